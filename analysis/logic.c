@@ -1,0 +1,144 @@
+/* Conditions. A conjunction is a chain in the order in which its parts became known, so the guards of nested
+ * statements share their beginning. A disjunction is the negation of a conjunction. */
+#include "analysis/term.h"
+
+static Term *unary(Terms *terms, TermKind kind, Term *operand)
+{
+    return term_intern(terms, (Term){.kind = kind, .operands = &operand, .count = 1});
+}
+
+static Term *at_least_zero(Terms *terms, Term *term)
+{
+    if (term->low >= 0 || term->high < 0)
+        return term->low >= 0 ? terms->yes : terms->no;
+    return unary(terms, TERM_AT_LEAST_ZERO, sum_divided(terms, term, sum_divisor(term)));
+}
+
+Term *term_at_most(Terms *terms, Term *left, Term *right)
+{
+    return at_least_zero(terms, term_subtract(terms, right, left));
+}
+
+Term *term_less(Terms *terms, Term *left, Term *right)
+{
+    return term_at_most(terms, term_plus(terms, left, 1), right);
+}
+
+Term *term_equal(Terms *terms, Term *left, Term *right)
+{
+    Term *term = term_subtract(terms, left, right);
+    if (term->low > 0 || term->high < 0 || term->kind == TERM_CONSTANT)
+        return term == terms->no ? terms->yes : terms->no;
+    Wide divisor = sum_divisor(term);
+    if (sum_constant(term) % divisor != 0)
+        return terms->no;
+    term = sum_divided(terms, term, sum_factor(term, 0) < 0 ? -divisor : divisor);
+    if (sum_count(term) == 1 && term_is_condition(sum_monomial(term, 0)))
+        return sum_constant(term) == 0 ? term_not(terms, term) : sum_monomial(term, 0);
+    return unary(terms, TERM_IS_ZERO, term);
+}
+
+Term *term_truth(Terms *terms, Term *value)
+{
+    return term_not(terms, term_equal(terms, value, terms->no));
+}
+
+Term *term_not(Terms *terms, Term *condition)
+{
+    switch (condition->kind) {
+    case TERM_CONSTANT:
+        return condition == terms->no ? terms->yes : terms->no;
+    case TERM_NOT:
+        return condition->operands[0];
+    case TERM_AT_LEAST_ZERO:
+        return term_less(terms, condition->operands[0], terms->no);
+    default:
+        return unary(terms, TERM_NOT, condition);
+    }
+}
+
+/* Whether the chain has this conjunct, or begins with this chain. */
+static bool holds(const Term *chain, const Term *part)
+{
+    for (; chain->kind == TERM_AND; chain = chain->operands[0])
+        if (chain == part || chain->operands[1] == part)
+            return true;
+    return chain == part;
+}
+
+static Term *append(Terms *terms, Term *chain, Term *rest)
+{
+    if (chain == terms->no || rest == terms->no)
+        return terms->no;
+    if (chain == terms->yes || rest == terms->yes)
+        return chain == terms->yes ? rest : chain;
+    if (rest->kind == TERM_AND)
+        return append(terms, append(terms, chain, rest->operands[0]), rest->operands[1]);
+    return term_intern(terms, (Term){.kind = TERM_AND, .operands = (Term *[]){chain, rest}, .count = 2});
+}
+
+/* Disjunctions are simplified only `levels` deep: they share parts, so a full walk may take exponential time. */
+static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
+{
+    if (condition->kind == TERM_CONSTANT || known == terms->yes)
+        return condition;
+    if (holds(known, condition))
+        return terms->yes;
+    if (condition->kind == TERM_AND) {
+        Term *last = given(terms, condition->operands[1], known, levels);
+        return last == terms->no ? last : append(terms, given(terms, condition->operands[0], known, levels), last);
+    }
+    if (levels > 0 && condition->kind == TERM_NOT && condition->operands[0]->kind == TERM_AND)
+        return term_not(terms, given(terms, condition->operands[0], known, levels - 1));
+    return holds(known, term_not(terms, condition)) ? terms->no : condition;
+}
+
+Term *term_given(Terms *terms, Term *condition, Term *known)
+{
+    return given(terms, condition, known, 2);
+}
+
+Term *term_and(Terms *terms, Term *left, Term *right)
+{
+    return append(terms, left, term_given(terms, right, left));
+}
+
+GPtrArray *term_conjuncts(Term *condition)
+{
+    GPtrArray *parts = g_ptr_array_new();
+    for (; condition->kind == TERM_AND; condition = condition->operands[0])
+        g_ptr_array_insert(parts, 0, condition->operands[1]);
+    g_ptr_array_insert(parts, 0, condition);
+    return parts;
+}
+
+Term *term_or(Terms *terms, Term *left, Term *right)
+{
+    if (left == terms->no || right == terms->no)
+        return left == terms->no ? right : left;
+    g_autoptr(GPtrArray) parts = term_conjuncts(left);
+    Term *common = terms->yes;
+    for (unsigned i = 0; i < parts->len; i++)
+        if (holds(right, parts->pdata[i]))
+            common = append(terms, common, parts->pdata[i]);
+    Term *neither = term_and(terms, term_not(terms, term_given(terms, left, common)),
+                             term_not(terms, term_given(terms, right, common)));
+    return append(terms, common, term_not(terms, neither));
+}
+
+Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
+{
+    if (condition->kind == TERM_CONSTANT || then == otherwise)
+        return condition == terms->no ? otherwise : then;
+    if (condition->kind == TERM_NOT)
+        return term_select(terms, condition->operands[0], otherwise, then);
+    if (then == terms->yes && otherwise == terms->no && term_is_condition(condition))
+        return condition;
+    return term_intern(terms, (Term){.kind = TERM_SELECT, .operands = (Term *[]){condition, then, otherwise}, .count = 3,
+                                     .low = MIN(then->low, otherwise->low), .high = MAX(then->high, otherwise->high)});
+}
+
+Term *term_exists(Terms *terms, Term *condition)
+{
+    return condition->kind == TERM_CONSTANT ? condition : unary(terms, TERM_EXISTS, condition);
+}

@@ -1,0 +1,210 @@
+/* Sums and products in one normal form. A result that would grow too large stays an application. */
+#include "analysis/term.h"
+
+enum { MAX_MONOMIALS = 64, MAX_DEGREE = 6 };
+
+#define MAX_FACTOR ((Wide)1 << 90)
+
+Wide sum_constant(const Term *term)
+{
+    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->value : 0;
+}
+
+unsigned sum_count(const Term *term)
+{
+    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->count : 1;
+}
+
+Term *sum_monomial(const Term *term, unsigned at)
+{
+    return term->kind == TERM_SUM ? term->operands[at] : (Term *)term;
+}
+
+Wide sum_factor(const Term *term, unsigned at)
+{
+    return term->kind == TERM_SUM ? term->factors[at] : 1;
+}
+
+Wide sum_factor_of(const Term *term, const Term *monomial)
+{
+    for (unsigned i = 0; i < sum_count(term); i++)
+        if (sum_monomial(term, i) == monomial)
+            return sum_factor(term, i);
+    return 0;
+}
+
+unsigned monomial_degree(const Term *monomial)
+{
+    return monomial->kind == TERM_PRODUCT ? monomial->count : 1;
+}
+
+Term *monomial_atom(const Term *monomial, unsigned at)
+{
+    return monomial->kind == TERM_PRODUCT ? monomial->operands[at] : (Term *)monomial;
+}
+
+Wide floor_divide(Wide dividend, Wide divisor)
+{
+    return dividend / divisor - (dividend % divisor != 0 && (dividend < 0) != (divisor < 0));
+}
+
+static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *factors, unsigned count)
+{
+    if (count == 0)
+        return term_constant(terms, constant);
+    if (count == 1 && constant == 0 && factors[0] == 1)
+        return monomials[0];
+    return term_intern(terms, (Term){.kind = TERM_SUM, .value = constant, .operands = monomials, .factors = factors, .count = count});
+}
+
+static bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
+{
+    return !__builtin_mul_overflow(value, factor, result) && !__builtin_add_overflow(*result, base, result) &&
+           *result > -MAX_FACTOR && *result < MAX_FACTOR;
+}
+
+/* left + factor * right, or NULL if that is too large. */
+static Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
+{
+    Term *monomials[2 * MAX_MONOMIALS];
+    Wide factors[2 * MAX_MONOMIALS], constant = 0;
+    unsigned count = 0, l = 0, r = 0;
+    while (l < sum_count(left) || r < sum_count(right)) {
+        unsigned a = l < sum_count(left) ? sum_monomial(left, l)->id : G_MAXUINT;
+        unsigned b = r < sum_count(right) ? sum_monomial(right, r)->id : G_MAXUINT;
+        monomials[count] = a <= b ? sum_monomial(left, l) : sum_monomial(right, r);
+        if (!add_scaled(a <= b ? sum_factor(left, l++) : 0, b <= a ? sum_factor(right, r++) : 0, factor, &factors[count]))
+            return NULL;
+        count += factors[count] != 0;
+    }
+    if (count > MAX_MONOMIALS || !add_scaled(sum_constant(left), sum_constant(right), factor, &constant))
+        return NULL;
+    return make_sum(terms, constant, monomials, factors, count);
+}
+
+static Term *or_applied(Terms *terms, Term *result, Operator op, Term *left, Term *right)
+{
+    return result ? result : term_apply(terms, (int)op, NULL, NULL, (Term *[]){left, right}, 2);
+}
+
+Term *term_add(Terms *terms, Term *left, Term *right)
+{
+    return or_applied(terms, combine(terms, left, right, 1), OP_ADD, left, right);
+}
+
+Term *term_subtract(Terms *terms, Term *left, Term *right)
+{
+    return or_applied(terms, combine(terms, left, right, -1), OP_SUBTRACT, left, right);
+}
+
+Term *term_scale(Terms *terms, Term *term, Wide factor)
+{
+    return or_applied(terms, combine(terms, terms->no, term, factor), OP_MULTIPLY, term, term_constant(terms, factor));
+}
+
+Term *term_plus(Terms *terms, Term *term, Wide constant)
+{
+    return term_add(terms, term, term_constant(terms, constant));
+}
+
+static Term *make_monomial(Terms *terms, Term **atoms, unsigned count)
+{
+    if (count <= 1)
+        return count == 0 ? terms->yes : atoms[0];
+    return term_intern(terms, (Term){.kind = TERM_PRODUCT, .operands = atoms, .count = count});
+}
+
+static Term *multiply_monomials(Terms *terms, const Term *left, const Term *right)
+{
+    Term *atoms[MAX_DEGREE];
+    unsigned count = monomial_degree(left) + monomial_degree(right), l = 0, r = 0;
+    if (count > MAX_DEGREE)
+        return NULL;
+    for (unsigned i = 0; i < count; i++) {
+        bool takes_left = r == monomial_degree(right) ||
+                          (l < monomial_degree(left) && monomial_atom(left, l)->id < monomial_atom(right, r)->id);
+        atoms[i] = takes_left ? monomial_atom(left, l++) : monomial_atom(right, r++);
+    }
+    return make_monomial(terms, atoms, count);
+}
+
+static Term *times_monomial(Terms *terms, const Term *term, Term *monomial)
+{
+    Term *result = combine(terms, terms->no, monomial, sum_constant(term));
+    for (unsigned i = 0; i < sum_count(term) && result; i++) {
+        Term *product = multiply_monomials(terms, sum_monomial(term, i), monomial);
+        result = product ? combine(terms, result, product, sum_factor(term, i)) : NULL;
+    }
+    return result;
+}
+
+Term *term_multiply(Terms *terms, Term *left, Term *right)
+{
+    Term *result = combine(terms, terms->no, left, sum_constant(right));
+    for (unsigned i = 0; i < sum_count(right) && result; i++) {
+        Term *part = times_monomial(terms, left, sum_monomial(right, i));
+        result = part ? combine(terms, result, part, sum_factor(right, i)) : NULL;
+    }
+    return or_applied(terms, result, OP_MULTIPLY, left, right);
+}
+
+Wide sum_divisor(const Term *term)
+{
+    Wide divisor = 0;
+    for (unsigned i = 0; i < sum_count(term); i++) {
+        for (Wide other = ABS(sum_factor(term, i)); other != 0;) {
+            Wide rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    }
+    return divisor;
+}
+
+Term *sum_divided(Terms *terms, Term *term, Wide divisor)
+{
+    Term *monomials[MAX_MONOMIALS];
+    Wide factors[MAX_MONOMIALS];
+    unsigned count = sum_count(term);
+    for (unsigned i = 0; i < count; i++) {
+        monomials[i] = sum_monomial(term, i);
+        factors[i] = sum_factor(term, i) / divisor;
+    }
+    return make_sum(terms, floor_divide(sum_constant(term), divisor), monomials, factors, count);
+}
+
+static Term *divide_monomials(Terms *terms, const Term *dividend, const Term *divisor)
+{
+    Term *atoms[MAX_DEGREE];
+    unsigned count = 0, matched = 0;
+    for (unsigned i = 0; i < monomial_degree(dividend); i++) {
+        if (matched < monomial_degree(divisor) && monomial_atom(dividend, i) == monomial_atom(divisor, matched))
+            matched++;
+        else
+            atoms[count++] = monomial_atom(dividend, i);
+    }
+    return matched == monomial_degree(divisor) ? make_monomial(terms, atoms, count) : NULL;
+}
+
+Term *term_long_divide(Terms *terms, Term *term, Term *divisor)
+{
+    unsigned lead = 0;
+    for (unsigned i = 1; i < sum_count(divisor); i++)
+        if (monomial_degree(sum_monomial(divisor, i)) > monomial_degree(sum_monomial(divisor, lead)))
+            lead = i;
+    Term *quotient = terms->no;
+    for (unsigned round = 0; round < MAX_MONOMIALS && sum_count(divisor) > 0; round++) {
+        Term *part = NULL;
+        for (unsigned i = 0; i < sum_count(term) && !part; i++) {
+            if (sum_factor(term, i) % sum_factor(divisor, lead) == 0)
+                part = divide_monomials(terms, sum_monomial(term, i), sum_monomial(divisor, lead));
+            if (part)
+                part = term_scale(terms, part, sum_factor(term, i) / sum_factor(divisor, lead));
+        }
+        if (!part)
+            break;
+        quotient = term_add(terms, quotient, part);
+        term = term_subtract(terms, term, term_multiply(terms, part, divisor));
+    }
+    return quotient;
+}

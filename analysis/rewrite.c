@@ -1,0 +1,125 @@
+/* Searching and rewriting terms. Each shared part is visited once. */
+#include "analysis/term.h"
+
+static Term *find(Term *term, TermTest *test, const void *data, unsigned visit)
+{
+    if (term->visit == visit)
+        return NULL;
+    term->visit = visit;
+    Term *found = test(term, data) ? term : NULL;
+    for (unsigned i = 0; i < term->count && !found; i++)
+        found = find(term->operands[i], test, data, visit);
+    return found;
+}
+
+Term *term_find(Terms *terms, Term *term, TermTest *test, const void *data)
+{
+    return find(term, test, data, ++terms->visit);
+}
+
+static bool is_same(const Term *term, const void *other)
+{
+    return term == other;
+}
+
+bool term_mentions(Terms *terms, Term *term, const Term *part)
+{
+    return term_find(terms, term, is_same, part) != NULL;
+}
+
+static Term *rebuild_polynomial(Terms *terms, const Term *term, Term **parts)
+{
+    Term *result = term->kind == TERM_SUM ? term_constant(terms, term->value) : terms->yes;
+    for (unsigned i = 0; i < term->count; i++)
+        result = term->kind == TERM_SUM ? term_add(terms, result, term_scale(terms, parts[i], term->factors[i]))
+                                        : term_multiply(terms, result, parts[i]);
+    return result;
+}
+
+static Term *rebuild(Terms *terms, const Term *term, Term **parts)
+{
+    switch (term->kind) {
+    case TERM_SUM:
+    case TERM_PRODUCT:
+        return rebuild_polynomial(terms, term, parts);
+    case TERM_WRAP:
+        return term_wrap(terms, parts[0], term->type);
+    case TERM_SELECT:
+        return term_select(terms, parts[0], parts[1], parts[2]);
+    case TERM_AT_LEAST_ZERO:
+        return term_at_most(terms, terms->no, parts[0]);
+    case TERM_IS_ZERO:
+        return term_equal(terms, parts[0], terms->no);
+    case TERM_NOT:
+        return term_not(terms, parts[0]);
+    case TERM_AND:
+        return term_and(terms, parts[0], parts[1]);
+    case TERM_EXISTS:
+        return term_exists(terms, parts[0]);
+    case TERM_APPLY:
+        if (term->value >= OP_DIVIDE && term->value <= OP_BIT_XOR && term->type && type_is_integer(term->type))
+            return term_operate(terms, (Operator)term->value, term->type, parts[0], parts[1]);
+        return term_apply(terms, (int)term->value, term->type, term->data, parts, term->count);
+    default:
+        return term_divide(terms, term->kind, parts[0], term->value);
+    }
+}
+
+static Term *rewrite(Terms *terms, Term *term, TermRule *rule, void *data, GHashTable *done)
+{
+    Term *result = g_hash_table_lookup(done, term);
+    if (result)
+        return result;
+    result = rule(terms, term, data);
+    if (!result && !term_is_leaf(term) && term->count > 0) {
+        g_autofree Term **parts = g_new0(Term *, MAX(term->count, 3));
+        bool is_changed = false;
+        for (unsigned i = 0; i < term->count; i++) {
+            parts[i] = rewrite(terms, term->operands[i], rule, data, done);
+            is_changed |= parts[i] != term->operands[i];
+        }
+        result = is_changed ? rebuild(terms, term, parts) : term;
+    }
+    result = result ? result : term;
+    g_hash_table_insert(done, term, result);
+    return result;
+}
+
+Term *term_rewrite(Terms *terms, Term *term, TermRule *rule, void *data)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    return rewrite(terms, term, rule, data, done);
+}
+
+static Term *replace_one(Terms *terms, Term *term, void *data)
+{
+    (void)terms;
+    Term **pair = data;
+    return term == pair[0] ? pair[1] : NULL;
+}
+
+Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement)
+{
+    return term_rewrite(terms, term, replace_one, (Term *[]){old, replacement});
+}
+
+typedef struct {
+    unsigned depth;
+    Side side;
+} Copying;
+
+static Term *copy_leaf(Terms *terms, Term *term, void *data)
+{
+    const Copying *copying = data;
+    if (term->depth < copying->depth)
+        return term;
+    if (!term_is_leaf(term))
+        return NULL;
+    return term_intern(terms, (Term){.kind = TERM_COPY, .data = term, .value = copying->side, .type = term->type,
+                                     .depth = term->depth, .low = term->low, .high = term->high});
+}
+
+Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side)
+{
+    return term_rewrite(terms, term, copy_leaf, &(Copying){depth, side});
+}

@@ -1,0 +1,153 @@
+/* Symbolic values. Equal terms are one pointer, so `==` compares them.
+ *
+ * Integers and addresses are polynomials over atoms, with the values of mathematics: wrap-around is an atom
+ * of its own. A condition is a term whose value is 0 or 1. */
+#ifndef ANALYSIS_TERM_H
+#define ANALYSIS_TERM_H
+
+#include "frontend/program.h"
+
+/* An interval's end at this size or beyond stands for no bound. */
+#define UNBOUNDED ((Wide)1 << 100)
+
+typedef enum {
+    TERM_CONSTANT,  /* value */
+    TERM_SUM,       /* value + factors[i] * operands[i] */
+    TERM_PRODUCT,   /* of atoms */
+    TERM_FLOOR,     /* operand / value, rounded down */
+    TERM_MODULO,    /* what TERM_FLOOR leaves */
+    TERM_QUOTIENT,  /* operand / value, as in C */
+    TERM_REMAINDER, /* operand % value, as in C */
+    TERM_WRAP,      /* the operand, converted to the integer type */
+    TERM_SELECT,    /* condition, then, else */
+    TERM_APPLY,     /* the Operation `value`, whose result depends on its operands alone */
+    TERM_AT_LEAST_ZERO,
+    TERM_IS_ZERO,
+    TERM_NOT,
+    TERM_AND,    /* a conjunction, and one more condition that is none */
+    TERM_EXISTS, /* the operand holds for some values of its SIDE_BOUND atoms */
+    /* From here on, the leaves. */
+    TERM_OBJECT,   /* the address of the Object `data` */
+    TERM_NAMED,    /* 0; marks an address that the judged loop took from a variable's name */
+    TERM_RESTRICT, /* the operand, as the value of the restrict pointer `data` */
+    TERM_COUNTER,  /* numbers the iterations of `run` */
+    TERM_RUNNING,  /* the condition that `run` gets as far as this iteration */
+    TERM_LOAD,     /* what the address held after the Store `data`, or as an iteration of `run` began */
+    TERM_OPAQUE,   /* a value about which nothing is known */
+    TERM_INPUT,    /* a value that the program's input chooses */
+    TERM_COPY,     /* the leaf `data` in another iteration, on the Side `value` */
+} TermKind;
+
+/* What TERM_APPLY computes, besides the Operators. */
+enum {
+    APPLY_CONVERT = OP_POST_DECREMENT + 1, /* between kinds of type */
+    APPLY_RESIZE,                          /* between floating types */
+    APPLY_LITERAL,                         /* `data` is its interned spelling */
+    APPLY_FUNCTION,                        /* the address of the Function `data` */
+    APPLY_CALL,                            /* of the Function `data` */
+    APPLY_MINIMUM,
+    APPLY_MAXIMUM,
+    APPLY_TABLE, /* an entry of the Table `data` */
+    APPLY_OTHER,
+};
+
+typedef struct {
+    unsigned count;
+    Wide *entries;
+    Wide low, high;
+} Table;
+
+typedef enum { SIDE_SECOND = 1, SIDE_BOUND } Side;
+
+typedef struct Run Run;
+typedef struct Term Term;
+
+struct Term {
+    TermKind kind;
+    unsigned count;
+    Term **operands;
+    Wide *factors;
+    Wide value;
+    const void *data;
+    const Run *run;
+    const Type *type; /* of a leaf, a wrap or an application */
+    Wide low, high;   /* its value lies between these */
+    unsigned depth;   /* it may change with each of this many loops around it */
+    unsigned pieces;  /* roughly how many cases isl needs for it */
+    unsigned id, hash, visit;
+};
+
+typedef struct {
+    Arena *arena;
+    GHashTable *known;
+    unsigned visit;
+    Term *no, *yes; /* also 0 and 1 */
+} Terms;
+
+/* term.c */
+Terms *terms_new(Arena *arena);
+void terms_free(Terms *terms);
+/* The one term with this shape. A leaf's shape gives its depth; its interval is that of its type if `low`
+ * equals `high`. */
+Term *term_intern(Terms *terms, Term shape);
+Term *term_constant(Terms *terms, Wide value);
+Term *term_fresh(Terms *terms, TermKind kind, const Type *type, unsigned depth);
+bool term_is_leaf(const Term *term);
+bool term_is_condition(const Term *term);
+Wide type_lowest(const Type *type);
+Wide type_highest(const Type *type);
+
+/* polynomial.c */
+Term *term_add(Terms *terms, Term *left, Term *right);
+Term *term_subtract(Terms *terms, Term *left, Term *right);
+Term *term_multiply(Terms *terms, Term *left, Term *right);
+Term *term_scale(Terms *terms, Term *term, Wide factor);
+Term *term_plus(Terms *terms, Term *term, Wide constant);
+/* Any term seen as a sum: a constant, and monomials with their factors. */
+Wide sum_constant(const Term *term);
+unsigned sum_count(const Term *term);
+Term *sum_monomial(const Term *term, unsigned at);
+Wide sum_factor(const Term *term, unsigned at);
+Wide sum_factor_of(const Term *term, const Term *monomial);
+Wide sum_divisor(const Term *term); /* the greatest common divisor of the factors */
+Term *sum_divided(Terms *terms, Term *term, Wide divisor); /* the constant is rounded down */
+unsigned monomial_degree(const Term *monomial);
+Term *monomial_atom(const Term *monomial, unsigned at);
+/* Some quotient such that the rest, term - quotient * divisor, is simple. */
+Term *term_long_divide(Terms *terms, Term *term, Term *divisor);
+Wide floor_divide(Wide dividend, Wide divisor);
+
+/* arithmetic.c */
+Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor); /* divisor > 0 */
+Term *term_wrap(Terms *terms, Term *term, const Type *type);
+Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands, unsigned count);
+/* An arithmetic or bitwise operator on integers of one type, before any wrap-around. */
+Term *term_operate(Terms *terms, Operator op, const Type *type, Term *left, Term *right);
+
+/* logic.c */
+Term *term_at_most(Terms *terms, Term *left, Term *right);
+Term *term_less(Terms *terms, Term *left, Term *right);
+Term *term_equal(Terms *terms, Term *left, Term *right);
+Term *term_truth(Terms *terms, Term *value);
+Term *term_not(Terms *terms, Term *condition);
+Term *term_and(Terms *terms, Term *left, Term *right);
+Term *term_or(Terms *terms, Term *left, Term *right);
+Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise);
+Term *term_exists(Terms *terms, Term *condition);
+/* The conjuncts of `condition` that `known` lacks; `no` if it denies one. */
+Term *term_given(Terms *terms, Term *condition, Term *known);
+GPtrArray *term_conjuncts(Term *condition);
+
+/* rewrite.c */
+typedef bool TermTest(const Term *term, const void *data);
+/* The first part that passes the test. It looks inside a leaf only for the address of a load. */
+Term *term_find(Terms *terms, Term *term, TermTest *test, const void *data);
+bool term_mentions(Terms *terms, Term *term, const Term *part);
+/* Returns a replacement, or NULL to keep the term and rewrite its parts. */
+typedef Term *TermRule(Terms *terms, Term *term, void *data);
+Term *term_rewrite(Terms *terms, Term *term, TermRule *rule, void *data);
+Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement);
+/* The term in another iteration of the loop at this depth. */
+Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side);
+
+#endif

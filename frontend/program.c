@@ -1,0 +1,93 @@
+#include "frontend/program.h"
+
+#include <string.h>
+
+void program_free(Program *program)
+{
+    g_array_unref(program->tokens);
+    arena_free(program->arena);
+}
+
+char *program_line(const Program *program, Place place)
+{
+    if (place.line == 0 || place.offset > program->source_size)
+        return g_strdup("");
+    const char *begin = program->source + place.offset - MIN(place.offset, place.column - 1);
+    return g_utf8_make_valid(begin, (gssize)strcspn(begin, "\r\n"));
+}
+
+bool loop_is_intact(const Loop *loop)
+{
+    return loop->node && !loop->function->is_damaged;
+}
+
+bool directive_names(const Directive *directive, const char *word)
+{
+    g_autofree char *name = g_strndup(directive->text, strcspn(directive->text, "("));
+    g_auto(GStrv) words = g_strsplit(name, " ", -1);
+    return g_strv_contains((const char *const *)words, word);
+}
+
+const Node *node_unwrapped(const Node *node)
+{
+    while (node->kind == NODE_PAREN)
+        node = node->children[0];
+    return node;
+}
+
+const Node *node_bare(const Node *node)
+{
+    while (node->kind == NODE_PAREN || (node->kind == NODE_CAST && node->is_implicit))
+        node = node->children[0];
+    return node;
+}
+
+bool node_contains(const Node *outer, const Node *inner)
+{
+    return outer->first <= inner->first && inner->first <= outer->last;
+}
+
+bool node_is_loop(const Node *node)
+{
+    return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
+}
+
+bool node_is_step(const Node *node)
+{
+    return node->kind == NODE_UNARY && node->op >= OP_PRE_INCREMENT && node->op <= OP_POST_DECREMENT;
+}
+
+const Node *node_find(const Node *root, NodeTest *test, const void *data)
+{
+    if (!root || test(root, data))
+        return root;
+    const Node *found = NULL;
+    for (unsigned i = 0; i < root->count && !found; i++)
+        found = node_find(root->children[i], test, data);
+    return found;
+}
+
+static bool is_use_of(const Node *node, const void *variable)
+{
+    return node->kind == NODE_VARIABLE && node->variable == variable;
+}
+
+bool node_mentions(const Node *root, const Variable *variable)
+{
+    return node_find(root, is_use_of, variable) != NULL;
+}
+
+bool type_is_integer(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+bool type_is_scalar(const Type *type)
+{
+    return type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
+}
+
+bool variable_is_local(const Variable *variable)
+{
+    return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;
+}

@@ -1,0 +1,75 @@
+/* What the parts of the front end share while they turn a translation unit into a Program. */
+#ifndef FRONTEND_READER_H
+#define FRONTEND_READER_H
+
+#include "frontend/program.h"
+
+#include <clang-c/Index.h>
+
+/* Every later pass recurses over the tree, so this bounds their stacks too. */
+enum { MAX_NESTING = 2000 };
+
+typedef struct {
+    Program *program;
+    Arena *arena;
+    CXIndex index;
+    CXTranslationUnit unit;
+    CXFile file;
+    const char *path;
+    GPtrArray *arguments;     /* char: the command line */
+    GHashTable *types;        /* clang's type -> Type */
+    GHashTable *declarations; /* clang's first declaration -> Variable, Function or Field */
+    Function *function;       /* the one being read */
+    unsigned nesting;
+    unsigned node_count;
+    bool too_deep;
+} Reader;
+
+/* cursor.c */
+const char *reader_string(Reader *reader, CXString string); /* disposes of `string` */
+Place reader_place(const Reader *reader, CXSourceLocation location);
+Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count);
+GArray *cursor_children(CXCursor cursor); /* CXCursor */
+GArray *cursor_code(CXCursor cursor);     /* only the children that are expressions or statements */
+/* The tokens from the cursor's first one through the first balanced pair of parentheses, where they are
+ * spelled: in a macro's definition, if they come from one. */
+GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
+const char *cursor_first_word(Reader *reader, CXCursor cursor);
+
+/* flags.c */
+void read_flags(Reader *reader, const char *const *flags);
+
+/* types.c */
+Type *read_type(Reader *reader, CXType type);
+Type *decayed_type(Reader *reader, Type *type);
+Field *read_field(Reader *reader, CXCursor declaration, CXType record);
+bool type_varies(const Type *type);
+bool kind_is_array(enum CXTypeKind kind);
+
+/* declarations.c */
+Variable *read_variable(Reader *reader, CXCursor declaration);
+Function *read_function(Reader *reader, CXCursor declaration);
+Node *read_declarations(Reader *reader, CXCursor statement);
+void read_top_level(Reader *reader);
+
+/* expressions.c, statements.c */
+Node *read_expression(Reader *reader, CXCursor cursor);
+Node *read_code(Reader *reader, CXCursor cursor); /* a statement or an expression */
+Node *read_parts(Reader *reader, NodeKind kind, CXCursor cursor);
+Node *read_opaque(Reader *reader, CXCursor cursor, const char *what);
+
+/* link.c: sets parents, numbers and jump targets, and lists the loops. */
+void link_tree(Reader *reader, Node *root);
+
+/* errors.c */
+void read_errors(Reader *reader);
+
+/* lexical.c: what the tree lacks, which is directives and the loops that an error removed. */
+void read_lexical(Reader *reader);
+
+/* directives.c */
+void add_directive(Reader *reader, const char *text, Place place);
+void read_pragma_operators(Reader *reader);
+void apply_directives(Reader *reader);
+
+#endif

@@ -1,0 +1,14 @@
+/* The tree, spelled as C again. */
+#ifndef FRONTEND_SPELL_H
+#define FRONTEND_SPELL_H
+
+#include "frontend/program.h"
+
+/* Fills in Program.tokens and the token range of each loop. Macros and typedefs are expanded, and type
+ * definitions and prototypes are left out. */
+void spell_program(Program *program);
+
+/* An expression or a jump on one line, for a message: as the user wrote it, unless a macro made it. */
+const char *spell_node(const Program *program, Arena *arena, const Node *node);
+
+#endif
