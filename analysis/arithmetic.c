@@ -16,7 +16,8 @@ Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor)
         kind = kind == TERM_QUOTIENT ? TERM_FLOOR : TERM_MODULO;
     bool is_rest = kind == TERM_MODULO || kind == TERM_REMAINDER;
     bool rounds_down = kind == TERM_FLOOR || kind == TERM_MODULO;
-    Wide low = divide_bound(term->low, divisor, rounds_down), high = divide_bound(term->high, divisor, rounds_down);
+    Wide low = divide_bound(term->low, divisor, rounds_down),
+         high = divide_bound(term->high, divisor, rounds_down);
     Term *quotient = NULL;
     if (low == high)
         quotient = term_constant(terms, low);
@@ -28,7 +29,9 @@ Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor)
         low = rounds_down ? 0 : 1 - divisor;
         high = divisor - 1;
     }
-    return term_intern(terms, (Term){.kind = kind, .operands = &term, .count = 1, .value = divisor, .low = low, .high = high});
+    return term_intern(
+        terms,
+        (Term){.kind = kind, .operands = &term, .count = 1, .value = divisor, .low = low, .high = high});
 }
 
 /* The value nearest to 0 that is congruent to `value`. */
@@ -37,7 +40,8 @@ static Wide nearest_residue(Wide value, Wide modulus)
     return value - floor_divide(value + modulus / 2, modulus) * modulus;
 }
 
-/* A simpler term that is congruent modulo the type's range: inner wraps that are as wide make no difference. */
+/* A simpler term that is congruent modulo the type's range: inner wraps that are as wide make no difference.
+ */
 static Term *congruent(Terms *terms, Term *term, const Type *type, Wide modulus)
 {
     Term *result = term_constant(terms, sum_constant(term));
@@ -60,7 +64,8 @@ Term *term_wrap(Terms *terms, Term *term, const Type *type)
         return term;
     term = congruent(terms, term, type, modulus);
     Wide turns = floor_divide(term->low - lowest, modulus);
-    if (term->low > -UNBOUNDED && term->high < UNBOUNDED && turns == floor_divide(term->high - lowest, modulus))
+    if (term->low > -UNBOUNDED && term->high < UNBOUNDED &&
+        turns == floor_divide(term->high - lowest, modulus))
         return term_plus(terms, term, -turns * modulus);
     return term_intern(terms, (Term){.kind = TERM_WRAP, .operands = &term, .count = 1, .type = type});
 }
@@ -79,12 +84,19 @@ static void bound_application(Term *shape)
     }
 }
 
-Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands, unsigned count)
+Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands,
+                 unsigned count)
 {
     const Table *table = operation == APPLY_TABLE ? data : NULL;
-    if (table && operands[0]->kind == TERM_CONSTANT && operands[0]->value >= 0 && operands[0]->value < table->count)
+    if (table && operands[0]->kind == TERM_CONSTANT && operands[0]->value >= 0 &&
+        operands[0]->value < table->count)
         return term_constant(terms, table->entries[operands[0]->value]);
-    Term shape = {.kind = TERM_APPLY, .value = operation, .type = type, .data = data, .operands = operands, .count = count};
+    Term shape = {.kind = TERM_APPLY,
+                  .value = operation,
+                  .type = type,
+                  .data = data,
+                  .operands = operands,
+                  .count = count};
     if (count > 0 && type && type_is_integer(type))
         bound_application(&shape);
     return term_intern(terms, shape);
@@ -95,7 +107,9 @@ static Term *with_constant(Terms *terms, Operator op, const Type *type, Term *le
     bool is_constant = left->kind == TERM_CONSTANT, is_shift = right >= 0 && right < type->size * CHAR_BIT;
     switch (op) {
     case OP_DIVIDE:
-        return right == 0 ? NULL : term_scale(terms, term_divide(terms, TERM_QUOTIENT, left, ABS(right)), right < 0 ? -1 : 1);
+        return right == 0 ? NULL
+                          : term_scale(terms, term_divide(terms, TERM_QUOTIENT, left, ABS(right)),
+                                       right < 0 ? -1 : 1);
     case OP_REMAINDER:
         return right == 0 ? NULL : term_divide(terms, TERM_REMAINDER, left, ABS(right));
     case OP_SHIFT_LEFT: /* GCC and Clang let bits be shifted into and past the sign */
@@ -105,7 +119,8 @@ static Term *with_constant(Terms *terms, Operator op, const Type *type, Term *le
     case OP_BIT_AND:
         if (is_constant)
             return term_constant(terms, left->value & right);
-        return right >= 0 && (right & (right + 1)) == 0 ? term_divide(terms, TERM_MODULO, left, right + 1) : NULL;
+        return right >= 0 && (right & (right + 1)) == 0 ? term_divide(terms, TERM_MODULO, left, right + 1)
+                                                        : NULL;
     case OP_BIT_OR:
         return is_constant ? term_constant(terms, left->value | right) : NULL;
     case OP_BIT_XOR:
@@ -118,7 +133,9 @@ static Term *with_constant(Terms *terms, Operator op, const Type *type, Term *le
 Term *term_operate(Terms *terms, Operator op, const Type *type, Term *left, Term *right)
 {
     if (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY)
-        return (op == OP_ADD ? term_add : op == OP_SUBTRACT ? term_subtract : term_multiply)(terms, left, right);
+        return (op == OP_ADD        ? term_add
+                : op == OP_SUBTRACT ? term_subtract
+                                    : term_multiply)(terms, left, right);
     if (op == OP_BIT_AND && left->kind == TERM_CONSTANT && right->kind != TERM_CONSTANT)
         return term_operate(terms, op, type, right, left);
     Term *result = right->kind == TERM_CONSTANT ? with_constant(terms, op, type, left, right->value) : NULL;

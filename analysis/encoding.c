@@ -1,6 +1,7 @@
 #include "analysis/encoding.h"
 
 #include <isl/aff.h>
+#include <isl/space.h>
 #include <isl/val.h>
 
 enum { MAX_UNKNOWNS = 48, MAX_CASES = 128 };
@@ -117,7 +118,8 @@ static __isl_give isl_pw_aff *encode_sum(Encoding *encoding, Term *term)
     unsigned at = 0;
     for (unsigned i = 0; i < sum_count(term); i++)
         if (g_ptr_array_find(encoding->unknowns, sum_monomial(term, i), &at))
-            linear = isl_aff_set_coefficient_val(linear, isl_dim_in, (int)at, encode_number(encoding, sum_factor(term, i)));
+            linear = isl_aff_set_coefficient_val(linear, isl_dim_in, (int)at,
+                                                 encode_number(encoding, sum_factor(term, i)));
     isl_pw_aff *sum = isl_pw_aff_from_aff(linear);
     for (unsigned i = 0; i < sum_count(term); i++)
         if (!term_is_unknown(sum_monomial(term, i)))
@@ -128,7 +130,8 @@ static __isl_give isl_pw_aff *encode_sum(Encoding *encoding, Term *term)
 
 static __isl_give isl_pw_aff *encode_wrap(Encoding *encoding, const Term *term)
 {
-    isl_pw_aff *shifted = isl_pw_aff_sub(encode_value(encoding, term->operands[0]), encode_constant(encoding, term->low));
+    isl_pw_aff *shifted =
+        isl_pw_aff_sub(encode_value(encoding, term->operands[0]), encode_constant(encoding, term->low));
     isl_pw_aff *rest = isl_pw_aff_mod_val(shifted, encode_number(encoding, term->high - term->low + 1));
     return isl_pw_aff_add(rest, encode_constant(encoding, term->low));
 }
@@ -138,8 +141,9 @@ static __isl_give isl_set *encode_signed(Encoding *encoding, Term *condition, bo
 static __isl_give isl_pw_aff *encode_choice(Encoding *encoding, Term *condition, __isl_take isl_pw_aff *then,
                                             __isl_take isl_pw_aff *otherwise)
 {
-    return isl_pw_aff_union_add(isl_pw_aff_intersect_domain(then, encode_signed(encoding, condition, true)),
-                                isl_pw_aff_intersect_domain(otherwise, encode_signed(encoding, condition, false)));
+    return isl_pw_aff_union_add(
+        isl_pw_aff_intersect_domain(then, encode_signed(encoding, condition, true)),
+        isl_pw_aff_intersect_domain(otherwise, encode_signed(encoding, condition, false)));
 }
 
 static __isl_give isl_pw_aff *encode_by_kind(Encoding *encoding, Term *term)
@@ -148,17 +152,22 @@ static __isl_give isl_pw_aff *encode_by_kind(Encoding *encoding, Term *term)
         return encode_choice(encoding, term, encode_constant(encoding, 1), encode_constant(encoding, 0));
     switch (term->kind) {
     case TERM_FLOOR:
-        return isl_pw_aff_floor(isl_pw_aff_scale_down_val(encode_value(encoding, term->operands[0]), encode_number(encoding, term->value)));
+        return isl_pw_aff_floor(isl_pw_aff_scale_down_val(encode_value(encoding, term->operands[0]),
+                                                          encode_number(encoding, term->value)));
     case TERM_MODULO:
-        return isl_pw_aff_mod_val(encode_value(encoding, term->operands[0]), encode_number(encoding, term->value));
+        return isl_pw_aff_mod_val(encode_value(encoding, term->operands[0]),
+                                  encode_number(encoding, term->value));
     case TERM_QUOTIENT:
-        return isl_pw_aff_tdiv_q(encode_value(encoding, term->operands[0]), encode_constant(encoding, term->value));
+        return isl_pw_aff_tdiv_q(encode_value(encoding, term->operands[0]),
+                                 encode_constant(encoding, term->value));
     case TERM_REMAINDER:
-        return isl_pw_aff_tdiv_r(encode_value(encoding, term->operands[0]), encode_constant(encoding, term->value));
+        return isl_pw_aff_tdiv_r(encode_value(encoding, term->operands[0]),
+                                 encode_constant(encoding, term->value));
     case TERM_WRAP:
         return encode_wrap(encoding, term);
     case TERM_SELECT:
-        return encode_choice(encoding, term->operands[0], encode_value(encoding, term->operands[1]), encode_value(encoding, term->operands[2]));
+        return encode_choice(encoding, term->operands[0], encode_value(encoding, term->operands[1]),
+                             encode_value(encoding, term->operands[2]));
     default:
         return encode_sum(encoding, term);
     }
@@ -168,7 +177,8 @@ static __isl_give isl_pw_aff *encode_value(Encoding *encoding, Term *term)
 {
     if (!g_hash_table_contains(encoding->values, term)) {
         isl_pw_aff *value = encode_by_kind(encoding, term);
-        g_hash_table_insert(encoding->values, term, isl_pw_aff_n_piece(value) > MAX_CASES ? isl_pw_aff_free(value) : value);
+        g_hash_table_insert(encoding->values, term,
+                            isl_pw_aff_n_piece(value) > MAX_CASES ? isl_pw_aff_free(value) : value);
     }
     return isl_pw_aff_copy(g_hash_table_lookup(encoding->values, term));
 }
@@ -181,7 +191,8 @@ static bool is_bound(const Term *term, const void *data)
 
 static __isl_give isl_set *encode_exists(Encoding *encoding, const Term *condition)
 {
-    isl_set *set = encode_signed(encoding, condition->operands[0], true);
+    isl_set *set =
+        isl_set_intersect(encode_signed(encoding, condition->operands[0], true), encode_ranges(encoding));
     for (unsigned i = 0; i < encoding->unknowns->len; i++)
         if (term_find(encoding->terms, encoding->unknowns->pdata[i], is_bound, NULL))
             set = isl_set_eliminate(set, isl_dim_set, i, 1);
@@ -195,16 +206,22 @@ static __isl_give isl_set *encode_test(Encoding *encoding, Term *condition, bool
         return encode_signed(encoding, condition->operands[0], !holds);
     case TERM_AND: {
         isl_set *first = encode_signed(encoding, condition->operands[0], holds);
-        return first ? (holds ? isl_set_intersect : isl_set_union)(first, encode_signed(encoding, condition->operands[1], holds)) : NULL;
+        return first ? (holds ? isl_set_intersect
+                              : isl_set_union)(first, encode_signed(encoding, condition->operands[1], holds))
+                     : NULL;
     }
     case TERM_AT_LEAST_ZERO:
-        return (holds ? isl_pw_aff_ge_set : isl_pw_aff_lt_set)(encode_value(encoding, condition->operands[0]), encode_constant(encoding, 0));
+        return (holds ? isl_pw_aff_ge_set : isl_pw_aff_lt_set)(encode_value(encoding, condition->operands[0]),
+                                                               encode_constant(encoding, 0));
     case TERM_IS_ZERO:
-        return (holds ? isl_pw_aff_zero_set : isl_pw_aff_non_zero_set)(encode_value(encoding, condition->operands[0]));
+        return (holds ? isl_pw_aff_zero_set
+                      : isl_pw_aff_non_zero_set)(encode_value(encoding, condition->operands[0]));
     case TERM_EXISTS:
-        return holds ? encode_exists(encoding, condition) : isl_set_complement(encode_exists(encoding, condition));
+        return holds ? encode_exists(encoding, condition)
+                     : isl_set_complement(encode_exists(encoding, condition));
     default:
-        return (holds ? isl_pw_aff_gt_set : isl_pw_aff_le_set)(encode_value(encoding, condition), encode_constant(encoding, 0));
+        return (holds ? isl_pw_aff_gt_set : isl_pw_aff_le_set)(encode_value(encoding, condition),
+                                                               encode_constant(encoding, 0));
     }
 }
 

@@ -77,7 +77,8 @@ static Term *append(Terms *terms, Term *chain, Term *rest)
     return term_intern(terms, (Term){.kind = TERM_AND, .operands = (Term *[]){chain, rest}, .count = 2});
 }
 
-/* Disjunctions are simplified only `levels` deep: they share parts, so a full walk may take exponential time. */
+/* Disjunctions are simplified only `levels` deep: they share parts, so a full walk may take exponential time.
+ */
 static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
 {
     if (condition->kind == TERM_CONSTANT || known == terms->yes)
@@ -86,7 +87,8 @@ static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
         return terms->yes;
     if (condition->kind == TERM_AND) {
         Term *last = given(terms, condition->operands[1], known, levels);
-        return last == terms->no ? last : append(terms, given(terms, condition->operands[0], known, levels), last);
+        return last == terms->no ? last
+                                 : append(terms, given(terms, condition->operands[0], known, levels), last);
     }
     if (levels > 0 && condition->kind == TERM_NOT && condition->operands[0]->kind == TERM_AND)
         return term_not(terms, given(terms, condition->operands[0], known, levels - 1));
@@ -126,6 +128,17 @@ Term *term_or(Terms *terms, Term *left, Term *right)
     return append(terms, common, term_not(terms, neither));
 }
 
+/* The pointer type of the term, if it is an address. */
+static const Type *pointer_type(const Term *term)
+{
+    for (unsigned i = 0; i < sum_count(term); i++) {
+        const Type *type = sum_monomial(term, i)->type;
+        if (type && type->kind == TYPE_POINTER)
+            return type;
+    }
+    return NULL;
+}
+
 Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
 {
     if (condition->kind == TERM_CONSTANT || then == otherwise)
@@ -134,8 +147,13 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
         return term_select(terms, condition->operands[0], otherwise, then);
     if (then == terms->yes && otherwise == terms->no && term_is_condition(condition))
         return condition;
-    return term_intern(terms, (Term){.kind = TERM_SELECT, .operands = (Term *[]){condition, then, otherwise}, .count = 3,
-                                     .low = MIN(then->low, otherwise->low), .high = MAX(then->high, otherwise->high)});
+    const Type *type = pointer_type(then) ? pointer_type(then) : pointer_type(otherwise);
+    return term_intern(terms, (Term){.kind = TERM_SELECT,
+                                     .type = type,
+                                     .operands = (Term *[]){condition, then, otherwise},
+                                     .count = 3,
+                                     .low = MIN(then->low, otherwise->low),
+                                     .high = MAX(then->high, otherwise->high)});
 }
 
 Term *term_exists(Terms *terms, Term *condition)

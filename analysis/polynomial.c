@@ -54,7 +54,10 @@ static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *facto
         return term_constant(terms, constant);
     if (count == 1 && constant == 0 && factors[0] == 1)
         return monomials[0];
-    return term_intern(terms, (Term){.kind = TERM_SUM, .value = constant, .operands = monomials, .factors = factors, .count = count});
+    return term_intern(
+        terms,
+        (Term){
+            .kind = TERM_SUM, .value = constant, .operands = monomials, .factors = factors, .count = count});
 }
 
 static bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
@@ -73,7 +76,8 @@ static Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
         unsigned a = l < sum_count(left) ? sum_monomial(left, l)->id : G_MAXUINT;
         unsigned b = r < sum_count(right) ? sum_monomial(right, r)->id : G_MAXUINT;
         monomials[count] = a <= b ? sum_monomial(left, l) : sum_monomial(right, r);
-        if (!add_scaled(a <= b ? sum_factor(left, l++) : 0, b <= a ? sum_factor(right, r++) : 0, factor, &factors[count]))
+        if (!add_scaled(a <= b ? sum_factor(left, l++) : 0, b <= a ? sum_factor(right, r++) : 0, factor,
+                        &factors[count]))
             return NULL;
         count += factors[count] != 0;
     }
@@ -99,7 +103,8 @@ Term *term_subtract(Terms *terms, Term *left, Term *right)
 
 Term *term_scale(Terms *terms, Term *term, Wide factor)
 {
-    return or_applied(terms, combine(terms, terms->no, term, factor), OP_MULTIPLY, term, term_constant(terms, factor));
+    return or_applied(terms, combine(terms, terms->no, term, factor), OP_MULTIPLY, term,
+                      term_constant(terms, factor));
 }
 
 Term *term_plus(Terms *terms, Term *term, Wide constant)
@@ -121,8 +126,9 @@ static Term *multiply_monomials(Terms *terms, const Term *left, const Term *righ
     if (count > MAX_DEGREE)
         return NULL;
     for (unsigned i = 0; i < count; i++) {
-        bool takes_left = r == monomial_degree(right) ||
-                          (l < monomial_degree(left) && monomial_atom(left, l)->id < monomial_atom(right, r)->id);
+        bool takes_left =
+            r == monomial_degree(right) ||
+            (l < monomial_degree(left) && monomial_atom(left, l)->id < monomial_atom(right, r)->id);
         atoms[i] = takes_left ? monomial_atom(left, l++) : monomial_atom(right, r++);
     }
     return make_monomial(terms, atoms, count);
@@ -178,7 +184,8 @@ static Term *divide_monomials(Terms *terms, const Term *dividend, const Term *di
     Term *atoms[MAX_DEGREE];
     unsigned count = 0, matched = 0;
     for (unsigned i = 0; i < monomial_degree(dividend); i++) {
-        if (matched < monomial_degree(divisor) && monomial_atom(dividend, i) == monomial_atom(divisor, matched))
+        if (matched < monomial_degree(divisor) &&
+            monomial_atom(dividend, i) == monomial_atom(divisor, matched))
             matched++;
         else
             atoms[count++] = monomial_atom(dividend, i);

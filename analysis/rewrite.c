@@ -31,8 +31,9 @@ static Term *rebuild_polynomial(Terms *terms, const Term *term, Term **parts)
 {
     Term *result = term->kind == TERM_SUM ? term_constant(terms, term->value) : terms->yes;
     for (unsigned i = 0; i < term->count; i++)
-        result = term->kind == TERM_SUM ? term_add(terms, result, term_scale(terms, parts[i], term->factors[i]))
-                                        : term_multiply(terms, result, parts[i]);
+        result = term->kind == TERM_SUM
+                     ? term_add(terms, result, term_scale(terms, parts[i], term->factors[i]))
+                     : term_multiply(terms, result, parts[i]);
     return result;
 }
 
@@ -57,7 +58,8 @@ static Term *rebuild(Terms *terms, const Term *term, Term **parts)
     case TERM_EXISTS:
         return term_exists(terms, parts[0]);
     case TERM_APPLY:
-        if (term->value >= OP_DIVIDE && term->value <= OP_BIT_XOR && term->type && type_is_integer(term->type))
+        if (term->value >= OP_DIVIDE && term->value <= OP_BIT_XOR && term->type &&
+            type_is_integer(term->type))
             return term_operate(terms, (Operator)term->value, term->type, parts[0], parts[1]);
         return term_apply(terms, (int)term->value, term->type, term->data, parts, term->count);
     default:
@@ -115,8 +117,13 @@ static Term *copy_leaf(Terms *terms, Term *term, void *data)
         return term;
     if (!term_is_leaf(term))
         return NULL;
-    return term_intern(terms, (Term){.kind = TERM_COPY, .data = term, .value = copying->side, .type = term->type,
-                                     .depth = term->depth, .low = term->low, .high = term->high});
+    return term_intern(terms, (Term){.kind = TERM_COPY,
+                                     .data = term,
+                                     .value = copying->side,
+                                     .type = term->type,
+                                     .depth = term->depth,
+                                     .low = term->low,
+                                     .high = term->high});
 }
 
 Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side)

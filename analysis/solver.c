@@ -3,6 +3,7 @@
 #include "analysis/encoding.h"
 
 #include <isl/ast_build.h>
+#include <isl/id.h>
 #include <isl/ilp.h>
 #include <isl/options.h>
 #include <isl/val.h>
@@ -37,9 +38,11 @@ void solver_free(Solver *solver)
     g_free(solver);
 }
 
-void solver_allow(Solver *solver, long work)
+long solver_allow(Solver *solver, long work)
 {
+    long left = solver->work;
     solver->work = work;
+    return left;
 }
 
 bool solver_is_spent(const Solver *solver)
@@ -100,9 +103,10 @@ static __isl_give isl_set *intersect_all(Solver *solver, Encoding *encoding, con
         Term *part = parts->pdata[i];
         if (cost(part) > 1 && is_empty(set))
             break;
-        isl_set *next = is_negated_exists(part)
-                            ? isl_set_subtract(isl_set_copy(set), encode_condition(encoding, part->operands[0]))
-                            : isl_set_intersect(isl_set_copy(set), encode_condition(encoding, part));
+        isl_set *next =
+            is_negated_exists(part)
+                ? isl_set_subtract(isl_set_copy(set), encode_condition(encoding, part->operands[0]))
+                : isl_set_intersect(isl_set_copy(set), encode_condition(encoding, part));
         isl_size cases = isl_set_n_basic_set(next);
         solver->work -= cases < 0 ? MAX_CASES * MAX_CASES : cases * (long)cost(part);
         if (cases < 0 || cases > MAX_CASES) {
@@ -146,7 +150,8 @@ static __isl_give isl_set *fix_small(__isl_take isl_set *set, unsigned at, Wide 
 GHashTable *solver_example(Solver *solver, Term *condition)
 {
     g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
-    g_autoptr(Encoding) encoding = condition == solver->terms->no ? NULL : begin(solver, (Term **)parts->pdata, parts->len);
+    g_autoptr(Encoding) encoding =
+        condition == solver->terms->no ? NULL : begin(solver, (Term **)parts->pdata, parts->len);
     if (!encoding)
         return NULL;
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
@@ -165,7 +170,8 @@ GHashTable *solver_example(Solver *solver, Term *condition)
 }
 
 /* The values of the named unknowns for which the condition may hold. */
-static __isl_give isl_set *named_values(Solver *solver, Encoding *encoding, Term *condition, GHashTable *names)
+static __isl_give isl_set *named_values(Solver *solver, Encoding *encoding, Term *condition,
+                                        GHashTable *names)
 {
     g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
     const GPtrArray *unknowns = encoding_unknowns(encoding);
@@ -175,7 +181,8 @@ static __isl_give isl_set *named_values(Solver *solver, Encoding *encoding, Term
         if (!name)
             continue;
         set = isl_set_move_dims(set, isl_dim_param, 0, isl_dim_set, i, 1);
-        set = isl_set_set_dim_id(set, isl_dim_param, 0, isl_id_alloc(solver->context, name, unknowns->pdata[i]));
+        set = isl_set_set_dim_id(set, isl_dim_param, 0,
+                                 isl_id_alloc(solver->context, name, unknowns->pdata[i]));
     }
     return isl_set_coalesce(isl_set_remove_divs(isl_set_params(set)));
 }
@@ -191,7 +198,8 @@ char *solver_condition(Solver *solver, Term *bad, Term *context, Term *wanted, G
     char *text = NULL;
     if (is_inhabited(useful)) {
         isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(possible));
-        isl_ast_expr *expression = isl_ast_build_expr_from_set(build, isl_set_coalesce(isl_set_gist(isl_set_copy(safe), isl_set_copy(possible))));
+        isl_ast_expr *expression = isl_ast_build_expr_from_set(
+            build, isl_set_coalesce(isl_set_gist(isl_set_copy(safe), isl_set_copy(possible))));
         char *printed = expression ? isl_ast_expr_to_C_str(expression) : NULL;
         text = printed && strlen(printed) <= MAX_CONDITION_BYTES ? g_strdup(printed) : NULL;
         free(printed);

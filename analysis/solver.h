@@ -10,8 +10,9 @@ typedef struct Solver Solver;
 Solver *solver_new(Terms *terms);
 void solver_free(Solver *solver);
 
-/* Starts a new allowance of work. Once it is spent, nothing more is proved or found. */
-void solver_allow(Solver *solver, long work);
+/* Starts a new allowance of work. Once it is spent, nothing more is proved or found. Returns what was
+ * left of the last. */
+long solver_allow(Solver *solver, long work);
 bool solver_is_spent(const Solver *solver);
 
 /* True only if the condition cannot hold. */

@@ -13,7 +13,8 @@ static guint hash_term(const void *term)
 static gboolean same_shape(const void *left, const void *right)
 {
     const Term *a = left, *b = right;
-    if (a->kind != b->kind || a->count != b->count || a->value != b->value || a->data != b->data || a->run != b->run)
+    if (a->kind != b->kind || a->count != b->count || a->value != b->value || a->data != b->data ||
+        a->run != b->run)
         return false;
     if (a->type != b->type && (!a->type || !b->type || a->type->kind != b->type->kind ||
                                a->type->size != b->type->size || a->type->is_signed != b->type->is_signed))
@@ -121,9 +122,11 @@ static unsigned count_pieces(const Term *term)
 
 Term *term_intern(Terms *terms, Term shape)
 {
-    unsigned hash = shape.kind * 31U + (unsigned)shape.value + g_direct_hash(shape.data) + g_direct_hash(shape.run);
+    unsigned hash =
+        shape.kind * 31U + (unsigned)shape.value + g_direct_hash(shape.data) + g_direct_hash(shape.run);
     for (unsigned i = 0; i < shape.count; i++)
-        hash = (hash * 1000003U + shape.operands[i]->id) * 31U + (shape.factors ? (unsigned)shape.factors[i] : 0);
+        hash = (hash * 1000003U + shape.operands[i]->id) * 31U +
+               (shape.factors ? (unsigned)shape.factors[i] : 0);
     shape.hash = hash;
     Term *term = g_hash_table_lookup(terms->known, &shape);
     if (term)
@@ -145,11 +148,6 @@ Term *term_intern(Terms *terms, Term shape)
 Term *term_constant(Terms *terms, Wide value)
 {
     return term_intern(terms, (Term){.kind = TERM_CONSTANT, .value = value});
-}
-
-Term *term_fresh(Terms *terms, TermKind kind, const Type *type, unsigned depth)
-{
-    return term_intern(terms, (Term){.kind = kind, .type = type, .depth = depth, .value = g_hash_table_size(terms->known)});
 }
 
 bool term_is_leaf(const Term *term)

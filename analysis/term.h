@@ -31,9 +31,9 @@ typedef enum {
     TERM_NAMED,    /* 0; marks an address that the judged loop took from a variable's name */
     TERM_RESTRICT, /* the operand, as the value of the restrict pointer `data` */
     TERM_COUNTER,  /* numbers the iterations of `run` */
-    TERM_RUNNING,  /* the condition that `run` gets as far as this iteration */
+    TERM_RUNNING,  /* 1 if `run` gets as far as the iteration that the counter `data` numbers */
     TERM_LOAD,     /* what the address held after the Store `data`, or as an iteration of `run` began */
-    TERM_OPAQUE,   /* a value about which nothing is known */
+    TERM_OPAQUE,   /* a value about which nothing is known, made at the time `value` */
     TERM_INPUT,    /* a value that the program's input chooses */
     TERM_COPY,     /* the leaf `data` in another iteration, on the Side `value` */
 } TermKind;
@@ -70,7 +70,7 @@ struct Term {
     Wide value;
     const void *data;
     const Run *run;
-    const Type *type; /* of a leaf, a wrap or an application */
+    const Type *type; /* of a leaf, a wrap, an application or a choice of addresses */
     Wide low, high;   /* its value lies between these */
     unsigned depth;   /* it may change with each of this many loops around it */
     unsigned pieces;  /* roughly how many cases isl needs for it */
@@ -91,7 +91,6 @@ void terms_free(Terms *terms);
  * equals `high`. */
 Term *term_intern(Terms *terms, Term shape);
 Term *term_constant(Terms *terms, Wide value);
-Term *term_fresh(Terms *terms, TermKind kind, const Type *type, unsigned depth);
 bool term_is_leaf(const Term *term);
 bool term_is_condition(const Term *term);
 Wide type_lowest(const Type *type);
@@ -109,7 +108,7 @@ unsigned sum_count(const Term *term);
 Term *sum_monomial(const Term *term, unsigned at);
 Wide sum_factor(const Term *term, unsigned at);
 Wide sum_factor_of(const Term *term, const Term *monomial);
-Wide sum_divisor(const Term *term); /* the greatest common divisor of the factors */
+Wide sum_divisor(const Term *term);                        /* the greatest common divisor of the factors */
 Term *sum_divided(Terms *terms, Term *term, Wide divisor); /* the constant is rounded down */
 unsigned monomial_degree(const Term *monomial);
 Term *monomial_atom(const Term *monomial, unsigned at);
@@ -120,7 +119,8 @@ Wide floor_divide(Wide dividend, Wide divisor);
 /* arithmetic.c */
 Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor); /* divisor > 0 */
 Term *term_wrap(Terms *terms, Term *term, const Type *type);
-Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands, unsigned count);
+Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands,
+                 unsigned count);
 /* An arithmetic or bitwise operator on integers of one type, before any wrap-around. */
 Term *term_operate(Terms *terms, Operator op, const Type *type, Term *left, Term *right);
 
@@ -140,7 +140,7 @@ GPtrArray *term_conjuncts(Term *condition);
 
 /* rewrite.c */
 typedef bool TermTest(const Term *term, const void *data);
-/* The first part that passes the test. It looks inside a leaf only for the address of a load. */
+/* The first part that passes the test. It also looks at what leaves were made from. */
 Term *term_find(Terms *terms, Term *term, TermTest *test, const void *data);
 bool term_mentions(Terms *terms, Term *term, const Term *part);
 /* Returns a replacement, or NULL to keep the term and rewrite its parts. */

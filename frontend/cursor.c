@@ -117,7 +117,8 @@ GPtrArray *cursor_words(Reader *reader, CXCursor cursor)
     if (!file || !clang_getFileContents(reader->unit, file, &size))
         return words;
     for (unsigned reach = 64; reach <= MAX_HEADER_BYTES; reach *= 8) {
-        CXSourceLocation end = clang_getLocationForOffset(reader->unit, file, MIN(offset + reach, (unsigned)size));
+        CXSourceLocation end =
+            clang_getLocationForOffset(reader->unit, file, MIN(offset + reach, (unsigned)size));
         if (add_words(reader, clang_getRange(start, end), words))
             break;
         g_ptr_array_set_size(words, 0);

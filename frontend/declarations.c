@@ -6,7 +6,8 @@
 static Variable *new_variable(Reader *reader, const char *name, Type *type, Storage storage)
 {
     Variable *variable = ARENA_NEW(reader->arena, Variable, 1);
-    *variable = (Variable){.name = name, .type = type, .storage = storage, .index = reader->program->variables->len};
+    *variable =
+        (Variable){.name = name, .type = type, .storage = storage, .index = reader->program->variables->len};
     g_ptr_array_add(reader->program->variables, variable);
     return variable;
 }
@@ -25,7 +26,8 @@ static const char *printed(Reader *reader, CXCursor declaration)
 /* An alias, a cleanup function or a constructor uses names where the tree shows no use. */
 static bool has_hidden_effect(const char *declaration)
 {
-    static const char *const marks[] = {"alias(", "cleanup(", "constructor", "destructor", "ifunc(", "weakref", "asm("};
+    static const char *const marks[] = {"alias(", "cleanup(", "constructor", "destructor",
+                                        "ifunc(", "weakref",  "asm("};
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (strstr(declaration, marks[i]))
             return true;
@@ -39,8 +41,9 @@ static Type *parameter_type(Reader *reader, CXCursor declaration)
     if (written->kind == TYPE_ARRAY) {
         /* libclang drops the qualifier of `p[restrict n]` everywhere but in the spelling. */
         const char *bracket = strchr(reader_string(reader, clang_getTypeSpelling(declared)), '[');
-        type->is_restrict = bracket && (g_str_has_prefix(bracket, "[restrict") || g_str_has_prefix(bracket, "[__restrict") ||
-                                        g_str_has_prefix(bracket, "[const restrict"));
+        type->is_restrict =
+            bracket && (g_str_has_prefix(bracket, "[restrict") || g_str_has_prefix(bracket, "[__restrict") ||
+                        g_str_has_prefix(bracket, "[const restrict"));
     }
     return type;
 }
@@ -63,7 +66,8 @@ Variable *read_variable(Reader *reader, CXCursor declaration)
     Storage storage = storage_of(declaration);
     Type *type = storage == STORAGE_PARAMETER ? parameter_type(reader, declaration)
                                               : read_type(reader, clang_getCursorType(declaration));
-    variable = new_variable(reader, reader_string(reader, clang_getCursorSpelling(declaration)), type, storage);
+    variable =
+        new_variable(reader, reader_string(reader, clang_getCursorSpelling(declaration)), type, storage);
     variable->is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None;
     g_hash_table_insert(reader->declarations, key, variable);
     return variable;
@@ -155,7 +159,8 @@ static bool copies_decayed_type(Reader *reader, const GArray *code, const Node *
     if (code->len == 0 || g_array_index(code, CXCursor, 0).kind != CXCursor_ParenExpr)
         return false;
     CXCursor operand = g_array_index(code, CXCursor, 0);
-    return kind_is_array(clang_getCursorType(operand).kind) && read_code(reader, operand)->type->kind == TYPE_POINTER;
+    return kind_is_array(clang_getCursorType(operand).kind) &&
+           read_code(reader, operand)->type->kind == TYPE_POINTER;
 }
 
 static void read_declaration(Reader *reader, CXCursor cursor, GPtrArray *nodes)

@@ -27,7 +27,8 @@ static void read_header(Reader *reader, const char *text, size_t size)
     static const char pattern[] = "^[ \\t]*#[ \\t]*pragma\\s+omp\\s+threadprivate[\\s\\\\]*(\\([^)]*\\))";
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match_full(regex, text, (gssize)size, 0, 0, &match, NULL); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match_full(regex, text, (gssize)size, 0, 0, &match, NULL); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *list = g_match_info_fetch(match, 1);
         add_directive(reader, arena_printf(reader->arena, "omp threadprivate%s", list), (Place){0});
     }
@@ -54,9 +55,11 @@ static void read_message(Reader *reader, CXTranslationUnit unit, CXDiagnostic di
         return;
     CXFile file = NULL;
     Place place = {0};
-    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &place.line, &place.column, &place.offset);
+    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &place.line, &place.column,
+                          &place.offset);
     g_autofree char *text = g_strstrip(g_strdup(message + strlen(PRAGMA_MARK)));
-    add_directive(reader, text, file && clang_File_isEqual(file, clang_getFile(unit, reader->path)) ? place : (Place){0});
+    add_directive(reader, text,
+                  file && clang_File_isEqual(file, clang_getFile(unit, reader->path)) ? place : (Place){0});
 }
 
 /* A second, shallow parse redefines `_Pragma` to raise a message, which gives its text after macro expansion
@@ -72,8 +75,9 @@ void read_pragma_operators(Reader *reader)
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy(reader->arguments, NULL, NULL);
     g_ptr_array_add(arguments, "-fms-extensions");
     g_ptr_array_add(arguments, "-D_Pragma(text)=__pragma(message(\"" PRAGMA_MARK "\" text))");
-    CXTranslationUnit unit = clang_parseTranslationUnit(reader->index, reader->path, (const char *const *)arguments->pdata,
-        (int)arguments->len, NULL, 0, CXTranslationUnit_KeepGoing | CXTranslationUnit_SkipFunctionBodies);
+    CXTranslationUnit unit = clang_parseTranslationUnit(
+        reader->index, reader->path, (const char *const *)arguments->pdata, (int)arguments->len, NULL, 0,
+        CXTranslationUnit_KeepGoing | CXTranslationUnit_SkipFunctionBodies);
     for (unsigned i = 0; unit && i < clang_getNumDiagnostics(unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         read_message(reader, unit, diagnostic);
@@ -131,7 +135,8 @@ void apply_directives(Reader *reader)
             mark_threadprivate(program, directive);
         if (directive->place.line == 0 || !is_loop_directive(directive))
             continue;
-        while (next < program->loops->len && ((Loop *)program->loops->pdata[next])->place.offset < directive->place.offset)
+        while (next < program->loops->len &&
+               ((Loop *)program->loops->pdata[next])->place.offset < directive->place.offset)
             next++;
         if (next < program->loops->len && directly_precedes(directive, program->loops->pdata[next])) {
             directive->loop = program->loops->pdata[next++];

@@ -55,7 +55,8 @@ void read_errors(Reader *reader)
         clang_disposeDiagnostic(diagnostic);
     }
     if (reader->too_deep) {
-        add_error(reader, clang_getNullLocation(), arena_printf(reader->arena, "code is nested more than %d levels deep", MAX_NESTING));
+        add_error(reader, clang_getNullLocation(),
+                  arena_printf(reader->arena, "code is nested more than %d levels deep", MAX_NESTING));
         damage_all(reader->program);
     }
 }

@@ -2,29 +2,34 @@
 #include "frontend/reader.h"
 
 static const Operator binary_operators[] = {
-    [CXBinaryOperator_Mul] = OP_MULTIPLY, [CXBinaryOperator_MulAssign] = OP_MULTIPLY,
-    [CXBinaryOperator_Div] = OP_DIVIDE, [CXBinaryOperator_DivAssign] = OP_DIVIDE,
-    [CXBinaryOperator_Rem] = OP_REMAINDER, [CXBinaryOperator_RemAssign] = OP_REMAINDER,
-    [CXBinaryOperator_Add] = OP_ADD, [CXBinaryOperator_AddAssign] = OP_ADD,
-    [CXBinaryOperator_Sub] = OP_SUBTRACT, [CXBinaryOperator_SubAssign] = OP_SUBTRACT,
-    [CXBinaryOperator_Shl] = OP_SHIFT_LEFT, [CXBinaryOperator_ShlAssign] = OP_SHIFT_LEFT,
+    [CXBinaryOperator_Mul] = OP_MULTIPLY,    [CXBinaryOperator_MulAssign] = OP_MULTIPLY,
+    [CXBinaryOperator_Div] = OP_DIVIDE,      [CXBinaryOperator_DivAssign] = OP_DIVIDE,
+    [CXBinaryOperator_Rem] = OP_REMAINDER,   [CXBinaryOperator_RemAssign] = OP_REMAINDER,
+    [CXBinaryOperator_Add] = OP_ADD,         [CXBinaryOperator_AddAssign] = OP_ADD,
+    [CXBinaryOperator_Sub] = OP_SUBTRACT,    [CXBinaryOperator_SubAssign] = OP_SUBTRACT,
+    [CXBinaryOperator_Shl] = OP_SHIFT_LEFT,  [CXBinaryOperator_ShlAssign] = OP_SHIFT_LEFT,
     [CXBinaryOperator_Shr] = OP_SHIFT_RIGHT, [CXBinaryOperator_ShrAssign] = OP_SHIFT_RIGHT,
-    [CXBinaryOperator_And] = OP_BIT_AND, [CXBinaryOperator_AndAssign] = OP_BIT_AND,
-    [CXBinaryOperator_Xor] = OP_BIT_XOR, [CXBinaryOperator_XorAssign] = OP_BIT_XOR,
-    [CXBinaryOperator_Or] = OP_BIT_OR, [CXBinaryOperator_OrAssign] = OP_BIT_OR,
-    [CXBinaryOperator_LT] = OP_LESS, [CXBinaryOperator_LE] = OP_LESS_EQUAL,
-    [CXBinaryOperator_GT] = OP_GREATER, [CXBinaryOperator_GE] = OP_GREATER_EQUAL,
-    [CXBinaryOperator_EQ] = OP_EQUAL, [CXBinaryOperator_NE] = OP_NOT_EQUAL,
-    [CXBinaryOperator_LAnd] = OP_AND, [CXBinaryOperator_LOr] = OP_OR,
+    [CXBinaryOperator_And] = OP_BIT_AND,     [CXBinaryOperator_AndAssign] = OP_BIT_AND,
+    [CXBinaryOperator_Xor] = OP_BIT_XOR,     [CXBinaryOperator_XorAssign] = OP_BIT_XOR,
+    [CXBinaryOperator_Or] = OP_BIT_OR,       [CXBinaryOperator_OrAssign] = OP_BIT_OR,
+    [CXBinaryOperator_LT] = OP_LESS,         [CXBinaryOperator_LE] = OP_LESS_EQUAL,
+    [CXBinaryOperator_GT] = OP_GREATER,      [CXBinaryOperator_GE] = OP_GREATER_EQUAL,
+    [CXBinaryOperator_EQ] = OP_EQUAL,        [CXBinaryOperator_NE] = OP_NOT_EQUAL,
+    [CXBinaryOperator_LAnd] = OP_AND,        [CXBinaryOperator_LOr] = OP_OR,
     [CXBinaryOperator_Comma] = OP_COMMA,
 };
 
 static const Operator unary_operators[CXUnaryOperator_Coawait + 1] = {
-    [CXUnaryOperator_PostInc] = OP_POST_INCREMENT, [CXUnaryOperator_PostDec] = OP_POST_DECREMENT,
-    [CXUnaryOperator_PreInc] = OP_PRE_INCREMENT, [CXUnaryOperator_PreDec] = OP_PRE_DECREMENT,
-    [CXUnaryOperator_AddrOf] = OP_ADDRESS, [CXUnaryOperator_Deref] = OP_DEREFERENCE,
-    [CXUnaryOperator_Plus] = OP_PLUS, [CXUnaryOperator_Minus] = OP_NEGATE,
-    [CXUnaryOperator_Not] = OP_BIT_NOT, [CXUnaryOperator_LNot] = OP_NOT,
+    [CXUnaryOperator_PostInc] = OP_POST_INCREMENT,
+    [CXUnaryOperator_PostDec] = OP_POST_DECREMENT,
+    [CXUnaryOperator_PreInc] = OP_PRE_INCREMENT,
+    [CXUnaryOperator_PreDec] = OP_PRE_DECREMENT,
+    [CXUnaryOperator_AddrOf] = OP_ADDRESS,
+    [CXUnaryOperator_Deref] = OP_DEREFERENCE,
+    [CXUnaryOperator_Plus] = OP_PLUS,
+    [CXUnaryOperator_Minus] = OP_NEGATE,
+    [CXUnaryOperator_Not] = OP_BIT_NOT,
+    [CXUnaryOperator_LNot] = OP_NOT,
 };
 
 /* Reads a node that must have `count` operands, all of them expressions. */
@@ -145,7 +150,8 @@ static Node *read_member(Reader *reader, CXCursor cursor)
         g_autoptr(GArray) code = cursor_code(cursor);
         CXType record = clang_getCanonicalType(clang_getCursorType(g_array_index(code, CXCursor, 0)));
         if (record.kind != CXType_Record)
-            record = record.kind == CXType_Pointer ? clang_getPointeeType(record) : clang_getArrayElementType(record);
+            record = record.kind == CXType_Pointer ? clang_getPointeeType(record)
+                                                   : clang_getArrayElementType(record);
         node->field = read_field(reader, declaration, record);
         node->type = read_type(reader, clang_getCursorType(cursor));
     }
@@ -164,7 +170,8 @@ static Node *read_cast(Reader *reader, CXCursor cursor)
         return read_opaque(reader, cursor, "this cast");
     Node *node = reader_node(reader, NODE_CAST, cursor, 1);
     node->children[0] = read_code(reader, g_array_index(code, CXCursor, code->len - 1));
-    for (unsigned i = 0; i + 1 < code->len && type_varies(read_type(reader, clang_getCursorType(cursor))); i++) {
+    for (unsigned i = 0; i + 1 < code->len && type_varies(read_type(reader, clang_getCursorType(cursor)));
+         i++) {
         Node *comma = reader_node(reader, NODE_BINARY, cursor, 2);
         comma->op = OP_COMMA;
         comma->type = decayed_type(reader, node->children[0]->type);

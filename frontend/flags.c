@@ -21,13 +21,16 @@ static const char *const fixed_flags[] = {
 
 /* Their value is joined to them, or is the next argument. */
 static const char *const valued_flags[] = {
-    "-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target",
+    "-I",      "-D",         "-U",        "-include",  "-imacros", "-isystem",
+    "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target",
 };
 
 static const char *const kept_patterns[] = {
-    "-std=*", "--target=*", "-ansi", "-nostdinc", "-pthread", "-m32", "-m64", "-march=*", "-mavx*", "-msse*", "-mssse3",
-    "-mfma", "-fsigned-char", "-funsigned-char", "-fshort-enums", "-fshort-wchar", "-fpack-struct*", "-fms-extensions",
-    "-fgnu89-inline", "-ffreestanding", "-trigraphs",
+    "-std=*",        "--target=*",     "-ansi",           "-nostdinc",       "-pthread",
+    "-m32",          "-m64",           "-march=*",        "-mavx*",          "-msse*",
+    "-mssse3",       "-mfma",          "-fsigned-char",   "-funsigned-char", "-fshort-enums",
+    "-fshort-wchar", "-fpack-struct*", "-fms-extensions", "-fgnu89-inline",  "-ffreestanding",
+    "-trigraphs",
 };
 
 static void keep(Reader *reader, const char *flag)

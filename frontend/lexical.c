@@ -98,9 +98,12 @@ void read_lexical(Reader *reader)
     g_autoptr(GHashTable) known_loops = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < program->loops->len; i++)
         g_hash_table_add(known_loops, GUINT_TO_POINTER(((Loop *)program->loops->pdata[i])->place.offset));
-    Lexer lexer = {.reader = reader, .skipped = clang_getSkippedRanges(reader->unit, reader->file), .known_loops = known_loops};
-    CXSourceRange all = clang_getRange(clang_getLocationForOffset(reader->unit, reader->file, 0),
-                                       clang_getLocationForOffset(reader->unit, reader->file, (unsigned)program->source_size));
+    Lexer lexer = {.reader = reader,
+                   .skipped = clang_getSkippedRanges(reader->unit, reader->file),
+                   .known_loops = known_loops};
+    CXSourceRange all = clang_getRange(
+        clang_getLocationForOffset(reader->unit, reader->file, 0),
+        clang_getLocationForOffset(reader->unit, reader->file, (unsigned)program->source_size));
     clang_tokenize(reader->unit, all, &lexer.tokens, &lexer.count);
     for (unsigned at = 0; at < lexer.count; at++) {
         CXTokenKind kind = clang_getTokenKind(lexer.tokens[at]);

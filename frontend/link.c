@@ -4,7 +4,8 @@
 static Node *enclosing(Node *node, bool loop, bool choice)
 {
     for (Node *outer = node->parent; outer; node = outer, outer = outer->parent)
-        if ((loop && node_is_loop(outer) && node == outer->children[LOOP_BODY]) || (choice && outer->kind == NODE_SWITCH))
+        if ((loop && node_is_loop(outer) && node == outer->children[LOOP_BODY]) ||
+            (choice && outer->kind == NODE_SWITCH))
             return outer;
     return NULL;
 }
@@ -48,7 +49,8 @@ static void link_node(Linker *linker, Node *node, unsigned depth)
     if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE)
         node->target = enclosing(node, node->kind != NODE_CASE, node->kind != NODE_CONTINUE);
     if (node->kind == NODE_LABEL)
-        g_hash_table_insert(linker->labels, (void *)node->text, g_hash_table_contains(linker->labels, node->text) ? NULL : node);
+        g_hash_table_insert(linker->labels, (void *)node->text,
+                            g_hash_table_contains(linker->labels, node->text) ? NULL : node);
     if (node->kind == NODE_GOTO && node->text)
         g_ptr_array_add(linker->gotos, node);
     for (unsigned i = 0; i < node->count; i++) {

@@ -71,10 +71,12 @@ static bool parse_source(Reader *reader, GError **error)
 {
     /* The preprocessing record holds the skipped ranges, which only the lexical pass needs. */
     unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
-    enum CXErrorCode code = clang_parseTranslationUnit2(reader->index, reader->path, (const char *const *)reader->arguments->pdata,
+    enum CXErrorCode code = clang_parseTranslationUnit2(
+        reader->index, reader->path, (const char *const *)reader->arguments->pdata,
         (int)reader->arguments->len, NULL, 0, options, &reader->unit);
     if (code != CXError_Success)
-        return refuse(error, code == CXError_Crashed ? "libclang crashed on this file" : "libclang refused the compiler flags");
+        return refuse(error, code == CXError_Crashed ? "libclang crashed on this file"
+                                                     : "libclang refused the compiler flags");
     read_unit(reader);
     clang_disposeTranslationUnit(reader->unit);
     return true;

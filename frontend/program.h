@@ -39,10 +39,10 @@ struct Type {
     int64_t size;     /* in bytes; -1 where it is no constant */
     bool is_signed, is_enum, is_union;
     bool is_const, is_restrict;
-    bool is_volatile;  /* or _Atomic */
-    Type *element;     /* of a pointer or an array */
-    int64_t count;     /* of an array; -1 where it is no constant */
-    Variable *length;  /* of a variable-length array: a hidden variable that its declaration sets */
+    bool is_volatile; /* or _Atomic */
+    Type *element;    /* of a pointer or an array */
+    int64_t count;    /* of an array; -1 where it is no constant */
+    Variable *length; /* of a variable-length array: a hidden variable that its declaration sets */
 };
 
 typedef struct {
@@ -122,39 +122,39 @@ typedef enum {
 
 /* Each kind is shown with its children; `?` marks one that may be NULL. */
 typedef enum {
-    NODE_INTEGER,     /* also characters, enumerators and a constant sizeof */
-    NODE_FLOAT,       /* */
-    NODE_STRING,      /* */
-    NODE_VARIABLE,    /* */
-    NODE_FUNCTION,    /* */
-    NODE_PAREN,       /* operand */
-    NODE_CAST,        /* operand */
-    NODE_UNARY,       /* operand */
-    NODE_BINARY,      /* left, right */
-    NODE_ASSIGN,      /* target, value; `op` is that of a compound assignment */
-    NODE_CONDITIONAL, /* test, then, else */
-    NODE_CALL,        /* callee, arguments... */
-    NODE_INDEX,       /* left, right */
-    NODE_MEMBER,      /* record, or a pointer to it */
-    NODE_LIST,        /* initialisers... */
-    NODE_SIZEOF,      /* operands...; of a variable-length array */
-    NODE_BLOCK_VALUE, /* block */
-    NODE_OPAQUE,      /* parts...; an expression or statement that is not modelled, which `text` names */
-    NODE_BLOCK,       /* statements... */
+    NODE_INTEGER,      /* also characters, enumerators and a constant sizeof */
+    NODE_FLOAT,        /* */
+    NODE_STRING,       /* */
+    NODE_VARIABLE,     /* */
+    NODE_FUNCTION,     /* */
+    NODE_PAREN,        /* operand */
+    NODE_CAST,         /* operand */
+    NODE_UNARY,        /* operand */
+    NODE_BINARY,       /* left, right */
+    NODE_ASSIGN,       /* target, value; `op` is that of a compound assignment */
+    NODE_CONDITIONAL,  /* test, then, else */
+    NODE_CALL,         /* callee, arguments... */
+    NODE_INDEX,        /* left, right */
+    NODE_MEMBER,       /* record, or a pointer to it */
+    NODE_LIST,         /* initialisers... */
+    NODE_SIZEOF,       /* operands...; of a variable-length array */
+    NODE_BLOCK_VALUE,  /* block */
+    NODE_OPAQUE,       /* parts...; an expression or statement that is not modelled, which `text` names */
+    NODE_BLOCK,        /* statements... */
     NODE_DECLARATIONS, /* declarations... */
-    NODE_DECLARE,     /* initialiser? */
-    NODE_IF,          /* test, then, else? */
-    NODE_FOR,         /* start?, test?, step?, body */
-    NODE_WHILE,       /* NULL, test, NULL, body */
-    NODE_DO,          /* NULL, test, NULL, body */
-    NODE_SWITCH,      /* value, body */
-    NODE_CASE,        /* statement, lowest?, highest?; `default` has no values */
-    NODE_LABEL,       /* statement */
-    NODE_GOTO,        /* */
-    NODE_BREAK,       /* */
-    NODE_CONTINUE,    /* */
-    NODE_RETURN,      /* value? */
-    NODE_EMPTY,       /* */
+    NODE_DECLARE,      /* initialiser? */
+    NODE_IF,           /* test, then, else? */
+    NODE_FOR,          /* start?, test?, step?, body */
+    NODE_WHILE,        /* NULL, test, NULL, body */
+    NODE_DO,           /* NULL, test, NULL, body */
+    NODE_SWITCH,       /* value, body */
+    NODE_CASE,         /* statement, lowest?, highest?; `default` has no values */
+    NODE_LABEL,        /* statement */
+    NODE_GOTO,         /* */
+    NODE_BREAK,        /* */
+    NODE_CONTINUE,     /* */
+    NODE_RETURN,       /* value? */
+    NODE_EMPTY,        /* */
 } NodeKind;
 
 enum { LOOP_START, LOOP_TEST, LOOP_STEP, LOOP_BODY };
@@ -170,8 +170,8 @@ struct Node {
     Place place;
     unsigned end; /* the offset behind it */
     bool from_macro;
-    bool is_implicit; /* a cast that the source does not spell, a list with designators, an opaque `for` */
-    const char *text; /* a literal's spelling or a label's name */
+    bool is_implicit;   /* a cast that the source does not spell, a list with designators, an opaque `for` */
+    const char *text;   /* a literal's spelling or a label's name */
     const char *string; /* a string literal in its quotes, also where a macro made it */
     Wide value;
     Variable *variable;

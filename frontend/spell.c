@@ -11,20 +11,55 @@ typedef struct {
 } Speller;
 
 static const char *const operators[] = {
-    [OP_NONE] = "", [OP_ADD] = "+", [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/", [OP_REMAINDER] = "%",
-    [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_BIT_AND] = "&", [OP_BIT_OR] = "|", [OP_BIT_XOR] = "^",
-    [OP_LESS] = "<", [OP_LESS_EQUAL] = "<=", [OP_GREATER] = ">", [OP_GREATER_EQUAL] = ">=", [OP_EQUAL] = "==",
-    [OP_NOT_EQUAL] = "!=", [OP_AND] = "&&", [OP_OR] = "||", [OP_COMMA] = ",", [OP_PLUS] = "+", [OP_NEGATE] = "-",
-    [OP_BIT_NOT] = "~", [OP_NOT] = "!", [OP_ADDRESS] = "&", [OP_DEREFERENCE] = "*", [OP_PRE_INCREMENT] = "++",
-    [OP_PRE_DECREMENT] = "--", [OP_POST_INCREMENT] = "++", [OP_POST_DECREMENT] = "--",
+    [OP_NONE] = "",
+    [OP_ADD] = "+",
+    [OP_SUBTRACT] = "-",
+    [OP_MULTIPLY] = "*",
+    [OP_DIVIDE] = "/",
+    [OP_REMAINDER] = "%",
+    [OP_SHIFT_LEFT] = "<<",
+    [OP_SHIFT_RIGHT] = ">>",
+    [OP_BIT_AND] = "&",
+    [OP_BIT_OR] = "|",
+    [OP_BIT_XOR] = "^",
+    [OP_LESS] = "<",
+    [OP_LESS_EQUAL] = "<=",
+    [OP_GREATER] = ">",
+    [OP_GREATER_EQUAL] = ">=",
+    [OP_EQUAL] = "==",
+    [OP_NOT_EQUAL] = "!=",
+    [OP_AND] = "&&",
+    [OP_OR] = "||",
+    [OP_COMMA] = ",",
+    [OP_PLUS] = "+",
+    [OP_NEGATE] = "-",
+    [OP_BIT_NOT] = "~",
+    [OP_NOT] = "!",
+    [OP_ADDRESS] = "&",
+    [OP_DEREFERENCE] = "*",
+    [OP_PRE_INCREMENT] = "++",
+    [OP_PRE_DECREMENT] = "--",
+    [OP_POST_INCREMENT] = "++",
+    [OP_POST_DECREMENT] = "--",
 };
 
 /* In a form, a digit is that child as it is, `$digit` is that child as a statement, and `@` is the text. */
 static const char *const forms[NODE_EMPTY + 1] = {
-    [NODE_PAREN] = "( 0 )", [NODE_CONDITIONAL] = "0 ? 1 : 2", [NODE_INDEX] = "0 [ 1 ]", [NODE_BLOCK_VALUE] = "( 0 )",
-    [NODE_WHILE] = "while ( 1 ) $3", [NODE_DO] = "do $3 while ( 1 ) ;", [NODE_SWITCH] = "switch ( 0 ) $1",
-    [NODE_LABEL] = "@ : $0", [NODE_GOTO] = "goto @ 0 ;", [NODE_BREAK] = "break ;", [NODE_CONTINUE] = "continue ;",
-    [NODE_RETURN] = "return 0 ;", [NODE_EMPTY] = ";", [NODE_FOR] = "for ( 0 ; 1 ; 2 ) $3", [NODE_IF] = "if ( 0 ) $1",
+    [NODE_PAREN] = "( 0 )",
+    [NODE_CONDITIONAL] = "0 ? 1 : 2",
+    [NODE_INDEX] = "0 [ 1 ]",
+    [NODE_BLOCK_VALUE] = "( 0 )",
+    [NODE_WHILE] = "while ( 1 ) $3",
+    [NODE_DO] = "do $3 while ( 1 ) ;",
+    [NODE_SWITCH] = "switch ( 0 ) $1",
+    [NODE_LABEL] = "@ : $0",
+    [NODE_GOTO] = "goto @ 0 ;",
+    [NODE_BREAK] = "break ;",
+    [NODE_CONTINUE] = "continue ;",
+    [NODE_RETURN] = "return 0 ;",
+    [NODE_EMPTY] = ";",
+    [NODE_FOR] = "for ( 0 ; 1 ; 2 ) $3",
+    [NODE_IF] = "if ( 0 ) $1",
 };
 
 static void spell(Speller *speller, const Node *node);
@@ -154,7 +189,8 @@ static void spell_operation(Speller *speller, const Node *node)
     bool is_postfix = node->op == OP_POST_INCREMENT || node->op == OP_POST_DECREMENT;
     if (node->count == 2 || is_postfix)
         spell(speller, node->children[0]);
-    put_word(speller, node->kind == NODE_ASSIGN ? arena_printf(speller->arena, "%s=", operators[node->op]) : operators[node->op]);
+    put_word(speller, node->kind == NODE_ASSIGN ? arena_printf(speller->arena, "%s=", operators[node->op])
+                                                : operators[node->op]);
     if (!is_postfix)
         spell(speller, node->children[node->count - 1]);
 }
@@ -218,10 +254,16 @@ static void spell_by_kind(Speller *speller, const Node *node)
         spell_declarations(speller, node);
         break;
     case NODE_CASE:
-        spell_form(speller, node->children[2] ? "case 1 ... 2 : $0" : node->children[1] ? "case 1 : $0" : "default : $0", node);
+        spell_form(speller,
+                   node->children[2]   ? "case 1 ... 2 : $0"
+                   : node->children[1] ? "case 1 : $0"
+                                       : "default : $0",
+                   node);
         break;
     default:
-        spell_form(speller, node->kind == NODE_IF && node->children[2] ? "if ( 0 ) $1 else $2" : forms[node->kind], node);
+        spell_form(speller,
+                   node->kind == NODE_IF && node->children[2] ? "if ( 0 ) $1 else $2" : forms[node->kind],
+                   node);
     }
 }
 

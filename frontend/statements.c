@@ -55,7 +55,8 @@ static Node *read_for(Reader *reader, CXCursor cursor)
 {
     Node *node = read_parts(reader, NODE_FOR, cursor);
     unsigned slots[] = {LOOP_START, LOOP_TEST, LOOP_STEP, LOOP_BODY};
-    unsigned clauses = node->count == 2 || node->count == 3 ? spelled_clauses(reader, cursor, slots) : node->count - 1;
+    unsigned clauses =
+        node->count == 2 || node->count == 3 ? spelled_clauses(reader, cursor, slots) : node->count - 1;
     if (node->count == 0 || clauses != node->count - 1) {
         node->kind = NODE_OPAQUE;
         node->text = "a loop header that macros partly empty";
@@ -76,7 +77,8 @@ static Node *read_case(Reader *reader, CXCursor cursor)
 static Node *read_label(Reader *reader, CXCursor cursor, NodeKind kind)
 {
     Node *node = read_parts(reader, kind, cursor);
-    node->text = reader_string(reader, clang_getCursorSpelling(kind == NODE_GOTO ? clang_getCursorReferenced(cursor) : cursor));
+    node->text = reader_string(
+        reader, clang_getCursorSpelling(kind == NODE_GOTO ? clang_getCursorReferenced(cursor) : cursor));
     return kind == NODE_GOTO ? node : arrange(reader, node, 1, NULL, 1);
 }
 
@@ -84,7 +86,8 @@ static Node *read_label(Reader *reader, CXCursor cursor, NodeKind kind)
 static Node *read_attributed(Reader *reader, CXCursor cursor)
 {
     Node *node = read_opaque(reader, cursor, "this statement");
-    bool wraps = node->count == 1 && (node_is_loop(node->children[0]) || node->children[0]->kind == NODE_EMPTY);
+    bool wraps =
+        node->count == 1 && (node_is_loop(node->children[0]) || node->children[0]->kind == NODE_EMPTY);
     return wraps ? node->children[0] : node;
 }
 
@@ -100,9 +103,11 @@ static Node *read_statement(Reader *reader, CXCursor cursor)
     case CXCursor_ForStmt:
         return read_for(reader, cursor);
     case CXCursor_WhileStmt:
-        return arrange(reader, read_parts(reader, NODE_WHILE, cursor), 2, (unsigned[4]){LOOP_TEST, LOOP_BODY}, 4);
+        return arrange(reader, read_parts(reader, NODE_WHILE, cursor), 2, (unsigned[4]){LOOP_TEST, LOOP_BODY},
+                       4);
     case CXCursor_DoStmt:
-        return arrange(reader, read_parts(reader, NODE_DO, cursor), 2, (unsigned[4]){LOOP_BODY, LOOP_TEST}, 4);
+        return arrange(reader, read_parts(reader, NODE_DO, cursor), 2, (unsigned[4]){LOOP_BODY, LOOP_TEST},
+                       4);
     case CXCursor_SwitchStmt:
         return arrange(reader, read_parts(reader, NODE_SWITCH, cursor), 2, NULL, 2);
     case CXCursor_CaseStmt:
@@ -140,7 +145,8 @@ Node *read_code(Reader *reader, CXCursor cursor)
         return node;
     }
     reader->nesting++;
-    Node *node = clang_isExpression(cursor.kind) ? read_expression(reader, cursor) : read_statement(reader, cursor);
+    Node *node =
+        clang_isExpression(cursor.kind) ? read_expression(reader, cursor) : read_statement(reader, cursor);
     reader->nesting--;
     return node;
 }

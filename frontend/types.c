@@ -75,7 +75,8 @@ static void fill_type(Reader *reader, Type *result, CXType type)
     result->size = type.kind == CXType_Invalid ? -1 : MAX(clang_Type_getSizeOf(type), -1);
     result->count = type.kind == CXType_ConstantArray ? clang_getArraySize(type) : -1;
     result->is_signed = type.kind >= CXType_Char_S && type.kind <= CXType_LongLong;
-    result->is_union = type.kind == CXType_Record && clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
+    result->is_union =
+        type.kind == CXType_Record && clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
     if (result->kind == TYPE_POINTER)
         result->element = read_type(reader, clang_getPointeeType(type));
     else if (result->kind == TYPE_ARRAY)

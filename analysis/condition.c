@@ -1,0 +1,140 @@
+/* Conditions on a loop's parameters that rule a dependence out. */
+#include "analysis/trial.h"
+
+enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
+
+/* A variable or a chain of members that means the same before the loop as in it. */
+static bool is_plain_name(const Trial *trial, const Node *node)
+{
+    node = node_unwrapped(node);
+    if (node->kind == NODE_MEMBER)
+        return is_plain_name(trial, node->children[0]);
+    return node->kind == NODE_VARIABLE && !node_changes(trial->loop, node->variable);
+}
+
+void gather_names(Trial *trial)
+{
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        Term *value = event->value;
+        if (event->kind == EVENT_READ && value && event->frame == trial->target.frame &&
+            value->depth < trial->target.depth && value->kind != TERM_CONSTANT && event->at.type &&
+            type_is_integer(event->at.type) && !g_hash_table_contains(trial->names, value) &&
+            is_plain_name(trial, event->node))
+            g_hash_table_insert(trial->names, value, (void *)trial_text(trial, event->node));
+    }
+}
+
+static const char *sum_text(const Trial *trial, Term *sum)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i <= sum_count(sum); i++) {
+        Wide factor = i < sum_count(sum) ? sum_factor(sum, i) : sum_constant(sum);
+        if (ABS(factor) > G_MAXINT32)
+            return NULL;
+        if (factor == 0 && text->len > 0)
+            continue;
+        g_string_append(text, text->len == 0 ? factor < 0 ? "-" : "" : factor < 0 ? " - " : " + ");
+        unsigned degree = i < sum_count(sum) ? monomial_degree(sum_monomial(sum, i)) : 0;
+        if (degree == 0 || ABS(factor) != 1)
+            g_string_append_printf(text, "%d%s", (int)ABS(factor), degree > 0 ? " * " : "");
+        for (unsigned j = 0; j < degree; j++) {
+            const char *atom = term_text(trial, monomial_atom(sum_monomial(sum, i), j));
+            if (!atom)
+                return NULL;
+            g_string_append_printf(text, "%s%s", j > 0 ? " * " : "", atom);
+        }
+    }
+    return trial_printf(trial, "%s", text->str);
+}
+
+static bool is_unsigned_leaf(const Term *term, const void *data)
+{
+    (void)data;
+    return term_is_leaf(term) && term->type && !term->type->is_signed;
+}
+
+const char *term_text(const Trial *trial, Term *term)
+{
+    const char *name = g_hash_table_lookup(trial->names, term);
+    if (name || term_is_leaf(term) || term_find(trial->terms, term, is_unsigned_leaf, NULL))
+        return name;
+    if (term->kind == TERM_CONSTANT || term->kind == TERM_SUM || term->kind == TERM_PRODUCT)
+        return sum_text(trial, term);
+    if (term->kind != TERM_SELECT || term->operands[0]->kind != TERM_AT_LEAST_ZERO)
+        return NULL;
+    const char *test = term_text(trial, term->operands[0]->operands[0]);
+    const char *then = term_text(trial, term->operands[1]), *otherwise = term_text(trial, term->operands[2]);
+    return test && then && otherwise ? trial_printf(trial, "(%s >= 0 ? %s : %s)", test, then, otherwise)
+                                     : NULL;
+}
+
+static bool is_parameter(const Term *term, const void *names)
+{
+    return term->kind != TERM_COUNTER && g_hash_table_contains((GHashTable *)names, term);
+}
+
+static bool is_data(const Term *term, const void *trial)
+{
+    const Term *own = term->kind == TERM_COPY ? term->data : term;
+    return (term_is_leaf(own) || own->kind == TERM_APPLY) && own->kind != TERM_COUNTER &&
+           own->depth >= ((const Trial *)trial)->target.depth;
+}
+
+/* A condition is of use only if both accesses still happen under it, and the loop can still be long. */
+static Term *useful_run(const Trial *trial, Term *guards)
+{
+    Terms *terms = trial->terms;
+    Term *trips = term_subtract(terms, trial->run->counter, trial->run->first);
+    Term *is_long = term_at_most(terms, term_constant(terms, MANY_TRIPS), trips);
+    Term *wanted = is_impossible(trial, is_long, guards) ? term_less(terms, terms->no, trips) : is_long;
+    return term_and(terms, wanted, guards);
+}
+
+static char *condition_for(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    Term *distance = term_add(terms, pair_distance(trial, pair), pair_same_base(trial, pair));
+    if (!term_find(terms, distance, is_parameter, trial->names) || term_find(terms, distance, is_data, trial))
+        return NULL;
+    Pair reverse = *pair;
+    reverse.order = pair->order == ORDER_FORWARD ? ORDER_BACKWARD : ORDER_FORWARD;
+    Term *conflict = term_or(terms, pair_conflict(trial, pair, false), pair_conflict(trial, &reverse, false));
+    Term *guards =
+        relevant_part(trial, term_and(terms, conflict, pair_order(trial, pair)), pair_guards(trial, pair));
+    Term *context = relevant_part(trial, term_and(terms, conflict, guards), trial->run->entry);
+    guards = term_and(terms, guards, context);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    GHashTableIter iterator;
+    void *term = NULL, *name = NULL;
+    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &term, &name);)
+        if (is_parameter(term, trial->names))
+            g_hash_table_insert(names, term, name);
+    return solver_condition(trial->machine->solver, term_and(terms, conflict, guards), guards,
+                            useful_run(trial, guards), names);
+}
+
+bool try_conditions(Trial *trial, const GArray *pairs)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        g_autofree char *text = condition_for(trial, &g_array_index(pairs, Pair, i));
+        if (text && !g_ptr_array_find_with_equal_func(found, text, g_str_equal, NULL))
+            g_ptr_array_add(found, g_strdup(text));
+        if (!text || found->len > MAX_CONDITIONS)
+            return false;
+    }
+    for (unsigned i = 0; i < found->len; i++)
+        trial_assume(trial, found->pdata[i]);
+    return true;
+}
+
+bool try_without_wraps(Trial *trial, const GArray *pairs)
+{
+    for (unsigned i = 0; i < pairs->len; i++)
+        if (pair_conflict(trial, &g_array_index(pairs, Pair, i), true) != trial->terms->no)
+            return false;
+    trial_assume(trial, "the unsigned arithmetic in the loop's subscripts and bounds does not wrap around");
+    return true;
+}

@@ -1,0 +1,198 @@
+/* Whether two iterations can touch the same byte. */
+#include "analysis/trial.h"
+
+enum { MAX_STRIDE_CHOICES = 3, MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
+
+Term *second(const Trial *trial, Term *term)
+{
+    return term_copy(trial->terms, term, trial->target.depth, SIDE_SECOND);
+}
+
+/* Adds the term's unknowns to the set, or only tells whether one of them is in it. */
+static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
+{
+    if (term->visit == visit)
+        return false;
+    term->visit = visit;
+    if (term_is_leaf(term) || term->kind == TERM_APPLY)
+        return adds ? !g_hash_table_add(unknowns, term) : g_hash_table_contains(unknowns, term);
+    bool found = false;
+    for (unsigned i = 0; i < term->count && (adds || !found); i++)
+        found |= meets(term->operands[i], unknowns, adds, visit);
+    return found;
+}
+
+/* The conjuncts of `side` that share an unknown with `core`, or with another such conjunct. */
+Term *relevant_part(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = term_conjuncts(side);
+    meets(core, unknowns, true, ++terms->visit);
+    Term *kept = side == terms->no ? side : terms->yes;
+    for (unsigned count = 0, before = 1; count != before;) {
+        before = count;
+        for (unsigned i = 0; i < parts->len && count < MAX_SIDE_PARTS; i++) {
+            Term *part = parts->pdata[i];
+            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, unknowns, false, ++terms->visit))
+                continue;
+            meets(part, unknowns, true, ++terms->visit);
+            kept = term_and(terms, kept, g_steal_pointer(&parts->pdata[i]));
+            count++;
+        }
+    }
+    return kept;
+}
+
+bool is_impossible(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    if (core == terms->no || side == terms->no)
+        return true;
+    Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
+    return solver_never(trial->machine->solver, query);
+}
+
+Term *pair_order(const Trial *trial, const Pair *pair)
+{
+    Term *own = trial->run->counter, *other = second(trial, own);
+    bool is_forward = pair->order == ORDER_FORWARD;
+    return term_at_most(trial->terms, term_add(trial->terms, is_forward ? own : other, trial->run->gap),
+                        is_forward ? other : own);
+}
+
+Term *pair_guards(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    return term_and(terms, term_and(terms, pair->first->guard, pair->first->bounds),
+                    second(trial, term_and(terms, pair->second->guard, pair->second->bounds)));
+}
+
+/* Different entries of a table are assumed to point to different objects. */
+static Term *same_pointer(const Trial *trial, Term *own, Term *other)
+{
+    Terms *terms = trial->terms;
+    if (own == other && own->depth < trial->target.depth)
+        return terms->yes;
+    if (!bases_are_related(trial->machine, own, other))
+        return terms->no;
+    if (own->kind != TERM_LOAD)
+        return terms->yes;
+    Term *own_table = address_base(own->operands[0]), *other_table = address_base(other->operands[0]);
+    if (!own_table || !other_table)
+        return terms->yes;
+    Term *same_entry = term_equal(terms, term_subtract(terms, own->operands[0], own_table),
+                                  second(trial, term_subtract(terms, other->operands[0], other_table)));
+    return term_and(terms, same_pointer(trial, own_table, other_table), same_entry);
+}
+
+Term *pair_same_base(const Trial *trial, const Pair *pair)
+{
+    return same_pointer(trial, pair->first->event->at.base, pair->second->event->at.base);
+}
+
+Term *pair_distance(const Trial *trial, const Pair *pair)
+{
+    return term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
+}
+
+/* In a guard, a difference that wraps around is a common way to test a range, so it stays. */
+static Term *drop_wrap(Terms *terms, Term *term, void *is_guard)
+{
+    if (term->kind != TERM_WRAP || term->type->size < type_int.size ||
+        (is_guard && term->operands[0]->low < 0))
+        return NULL;
+    return term_rewrite(terms, term->operands[0], drop_wrap, is_guard);
+}
+
+/* Whether the condition says that the two iterations are one. */
+static bool equates_counters(const Trial *trial, const Term *condition)
+{
+    return condition == term_equal(trial->terms, trial->run->counter, second(trial, trial->run->counter));
+}
+
+/* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */
+static bool subscripts_differ(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    const Subscript *x = a->subscripts, *y = b->subscripts;
+    Term *own = pair->first->offset, *other = pair->second->offset;
+    bool differ = false;
+    if (!x || !y || x->stride->kind != TERM_CONSTANT || x->stride->value != a->size || a->size != b->size)
+        return false;
+    for (; x && y && x->stride == y->stride; x = x->outer, y = y->outer) {
+        Term *same = term_equal(terms, x->index, second(trial, y->index));
+        differ |= same == terms->no || equates_counters(trial, same);
+        own = term_subtract(terms, own, term_multiply(terms, x->index, x->stride));
+        other = term_subtract(terms, other, term_multiply(terms, y->index, y->stride));
+        if (differ && own == other && own->depth < trial->target.depth && !x->outer && !y->outer)
+            return true;
+        if (!x->extent || x->extent != y->extent || !pair->first->is_in_bounds || !pair->second->is_in_bounds)
+            return false;
+    }
+    return false;
+}
+
+static Term *remaining_cases(const Trial *trial, const GPtrArray *cases, Term *core, Term *guards)
+{
+    Terms *terms = trial->terms;
+    Term *remaining = terms->no;
+    for (unsigned i = 0; i < cases->len; i++)
+        if (!is_impossible(trial, term_and(terms, core, cases->pdata[i]), guards))
+            remaining = term_or(terms, remaining, cases->pdata[i]);
+    return remaining;
+}
+
+Term *pair_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
+{
+    Terms *terms = trial->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    Term *same_base = pair_same_base(trial, pair), *distance = pair_distance(trial, pair);
+    if (ignores_wraps) {
+        distance = term_rewrite(terms, distance, drop_wrap, NULL);
+        same_base = term_rewrite(terms, same_base, drop_wrap, NULL);
+    }
+    Term *overlap = bytes_overlap(terms, distance, a->size, b->size);
+    if (a->high <= b->low || b->high <= a->low || overlap == terms->no || same_base == terms->no ||
+        equates_counters(trial, overlap) || equates_counters(trial, same_base) ||
+        subscripts_differ(trial, pair))
+        return terms->no;
+    Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
+    Term *guards = pair_guards(trial, pair), *conflict = NULL;
+    if (ignores_wraps)
+        guards = term_rewrite(terms, guards, drop_wrap, terms);
+    for (unsigned choice = 0; choice < MAX_STRIDE_CHOICES && conflict != terms->no; choice++) {
+        g_autoptr(GPtrArray) cases = affine_cases(trial, overlap, choice);
+        if (!cases)
+            break;
+        Term *remaining = remaining_cases(trial, cases, core, guards);
+        conflict = !conflict || remaining == terms->no ? remaining : conflict;
+    }
+    return term_and(terms, core, conflict ? conflict : overlap);
+}
+
+GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
+{
+    static const struct {
+        bool first_writes, second_writes;
+        Order order;
+    } kinds[] = {{false, true, ORDER_BACKWARD}, {false, true, ORDER_FORWARD}, {true, true, ORDER_FORWARD}};
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    const GPtrArray *accesses = group->accesses;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        for (unsigned i = 0; i < accesses->len; i++) {
+            const Access *first = accesses->pdata[i];
+            for (unsigned j = 0;
+                 j < accesses->len && !first->is_repeat && first->is_write == kinds[kind].first_writes; j++) {
+                Pair pair = {first, accesses->pdata[j], kinds[kind].order, trial->terms->yes};
+                if (pairs->len == limit || --trial->machine->fuel < 0)
+                    return pairs;
+                if (!pair.second->is_repeat && pair.second->is_write == kinds[kind].second_writes &&
+                    pair_conflict(trial, &pair, false) != trial->terms->no)
+                    g_array_append_val(pairs, pair);
+            }
+        }
+    }
+    return pairs;
+}

@@ -1,0 +1,139 @@
+/* Equations between addresses, and affine conditions that follow from those that are not affine. */
+#include "analysis/trial.h"
+
+enum { MAX_TABLE_CASES = 16, MAX_TABLE_PAIRS = 1 << 22, MAX_LEVELS = 4 };
+
+Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t second_size)
+{
+    if (first_size < 0 || second_size < 0)
+        return terms->yes;
+    Wide unit = MAX(sum_divisor(distance), 1), constant = sum_constant(distance);
+    Term *units = sum_divided(terms, term_plus(terms, distance, -constant), unit);
+    Wide low = -floor_divide(first_size - 1 + constant, unit),
+         high = floor_divide(second_size - 1 - constant, unit);
+    if (low >= high)
+        return low > high ? terms->no : term_equal(terms, units, term_constant(terms, low));
+    Term *slack = term_intern(terms, (Term){.kind = TERM_COUNTER,
+                                            .data = distance,
+                                            .value = low + high * G_MAXINT32,
+                                            .low = low,
+                                            .high = high});
+    return term_equal(terms, units, slack);
+}
+
+static bool is_table_entry(const Term *term)
+{
+    return term->kind == TERM_APPLY && term->value == APPLY_TABLE;
+}
+
+/* For an equation between two table entries: the pairs of indices that solve it. If they are too many, the
+ * last case is the equation itself. */
+GPtrArray *table_cases(Terms *terms, Term *overlap)
+{
+    Term *sum = overlap->kind == TERM_IS_ZERO ? overlap->operands[0] : NULL;
+    if (!sum || sum_count(sum) != 2 || !is_table_entry(sum_monomial(sum, 0)) ||
+        !is_table_entry(sum_monomial(sum, 1)))
+        return NULL;
+    const Table *left = sum_monomial(sum, 0)->data, *right = sum_monomial(sum, 1)->data;
+    Term *i = sum_monomial(sum, 0)->operands[0], *j = sum_monomial(sum, 1)->operands[0];
+    if ((size_t)left->count * right->count > MAX_TABLE_PAIRS)
+        return NULL;
+    bool has_diagonal = left == right && sum_constant(sum) == 0 && sum_factor(sum, 0) == -sum_factor(sum, 1);
+    GPtrArray *cases = g_ptr_array_new();
+    for (unsigned a = 0; a < left->count && cases->len <= MAX_TABLE_CASES; a++)
+        for (unsigned b = 0; b < right->count; b++)
+            if (sum_factor(sum, 0) * left->entries[a] + sum_factor(sum, 1) * right->entries[b] +
+                        sum_constant(sum) ==
+                    0 &&
+                !(has_diagonal && a == b))
+                g_ptr_array_add(cases, term_and(terms, term_equal(terms, i, term_constant(terms, a)),
+                                                term_equal(terms, j, term_constant(terms, b))));
+    if (cases->len > MAX_TABLE_CASES)
+        g_ptr_array_add(cases, overlap);
+    else if (has_diagonal)
+        g_ptr_array_add(cases, term_equal(terms, i, j));
+    return cases;
+}
+
+static unsigned degree_of(const Term *term)
+{
+    unsigned degree = 0;
+    for (unsigned i = 0; i < sum_count(term); i++)
+        degree = MAX(degree, monomial_degree(sum_monomial(term, i)));
+    return degree;
+}
+
+static int compare_degrees(const void *left, const void *right)
+{
+    return (int)degree_of(*(Term *const *)left) - (int)degree_of(*(Term *const *)right);
+}
+
+/* What the varying atoms of the sum's products are multiplied by, the simplest first. */
+static GPtrArray *strides_of(const Trial *trial, Term *sum)
+{
+    GPtrArray *strides = g_ptr_array_new();
+    for (unsigned i = 0; i < sum_count(sum); i++) {
+        const Term *product = sum_monomial(sum, i);
+        for (unsigned j = 0; product->kind == TERM_PRODUCT && j < product->count; j++) {
+            if (product->operands[j]->depth < trial->target.depth)
+                continue;
+            Term *stride = term_long_divide(trial->terms, sum, product->operands[j]);
+            if (sum_count(stride) > 0 && sum_factor(stride, 0) < 0)
+                stride = term_scale(trial->terms, stride, -1);
+            if (sum_count(stride) > 0 && stride->depth < trial->target.depth &&
+                !g_ptr_array_find(strides, stride, NULL))
+                g_ptr_array_add(strides, stride);
+        }
+    }
+    g_ptr_array_sort(strides, compare_degrees);
+    return strides;
+}
+
+static void add_case(GPtrArray *cases, Term *condition)
+{
+    if (condition->kind != TERM_CONSTANT || condition->value != 0)
+        g_ptr_array_add(cases, condition);
+}
+
+/* stride * rows + rest is 0 only if rest is 0 and so is a factor, or if rest reaches at least a whole stride
+ * the other way. */
+static bool add_cases(const Trial *trial, GPtrArray *cases, Term *given, Term *sum, unsigned choice,
+                      unsigned levels)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GPtrArray) strides = strides_of(trial, sum);
+    if (choice >= strides->len || levels == 0) {
+        add_case(cases, term_and(terms, given, term_equal(terms, sum, terms->no)));
+        return choice == 0;
+    }
+    Term *stride = strides->pdata[choice], *rows = term_long_divide(terms, sum, stride);
+    Term *rest = term_subtract(terms, sum, term_multiply(terms, rows, stride));
+    for (int stride_sign = -1; stride_sign <= 1; stride_sign += 2) {
+        for (int rows_sign = -1; rows_sign <= 1; rows_sign += 2) {
+            Term *size = term_scale(terms, stride, stride_sign);
+            Term *signs = term_and(terms, term_less(terms, terms->no, size),
+                                   term_less(terms, terms->no, term_scale(terms, rows, rows_sign)));
+            Term *reaches =
+                term_at_most(terms, size, term_scale(terms, rest, (Wide)-stride_sign * rows_sign));
+            add_case(cases, term_and(terms, term_and(terms, given, signs), reaches));
+        }
+    }
+    given = term_and(terms, given, term_equal(terms, rest, terms->no));
+    add_case(cases, term_and(terms, given, term_equal(terms, stride, terms->no)));
+    add_cases(trial, cases, given, rows, 0, levels - 1);
+    return true;
+}
+
+GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice)
+{
+    GPtrArray *cases = choice == 0 ? table_cases(trial->terms, overlap) : NULL;
+    if (cases)
+        return cases;
+    cases = g_ptr_array_new();
+    if (overlap->kind != TERM_IS_ZERO && choice == 0)
+        add_case(cases, overlap);
+    else if (overlap->kind != TERM_IS_ZERO ||
+             !add_cases(trial, cases, trial->terms->yes, overlap->operands[0], choice, MAX_LEVELS))
+        g_clear_pointer(&cases, g_ptr_array_unref);
+    return cases;
+}

@@ -1,0 +1,211 @@
+/* The trial of one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
+#include "analysis/trial.h"
+
+/* The work that one loop may take: steps of the machine, and cases for isl. */
+enum { MACHINE_WORK = 3000000, SOLVER_WORK = 200000, MAX_PAIRS = 24 };
+
+static bool is_decided(const Trial *trial)
+{
+    return trial->verdict.kind == VERDICT_SEQUENTIAL || trial->machine->fuel < 0;
+}
+
+static const Event *first_event(const Group *group)
+{
+    return ((const Access *)group->accesses->pdata[0])->event;
+}
+
+static void judge_counter(Trial *trial, const Group *group)
+{
+    Terms *terms = trial->terms;
+    const Variable *counter = trial->counter;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Event *event = ((const Access *)group->accesses->pdata[i])->event;
+        if (!event->at.is_named)
+            trial_doubt(trial, event->site, "shared-counter",
+                        trial_printf(trial,
+                                     "`%s` reaches the counter `%s`, and would miss a thread's own copy",
+                                     trial_text(trial, event->site), counter->name));
+    }
+    if (g_hash_table_contains(trial->target.escaped, group->object))
+        trial_doubt(trial, trial->loop, "shared-counter",
+                    trial_printf(trial, "the address of the counter `%s` is kept", counter->name));
+    if (trial->loop->children[LOOP_START]->kind == NODE_DECLARATIONS ||
+        !is_live_after(trial->machine->usage, trial->loop, counter))
+        return;
+    trial_add_clause(trial, CLAUSE_LASTPRIVATE, counter->name, NULL);
+    /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
+    const Run *run = trial->run;
+    if (!run->last || !is_impossible(trial, term_less(terms, run->last, run->first), terms->yes))
+        trial_assume(trial, trial_printf(trial, "the loop runs at least once, or nothing reads %s afterwards",
+                                         counter->name));
+}
+
+static void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
+{
+    const Event *write = pair->second->event, *other = pair->first->event;
+    HiddenState state = group->object ? group->object->state : STATE_NONE;
+    const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
+    if (state != STATE_NONE)
+        trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
+                    trial_printf(trial, "if several iterations call `%s`, their order matters",
+                                 trial_text(trial, write->node->children[0])));
+    else if (write == other || g_str_equal(text, other_text))
+        trial_doubt(trial, write->site, "may-depend",
+                    trial_printf(trial, "different iterations may touch the same `%s`", text));
+    else
+        trial_doubt(trial, write->site, "may-depend",
+                    trial_printf(trial, "`%s` in one iteration may be `%s` in another", text, other_text));
+}
+
+/* Code that is not in sight may set a variable anew in each iteration, which would make it private. */
+static bool may_be_reset_unseen(const Trial *trial, const Group *group, const Pair *pair)
+{
+    const Object *object = group->object;
+    return trial->target.has_unseen_writes && object && object->variable &&
+           (object->is_exposed || !object->is_automatic) && pair->second->offset->depth < trial->target.depth;
+}
+
+static bool refute(Trial *trial, const Group *group, const GArray *pairs, bool needs_exposure)
+{
+    for (unsigned i = 0; i < pairs->len && !group->is_unstable; i++) {
+        Pair pair = g_array_index(pairs, Pair, i);
+        if (needs_exposure)
+            pair.also = is_uncovered(trial, group, pair.first, false);
+        if (!may_be_reset_unseen(trial, group, &pair) && try_witness(trial, group, &pair))
+            return true;
+    }
+    return false;
+}
+
+static void judge_conflicts(Trial *trial, const Group *group, const GArray *flows, bool is_open)
+{
+    g_autoptr(GArray) pairs = find_conflicts(trial, group, MAX_PAIRS);
+    if (pairs->len == 0)
+        return;
+    bool is_complete = pairs->len < MAX_PAIRS && trial->verdict.kind == VERDICT_PARALLEL;
+    if (is_complete && try_conditions(trial, pairs))
+        return;
+    if (!is_open && refute(trial, group, flows ? flows : pairs, flows != NULL))
+        return;
+    if (!is_complete || !try_without_wraps(trial, pairs))
+        doubt_dependence(trial, group, &g_array_index(flows ? flows : pairs, Pair, 0));
+}
+
+static void judge_group(Trial *trial, const Group *group)
+{
+    if (try_linear(trial, group))
+        return;
+    g_autoptr(GArray) some = find_conflicts(trial, group, 1);
+    if (some->len == 0)
+        return;
+    if (group->object && group->object->state == STATE_CLOCK) {
+        trial_doubt(trial, first_event(group)->site, "clock", "the loop reads the clock");
+        return;
+    }
+    g_autoptr(GArray) flows = NULL;
+    const Access *last = NULL;
+    Answer as_private = try_private(trial, group, &flows, &last);
+    Answer as_reduction = as_private == ANSWER_YES ? ANSWER_NO : try_reduction(trial, group);
+    if (as_private == ANSWER_YES || as_reduction == ANSWER_YES)
+        return;
+    if (as_private == ANSWER_UNSURE && last && type_is_scalar(group->object->variable->type))
+        trial_doubt(
+            trial, last->event->site, "last-value",
+            trial_printf(
+                trial,
+                "`%s` may be read after the loop, and the last iteration may not be the last to set it",
+                group->object->name));
+    const Event *write = g_array_index(some, Pair, 0).second->event;
+    if (as_reduction == ANSWER_UNSURE && write->at.address->depth < trial->target.depth)
+        trial_doubt(trial, write->site, "unclear-reduction",
+                    trial_printf(trial,
+                                 "`%s` looks like a reduction, but no clause was found that keeps its result",
+                                 trial_text(trial, write->node)));
+    judge_conflicts(trial, group, flows, as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE);
+}
+
+/* Input and output come first, as they make the plainest reason. */
+static void judge_groups(Trial *trial)
+{
+    for (unsigned round = 0; round < 2; round++) {
+        for (unsigned i = 0; i < trial->groups->len && !is_decided(trial); i++) {
+            const Group *group = trial->groups->pdata[i];
+            bool is_state = group->object && group->object->state != STATE_NONE;
+            if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
+                is_iteration_local(trial, group->base))
+                continue;
+            if (!group->object || group->object != object_of_variable(trial->machine, trial->counter))
+                judge_group(trial, group);
+        }
+    }
+}
+
+static void judge_events(Trial *trial)
+{
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_OBSTACLE && trial->verdict.kind == VERDICT_PARALLEL &&
+            !is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+                           trial->terms->yes))
+            trial_doubt(trial, event->site, event->code, event->message);
+    }
+    check_header(trial);
+    if (is_decided(trial))
+        return;
+    gather_groups(trial);
+    gather_names(trial);
+    check_overlaps(trial);
+    judge_groups(trial);
+    for (unsigned i = 0; i < trial->groups->len; i++)
+        if (((const Group *)trial->groups->pdata[i])->object ==
+            object_of_variable(trial->machine, trial->counter))
+            judge_counter(trial, trial->groups->pdata[i]);
+}
+
+static void hold_trial(Trial *trial)
+{
+    Machine *machine = trial->machine;
+    long fuel = machine->fuel, work = solver_allow(machine->solver, SOLVER_WORK);
+    unsigned stops = machine->stops;
+    machine->fuel = MACHINE_WORK;
+    machine->target = &trial->target;
+    trial->run = run_loop(machine, trial->loop);
+    if (trial->run)
+        judge_events(trial);
+    bool is_spent = solver_is_spent(machine->solver) && trial->verdict.kind == VERDICT_UNKNOWN &&
+                    g_str_equal(trial->verdict.reason.code, "may-depend");
+    if (machine->fuel < 0 || is_spent) {
+        trial->verdict.kind = VERDICT_PARALLEL;
+        trial_doubt(trial, trial->loop, "budget", "the loop is too large to analyse within the work limit");
+    }
+    machine->target = NULL;
+    machine->stops = stops;
+    machine->fuel = fuel;
+    solver_allow(machine->solver, work);
+}
+
+Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
+{
+    g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) events = g_ptr_array_new();
+    Trial trial = {
+        .machine = machine,
+        .terms = machine->terms,
+        .loop = loop,
+        .target = {loop, machine->frame, machine_depth(machine) + 1, ++machine->clock, events, escaped,
+                   false},
+        .groups = arena_list(machine->arena),
+        .clauses = arena_list(machine->arena),
+        .names = names,
+        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
+    };
+    if (check_form(&trial) && irregular)
+        trial_doubt(&trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : loop,
+                    "irregular-jump", "a jump backwards, into a loop or to a computed place is not modelled");
+    if (trial.verdict.kind == VERDICT_PARALLEL)
+        hold_trial(&trial);
+    trial_conclude(&trial);
+    return trial.verdict;
+}

@@ -1,0 +1,140 @@
+/* Whether a variable's value outlives a loop: a walk along every path from the loop's end, which stops where
+ * the variable is assigned as a whole. */
+#include "analysis/usage.h"
+
+typedef struct {
+    const Variable *variable;
+    GHashTable *ended;  /* Node: the walk has gone on from its end */
+    GHashTable *labels; /* Node: the walk has gone on from this label */
+    bool is_read;
+} Walk;
+
+static void walk_after(Walk *walk, const Node *node);
+static bool passes(Walk *walk, const Node *node);
+
+static void enter_label(Walk *walk, const Node *label)
+{
+    if (g_hash_table_add(walk->labels, (void *)label) && passes(walk, label->children[0]))
+        walk_after(walk, label);
+}
+
+static void enter_cases(Walk *walk, const Node *node, const Node *choice)
+{
+    if (node && node->kind == NODE_CASE && node->target == choice)
+        enter_label(walk, node);
+    for (unsigned i = 0; node && i < node->count; i++)
+        enter_cases(walk, node->children[i], choice);
+}
+
+static bool passes_jump(Walk *walk, const Node *jump)
+{
+    const Node *target = jump->target;
+    if (!target)
+        walk->is_read = true;
+    else if (jump->kind != NODE_GOTO)
+        walk_after(walk, jump->kind == NODE_BREAK ? target : target->children[LOOP_BODY]);
+    else
+        enter_label(walk, target);
+    return false;
+}
+
+static bool passes_all(Walk *walk, const Node *node, unsigned from)
+{
+    for (unsigned i = from; i < node->count; i++)
+        if (!passes(walk, node->children[i]))
+            return false;
+    return true;
+}
+
+/* Whether the value may survive from the node's beginning to its end. */
+static bool passes(Walk *walk, const Node *node)
+{
+    if (!node || walk->is_read)
+        return !node;
+    Node *const *parts = node->children;
+    switch (node->kind) {
+    case NODE_VARIABLE:
+        walk->is_read |= node->variable == walk->variable;
+        return true;
+    case NODE_ASSIGN:
+        if (node->op == OP_NONE && node_unwrapped(parts[0])->kind == NODE_VARIABLE)
+            return passes(walk, parts[1]) && node_unwrapped(parts[0])->variable != walk->variable;
+        break;
+    case NODE_DECLARE:
+        return passes(walk, parts[0]) && (node->variable != walk->variable || !parts[0]);
+    case NODE_BLOCK:
+    case NODE_DECLARATIONS:
+    case NODE_LABEL:
+    case NODE_CASE:
+    case NODE_PAREN:
+        return passes_all(walk, node, 0);
+    case NODE_BINARY:
+        if (node->op == OP_COMMA)
+            return passes_all(walk, node, 0);
+        break;
+    case NODE_IF:
+        if (passes(walk, parts[0])) {
+            bool then = passes(walk, parts[1]);
+            return passes(walk, parts[2]) || then;
+        }
+        return false;
+    case NODE_FOR:
+    case NODE_WHILE:
+        if (!passes(walk, parts[LOOP_START]) || !passes(walk, parts[LOOP_TEST]))
+            return false;
+        if (passes(walk, parts[LOOP_BODY]))
+            passes(walk, parts[LOOP_STEP]);
+        return true;
+    case NODE_SWITCH:
+        passes(walk, parts[0]);
+        enter_cases(walk, parts[1], node);
+        return true;
+    case NODE_RETURN:
+        passes(walk, parts[0]);
+        return false;
+    case NODE_GOTO:
+    case NODE_BREAK:
+    case NODE_CONTINUE:
+        return passes_jump(walk, node);
+    default:
+        break;
+    }
+    for (unsigned i = 0; i < node->count; i++)
+        passes(walk, parts[i]);
+    return true;
+}
+
+static void walk_after(Walk *walk, const Node *node)
+{
+    const Node *parent = node->parent;
+    if (!parent || walk->is_read || !g_hash_table_add(walk->ended, (void *)node))
+        return;
+    bool goes_on = true;
+    if (parent->kind == NODE_BLOCK) {
+        unsigned at = 0;
+        while (parent->children[at] != node)
+            at++;
+        goes_on = passes_all(walk, parent, at + 1);
+    } else if (node_is_loop(parent) && node == parent->children[LOOP_BODY]) {
+        goes_on = passes(walk, parent->children[LOOP_STEP]) && passes(walk, parent->children[LOOP_TEST]);
+        if (goes_on)
+            passes(walk, node);
+    } else if (parent->kind == NODE_BLOCK_VALUE || parent->kind == NODE_OPAQUE) {
+        walk->is_read = true;
+    }
+    if (goes_on)
+        walk_after(walk, parent);
+}
+
+bool is_live_after(const Usage *usage, const Node *loop, const Variable *variable)
+{
+    if (!variable_is_local(variable) || usage->variables[variable->index].is_exposed)
+        return true;
+    if (variable->declaration && node_contains(loop, variable->declaration))
+        return false;
+    g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+    Walk walk = {variable, ended, labels, false};
+    walk_after(&walk, loop);
+    return walk.is_read;
+}

@@ -1,0 +1,97 @@
+/* Pointers of different origin. That they do not overlap is proved, or becomes an assumption. */
+#include "analysis/trial.h"
+
+/* The pointer expression that an access goes through. */
+static const Node *pointer_of(const Node *node)
+{
+    for (node = node_unwrapped(node); node->count > 0 && node->kind != NODE_CALL;
+         node = node_unwrapped(node)) {
+        bool is_access = node->kind == NODE_INDEX || node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE;
+        node = node->children[0];
+        if (is_access && node->type && node->type->kind == TYPE_POINTER)
+            break;
+    }
+    return node;
+}
+
+const char *group_name(const Trial *trial, const Group *group)
+{
+    if (group->object && group->object->name)
+        return group->object->name;
+    const Node *node = g_hash_table_lookup(trial->machine->names, group->base);
+    if (!node)
+        node = pointer_of(((const Access *)group->accesses->pdata[0])->event->site);
+    if (!group->has_rows)
+        return trial_text(trial, node);
+    if (node->kind == NODE_INDEX)
+        return trial_printf(trial, "the rows of %s", trial_text(trial, node->children[0]));
+    return trial_printf(trial, "the arrays %s", trial_text(trial, node));
+}
+
+/* An access of `other` that may touch what `written` writes, or be a write that touches what it reads. */
+static const Access *possible_overlap(const Trial *trial, const Group *written, const Group *other)
+{
+    if (written->object && other->object)
+        return NULL;
+    for (unsigned i = 0; i < written->accesses->len; i++) {
+        const Access *a = written->accesses->pdata[i];
+        for (unsigned j = 0; j < other->accesses->len && !a->is_repeat; j++) {
+            const Access *b = other->accesses->pdata[j];
+            trial->machine->fuel--;
+            if (!b->is_repeat && (a->is_write || b->is_write) &&
+                !bases_are_apart(trial->machine, &a->event->at, &b->event->at, true))
+                return b;
+        }
+    }
+    return NULL;
+}
+
+static void doubt_pointer(Trial *trial, const Group *group)
+{
+    const Event *event = ((const Access *)group->accesses->pdata[0])->event;
+    const char *text = trial_text(trial, group->base ? event->node : event->site);
+    trial_doubt(trial, event->site, "unknown-pointer",
+                group->base ? trial_printf(trial, "it is not known which object `%s` lies in", text)
+                            : trial_printf(trial, "`%s` may read what the loop writes", text));
+}
+
+static void check_written(Trial *trial, unsigned at)
+{
+    const Group *group = trial->groups->pdata[at];
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < trial->groups->len; i++) {
+        const Group *other = trial->groups->pdata[i];
+        if (i == at || (other->is_written && i < at) || !possible_overlap(trial, group, other))
+            continue;
+        if (other->is_unstable || group->is_unstable || is_iteration_local(trial, group->base) ||
+            is_iteration_local(trial, other->base)) {
+            doubt_pointer(trial, other->object || group->is_unstable ? group : other);
+            return;
+        }
+        const char *name = group_name(trial, other);
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, (void *)name);
+    }
+    if (group->is_unstable)
+        doubt_pointer(trial, group);
+    else if (group->has_rows)
+        trial_assume(trial, trial_printf(trial, "%s do not overlap each other", group_name(trial, group)));
+    if (names->len == 0)
+        return;
+    g_autoptr(GString) text = g_string_new(group_name(trial, group));
+    g_string_append(text, group->has_rows ? " do not overlap " : " does not overlap ");
+    for (unsigned i = 0; i < names->len; i++)
+        g_string_append_printf(text, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < names->len ? ", "
+                                                    : " or ",
+                               (const char *)names->pdata[i]);
+    trial_assume(trial, text->str);
+}
+
+void check_overlaps(Trial *trial)
+{
+    for (unsigned i = 0; i < trial->groups->len && trial->verdict.kind == VERDICT_PARALLEL; i++)
+        if (((const Group *)trial->groups->pdata[i])->is_written)
+            check_written(trial, i);
+}

@@ -1,0 +1,201 @@
+/* Loops are judged in their function, for any arguments. Where all calls of a function are in sight, those
+ * that are not yet proved are judged again at each call. */
+#include "analysis/prover.h"
+
+#include "analysis/trial.h"
+
+/* The work of getting from a function's beginning to its loops, and how often one loop is judged again. */
+enum { MACHINE_WORK = 20000000, SOLVER_WORK = 50000, MAX_CONTEXTS = 16 };
+
+/* A loop's verdicts at the calls of its function. */
+typedef struct {
+    Verdict verdict;
+    unsigned count;
+} Contexts;
+
+typedef struct {
+    const Program *program;
+    Usage *usage;
+    Verdict *verdicts;
+    Contexts *contexts;
+    bool *wanted;            /* by loop */
+    bool *followed, *missed; /* by function */
+} Prover;
+
+static bool run_function(Prover *prover, const Function *function, const Visitor *visitor)
+{
+    g_autoptr(Machine) machine = machine_new(prover->usage);
+    machine->visitor = visitor;
+    machine->fuel = MACHINE_WORK;
+    solver_allow(machine->solver, SOLVER_WORK);
+    execute_function(machine, function);
+    return machine->fuel >= 0;
+}
+
+static void judge_in_function(Machine *machine, const Node *loop, void *data)
+{
+    Prover *prover = data;
+    prover->verdicts[loop->loop->index] = judge_loop(machine, loop, NULL);
+    prover->wanted[loop->loop->index] = false;
+}
+
+/* Without anything known of what came before. */
+static Verdict judge_alone(const Prover *prover, const Loop *loop)
+{
+    g_autoptr(Machine) machine = machine_new(prover->usage);
+    machine->fuel = MACHINE_WORK;
+    machine_enter(machine, loop->function, NULL);
+    const Node *irregular = irregular_jump(loop->node, loop->function->body);
+    if (!irregular)
+        execute(machine, loop->node->children[LOOP_START]);
+    machine->guard = machine->terms->yes;
+    return judge_loop(machine, loop->node, irregular);
+}
+
+static Verdict unreadable(const Prover *prover, const Loop *loop)
+{
+    Reason reason = {"compile-error",
+                     "a compile error may have changed or hidden parts of this loop",
+                     {"for", loop->place, loop->place.offset, false},
+                     {{0}}};
+    if (loop_is_intact(loop)) {
+        reason.code = "unsupported";
+        reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
+    }
+    return (Verdict){.kind = VERDICT_UNKNOWN,
+                     .assumptions = arena_list(prover->program->arena),
+                     .reason = reason,
+                     .is_final = true};
+}
+
+static void judge_functions(Prover *prover)
+{
+    const GPtrArray *loops = prover->program->loops;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    Visitor visitor = {judge_in_function, prover, prover->wanted, NULL, NULL};
+    for (unsigned i = 0; i < loops->len; i++) {
+        const Loop *loop = loops->pdata[i];
+        prover->wanted[i] = loop_is_intact(loop) && loop->node->kind == NODE_FOR;
+        if (!prover->wanted[i])
+            prover->verdicts[i] = unreadable(prover, loop);
+    }
+    for (unsigned i = 0; i < loops->len; i++) {
+        const Loop *loop = loops->pdata[i];
+        if (prover->wanted[i] && prover->usage->functions[loop->function->index].is_regular &&
+            g_hash_table_add(done, loop->function))
+            run_function(prover, loop->function, &visitor);
+        if (prover->wanted[i])
+            prover->verdicts[i] = judge_alone(prover, loop);
+    }
+}
+
+static void merge_context(Contexts *contexts, const Verdict *verdict)
+{
+    Verdict *all = &contexts->verdict;
+    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL) {
+        *all = *verdict;
+    } else if (!all->pragma || !verdict->pragma || !g_str_equal(all->pragma, verdict->pragma)) {
+        all->kind = VERDICT_UNKNOWN;
+    } else if (verdict->kind == VERDICT_CONDITIONAL && all->kind != VERDICT_UNKNOWN) {
+        all->kind = VERDICT_CONDITIONAL;
+        g_ptr_array_extend(all->assumptions, verdict->assumptions, NULL, NULL);
+    }
+}
+
+static void judge_at_call(Machine *machine, const Node *loop, void *data)
+{
+    Prover *prover = data;
+    Contexts *contexts = &prover->contexts[loop->loop->index];
+    if (!machine->frame->caller)
+        return;
+    Verdict verdict =
+        contexts->count < MAX_CONTEXTS ? judge_loop(machine, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
+    merge_context(contexts, &verdict);
+    prover->wanted[loop->loop->index] = contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL;
+}
+
+static bool calls_followed(const Prover *prover, unsigned function)
+{
+    const GPtrArray *callees = prover->usage->functions[function].callees;
+    for (unsigned i = 0; i < callees->len; i++)
+        if (prover->followed[((const Function *)callees->pdata[i])->index])
+            return true;
+    return false;
+}
+
+/* Marks the loops that their callers may decide, and the functions through which they are reached. */
+static void choose_followed(Prover *prover)
+{
+    const Program *program = prover->program;
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Function *function = ((const Loop *)program->loops->pdata[i])->function;
+        prover->wanted[i] =
+            !prover->verdicts[i].is_final && prover->usage->functions[function->index].is_closed;
+        if (prover->wanted[i])
+            prover->followed[function->index] = true;
+    }
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (unsigned i = 0; i < program->functions->len; i++) {
+            if (!prover->followed[i] && prover->usage->functions[i].is_closed && calls_followed(prover, i))
+                prover->followed[i] = has_grown = true;
+        }
+    }
+}
+
+/* Runs a function for any arguments, and follows its calls. */
+static void follow_from(Prover *prover, const Function *function)
+{
+    Visitor visitor = {judge_at_call, prover, prover->wanted, prover->followed, prover->missed};
+    const FunctionUse *use = &prover->usage->functions[function->index];
+    if (use->is_regular && run_function(prover, function, &visitor))
+        return;
+    for (unsigned i = 0; i < use->callees->len; i++)
+        prover->missed[((const Function *)use->callees->pdata[i])->index] = true;
+}
+
+static void judge_calls(Prover *prover)
+{
+    const Program *program = prover->program;
+    g_autofree bool *is_done = g_new0(bool, program->functions->len + 1);
+    choose_followed(prover);
+    for (bool has_run = true; has_run;) {
+        has_run = false;
+        for (unsigned i = 0; i < program->functions->len; i++) {
+            if (is_done[i] || (prover->usage->functions[i].is_closed && !prover->missed[i]) ||
+                !calls_followed(prover, i))
+                continue;
+            is_done[i] = has_run = true;
+            follow_from(prover, program->functions->pdata[i]);
+        }
+    }
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Verdict *verdict = &prover->contexts[i].verdict;
+        const Loop *loop = program->loops->pdata[i];
+        if (prover->contexts[i].count == 0 || verdict->kind == VERDICT_UNKNOWN)
+            continue;
+        /* An assumption reads best in the function's own names. */
+        bool adds_nothing =
+            verdict->kind == VERDICT_CONDITIONAL && prover->verdicts[i].kind == VERDICT_CONDITIONAL;
+        if (verdict->kind == VERDICT_SEQUENTIAL ? prover->verdicts[i].kind != VERDICT_SEQUENTIAL
+                                                : !prover->missed[loop->function->index] && !adds_nothing)
+            prover->verdicts[i] = *verdict;
+    }
+}
+
+const Verdict *prove_loops(const Program *program, bool whole_program)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Prover prover = {
+        .program = program,
+        .usage = usage_new(arena, program, whole_program),
+        .verdicts = ARENA_NEW(program->arena, Verdict, program->loops->len),
+        .contexts = ARENA_NEW(arena, Contexts, program->loops->len),
+        .wanted = ARENA_NEW(arena, bool, program->loops->len),
+        .followed = ARENA_NEW(arena, bool, program->functions->len),
+        .missed = ARENA_NEW(arena, bool, program->functions->len),
+    };
+    judge_functions(&prover);
+    judge_calls(&prover);
+    return prover.verdicts;
+}

@@ -1,0 +1,38 @@
+/* The static juror: a verdict for each loop of a program. */
+#ifndef ANALYSIS_PROVER_H
+#define ANALYSIS_PROVER_H
+
+#include "frontend/program.h"
+
+typedef enum { VERDICT_UNKNOWN, VERDICT_PARALLEL, VERDICT_CONDITIONAL, VERDICT_SEQUENTIAL } VerdictKind;
+
+/* A stretch of the source. */
+typedef struct {
+    const char *text;
+    Place place;
+    unsigned end;
+    bool is_write;
+} Excerpt;
+
+typedef struct {
+    const char *code, *message;
+    Excerpt at;
+    Excerpt accesses[2]; /* of a dependence, the earlier one first; otherwise without text */
+} Reason;
+
+typedef struct {
+    VerdictKind kind;
+    const char *pragma;     /* of a parallel or conditional loop */
+    GPtrArray *assumptions; /* text */
+    bool reassociates;      /* the directive reorders floating-point arithmetic */
+    Reason reason;          /* of a sequential or unknown loop */
+    bool is_final;          /* no caller could change it */
+} Verdict;
+
+/* One verdict for each of Program.loops, in the program's arena. With `whole_program`, no other file calls
+ * this file's functions or touches its globals. */
+const Verdict *prove_loops(const Program *program, bool whole_program);
+
+const char *verdict_name(VerdictKind kind);
+
+#endif

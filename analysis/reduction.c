@@ -1,0 +1,259 @@
+/* Reductions (OpenMP 5.0, 2.19.5): every write combines the old value with others by one operator, and the
+ * old value goes nowhere else. */
+#include "analysis/fold.h"
+#include "analysis/trial.h"
+
+static const Access *first_write(const Group *group)
+{
+    for (unsigned i = 0;; i++)
+        if (((const Access *)group->accesses->pdata[i])->is_write)
+            return group->accesses->pdata[i];
+}
+
+/* What the location holds before the loop. */
+static Term *entry_value(const Trial *trial, const Location *at)
+{
+    return at->address->depth < trial->target.depth ? memory_peek(trial->machine, at) : NULL;
+}
+
+/* `found = 1` where it was 0 is a maximum. */
+static Reduction flag_of(const Trial *trial, const Group *group, const Event *write)
+{
+    const Term *entry = entry_value(trial, &write->at), *value = write->value;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *other = group->accesses->pdata[i];
+        if (other->is_write && other->event->value != value)
+            return REDUCE_NONE;
+    }
+    if (!entry || value->kind != TERM_CONSTANT || !type_is_integer(write->at.type))
+        return REDUCE_NONE;
+    return entry->high <= value->value  ? REDUCE_MAXIMUM
+           : entry->low >= value->value ? REDUCE_MINIMUM
+                                        : REDUCE_NONE;
+}
+
+static Reduction reduction_of(const Trial *trial, const Fold *fold, const Group *group, const Access *write)
+{
+    const Event *event = write->event;
+    if (!event->value || !event->old || is_tainted(fold, write->offset))
+        return REDUCE_NONE;
+    Term *value = without_rounding(fold, event->value), *old = without_rounding(fold, event->old),
+         *test = NULL;
+    g_autoptr(GPtrArray) parts = term_conjuncts(write->guard);
+    for (unsigned i = 0; i < parts->len; i++) {
+        if (!is_tainted(fold, parts->pdata[i]))
+            continue;
+        if (test)
+            return REDUCE_NONE;
+        test = without_rounding(fold, parts->pdata[i]);
+    }
+    if (is_tainted(fold, value))
+        return test ? REDUCE_NONE : fold_value(fold, value, old);
+    return test ? extreme_of(fold, test, value, old) : flag_of(trial, group, event);
+}
+
+static bool is_temporary(const Trial *trial, const Event *event)
+{
+    const Object *object = base_object(event->at.base);
+    return object && object->is_automatic && !object->is_exposed && event->at.type &&
+           type_is_scalar(event->at.type) && (!object->variable || type_is_scalar(object->variable->type)) &&
+           (is_iteration_local(trial, event->at.base) ||
+            !is_live_after(trial->machine->usage, trial->loop, object->variable));
+}
+
+/* Whether some read of a temporary does not show the value that was written. */
+static bool loses_track(const Trial *trial, const Term *temporary)
+{
+    const GPtrArray *events = trial->target.events;
+    Fold fold = {trial->machine, temporary, NULL};
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_READ && event->at.base == temporary &&
+            (!event->value || is_tainted(&fold, event->value)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the old value reaches nothing but the reduction's own writes. */
+static Answer stays_inside(const Trial *trial, const Fold *fold)
+{
+    Answer answer = ANSWER_YES;
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_READ && event->at.base == fold->base && !event->value)
+            return ANSWER_NO;
+        if (event->kind == EVENT_READ || event->at.base == fold->base)
+            continue;
+        bool is_reached = is_tainted(fold, event->guard) ||
+                          (event->value && is_tainted(fold, event->value)) ||
+                          (event->at.address && is_tainted(fold, event->at.address));
+        if (!is_reached)
+            continue;
+        if (event->kind == EVENT_OBSTACLE ||
+            (event->kind == EVENT_WRITE && is_temporary(trial, event) && loses_track(trial, event->at.base)))
+            answer = ANSWER_UNSURE;
+        else if (event->kind != EVENT_WRITE || !is_temporary(trial, event))
+            return ANSWER_NO;
+    }
+    return answer;
+}
+
+static bool varies_in_loop(const Node *node, const void *loop)
+{
+    return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node_is_step(node) ||
+           (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
+}
+
+/* One element as an array section, such as `c[i:1][j:1]`; NULL where OpenMP has no spelling for it. */
+static const char *section_text(const Trial *trial, const Node *node)
+{
+    node = node_unwrapped(node);
+    bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
+    if (!is_index && node->op != OP_DEREFERENCE)
+        return NULL;
+    const Node *array = node_bare(node->children[0]);
+    const char *outer = array->kind == NODE_VARIABLE      ? array->variable->name
+                        : array->type->kind == TYPE_ARRAY ? section_text(trial, array)
+                                                          : NULL;
+    return outer
+               ? trial_printf(trial, "%s[%s:1]", outer, is_index ? trial_text(trial, node->children[1]) : "0")
+               : NULL;
+}
+
+/* The section, if the group is one element that the loop always spells in one way. */
+static const char *single_element(const Trial *trial, const Group *group)
+{
+    const Event *first = first_write(group)->event;
+    const char *text =
+        first->at.address->depth < trial->target.depth ? section_text(trial, first->node) : NULL;
+    for (unsigned i = 0; i < group->accesses->len && text; i++) {
+        const Event *event = ((const Access *)group->accesses->pdata[i])->event;
+        const char *own = event->frame == trial->target.frame ? section_text(trial, event->node) : NULL;
+        if (!own || !g_str_equal(own, text) || event->at.address != first->at.address ||
+            node_find(event->node, varies_in_loop, trial->loop))
+            return NULL;
+    }
+    return text;
+}
+
+typedef struct {
+    const Variable *variable;
+    const Group *group;
+} Mention;
+
+static bool is_other_mention(const Node *node, const void *data)
+{
+    const Mention *mention = data;
+    if (node->kind != NODE_VARIABLE || node->variable != mention->variable)
+        return false;
+    for (unsigned i = 0; i < mention->group->accesses->len; i++)
+        if (node_contains(((const Access *)mention->group->accesses->pdata[i])->event->node, node))
+            return false;
+    return true;
+}
+
+/* Within the loop, the section's variable will lead to the private copy, so it may have no other use there.
+ */
+static const char *section_item(const Trial *trial, const Group *group)
+{
+    const char *text = single_element(trial, group);
+    if (!text)
+        return NULL;
+    const Node *root = node_bare(first_write(group)->event->node);
+    while (root->kind != NODE_VARIABLE)
+        root = node_bare(root->children[0]);
+    Mention mention = {root->variable, group};
+    return node_find(trial->loop, is_other_mention, &mention) ? NULL : text;
+}
+
+static const Type *element_type(const Type *type)
+{
+    return type->kind == TYPE_ARRAY ? element_type(type->element) : type;
+}
+
+static bool has_one_type(const Group *group, const Type *type)
+{
+    bool is_number = type && (type_is_integer(type) || type->kind == TYPE_FLOAT ||
+                              (type->kind == TYPE_OTHER && g_str_has_prefix(type->name, "_Complex")));
+    for (unsigned i = 0; i < group->accesses->len && is_number; i++) {
+        const Location *at = &((const Access *)group->accesses->pdata[i])->event->at;
+        if (at->field || !at->type || at->type->kind != type->kind || at->type->size != type->size ||
+            at->type->is_signed != type->is_signed)
+            return false;
+    }
+    return is_number;
+}
+
+static bool is_conversion(const Term *term, const void *fold)
+{
+    return term->kind == TERM_APPLY && term->value == APPLY_CONVERT && term->operands[0]->kind == TERM_LOAD &&
+           address_base(term->operands[0]->operands[0]) == ((const Fold *)fold)->base;
+}
+
+/* Whether the writes are of one operator. A value that goes through another type, or through a temporary of
+ * which track is lost, leaves that open. */
+static Answer find_operator(const Trial *trial, const Fold *fold, const Group *group, Reduction *result)
+{
+    *result = REDUCE_KEEP;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        if (!access->is_write)
+            continue;
+        *result = combine_reductions(*result, reduction_of(trial, fold, group, access));
+        if (*result != REDUCE_NONE)
+            continue;
+        Term *value = access->event->value;
+        bool is_open = value && ((fold->type->kind == TYPE_BOOL && is_tainted(fold, value)) ||
+                                 term_find(trial->terms, value, is_conversion, fold));
+        return is_open || stays_inside(trial, fold) == ANSWER_UNSURE ? ANSWER_UNSURE : ANSWER_NO;
+    }
+    const Term *entry = entry_value(trial, &first_write(group)->event->at);
+    bool is_logical = *result == REDUCE_AND || *result == REDUCE_OR;
+    /* Combining turns any true value into 1, even if no iteration did. */
+    return *result == REDUCE_KEEP || (is_logical && (!entry || entry->low < 0 || entry->high > 1))
+               ? ANSWER_UNSURE
+               : ANSWER_YES;
+}
+
+static bool is_in_callee(const Trial *trial, const Group *group)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (((const Access *)group->accesses->pdata[i])->event->frame != trial->target.frame)
+            return true;
+    return false;
+}
+
+Answer try_reduction(Trial *trial, const Group *group)
+{
+    static const char *const operators[] = {
+        [REDUCE_SUM] = "+",    [REDUCE_PRODUCT] = "*",   [REDUCE_BIT_AND] = "&",
+        [REDUCE_BIT_OR] = "|", [REDUCE_BIT_XOR] = "^",   [REDUCE_AND] = "&&",
+        [REDUCE_OR] = "||",    [REDUCE_MINIMUM] = "min", [REDUCE_MAXIMUM] = "max",
+    };
+    const Event *write = first_write(group)->event;
+    const Variable *variable = clause_variable(trial, group),
+                   *owner = group->object ? group->object->variable : NULL;
+    Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
+    if (!has_one_type(group, fold.type) ||
+        (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(trial, group))))
+        return ANSWER_NO;
+    Reduction reduction = REDUCE_NONE;
+    Answer answer = find_operator(trial, &fold, group, &reduction);
+    if (answer != ANSWER_NO) {
+        Answer inside = stays_inside(trial, &fold);
+        answer = MIN(answer, inside);
+    }
+    if (answer != ANSWER_YES)
+        return answer;
+    const char *item = group->has_rows ? NULL : section_item(trial, group);
+    if (!item && variable && can_be_copied(trial, variable))
+        item = variable->name;
+    if (!item)
+        return ANSWER_UNSURE;
+    trial_add_clause(trial, CLAUSE_REDUCTION, item, operators[reduction]);
+    trial->verdict.reassociates |=
+        !type_is_integer(fold.type) && (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT);
+    return ANSWER_YES;
+}

@@ -1,0 +1,154 @@
+/* The judging of one loop, from the events of one iteration. A second iteration is a copy of the first. */
+#ifndef ANALYSIS_TRIAL_H
+#define ANALYSIS_TRIAL_H
+
+#include "analysis/machine.h"
+#include "analysis/prover.h"
+
+typedef struct {
+    const Event *event;
+    Term *offset; /* from its base */
+    Term *guard;  /* less what holds before the loop */
+    Term *bounds; /* its subscripts lie within their arrays */
+    bool is_write;
+    bool is_in_bounds; /* no subscript is known to leave its array */
+    bool is_repeat;    /* an earlier access differs from it only in its place in the iteration */
+} Access;
+
+/* The accesses through one pointer, or through the pointers of one table. */
+typedef struct {
+    Term *base;
+    Object *object;
+    GPtrArray *accesses; /* Access, in order */
+    bool is_written;
+    bool has_rows;    /* its bases differ, and are read from one table */
+    bool is_unstable; /* the loop computes its base in a way that is not understood */
+} Group;
+
+typedef enum {
+    CLAUSE_PRIVATE,
+    CLAUSE_FIRSTPRIVATE,
+    CLAUSE_LASTPRIVATE,
+    CLAUSE_LINEAR,
+    CLAUSE_REDUCTION
+} ClauseKind;
+
+typedef struct {
+    ClauseKind kind;
+    const char *item;
+    const char *detail; /* a reduction's operator, or a linear step */
+} Clause;
+
+typedef struct {
+    Machine *machine;
+    Terms *terms;
+    const Node *loop;
+    const Variable *counter;
+    Target target;
+    const Run *run;
+    GPtrArray *groups;  /* Group */
+    GPtrArray *clauses; /* Clause */
+    GHashTable *names;  /* Term -> C that gives this value just before the loop */
+    Verdict verdict;    /* parallel until something is held against it */
+} Trial;
+
+/* Which of two iterations comes first. */
+typedef enum { ORDER_FORWARD, ORDER_BACKWARD } Order;
+
+/* One access in an iteration, and one in its copy. */
+typedef struct {
+    const Access *first, *second;
+    Order order;
+    Term *also; /* a further condition on the first */
+} Pair;
+
+typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
+
+/* judge.c */
+/* The machine stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
+ */
+Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular);
+
+/* verdict.c */
+const char *trial_text(const Trial *trial, const Node *node);
+const char *trial_printf(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
+Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write);
+void trial_refute(Trial *trial, const Node *node, const char *code, const char *message);
+void trial_doubt(Trial *trial, const Node *node, const char *code, const char *message);
+void trial_assume(Trial *trial, const char *assumption);
+void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail);
+void trial_conclude(Trial *trial);
+
+/* canonical.c */
+bool check_form(Trial *trial);
+void check_header(Trial *trial);
+
+/* group.c */
+void gather_groups(Trial *trial);
+bool is_iteration_local(const Trial *trial, const Term *base);
+bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before);
+/* The variable, if a clause that names it would reach all the group's accesses and nothing else would notice.
+ */
+const Variable *clause_variable(const Trial *trial, const Group *group);
+
+/* overlap.c */
+void check_overlaps(Trial *trial);
+const char *group_name(const Trial *trial, const Group *group);
+
+/* dependence.c */
+Term *second(const Trial *trial, Term *term);
+/* Whether `core` cannot hold together with `side` and what is known before the loop. */
+bool is_impossible(const Trial *trial, Term *core, Term *side);
+Term *relevant_part(const Trial *trial, Term *core, Term *side);
+Term *pair_order(const Trial *trial, const Pair *pair);
+Term *pair_guards(const Trial *trial, const Pair *pair);
+Term *pair_same_base(const Trial *trial, const Pair *pair);
+Term *pair_distance(const Trial *trial, const Pair *pair);
+/* A condition that holds wherever the two touch one byte; `no` if they never do. */
+Term *pair_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
+/* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
+GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
+
+/* equation.c */
+/* That bytes at this distance overlap. */
+Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t second_size);
+/* Affine conditions, one of which holds wherever `overlap` does. NULL if there is no such `choice` of a way.
+ */
+GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice);
+GPtrArray *table_cases(Terms *terms, Term *overlap);
+
+/* cover.c */
+/* That no earlier write of the same iteration set the bytes. With `is_proof` it errs towards true, else
+ * false. */
+Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, bool is_proof);
+
+/* privatize.c */
+/* What stands in the way comes back too: pairs that carry a value, or a write whose value may be the last. */
+Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last);
+bool can_be_copied(Trial *trial, const Variable *variable);
+
+/* reduction.c */
+Answer try_reduction(Trial *trial, const Group *group);
+
+/* linear.c */
+bool try_linear(Trial *trial, const Group *group);
+
+/* condition.c */
+void gather_names(Trial *trial);
+const char *term_text(const Trial *trial, Term *term); /* NULL if C has no name for a part of it */
+bool try_conditions(Trial *trial, const GArray *pairs);
+bool try_without_wraps(Trial *trial, const GArray *pairs);
+
+/* certain.c */
+/* A condition on inputs and counters under which `condition` really holds, or NULL. */
+Term *certainly(const Trial *trial, Term *condition);
+bool is_input(const Trial *trial, const Term *atom);
+
+/* witness.c */
+bool try_witness(Trial *trial, const Group *group, const Pair *pair);
+
+/* story.c */
+void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTable *values);
+Term *with_values(Terms *terms, Term *term, GHashTable *values);
+
+#endif

@@ -1,0 +1,63 @@
+/* What the whole file does with each variable and function, whatever the order of its statements. */
+#ifndef ANALYSIS_USAGE_H
+#define ANALYSIS_USAGE_H
+
+#include "frontend/program.h"
+
+typedef struct {
+    bool is_exposed; /* a pointer may lead to it */
+    bool is_written; /* other than by its initialiser */
+} VariableUse;
+
+/* All that a call may do, with the calls that it makes in turn. */
+typedef struct {
+    GPtrArray *reads, *writes; /* Variable, none of them local */
+    bool reads_pointees, writes_pointees;
+    bool has_effects; /* input, output, hidden state or the end of the program */
+    bool is_opaque;   /* it runs code that is not in sight */
+} Summary;
+
+typedef struct {
+    GPtrArray *callees;  /* Function */
+    unsigned call_count; /* of calls to it */
+    bool is_pointed_to;
+    bool is_closed;  /* every call to it is in sight */
+    bool is_regular; /* it has a body that can be executed from top to bottom */
+    Summary *summary;
+} FunctionUse;
+
+typedef struct {
+    const Program *program;
+    Arena *arena;
+    VariableUse *variables;
+    FunctionUse *functions;
+    bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
+                     */
+} Usage;
+
+/* usage.c */
+Usage *usage_new(Arena *arena, const Program *program, bool whole_program);
+/* The variable of which an lvalue is a part, or NULL if a pointer leads to it. */
+const Variable *lvalue_variable(const Node *lvalue);
+/* The largest lvalue that is reached from this one without a pointer. */
+const Node *lvalue_extent(const Node *lvalue);
+bool node_is_target(const Node *node); /* of an assignment, ++ or -- */
+bool node_changes(const Node *root, const Variable *variable);
+bool node_has_side_effect(const Node *root); /* an assignment, ++ or -- */
+bool node_value_is_used(const Node *node);
+const Function *call_target(const Node *call);
+
+/* summary.c */
+const Summary *usage_summary(Usage *usage, const Function *function);
+
+/* jumps.c */
+/* A jump that keeps `root` from being executed in one pass from top to bottom, or NULL. */
+const Node *irregular_jump(const Node *root, const Node *body);
+/* A `break`, `return` or `goto` that leaves the loop, or NULL. */
+const Node *leaving_jump(const Node *loop);
+
+/* liveness.c */
+/* Whether the value that the variable has at the end of the loop may be read. */
+bool is_live_after(const Usage *usage, const Node *loop, const Variable *variable);
+
+#endif
