@@ -25,6 +25,11 @@ Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor)
         quotient = sum_divided(terms, term, divisor);
     if (quotient)
         return is_rest ? term_subtract(terms, term, term_scale(terms, quotient, divisor)) : quotient;
+    if (kind == TERM_FLOOR && sum_factor(term, 0) < 0) /* one form for both spellings of a quotient */
+        return term_scale(
+            terms,
+            term_divide(terms, kind, term_plus(terms, term_scale(terms, term, -1), divisor - 1), divisor),
+            -1);
     if (is_rest) {
         low = rounds_down ? 0 : 1 - divisor;
         high = divisor - 1;

@@ -219,18 +219,22 @@ void bound_counter(Machine *machine, Run *run, Term *test)
     g_autoptr(GPtrArray) parts = term_conjuncts(test);
     Term *last = NULL;
     Wide high = run->counter->high;
+    bool has_switch = false; /* a part that lets all iterations run, or none */
     for (unsigned i = 0; i < parts->len; i++) {
         Term *part = parts->pdata[i], *limit = upper_limit(machine, run, part);
         if (!limit && part->depth >= run->depth)
             return;
-        last = limit ? limit : last;
+        last = limit && last ? term_select(terms, term_less(terms, limit, last), limit, last)
+               : limit       ? limit
+                             : last;
+        has_switch |= !limit;
         high = limit ? MIN(high, limit->high) : high;
     }
     if (!last && test != terms->no)
         return;
     Term *wide = run->counter;
     run->counter = run_counter(machine, run, wide->low, high);
-    run->last = test == terms->no ? term_plus(terms, run->first, -1) : parts->len == 1 ? last : NULL;
+    run->last = test == terms->no ? term_plus(terms, run->first, -1) : has_switch ? NULL : last;
     run->is_bounded = true;
     run->is_exact = !run->plan->has_exits && !is_strided(run);
     Term *guard = term_and(terms, run->entry, term_at_most(terms, run->first, run->counter));

@@ -2,7 +2,7 @@
 #include "analysis/trial.h"
 
 /* The work that one loop may take: steps of the machine, and cases for isl. */
-enum { MACHINE_WORK = 3000000, SOLVER_WORK = 200000, MAX_PAIRS = 24 };
+enum { MACHINE_WORK = 3000000, SOLVER_WORK = 60000, MAX_PAIRS = 24 };
 
 static bool is_decided(const Trial *trial)
 {

@@ -2,6 +2,8 @@
  * statements share their beginning. A disjunction is the negation of a conjunction. */
 #include "analysis/term.h"
 
+enum { MAX_SPLIT_PIECES = 4096 };
+
 static Term *unary(Terms *terms, TermKind kind, Term *operand)
 {
     return term_intern(terms, (Term){.kind = kind, .operands = &operand, .count = 1});
@@ -11,6 +13,18 @@ static Term *at_least_zero(Terms *terms, Term *term)
 {
     if (term->low >= 0 || term->high < 0)
         return term->low >= 0 ? terms->yes : terms->no;
+    /* x <= min(a, b) is x <= a and x <= b, which has no cases. */
+    for (unsigned i = 0; i < sum_count(term) && term->pieces <= MAX_SPLIT_PIECES; i++) {
+        Term *choice = sum_monomial(term, i);
+        Wide factor = sum_factor(term, i);
+        if (choice->kind != TERM_SELECT || factor * choice->value <= 0)
+            continue;
+        Term *rest = term_subtract(terms, term, term_scale(terms, choice, factor));
+        return term_and(
+            terms,
+            at_least_zero(terms, term_add(terms, rest, term_scale(terms, choice->operands[1], factor))),
+            at_least_zero(terms, term_add(terms, rest, term_scale(terms, choice->operands[2], factor))));
+    }
     return unary(terms, TERM_AT_LEAST_ZERO, sum_divided(terms, term, sum_divisor(term)));
 }
 
@@ -105,6 +119,18 @@ Term *term_and(Terms *terms, Term *left, Term *right)
     return append(terms, left, term_given(terms, right, left));
 }
 
+bool term_is_natural(Terms *terms, Term *term, Term *known)
+{
+    for (bool is_last = false; !is_last && term->low < 0; known = is_last ? known : known->operands[0]) {
+        is_last = known->kind != TERM_AND;
+        const Term *part = is_last ? known : known->operands[1];
+        if (part->kind == TERM_AT_LEAST_ZERO &&
+            term_subtract(terms, term, term_scale(terms, part->operands[0], sum_divisor(term)))->low >= 0)
+            return true;
+    }
+    return term->low >= 0;
+}
+
 GPtrArray *term_conjuncts(Term *condition)
 {
     GPtrArray *parts = g_ptr_array_new();
@@ -139,6 +165,16 @@ static const Type *pointer_type(const Term *term)
     return NULL;
 }
 
+/* Whether the condition is `left < right` or `left <= right`, in one of their spellings. */
+static bool says_at_most(Terms *terms, Term *condition, Term *left, Term *right)
+{
+    if (left->pieces * right->pieces > MAX_SPLIT_PIECES)
+        return false;
+    return condition == term_less(terms, left, right) || condition == term_at_most(terms, left, right) ||
+           condition == term_not(terms, term_less(terms, right, left)) ||
+           condition == term_not(terms, term_at_most(terms, right, left));
+}
+
 Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
 {
     if (condition->kind == TERM_CONSTANT || then == otherwise)
@@ -147,13 +183,20 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
         return term_select(terms, condition->operands[0], otherwise, then);
     if (then == terms->yes && otherwise == terms->no && term_is_condition(condition))
         return condition;
-    const Type *type = pointer_type(then) ? pointer_type(then) : pointer_type(otherwise);
-    return term_intern(terms, (Term){.kind = TERM_SELECT,
-                                     .type = type,
-                                     .operands = (Term *[]){condition, then, otherwise},
-                                     .count = 3,
-                                     .low = MIN(then->low, otherwise->low),
-                                     .high = MAX(then->high, otherwise->high)});
+    Term shape = {.kind = TERM_SELECT,
+                  .operands = (Term *[]){condition, then, otherwise},
+                  .count = 3,
+                  .low = MIN(then->low, otherwise->low),
+                  .high = MAX(then->high, otherwise->high)};
+    shape.type = pointer_type(then) ? pointer_type(then) : pointer_type(otherwise);
+    shape.value = says_at_most(terms, condition, then, otherwise)   ? 1
+                  : says_at_most(terms, condition, otherwise, then) ? -1
+                                                                    : 0;
+    if (shape.value > 0 && MIN(then->high, otherwise->high) > shape.low)
+        shape.high = MIN(then->high, otherwise->high);
+    if (shape.value < 0 && MAX(then->low, otherwise->low) < shape.high)
+        shape.low = MAX(then->low, otherwise->low);
+    return term_intern(terms, shape);
 }
 
 Term *term_exists(Terms *terms, Term *condition)

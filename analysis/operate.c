@@ -88,6 +88,9 @@ Term *operate(Machine *machine, Operator op, const Type *type, Term *left, const
     }
     if (!type_is_integer(type))
         return apply(machine, (int)op, type, left, right);
+    if ((op == OP_DIVIDE || op == OP_REMAINDER) && right->kind == TERM_CONSTANT && right->value > 0 &&
+        term_is_natural(terms, left, machine->guard))
+        return term_divide(terms, op == OP_DIVIDE ? TERM_FLOOR : TERM_MODULO, left, right->value);
     Term *result = term_operate(terms, op, type, left, right);
     return type_wraps(machine, type) && op <= OP_MULTIPLY ? term_wrap(terms, result, type) : result;
 }

@@ -11,7 +11,13 @@
 #include <string.h>
 
 /* isl's own quota does not bound its time, so the size of each problem is capped too. */
-enum { MAX_OPERATIONS = 400000, MAX_PIECES = 64, MAX_CASES = 96, MAX_CONDITION_BYTES = 160 };
+enum {
+    MAX_OPERATIONS = 100000,
+    FAILURE_WORK = 10000,
+    MAX_PIECES = 64,
+    MAX_CASES = 96,
+    MAX_CONDITION_BYTES = 160
+};
 
 struct Solver {
     Terms *terms;
@@ -95,20 +101,36 @@ static GPtrArray *simple_conjuncts(Term *condition)
     return parts;
 }
 
+static isl_stat add_weight(__isl_take isl_basic_set *part, void *sum)
+{
+    long divisions = MAX(isl_basic_set_dim(part, isl_dim_div), 0);
+    *(long *)sum += 1 + divisions * divisions;
+    isl_basic_set_free(part);
+    return isl_stat_ok;
+}
+
+/* Roughly what it costs to work with a set. */
+static long weight(__isl_keep isl_set *set)
+{
+    long sum = 0;
+    isl_set_foreach_basic_set(set, add_weight, &sum);
+    return sum;
+}
+
 /* A superset of where all parts hold: it stops at the part that makes it too complex. */
 static __isl_give isl_set *intersect_all(Solver *solver, Encoding *encoding, const GPtrArray *parts)
 {
     isl_set *set = encode_ranges(encoding);
     for (unsigned i = 0; i < parts->len; i++) {
         Term *part = parts->pdata[i];
-        if (cost(part) > 1 && is_empty(set))
+        if (solver_is_spent(solver) || (cost(part) > 1 && is_empty(set)))
             break;
         isl_set *next =
             is_negated_exists(part)
                 ? isl_set_subtract(isl_set_copy(set), encode_condition(encoding, part->operands[0]))
                 : isl_set_intersect(isl_set_copy(set), encode_condition(encoding, part));
         isl_size cases = isl_set_n_basic_set(next);
-        solver->work -= cases < 0 ? MAX_CASES * MAX_CASES : cases * (long)cost(part);
+        solver->work -= cases < 0 ? FAILURE_WORK : weight(next) * cost(part);
         if (cases < 0 || cases > MAX_CASES) {
             isl_set_free(next);
             break;
@@ -128,7 +150,11 @@ bool solver_never(Solver *solver, Term *condition)
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
         g_autoptr(Encoding) encoding = begin(solver, (Term **)parts->pdata, parts->len);
         isl_set *set = encoding ? intersect_all(solver, encoding, parts) : NULL;
-        g_hash_table_insert(solver->answers, condition, set && is_empty(set) ? terms->yes : terms->no);
+        bool is_never = set && is_empty(set);
+        if (isl_ctx_last_error(solver->context) == isl_error_quota)
+            solver->work -= FAILURE_WORK;
+        if (is_never || !solver_is_spent(solver))
+            g_hash_table_insert(solver->answers, condition, is_never ? terms->yes : terms->no);
         isl_set_free(set);
     }
     return g_hash_table_lookup(solver->answers, condition) == terms->yes;

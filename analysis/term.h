@@ -19,7 +19,7 @@ typedef enum {
     TERM_QUOTIENT,  /* operand / value, as in C */
     TERM_REMAINDER, /* operand % value, as in C */
     TERM_WRAP,      /* the operand, converted to the integer type */
-    TERM_SELECT,    /* condition, then, else */
+    TERM_SELECT,    /* condition, then, else; `value` is 1 for their minimum and -1 for their maximum */
     TERM_APPLY,     /* the Operation `value`, whose result depends on its operands alone */
     TERM_AT_LEAST_ZERO,
     TERM_IS_ZERO,
@@ -136,6 +136,8 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise);
 Term *term_exists(Terms *terms, Term *condition);
 /* The conjuncts of `condition` that `known` lacks; `no` if it denies one. */
 Term *term_given(Terms *terms, Term *condition, Term *known);
+/* Whether one conjunct of `known` shows that the term is at least 0. */
+bool term_is_natural(Terms *terms, Term *term, Term *known);
 GPtrArray *term_conjuncts(Term *condition);
 
 /* rewrite.c */

@@ -1,0 +1,73 @@
+cmake_minimum_required(VERSION 3.20)
+project(loopjury VERSION 0.1.0 LANGUAGES C)
+
+option(LOOPJURY_TRAINER "Build loopjury-train where libtorch is found" ON)
+option(LOOPJURY_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOOPJURY_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
+pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+
+# find_package(Clang) fails on Debian, whose package names files that are not installed.
+set(clang_roots /usr/lib/llvm-19 /usr/lib/llvm-20 /usr/lib/llvm-18 /usr/lib/llvm-17)
+find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${clang_roots} PATH_SUFFIXES include REQUIRED)
+find_library(CLANG_LIBRARY clang HINTS ${CLANG_INCLUDE_DIR}/../lib REQUIRED)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE LOOPJURY_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${LOOPJURY_WERROR}>:-Werror>)
+if(LOOPJURY_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+foreach(part frontend analysis mlm fusion cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c)
+  add_library(${part} OBJECT ${sources})
+  target_link_libraries(${part} PUBLIC PkgConfig::GLIB m)
+endforeach()
+target_include_directories(frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+target_link_libraries(frontend PUBLIC ${CLANG_LIBRARY})
+target_link_libraries(analysis PUBLIC PkgConfig::ISL)
+foreach(part mlm fusion cli)
+  target_link_libraries(${part} PUBLIC PkgConfig::CJSON)
+endforeach()
+
+set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/loopjury.safetensors)
+set_source_files_properties(mlm/shipped.c PROPERTIES
+  COMPILE_DEFINITIONS SHIPPED_MODEL="${shipped_model}" OBJECT_DEPENDS ${shipped_model})
+set_source_files_properties(mlm/matrix.c mlm/encoder.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+
+# The programs and the tests link everything; the shared library shows only include/loopjury.h.
+add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c)
+target_link_libraries(internals PUBLIC frontend analysis mlm fusion)
+
+add_library(library SHARED)
+target_link_libraries(library PRIVATE frontend analysis mlm fusion)
+target_include_directories(library INTERFACE include)
+set_target_properties(library PROPERTIES OUTPUT_NAME loopjury SOVERSION 0 PUBLIC_HEADER include/loopjury.h)
+
+add_executable(loopjury)
+target_link_libraries(loopjury PRIVATE cli internals Threads::Threads)
+install(TARGETS loopjury library)
+
+if(LOOPJURY_TRAINER)
+  add_subdirectory(mlm/train)
+endif()
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+/* The choice of a command. */
+#include "cli/cli.h"
+
+#include <locale.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(char **arguments);
+} commands[] = {
+    {"scan", "Give the prover's and the model's vote on every loop", command_scan},
+    {"tokens", "Show a program as labelled, normalised tokens", command_tokens},
+    {"corpus", "Label programs with the prover, for training", command_corpus},
+    {"train", "Train a model on a corpus", command_train},
+};
+
+static char *usage(void)
+{
+    GString *text =
+        g_string_new("Usage:\n  loopjury COMMAND [OPTION...] PATH... [-- COMPILER FLAGS]\n\n"
+                     "Which `for` loops of a C program can run in parallel? A dependence prover and a\n"
+                     "language model vote on each one.\n\nCommands:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    g_string_append(text, "\nOptions:\n  -h, --help     Show this, or after a command its options\n  "
+                          "--version      Show the version\n\n"
+                          "Example:\n  loopjury scan src -- -Iinclude -DN=100\n");
+    return g_string_free(text, FALSE);
+}
+
+int main(int count, char **arguments)
+{
+    (void)setlocale(LC_CTYPE, "");
+    g_autofree char *help = usage();
+    if (count < 2) {
+        g_printerr("%s", help);
+        return STATUS_TROUBLE;
+    }
+    const char *name = arguments[1];
+    if (g_str_equal(name, "--help") || g_str_equal(name, "-h"))
+        return output_write(NULL, help) ? STATUS_DONE : STATUS_TROUBLE;
+    if (g_str_equal(name, "--version"))
+        return show_version();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (!g_str_equal(name, commands[i].name))
+            continue;
+        g_autofree char *full_name = g_strconcat("loopjury ", name, NULL);
+        g_set_prgname(full_name);
+        return commands[i].run(arguments + 1);
+    }
+    if (g_file_test(name, G_FILE_TEST_EXISTS))
+        return complain("`%s` is not a command; did you mean `loopjury scan %s`?", name, name);
+    return complain("`%s` is not a command; see `loopjury --help`", name);
+}

@@ -1,0 +1,91 @@
+/* Results and complaints. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) line = g_string_new("loopjury: ");
+    append_plain(line, message);
+    (void)fputs(g_string_append_c(line, '\n')->str, stderr);
+    return STATUS_TROUBLE;
+}
+
+int complain_of_usage(const char *message)
+{
+    return complain("%s; see `%s --help`", message, g_get_prgname());
+}
+
+int show_version(void)
+{
+    g_autofree char *line = g_strdup_printf("loopjury %s\n", loopjury_version());
+    return output_write(NULL, line) ? STATUS_DONE : STATUS_TROUBLE;
+}
+
+bool output_is_usable(const char *path, const GPtrArray *sources)
+{
+    g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+    GStatBuf output, input;
+    if (path && (!g_file_test(folder, G_FILE_TEST_IS_DIR) || g_file_test(path, G_FILE_TEST_IS_DIR))) {
+        complain("%s: cannot write there: %s", path,
+                 g_file_test(path, G_FILE_TEST_IS_DIR) ? "it is a folder" : "its folder does not exist");
+        return false;
+    }
+    for (unsigned i = 0; path && i < sources->len && g_stat(path, &output) == 0; i++) {
+        if (g_stat(((const Source *)sources->pdata[i])->path, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            complain("%s: the output would overwrite this input", path);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_stream(FILE *stream, const char *name, const char *text)
+{
+    bool is_written = stream && fputs(text, stream) != EOF && fflush(stream) == 0;
+    if (!is_written)
+        complain("%s: %s", name, g_strerror(errno));
+    return is_written;
+}
+
+bool output_write(const char *path, const char *text)
+{
+    if (!path)
+        return write_stream(stdout, "standard output", text);
+    /* A device or a pipe cannot be replaced, and a link stays a link. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        FILE *stream = fopen(path, "w");
+        bool is_written = write_stream(stream, path, text);
+        return stream && fclose(stream) == 0 && is_written;
+    }
+    g_autofree char *real = realpath(path, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(real ? real : path, text, -1, &error))
+        complain("%s: %s", path, error->message);
+    return !error;
+}
+
+bool output_has_colour(const char *path)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return !path && isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+int tell_errors(const cJSON *entries)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const cJSON *entry = entries->child; entry; entry = entry->next)
+        entry_tell_error(entry, text);
+    (void)fputs(text->str, stderr);
+    return text->len > 0 ? STATUS_TROUBLE : STATUS_DONE;
+}

@@ -1,0 +1,37 @@
+/* loopjury train: hands over to loopjury-train. */
+#include "cli/cli.h"
+
+#include "mlm/train/options.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define TRAINER "loopjury-train"
+
+/* Beside this program, or else on the path. */
+static char *find_trainer(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = self ? g_path_get_dirname(self) : NULL;
+    g_autofree char *beside = folder ? g_build_filename(folder, TRAINER, NULL) : NULL;
+    return beside && g_file_test(beside, G_FILE_TEST_IS_EXECUTABLE) ? g_steal_pointer(&beside)
+                                                                    : g_find_program_in_path(TRAINER);
+}
+
+int command_train(char **arguments)
+{
+    g_auto(TrainOptions) options = {0};
+    g_autoptr(GError) error = NULL;
+    if (!train_options_parse(&options, arguments, &error))
+        return complain_of_usage(error->message);
+    if (options.shows_version)
+        return show_version();
+    g_autofree char *trainer = find_trainer();
+    if (!trainer)
+        return complain(
+            TRAINER
+            " was not built, as it needs libtorch; `./dev run train ...` installs that and builds it");
+    arguments[0] = trainer;
+    execv(trainer, arguments);
+    return complain("%s: %s", trainer, g_strerror(errno));
+}

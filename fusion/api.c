@@ -1,0 +1,149 @@
+/* The public C interface. */
+#include "fusion/report.h"
+
+struct loopjury_loop {
+    const cJSON *file, *entry;
+};
+
+struct loopjury_report {
+    cJSON *tree;
+    GArray *loops; /* loopjury_loop */
+};
+
+const char *loopjury_version(void)
+{
+    return LOOPJURY_VERSION;
+}
+
+loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
+                                       const char *const *compiler_flags, char **error)
+{
+    g_autoptr(GError) failure = NULL;
+    Model *model = options & LOOPJURY_NO_MLM ? NULL
+                   : model_path              ? model_read(model_path, &failure)
+                                             : model_shipped(&failure);
+    if (error)
+        *error = failure ? g_utf8_make_valid(failure->message, -1) : NULL;
+    if (failure)
+        return NULL;
+    loopjury_scanner *scanner = g_new(loopjury_scanner, 1);
+    *scanner = (loopjury_scanner){model, g_strdupv((char **)compiler_flags),
+                                  (options & LOOPJURY_WHOLE_PROGRAM) != 0};
+    return scanner;
+}
+
+void loopjury_scanner_delete(loopjury_scanner *scanner)
+{
+    if (!scanner)
+        return;
+    g_clear_pointer(&scanner->model, model_free);
+    g_strfreev(scanner->flags);
+    g_free(scanner);
+}
+
+loopjury_report *report_new(cJSON *files)
+{
+    loopjury_report *report = g_new(loopjury_report, 1);
+    report->tree = cJSON_CreateObject();
+    cJSON_AddNumberToObject(report->tree, "schema", REPORT_SCHEMA);
+    cJSON_AddItemToObject(report->tree, "files", files);
+    cJSON_AddItemToObject(report->tree, "summary", summarise(files));
+    report->loops = g_array_new(FALSE, FALSE, sizeof(loopjury_loop));
+    for (const cJSON *file = files->child; file; file = file->next)
+        for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
+            g_array_append_vals(report->loops, &(loopjury_loop){file, loop}, 1);
+    return report;
+}
+
+loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *const *paths)
+{
+    g_autoptr(GPtrArray) sources = find_sources(paths);
+    cJSON *files = cJSON_CreateArray();
+    for (unsigned i = 0; i < sources->len; i++)
+        cJSON_AddItemToArray(files, entry_scan(scanner, sources->pdata[i]));
+    return report_new(files);
+}
+
+void loopjury_report_delete(loopjury_report *report)
+{
+    if (!report)
+        return;
+    cJSON_Delete(report->tree);
+    g_array_unref(report->loops);
+    g_free(report);
+}
+
+char *loopjury_report_json(const loopjury_report *report)
+{
+    g_autofree char *text = cJSON_Print(report->tree);
+    return g_strconcat(text, "\n", NULL);
+}
+
+char *loopjury_report_text(const loopjury_report *report, bool has_colour)
+{
+    return report_as_text(report->tree, has_colour);
+}
+
+char *loopjury_report_errors(const loopjury_report *report)
+{
+    GString *text = g_string_new(NULL);
+    for (const cJSON *file = json_first(report->tree, "files"); file; file = file->next)
+        entry_tell_error(file, text);
+    return g_string_free(text, text->len == 0);
+}
+
+size_t loopjury_report_loop_count(const loopjury_report *report)
+{
+    return report->loops->len;
+}
+
+const loopjury_loop *loopjury_report_loop(const loopjury_report *report, size_t index)
+{
+    return index < report->loops->len ? &g_array_index(report->loops, loopjury_loop, index) : NULL;
+}
+
+const char *loopjury_loop_path(const loopjury_loop *loop)
+{
+    return json_text(loop->file, "path");
+}
+
+unsigned loopjury_loop_line(const loopjury_loop *loop)
+{
+    return json_count(loop->entry, "line");
+}
+
+const char *loopjury_loop_verdict(const loopjury_loop *loop)
+{
+    return json_text(loop->entry, "static.verdict");
+}
+
+const char *loopjury_loop_pragma(const loopjury_loop *loop)
+{
+    return json_text(loop->entry, "static.pragma");
+}
+
+const char *loopjury_loop_assumption(const loopjury_loop *loop, size_t index)
+{
+    return cJSON_GetStringValue(
+        cJSON_GetArrayItem(json_at(loop->entry, "static.assumptions"), (int)MIN(index, G_MAXINT)));
+}
+
+const char *loopjury_loop_reason(const loopjury_loop *loop)
+{
+    return json_text(json_first(loop->entry, "static.reasons"), "message");
+}
+
+const char *loopjury_loop_vote(const loopjury_loop *loop)
+{
+    return json_text(loop->entry, "mlm.vote");
+}
+
+double loopjury_loop_probability(const loopjury_loop *loop)
+{
+    return json_number(loop->entry, "mlm.probability");
+}
+
+const char *loopjury_loop_outcome(const loopjury_loop *loop)
+{
+    return json_text(loop->entry, "fusion.outcome");
+}

@@ -1,0 +1,81 @@
+#include "fusion/sources.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    GPtrArray *sources;
+    GHashTable *seen; /* "device:inode" */
+    const char *root;
+    bool has_found;
+} Search;
+
+static void source_free(void *source)
+{
+    g_free(((Source *)source)->path);
+    g_free(source);
+}
+
+static void add_source(Search *search, const char *path, const char *fault)
+{
+    g_ptr_array_add(search->sources,
+                    g_memdup2(&(Source){g_strdup(path), search->root, fault}, sizeof(Source)));
+    search->has_found = true;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void visit(Search *search, const char *path, bool is_wanted);
+
+static void search_folder(Search *search, const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder) {
+        add_source(search, path, g_strerror(errno));
+        return;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder))
+        if (name[0] != '.')
+            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    g_ptr_array_sort(paths, compare_names);
+    for (unsigned i = 0; i < paths->len; i++)
+        visit(search, paths->pdata[i], g_str_has_suffix(paths->pdata[i], ".c"));
+}
+
+static void visit(Search *search, const char *path, bool is_wanted)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0) {
+        if (is_wanted)
+            add_source(search, path, g_strerror(errno));
+        return;
+    }
+    if (!is_wanted && !S_ISDIR(status.st_mode))
+        return;
+    if (!g_hash_table_add(search->seen, g_strdup_printf("%llu:%llu", (unsigned long long)status.st_dev,
+                                                        (unsigned long long)status.st_ino)))
+        search->has_found |= is_wanted;
+    else if (S_ISDIR(status.st_mode))
+        search_folder(search, path);
+    else
+        add_source(search, path, NULL);
+}
+
+GPtrArray *find_sources(const char *const *paths)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *sources = g_ptr_array_new_with_free_func(source_free);
+    for (; *paths; paths++) {
+        Search search = {sources, seen, *paths, false};
+        visit(&search, *paths, true);
+        if (!search.has_found)
+            add_source(&search, *paths, "there is no C file (*.c) in this folder");
+    }
+    return sources;
+}

@@ -1,0 +1,101 @@
+/* Counts over all loops, and how the model would have done alone. */
+#include "fusion/report.h"
+
+#include <math.h>
+
+#define Z_95 1.959964
+
+void wilson_interval(unsigned hits, unsigned trials, double *low, double *high)
+{
+    double squared = Z_95 * Z_95, centre = (hits + squared / 2) / (trials + squared);
+    double radius =
+        trials > 0 ? Z_95 * sqrt((double)hits * (trials - hits) / trials + squared / 4) / (trials + squared)
+                   : NAN;
+    *low = CLAMP(centre - radius, 0, 1);
+    *high = CLAMP(centre + radius, 0, 1);
+}
+
+static double share(unsigned part, unsigned whole)
+{
+    return whole > 0 ? (double)part / whole : NAN;
+}
+
+static cJSON *add_counts(cJSON *summary, const char *name, const char *const *keys)
+{
+    cJSON *counts = cJSON_AddObjectToObject(summary, name);
+    for (; *keys; keys++)
+        cJSON_AddNumberToObject(counts, *keys, 0);
+    return counts;
+}
+
+static void count(cJSON *counts, const char *key)
+{
+    cJSON *number = key ? json_at(counts, key) : NULL;
+    if (number)
+        cJSON_SetNumberHelper(number, number->valuedouble + 1);
+}
+
+static void add_range(cJSON *object, const char *name, double low, double high)
+{
+    cJSON *range = cJSON_AddObjectToObject(object, name);
+    json_add_share(range, "low", low);
+    json_add_share(range, "high", high);
+}
+
+static cJSON *add_proportion(cJSON *object, const char *name, unsigned hits, unsigned trials)
+{
+    cJSON *proportion = cJSON_AddObjectToObject(object, name);
+    double low = 0, high = 0;
+    wilson_interval(hits, trials, &low, &high);
+    json_add_share(proportion, "value", share(hits, trials));
+    add_range(proportion, "interval", low, high);
+    return proportion;
+}
+
+/* The bounds are what the figures become if every unverifiable yes is wrong, or right. */
+static void add_quality(cJSON *summary, unsigned open_yeses)
+{
+    unsigned hits = json_count(summary, "ml_alone.true-positive");
+    unsigned yeses = hits + json_count(summary, "ml_alone.false-positive"),
+             parallels = hits + json_count(summary, "ml_alone.false-negative");
+    cJSON *model = cJSON_AddObjectToObject(summary, "mlm");
+    cJSON_AddNumberToObject(model, "unverifiable_yes", open_yeses);
+    add_range(add_proportion(model, "precision", hits, yeses), "bounds", share(hits, yeses + open_yeses),
+              share(hits + open_yeses, yeses + open_yeses));
+    add_range(add_proportion(model, "recall", hits, parallels), "bounds", share(hits, parallels),
+              share(hits + open_yeses, parallels + open_yeses));
+}
+
+cJSON *summarise(const cJSON *files)
+{
+    cJSON *summary = cJSON_CreateObject();
+    cJSON *statuses = add_counts(summary, "files", (const char *[]){"ok", "partial", "failed", NULL});
+    cJSON_AddNumberToObject(summary, "loops", 0);
+    cJSON *verdicts = add_counts(summary, "static",
+                                 (const char *[]){"parallel", "conditional", "sequential", "unknown", NULL});
+    cJSON *outcomes =
+        add_counts(summary, "outcome", (const char *[]){"agree", "disagree", "undecided", NULL});
+    cJSON *alone = add_counts(summary, "ml_alone",
+                              (const char *[]){"true-positive", "false-positive", "true-negative",
+                                               "false-negative", "unverifiable", NULL});
+    cJSON *levels = add_counts(summary, "findings", (const char *[]){"error", "warning", "note", NULL});
+    unsigned votes = 0, open_yeses = 0;
+    for (const cJSON *file = files->child; file; file = file->next) {
+        count(statuses, json_text(file, "status"));
+        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next)
+            count(levels, json_text(finding, "level"));
+        for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
+            count(summary, "loops");
+            count(verdicts, json_text(loop, "static.verdict"));
+            count(outcomes, json_text(loop, "fusion.outcome"));
+            count(alone, json_text(loop, "fusion.ml_alone"));
+            votes += json_at(loop, "mlm") != NULL;
+            open_yeses += json_is(loop, "fusion.basis", "model") && json_is(loop, "mlm.vote", "parallel");
+        }
+    }
+    if (votes > 0)
+        add_quality(summary, open_yeses);
+    else
+        cJSON_AddNullToObject(summary, "mlm");
+    return summary;
+}

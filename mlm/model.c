@@ -1,0 +1,96 @@
+#include "mlm/model.h"
+
+#include "mlm/normalise.h"
+
+enum { MAX_WIDTH = 4096, MAX_LAYERS = 64, MIN_WINDOW = 16, MAX_WINDOW = 4096 };
+
+const char *const special_words[SPECIAL_WORDS] = {"[PAD]", LABEL_HIDDEN,   "[UNK]",    "[NUM]",
+                                                  "[STR]", LABEL_PARALLEL, LABEL_EMPTY};
+
+const char *settings_fault(const Settings *settings)
+{
+    if (settings->variant >= VARIANT_COUNT)
+        return "the variant must be from 0 to 4";
+    if (settings->window < MIN_WINDOW || settings->window > MAX_WINDOW)
+        return "the window must be from 16 to 4096 tokens";
+    if (settings->layers < 1 || settings->layers > MAX_LAYERS)
+        return "there must be from 1 to 64 layers";
+    if (settings->width < 1 || settings->width > MAX_WIDTH || settings->hidden < 1 ||
+        settings->hidden > 4 * MAX_WIDTH)
+        return "the width must be from 1 to 4096, and the hidden width from 1 to 16384";
+    if (settings->heads < 1 || settings->heads > settings->width ||
+        settings->width % (2 * settings->heads) != 0)
+        return "the width must be a multiple of twice the number of heads";
+    return NULL;
+}
+
+static void shape_layer(Tensor *tensors, unsigned layer, unsigned width, unsigned hidden)
+{
+    const Tensor shapes[LAYER_TENSORS] = {
+        {"attention.gain", 1, width, NULL},
+        {"attention.qkv", width, 3 * width, NULL},
+        {"attention.qkv_bias", 1, 3 * width, NULL},
+        {"attention.merge", width, width, NULL},
+        {"feed.gain", 1, width, NULL},
+        {"feed.expand", width, hidden, NULL},
+        {"feed.expand_bias", 1, hidden, NULL},
+        {"feed.contract", hidden, width, NULL},
+    };
+    for (unsigned i = 0; i < LAYER_TENSORS; i++) {
+        tensors[i] = shapes[i];
+        tensors[i].name = g_strdup_printf("layers.%u.%s", layer, shapes[i].name);
+    }
+}
+
+Model *model_new(const Settings *settings, GPtrArray *vocabulary)
+{
+    Model *model = g_new0(Model, 1);
+    model->settings = *settings;
+    model->vocabulary = vocabulary;
+    model->ids = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < vocabulary->len; i++)
+        g_hash_table_insert(model->ids, vocabulary->pdata[i], GUINT_TO_POINTER(i + 1));
+    model->tensor_count = MODEL_TENSORS + settings->layers * LAYER_TENSORS;
+    model->tensors = g_new0(Tensor, model->tensor_count);
+    model->tensors[TENSOR_EMBEDDING] =
+        (Tensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL};
+    model->tensors[TENSOR_FINAL_GAIN] = (Tensor){g_strdup("final.gain"), 1, settings->width, NULL};
+    model->tensors[TENSOR_OUTPUT_BIAS] = (Tensor){g_strdup("output.bias"), 1, vocabulary->len, NULL};
+    for (unsigned layer = 0; layer < settings->layers; layer++)
+        shape_layer(&model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS], layer, settings->width,
+                    settings->hidden);
+    return model;
+}
+
+void model_free(Model *model)
+{
+    for (unsigned i = 0; i < model->tensor_count; i++) {
+        g_free(model->tensors[i].name);
+        g_free(model->tensors[i].values);
+    }
+    g_free(model->tensors);
+    g_hash_table_unref(model->ids);
+    g_ptr_array_unref(model->vocabulary);
+    g_free(model);
+}
+
+size_t tensor_size(const Tensor *tensor)
+{
+    return (size_t)tensor->rows * tensor->columns;
+}
+
+const Tensor *layer_tensor(const Model *model, unsigned layer, unsigned which)
+{
+    return &model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS + which];
+}
+
+int model_word_id(const Model *model, const char *word)
+{
+    int found = GPOINTER_TO_INT(g_hash_table_lookup(model->ids, word));
+    if (found > 0)
+        return found - 1;
+    if (g_ascii_isdigit(word[0]) || word[0] == '\'' ||
+        ((word[0] == '.' || word[0] == '-') && g_ascii_isdigit(word[1])))
+        return WORD_NUMBER;
+    return g_str_has_suffix(word, "\"") ? WORD_STRING : WORD_UNKNOWN;
+}

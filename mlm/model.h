@@ -1,0 +1,98 @@
+/* A Transformer encoder with its vocabulary: pre-normalised layers, rotary positions, and an output layer
+ * that shares the embedding's weights. */
+#ifndef MLM_MODEL_H
+#define MLM_MODEL_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+G_BEGIN_DECLS
+
+/* Every vocabulary begins with these. */
+enum {
+    WORD_PADDING,
+    WORD_MASK,
+    WORD_UNKNOWN,
+    WORD_NUMBER,
+    WORD_STRING,
+    WORD_PARALLEL,
+    WORD_EMPTY,
+    SPECIAL_WORDS
+};
+
+#define NORM_EPSILON 1e-5F
+#define ROTARY_BASE 1000.0
+
+typedef struct {
+    unsigned variant; /* of normalisation */
+    unsigned window;  /* the most tokens that one pass reads */
+    unsigned width, layers, heads;
+    unsigned hidden; /* the width of the feed-forward part */
+} Settings;
+
+/* The tensors of the whole model come first, then those of each layer. */
+enum {
+    TENSOR_EMBEDDING,   /* (vocabulary, width) */
+    TENSOR_FINAL_GAIN,  /* (1, width) */
+    TENSOR_OUTPUT_BIAS, /* (1, vocabulary) */
+    MODEL_TENSORS
+};
+
+enum {
+    TENSOR_ATTENTION_GAIN, /* (1, width) */
+    TENSOR_QKV,            /* (width, 3 width) */
+    TENSOR_QKV_BIAS,       /* (1, 3 width) */
+    TENSOR_MERGE,          /* (width, width) */
+    TENSOR_FEED_GAIN,      /* (1, width) */
+    TENSOR_EXPAND,         /* (width, hidden) */
+    TENSOR_EXPAND_BIAS,    /* (1, hidden) */
+    TENSOR_CONTRACT,       /* (hidden, width) */
+    LAYER_TENSORS
+};
+
+typedef struct {
+    char *name;
+    unsigned rows, columns;
+    float *values;
+} Tensor;
+
+typedef struct {
+    Settings settings;
+    GPtrArray *vocabulary; /* text */
+    GHashTable *ids;       /* text -> id + 1 */
+    Tensor *tensors;
+    unsigned tensor_count;
+} Model;
+
+/* model.c */
+extern const char *const special_words[SPECIAL_WORDS];
+/* Why a model cannot have these settings, or NULL. */
+const char *settings_fault(const Settings *settings);
+/* Takes over the vocabulary. The tensors have their shapes, but no values yet. */
+Model *model_new(const Settings *settings, GPtrArray *vocabulary);
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+size_t tensor_size(const Tensor *tensor);
+const Tensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
+int model_word_id(const Model *model, const char *word);
+
+/* safetensors.c */
+Model *model_read(const char *path, GError **error);
+Model *model_parse(const unsigned char *bytes, size_t size, GError **error);
+bool model_write(const Model *model, const char *path, GError **error);
+
+/* shipped.c */
+Model *model_shipped(GError **error);
+
+/* window.c */
+/* A loop's ids as passes of at most `window`. Each one begins with the label and the loop's header, and
+ * together they hold all of the body. */
+GPtrArray *model_windows(const Model *model, const GArray *ids); /* GArray of int */
+
+/* encoder.c */
+/* The log-odds of `#parallel` against `#empty` at the first position. */
+float model_log_odds(const Model *model, const int *ids, unsigned count);
+
+G_END_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+/* Tokens as the model reads them: a label in front of each `for`, and variables without their names. */
+#ifndef MLM_NORMALISE_H
+#define MLM_NORMALISE_H
+
+#include "frontend/program.h"
+
+#define LABEL_PARALLEL "#parallel"
+#define LABEL_EMPTY "#empty"
+#define LABEL_HIDDEN "[MASK]"
+
+enum { VARIANT_COUNT = 5, DEFAULT_VARIANT = 4 };
+
+typedef const char *Labeller(const Loop *loop, const void *data);
+
+/* The words for tokens [first, end), with names numbered within that range. Without a labeller, every label
+ * is LABEL_HIDDEN. */
+GPtrArray *normalise(const Program *program, unsigned first, unsigned end, unsigned variant,
+                     Labeller *labeller, const void *data);
+
+#endif

@@ -1,0 +1,147 @@
+#include "mlm/train/dataset.h"
+
+#include <string.h>
+
+#define HELD_OUT_SHARE 0.1
+
+static bool is_label(const char *word)
+{
+    return g_str_equal(word, special_words[WORD_PARALLEL]) || g_str_equal(word, special_words[WORD_EMPTY]) ||
+           g_str_equal(word, LABEL_UNDECIDED);
+}
+
+static GPtrArray *distinct_examples(const Corpus *corpus)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *distinct = g_ptr_array_new();
+    for (unsigned i = 0; i < corpus->examples->len; i++) {
+        Example *example = &g_array_index(corpus->examples, Example, i);
+        GString *text = g_string_new(NULL);
+        for (unsigned j = 0; j < example->count; j++)
+            g_string_append(g_string_append_c(text, ' '),
+                            is_label(example->words[j]) ? "" : example->words[j]);
+        if (g_hash_table_add(seen, g_string_free(text, FALSE)))
+            g_ptr_array_add(distinct, example);
+    }
+    return distinct;
+}
+
+/* The examples by group, or by program. */
+static GPtrArray *partition(const GPtrArray *examples, bool by_group)
+{
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    GPtrArray *parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < examples->len; i++) {
+        Example *example = examples->pdata[i];
+        void *key = by_group ? (void *)example->group : GUINT_TO_POINTER(example->program);
+        if (!g_hash_table_contains(found, key)) {
+            g_ptr_array_add(parts, g_ptr_array_new());
+            g_hash_table_insert(found, key, parts->pdata[parts->len - 1]);
+        }
+        g_ptr_array_add(g_hash_table_lookup(found, key), example);
+    }
+    return parts;
+}
+
+static Split split_by(const GPtrArray *examples, bool by_group, unsigned seed)
+{
+    g_autoptr(GPtrArray) parts = partition(examples, by_group);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Split split = {g_ptr_array_new(), g_ptr_array_new()};
+    shuffle(parts, random);
+    unsigned smallest = G_MAXUINT;
+    for (unsigned i = 0; i < parts->len; i++)
+        smallest = MIN(smallest, ((const GPtrArray *)parts->pdata[i])->len);
+    double room = by_group ? HELD_OUT_SHARE * examples->len : MAX(HELD_OUT_SHARE * examples->len, smallest);
+    for (unsigned i = 0; i < parts->len; i++) {
+        GPtrArray *part = parts->pdata[i];
+        g_ptr_array_extend(split.validation->len + part->len <= room ? split.validation : split.training,
+                           part, NULL, NULL);
+    }
+    return split;
+}
+
+Split split_corpus(const Corpus *corpus, unsigned seed)
+{
+    g_autoptr(GPtrArray) examples = distinct_examples(corpus);
+    Split split = split_by(examples, true, seed);
+    if (split.validation->len > HELD_OUT_SHARE / 2 * examples->len)
+        return split;
+    split_clear(&split);
+    return split_by(examples, false, seed);
+}
+
+void split_clear(Split *split)
+{
+    g_ptr_array_unref(split->training);
+    g_ptr_array_unref(split->validation);
+}
+
+typedef struct {
+    const char *word;
+    unsigned programs, last_program;
+} Frequency;
+
+static int compare_frequencies(const void *left, const void *right)
+{
+    const Frequency *a = *(Frequency *const *)left, *b = *(Frequency *const *)right;
+    return a->programs != b->programs ? (int)b->programs - (int)a->programs : strcmp(a->word, b->word);
+}
+
+GPtrArray *choose_vocabulary(const GPtrArray *examples, unsigned size)
+{
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) frequencies = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < examples->len; i++) {
+        const Example *example = examples->pdata[i];
+        for (unsigned j = 0; j < example->count; j++) {
+            const char *word = example->words[j];
+            Frequency *frequency = g_hash_table_lookup(found, word);
+            if (!frequency) {
+                frequency = g_memdup2(&(Frequency){word, 1, example->program}, sizeof *frequency);
+                g_ptr_array_add(frequencies, frequency);
+                g_hash_table_insert(found, (void *)word, frequency);
+            }
+            frequency->programs += frequency->last_program != example->program;
+            frequency->last_program = example->program;
+        }
+    }
+    g_ptr_array_sort(frequencies, compare_frequencies);
+    GPtrArray *vocabulary = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < SPECIAL_WORDS; i++)
+        g_ptr_array_add(vocabulary, g_strdup(special_words[i]));
+    /* Strings are other people's text, and bear on no dependence. */
+    for (unsigned i = 0; i < frequencies->len && vocabulary->len < size; i++) {
+        const Frequency *frequency = frequencies->pdata[i];
+        if (frequency->programs > 1 && !is_label(frequency->word) &&
+            !g_str_has_suffix(frequency->word, "\"") &&
+            !g_ptr_array_find_with_equal_func(vocabulary, frequency->word, g_str_equal, NULL))
+            g_ptr_array_add(vocabulary, g_strdup(frequency->word));
+    }
+    return vocabulary;
+}
+
+static void sample_clear(void *sample)
+{
+    g_array_unref(((Sample *)sample)->ids);
+}
+
+GArray *encode_examples(const Model *model, const GPtrArray *examples)
+{
+    GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
+    g_array_set_clear_func(samples, sample_clear);
+    for (unsigned i = 0; i < examples->len; i++) {
+        const Example *example = examples->pdata[i];
+        g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+        for (unsigned j = 0; j < example->count; j++) {
+            int id = g_str_equal(example->words[j], LABEL_UNDECIDED)
+                         ? WORD_MASK
+                         : model_word_id(model, example->words[j]);
+            g_array_append_val(ids, id);
+        }
+        g_autoptr(GPtrArray) windows = model_windows(model, ids);
+        for (unsigned j = 0; j < windows->len; j++)
+            g_array_append_vals(samples, &(Sample){g_array_ref(windows->pdata[j]), i, windows->len}, 1);
+    }
+    return samples;
+}

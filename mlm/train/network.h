@@ -1,0 +1,47 @@
+/* The model on libtorch, behind a C interface. */
+#ifndef MLM_TRAIN_NETWORK_H
+#define MLM_TRAIN_NETWORK_H
+
+#include "mlm/model.h"
+
+#include <stdint.h>
+
+G_BEGIN_DECLS
+
+typedef struct Network Network;
+
+/* Windows, padded to one length, and the positions at which a word is to be predicted. */
+typedef struct {
+    unsigned rows, length;
+    GArray *ids;       /* int64_t (rows, length) */
+    GArray *positions; /* int64_t: row * length + column */
+    GArray *answers;   /* int64_t */
+    GArray *weights;   /* float */
+} Batch;
+
+/* How far a training run has come. */
+typedef struct {
+    int64_t fingerprint; /* of its data and options */
+    int64_t step;
+    double best_loss;
+} Progress;
+
+/* Starts from the model's weights. Any failure within libtorch comes back as an error. */
+Network *network_new(const Model *model, unsigned threads, GError **error);
+void network_free(Network *network);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
+
+const char *network_device(const Network *network);
+bool network_train(Network *network, const Batch *batch, double rate, double *loss, GError **error);
+/* For each row, the log-odds of `#parallel` against `#empty` at its first position. */
+bool network_log_odds(Network *network, const Batch *batch, float *odds, GError **error);
+void network_copy_weights(const Network *network, Model *model);
+
+/* The weights, the optimiser's state and the progress. */
+bool network_save(const Network *network, const Progress *progress, const char *path, GError **error);
+/* Refuses a checkpoint whose fingerprint is not the one in `progress`. */
+bool network_load(Network *network, Progress *progress, const char *path, GError **error);
+
+G_END_DECLS
+
+#endif

@@ -1,0 +1,68 @@
+#include "mlm/train/options.h"
+
+static const char *fault_of(const TrainOptions *options)
+{
+    if (!options->corpora)
+        return "name at least one corpus; `loopjury corpus` makes one";
+    if (!options->output)
+        return "name the model file to write with -o";
+    if (options->epochs < 1 || options->batch_tokens < 1 || options->threads < 1 || !(options->rate > 0))
+        return "--epochs, --batch, --jobs and --rate must be above 0";
+    if (options->seed < 0 || options->stop_after < 0)
+        return "--seed and --stop-after cannot be negative";
+    if (options->vocabulary <= SPECIAL_WORDS)
+        return "--vocabulary must be at least 8";
+    return settings_fault(&options->settings);
+}
+
+bool train_options_parse(TrainOptions *options, char **arguments, GError **error)
+{
+    *options = (TrainOptions){
+        .settings = {.window = 192, .width = 96, .layers = 4, .heads = 4, .hidden = 256},
+        .vocabulary = 500,
+        .epochs = 12,
+        .batch_tokens = 3072,
+        .seed = 1,
+        .threads = (int)g_get_num_processors(),
+        .rate = 0.002,
+    };
+    Settings *settings = &options->settings;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "Write the model to FILE", "FILE"},
+        {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (12)", "N"},
+        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.002)", "X"},
+        {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_tokens, "Tokens in a batch (3072)", "N"},
+        {"layers", 0, 0, G_OPTION_ARG_INT, &settings->layers, "Layers of the encoder (4)", "N"},
+        {"width", 0, 0, G_OPTION_ARG_INT, &settings->width, "Width of the encoder (96)", "N"},
+        {"heads", 0, 0, G_OPTION_ARG_INT, &settings->heads, "Attention heads (4)", "N"},
+        {"hidden", 0, 0, G_OPTION_ARG_INT, &settings->hidden, "Width of the feed-forward parts (256)", "N"},
+        {"window", 0, 0, G_OPTION_ARG_INT, &settings->window, "Tokens that one pass reads (192)", "N"},
+        {"vocabulary", 0, 0, G_OPTION_ARG_INT, &options->vocabulary, "Words that the model knows (500)", "N"},
+        {"seed", 0, 0, G_OPTION_ARG_INT, &options->seed, "Seed of the split, the weights and the masks (1)",
+         "N"},
+        {"stop-after", 0, 0, G_OPTION_ARG_INT, &options->stop_after,
+         "Save a checkpoint and stop after N more steps", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->threads, "Threads (all cores)", "N"},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, "Show the version", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->corpora, NULL, "-o FILE CORPUS..."},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(
+        context, "Train a model on corpora from `loopjury corpus`.\n"
+                 "Progress is kept in FILE.checkpoint, and the same command resumes from it.");
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_auto(GStrv) copy = g_strdupv(arguments);
+    if (!g_option_context_parse_strv(context, &copy, error))
+        return false;
+    const char *fault = options->shows_version ? NULL : fault_of(options);
+    if (fault)
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
+    return !fault;
+}
+
+void train_options_clear(TrainOptions *options)
+{
+    g_free(options->output);
+    g_strfreev(options->corpora);
+}

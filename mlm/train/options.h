@@ -1,0 +1,23 @@
+/* The options of training. `loopjury train` reads them too, so that its help and its complaints about usage
+ * need no libtorch. */
+#ifndef MLM_TRAIN_OPTIONS_H
+#define MLM_TRAIN_OPTIONS_H
+
+#include "mlm/model.h"
+
+typedef struct {
+    Settings settings; /* the variant is that of the corpus */
+    int vocabulary, epochs, batch_tokens, seed, threads;
+    int stop_after; /* steps; 0 for never */
+    double rate;
+    char *output;
+    char **corpora;
+    gboolean shows_version;
+} TrainOptions;
+
+/* Leaves `arguments` as they are. */
+bool train_options_parse(TrainOptions *options, char **arguments, GError **error);
+void train_options_clear(TrainOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrainOptions, train_options_clear)
+
+#endif

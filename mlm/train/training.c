@@ -1,0 +1,245 @@
+/* All randomness is drawn from the seed and the step's number, so a resumed run ends as an unbroken one does.
+ */
+#include "mlm/train/training.h"
+
+#include "mlm/train/dataset.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define WARM_UP_SHARE 0.04
+#define SMOOTHING 0.02
+
+enum { CHECKPOINT_SECONDS = 120, LOG_SECONDS = 30 };
+
+typedef enum { RANDOM_WEIGHTS, RANDOM_ORDER, RANDOM_MASKS } Purpose;
+
+typedef struct {
+    const TrainOptions *options;
+    Model *model;
+    Network *network;
+    GArray *training, *validation; /* Sample */
+    const char *checkpoint;
+    Progress progress;
+    int64_t epoch_steps, first_step;
+    double loss; /* smoothed */
+    GTimer *timer;
+    double shown_at, saved_at;
+} Training;
+
+static GRand *random_for(const TrainOptions *options, Purpose purpose, int64_t number)
+{
+    return g_rand_new_with_seed_array((const guint32[]){(guint32)options->seed, purpose, (guint32)number}, 3);
+}
+
+static void initialise(Model *model, GRand *random)
+{
+    for (unsigned i = 0; i < model->tensor_count; i++) {
+        Tensor *tensor = &model->tensors[i];
+        unsigned role = i < MODEL_TENSORS ? LAYER_TENSORS : (i - MODEL_TENSORS) % LAYER_TENSORS;
+        double deviation = 1 / sqrt(i == TENSOR_EMBEDDING ? tensor->columns : tensor->rows);
+        if (role == TENSOR_MERGE || role == TENSOR_CONTRACT) /* each layer starts close to doing nothing */
+            deviation /= 8.0 * model->settings.layers;
+        tensor->values = g_new(float, tensor_size(tensor));
+        for (size_t j = 0; j < tensor_size(tensor); j++)
+            tensor->values[j] = tensor->rows == 1
+                                    ? (float)g_str_has_suffix(tensor->name, "gain")
+                                    : (float)(deviation * sqrt(3) * g_rand_double_range(random, -1, 1));
+    }
+}
+
+static int64_t fingerprint_of(const Training *training)
+{
+    const TrainOptions *options = training->options;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    const double numbers[] = {options->epochs, options->batch_tokens, options->seed, options->rate,
+                              training->model->vocabulary->len};
+    g_checksum_update(checksum, (const guchar *)numbers, sizeof numbers);
+    g_checksum_update(checksum, (const guchar *)&training->model->settings, sizeof(Settings));
+    for (unsigned i = 0; i < training->training->len; i++) {
+        const GArray *ids = g_array_index(training->training, Sample, i).ids;
+        g_checksum_update(checksum, (const guchar *)ids->data, (gssize)(ids->len * sizeof(int)));
+    }
+    g_autofree char *digits = g_strndup(g_checksum_get_string(checksum), 15);
+    return g_ascii_strtoll(digits, NULL, 16);
+}
+
+static int64_t total_steps(const Training *training)
+{
+    return training->epoch_steps * training->options->epochs;
+}
+
+/* Rises in a line, then falls in one to 0. */
+static double rate_now(const Training *training)
+{
+    double done = ((double)training->progress.step + 0.5) / (double)total_steps(training);
+    return training->options->rate * MIN(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE));
+}
+
+static void show_progress(Training *training)
+{
+    bool is_terminal = isatty(STDERR_FILENO);
+    double now = g_timer_elapsed(training->timer, NULL);
+    int64_t step = training->progress.step;
+    if (step != training->first_step + 1 && now - training->shown_at < (is_terminal ? 1 : LOG_SECONDS))
+        return;
+    training->shown_at = now;
+    long left = lround(now / (double)(step - training->first_step) * (double)(total_steps(training) - step));
+    g_printerr("%sstep %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT ", loss %.3f, %ld:%02ld:%02ld left%s",
+               is_terminal ? "\r\033[K" : "", step, total_steps(training), training->loss, left / 3600,
+               left / 60 % 60, left % 60, is_terminal ? "" : "\n");
+}
+
+/* Adds up each held-out loop's log-odds over its windows, as a vote does. */
+static bool predict(const Training *training, double *odds, GError **error)
+{
+    g_autoptr(GPtrArray) batches =
+        plan_batches(training->validation, (unsigned)training->options->batch_tokens, NULL);
+    for (unsigned i = 0; i < batches->len; i++) {
+        const GPtrArray *samples = batches->pdata[i];
+        g_auto(Batch) batch = batch_new(training->model, samples, NULL);
+        g_autofree float *rows = g_new(float, batch.rows);
+        if (!network_log_odds(training->network, &batch, rows, error))
+            return false;
+        for (unsigned row = 0; row < batch.rows; row++) {
+            const Sample *sample = samples->pdata[row];
+            odds[sample->loop] += rows[row] / (double)sample->windows;
+        }
+    }
+    return true;
+}
+
+/* The weights are kept only if they predict the held-out labels better than any before. */
+static bool end_epoch(Training *training, GError **error)
+{
+    const GArray *samples = training->validation;
+    g_autofree double *odds = g_new0(double, samples->len);
+    if (!predict(training, odds, error))
+        return false;
+    double loss = 0, loops = 0, hits = 0, yeses = 0, parallels = 0;
+    for (unsigned i = 0; i < samples->len; i += g_array_index(samples, Sample, i).windows) {
+        const Sample *sample = &g_array_index(samples, Sample, i);
+        bool is_parallel = g_array_index(sample->ids, int, 0) == WORD_PARALLEL,
+             says_yes = odds[sample->loop] > 0;
+        loss += log1p(exp(is_parallel ? -odds[sample->loop] : odds[sample->loop]));
+        loops++;
+        hits += is_parallel && says_yes;
+        yeses += says_yes;
+        parallels += is_parallel;
+    }
+    bool is_best = loss / loops < training->progress.best_loss;
+    g_printerr("%sepoch %" G_GINT64_FORMAT " of %d: held-out loss %.4f, precision %.3f, recall %.3f%s\n",
+               isatty(STDERR_FILENO) ? "\r\033[K" : "", training->progress.step / training->epoch_steps,
+               training->options->epochs, loss / loops, hits / MAX(yeses, 1), hits / MAX(parallels, 1),
+               is_best ? ", kept" : "");
+    if (!is_best)
+        return true;
+    training->progress.best_loss = loss / loops;
+    network_copy_weights(training->network, training->model);
+    return model_write(training->model, training->options->output, error);
+}
+
+static bool is_paused(const Training *training)
+{
+    return training->options->stop_after > 0 &&
+           training->progress.step - training->first_step >= training->options->stop_after;
+}
+
+static bool take_step(Training *training, const GPtrArray *samples, GError **error)
+{
+    g_autoptr(GRand) random = random_for(training->options, RANDOM_MASKS, training->progress.step);
+    g_auto(Batch) batch = batch_new(training->model, samples, random);
+    double loss = 0;
+    if (!network_train(training->network, &batch, rate_now(training), &loss, error))
+        return false;
+    training->progress.step++;
+    training->loss += (loss - training->loss) *
+                      MAX(SMOOTHING, 1 / (double)(training->progress.step - training->first_step));
+    show_progress(training);
+    bool ends_epoch = training->progress.step % training->epoch_steps == 0;
+    if (ends_epoch && !end_epoch(training, error))
+        return false;
+    double now = g_timer_elapsed(training->timer, NULL);
+    if (!ends_epoch && !is_paused(training) && now - training->saved_at < CHECKPOINT_SECONDS)
+        return true;
+    training->saved_at = now;
+    return network_save(training->network, &training->progress, training->checkpoint, error);
+}
+
+static bool run_epochs(Training *training, GError **error)
+{
+    const TrainOptions *options = training->options;
+    Progress *progress = &training->progress;
+    while (progress->step < total_steps(training) && !is_paused(training)) {
+        g_autoptr(GRand) random = random_for(options, RANDOM_ORDER, progress->step / training->epoch_steps);
+        g_autoptr(GPtrArray) batches =
+            plan_batches(training->training, (unsigned)options->batch_tokens, random);
+        for (int64_t i = progress->step % training->epoch_steps;
+             i < training->epoch_steps && !is_paused(training); i++)
+            if (!take_step(training, batches->pdata[i], error))
+                return false;
+    }
+    if (progress->step < total_steps(training)) {
+        g_printerr("%sstopped at step %" G_GINT64_FORMAT "; the same command resumes\n",
+                   isatty(STDERR_FILENO) ? "\r\033[K" : "", progress->step);
+        return true;
+    }
+    g_printerr("wrote %s\n", options->output);
+    (void)g_unlink(training->checkpoint);
+    return true;
+}
+
+static bool resume_or_begin(Training *training, GError **error)
+{
+    training->progress = (Progress){fingerprint_of(training), 0, INFINITY};
+    if (!g_file_test(training->checkpoint,
+                     G_FILE_TEST_EXISTS)) /* a place that cannot be written should show at once */
+        return network_save(training->network, &training->progress, training->checkpoint, error);
+    if (!network_load(training->network, &training->progress, training->checkpoint, error)) {
+        g_prefix_error(error, "%s (delete it to start afresh): ", training->checkpoint);
+        return false;
+    }
+    training->first_step = training->progress.step;
+    g_printerr("resuming from step %" G_GINT64_FORMAT "\n", training->first_step);
+    return true;
+}
+
+bool train_model(const TrainOptions *options, GError **error)
+{
+    g_autoptr(Corpus) corpus = corpus_read((const char *const *)options->corpora, error);
+    if (!corpus)
+        return false;
+    g_auto(Split) split = split_corpus(corpus, (unsigned)options->seed);
+    if (split.training->len == 0 || split.validation->len == 0) {
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                            "training needs labelled loops from at least two different programs");
+        return false;
+    }
+    Settings settings = options->settings;
+    settings.variant = corpus->variant;
+    g_autoptr(Model) model =
+        model_new(&settings, choose_vocabulary(split.training, (unsigned)options->vocabulary));
+    g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
+    initialise(model, random);
+    g_autoptr(Network) network = network_new(model, (unsigned)options->threads, error);
+    if (!network)
+        return false;
+    g_autoptr(GArray) samples = encode_examples(model, split.training);
+    g_autoptr(GArray) held_out = encode_examples(model, split.validation);
+    g_autoptr(GPtrArray) batches = plan_batches(samples, (unsigned)options->batch_tokens, NULL);
+    g_autofree char *checkpoint = g_strconcat(options->output, ".checkpoint", NULL);
+    g_autoptr(GTimer) timer = g_timer_new();
+    g_printerr("%u programs: %u distinct loops to train on, %u held out; training on %s\n",
+               corpus->program_count, split.training->len, split.validation->len, network_device(network));
+    Training training = {.options = options,
+                         .model = model,
+                         .network = network,
+                         .training = samples,
+                         .validation = held_out,
+                         .checkpoint = checkpoint,
+                         .epoch_steps = batches->len,
+                         .timer = timer};
+    return resume_or_begin(&training, error) && run_epochs(&training, error);
+}
