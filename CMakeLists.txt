@@ -69,5 +69,6 @@ endif()
 
 include(CTest)
 if(BUILD_TESTING)
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -75,8 +75,8 @@ bool bases_are_related(Machine *machine, Term *a, Term *b)
     if (!left || !right || !bases_are_related(machine, left, right))
         return false;
     Terms *terms = machine->terms;
-    return term_equal(terms, term_subtract(terms, a->operands[0], left),
-                      term_subtract(terms, b->operands[0], right)) != terms->no;
+    Term *any_entry = term_copy(terms, term_subtract(terms, b->operands[0], right), 1, SIDE_SECOND);
+    return term_equal(terms, term_subtract(terms, a->operands[0], left), any_entry) != terms->no;
 }
 
 static bool hold_like_values(const Location *a, const Location *b)

@@ -60,7 +60,7 @@ static Term *certain_load(Certainty *certainty, Term *load)
         for (const Run *run = load->run; run != trial->run->outer; run = run->outer)
             certainty->when = term_and(terms, certainty->when,
                                        term_equal(terms, run->counter, certain(certainty, run->first)));
-    return memory_origin(trial->machine, &at, &certainty->when);
+    return certain(certainty, memory_origin(trial->machine, &at, &certainty->when));
 }
 
 static Term *certain_copy(Certainty *certainty, Term *copy)

@@ -98,21 +98,20 @@ static char *condition_for(const Trial *trial, const Pair *pair)
     Term *distance = term_add(terms, pair_distance(trial, pair), pair_same_base(trial, pair));
     if (!term_find(terms, distance, is_parameter, trial->names) || term_find(terms, distance, is_data, trial))
         return NULL;
-    Pair reverse = *pair;
-    reverse.order = pair->order == ORDER_FORWARD ? ORDER_BACKWARD : ORDER_FORWARD;
-    Term *conflict = term_or(terms, pair_conflict(trial, pair, false), pair_conflict(trial, &reverse, false));
-    Term *guards =
-        relevant_part(trial, term_and(terms, conflict, pair_order(trial, pair)), pair_guards(trial, pair));
-    Term *context = relevant_part(trial, term_and(terms, conflict, guards), trial->run->entry);
-    guards = term_and(terms, guards, context);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    Term *core = term_and(terms, pair_order(trial, pair), term_less(terms, terms->no, distance));
+    Term *guards = relevant_part(trial, core, term_and(terms, pair_guards(trial, pair), trial->run->entry));
+    for (Order order = ORDER_FORWARD; order <= ORDER_BACKWARD; order++)
+        g_ptr_array_extend_and_steal(
+            cases,
+            conflict_cases(trial, &(Pair){pair->first, pair->second, order, pair->also}, false, G_MAXUINT));
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     GHashTableIter iterator;
     void *term = NULL, *name = NULL;
     for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &term, &name);)
         if (is_parameter(term, trial->names))
             g_hash_table_insert(names, term, name);
-    return solver_condition(trial->machine->solver, term_and(terms, conflict, guards), guards,
-                            useful_run(trial, guards), names);
+    return solver_condition(trial->machine->solver, cases, guards, useful_run(trial, guards), names);
 }
 
 bool try_conditions(Trial *trial, const GArray *pairs)
@@ -133,7 +132,7 @@ bool try_conditions(Trial *trial, const GArray *pairs)
 bool try_without_wraps(Trial *trial, const GArray *pairs)
 {
     for (unsigned i = 0; i < pairs->len; i++)
-        if (pair_conflict(trial, &g_array_index(pairs, Pair, i), true) != trial->terms->no)
+        if (may_conflict(trial, &g_array_index(pairs, Pair, i), true))
             return false;
     trial_assume(trial, "the unsigned arithmetic in the loop's subscripts and bounds does not wrap around");
     return true;

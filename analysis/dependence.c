@@ -53,6 +53,13 @@ bool is_impossible(const Trial *trial, Term *core, Term *side)
     return solver_never(trial->machine->solver, query);
 }
 
+bool may_not_run(const Trial *trial)
+{
+    const Run *run = trial->run;
+    return !run->last ||
+           !is_impossible(trial, term_less(trial->terms, run->last, run->first), trial->terms->yes);
+}
+
 Term *pair_order(const Trial *trial, const Pair *pair)
 {
     Term *own = trial->run->counter, *other = second(trial, own);
@@ -134,17 +141,20 @@ static bool subscripts_differ(const Trial *trial, const Pair *pair)
     return false;
 }
 
-static Term *remaining_cases(const Trial *trial, const GPtrArray *cases, Term *core, Term *guards)
+/* Those of the cases that cannot be ruled out, each together with `core`. */
+static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Term *core, Term *guards,
+                                  unsigned limit)
 {
-    Terms *terms = trial->terms;
-    Term *remaining = terms->no;
-    for (unsigned i = 0; i < cases->len; i++)
-        if (!is_impossible(trial, term_and(terms, core, cases->pdata[i]), guards))
-            remaining = term_or(terms, remaining, cases->pdata[i]);
+    GPtrArray *remaining = g_ptr_array_new();
+    for (unsigned i = 0; i < cases->len && remaining->len < limit; i++) {
+        Term *conflict = term_and(trial->terms, core, cases->pdata[i]);
+        if (!is_impossible(trial, conflict, guards))
+            g_ptr_array_add(remaining, conflict);
+    }
     return remaining;
 }
 
-Term *pair_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
+GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)
 {
     Terms *terms = trial->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
@@ -157,19 +167,26 @@ Term *pair_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
     if (a->high <= b->low || b->high <= a->low || overlap == terms->no || same_base == terms->no ||
         equates_counters(trial, overlap) || equates_counters(trial, same_base) ||
         subscripts_differ(trial, pair))
-        return terms->no;
+        return g_ptr_array_new();
     Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
-    Term *guards = pair_guards(trial, pair), *conflict = NULL;
+    Term *guards = pair_guards(trial, pair);
     if (ignores_wraps)
         guards = term_rewrite(terms, guards, drop_wrap, terms);
-    for (unsigned choice = 0; choice < MAX_STRIDE_CHOICES && conflict != terms->no; choice++) {
+    g_autoptr(GPtrArray) simplest = affine_cases(trial, overlap, 0);
+    GPtrArray *remaining = remaining_cases(trial, simplest, core, guards, limit);
+    for (unsigned choice = 1; choice < MAX_STRIDE_CHOICES && remaining->len > 0; choice++) {
         g_autoptr(GPtrArray) cases = affine_cases(trial, overlap, choice);
-        if (!cases)
-            break;
-        Term *remaining = remaining_cases(trial, cases, core, guards);
-        conflict = !conflict || remaining == terms->no ? remaining : conflict;
+        g_autoptr(GPtrArray) others = cases ? remaining_cases(trial, cases, core, guards, 1) : NULL;
+        if (others && others->len == 0)
+            g_ptr_array_set_size(remaining, 0);
     }
-    return term_and(terms, core, conflict ? conflict : overlap);
+    return remaining;
+}
+
+bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
+{
+    g_autoptr(GPtrArray) cases = conflict_cases(trial, pair, ignores_wraps, 1);
+    return cases->len > 0;
 }
 
 GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
@@ -189,7 +206,7 @@ GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
                 if (pairs->len == limit || --trial->machine->fuel < 0)
                     return pairs;
                 if (!pair.second->is_repeat && pair.second->is_write == kinds[kind].second_writes &&
-                    pair_conflict(trial, &pair, false) != trial->terms->no)
+                    may_conflict(trial, &pair, false))
                     g_array_append_val(pairs, pair);
             }
         }

@@ -9,9 +9,14 @@ bool is_iteration_local(const Trial *trial, const Term *base)
 bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before)
 {
     const GPtrArray *events = trial->target.events;
+    Location anytime = *at;
+    if (at->base)
+        anytime.address =
+            term_add(trial->terms, at->base, second(trial, location_offset(trial->machine, at)));
     for (unsigned i = 0; i < MIN(events->len, before); i++) {
         const Event *event = events->pdata[i];
-        if (event->kind == EVENT_WRITE && relation(trial->machine, at, &event->at, true) != RELATION_APART)
+        if (event->kind == EVENT_WRITE &&
+            relation(trial->machine, &anytime, &event->at, true) != RELATION_APART)
             return true;
     }
     return false;

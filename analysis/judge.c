@@ -16,7 +16,6 @@ static const Event *first_event(const Group *group)
 
 static void judge_counter(Trial *trial, const Group *group)
 {
-    Terms *terms = trial->terms;
     const Variable *counter = trial->counter;
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Event *event = ((const Access *)group->accesses->pdata[i])->event;
@@ -34,8 +33,7 @@ static void judge_counter(Trial *trial, const Group *group)
         return;
     trial_add_clause(trial, CLAUSE_LASTPRIVATE, counter->name, NULL);
     /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
-    const Run *run = trial->run;
-    if (!run->last || !is_impossible(trial, term_less(terms, run->last, run->first), terms->yes))
+    if (may_not_run(trial))
         trial_assume(trial, trial_printf(trial, "the loop runs at least once, or nothing reads %s afterwards",
                                          counter->name));
 }
@@ -69,6 +67,8 @@ static bool refute(Trial *trial, const Group *group, const GArray *pairs, bool n
 {
     for (unsigned i = 0; i < pairs->len && !group->is_unstable; i++) {
         Pair pair = g_array_index(pairs, Pair, i);
+        if (!node_contains(trial->loop->children[LOOP_BODY], pair.first->event->site))
+            continue;
         if (needs_exposure)
             pair.also = is_uncovered(trial, group, pair.first, false);
         if (!may_be_reset_unseen(trial, group, &pair) && try_witness(trial, group, &pair))

@@ -14,11 +14,27 @@ static const Node *pointer_of(const Node *node)
     return node;
 }
 
-const char *group_name(const Trial *trial, const Group *group)
+/* The first pointer that the loop itself reads, and that leads to the group. */
+static const Node *pointer_in_loop(const Trial *trial, const Group *group)
 {
-    if (group->object && group->object->name)
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_READ && event->frame == trial->target.frame && event->value &&
+            event->at.type && event->at.type->kind == TYPE_POINTER &&
+            address_base(event->value) == group->base)
+            return event->node;
+    }
+    return NULL;
+}
+
+static const char *group_name(const Trial *trial, const Group *group)
+{
+    const Node *node = pointer_in_loop(trial, group);
+    if (group->object && group->object->name && !(node && group->object->is_automatic))
         return group->object->name;
-    const Node *node = g_hash_table_lookup(trial->machine->names, group->base);
+    if (!node)
+        node = g_hash_table_lookup(trial->machine->names, group->base);
     if (!node)
         node = pointer_of(((const Access *)group->accesses->pdata[0])->event->site);
     if (!group->has_rows)

@@ -15,8 +15,7 @@ static bool add_flows(const Trial *trial, const Group *group, const Access *read
     for (Order order = ORDER_BACKWARD;; order = ORDER_FORWARD) {
         for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
             Pair pair = {read, group->accesses->pdata[i], order, uncovered};
-            if (pair.second->is_write && !pair.second->is_repeat &&
-                pair_conflict(trial, &pair, false) != terms->no)
+            if (pair.second->is_write && !pair.second->is_repeat && may_conflict(trial, &pair, false))
                 g_array_append_val(flows, pair);
         }
         if (order == ORDER_FORWARD)
@@ -65,7 +64,8 @@ static const Access *write_that_may_be_last(const Trial *trial, const Group *gro
             return access;
         is_always_set |= !has_condition && access->event->at.size == group->object->variable->type->size;
     }
-    *is_conditional = !is_always_set;
+    /* Without an iteration, a last value is unspecified (2.19.4.5) unless it was copied in. */
+    *is_conditional = !is_always_set || may_not_run(trial);
     return NULL;
 }
 

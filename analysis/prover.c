@@ -54,10 +54,9 @@ static Verdict judge_alone(const Prover *prover, const Loop *loop)
 
 static Verdict unreadable(const Prover *prover, const Loop *loop)
 {
-    Reason reason = {"compile-error",
-                     "a compile error may have changed or hidden parts of this loop",
-                     {"for", loop->place, loop->place.offset, false},
-                     {{0}}};
+    Reason reason = {.code = "compile-error",
+                     .message = "a compile error may have changed or hidden parts of this loop",
+                     .at = {"for", loop->place, loop->place.offset, false}};
     if (loop_is_intact(loop)) {
         reason.code = "unsupported";
         reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
@@ -89,16 +88,24 @@ static void judge_functions(Prover *prover)
     }
 }
 
+static bool is_feared(const Verdict *verdict)
+{
+    return verdict->kind == VERDICT_UNKNOWN && g_strcmp0(verdict->reason.code, "may-depend") == 0;
+}
+
 static void merge_context(Contexts *contexts, const Verdict *verdict)
 {
     Verdict *all = &contexts->verdict;
-    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL) {
+    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || is_feared(verdict)) {
         *all = *verdict;
     } else if (!all->pragma || !verdict->pragma || !g_str_equal(all->pragma, verdict->pragma)) {
         all->kind = VERDICT_UNKNOWN;
     } else if (verdict->kind == VERDICT_CONDITIONAL && all->kind != VERDICT_UNKNOWN) {
         all->kind = VERDICT_CONDITIONAL;
-        g_ptr_array_extend(all->assumptions, verdict->assumptions, NULL, NULL);
+        for (unsigned i = 0; i < verdict->assumptions->len; i++)
+            if (!g_ptr_array_find_with_equal_func(all->assumptions, verdict->assumptions->pdata[i],
+                                                  g_str_equal, NULL))
+                g_ptr_array_add(all->assumptions, verdict->assumptions->pdata[i]);
     }
 }
 
@@ -106,7 +113,7 @@ static void judge_at_call(Machine *machine, const Node *loop, void *data)
 {
     Prover *prover = data;
     Contexts *contexts = &prover->contexts[loop->loop->index];
-    if (!machine->frame->caller)
+    if (!machine->frame->caller || solver_never(machine->solver, machine->guard))
         return;
     Verdict verdict =
         contexts->count < MAX_CONTEXTS ? judge_loop(machine, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
@@ -154,6 +161,16 @@ static void follow_from(Prover *prover, const Function *function)
         prover->missed[((const Function *)use->callees->pdata[i])->index] = true;
 }
 
+/* One call is enough for a witness, or to show that an assumption is false. A proof needs all of them. */
+static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_all_calls)
+{
+    if (at_calls->kind == VERDICT_SEQUENTIAL)
+        return general->kind != VERDICT_SEQUENTIAL;
+    if (at_calls->kind == VERDICT_UNKNOWN)
+        return general->kind == VERDICT_CONDITIONAL && is_feared(at_calls);
+    return has_all_calls;
+}
+
 static void judge_calls(Prover *prover)
 {
     const Program *program = prover->program;
@@ -170,16 +187,11 @@ static void judge_calls(Prover *prover)
         }
     }
     for (unsigned i = 0; i < program->loops->len; i++) {
-        const Verdict *verdict = &prover->contexts[i].verdict;
-        const Loop *loop = program->loops->pdata[i];
-        if (prover->contexts[i].count == 0 || verdict->kind == VERDICT_UNKNOWN)
-            continue;
-        /* An assumption reads best in the function's own names. */
-        bool adds_nothing =
-            verdict->kind == VERDICT_CONDITIONAL && prover->verdicts[i].kind == VERDICT_CONDITIONAL;
-        if (verdict->kind == VERDICT_SEQUENTIAL ? prover->verdicts[i].kind != VERDICT_SEQUENTIAL
-                                                : !prover->missed[loop->function->index] && !adds_nothing)
-            prover->verdicts[i] = *verdict;
+        const Contexts *contexts = &prover->contexts[i];
+        if (contexts->count > 0 &&
+            overrules(&contexts->verdict, &prover->verdicts[i],
+                      !prover->missed[((const Loop *)program->loops->pdata[i])->function->index]))
+            prover->verdicts[i] = contexts->verdict;
     }
 }
 

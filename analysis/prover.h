@@ -15,9 +15,17 @@ typedef struct {
 } Excerpt;
 
 typedef struct {
+    const char *name;
+    long long value;
+} Binding;
+
+typedef struct {
     const char *code, *message;
     Excerpt at;
     Excerpt accesses[2]; /* of a dependence, the earlier one first; otherwise without text */
+    bool has_counters;
+    long long counters[2]; /* in the iterations of those accesses */
+    GPtrArray *parameters; /* Binding: the values that the witness needs; may be NULL */
 } Reason;
 
 typedef struct {

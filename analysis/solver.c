@@ -19,6 +19,8 @@ enum {
     MAX_CONDITION_BYTES = 160
 };
 
+enum { EVERYDAY_SIZE = 1 << 20 };
+
 struct Solver {
     Terms *terms;
     isl_ctx *context;
@@ -213,16 +215,44 @@ static __isl_give isl_set *named_values(Solver *solver, Encoding *encoding, Term
     return isl_set_coalesce(isl_set_remove_divs(isl_set_params(set)));
 }
 
-char *solver_condition(Solver *solver, Term *bad, Term *context, Term *wanted, GHashTable *names)
+/* Those convex parts of a set that meet `wanted` at values of everyday size. */
+static __isl_give isl_set *useful_part(__isl_take isl_set *set, __isl_take isl_set *wanted)
 {
-    g_autoptr(Encoding) encoding = begin(solver, (Term *[]){bad, context, wanted}, 3);
+    for (isl_size i = 0; i < isl_set_dim(wanted, isl_dim_param); i++) {
+        wanted = isl_set_lower_bound_si(wanted, isl_dim_param, (unsigned)i, -EVERYDAY_SIZE);
+        wanted = isl_set_upper_bound_si(wanted, isl_dim_param, (unsigned)i, EVERYDAY_SIZE);
+    }
+    isl_basic_set_list *parts = isl_set_get_basic_set_list(set);
+    isl_set *useful = isl_set_empty(isl_set_get_space(set));
+    for (isl_size i = 0; i < isl_basic_set_list_size(parts); i++) {
+        isl_set *part = isl_set_from_basic_set(isl_basic_set_list_get_at(parts, i));
+        if (isl_set_is_disjoint(part, wanted) == isl_bool_false)
+            useful = isl_set_union(useful, part);
+        else
+            isl_set_free(part);
+    }
+    isl_basic_set_list_free(parts);
+    isl_set_free(wanted);
+    isl_set_free(set);
+    return useful;
+}
+
+char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term *wanted, GHashTable *names)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)bad, NULL, NULL);
+    g_ptr_array_add(all, context);
+    g_ptr_array_add(all, wanted);
+    g_autoptr(Encoding) encoding = begin(solver, (Term **)all->pdata, all->len);
     if (!encoding)
         return NULL;
     isl_set *possible = named_values(solver, encoding, context, names);
-    isl_set *safe = isl_set_subtract(isl_set_copy(possible), named_values(solver, encoding, bad, names));
-    isl_set *useful = isl_set_intersect(isl_set_copy(safe), named_values(solver, encoding, wanted, names));
+    isl_set *safe = isl_set_copy(possible);
+    for (unsigned i = 0; i < bad->len; i++)
+        safe = isl_set_coalesce(isl_set_subtract(
+            safe, named_values(solver, encoding, term_and(solver->terms, context, bad->pdata[i]), names)));
+    safe = useful_part(safe, named_values(solver, encoding, wanted, names));
     char *text = NULL;
-    if (is_inhabited(useful)) {
+    if (is_inhabited(safe)) {
         isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(possible));
         isl_ast_expr *expression = isl_ast_build_expr_from_set(
             build, isl_set_coalesce(isl_set_gist(isl_set_copy(safe), isl_set_copy(possible))));
@@ -234,6 +264,6 @@ char *solver_condition(Solver *solver, Term *bad, Term *context, Term *wanted, G
     }
     isl_set_free(possible);
     isl_set_free(safe);
-    isl_set_free(useful);
+
     return text;
 }

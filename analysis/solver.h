@@ -21,8 +21,8 @@ bool solver_never(Solver *solver, Term *condition);
 /* Small values for the unknowns (Term -> constant Term) under which the condition seems to hold, or NULL. */
 GHashTable *solver_example(Solver *solver, Term *condition);
 
-/* A C expression over the named unknowns (Term -> text) that rules out `bad` wherever `context` holds, and
- * that `wanted` can meet; or NULL. */
-char *solver_condition(Solver *solver, Term *bad, Term *context, Term *wanted, GHashTable *names);
+/* A C expression over the named unknowns (Term -> text) that rules out each `bad` case wherever `context`
+ * holds, and that `wanted` can meet; or NULL. */
+char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term *wanted, GHashTable *names);
 
 #endif

@@ -29,16 +29,23 @@ static bool number_of(const Moment *moment, Term *term, long long *number)
     return value->kind == TERM_CONSTANT;
 }
 
-static const char *iteration_text(const Moment *moment)
+static bool counter_of(const Moment *moment, long long *number)
 {
     const Trial *trial = moment->trial;
     const Run *run = trial->run;
+    return run->primary && type_is_integer(trial->counter->type) &&
+           number_of(moment, induction_value(trial->machine, run, run->primary, run->counter), number);
+}
+
+static const char *iteration_text(const Moment *moment)
+{
+    const Trial *trial = moment->trial;
     long long number = 0;
-    if (run->primary && type_is_integer(trial->counter->type) &&
-        number_of(moment, induction_value(trial->machine, run, run->primary, run->counter), &number))
+    if (counter_of(moment, &number))
         return trial_printf(trial, "%s=%lld", trial->counter->name, number);
-    number_of(moment, term_subtract(trial->terms, run->counter, run->first), &number);
-    return trial_printf(trial, "iteration %lld", number + 1);
+    if (number_of(moment, term_subtract(trial->terms, trial->run->counter, trial->run->first), &number))
+        return trial_printf(trial, "iteration %lld", number + 1);
+    return "one iteration";
 }
 
 /* The access as it is written, with numbers for the subscripts that have one. */
@@ -73,30 +80,38 @@ static const char *place_text(const Moment *moment)
                : trial_printf(moment->trial, "%s in %s()", text, event->frame->function->name);
 }
 
-static int compare_texts(const void *left, const void *right)
+static int compare_bindings(const void *left, const void *right)
 {
-    return g_strcmp0(*(char *const *)left, *(char *const *)right);
+    return g_strcmp0((*(Binding *const *)left)->name, (*(Binding *const *)right)->name);
 }
 
-/* The parameters on which the two addresses depend. */
+/* The named values that occur in the term, or without one all of them. */
+static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values)
+{
+    Arena *arena = trial->machine->program->arena;
+    GPtrArray *bindings = arena_list(arena);
+    GHashTableIter iterator;
+    void *named = NULL, *name = NULL;
+    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &named, &name);) {
+        const Term *value = g_hash_table_lookup(values, named);
+        if (value && (!term || term_mentions(trial->terms, term, named)))
+            g_ptr_array_add(bindings,
+                            arena_copy(arena, &(Binding){name, (long long)value->value}, sizeof(Binding)));
+    }
+    g_ptr_array_sort(bindings, compare_bindings);
+    return bindings;
+}
+
+/* The message names only the parameters on which the two addresses depend. */
 static const char *parameters_text(const Trial *trial, const Pair *pair, GHashTable *values)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    Term *distance = pair_distance(trial, pair);
-    GHashTableIter iterator;
-    void *term = NULL, *name = NULL;
-    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &term, &name);) {
-        const Term *value = g_hash_table_lookup(values, term);
-        if (value && term_mentions(trial->terms, distance, term))
-            g_ptr_array_add(
-                parts, (void *)trial_printf(trial, "%s=%lld", (const char *)name, (long long)value->value));
+    const GPtrArray *bindings = bindings_in(trial, pair_distance(trial, pair), values);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < bindings->len; i++) {
+        const Binding *binding = bindings->pdata[i];
+        g_string_append_printf(text, ", %s%s=%lld", i == 0 ? "when " : "", binding->name, binding->value);
     }
-    if (parts->len == 0)
-        return "";
-    g_ptr_array_sort(parts, compare_texts);
-    g_ptr_array_add(parts, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)parts->pdata);
-    return trial_printf(trial, ", when %s", list);
+    return trial_printf(trial, "%s", text->str);
 }
 
 static void tell_hidden_state(Trial *trial, HiddenState state, const Event *event)
@@ -131,6 +146,10 @@ void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTa
                  : wrote ? "output-dependence"
                          : "anti-dependence",
                  message);
-    trial->verdict.reason.accesses[0] = trial_excerpt(trial, earlier.event->site, wrote);
-    trial->verdict.reason.accesses[1] = trial_excerpt(trial, later.event->site, writes);
+    Reason *reason = &trial->verdict.reason;
+    reason->has_counters =
+        counter_of(&earlier, &reason->counters[0]) && counter_of(&later, &reason->counters[1]);
+    reason->parameters = bindings_in(trial, NULL, values);
+    reason->accesses[0] = trial_excerpt(trial, earlier.event->site, wrote);
+    reason->accesses[1] = trial_excerpt(trial, later.event->site, writes);
 }

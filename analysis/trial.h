@@ -93,19 +93,20 @@ const Variable *clause_variable(const Trial *trial, const Group *group);
 
 /* overlap.c */
 void check_overlaps(Trial *trial);
-const char *group_name(const Trial *trial, const Group *group);
 
 /* dependence.c */
 Term *second(const Trial *trial, Term *term);
 /* Whether `core` cannot hold together with `side` and what is known before the loop. */
 bool is_impossible(const Trial *trial, Term *core, Term *side);
 Term *relevant_part(const Trial *trial, Term *core, Term *side);
+bool may_not_run(const Trial *trial); /* the loop may have no iteration */
 Term *pair_order(const Trial *trial, const Pair *pair);
 Term *pair_guards(const Trial *trial, const Pair *pair);
 Term *pair_same_base(const Trial *trial, const Pair *pair);
 Term *pair_distance(const Trial *trial, const Pair *pair);
-/* A condition that holds wherever the two touch one byte; `no` if they never do. */
-Term *pair_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
+/* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
+GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);
+bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
 /* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
 GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
 

@@ -208,6 +208,8 @@ static Node *read_unexposed(Reader *reader, CXCursor cursor)
         clang_getCanonicalType(clang_getCursorType(inner)).kind == CXType_ExtVector)
         return read_opaque(reader, cursor, "this builtin or extension");
     Node *operand = read_code(reader, inner);
+    if (operand->kind == NODE_FUNCTION)
+        return operand;
     Type *from = operand->type, *to = read_type(reader, clang_getCursorType(cursor));
     if (!from || from->kind == TYPE_ARRAY || from->kind == TYPE_FUNCTION) {
         if (to->element || to->kind == TYPE_FUNCTION || !from)

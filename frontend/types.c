@@ -72,7 +72,10 @@ static void fill_type(Reader *reader, Type *result, CXType type)
     if (result->is_enum)
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     result->kind = kind_of(type);
-    result->size = type.kind == CXType_Invalid ? -1 : MAX(clang_Type_getSizeOf(type), -1);
+    /* Asking for the size of a placeholder, such as the type of a builtin's name, crashes libclang. */
+    bool is_placeholder = type.kind == CXType_Invalid || type.kind == CXType_Unexposed ||
+                          type.kind == CXType_Overload || type.kind == CXType_Dependent;
+    result->size = is_placeholder ? -1 : MAX(clang_Type_getSizeOf(type), -1);
     result->count = type.kind == CXType_ConstantArray ? clang_getArraySize(type) : -1;
     result->is_signed = type.kind >= CXType_Char_S && type.kind <= CXType_LongLong;
     result->is_union =

@@ -99,6 +99,14 @@ static void add_reason(cJSON *reasons, const Program *program, const Reason *rea
         json_add_text(access, "text", reason->accesses[i].text);
         json_add_text(access, "kind", reason->accesses[i].is_write ? "write" : "read");
         add_excerpt(access, program, &reason->accesses[i]);
+        cJSON_AddItemToObject(access, "iteration",
+                              reason->has_counters ? cJSON_CreateNumber((double)reason->counters[i])
+                                                   : cJSON_CreateNull());
+    }
+    cJSON *parameters = cJSON_AddObjectToObject(item, "parameters");
+    for (unsigned i = 0; reason->parameters && i < reason->parameters->len; i++) {
+        const Binding *binding = reason->parameters->pdata[i];
+        cJSON_AddNumberToObject(parameters, binding->name, (double)binding->value);
     }
 }
 

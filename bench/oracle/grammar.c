@@ -1,0 +1,281 @@
+/* A grammar as a table. In a rule, <name> stands for one of the rules of that name, [|a|b|] for one of
+ * several tokens, and ` for a number that is unique to the statement.
+ *
+ * Every program is defined for all inputs that the runtime gives it: data is unsigned or small, n is from 0
+ * to 10, m from 0 to 4 and k from -3 to 3, and each array has room for 256 elements on both sides of C. */
+#include "bench/oracle/grammar.h"
+
+#include <string.h>
+
+const char *const grammar_prelude =
+    "#include <stdlib.h>\n#include <string.h>\n#include \"data.h\"\n"
+    "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
+    "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
+    "static unsigned larger(unsigned u, unsigned v) { if (u > v) return u; return v; }\n"
+    "static unsigned bits(unsigned v) { return v ? (v & 1) + bits(v >> 1) : 0; }\n"
+    "static unsigned scaled(unsigned v) { return v * gain + 1; }\n"
+    "static unsigned counted(unsigned v) { static unsigned calls; calls++; return v; }\n"
+    "static void put(unsigned *to, int at, unsigned v) { to[at] = v; }\n"
+    "static void add(unsigned *to, unsigned v) { *to += v; }\n"
+    "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n"
+    "static unsigned sum(const unsigned *from, int count) { return count > 0 ? *from + sum(from + 1, count - "
+    "1) : 0; }\n"
+    "static unsigned first_of(struct pair both) { return both.x; }\n";
+
+#define PARAMETERS                                                                                           \
+    "int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows, struct span "     \
+    "*span"
+
+typedef struct {
+    const char *name;
+    int weight;
+    const char *text;
+} Rule;
+
+/* Inside an inner loop, a name also stands for the rules of "inner " and that name. */
+static const Rule rules[] = {
+    {"program", 4, "unsigned @NAME(" PARAMETERS ")\n<function>"},
+    {"program", 1,
+     "static unsigned @NAME_callee(" PARAMETERS ")\n<function>"
+     "unsigned @NAME(" PARAMETERS ")\n{\nreturn @NAME_callee([|n|n|6|1|], m, [|k|0|1|], [|a + C|b + C|p|], "
+                                  "[|b + C|a + C + 1|a + C|q|], r, rows, span);\n}\n"},
+    {"function", 1,
+     "{\nif (n < 0 || n > 10 || m < 0 || m > 4 || k < -3 || k > 3) return 0;\n"
+     "unsigned t = 1, s = 2, w[4] = {1, 2, 3, 4}, kept = 0, *heap = allocate(), *own = heap + C, *view = p, "
+     "*walk = r, *to = &total;\n"
+     "int i = 0, j = 0, l = 0, at = 0, found = 0; double real = 0; struct pair both = {5, 6};\n@WATCH\n"
+     "<setup><setup><rounds><ending><ending>return kept;\n}\n"},
+    {"setup", 6, ""},
+    {"setup", 2, "<dropping>view = [|a + C|b + C|own|q|p + 1|r + 1|r|span->data|];\n"},
+    {"setup", 1, "<dropping>if (<input>) view = [|a + C|own|q|];\n"},
+    {"setup", 1, "<dropping>if (k [|!=|<|>|] [|0|1|]) return 1;\n"},
+    {"setup", 1, "<dropping>to = [|&t|&s|&gain|a + C|p|];\n"},
+    {"setup", 1, "<dropping>[|found|j|k|at|] = [|0|1|2|];\n"},
+    {"input", 1, "[|n|m|k|] [|>|==|<=|] [|0|1|2|]"},
+    {"rounds", 5, "<loop>"},
+    {"rounds", 1, "for (int round = 0; round < 2; round++) {\nwalk = r; at = 0;\n<ending><loop><setup>}\n"},
+    {"ending", 2, ""},
+    {"ending", 3,
+     "<dropping>kept = kept * 31 + [|t|s|s|w[0] + w[3]|at|found|j|both.x|(unsigned)real|own[1]|*walk|];\n"},
+    {"loop", 30, "@BEFORE\n<header> { @ITERATION\n<body>}\n@AFTER\n"},
+    {"loop", 1,
+     "@BEFORE\nfor ([|unsigned|size_t|] i = [|0|1|m|]; i [|<|<=|] [|n|9|]; [|i++|i += 2|i += 3|]) { "
+     "@ITERATION\n"
+     "a[C + <wrapping>] = [|a|b|][C + <wrapping>] + 1;\n}\n@AFTER\n"},
+    {"wrapping", 1,
+     "[|i|i - 1|i + k|i * m|(i - 1) % 5|(i - 2) / 0x40000000u % 4|i * 0x80000000u % 7|(unsigned char)(i - "
+     "3)|]"},
+    {"header", 8, "for ([|int i|i|] = [|0|0|1|]; i [|<|<|<=|] [|n|n|8|]; [|i++|i++|i += 2|])"},
+    {"header", 1, "for (int i = [|n|9|]; i [|>|>=|] [|0|1|]; [|i--|i -= 3|])"},
+    {"header", 1, "for ([|unsigned char|short|long|] i = [|0|m|]; i < [|n|2|7|]; i++)"},
+    {"header", 1, "for (int i = 0; i < n; i += m + 1)"},
+    {"body", 3, "<top>"},
+    {"body", 3, "<top><top>"},
+    {"body", 1, "<top><top><top>"},
+    {"top", 14, "<statement>"},
+    {"top", 5, "<dropping><inner loop>"},
+    {"top", 4, "<dropping><idiom>"},
+
+    {"inner loop", 6, "for (j = [|0|0|1|]; j [|<|<|<=|] [|m|m|3|i|]; j++) {\n<enter><inner body><leave>}\n"},
+    {"inner loop", 1, "for (j = m; j > 0; j--) {\n<enter><inner body><leave>}\n"},
+    {"inner loop", 1, "for (j = 0; j < 4; j++) {\n<enter>if (<test>) break;\n<inner body><leave>}\n"},
+    {"inner loop", 1, "{ j = [|0|1|]; while (j < m) {\n<enter><plain><leave>j++; } }\n"},
+    {"inner loop", 1, "{ j = 0; do {\n<enter><plain><leave>} while (++j < m); }\n"},
+    {"inner body", 2, "<statement>"},
+    {"inner body", 1, "<statement><statement>"},
+
+    {"idiom", 3,
+     "{ for (l = [|0|0|1|]; l < [|4|4|3|m|]; l++) w[l] = <value>;\n<cell> = w[[|0|1|3|i & 3|]] + w[2]; }\n"},
+    {"idiom", 1,
+     "{ w[0] = <value>; for (l = 1; l < 4; l++) w[l] = w[l - [|1|1|0|]] + 1;\n<cell> = w[3]; }\n"},
+    {"idiom", 1, "{ memset(w, 0, [|sizeof w|8|]); w[i & 3]++; <cell> = w[[|1|3|]]; }\n"},
+    {"idiom", 1, "{ fill(w, [|4|2|m|], <value>); <cell> = w[[|0|3|]]; }\n"},
+    {"idiom", 3, "{ t = <value>; <cell> = t + 1; }\n"},
+    {"idiom", 1, "{ if (<test>) t = 1; else [|t|s|] = 2; <cell> = t; }\n"},
+    {"idiom", 1, "{ both.[|x|y|] = <value>; <cell> = [|both.x|first_of(both)|]; }\n"},
+    {"idiom", 1, "{ unsigned *cell = [|&t|&t|to|&<array><index>]|]; *cell = <value>; <cell> = t; }\n"},
+    {"idiom", 2, "{ a[C + at] = <value>; [|at++|at += 2|at += m|at--|if (i & 1) at++|]; }\n"},
+    {"idiom", 1, "{ *walk = <value>; walk += [|1|2|m|]; }\n"},
+    {"idiom", 1, "for (l = 0; l < [|2|m|]; l++) { t = [|i|walk[1]|b[C + l]|]; *walk++ = t; }\n"},
+    {"idiom", 2,
+     "for (j = 0; j < m; j++) for (l = 0; l [|<|<|<=|] 2; l++) <array>(i * m + j) * 2 + l] [|=|+=|] "
+     "<value>;\n"},
+    {"idiom", 1, "for (l = key[C + i] & 3; l < (key[C + i + 1] & 7); l++) <cell> += b[C + key[C + l]];\n"},
+    {"idiom", 1,
+     "{ unsigned *row = [|p|own|view|] + i * [|m|2|]; row[[|0|1|]] = <value>; row[[|0|1|2|]] += 1; }\n"},
+    {"idiom", 1, "{ unsigned *row = rows[<small>]; row[<small>] = rows[<small>][<small>] + 1; }\n"},
+    {"idiom", 1, "{ unsigned *mine = allocate(); mine[0] = <value>; <cell> = mine[0]; }\n"},
+    {"idiom", 1, "memmove(&a[C + [|2|2|1|] * i], &[|b[C + |own[|]i], [|8|4|12|]);\n"},
+    {"idiom", 1, "memset(grid[8 + i], 0, [|sizeof grid[0]|8|m * sizeof(unsigned)|]);\n"},
+    {"idiom", 1, "{ gain = <value>; <cell> = [|gain|scaled(i)|]; }\n"},
+
+    {"statement", 12, "<plain>"},
+    {"statement", 3, "<dropping>if (<test>) {\n<plain>}\n"},
+    {"statement", 1, "<dropping>if (<test>) {\n<plain>} else {\n<plain>}\n"},
+    {"statement", 1, "<dropping>if (<test>) continue;\n"},
+    {"statement", 1, "<dropping>{ if (<test>) goto skip`;\n<plain>skip`:; }\n"},
+    {"statement", 1,
+     "<dropping>switch ([|i % 3|key[C + i] & 3|m|]) { case 0:\n<plain>[|break;|break;||] case "
+     "1:\n<plain>break; default:; }\n"},
+
+    {"plain", 12, "<dropping><cell> [|=|=|+=|] <value>;\n"},
+    {"plain", 2, "<dropping>[|t|t|s|total|both.x|w[1]|*to|] = <value>;\n"},
+    {"plain", 4,
+     "<dropping>[|s|s|s|total|*to|w[i & 3]|bins[key[C + i] & 7]|both.y|r[m]|] [|+=|+=|-=|*=|^=|&=|] <value> "
+     "+ 1;\n"},
+    {"plain", 1, "<dropping>s = [|s +|s * 3 +|s / 2 +|7 - 2 * s +|] <value>;\n"},
+    {"plain", 1, "<dropping>{ unsigned v = <value>; if (v [|>|<|>=|!=|] s) [|s|s|t|] = v; }\n"},
+    {"plain", 1, "<dropping>{ unsigned v = <value>; s = [|larger(s, v)|s < v ? s : v|s < v ? t : v|]; }\n"},
+    {"plain", 1, "<dropping>found = [|1|0|found && <test>|<test> ? 1 : found|];\n"},
+    {"plain", 1, "<dropping>real [|+=|-=|=|] (<value>) & 15;\n"},
+    {"plain", 1, "<dropping>put([|a + C|own|p|view|], <index>, <value>);\n"},
+    {"plain", 1, "<dropping>add([|&s|&total|&<array><index>]|to|], <value>);\n"},
+    {"plain", 1, "<dropping>pairs[C + <index>] = [|pairs[C + i]|both|pairs[C + i + 1]|];\n"},
+
+    {"cell", 16, "<array><index>]"},
+    {"cell", 3, "grid[8 + <small>][8 + <small>]"},
+    {"cell", 2, "rows[<small>][<small>]"},
+    {"cell", 2, "pairs[C + <index>].[|x|y|]"},
+    {"cell", 1, "flags[C + <index>].[|low|high|apart|]"},
+    {"cell", 1, "mixed.[|words|bytes|][C + <index>]"},
+    {"cell", 1, "((unsigned char *)[|a|own|p|])[4 * i + [|0|3|4|]]"},
+    {"cell", 1, "longs[C + <index>]"},
+    {"array", 1, "[|a[C + |a[C + |b[C + |b[C + |r[|own[|p[|q[|view[|span->data[|]"},
+    {"index", 16, "i"},
+    {"index", 4, "i [|+|-|] [|1|2|11|k|]"},
+    {"index", 3, "[|2|2|3|] * i + [|0|1|2|]"},
+    {"index", 1, "[|n|9|] - i"},
+    {"index", 1, "[|0|m|at|j|]"},
+    {"index", 1, "i [|/|%|>>|&|] [|2|3|7|]"},
+    {"index", 1, "(i + k) [|%|/|] [|2|11|]"},
+    {"index", 1, "(i < [|3|m|12|] ? i : [|3|m|-i|])"},
+    {"index", 1, "([|unsigned|signed|] char)(i * [|20|64|])"},
+    {"index", 1, "(int)(i + [|0xFFFFFFFFu|1u + 0xFFFFFFFFu|])"},
+    {"index", 1, "[|order[|folded[|key[C + |]i]"},
+    {"index", 1, "i * [|m|k|i|]"},
+    {"inner index", 24, "i * [|m|m|(m + 1)|4|n|] + j"},
+    {"inner index", 4, "[|j * n + i|j * 11 + i|]"},
+    {"inner index", 4, "[|j|i + j|i - j|]"},
+    {"small", 5, "i"},
+    {"small", 2, "[|i + 1|i - 1|0|m|i / 2|]"},
+    {"inner small", 6, "[|j|j|j + 1|j - 1|]"},
+
+    {"value", 8, "<read>"},
+    {"value", 3, "<read> + <read>"},
+    {"value", 3, "[|i|n|7|]"},
+    {"value", 1, "[|bits|scaled|counted|](<read>)"},
+    {"value", 1, "(<test> ? <read> : 3)"},
+    {"read", 10, "[|b[C + |key[C + |]<index>]"},
+    {"read", 10, "(unsigned)<cell>"},
+    {"read", 2, "[|t|s|total|w[1]|both.x|*to|gain|]"},
+    {"read", 1, "[|sum(b + C + i, 2)|sum(w, 2)|(unsigned)rand()|(unsigned)abs(k)|]"},
+    {"test", 3, "i [|<|>|==|!=|] [|0|2|5|n - 1|]"},
+    {"test", 2, "i % [|2|3|] [|==|!=|] [|0|1|]"},
+    {"test", 3, "[|key[C + i]|b[C + i]|a[C + i]|t|s|] [|>|<|] [|2|5|]"},
+    {"test", 1, "<input>"},
+    {"inner test", 3, "j [|==|<|!=|] [|i|1|]"},
+};
+
+typedef struct {
+    Recipe recipe;
+    GRand *random;
+    GString *text;
+    unsigned tokens, changed_token, statements;
+    bool is_inner, is_in_loop;
+} Writer;
+
+static bool applies(const Writer *writer, const Rule *rule, const char *name)
+{
+    return g_str_equal(rule->name, name) || (writer->is_inner && g_str_has_prefix(rule->name, "inner ") &&
+                                             g_str_equal(rule->name + strlen("inner "), name));
+}
+
+static const char *choose_rule(const Writer *writer, const char *name)
+{
+    int total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        total += applies(writer, &rules[i], name) ? rules[i].weight : 0;
+    int ticket = g_rand_int_range(writer->random, 0, total);
+    for (size_t i = 0;; i++) {
+        ticket -= applies(writer, &rules[i], name) ? rules[i].weight : 0;
+        if (ticket < 0)
+            return rules[i].text;
+    }
+}
+
+static void expand(Writer *writer, const char *text);
+
+/* A choice draws the same numbers whichever token it takes, so the rest of a twin stays as it was. */
+static const char *write_token(Writer *writer, const char *text)
+{
+    const char *end = strstr(text, "|]");
+    g_autofree char *list = g_strndup(text + strlen("[|"), (size_t)(end - text) - strlen("[|"));
+    g_auto(GStrv) tokens = g_strsplit(list, "|", -1);
+    unsigned count = g_strv_length(tokens),
+             choice = (unsigned)g_rand_int_range(writer->random, 0, (int)count), first = choice;
+    bool is_changed = writer->is_in_loop && ++writer->tokens == writer->changed_token;
+    for (unsigned i = 0; is_changed && i < count && g_str_equal(tokens[choice], tokens[first]); i++)
+        choice = (choice + 1) % count;
+    g_autoptr(GRand) own = g_rand_new_with_seed(g_rand_int(writer->random));
+    Writer inner = *writer;
+    inner.random = own;
+    inner.is_in_loop = false;
+    expand(&inner, tokens[choice]);
+    return end + strlen("|]");
+}
+
+static void write_rule(Writer *writer, const char *name)
+{
+    if (g_str_equal(name, "enter") || g_str_equal(name, "leave")) {
+        writer->is_inner = g_str_equal(name, "enter");
+        return;
+    }
+    bool was_in_loop = writer->is_in_loop;
+    writer->is_in_loop |= g_str_equal(name, "loop");
+    expand(writer, choose_rule(writer, name));
+    writer->is_in_loop = was_in_loop;
+}
+
+/* A rule that begins with <dropping> is a statement that the program can do without. */
+static void expand(Writer *writer, const char *text)
+{
+    bool is_statement = g_str_has_prefix(text, "<dropping>");
+    unsigned number = is_statement ? writer->statements++ : 0;
+    size_t begin = writer->text->len;
+    for (text += is_statement ? strlen("<dropping>") : 0; *text;) {
+        size_t length = *text == '<' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz ") : 0;
+        if (length > 0 && text[1] != ' ' && text[length + 1] == '>') {
+            g_autofree char *name = g_strndup(text + 1, length);
+            write_rule(writer, name);
+            text += length + 2;
+        } else if (g_str_has_prefix(text, "[|")) {
+            text = write_token(writer, text);
+        } else if (*text++ == '`') {
+            g_string_append_printf(writer->text, "%u", number);
+        } else {
+            g_string_append_c(writer->text, text[-1]);
+        }
+    }
+    if (is_statement && number < MAX_STATEMENTS && (writer->recipe.dropped >> number & 1))
+        g_string_append(g_string_truncate(writer->text, begin), ";\n");
+}
+
+static Writer write_program(Recipe recipe, unsigned changed_token)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(recipe.seed);
+    Writer writer = {
+        .recipe = recipe, .random = random, .text = g_string_new(NULL), .changed_token = changed_token};
+    write_rule(&writer, "program");
+    writer.random = NULL;
+    return writer;
+}
+
+char *grammar_write(Recipe recipe)
+{
+    Writer writer = write_program(recipe, 0);
+    if (recipe.twin != 0 && writer.tokens > 0) {
+        g_string_free(writer.text, TRUE);
+        writer = write_program(recipe, recipe.twin % writer.tokens + 1);
+    }
+    return g_string_free(writer.text, FALSE);
+}

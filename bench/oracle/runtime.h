@@ -1,0 +1,50 @@
+/* What a generated program is linked with. */
+#ifndef ORACLE_RUNTIME_H
+#define ORACLE_RUNTIME_H
+
+#include "data.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef unsigned Entry(int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows,
+                       struct span *span);
+
+enum { ANY = -1000 };
+
+/* What the prover said of one loop. */
+typedef struct {
+    Entry *traced;
+    Entry *parallel; /* with the suggested directive; NULL for a witness */
+    Entry *callee;   /* the function of a witness, which may need other arguments than `traced` gives it */
+    const char *clauses;  /* the variables of its clauses, each between spaces */
+    bool needs_apart;     /* it holds only if pointers do not overlap */
+    bool needs_iteration; /* or only if the loop runs */
+    int counters[2];      /* of a witness, or ANY */
+    bool writes[2];
+    int parameters[3]; /* n, m and k, or ANY */
+} Claim;
+
+extern const Claim claims[];
+extern const int claim_count;
+
+/* trace.c: called by generated code */
+void trace_watch(const char *name, const void *address, size_t size);
+void trace_begin(bool is_assumed);
+void trace_iteration(int counter);
+void trace_end(void);
+void *traced_memset(void *to, int byte, size_t size);
+void *traced_memmove(void *to, const void *from, size_t size);
+int traced_rand(void);
+
+/* trace.c: called by the runtime */
+typedef struct {
+    bool is_reached;
+    bool is_excused;   /* an assumption did not hold */
+    bool has_conflict; /* outside the clauses; for a witness, the one that it names */
+} Trace;
+
+void trace_reset(const Claim *claim, const void *stack_top);
+Trace trace_result(void);
+
+#endif

@@ -1,0 +1,21 @@
+add_library(support STATIC support.c)
+target_link_libraries(support PUBLIC PkgConfig::GLIB PkgConfig::CJSON)
+target_compile_definitions(support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" LOOPJURY="$<TARGET_FILE:loopjury>")
+
+function(add_program_test name)
+  add_executable(test_${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE support ${ARGN})
+  add_dependencies(test_${name} loopjury)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+add_program_test(cases library)
+foreach(name corpus fusion model scan tokens)
+  add_program_test(${name} internals)
+endforeach()
+if(TARGET network)
+  add_program_test(training internals network)
+  add_dependencies(test_training loopjury-train)
+endif()
+
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,59 @@
+#include "tests/support.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+void tests_begin(int *count, char ***arguments)
+{
+    g_test_init(count, arguments, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+static void run_in_own_folder(const void *test)
+{
+    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
+    g_assert_cmpint(g_chdir(g_get_home_dir()), ==, 0);
+    ((void (*)(void))test)();
+    g_assert_cmpint(g_chdir("/"), ==, 0);
+}
+
+void tests_add(const char *name, void (*test)(void))
+{
+    g_test_add_data_func(name, (const void *)test, run_in_own_folder);
+}
+
+void write_text(const char *path, const char *text)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
+char *read_text(const char *path)
+{
+    char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+Outcome run_loopjury(const char *arguments)
+{
+    g_autofree char *program = g_shell_quote(LOOPJURY), *command = g_strjoin(" ", program, arguments, NULL);
+    Outcome outcome = {0};
+    g_assert_true(g_spawn_command_line_sync(command, &outcome.out, &outcome.err, &outcome.status, NULL));
+    g_assert_true(WIFEXITED(outcome.status));
+    outcome.status = WEXITSTATUS(outcome.status);
+    return outcome;
+}
+
+void outcome_clear(Outcome *outcome)
+{
+    g_free(outcome->out);
+    g_free(outcome->err);
+}
+
+void assert_contains_at(const char *file, int line, const char *text, const char *part, bool is_wanted)
+{
+    if ((text && strstr(text, part)) != is_wanted)
+        g_error("%s:%d: \"%s\" is %s in:\n%s", file, line, part, is_wanted ? "missing" : "unexpected", text);
+}

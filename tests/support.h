@@ -1,0 +1,30 @@
+/* What the test programs share. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include "fusion/json.h"
+
+#include <stdbool.h>
+
+/* Starts GLib's test runner. Each test then has an empty folder of its own as the working directory. */
+void tests_begin(int *count, char ***arguments);
+void tests_add(const char *name, void (*test)(void));
+
+void write_text(const char *path, const char *text);
+char *read_text(const char *path);
+
+typedef struct {
+    int status;
+    char *out, *err;
+} Outcome;
+
+/* Runs loopjury with arguments that are split as a shell would. */
+Outcome run_loopjury(const char *arguments);
+void outcome_clear(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+void assert_contains_at(const char *file, int line, const char *text, const char *part, bool is_wanted);
+#define assert_contains(text, part) assert_contains_at(__FILE__, __LINE__, text, part, true)
+#define assert_lacks(text, part) assert_contains_at(__FILE__, __LINE__, text, part, false)
+
+#endif

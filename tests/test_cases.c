@@ -1,0 +1,84 @@
+/* Holds each loop of tests/cases to its comment, through the public interface and the shared library.
+ *
+ * `expect: parallel CLAUSES` gives the exact clauses. After another verdict may stand a part of an
+ * assumption, of the reason, or of the reason's code. A first line with `options:` gives --whole-program or
+ * compiler flags. */
+#include "tests/support.h"
+
+#include <loopjury.h>
+#include <string.h>
+
+static char *between(const char *line, const char *begin, const char *end)
+{
+    const char *from = strstr(line, begin), *to = from ? strstr(from, end) : NULL;
+    return to ? g_strndup(from + strlen(begin), (size_t)(to - from) - strlen(begin)) : NULL;
+}
+
+static loopjury_report *scan_case(const char *path, const char *first_line)
+{
+    g_autofree char *options = between(first_line, "/* options: ", " */");
+    g_auto(GStrv) flags = g_strsplit(options ? options : "", " ", -1);
+    bool is_whole = g_strv_contains((const char *const *)flags, "--whole-program");
+    loopjury_scanner *scanner = loopjury_scanner_new(
+        LOOPJURY_NO_MLM | (is_whole ? LOOPJURY_WHOLE_PROGRAM : 0), NULL, (const char *const *)flags, NULL);
+    loopjury_report *report = loopjury_scan(scanner, (const char *[]){path, NULL});
+    loopjury_scanner_delete(scanner);
+    return report;
+}
+
+static void check_loop(const loopjury_loop *loop, const char *code, const char *expectation)
+{
+    g_auto(GStrv) expected = g_strsplit(expectation, " ", 2);
+    const char *detail = expected[1] ? expected[1] : "";
+    g_autoptr(GString) found = g_string_new(loopjury_loop_reason(loop));
+    for (size_t i = 0; loopjury_loop_assumption(loop, i); i++)
+        g_string_append_printf(found, "%s; ", loopjury_loop_assumption(loop, i));
+    g_autofree char *pragma = g_strchomp(g_strconcat("#pragma omp parallel for ", detail, NULL));
+    bool has_detail = g_str_equal(expected[0], "parallel")
+                          ? g_strcmp0(loopjury_loop_pragma(loop), pragma) == 0
+                          : strstr(found->str, detail) || g_strcmp0(code, detail) == 0;
+    if (g_str_equal(loopjury_loop_verdict(loop), expected[0]) && has_detail)
+        return;
+    g_printerr("%s:%u: expected %s, but it is %s: %s %s\n", loopjury_loop_path(loop),
+               loopjury_loop_line(loop), expectation, loopjury_loop_verdict(loop),
+               code ? code : loopjury_loop_pragma(loop), found->str);
+    g_test_fail();
+}
+
+static void check_file(const void *path)
+{
+    g_autofree char *source = read_text(path);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    loopjury_report *report = scan_case(path, lines[0]);
+    g_assert_cmpstr(loopjury_report_errors(report), ==, NULL);
+    g_autofree char *json = loopjury_report_json(report);
+    g_autoptr(cJSON) tree = cJSON_Parse(json);
+    const cJSON *entry = cJSON_GetObjectItem(cJSON_GetObjectItem(tree, "files")->child, "loops")->child;
+    unsigned checked = 0, expected = 0;
+    for (size_t i = 0; i < loopjury_report_loop_count(report); i++, entry = entry->next) {
+        const loopjury_loop *loop = loopjury_report_loop(report, i);
+        g_autofree char *expectation = between(lines[loopjury_loop_line(loop) - 1], "/* expect: ", " */");
+        const cJSON *reason = cJSON_GetObjectItem(cJSON_GetObjectItem(entry, "static"), "reasons")->child;
+        if (expectation)
+            check_loop(loop, cJSON_GetStringValue(cJSON_GetObjectItem(reason, "code")), expectation);
+        checked += expectation != NULL;
+    }
+    for (char **line = lines; *line; line++)
+        expected += strstr(*line, "expect:") != NULL;
+    g_assert_cmpuint(checked, ==, expected);
+    g_assert_cmpuint(checked, >, 0);
+    loopjury_report_delete(report);
+}
+
+int main(int count, char **arguments)
+{
+    tests_begin(&count, &arguments);
+    g_autoptr(GDir) folder = g_dir_open(SOURCE_ROOT "/tests/cases", 0, NULL);
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        g_autofree char *test = g_strconcat("/cases/", name, NULL);
+        if (g_str_has_suffix(name, ".c"))
+            g_test_add_data_func_full(test, g_strconcat(SOURCE_ROOT "/tests/cases/", name, NULL), check_file,
+                                      g_free);
+    }
+    return g_test_run();
+}

@@ -1,0 +1,134 @@
+/* The model's file, its windows, and what its vote may depend on. */
+#include "fusion/report.h"
+#include "tests/support.h"
+
+#include <string.h>
+
+#define SHIPPED SOURCE_ROOT "/mlm/loopjury.safetensors"
+
+static cJSON *vote_on(const char *path, const char *source)
+{
+    write_text(path, source);
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(cJSON) entry = entry_scan(&(loopjury_scanner){.model = model}, &(Source){.path = (char *)path});
+    g_assert_cmpstr(json_text(entry, "status"), ==, "ok");
+    return cJSON_Duplicate(json_at(json_first(entry, "loops"), "mlm"), true);
+}
+
+static void test_sees_only_code(void)
+{
+    g_autoptr(cJSON) plain = vote_on(
+        "a.c", "void f(int n, int a[9][9]) { int t;\n"
+               "for (int i = 1; i < n; i++) for (int j = 0; j < n; j++) { t = a[i-1][j]; a[j][i] = t; } }");
+    g_autoptr(cJSON) dressed =
+        vote_on("parallel-yes.c",
+                "void g(int size, int grid[9][9]) { int old;\n#pragma omp parallel for\n"
+                "for (int row = 1; row < size; row++) /* parallel */\n#pragma omp parallel for\n"
+                "for (int k = 0; k < size; k++) {\nold = grid[row - 1][k];\ngrid[k][row] = old;\n}\n}");
+    g_assert_true(cJSON_Compare(plain, dressed, true));
+}
+
+static void test_tells_plain_loops_apart(void)
+{
+    g_autoptr(cJSON) copies =
+        vote_on("a.c", "void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[i] = b[i] + 1; }");
+    g_autoptr(cJSON) prints = vote_on(
+        "b.c", "#include <stdio.h>\nvoid f(int n) { for (int i = 0; i < n; i++) printf(\"%d\", i); }");
+    g_assert_cmpstr(json_text(copies, "vote"), ==, "parallel");
+    g_assert_cmpstr(json_text(prints, "vote"), ==, "sequential");
+}
+
+static void test_long_loop_is_read_whole(void)
+{
+    g_autoptr(GString) body =
+        g_string_new("#include <stdio.h>\nvoid f(int n, int *a) { for (int i = 0; i < n; i++) {");
+    for (int i = 0; i < 40; i++)
+        g_string_append(body, "a[i] = a[i] + 1;\n");
+    g_autofree char *quiet = g_strconcat(body->str, "} }", NULL),
+                    *loud = g_strconcat(body->str, "printf(\"x\"); } }", NULL);
+    g_autoptr(cJSON) before = vote_on("a.c", quiet), after = vote_on("b.c", loud);
+    g_assert_cmpuint(json_count(before, "windows"), >, 2);
+    g_assert_cmpfloat(json_number(after, "probability"), <, json_number(before, "probability"));
+}
+
+static void test_windows_hold_every_token(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    const int header[] = {WORD_MASK, model_word_id(model, "for"), model_word_id(model, "("),
+                          model_word_id(model, ")")};
+    unsigned window = model->settings.window;
+    for (unsigned length = window - 1; length < 3 * window; length++) {
+        g_autoptr(GArray) ids =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int)), header, G_N_ELEMENTS(header));
+        for (int id = 1000; ids->len < length; id++)
+            g_array_append_val(ids, id);
+        g_autoptr(GPtrArray) windows = model_windows(model, ids);
+        unsigned next = G_N_ELEMENTS(header);
+        for (unsigned i = 0; i < windows->len; i++) {
+            const GArray *part = windows->pdata[i];
+            g_assert_cmpuint(part->len, <=, window);
+            g_assert_cmpint(memcmp(part->data, header, sizeof header), ==, 0);
+            for (unsigned j = G_N_ELEMENTS(header); j < part->len; j++)
+                g_assert_cmpint(g_array_index(part, int, j), ==, g_array_index(ids, int, next++));
+        }
+        g_assert_cmpuint(next, ==, length);
+    }
+}
+
+static void test_round_trip(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_assert_true(model_write(model, "copy", NULL));
+    g_autofree char *shipped = NULL, *copy = NULL;
+    size_t shipped_size = 0, copy_size = 0;
+    g_assert_true(g_file_get_contents(SHIPPED, &shipped, &shipped_size, NULL) &&
+                  g_file_get_contents("copy", &copy, &copy_size, NULL));
+    g_assert_true(copy_size == shipped_size && memcmp(copy, shipped, copy_size) == 0);
+    g_assert_cmpuint(shipped_size, <, 8000000);
+}
+
+static void check_refused(const char *bytes, size_t size, const char *message)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree unsigned char *exact = g_memdup2(bytes, size);
+    g_assert_null(model_parse(exact, size, &error));
+    assert_contains(error->message, message);
+}
+
+/* Replaces the byte behind the first `mark`. */
+static void check_changed(const char *bytes, size_t size, const char *mark, char byte, const char *message)
+{
+    g_autofree char *copy = g_memdup2(bytes, size);
+    ((char *)memmem(copy, size, mark, strlen(mark)))[strlen(mark)] = byte;
+    check_refused(copy, size, message);
+}
+
+static void test_damage(void)
+{
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    g_assert_true(g_file_get_contents(SHIPPED, &bytes, &size, NULL));
+    check_refused(bytes, 3, "no safetensors header");
+    check_refused(bytes, 100, "no safetensors header");
+    check_refused(bytes, size - 1, "cut short");
+    check_changed(bytes, size, "\"format\":\"", 'x', "not a loopjury model");
+    check_changed(bytes, size, "\"version\":\"", '2', "a newer loopjury is needed");
+    check_changed(bytes, size, "\"layers\":\"", '9', "do not fit the tensor");
+    check_changed(bytes, size, "\"heads\":\"", '0', "number of heads");
+    check_changed(bytes, size, "\"variant\":\"", '1', "checksum");
+    check_changed(bytes, size, "\"vocabulary\":\"", '{', "vocabulary");
+    bytes[size - 4] ^= 1;
+    check_refused(bytes, size, "checksum");
+}
+
+int main(int count, char **arguments)
+{
+    tests_begin(&count, &arguments);
+    tests_add("/model/sees-only-code", test_sees_only_code);
+    tests_add("/model/tells-plain-loops-apart", test_tells_plain_loops_apart);
+    tests_add("/model/long-loop-is-read-whole", test_long_loop_is_read_whole);
+    tests_add("/model/windows-hold-every-token", test_windows_hold_every_token);
+    tests_add("/model/round-trip", test_round_trip);
+    tests_add("/model/damage", test_damage);
+    return g_test_run();
+}

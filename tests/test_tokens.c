@@ -1,0 +1,80 @@
+/* Labels and the five normalisations. */
+#include "tests/support.h"
+
+static const char program[] = "double b[9][9];\n"
+                              "void f(int n, int m, double *p) { int i, j; /* a comment */\n"
+                              "for (i = 1; i < n; i++)\n"
+                              "#pragma omp parallel for private(i)\n"
+                              "for (j = 0; j < m; j++) b[i][j] = b[i-1][j];\n"
+                              "for (j = 0; j < n; j++) p[j] = i; }\n";
+
+static void check_variant(int variant, const char *expected)
+{
+    write_text("a.c", program);
+    g_autofree char *arguments = g_strdup_printf("tokens --variant %d a.c", variant);
+    g_auto(Outcome) outcome = run_loopjury(arguments);
+    g_assert_cmpint(outcome.status, ==, 0);
+    g_assert_cmpstr(outcome.out, ==, expected);
+}
+
+static void test_names_kept(void)
+{
+    check_variant(
+        0, "double b [ 9 ] [ 9 ] ; void f ( int n , int m , double * p ) { int i , j ; "
+           "#empty for ( i = 1 ; i < n ; i ++ ) #parallel for ( j = 0 ; j < m ; j ++ ) "
+           "b [ i ] [ j ] = b [ i - 1 ] [ j ] ; #empty for ( j = 0 ; j < n ; j ++ ) p [ j ] = i ; }\n");
+}
+
+static void test_monotonic(void)
+{
+    check_variant(1, "double b [ 9 ] [ 9 ] ; void f ( int n , int m , double * p ) { int #F1 , #F2 ; "
+                     "#empty for ( #F1 = 1 ; #F1 < n ; #F1 ++ ) #parallel for ( #F2 = 0 ; #F2 < m ; #F2 ++ ) "
+                     "b [ #F1 ] [ #F2 ] = b [ #F1 - 1 ] [ #F2 ] ; "
+                     "#empty for ( #F2 = 0 ; #F2 < n ; #F2 ++ ) p [ #F2 ] = #F1 ; }\n");
+    check_variant(
+        2, "double #a0 [ 9 ] [ 9 ] ; void f ( int #v0 , int #v1 , double * #a1 ) { int #F1 , #F2 ; "
+           "#empty for ( #F1 = 1 ; #F1 < #v0 ; #F1 ++ ) #parallel for ( #F2 = 0 ; #F2 < #v1 ; #F2 ++ ) "
+           "#a0 [ #F1 ] [ #F2 ] = #a0 [ #F1 - 1 ] [ #F2 ] ; "
+           "#empty for ( #F2 = 0 ; #F2 < #v0 ; #F2 ++ ) #a1 [ #F2 ] = #F1 ; }\n");
+}
+
+static void test_depth(void)
+{
+    check_variant(3, "double b [ 9 ] [ 9 ] ; void f ( int n , int m , double * p ) { int i , j ; "
+                     "#empty for ( #F1 = 1 ; #F1 < n ; #F1 ++ ) #parallel for ( #F2 = 0 ; #F2 < m ; #F2 ++ ) "
+                     "b [ #F1 ] [ #F2 ] = b [ #F1 - 1 ] [ #F2 ] ; "
+                     "#empty for ( #F1 = 0 ; #F1 < n ; #F1 ++ ) p [ #F1 ] = i ; }\n");
+    check_variant(
+        4, "double #a0 [ 9 ] [ 9 ] ; void f ( int #v0 , int #v1 , double * #a1 ) { int #v2 , #v3 ; "
+           "#empty for ( #F1 = 1 ; #F1 < #v0 ; #F1 ++ ) #parallel for ( #F2 = 0 ; #F2 < #v1 ; #F2 ++ ) "
+           "#a0 [ #F1 ] [ #F2 ] = #a0 [ #F1 - 1 ] [ #F2 ] ; "
+           "#empty for ( #F1 = 0 ; #F1 < #v0 ; #F1 ++ ) #a1 [ #F1 ] = #v2 ; }\n");
+}
+
+static void test_no_file_name(void)
+{
+    write_text("telling-name.c", "#include <assert.h>\nstruct { int x; } s;\nvoid f(int n) { for (int i = 0; "
+                                 "i < n; i++) assert(s.x); }\n");
+    g_auto(Outcome) outcome = run_loopjury("tokens telling-name.c");
+    assert_contains(outcome.out, "#empty for");
+    assert_lacks(outcome.out, "telling");
+}
+
+static void test_no_such_variant(void)
+{
+    write_text("a.c", program);
+    g_auto(Outcome) outcome = run_loopjury("tokens --variant 5 a.c");
+    g_assert_cmpint(outcome.status, ==, 2);
+    assert_contains(outcome.err, "--variant must be from 0 to 4");
+}
+
+int main(int count, char **arguments)
+{
+    tests_begin(&count, &arguments);
+    tests_add("/tokens/names-kept", test_names_kept);
+    tests_add("/tokens/monotonic", test_monotonic);
+    tests_add("/tokens/depth", test_depth);
+    tests_add("/tokens/no-file-name", test_no_file_name);
+    tests_add("/tokens/no-such-variant", test_no_such_variant);
+    return g_test_run();
+}
