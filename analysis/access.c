@@ -40,9 +40,17 @@ static Term *perform_either(Machine *machine, const Location *at, const Access *
     return values[0] ? values[0] : values[1] ? values[1] : machine_fresh(machine, TERM_OPAQUE, at->type);
 }
 
+/* A choice among too many pointers counts as a pointer of its own, unless the judged loop makes the choice.
+ */
+static bool has_base(const Machine *machine, const Location *at)
+{
+    return at->base &&
+           (at->base->kind != TERM_SELECT || !machine->target || at->base->depth < machine->target->depth);
+}
+
 static void note_obstacles(Machine *machine, const Location *at, const Node *node)
 {
-    if (!machine->target || (at->base && at->base->kind != TERM_SELECT && !at->is_volatile))
+    if (!machine->target || (has_base(machine, at) && !at->is_volatile))
         return;
     const char *text = spell_node(machine->program, machine->arena, node);
     if (at->is_volatile)
@@ -64,7 +72,7 @@ static Term *perform(Machine *machine, const Location *at, const Access *access)
         return perform_either(machine, at, access);
     note_obstacles(machine, at, access->node);
     Location place = *at;
-    if (place.base && place.base->kind == TERM_SELECT)
+    if (!has_base(machine, at))
         place.base = NULL;
     bool is_read = access->kind == EVENT_READ;
     Term *value = is_read ? memory_peek(machine, &place) : access->value;
@@ -107,10 +115,10 @@ void access_may_write(Machine *machine, const Location *at, bool is_input, const
             &(Access){.kind = EVENT_WRITE, .node = node, .is_partial = true, .is_input = is_input});
 }
 
-void access_anything(Machine *machine, bool is_everything)
+Store *access_anything(Machine *machine, bool is_everything)
 {
     Location anywhere = location_anywhere(is_everything);
-    memory_put(machine, &anywhere, NULL);
     if (machine->target)
         machine->target->has_unseen_writes = true;
+    return memory_put(machine, &anywhere, NULL);
 }

@@ -25,6 +25,12 @@ Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor)
         quotient = sum_divided(terms, term, divisor);
     if (quotient)
         return is_rest ? term_subtract(terms, term, term_scale(terms, quotient, divisor)) : quotient;
+    for (unsigned i = 0; kind == TERM_MODULO && i < sum_count(term); i++)
+        if (sum_factor(term, i) % divisor == 0)
+            return term_divide(
+                terms, kind,
+                term_subtract(terms, term, term_scale(terms, sum_monomial(term, i), sum_factor(term, i))),
+                divisor);
     if (kind == TERM_FLOOR && sum_factor(term, 0) < 0) /* one form for both spellings of a quotient */
         return term_scale(
             terms,

@@ -17,9 +17,13 @@ Term *allocate(Machine *machine)
 
 void stop_program(Machine *machine, const Node *call, const Function *function)
 {
-    const char *name = g_str_equal(function->name, "__assert_fail") ? "assert" : function->name;
+    if (machine->target && g_str_equal(function->name, "__assert_fail")) {
+        record_event(machine, EVENT_ASSERTION, call);
+        return;
+    }
     record_obstacle(machine, call, "may-stop",
-                    "`%s` may end the program, and the order decides what has happened by then", name);
+                    "`%s` may end the program, and the order decides what has happened by then",
+                    function->name);
     machine->guard = machine->terms->no;
     machine->stops++;
 }

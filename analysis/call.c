@@ -101,9 +101,10 @@ static Term *call_unseen(Machine *machine, const Function *function, const Node 
     else
         record_obstacle(machine, call, "unknown-call", "`%s` is defined elsewhere, and may have side effects",
                         function->name);
-    access_anything(machine, true);
+    /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
+    access_anything(machine, true)->is_input = !machine->target;
     if (!function || !function->is_malloc)
-        return machine_fresh(machine, TERM_OPAQUE, call->type);
+        return machine_fresh(machine, machine->target ? TERM_OPAQUE : TERM_INPUT, call->type);
     return allocate(machine);
 }
 

@@ -24,8 +24,13 @@ bool is_input(const Trial *trial, const Term *atom)
         return atom->low == 0;
     case TERM_LOAD: {
         const Object *object = base_object(address_base(atom->operands[0]));
-        if (atom->data || atom->run)
-            return atom->data && ((const Store *)atom->data)->is_input;
+        Location at = location_at(trial->machine, atom->operands[0], atom->type);
+        const Store *store = atom->data;
+        while (store && store->depth == 0 &&
+               relation(trial->machine, &at, &store->at, true) == RELATION_APART)
+            store = store->older;
+        if (store || atom->run)
+            return store && store->is_input;
         return trial->machine->has_inputs && !(object && (object->is_constant || object->is_automatic));
     }
     default:

@@ -3,13 +3,10 @@
 
 enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
 
-/* A variable or a chain of members that means the same before the loop as in it. */
-static bool is_plain_name(const Trial *trial, const Node *node)
+bool varies_in_loop(const Node *node, const void *loop)
 {
-    node = node_unwrapped(node);
-    if (node->kind == NODE_MEMBER)
-        return is_plain_name(trial, node->children[0]);
-    return node->kind == NODE_VARIABLE && !node_changes(trial->loop, node->variable);
+    return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_BLOCK_VALUE ||
+           node_is_step(node) || (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
 }
 
 void gather_names(Trial *trial)
@@ -21,8 +18,10 @@ void gather_names(Trial *trial)
         if (event->kind == EVENT_READ && value && event->frame == trial->target.frame &&
             value->depth < trial->target.depth && value->kind != TERM_CONSTANT && event->at.type &&
             type_is_integer(event->at.type) && !g_hash_table_contains(trial->names, value) &&
-            is_plain_name(trial, event->node))
-            g_hash_table_insert(trial->names, value, (void *)trial_text(trial, event->node));
+            event->node->type && !node_find(event->node, varies_in_loop, trial->loop))
+            g_hash_table_insert(trial->names, value,
+                                (void *)trial_printf(trial, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
+                                                     trial_code(trial, event->node)));
     }
 }
 
@@ -52,7 +51,7 @@ static const char *sum_text(const Trial *trial, Term *sum)
 static bool is_unsigned_leaf(const Term *term, const void *data)
 {
     (void)data;
-    return term_is_leaf(term) && term->type && !term->type->is_signed;
+    return term_is_leaf(term) && term->type && type_is_integer(term->type) && !term->type->is_signed;
 }
 
 const char *term_text(const Trial *trial, Term *term)
@@ -70,9 +69,49 @@ const char *term_text(const Trial *trial, Term *term)
                                      : NULL;
 }
 
+/* A value from before the loop that isl would split into cases becomes an unknown of its own. */
+static Term *as_unknown(Terms *terms, Term *term, void *trial)
+{
+    if (term->depth >= ((const Trial *)trial)->target.depth || term->kind < TERM_FLOOR ||
+        term->kind > TERM_SELECT)
+        return NULL;
+    return term_intern(terms,
+                       (Term){.kind = TERM_OPAQUE, .data = term, .low = term->low, .high = term->high});
+}
+
 static bool is_parameter(const Term *term, const void *names)
 {
     return term->kind != TERM_COUNTER && g_hash_table_contains((GHashTable *)names, term);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return (int)(*(Term *const *)left)->id - (int)(*(Term *const *)right)->id;
+}
+
+/* Gives the names to unknowns. A name for a sum needs one more unknown, which `context` then ties to that
+ * sum. */
+static GHashTable *name_unknowns(const Trial *trial, Term **context)
+{
+    Terms *terms = trial->terms;
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    GHashTableIter iterator;
+    void *key = NULL;
+    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &key, NULL);)
+        if (is_parameter(key, trial->names))
+            g_ptr_array_add(named, key);
+    g_ptr_array_sort(named, compare_ids);
+    for (unsigned i = 0; i < named->len; i++) {
+        Term *value = term_rewrite(terms, named->pdata[i], as_unknown, (void *)trial), *unknown = value;
+        if (value->kind == TERM_SUM && term_mentions(terms, *context, sum_monomial(value, 0))) {
+            unknown = term_intern(
+                terms, (Term){.kind = TERM_OPAQUE, .data = value, .low = value->low, .high = value->high});
+            *context = term_and(terms, *context, term_equal(terms, unknown, value));
+        }
+        g_hash_table_insert(names, unknown, g_hash_table_lookup(trial->names, named->pdata[i]));
+    }
+    return names;
 }
 
 static bool is_data(const Term *term, const void *trial)
@@ -100,18 +139,18 @@ static char *condition_for(const Trial *trial, const Pair *pair)
         return NULL;
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     Term *core = term_and(terms, pair_order(trial, pair), term_less(terms, terms->no, distance));
-    Term *guards = relevant_part(trial, core, term_and(terms, pair_guards(trial, pair), trial->run->entry));
+    Term *guards = term_rewrite(terms, term_and(terms, pair_guards(trial, pair), trial->run->entry),
+                                as_unknown, (void *)trial);
+    guards = relevant_part(trial, term_rewrite(terms, core, as_unknown, (void *)trial), guards);
     for (Order order = ORDER_FORWARD; order <= ORDER_BACKWARD; order++)
         g_ptr_array_extend_and_steal(
             cases,
             conflict_cases(trial, &(Pair){pair->first, pair->second, order, pair->also}, false, G_MAXUINT));
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    GHashTableIter iterator;
-    void *term = NULL, *name = NULL;
-    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &term, &name);)
-        if (is_parameter(term, trial->names))
-            g_hash_table_insert(names, term, name);
-    return solver_condition(trial->machine->solver, cases, guards, useful_run(trial, guards), names);
+    for (unsigned i = 0; i < cases->len; i++)
+        cases->pdata[i] = term_rewrite(terms, cases->pdata[i], as_unknown, (void *)trial);
+    Term *wanted = term_rewrite(terms, useful_run(trial, guards), as_unknown, (void *)trial);
+    g_autoptr(GHashTable) names = name_unknowns(trial, &guards);
+    return solver_condition(trial->machine->solver, cases, guards, term_and(terms, wanted, guards), names);
 }
 
 bool try_conditions(Trial *trial, const GArray *pairs)

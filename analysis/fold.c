@@ -1,14 +1,16 @@
 /* Whether a value is an old one combined with others by one operator. */
 #include "analysis/fold.h"
 
-static bool is_tainted_leaf(const Term *term, const void *base)
+static bool is_tainted_leaf(const Term *term, const void *data)
 {
-    return term->kind == TERM_LOAD && address_base(term->operands[0]) == base;
+    const Fold *fold = data;
+    return term->kind == TERM_LOAD && term->depth >= fold->machine->target->depth &&
+           address_base(term->operands[0]) == fold->base;
 }
 
 bool is_tainted(const Fold *fold, Term *term)
 {
-    return term_find(fold->machine->terms, term, is_tainted_leaf, fold->base) != NULL;
+    return term_find(fold->machine->terms, term, is_tainted_leaf, fold) != NULL;
 }
 
 static Term *drop_resize(Terms *terms, Term *term, void *data)

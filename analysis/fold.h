@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     Machine *machine;
-    const Term *base; /* what is read through this is tainted */
+    const Term *base; /* what the judged loop reads through this is tainted */
     const Type *type;
 } Fold;
 

@@ -38,15 +38,34 @@ static void judge_counter(Trial *trial, const Group *group)
                                          counter->name));
 }
 
+static bool is_read_in_loop(const Term *term, const void *trial)
+{
+    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
+           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
+}
+
+/* An array element that a subscript of the pair is made from, or NULL. */
+static const Node *index_array_of(const Trial *trial, const Pair *pair)
+{
+    Term *load = term_find(trial->terms, pair->second->event->at.address, is_read_in_loop, trial);
+    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_read_in_loop, trial);
+    return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
+}
+
 static void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
     HiddenState state = group->object ? group->object->state : STATE_NONE;
     const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
+    const Node *index = index_array_of(trial, pair);
     if (state != STATE_NONE)
         trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
                     trial_printf(trial, "if several iterations call `%s`, their order matters",
                                  trial_text(trial, write->node->children[0])));
+    else if (index)
+        trial_doubt(trial, write->site, "index-array",
+                    trial_printf(trial, "whether iterations collide in `%s` depends on the values of `%s`",
+                                 text, trial_text(trial, index)));
     else if (write == other || g_str_equal(text, other_text))
         trial_doubt(trial, write->site, "may-depend",
                     trial_printf(trial, "different iterations may touch the same `%s`", text));
@@ -83,7 +102,7 @@ static void judge_conflicts(Trial *trial, const Group *group, const GArray *flow
     if (pairs->len == 0)
         return;
     bool is_complete = pairs->len < MAX_PAIRS && trial->verdict.kind == VERDICT_PARALLEL;
-    if (is_complete && try_conditions(trial, pairs))
+    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
         return;
     if (!is_open && refute(trial, group, flows ? flows : pairs, flows != NULL))
         return;
@@ -145,10 +164,15 @@ static void judge_events(Trial *trial)
     const GPtrArray *events = trial->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->kind == EVENT_OBSTACLE && trial->verdict.kind == VERDICT_PARALLEL &&
-            !is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
-                           trial->terms->yes))
+        if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
+            trial->verdict.kind != VERDICT_PARALLEL ||
+            is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+                          trial->terms->yes))
+            continue;
+        if (event->kind == EVENT_OBSTACLE)
             trial_doubt(trial, event->site, event->code, event->message);
+        else
+            trial_assume(trial, "no assertion in the loop fails");
     }
     check_header(trial);
     if (is_decided(trial))

@@ -1,6 +1,8 @@
 /* Variables that move on with the counter (OpenMP 5.0, 2.19.4.6). */
 #include "analysis/trial.h"
 
+#include <string.h>
+
 /* Whether the variable is only ever counted up or down, and nothing looks at the running value. */
 static bool is_only_counted(const Group *group)
 {
@@ -22,6 +24,14 @@ static const char *step_text(const Trial *trial, const Induction *induction)
     return term_text(trial, sum_divided(trial->terms, induction->step, unit));
 }
 
+/* The clause reads its step even where no iteration would. */
+static void add_linear(Trial *trial, const Variable *variable, const char *step)
+{
+    trial_add_clause(trial, CLAUSE_LINEAR, variable->name, step);
+    if (strchr(step, '[') || strstr(step, "->") || strstr(step, "(*"))
+        trial_assume(trial, trial_printf(trial, "%s can be read before the loop", step));
+}
+
 bool try_linear(Trial *trial, const Group *group)
 {
     const Variable *variable = group->object ? group->object->variable : NULL;
@@ -37,7 +47,7 @@ bool try_linear(Trial *trial, const Group *group)
     else if (type_is_integer(variable->type) && is_only_counted(group))
         trial_add_clause(trial, CLAUSE_REDUCTION, variable->name, "+");
     else if (step)
-        trial_add_clause(trial, CLAUSE_LINEAR, variable->name, step);
+        add_linear(trial, variable, step);
     else
         trial_doubt(trial, trial->loop, "linear-step",
                     trial_printf(trial, "`%s` moves on by a fixed step, for which no expression was found",

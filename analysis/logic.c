@@ -54,7 +54,7 @@ Term *term_equal(Terms *terms, Term *left, Term *right)
 
 Term *term_truth(Terms *terms, Term *value)
 {
-    return term_not(terms, term_equal(terms, value, terms->no));
+    return term_is_condition(value) ? value : term_not(terms, term_equal(terms, value, terms->no));
 }
 
 Term *term_not(Terms *terms, Term *condition)
@@ -64,8 +64,9 @@ Term *term_not(Terms *terms, Term *condition)
         return condition == terms->no ? terms->yes : terms->no;
     case TERM_NOT:
         return condition->operands[0];
-    case TERM_AT_LEAST_ZERO:
-        return term_less(terms, condition->operands[0], terms->no);
+    case TERM_AT_LEAST_ZERO: /* never split, so that negating twice gives the same term */
+        return unary(terms, TERM_AT_LEAST_ZERO,
+                     term_subtract(terms, term_constant(terms, -1), condition->operands[0]));
     default:
         return unary(terms, TERM_NOT, condition);
     }

@@ -105,8 +105,9 @@ struct Run {
 typedef enum {
     EVENT_READ,
     EVENT_WRITE,
-    EVENT_OBSTACLE, /* something that is not modelled */
-    EVENT_USE,      /* `value` decides whether a loop goes on, or what a library function writes */
+    EVENT_OBSTACLE,  /* something that is not modelled */
+    EVENT_ASSERTION, /* the verdict assumes that this is not reached */
+    EVENT_USE,       /* `value` decides whether a loop goes on, or what a library function writes */
 } EventKind;
 
 typedef struct {
@@ -231,7 +232,7 @@ Relation relation(Machine *machine, const Location *a, const Location *b, bool w
 /* memory.c */
 Term *memory_peek(Machine *machine, const Location *at);
 /* What the location held before any loop that is running changed it. `when` gains the iterations for which
- * that is still so. */
+ * that is still so. Like a witness, it takes pointers of different origin not to overlap. */
 Term *memory_origin(Machine *machine, const Location *at, Term **when);
 Store *memory_put(Machine *machine, const Location *at, Term *value);
 void memory_undo(Machine *machine, unsigned trail_length);
@@ -242,7 +243,7 @@ Term *access_read(Machine *machine, const Location *at, const Node *node);
 void access_write(Machine *machine, const Location *at, Term *value, const Node *node);
 /* A write that may not happen, or not to all bytes. */
 void access_may_write(Machine *machine, const Location *at, bool is_input, const Node *node);
-void access_anything(Machine *machine, bool is_everything);
+Store *access_anything(Machine *machine, bool is_everything);
 
 /* constant.c */
 Term *constant_at(Machine *machine, const Location *at);

@@ -98,7 +98,8 @@ static Term *look(Machine *machine, Lookup lookup)
                 return unknown_contents(machine, &lookup.at, NULL, lookup.run);
         if (!store)
             return unknown_contents(machine, &lookup.at, NULL, NULL);
-        Relation overlap = relation(machine, &lookup.at, &store->at, is_within_target(machine, store->time));
+        Relation overlap =
+            relation(machine, &lookup.at, &store->at, lookup.when || is_within_target(machine, store->time));
         Term *happened =
             overlap == RELATION_APART ? terms->no : term_given(terms, store->guard, lookup.known);
         if (happened == terms->no)
@@ -134,8 +135,7 @@ Term *memory_peek(Machine *machine, const Location *at)
         return term_apply(machine->terms, APPLY_OTHER, at->type, at->field, &bytes, 1);
     }
     Term *value = look(machine, lookup);
-    if (at->type && at->type->kind == TYPE_RECORD && value->kind == TERM_LOAD &&
-        value->operands[0] == at->address) {
+    if (at->type && at->type->kind == TYPE_RECORD) {
         /* Its own moment, so that the lookup that is kept with it is never a stale one. */
         value = machine_derived(machine, at->type, value);
         g_hash_table_insert(machine->copies, value, arena_copy(machine->arena, &lookup, sizeof lookup));

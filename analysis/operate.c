@@ -13,6 +13,33 @@ bool type_wraps(const Machine *machine, const Type *type)
            (!type->is_signed || type->size < type_int.size || machine->program->signed_overflow_wraps);
 }
 
+/* The address that an integer was made from, or NULL. Image code flips an address's lowest bits to undo the
+ * byte order of a word, which keeps it within that word. */
+static Term *address_from(Terms *terms, Term *number)
+{
+    enum { WORD_BITS = 3 };
+    if (number->kind != TERM_APPLY || !number->type || number->type->size != type_address.size)
+        return NULL;
+    if (number->value == APPLY_CONVERT)
+        return address_base(number->operands[0]) ? number->operands[0] : NULL;
+    const Term *mask = number->value == OP_BIT_XOR ? number->operands[1] : NULL;
+    Term *address = mask && mask->kind == TERM_CONSTANT && mask->value >> WORD_BITS == 0
+                        ? address_from(terms, number->operands[0])
+                        : NULL;
+    if (!address)
+        return NULL;
+    if ((mask->value & (mask->value + 1)) == 0)
+        return term_add(terms, term_plus(terms, address, mask->value),
+                        term_scale(terms, term_divide(terms, TERM_MODULO, address, mask->value + 1), -2));
+    Term *result = address;
+    for (Wide bit = 1; bit <= mask->value; bit *= 2) {
+        Term *is_set = term_divide(terms, TERM_FLOOR, term_divide(terms, TERM_MODULO, address, 2 * bit), bit);
+        if (mask->value & bit)
+            result = term_add(terms, term_plus(terms, result, bit), term_scale(terms, is_set, -2 * bit));
+    }
+    return result;
+}
+
 Term *convert(Machine *machine, Term *value, const Type *from, const Type *to)
 {
     if (!from || !to || to->kind == TYPE_VOID)
@@ -29,6 +56,9 @@ Term *convert(Machine *machine, Term *value, const Type *from, const Type *to)
     if (from->kind == to->kind && from->size == to->size &&
         (from->kind != TYPE_OTHER || g_str_equal(from->name, to->name)))
         return value;
+    Term *address = to->kind == TYPE_POINTER ? address_from(machine->terms, value) : NULL;
+    if (address)
+        return address;
     if (is_address)
         record_escape(machine, value);
     return apply(machine, from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT ? APPLY_RESIZE : APPLY_CONVERT,

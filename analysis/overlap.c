@@ -71,6 +71,17 @@ static void doubt_pointer(Trial *trial, const Group *group)
                             : trial_printf(trial, "`%s` may read what the loop writes", text));
 }
 
+/* Where a pointer that an outer loop changes leads in that loop's first iteration. */
+static const Term *first_base(const Trial *trial, Term *base)
+{
+    if (base->kind != TERM_LOAD || !base->run || base->depth >= trial->target.depth)
+        return base;
+    Location at = location_at(trial->machine, base->operands[0], base->type);
+    Term *when = trial->terms->yes,
+         *first = at.base ? address_base(memory_origin(trial->machine, &at, &when)) : NULL;
+    return first ? first : base;
+}
+
 static void check_written(Trial *trial, unsigned at)
 {
     const Group *group = trial->groups->pdata[at];
@@ -85,6 +96,12 @@ static void check_written(Trial *trial, unsigned at)
             return;
         }
         const char *name = group_name(trial, other);
+        if (first_base(trial, group->base) == first_base(trial, other->base)) {
+            trial_doubt(trial, trial->loop, "unknown-pointer",
+                        trial_printf(trial, "%s and %s lead to the same object at first, and later may not",
+                                     group_name(trial, group), name));
+            return;
+        }
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, (void *)name);
     }

@@ -93,8 +93,10 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
     *last = needs_last ? write_that_may_be_last(trial, group, &is_conditional) : NULL;
     if (*last)
         return is_result ? ANSWER_NO : ANSWER_UNSURE;
-    if (!can_be_copied(trial, variable))
+    if (!is_small(variable)) {
+        doubt_size(trial, variable);
         return ANSWER_UNSURE;
+    }
     if (needs_first || is_conditional)
         trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
     if (needs_last)
@@ -104,16 +106,16 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
     return ANSWER_YES;
 }
 
-/* Private copies live on the threads' stacks. */
-bool can_be_copied(Trial *trial, const Variable *variable)
+/* Private copies live on the threads' stacks, as a variable-length array already does. */
+bool is_small(const Variable *variable)
 {
-    enum { MAX_BYTES = 1 << 20 };
-    int64_t size = variable->type->size;
-    if (size < 0 ? variable_is_local(variable) : size <= MAX_BYTES)
-        return true;
+    return variable->type->size < 0 ? variable_is_local(variable) : variable->type->size <= MAX_COPY_BYTES;
+}
+
+void doubt_size(Trial *trial, const Variable *variable)
+{
     trial_doubt(trial, trial->loop, "too-large",
                 trial_printf(trial,
                              "each thread would need its own copy of `%s`, which may not fit on its stack",
                              variable->name));
-    return false;
 }

@@ -90,7 +90,8 @@ static void judge_functions(Prover *prover)
 
 static bool is_feared(const Verdict *verdict)
 {
-    return verdict->kind == VERDICT_UNKNOWN && g_strcmp0(verdict->reason.code, "may-depend") == 0;
+    return verdict->kind == VERDICT_UNKNOWN && (g_strcmp0(verdict->reason.code, "may-depend") == 0 ||
+                                                g_strcmp0(verdict->reason.code, "index-array") == 0);
 }
 
 static void merge_context(Contexts *contexts, const Verdict *verdict)
@@ -209,5 +210,8 @@ const Verdict *prove_loops(const Program *program, bool whole_program)
     };
     judge_functions(&prover);
     judge_calls(&prover);
+    for (unsigned i = 0; i < program->loops->len; i++)
+        prover.verdicts[i].calls_elsewhere =
+            calls_elsewhere(prover.usage, ((const Loop *)program->loops->pdata[i])->node);
     return prover.verdicts;
 }

@@ -34,6 +34,7 @@ typedef struct {
     GPtrArray *assumptions; /* text */
     bool reassociates;      /* the directive reorders floating-point arithmetic */
     Reason reason;          /* of a sequential or unknown loop */
+    bool calls_elsewhere;   /* the loop calls a function that another file defines */
     bool is_final;          /* no caller could change it */
 } Verdict;
 

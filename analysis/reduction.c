@@ -82,7 +82,8 @@ static Answer stays_inside(const Trial *trial, const Fold *fold)
     const GPtrArray *events = trial->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->kind == EVENT_READ && event->at.base == fold->base && !event->value)
+        if (event->kind == EVENT_READ && event->at.base == fold->base &&
+            (!event->value || !is_tainted(fold, event->value)))
             return ANSWER_NO;
         if (event->kind == EVENT_READ || event->at.base == fold->base)
             continue;
@@ -91,81 +92,13 @@ static Answer stays_inside(const Trial *trial, const Fold *fold)
                           (event->at.address && is_tainted(fold, event->at.address));
         if (!is_reached)
             continue;
-        if (event->kind == EVENT_OBSTACLE ||
+        if (event->kind == EVENT_OBSTACLE || event->kind == EVENT_ASSERTION ||
             (event->kind == EVENT_WRITE && is_temporary(trial, event) && loses_track(trial, event->at.base)))
             answer = ANSWER_UNSURE;
         else if (event->kind != EVENT_WRITE || !is_temporary(trial, event))
             return ANSWER_NO;
     }
     return answer;
-}
-
-static bool varies_in_loop(const Node *node, const void *loop)
-{
-    return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node_is_step(node) ||
-           (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
-}
-
-/* One element as an array section, such as `c[i:1][j:1]`; NULL where OpenMP has no spelling for it. */
-static const char *section_text(const Trial *trial, const Node *node)
-{
-    node = node_unwrapped(node);
-    bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
-    if (!is_index && node->op != OP_DEREFERENCE)
-        return NULL;
-    const Node *array = node_bare(node->children[0]);
-    const char *outer = array->kind == NODE_VARIABLE      ? array->variable->name
-                        : array->type->kind == TYPE_ARRAY ? section_text(trial, array)
-                                                          : NULL;
-    return outer
-               ? trial_printf(trial, "%s[%s:1]", outer, is_index ? trial_text(trial, node->children[1]) : "0")
-               : NULL;
-}
-
-/* The section, if the group is one element that the loop always spells in one way. */
-static const char *single_element(const Trial *trial, const Group *group)
-{
-    const Event *first = first_write(group)->event;
-    const char *text =
-        first->at.address->depth < trial->target.depth ? section_text(trial, first->node) : NULL;
-    for (unsigned i = 0; i < group->accesses->len && text; i++) {
-        const Event *event = ((const Access *)group->accesses->pdata[i])->event;
-        const char *own = event->frame == trial->target.frame ? section_text(trial, event->node) : NULL;
-        if (!own || !g_str_equal(own, text) || event->at.address != first->at.address ||
-            node_find(event->node, varies_in_loop, trial->loop))
-            return NULL;
-    }
-    return text;
-}
-
-typedef struct {
-    const Variable *variable;
-    const Group *group;
-} Mention;
-
-static bool is_other_mention(const Node *node, const void *data)
-{
-    const Mention *mention = data;
-    if (node->kind != NODE_VARIABLE || node->variable != mention->variable)
-        return false;
-    for (unsigned i = 0; i < mention->group->accesses->len; i++)
-        if (node_contains(((const Access *)mention->group->accesses->pdata[i])->event->node, node))
-            return false;
-    return true;
-}
-
-/* Within the loop, the section's variable will lead to the private copy, so it may have no other use there.
- */
-static const char *section_item(const Trial *trial, const Group *group)
-{
-    const char *text = single_element(trial, group);
-    if (!text)
-        return NULL;
-    const Node *root = node_bare(first_write(group)->event->node);
-    while (root->kind != NODE_VARIABLE)
-        root = node_bare(root->children[0]);
-    Mention mention = {root->variable, group};
-    return node_find(trial->loop, is_other_mention, &mention) ? NULL : text;
 }
 
 static const Type *element_type(const Type *type)
@@ -192,6 +125,27 @@ static bool is_conversion(const Term *term, const void *fold)
            address_base(term->operands[0]->operands[0]) == ((const Fold *)fold)->base;
 }
 
+static bool is_lost_value(const Term *term, const void *trial)
+{
+    const Object *object = term->kind == TERM_LOAD ? base_object(address_base(term->operands[0])) : NULL;
+    return object && object->is_automatic && term->depth >= ((const Trial *)trial)->target.depth;
+}
+
+/* Whether each element that is read is also written, as in an update. */
+static bool reads_only_to_update(const Group *group)
+{
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    for (unsigned i = group->accesses->len; i-- > 0;) {
+        const Access *access = group->accesses->pdata[i];
+        if (access->is_write)
+            g_hash_table_add(written, access->event->at.address);
+    }
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (!g_hash_table_contains(written, ((const Access *)group->accesses->pdata[i])->event->at.address))
+            return false;
+    return true;
+}
+
 /* Whether the writes are of one operator. A value that goes through another type, or through a temporary of
  * which track is lost, leaves that open. */
 static Answer find_operator(const Trial *trial, const Fold *fold, const Group *group, Reduction *result)
@@ -207,7 +161,9 @@ static Answer find_operator(const Trial *trial, const Fold *fold, const Group *g
         Term *value = access->event->value;
         bool is_open = value && ((fold->type->kind == TYPE_BOOL && is_tainted(fold, value)) ||
                                  term_find(trial->terms, value, is_conversion, fold));
-        return is_open || stays_inside(trial, fold) == ANSWER_UNSURE ? ANSWER_UNSURE : ANSWER_NO;
+        is_open |= value && term_find(trial->terms, value, is_lost_value, trial) &&
+                   stays_inside(trial, fold) == ANSWER_UNSURE;
+        return is_open ? ANSWER_UNSURE : ANSWER_NO;
     }
     const Term *entry = entry_value(trial, &first_write(group)->event->at);
     bool is_logical = *result == REDUCE_AND || *result == REDUCE_OR;
@@ -236,7 +192,7 @@ Answer try_reduction(Trial *trial, const Group *group)
     const Variable *variable = clause_variable(trial, group),
                    *owner = group->object ? group->object->variable : NULL;
     Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
-    if (!has_one_type(group, fold.type) ||
+    if (!has_one_type(group, fold.type) || !reads_only_to_update(group) ||
         (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(trial, group))))
         return ANSWER_NO;
     Reduction reduction = REDUCE_NONE;
@@ -247,9 +203,13 @@ Answer try_reduction(Trial *trial, const Group *group)
     }
     if (answer != ANSWER_YES)
         return answer;
-    const char *item = group->has_rows ? NULL : section_item(trial, group);
-    if (!item && variable && can_be_copied(trial, variable))
+    const char *item = element_section(trial, group);
+    if (!item && variable && is_small(variable))
         item = variable->name;
+    if (!item)
+        item = range_section(trial, group);
+    if (!item && variable)
+        doubt_size(trial, variable);
     if (!item)
         return ANSWER_UNSURE;
     trial_add_clause(trial, CLAUSE_REDUCTION, item, operators[reduction]);

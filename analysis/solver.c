@@ -165,7 +165,8 @@ bool solver_never(Solver *solver, Term *condition)
 /* Fixes a dimension at its least value from 0 on, or else at its greatest. */
 static __isl_give isl_set *fix_small(__isl_take isl_set *set, unsigned at, Wide *result)
 {
-    isl_set *positive = isl_set_lower_bound_si(isl_set_copy(set), isl_dim_set, at, 0);
+    set = isl_set_coalesce(set); /* isl 0.25 gets the extremes of a set with an empty part wrong */
+    isl_set *positive = isl_set_coalesce(isl_set_lower_bound_si(isl_set_copy(set), isl_dim_set, at, 0));
     isl_val *value = is_inhabited(positive) ? isl_set_dim_min_val(isl_set_copy(positive), (int)at)
                                             : isl_set_dim_max_val(isl_set_copy(set), (int)at);
     isl_set_free(positive);

@@ -43,6 +43,7 @@ static void add_call(Summary *summary, const Node *call, GPtrArray *reached)
         add_once(reached, callee);
     } else {
         summary->is_opaque |= !callee || !callee->is_const;
+        summary->calls_elsewhere |= callee && !callee->body;
     }
 }
 
@@ -81,4 +82,16 @@ const Summary *usage_summary(Usage *usage, const Function *function)
         add_effects(usage, summary, next->body->parent, reached);
     }
     return summary;
+}
+
+static bool is_call_elsewhere(const Node *node, const void *usage)
+{
+    const Function *callee = node->kind == NODE_CALL ? call_target(node) : NULL;
+    return callee &&
+           (callee->body ? usage_summary((Usage *)usage, callee)->calls_elsewhere : !library_find(callee));
+}
+
+bool calls_elsewhere(Usage *usage, const Node *root)
+{
+    return node_find(root, is_call_elsewhere, usage) != NULL;
 }

@@ -70,7 +70,8 @@ typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
 Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular);
 
 /* verdict.c */
-const char *trial_text(const Trial *trial, const Node *node);
+const char *trial_text(const Trial *trial, const Node *node); /* for a message */
+const char *trial_code(const Trial *trial, const Node *node); /* for a clause or a condition */
 const char *trial_printf(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write);
 void trial_refute(Trial *trial, const Node *node, const char *code, const char *message);
@@ -126,19 +127,30 @@ Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, b
 /* privatize.c */
 /* What stands in the way comes back too: pairs that carry a value, or a write whose value may be the last. */
 Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last);
-bool can_be_copied(Trial *trial, const Variable *variable);
+enum { MAX_COPY_BYTES = 1 << 20 };
+bool is_small(const Variable *variable);
+void doubt_size(Trial *trial, const Variable *variable);
 
 /* reduction.c */
 Answer try_reduction(Trial *trial, const Group *group);
+
+/* section.c: an array section that holds just the group's elements, or NULL */
+const char *element_section(Trial *trial, const Group *group);
+const char *range_section(Trial *trial, const Group *group);
 
 /* linear.c */
 bool try_linear(Trial *trial, const Group *group);
 
 /* condition.c */
+/* A NodeTest: whether the node may mean something else just before the loop than in it. */
+bool varies_in_loop(const Node *node, const void *loop);
 void gather_names(Trial *trial);
 const char *term_text(const Trial *trial, Term *term); /* NULL if C has no name for a part of it */
 bool try_conditions(Trial *trial, const GArray *pairs);
 bool try_without_wraps(Trial *trial, const GArray *pairs);
+
+/* segments.c */
+bool try_rising_bounds(Trial *trial, const GArray *pairs);
 
 /* certain.c */
 /* A condition on inputs and counters under which `condition` really holds, or NULL. */

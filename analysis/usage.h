@@ -13,8 +13,9 @@ typedef struct {
 typedef struct {
     GPtrArray *reads, *writes; /* Variable, none of them local */
     bool reads_pointees, writes_pointees;
-    bool has_effects; /* input, output, hidden state or the end of the program */
-    bool is_opaque;   /* it runs code that is not in sight */
+    bool has_effects;     /* input, output, hidden state or the end of the program */
+    bool is_opaque;       /* it runs code that is not in sight */
+    bool calls_elsewhere; /* among that, a function that another file defines */
 } Summary;
 
 typedef struct {
@@ -49,6 +50,8 @@ const Function *call_target(const Node *call);
 
 /* summary.c */
 const Summary *usage_summary(Usage *usage, const Function *function);
+/* Whether the code calls, itself or through others, a function of another file than this or the C library. */
+bool calls_elsewhere(Usage *usage, const Node *root);
 
 /* jumps.c */
 /* A jump that keeps `root` from being executed in one pass from top to bottom, or NULL. */

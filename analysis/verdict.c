@@ -14,7 +14,13 @@ const char *verdict_name(VerdictKind kind)
 const char *trial_text(const Trial *trial, const Node *node)
 {
     const Program *program = trial->machine->program;
-    return node->kind == NODE_DECLARE ? node->variable->name : spell_node(program, program->arena, node);
+    return spell_node(program, program->arena, node);
+}
+
+const char *trial_code(const Trial *trial, const Node *node)
+{
+    const Program *program = trial->machine->program;
+    return spell_code(program, program->arena, node);
 }
 
 const char *trial_printf(const Trial *trial, const char *format, ...)

@@ -87,7 +87,7 @@ static Term *loads_agree(const Trial *trial, Term *condition)
             }
             Term *differ = term_not(terms, term_equal(terms, addresses[0], addresses[1]));
             agree = term_and(terms, agree, term_or(terms, differ, term_equal(terms, pair[0], pair[1])));
-            if (differ != terms->yes && ++count > MAX_LOADS)
+            if (differ != terms->yes && ++count > MAX_LOADS * MAX_LOADS)
                 return terms->no;
         }
     }
@@ -144,6 +144,24 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
     return example && is_confirmed(trial, required, allowed, values) ? g_steal_pointer(&values) : NULL;
 }
 
+/* Which reads share an address has many cases, so the two iterations are chosen first. */
+static Term *with_agreeing_loads(const Trial *trial, Term *required)
+{
+    Terms *terms = trial->terms;
+    Term *agree = loads_agree(trial, required),
+         *counters[] = {trial->run->counter, second(trial, trial->run->counter)};
+    g_autoptr(GHashTable) example =
+        agree->pieces > MAX_LOADS ? solver_example(trial->machine->solver, required) : NULL;
+    for (size_t i = 0; example && i < G_N_ELEMENTS(counters); i++) {
+        Term *value = g_hash_table_lookup(example, counters[i]);
+        if (value) {
+            required = term_and(terms, required, term_equal(terms, counters[i], value));
+            agree = term_replace(terms, agree, counters[i], value);
+        }
+    }
+    return term_and(terms, required, agree);
+}
+
 /* Where not every iteration is sure to take place, only the first two are. */
 static Term *both_run(const Trial *trial, const Pair *pair)
 {
@@ -180,7 +198,7 @@ static bool try_equation(Trial *trial, const Group *group, const Pair *pair, Ter
     if (!equation)
         return false;
     Term *required = term_and(terms, happens, equation);
-    required = term_and(terms, required, loads_agree(trial, required));
+    required = with_agreeing_loads(trial, required);
     Term *allowed = allowed_values(trial, pair, required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
         g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);

@@ -337,19 +337,30 @@ static void append_tokens(GString *text, Arena *arena, const Node *node)
     }
 }
 
-const char *spell_node(const Program *program, Arena *arena, const Node *node)
+const char *spell_code(const Program *program, Arena *arena, const Node *node)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     if (node->kind == NODE_DECLARE)
         return node->variable->name;
-    if (node->from_macro || node->place.line == 0 || node->end <= node->place.offset)
-        append_tokens(text, arena, node);
-    for (unsigned i = node->place.offset, end = text->len > 0 ? 0 : node->end; i < end; i++)
-        if (!g_ascii_isspace(program->source[i]) || !g_str_has_suffix(text->str, " "))
-            g_string_append_c(text, g_ascii_isspace(program->source[i]) ? ' ' : program->source[i]);
+    bool is_written = !node->from_macro && node->place.line > 0 && node->end > node->place.offset;
+    for (unsigned i = node->place.offset; is_written && i < node->end; i++) {
+        const char *at = &program->source[i];
+        is_written =
+            *at != '#' && !(at[0] == '/' && at[1] == '/') && !(at[0] == '\\' && g_ascii_isspace(at[1]));
+        if (!g_ascii_isspace(*at) || !g_str_has_suffix(text->str, " "))
+            g_string_append_c(text, g_ascii_isspace(*at) ? ' ' : *at);
+    }
+    if (!is_written)
+        append_tokens(g_string_truncate(text, 0), arena, node);
     g_autofree char *valid = g_utf8_make_valid(text->str, -1);
-    bool is_long = g_utf8_strlen(valid, -1) > MAX_QUOTED_CHARACTERS;
-    if (is_long)
-        *g_utf8_offset_to_pointer(valid, MAX_QUOTED_CHARACTERS) = '\0';
-    return arena_printf(arena, "%s%s", valid, is_long ? "..." : "");
+    return arena_printf(arena, "%s", valid);
+}
+
+const char *spell_node(const Program *program, Arena *arena, const Node *node)
+{
+    const char *text = spell_code(program, arena, node);
+    if (g_utf8_strlen(text, -1) <= MAX_QUOTED_CHARACTERS)
+        return text;
+    return arena_printf(arena, "%.*s...", (int)(g_utf8_offset_to_pointer(text, MAX_QUOTED_CHARACTERS) - text),
+                        text);
 }

@@ -116,6 +116,7 @@ static cJSON *describe_verdict(const Program *program, const Verdict *verdict)
     json_add_text(object, "verdict", verdict_name(verdict->kind));
     json_add_text(object, "pragma", verdict->pragma);
     cJSON_AddBoolToObject(object, "reassociates", verdict->reassociates);
+    cJSON_AddBoolToObject(object, "calls_elsewhere", verdict->calls_elsewhere);
     cJSON *assumptions = cJSON_AddArrayToObject(object, "assumptions"),
           *reasons = cJSON_AddArrayToObject(object, "reasons");
     for (unsigned i = 0; i < verdict->assumptions->len; i++)

@@ -95,16 +95,21 @@ static void add_witness(GString *traced, GString *claims, Sample *sample, unsign
         number_or_any(member(parameters, "m")), number_or_any(member(parameters, "k")));
 }
 
-/* Of a section such as `r[m:1]`, the one element is watched under the name of its variable. */
+/* The elements of a section such as `r[m:2]` are watched under the name of its variable. */
 static char *watch_section(const char *pragma)
 {
-    g_autoptr(GRegex) pattern = g_regex_new("([a-z]+)((\\[[^]:]*:1\\])+)", 0, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("\\b([a-z]+)(\\[[^:]*:1\\])*?\\[([^:]*):([^]]*)\\](?=[,)])", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GString *text = g_string_new(NULL);
     for (g_regex_match(pattern, pragma, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
+        g_autofree char *element = g_match_info_fetch(match, 0), *name = g_match_info_fetch(match, 1),
+                        *length = g_match_info_fetch(match, 4);
+        *strrchr(element, ':') = '\0';
         g_autofree char *watch =
-            g_match_info_expand_references(match, "trace_watch(\" \\1 \", &\\0, sizeof \\0);", NULL);
+            g_strdup_printf("trace_watch(\" %s \", &%s], (%s) * sizeof %s]); is_assumed &= (%s) > 0;", name,
+                            element, length, element, length);
         g_string_append(text, watch);
     }
     g_string_replace(text, ":1]", "]", 0);
@@ -116,15 +121,17 @@ static void add_proof(GString *traced, GString *parallel, GString *claims, Sampl
 {
     const char *pragma = member(verdict, "pragma")->valuestring;
     g_autofree char *sections = watch_section(pragma);
-    g_autoptr(GString) begin = g_string_append(g_string_new(sections), "trace_begin(1");
+    g_autoptr(GString) begin = g_string_new(NULL);
+    g_string_printf(begin, "{ bool is_assumed = true; %s trace_begin(is_assumed", sections);
     GString *statement = g_string_new(pragma);
     for (const cJSON *assumption = member(verdict, "assumptions")->child; assumption;
          assumption = assumption->next) {
         g_string_append_printf(statement, ", assuming %s", assumption->valuestring);
-        if (strpbrk(assumption->valuestring, "<=>") && !strstr(assumption->valuestring, "overlap"))
+        if (strpbrk(assumption->valuestring, "<=>") &&
+            !g_regex_match_simple("[a-z]{2} [a-z]{2}", assumption->valuestring, 0, 0))
             g_string_append_printf(begin, " && (%s)", assumption->valuestring);
     }
-    g_string_append(begin, ");");
+    g_string_append(begin, "); }");
     sample->statement = g_string_free(statement, FALSE);
     append_loop(traced, sample->recipe, "traced", number,
                 (const char *[]){WATCHES, begin->str, "trace_iteration(i);", "trace_end();"});

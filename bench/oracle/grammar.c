@@ -38,7 +38,7 @@ static const Rule rules[] = {
     {"program", 1,
      "static unsigned @NAME_callee(" PARAMETERS ")\n<function>"
      "unsigned @NAME(" PARAMETERS ")\n{\nreturn @NAME_callee([|n|n|6|1|], m, [|k|0|1|], [|a + C|b + C|p|], "
-                                  "[|b + C|a + C + 1|a + C|q|], r, rows, span);\n}\n"},
+     "[|b + C|a + C + 1|a + C|q|], r, rows, span);\n}\n"},
     {"function", 1,
      "{\nif (n < 0 || n > 10 || m < 0 || m > 4 || k < -3 || k > 3) return 0;\n"
      "unsigned t = 1, s = 2, w[4] = {1, 2, 3, 4}, kept = 0, *heap = allocate(), *own = heap + C, *view = p, "

@@ -158,3 +158,50 @@ void advancing(int n, int stride, double *restrict out)
         at += stride;
     }
 }
+
+double old_value_in_other_variable(void)
+{
+    double norm = 1;
+    for (int round = 0; round < 9; round++) {
+        double scale = norm;
+        for (int i = 0; i < 64; i++) { /* expect: parallel reduction(+:norm) */
+            a[i] *= scale;
+            norm += a[i];
+        }
+    }
+    return norm;
+}
+
+/* A private copy of the array would lack a[5]. */
+void sum_of_own_element(void)
+{
+    for (int i = 0; i < 64; i++) /* expect: sequential flow-dependence */
+        a[0] += a[5];
+}
+
+double may_not_run(int n)
+{
+    double t = 1;
+    for (int i = 0; i < n; i++) /* expect: parallel firstprivate(t) lastprivate(t) */
+        t = a[i];
+    return t;
+}
+
+void range_of_elements(int m, int n, double *restrict sums)
+{
+    for (int i = 0; i < 64; i++) /* expect: parallel reduction(+:sums[1:63]) */
+        for (int j = 0; j < 63; j++)
+            sums[j + 1] += grid[i][j];
+    for (int i = 0; i < m; i++) /* expect: conditional sums[0:n] exists, is not empty */
+        for (int j = 0; j < n; j++)
+            sums[j] += grid[i][j];
+    for (int i = 0; i < m; i++) /* expect: conditional sums[n] exists */
+        sums[n] += a[i];
+}
+
+void compaction(int count)
+{
+    for (int i = 0; i < 64; i++) /* expect: sequential flow-dependence */
+        if (a[i] != 0.0)
+            b[count++] = a[i];
+}

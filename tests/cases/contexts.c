@@ -115,3 +115,37 @@ top:
     if (again--)
         goto top;
 }
+
+void assertion_in_loop(void)
+{
+    for (int i = 0; i < 100; i++) { /* expect: conditional no assertion in the loop fails */
+        assert(b[i] > 0);
+        a[i] = b[i];
+    }
+}
+
+void same_object_at_first(double *other)
+{
+    double *p = a;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 100; i++) /* expect: unknown lead to the same object at first */
+            p[i] = a[i + 1];
+        p = other;
+    }
+}
+
+struct image {
+    int width;
+    float *data;
+};
+
+static void set_pixel(struct image to, int x, int y)
+{
+    to.data[y * to.width + x] = 0;
+}
+
+void record_passed_by_value(struct image picture, int y)
+{
+    for (int x = 0; x < picture.width; x++) /* expect: parallel */
+        set_pixel(picture, x, y);
+}

@@ -77,3 +77,26 @@ void rows_by_pointer(int n, double **a)
         for (int i = 1; i < n; i++)
             a[i][j] = a[i - 1][j];
 }
+
+void compressed_rows(int n, const int *restrict starts, const int *restrict ends, double *restrict v)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of starts never decrease */
+        for (int k = starts[i]; k < starts[i + 1]; k++)
+            v[k] *= 2;
+    for (int i = 0; i < n; i++) /* expect: sequential flow-dependence */
+        for (int k = starts[i]; k <= starts[i + 1]; k++)
+            v[k] = 2 * v[k] + 1;
+    for (int i = 0; i < n; i++) /* expect: sequential output-dependence */
+        for (int k = starts[i]; k < ends[i]; k++)
+            v[k] = i;
+}
+
+#define BYTE(words, at) (*(unsigned char *)((size_t)((unsigned char *)(words) + (at)) ^ 3))
+
+void swapped_bytes(int n, unsigned *line)
+{
+    for (int i = 0; i < n; i++) /* expect: parallel */
+        BYTE(line, i) += 1;
+    for (int i = 0; i < n; i++) /* expect: sequential which i= */
+        BYTE(line, i) = ((unsigned char *)line)[i];
+}

@@ -66,3 +66,11 @@ int counter_read_afterwards(int n)
         a[i] = 1;
     return i;
 }
+
+void bounds_by_extremes(int m, int n)
+{
+    for (int i = m > 0 ? m : 0; i < (n < 99 ? n : 99); i++) /* expect: parallel */
+        a[i + 99] = a[i];
+    for (int i = 99; i >= (m < n ? m : n); i--) /* expect: parallel */
+        a[i] = 1;
+}
