@@ -1,79 +1,14 @@
 /* Conditions on a loop's parameters that rule a dependence out. */
+#include "analysis/encoding.h"
 #include "analysis/trial.h"
 
 enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
 
-bool varies_in_loop(const Node *node, const void *loop)
-{
-    return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_BLOCK_VALUE ||
-           node_is_step(node) || (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
-}
-
-void gather_names(Trial *trial)
-{
-    const GPtrArray *events = trial->target.events;
-    for (unsigned i = 0; i < events->len; i++) {
-        const Event *event = events->pdata[i];
-        Term *value = event->value;
-        if (event->kind == EVENT_READ && value && event->frame == trial->target.frame &&
-            value->depth < trial->target.depth && value->kind != TERM_CONSTANT && event->at.type &&
-            type_is_integer(event->at.type) && !g_hash_table_contains(trial->names, value) &&
-            event->node->type && !node_find(event->node, varies_in_loop, trial->loop))
-            g_hash_table_insert(trial->names, value,
-                                (void *)trial_printf(trial, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
-                                                     trial_code(trial, event->node)));
-    }
-}
-
-static const char *sum_text(const Trial *trial, Term *sum)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i <= sum_count(sum); i++) {
-        Wide factor = i < sum_count(sum) ? sum_factor(sum, i) : sum_constant(sum);
-        if (ABS(factor) > G_MAXINT32)
-            return NULL;
-        if (factor == 0 && text->len > 0)
-            continue;
-        g_string_append(text, text->len == 0 ? factor < 0 ? "-" : "" : factor < 0 ? " - " : " + ");
-        unsigned degree = i < sum_count(sum) ? monomial_degree(sum_monomial(sum, i)) : 0;
-        if (degree == 0 || ABS(factor) != 1)
-            g_string_append_printf(text, "%d%s", (int)ABS(factor), degree > 0 ? " * " : "");
-        for (unsigned j = 0; j < degree; j++) {
-            const char *atom = term_text(trial, monomial_atom(sum_monomial(sum, i), j));
-            if (!atom)
-                return NULL;
-            g_string_append_printf(text, "%s%s", j > 0 ? " * " : "", atom);
-        }
-    }
-    return trial_printf(trial, "%s", text->str);
-}
-
-static bool is_unsigned_leaf(const Term *term, const void *data)
-{
-    (void)data;
-    return term_is_leaf(term) && term->type && type_is_integer(term->type) && !term->type->is_signed;
-}
-
-const char *term_text(const Trial *trial, Term *term)
-{
-    const char *name = g_hash_table_lookup(trial->names, term);
-    if (name || term_is_leaf(term) || term_find(trial->terms, term, is_unsigned_leaf, NULL))
-        return name;
-    if (term->kind == TERM_CONSTANT || term->kind == TERM_SUM || term->kind == TERM_PRODUCT)
-        return sum_text(trial, term);
-    if (term->kind != TERM_SELECT || term->operands[0]->kind != TERM_AT_LEAST_ZERO)
-        return NULL;
-    const char *test = term_text(trial, term->operands[0]->operands[0]);
-    const char *then = term_text(trial, term->operands[1]), *otherwise = term_text(trial, term->operands[2]);
-    return test && then && otherwise ? trial_printf(trial, "(%s >= 0 ? %s : %s)", test, then, otherwise)
-                                     : NULL;
-}
-
-/* A value from before the loop that isl would split into cases becomes an unknown of its own. */
+/* A value from before the loop that isl would split into cases becomes an unknown of its own. A minimum or
+ * maximum stays, as comparisons have taken it apart. */
 static Term *as_unknown(Terms *terms, Term *term, void *trial)
 {
-    if (term->depth >= ((const Trial *)trial)->target.depth || term->kind < TERM_FLOOR ||
-        term->kind > TERM_SELECT)
+    if (term->depth >= ((const Trial *)trial)->target.depth || term->kind < TERM_FLOOR || term->kind > TERM_SELECT || (term->kind == TERM_SELECT && term->value != 0))
         return NULL;
     return term_intern(terms,
                        (Term){.kind = TERM_OPAQUE, .data = term, .low = term->low, .high = term->high});
@@ -84,33 +19,38 @@ static bool is_parameter(const Term *term, const void *names)
     return term->kind != TERM_COUNTER && g_hash_table_contains((GHashTable *)names, term);
 }
 
-static int compare_ids(const void *left, const void *right)
+/* To isl a product is just another unknown, so `wanted` rules out values below its factors. */
+static void name_product(const Trial *trial, Term *product, GHashTable *names, Term **wanted)
 {
-    return (int)(*(Term *const *)left)->id - (int)(*(Term *const *)right)->id;
+    const char *text = product->depth < trial->target.depth ? term_text(trial, product) : NULL;
+    if (text && !g_hash_table_contains(names, product))
+        g_hash_table_insert(names, product, (void *)text);
+    for (unsigned i = 0; text && i < product->count; i++)
+        *wanted = term_and(trial->terms, *wanted, term_less(trial->terms, product->operands[i], product));
 }
 
-/* Gives the names to unknowns. A name for a sum needs one more unknown, which `context` then ties to that
- * sum. */
-static GHashTable *name_unknowns(const Trial *trial, Term **context)
+/* Gives the names to unknowns. A name for a compound value needs one more, which `context` then ties to it. */
+static GHashTable *name_unknowns(const Trial *trial, const GPtrArray *cases, Term **context, Term **wanted)
 {
     Terms *terms = trial->terms;
     GHashTable *names = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) named = g_ptr_array_new();
-    GHashTableIter iterator;
-    void *key = NULL;
-    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &key, NULL);)
-        if (is_parameter(key, trial->names))
-            g_ptr_array_add(named, key);
-    g_ptr_array_sort(named, compare_ids);
+    const GPtrArray *named = trial->named;
     for (unsigned i = 0; i < named->len; i++) {
+        if (!is_parameter(named->pdata[i], trial->names))
+            continue;
         Term *value = term_rewrite(terms, named->pdata[i], as_unknown, (void *)trial), *unknown = value;
-        if (value->kind == TERM_SUM && term_mentions(terms, *context, sum_monomial(value, 0))) {
+        if (!term_is_unknown(value) && relevant_part(trial, *context, term_less(terms, terms->no, value)) != terms->yes) {
             unknown = term_intern(
                 terms, (Term){.kind = TERM_OPAQUE, .data = value, .low = value->low, .high = value->high});
             *context = term_and(terms, *context, term_equal(terms, unknown, value));
         }
         g_hash_table_insert(names, unknown, g_hash_table_lookup(trial->names, named->pdata[i]));
     }
+    g_autoptr(GPtrArray) products = g_ptr_array_new();
+    for (unsigned i = 0; i < cases->len; i++)
+        g_ptr_array_extend_and_steal(products, term_collect(terms, cases->pdata[i], TERM_PRODUCT));
+    for (unsigned i = 0; i < products->len; i++)
+        name_product(trial, products->pdata[i], names, wanted);
     return names;
 }
 
@@ -148,8 +88,9 @@ static char *condition_for(const Trial *trial, const Pair *pair)
             conflict_cases(trial, &(Pair){pair->first, pair->second, order, pair->also}, false, G_MAXUINT));
     for (unsigned i = 0; i < cases->len; i++)
         cases->pdata[i] = term_rewrite(terms, cases->pdata[i], as_unknown, (void *)trial);
+    guards = term_and(terms, guards, term_not(terms, term_equal(terms, trial->run->counter, second(trial, trial->run->counter))));
     Term *wanted = term_rewrite(terms, useful_run(trial, guards), as_unknown, (void *)trial);
-    g_autoptr(GHashTable) names = name_unknowns(trial, &guards);
+    g_autoptr(GHashTable) names = name_unknowns(trial, cases, &guards, &wanted);
     return solver_condition(trial->machine->solver, cases, guards, term_and(terms, wanted, guards), names);
 }
 

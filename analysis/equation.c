@@ -137,3 +137,25 @@ GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice)
         g_clear_pointer(&cases, g_ptr_array_unref);
     return cases;
 }
+
+/* An inner counter times a factor that is not negative lies between the counter's ends times that factor. */
+Term *product_bounds(const Trial *trial, Term *condition)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GPtrArray) products = term_collect(terms, condition, TERM_PRODUCT);
+    Term *bounds = terms->yes;
+    for (unsigned i = 0; i < products->len && bounds->pieces < MAX_TABLE_CASES; i++) {
+        Term *product = products->pdata[i];
+        for (unsigned j = 0; j < product->count && product->depth > trial->target.depth; j++) {
+            Term *atom = product->operands[j], *factor = term_long_divide(terms, product, atom);
+            const Term *counter = atom->kind == TERM_COPY && atom->value == SIDE_SECOND ? atom->data : atom;
+            const Run *run = counter->kind == TERM_COUNTER ? counter->run : NULL;
+            if (!run || counter != run->counter || !run->last || MAX(MAX(run->first->depth, run->last->depth), factor->depth) >= trial->target.depth)
+                continue;
+            Term *within = term_and(terms, term_at_most(terms, term_multiply(terms, run->first, factor), product),
+                                    term_at_most(terms, product, term_multiply(terms, run->last, factor)));
+            bounds = term_and(terms, bounds, term_or(terms, term_less(terms, factor, terms->no), within));
+        }
+    }
+    return bounds;
+}

@@ -38,17 +38,11 @@ static void judge_counter(Trial *trial, const Group *group)
                                          counter->name));
 }
 
-static bool is_read_in_loop(const Term *term, const void *trial)
-{
-    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
-           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
-}
-
 /* An array element that a subscript of the pair is made from, or NULL. */
 static const Node *index_array_of(const Trial *trial, const Pair *pair)
 {
-    Term *load = term_find(trial->terms, pair->second->event->at.address, is_read_in_loop, trial);
-    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_read_in_loop, trial);
+    Term *load = term_find(trial->terms, pair->second->event->at.address, is_varying_entry, trial);
+    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_varying_entry, trial);
     return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
 }
 
@@ -223,6 +217,7 @@ Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
         .groups = arena_list(machine->arena),
         .clauses = arena_list(machine->arena),
         .names = names,
+        .named = arena_list(machine->arena),
         .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
     };
     if (check_form(&trial) && irregular)

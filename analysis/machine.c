@@ -181,15 +181,11 @@ static bool is_marker(const Term *term, const void *data)
     return term->kind == TERM_NAMED;
 }
 
-static bool mark_escaped(const Term *term, const void *target)
-{
-    if (term->kind == TERM_OBJECT)
-        g_hash_table_add(((const Target *)target)->escaped, (void *)term->data);
-    return false;
-}
-
 void record_escape(Machine *machine, Term *value)
 {
-    if (machine->target && term_find(machine->terms, value, is_marker, NULL))
-        term_find(machine->terms, value, mark_escaped, machine->target);
+    if (!machine->target || !term_find(machine->terms, value, is_marker, NULL))
+        return;
+    g_autoptr(GPtrArray) objects = term_collect(machine->terms, value, TERM_OBJECT);
+    for (unsigned i = 0; i < objects->len; i++)
+        g_hash_table_add(machine->target->escaped, base_object(objects->pdata[i]));
 }

@@ -27,6 +27,26 @@ bool term_mentions(Terms *terms, Term *term, const Term *part)
     return term_find(terms, term, is_same, part) != NULL;
 }
 
+typedef struct {
+    TermKind kind;
+    GPtrArray *found;
+} Collection;
+
+static bool collect(const Term *term, const void *data)
+{
+    const Collection *collection = data;
+    if (term->kind == collection->kind)
+        g_ptr_array_add(collection->found, (void *)term);
+    return false;
+}
+
+GPtrArray *term_collect(Terms *terms, Term *term, TermKind kind)
+{
+    Collection collection = {kind, g_ptr_array_new()};
+    term_find(terms, term, collect, &collection);
+    return collection.found;
+}
+
 static Term *rebuild_polynomial(Terms *terms, const Term *term, Term **parts)
 {
     Term *result = term->kind == TERM_SUM ? term_constant(terms, term->value) : terms->yes;

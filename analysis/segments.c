@@ -4,28 +4,21 @@
 
 enum { MAX_BOUNDS = 4 };
 
-typedef struct {
-    const Trial *trial;
-    const Term *table;
-    GPtrArray *entries; /* Term */
-} Search;
-
-static bool collect_entry(const Term *term, const void *data)
+bool is_varying_entry(const Term *term, const void *trial)
 {
-    const Search *search = data;
-    bool is_entry = term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
-                    term->operands[0]->depth >= search->trial->target.depth;
-    if (is_entry && (!search->table || address_base(term->operands[0]) == search->table))
-        g_ptr_array_add(search->entries, (void *)term);
-    return false;
+    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) && term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
 }
 
 /* The array elements in an access's guard: those of one table, or without one all. */
 static GPtrArray *entries_in(const Trial *trial, const Access *access, const Term *table)
 {
-    Search search = {trial, table, g_ptr_array_new()};
-    term_find(trial->terms, access->guard, collect_entry, &search);
-    return search.entries;
+    GPtrArray *entries = term_collect(trial->terms, access->guard, TERM_LOAD);
+    for (unsigned i = entries->len; i-- > 0;) {
+        const Term *load = entries->pdata[i];
+        if (!is_varying_entry(load, trial) || (table && address_base(load->operands[0]) != table))
+            g_ptr_array_remove_index(entries, i);
+    }
+    return entries;
 }
 
 /* The array, if this is an element of a plain one that the loop leaves alone, and is named as `array[...]`.

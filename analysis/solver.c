@@ -216,13 +216,18 @@ static __isl_give isl_set *named_values(Solver *solver, Encoding *encoding, Term
     return isl_set_coalesce(isl_set_remove_divs(isl_set_params(set)));
 }
 
-/* Those convex parts of a set that meet `wanted` at values of everyday size. */
+static __isl_give isl_set *everyday_part(__isl_take isl_set *set, int lowest)
+{
+    for (isl_size i = 0; i < isl_set_dim(set, isl_dim_param); i++) {
+        set = isl_set_lower_bound_si(set, isl_dim_param, (unsigned)i, lowest);
+        set = isl_set_upper_bound_si(set, isl_dim_param, (unsigned)i, EVERYDAY_SIZE);
+    }
+    return set;
+}
+
+/* Those convex parts of a set that meet `wanted`. */
 static __isl_give isl_set *useful_part(__isl_take isl_set *set, __isl_take isl_set *wanted)
 {
-    for (isl_size i = 0; i < isl_set_dim(wanted, isl_dim_param); i++) {
-        wanted = isl_set_lower_bound_si(wanted, isl_dim_param, (unsigned)i, -EVERYDAY_SIZE);
-        wanted = isl_set_upper_bound_si(wanted, isl_dim_param, (unsigned)i, EVERYDAY_SIZE);
-    }
     isl_basic_set_list *parts = isl_set_get_basic_set_list(set);
     isl_set *useful = isl_set_empty(isl_set_get_space(set));
     for (isl_size i = 0; i < isl_basic_set_list_size(parts); i++) {
@@ -238,6 +243,19 @@ static __isl_give isl_set *useful_part(__isl_take isl_set *set, __isl_take isl_s
     return useful;
 }
 
+/* The set without the constraints that `possible` implies, nor, where that stays safe, those on huge values. */
+static __isl_give isl_set *simplified(__isl_keep isl_set *set, __isl_keep isl_set *safe, __isl_keep isl_set *possible)
+{
+    isl_set *plain = isl_set_coalesce(isl_set_gist(isl_set_copy(set), everyday_part(isl_set_copy(possible), -EVERYDAY_SIZE)));
+    isl_set *claimed = isl_set_intersect(isl_set_copy(plain), isl_set_copy(possible));
+    bool is_safe = isl_set_is_subset(claimed, safe) == isl_bool_true;
+    isl_set_free(claimed);
+    if (is_safe)
+        return plain;
+    isl_set_free(plain);
+    return isl_set_coalesce(isl_set_gist(isl_set_copy(set), isl_set_copy(possible)));
+}
+
 char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term *wanted, GHashTable *names)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)bad, NULL, NULL);
@@ -251,12 +269,15 @@ char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term
     for (unsigned i = 0; i < bad->len; i++)
         safe = isl_set_coalesce(isl_set_subtract(
             safe, named_values(solver, encoding, term_and(solver->terms, context, bad->pdata[i]), names)));
-    safe = useful_part(safe, named_values(solver, encoding, wanted, names));
+    isl_set *values = named_values(solver, encoding, wanted, names);
+    isl_set *useful = useful_part(isl_set_copy(safe), everyday_part(isl_set_copy(values), 0));
+    if (is_empty(useful))
+        useful = isl_set_union(useful, useful_part(isl_set_copy(safe), everyday_part(isl_set_copy(values), -EVERYDAY_SIZE)));
+    isl_set_free(values);
     char *text = NULL;
-    if (is_inhabited(safe)) {
+    if (is_inhabited(useful)) {
         isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(possible));
-        isl_ast_expr *expression = isl_ast_build_expr_from_set(
-            build, isl_set_coalesce(isl_set_gist(isl_set_copy(safe), isl_set_copy(possible))));
+        isl_ast_expr *expression = isl_ast_build_expr_from_set(build, simplified(useful, safe, possible));
         char *printed = expression ? isl_ast_expr_to_C_str(expression) : NULL;
         text = printed && strlen(printed) <= MAX_CONDITION_BYTES ? g_strdup(printed) : NULL;
         free(printed);
@@ -265,6 +286,7 @@ char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term
     }
     isl_set_free(possible);
     isl_set_free(safe);
+    isl_set_free(useful);
 
     return text;
 }

@@ -80,25 +80,20 @@ static const char *place_text(const Moment *moment)
                : trial_printf(moment->trial, "%s in %s()", text, event->frame->function->name);
 }
 
-static int compare_bindings(const void *left, const void *right)
-{
-    return g_strcmp0((*(Binding *const *)left)->name, (*(Binding *const *)right)->name);
-}
-
 /* The named values that occur in the term, or without one all of them. */
 static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values)
 {
     Arena *arena = trial->machine->program->arena;
     GPtrArray *bindings = arena_list(arena);
-    GHashTableIter iterator;
-    void *named = NULL, *name = NULL;
-    for (g_hash_table_iter_init(&iterator, trial->names); g_hash_table_iter_next(&iterator, &named, &name);) {
+    for (unsigned i = 0; i < trial->named->len; i++) {
+        const Term *named = trial->named->pdata[i];
+        const char *name = g_hash_table_lookup(trial->names, named);
         const Term *value = g_hash_table_lookup(values, named);
         if (value && (!term || term_mentions(trial->terms, term, named)))
             g_ptr_array_add(bindings,
                             arena_copy(arena, &(Binding){name, (long long)value->value}, sizeof(Binding)));
     }
-    g_ptr_array_sort(bindings, compare_bindings);
+    
     return bindings;
 }
 

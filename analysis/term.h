@@ -144,6 +144,7 @@ GPtrArray *term_conjuncts(Term *condition);
 typedef bool TermTest(const Term *term, const void *data);
 /* The first part that passes the test. It also looks at what leaves were made from. */
 Term *term_find(Terms *terms, Term *term, TermTest *test, const void *data);
+GPtrArray *term_collect(Terms *terms, Term *term, TermKind kind); /* all such parts */
 bool term_mentions(Terms *terms, Term *term, const Term *part);
 /* Returns a replacement, or NULL to keep the term and rewrite its parts. */
 typedef Term *TermRule(Terms *terms, Term *term, void *data);

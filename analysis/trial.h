@@ -49,6 +49,7 @@ typedef struct {
     GPtrArray *groups;  /* Group */
     GPtrArray *clauses; /* Clause */
     GHashTable *names;  /* Term -> C that gives this value just before the loop */
+    GPtrArray *named; /* those terms, in the order in which the loop reads them */
     Verdict verdict;    /* parallel until something is held against it */
 } Trial;
 
@@ -117,6 +118,7 @@ Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t se
 /* Affine conditions, one of which holds wherever `overlap` does. NULL if there is no such `choice` of a way.
  */
 GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice);
+Term *product_bounds(const Trial *trial, Term *condition);
 GPtrArray *table_cases(Terms *terms, Term *overlap);
 
 /* cover.c */
@@ -141,15 +143,17 @@ const char *range_section(Trial *trial, const Group *group);
 /* linear.c */
 bool try_linear(Trial *trial, const Group *group);
 
-/* condition.c */
+/* names.c */
 /* A NodeTest: whether the node may mean something else just before the loop than in it. */
 bool varies_in_loop(const Node *node, const void *loop);
 void gather_names(Trial *trial);
 const char *term_text(const Trial *trial, Term *term); /* NULL if C has no name for a part of it */
+/* condition.c */
 bool try_conditions(Trial *trial, const GArray *pairs);
 bool try_without_wraps(Trial *trial, const GArray *pairs);
 
 /* segments.c */
+bool is_varying_entry(const Term *term, const void *trial); /* a TermTest: an integer that the loop reads from an array */
 bool try_rising_bounds(Trial *trial, const GArray *pairs);
 
 /* certain.c */

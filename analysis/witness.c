@@ -36,6 +36,12 @@ static bool is_counter(const Term *atom)
     return original(atom)->kind == TERM_COUNTER || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND);
 }
 
+static bool is_in_own_bounds(const Trial *trial, const Term *atom)
+{
+    const Run *run = trial->run;
+    return term_mentions(trial->terms, run->first, atom) || (run->last && term_mentions(trial->terms, run->last, atom));
+}
+
 /* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
  * values that the program computes before the loop, only bounds are taken to be free. */
 static bool is_chosen_freely(const Trial *trial, Term *part, bool is_subscript)
@@ -49,7 +55,7 @@ static bool is_chosen_freely(const Trial *trial, Term *part, bool is_subscript)
             continue;
         if (atom->depth >= trial->target.depth && (is_subscript || !is_input(trial, atom)))
             return false;
-        needs_bound |= !is_input(trial, atom);
+        needs_bound |= !is_input(trial, atom) && !(is_subscript && is_in_own_bounds(trial, atom));
     }
     return !needs_bound || (is_bound && !is_subscript);
 }

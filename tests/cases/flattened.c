@@ -100,3 +100,11 @@ void swapped_bytes(int n, unsigned *line)
     for (int i = 0; i < n; i++) /* expect: sequential which i= */
         BYTE(line, i) = ((unsigned char *)line)[i];
 }
+
+void padded_blocks(int count, int size, int m, int n, double *a)
+{
+    for (int b = 0; b < count; b++) /* expect: conditional size >= m * n */
+        for (int i = 0; i < m; i++)
+            for (int j = 0; j < n; j++)
+                a[b * size + i * n + j] = 0;
+}
