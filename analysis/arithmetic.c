@@ -84,7 +84,7 @@ Term *term_wrap(Terms *terms, Term *term, const Type *type)
 static void bound_application(Term *shape)
 {
     const Term *left = shape->operands[0], *right = shape->operands[shape->count - 1];
-    if (shape->value == APPLY_TABLE) {
+    if (shape->value == APPLY_TABLE && shape->data) {
         shape->low = ((const Table *)shape->data)->low;
         shape->high = ((const Table *)shape->data)->high;
     } else if (shape->value == OP_BIT_AND && (left->low >= 0 || right->low >= 0)) {

@@ -8,7 +8,8 @@ enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
  * maximum stays, as comparisons have taken it apart. */
 static Term *as_unknown(Terms *terms, Term *term, void *trial)
 {
-    if (term->depth >= ((const Trial *)trial)->target.depth || term->kind < TERM_FLOOR || term->kind > TERM_SELECT || (term->kind == TERM_SELECT && term->value != 0))
+    if (term->depth >= ((const Trial *)trial)->target.depth || term->kind < TERM_FLOOR ||
+        term->kind > TERM_SELECT || (term->kind == TERM_SELECT && term->value != 0))
         return NULL;
     return term_intern(terms,
                        (Term){.kind = TERM_OPAQUE, .data = term, .low = term->low, .high = term->high});
@@ -29,7 +30,8 @@ static void name_product(const Trial *trial, Term *product, GHashTable *names, T
         *wanted = term_and(trial->terms, *wanted, term_less(trial->terms, product->operands[i], product));
 }
 
-/* Gives the names to unknowns. A name for a compound value needs one more, which `context` then ties to it. */
+/* Gives the names to unknowns. A name for a compound value needs one more, which `context` then ties to it.
+ */
 static GHashTable *name_unknowns(const Trial *trial, const GPtrArray *cases, Term **context, Term **wanted)
 {
     Terms *terms = trial->terms;
@@ -39,7 +41,8 @@ static GHashTable *name_unknowns(const Trial *trial, const GPtrArray *cases, Ter
         if (!is_parameter(named->pdata[i], trial->names))
             continue;
         Term *value = term_rewrite(terms, named->pdata[i], as_unknown, (void *)trial), *unknown = value;
-        if (!term_is_unknown(value) && relevant_part(trial, *context, term_less(terms, terms->no, value)) != terms->yes) {
+        if (!term_is_unknown(value) &&
+            relevant_part(trial, *context, term_less(terms, terms->no, value)) != terms->yes) {
             unknown = term_intern(
                 terms, (Term){.kind = TERM_OPAQUE, .data = value, .low = value->low, .high = value->high});
             *context = term_and(terms, *context, term_equal(terms, unknown, value));
@@ -88,7 +91,9 @@ static char *condition_for(const Trial *trial, const Pair *pair)
             conflict_cases(trial, &(Pair){pair->first, pair->second, order, pair->also}, false, G_MAXUINT));
     for (unsigned i = 0; i < cases->len; i++)
         cases->pdata[i] = term_rewrite(terms, cases->pdata[i], as_unknown, (void *)trial);
-    guards = term_and(terms, guards, term_not(terms, term_equal(terms, trial->run->counter, second(trial, trial->run->counter))));
+    guards =
+        term_and(terms, guards,
+                 term_not(terms, term_equal(terms, trial->run->counter, second(trial, trial->run->counter))));
     Term *wanted = term_rewrite(terms, useful_run(trial, guards), as_unknown, (void *)trial);
     g_autoptr(GHashTable) names = name_unknowns(trial, cases, &guards, &wanted);
     return solver_condition(trial->machine->solver, cases, guards, term_and(terms, wanted, guards), names);

@@ -147,7 +147,8 @@ static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Te
 {
     GPtrArray *remaining = g_ptr_array_new();
     for (unsigned i = 0; i < cases->len && remaining->len < limit; i++) {
-        Term *conflict = term_and(trial->terms, term_and(trial->terms, core, cases->pdata[i]), product_bounds(trial, cases->pdata[i]));
+        Term *conflict = term_and(trial->terms, term_and(trial->terms, core, cases->pdata[i]),
+                                  product_bounds(trial, cases->pdata[i]));
         if (!is_impossible(trial, conflict, guards))
             g_ptr_array_add(remaining, conflict);
     }

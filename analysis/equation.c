@@ -150,10 +150,12 @@ Term *product_bounds(const Trial *trial, Term *condition)
             Term *atom = product->operands[j], *factor = term_long_divide(terms, product, atom);
             const Term *counter = atom->kind == TERM_COPY && atom->value == SIDE_SECOND ? atom->data : atom;
             const Run *run = counter->kind == TERM_COUNTER ? counter->run : NULL;
-            if (!run || counter != run->counter || !run->last || MAX(MAX(run->first->depth, run->last->depth), factor->depth) >= trial->target.depth)
+            if (!run || counter != run->counter || !run->last ||
+                MAX(MAX(run->first->depth, run->last->depth), factor->depth) >= trial->target.depth)
                 continue;
-            Term *within = term_and(terms, term_at_most(terms, term_multiply(terms, run->first, factor), product),
-                                    term_at_most(terms, product, term_multiply(terms, run->last, factor)));
+            Term *within =
+                term_and(terms, term_at_most(terms, term_multiply(terms, run->first, factor), product),
+                         term_at_most(terms, product, term_multiply(terms, run->last, factor)));
             bounds = term_and(terms, bounds, term_or(terms, term_less(terms, factor, terms->no), within));
         }
     }

@@ -121,13 +121,13 @@ static void judge_group(Trial *trial, const Group *group)
     Answer as_reduction = as_private == ANSWER_YES ? ANSWER_NO : try_reduction(trial, group);
     if (as_private == ANSWER_YES || as_reduction == ANSWER_YES)
         return;
-    if (as_private == ANSWER_UNSURE && last && type_is_scalar(group->object->variable->type))
+    if (as_private == ANSWER_UNSURE && last && type_is_scalar(clause_variable(trial, group)->type))
         trial_doubt(
             trial, last->event->site, "last-value",
             trial_printf(
                 trial,
                 "`%s` may be read after the loop, and the last iteration may not be the last to set it",
-                group->object->name));
+                clause_variable(trial, group)->name));
     const Event *write = g_array_index(some, Pair, 0).second->event;
     if (as_reduction == ANSWER_UNSURE && write->at.address->depth < trial->target.depth)
         trial_doubt(trial, write->site, "unclear-reduction",

@@ -13,11 +13,14 @@ void gather_names(Trial *trial)
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         Term *value = event->value;
-        if (event->kind != EVENT_READ || !value || event->frame != trial->target.frame || value->depth >= trial->target.depth ||
-            value->kind == TERM_CONSTANT || !event->at.type || !type_is_integer(event->at.type) ||
-            g_hash_table_contains(trial->names, value) || !event->node->type || node_find(event->node, varies_in_loop, trial->loop))
+        if (event->kind != EVENT_READ || !value || event->frame != trial->target.frame ||
+            value->depth >= trial->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
+            !type_is_integer(event->at.type) || g_hash_table_contains(trial->names, value) ||
+            !event->node->type || node_find(event->node, varies_in_loop, trial->loop))
             continue;
-        g_hash_table_insert(trial->names, value, (void *)trial_printf(trial, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s", trial_code(trial, event->node)));
+        g_hash_table_insert(trial->names, value,
+                            (void *)trial_printf(trial, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
+                                                 trial_code(trial, event->node)));
         g_ptr_array_add(trial->named, value);
     }
 }
@@ -56,9 +59,11 @@ static const char *difference_text(const Trial *trial, const Term *term)
 {
     const GPtrArray *named = trial->named;
     for (unsigned i = 0; i < named->len; i++) {
-        const char *begin = g_hash_table_lookup(trial->names, term_subtract(trial->terms, named->pdata[i], (Term *)term));
+        const char *begin =
+            g_hash_table_lookup(trial->names, term_subtract(trial->terms, named->pdata[i], (Term *)term));
         if (begin)
-            return trial_printf(trial, "(%s - %s)", (const char *)g_hash_table_lookup(trial->names, named->pdata[i]), begin);
+            return trial_printf(trial, "(%s - %s)",
+                                (const char *)g_hash_table_lookup(trial->names, named->pdata[i]), begin);
     }
     return NULL;
 }
@@ -78,4 +83,3 @@ const char *term_text(const Trial *trial, Term *term)
     return test && then && otherwise ? trial_printf(trial, "(%s >= 0 ? %s : %s)", test, then, otherwise)
                                      : NULL;
 }
-

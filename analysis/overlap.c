@@ -32,7 +32,10 @@ static const char *group_name(const Trial *trial, const Group *group)
 {
     const Node *node = pointer_in_loop(trial, group);
     if (group->object && group->object->name && !(node && group->object->is_automatic))
-        return trial_printf(trial, group->object->variable && group->object->variable->type->kind != TYPE_ARRAY ? "&%s" : "%s", group->object->name);
+        return trial_printf(
+            trial,
+            group->object->variable && group->object->variable->type->kind != TYPE_ARRAY ? "&%s" : "%s",
+            group->object->name);
     if (!node)
         node = g_hash_table_lookup(trial->machine->names, group->base);
     if (!node)

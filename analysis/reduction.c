@@ -192,7 +192,7 @@ Answer try_reduction(Trial *trial, const Group *group)
     const Variable *variable = clause_variable(trial, group),
                    *owner = group->object ? group->object->variable : NULL;
     Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
-    if (!has_one_type(group, fold.type) || !reads_only_to_update(group) ||
+    if (!has_one_type(group, fold.type) || !reads_only_to_update(group) || !has_base_variable(trial, group) ||
         (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(trial, group))))
         return ANSWER_NO;
     Reduction reduction = REDUCE_NONE;

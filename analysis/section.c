@@ -106,3 +106,24 @@ const char *range_section(Trial *trial, const Group *group)
                      trial_printf(trial, "%s exists, is not empty, and fits on a thread's stack", text));
     return text;
 }
+
+bool has_base_variable(const Trial *trial, const Group *group)
+{
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->frame != trial->target.frame || event->kind != EVENT_READ || !event->value)
+            continue;
+        if (event->node->kind == NODE_VARIABLE && address_base(event->value) == group->base &&
+            !node_changes(trial->loop, event->node->variable))
+            return true;
+    }
+    /* A choice between pointers hides which variable an access came from. */
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        const Term *base = event->kind == EVENT_READ && event->value ? address_base(event->value) : NULL;
+        if (base && base->kind == TERM_SELECT)
+            return true;
+    }
+    return group->object && group->object->variable;
+}

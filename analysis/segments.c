@@ -6,7 +6,8 @@ enum { MAX_BOUNDS = 4 };
 
 bool is_varying_entry(const Term *term, const void *trial)
 {
-    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) && term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
+    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
+           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
 }
 
 /* The array elements in an access's guard: those of one table, or without one all. */

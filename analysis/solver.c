@@ -243,10 +243,13 @@ static __isl_give isl_set *useful_part(__isl_take isl_set *set, __isl_take isl_s
     return useful;
 }
 
-/* The set without the constraints that `possible` implies, nor, where that stays safe, those on huge values. */
-static __isl_give isl_set *simplified(__isl_keep isl_set *set, __isl_keep isl_set *safe, __isl_keep isl_set *possible)
+/* The set without the constraints that `possible` implies, nor, where that stays safe, those on huge values.
+ */
+static __isl_give isl_set *simplified(__isl_keep isl_set *set, __isl_keep isl_set *safe,
+                                      __isl_keep isl_set *possible)
 {
-    isl_set *plain = isl_set_coalesce(isl_set_gist(isl_set_copy(set), everyday_part(isl_set_copy(possible), -EVERYDAY_SIZE)));
+    isl_set *plain = isl_set_coalesce(
+        isl_set_gist(isl_set_copy(set), everyday_part(isl_set_copy(possible), -EVERYDAY_SIZE)));
     isl_set *claimed = isl_set_intersect(isl_set_copy(plain), isl_set_copy(possible));
     bool is_safe = isl_set_is_subset(claimed, safe) == isl_bool_true;
     isl_set_free(claimed);
@@ -272,7 +275,8 @@ char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term
     isl_set *values = named_values(solver, encoding, wanted, names);
     isl_set *useful = useful_part(isl_set_copy(safe), everyday_part(isl_set_copy(values), 0));
     if (is_empty(useful))
-        useful = isl_set_union(useful, useful_part(isl_set_copy(safe), everyday_part(isl_set_copy(values), -EVERYDAY_SIZE)));
+        useful = isl_set_union(
+            useful, useful_part(isl_set_copy(safe), everyday_part(isl_set_copy(values), -EVERYDAY_SIZE)));
     isl_set_free(values);
     char *text = NULL;
     if (is_inhabited(useful)) {

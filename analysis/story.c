@@ -93,7 +93,7 @@ static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values
             g_ptr_array_add(bindings,
                             arena_copy(arena, &(Binding){name, (long long)value->value}, sizeof(Binding)));
     }
-    
+
     return bindings;
 }
 

@@ -49,7 +49,7 @@ typedef struct {
     GPtrArray *groups;  /* Group */
     GPtrArray *clauses; /* Clause */
     GHashTable *names;  /* Term -> C that gives this value just before the loop */
-    GPtrArray *named; /* those terms, in the order in which the loop reads them */
+    GPtrArray *named;   /* those terms, in the order in which the loop reads them */
     Verdict verdict;    /* parallel until something is held against it */
 } Trial;
 
@@ -139,6 +139,9 @@ Answer try_reduction(Trial *trial, const Group *group);
 /* section.c: an array section that holds just the group's elements, or NULL */
 const char *element_section(Trial *trial, const Group *group);
 const char *range_section(Trial *trial, const Group *group);
+/* Whether any section is conceivable: one must begin with a plain identifier (2.19.5.1), not with
+ * `s->values`. */
+bool has_base_variable(const Trial *trial, const Group *group);
 
 /* linear.c */
 bool try_linear(Trial *trial, const Group *group);
@@ -153,7 +156,8 @@ bool try_conditions(Trial *trial, const GArray *pairs);
 bool try_without_wraps(Trial *trial, const GArray *pairs);
 
 /* segments.c */
-bool is_varying_entry(const Term *term, const void *trial); /* a TermTest: an integer that the loop reads from an array */
+bool is_varying_entry(const Term *term,
+                      const void *trial); /* a TermTest: an integer that the loop reads from an array */
 bool try_rising_bounds(Trial *trial, const GArray *pairs);
 
 /* certain.c */

@@ -39,7 +39,8 @@ static bool is_counter(const Term *atom)
 static bool is_in_own_bounds(const Trial *trial, const Term *atom)
 {
     const Run *run = trial->run;
-    return term_mentions(trial->terms, run->first, atom) || (run->last && term_mentions(trial->terms, run->last, atom));
+    return term_mentions(trial->terms, run->first, atom) ||
+           (run->last && term_mentions(trial->terms, run->last, atom));
 }
 
 /* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the

@@ -43,10 +43,10 @@ static const char *read_header(Corpus *corpus, const cJSON *header)
 {
     if (g_strcmp0(cJSON_GetStringValue(cJSON_GetObjectItem(header, "format")), FORMAT_NAME) != 0)
         return "not a corpus; `loopjury corpus` makes one";
-    if (cJSON_GetNumberValue(cJSON_GetObjectItem(header, "version")) != FORMAT_VERSION)
+    if (cJSON_GetNumberValue(cJSON_GetObjectItem(header, "version")) != (double)FORMAT_VERSION)
         return "a newer loopjury is needed for this version of the corpus format";
     double variant = cJSON_GetNumberValue(cJSON_GetObjectItem(header, "variant"));
-    if (!(variant >= 0 && variant < VARIANT_COUNT))
+    if (!(variant >= 0 && variant < (double)VARIANT_COUNT))
         return "the header names no variant from 0 to 4";
     if (corpus->variant != VARIANT_COUNT && corpus->variant != (unsigned)variant)
         return "this corpus has another variant than the one before it";

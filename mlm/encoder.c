@@ -21,7 +21,7 @@ static float *row_of(Matrix matrix, size_t row)
     return &matrix.values[row * matrix.stride];
 }
 
-static Matrix weights(const Tensor *tensor)
+static Matrix weights(const ModelTensor *tensor)
 {
     return (Matrix){tensor->values, tensor->rows, tensor->columns, tensor->columns};
 }
@@ -32,7 +32,7 @@ static size_t padded(size_t count)
 }
 
 /* Each row divided by its root mean square, times a gain. */
-static Matrix normalised(Matrix x, const Tensor *gain)
+static Matrix normalised(Matrix x, const ModelTensor *gain)
 {
     Matrix result = matrix_new(x.rows, x.columns);
     for (size_t row = 0; row < x.rows; row++) {
@@ -47,7 +47,7 @@ static Matrix normalised(Matrix x, const Tensor *gain)
     return result;
 }
 
-static Matrix affine(Matrix x, const Tensor *factors, const Tensor *bias)
+static Matrix affine(Matrix x, const ModelTensor *factors, const ModelTensor *bias)
 {
     Matrix result = matrix_new(x.rows, factors->columns);
     for (size_t row = 0; row < x.rows; row++)

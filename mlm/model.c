@@ -24,9 +24,9 @@ const char *settings_fault(const Settings *settings)
     return NULL;
 }
 
-static void shape_layer(Tensor *tensors, unsigned layer, unsigned width, unsigned hidden)
+static void shape_layer(ModelTensor *tensors, unsigned layer, unsigned width, unsigned hidden)
 {
-    const Tensor shapes[LAYER_TENSORS] = {
+    const ModelTensor shapes[LAYER_TENSORS] = {
         {"attention.gain", 1, width, NULL},
         {"attention.qkv", width, 3 * width, NULL},
         {"attention.qkv_bias", 1, 3 * width, NULL},
@@ -51,11 +51,11 @@ Model *model_new(const Settings *settings, GPtrArray *vocabulary)
     for (unsigned i = 0; i < vocabulary->len; i++)
         g_hash_table_insert(model->ids, vocabulary->pdata[i], GUINT_TO_POINTER(i + 1));
     model->tensor_count = MODEL_TENSORS + settings->layers * LAYER_TENSORS;
-    model->tensors = g_new0(Tensor, model->tensor_count);
+    model->tensors = g_new0(ModelTensor, model->tensor_count);
     model->tensors[TENSOR_EMBEDDING] =
-        (Tensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL};
-    model->tensors[TENSOR_FINAL_GAIN] = (Tensor){g_strdup("final.gain"), 1, settings->width, NULL};
-    model->tensors[TENSOR_OUTPUT_BIAS] = (Tensor){g_strdup("output.bias"), 1, vocabulary->len, NULL};
+        (ModelTensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL};
+    model->tensors[TENSOR_FINAL_GAIN] = (ModelTensor){g_strdup("final.gain"), 1, settings->width, NULL};
+    model->tensors[TENSOR_OUTPUT_BIAS] = (ModelTensor){g_strdup("output.bias"), 1, vocabulary->len, NULL};
     for (unsigned layer = 0; layer < settings->layers; layer++)
         shape_layer(&model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS], layer, settings->width,
                     settings->hidden);
@@ -74,12 +74,12 @@ void model_free(Model *model)
     g_free(model);
 }
 
-size_t tensor_size(const Tensor *tensor)
+size_t tensor_size(const ModelTensor *tensor)
 {
     return (size_t)tensor->rows * tensor->columns;
 }
 
-const Tensor *layer_tensor(const Model *model, unsigned layer, unsigned which)
+const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which)
 {
     return &model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS + which];
 }

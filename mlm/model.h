@@ -54,13 +54,13 @@ typedef struct {
     char *name;
     unsigned rows, columns;
     float *values;
-} Tensor;
+} ModelTensor;
 
 typedef struct {
     Settings settings;
     GPtrArray *vocabulary; /* text */
     GHashTable *ids;       /* text -> id + 1 */
-    Tensor *tensors;
+    ModelTensor *tensors;
     unsigned tensor_count;
 } Model;
 
@@ -72,8 +72,8 @@ const char *settings_fault(const Settings *settings);
 Model *model_new(const Settings *settings, GPtrArray *vocabulary);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
-size_t tensor_size(const Tensor *tensor);
-const Tensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
+size_t tensor_size(const ModelTensor *tensor);
+const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
 int model_word_id(const Model *model, const char *word);
 
 /* safetensors.c */

@@ -88,7 +88,7 @@ static double number_at(const cJSON *entry, const char *name, int at)
     return cJSON_GetArraySize(list) == 2 ? cJSON_GetNumberValue(cJSON_GetArrayItem(list, at)) : NAN;
 }
 
-static bool read_tensor(Tensor *tensor, const cJSON *header, const unsigned char *data, size_t size,
+static bool read_tensor(ModelTensor *tensor, const cJSON *header, const unsigned char *data, size_t size,
                         GError **error)
 {
     const cJSON *entry = cJSON_GetObjectItemCaseSensitive(header, tensor->name);
@@ -172,7 +172,7 @@ bool model_write(const Model *model, const char *path, GError **error)
     g_autoptr(GString) data = g_string_new(NULL);
     describe_model(cJSON_AddObjectToObject(header, "__metadata__"), model);
     for (unsigned i = 0; i < model->tensor_count; i++) {
-        const Tensor *tensor = &model->tensors[i];
+        const ModelTensor *tensor = &model->tensors[i];
         cJSON *entry = cJSON_AddObjectToObject(header, tensor->name);
         double begin = (double)data->len;
         g_string_append_len(data, (const char *)tensor->values,

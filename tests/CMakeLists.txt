@@ -19,3 +19,13 @@ if(TARGET network)
 endif()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR})
+add_test(NAME oracle COMMAND oracle --loops 2000)
+if(NOT LOOPJURY_SANITIZE)
+  add_test(NAME planted-faults COMMAND ${PROJECT_SOURCE_DIR}/bench/plant-faults.sh ${PROJECT_BINARY_DIR})
+endif()
+
+# These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
+file(GLOB programs CONFIGURE_DEPENDS cases/*.c ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
+add_library(programs OBJECT ${programs})
+target_compile_options(programs PRIVATE -w -O0 -fopenmp -fno-sanitize=all -DSHIFT=1)
+set_target_properties(programs PROPERTIES C_EXTENSIONS ON)

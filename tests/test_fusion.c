@@ -53,13 +53,13 @@ static void test_summary(void)
 {
     const struct {
         VerdictKind verdict;
-        const Vote *vote;
         unsigned count;
-    } mix[] = {{VERDICT_PARALLEL, &yes, 6},
-               {VERDICT_SEQUENTIAL, &yes, 2},
-               {VERDICT_CONDITIONAL, &no, 4},
-               {VERDICT_UNKNOWN, &yes, 2},
-               {VERDICT_UNKNOWN, &no, 7}};
+        const Vote *vote;
+    } mix[] = {{VERDICT_PARALLEL, 6, &yes},
+               {VERDICT_SEQUENTIAL, 2, &yes},
+               {VERDICT_CONDITIONAL, 4, &no},
+               {VERDICT_UNKNOWN, 2, &yes},
+               {VERDICT_UNKNOWN, 7, &no}};
     g_autoptr(cJSON) files = cJSON_CreateArray();
     cJSON *loops = cJSON_AddArrayToObject(json_append_object(files), "loops");
     for (size_t i = 0; i < G_N_ELEMENTS(mix); i++)

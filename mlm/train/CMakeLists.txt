@@ -11,7 +11,7 @@ endif()
 enable_language(CXX)
 add_library(network STATIC network.cpp)
 target_include_directories(network SYSTEM PRIVATE ${TORCH_INCLUDE_DIR} ${TORCH_INCLUDE_DIR}/torch/csrc/api/include)
-target_link_libraries(network PUBLIC PkgConfig::GLIB ${TORCH_CPU_LIBRARY} ${C10_LIBRARY})
+target_link_libraries(network PUBLIC PkgConfig::GLIB ${TORCH_CPU_LIBRARY} ${C10_LIBRARY} stdc++)
 # A libtorch may bring a newer C++ library than the compiler's.
 get_filename_component(torch_folder ${TORCH_CPU_LIBRARY} DIRECTORY)
 target_link_directories(network PUBLIC ${torch_folder})

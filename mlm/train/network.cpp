@@ -123,7 +123,7 @@ Network *network_new(const Model *model, unsigned threads, GError **error)
         const torch::Device device(torch::cuda::is_available() ? torch::kCUDA : torch::kCPU);
         network = std::make_unique<Network>(Network{model->settings, device, {}, nullptr});
         for (unsigned i = 0; i < model->tensor_count; i++) {
-            const Tensor &tensor = model->tensors[i];
+            const ModelTensor &tensor = model->tensors[i];
             const auto values = torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat);
             network->weights.push_back(values.clone().to(device).requires_grad_());
         }
@@ -179,7 +179,7 @@ void network_copy_weights(const Network *network, Model *model)
 {
     const torch::NoGradGuard no_gradients;
     for (unsigned i = 0; i < model->tensor_count; i++) {
-        const Tensor &tensor = model->tensors[i];
+        const ModelTensor &tensor = model->tensors[i];
         torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat)
             .copy_(network->weights[i]);
     }

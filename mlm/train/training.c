@@ -12,7 +12,8 @@
 #define WARM_UP_SHARE 0.04
 #define SMOOTHING 0.02
 
-enum { CHECKPOINT_SECONDS = 120, LOG_SECONDS = 30 };
+#define CHECKPOINT_SECONDS 120.0
+#define LOG_SECONDS 30.0
 
 typedef enum { RANDOM_WEIGHTS, RANDOM_ORDER, RANDOM_MASKS } Purpose;
 
@@ -37,7 +38,7 @@ static GRand *random_for(const TrainOptions *options, Purpose purpose, int64_t n
 static void initialise(Model *model, GRand *random)
 {
     for (unsigned i = 0; i < model->tensor_count; i++) {
-        Tensor *tensor = &model->tensors[i];
+        ModelTensor *tensor = &model->tensors[i];
         unsigned role = i < MODEL_TENSORS ? LAYER_TENSORS : (i - MODEL_TENSORS) % LAYER_TENSORS;
         double deviation = 1 / sqrt(i == TENSOR_EMBEDDING ? tensor->columns : tensor->rows);
         if (role == TENSOR_MERGE || role == TENSOR_CONTRACT) /* each layer starts close to doing nothing */

@@ -205,3 +205,16 @@ void compaction(int count)
         if (a[i] != 0.0)
             b[count++] = a[i];
 }
+
+struct sums {
+    double total, *parts;
+};
+
+/* No clause can name a member. */
+void members(struct sums *sums)
+{
+    for (int i = 0; i < 64; i++) /* expect: sequential flow-dependence */
+        sums->total += a[i];
+    for (int i = 0; i < 64; i++) /* expect: sequential flow-dependence */
+        sums->parts[0] += a[i];
+}
