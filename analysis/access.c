@@ -66,6 +66,13 @@ static bool is_own_variable(const Machine *machine, const Location *at)
     return object && object->is_automatic && at->base->depth >= machine->target->depth;
 }
 
+static bool is_dead_after_loop(const Machine *machine, const Location *at)
+{
+    const Object *object = base_object(at->base);
+    return at->is_named && object && !object->is_exposed &&
+           !is_live_after(machine->usage, machine->target->node, object->variable);
+}
+
 static Term *perform(Machine *machine, const Location *at, const Access *access)
 {
     if (at->base && at->base->kind == TERM_SELECT && at->base->pieces <= MAX_ALTERNATIVES)
@@ -86,7 +93,8 @@ static Term *perform(Machine *machine, const Location *at, const Access *access)
         return value;
     if (event && value && !is_own_variable(machine, &place)) {
         event->old = memory_peek(machine, &place);
-        if (address_base(value) && !place.is_named)
+        if ((address_base(value) || !place.type || place.type->kind == TYPE_RECORD) &&
+            !is_dead_after_loop(machine, &place))
             record_escape(machine, value);
     }
     if (!place.base)

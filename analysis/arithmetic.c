@@ -45,6 +45,17 @@ Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor)
         (Term){.kind = kind, .operands = &term, .count = 1, .value = divisor, .low = low, .high = high});
 }
 
+Term *term_low_bits(Terms *terms, Term *term, Wide mask)
+{
+    Term *bits = terms->no;
+    for (Wide bit = 1; bit <= mask; bit *= 2)
+        if (mask & bit)
+            bits = term_add(terms, bits,
+                            term_subtract(terms, term_divide(terms, TERM_MODULO, term, 2 * bit),
+                                          term_divide(terms, TERM_MODULO, term, bit)));
+    return bits;
+}
+
 /* The value nearest to 0 that is congruent to `value`. */
 static Wide nearest_residue(Wide value, Wide modulus)
 {

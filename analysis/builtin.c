@@ -32,7 +32,7 @@ void stop_program(Machine *machine, const Node *call, const Function *function)
 bool builtin_fits(const Node *call, const LibraryFunction *function)
 {
     const char *count = strchr(function->arguments, USE_COUNT);
-    if (count && call->count - 1 != strlen(function->arguments))
+    if (count && call->count - 1 <= (size_t)(count - function->arguments))
         return false;
     if (call->count < 2 && function->result >= RESULT_FIRST && function->result != RESULT_TABLE &&
         function->result != RESULT_NEVER)
@@ -41,8 +41,8 @@ bool builtin_fits(const Node *call, const LibraryFunction *function)
         return false;
     for (unsigned i = 1; i < call->count; i++) {
         const Node *argument = node_bare(call->children[i]);
-        if (argument->kind == NODE_STRING && library_use(function, i - 1) == USE_READ &&
-            library_use(function, i) == USE_READ && strchr(argument->string, '%') &&
+        if (argument->kind == NODE_STRING && library_use(function, i - 1) == USE_READ_STRING &&
+            library_use(function, i) == USE_READ_STRING && strchr(argument->string, '%') &&
             g_regex_match_simple("%[hlzjt]*n", argument->string, G_REGEX_RAW, 0))
             return false;
     }
@@ -56,7 +56,7 @@ static Term *touch_bytes(Machine *machine, const Node *argument, Term *pointer, 
     Terms *terms = machine->terms;
     Location start = location_spread(location_at(machine, pointer, NULL));
     start.high = count && count->high < UNBOUNDED ? start.high + count->high : UNBOUNDED;
-    bool reads = use == USE_READ || use == USE_READ_COUNTED || use == USE_UPDATE;
+    bool reads = strchr(READING_USES, (int)use) != NULL;
     Term *contents = !reads ? NULL
                      : start.base && start.base->kind != TERM_SELECT
                          ? memory_peek(machine, &start)
@@ -76,7 +76,7 @@ static Term *touch_bytes(Machine *machine, const Node *argument, Term *pointer, 
         access_read(machine, &byte, argument);
     if (use == USE_WRITE_COUNTED)
         access_write(machine, &byte, NULL, argument);
-    else if (use != USE_READ && use != USE_READ_COUNTED)
+    else if (strchr(WRITING_USES, (int)use))
         access_may_write(machine, &byte, use == USE_INPUT || use == USE_FILL, argument);
     run_end(machine, run, trail);
     run_leave(machine, run);
@@ -85,16 +85,24 @@ static Term *touch_bytes(Machine *machine, const Node *argument, Term *pointer, 
 
 /* How many bytes the function may touch through this argument, or NULL. */
 static Term *byte_limit(Machine *machine, const LibraryFunction *function, const Node *argument,
-                        Term **arguments)
+                        Term **arguments, bool is_counted)
 {
     const char *count = strchr(function->arguments, USE_COUNT);
-    if (count)
+    if (count && is_counted)
         return as_offset(arguments[count - function->arguments]);
     const Node *bare = node_bare(argument);
     bool is_string = bare->type->kind == TYPE_ARRAY && bare->type->element->size == 1 && bare->type->size > 0;
     bool may_grow = bare->kind == NODE_MEMBER && bare->field->is_last;
     return is_string && !may_grow && !strchr(function->arguments, USE_FILL) ? size_of(machine, bare->type)
                                                                             : NULL;
+}
+
+/* snprintf writes no terminator into no room. */
+static bool is_string(const LibraryFunction *function, ArgumentUse use, Term **arguments)
+{
+    const char *count = strchr(function->arguments, USE_COUNT);
+    return use == USE_READ_STRING || use == USE_APPEND ||
+           (use == USE_WRITE_STRING && (!count || arguments[count - function->arguments]->low > 0));
 }
 
 /* Returns a term for what the function reads there, or NULL. */
@@ -114,8 +122,14 @@ static Term *use_argument(Machine *machine, const LibraryFunction *function, con
             access_may_write(machine, &place, true, argument);
         return NULL;
     }
-    return touch_bytes(machine, argument, arguments[at], byte_limit(machine, function, argument, arguments),
-                       use);
+    unsigned first = machine->target ? machine->target->events->len : 0;
+    Term *contents = touch_bytes(
+        machine, argument, arguments[at],
+        byte_limit(machine, function, argument, arguments, at < strcspn(function->arguments, "n")), use);
+    for (unsigned i = first;
+         machine->target && i < machine->target->events->len && is_string(function, use, arguments); i++)
+        ((Event *)machine->target->events->pdata[i])->string = arguments[at];
+    return contents;
 }
 
 static void use_state(Machine *machine, const Node *call, HiddenState state)
@@ -190,7 +204,7 @@ Term *evaluate_builtin(Machine *machine, const Node *call, const Function *funct
     unsigned count = call->count - 1;
     g_autofree Term **operands = g_new0(Term *, 2 * count + 2);
     memcpy(operands, arguments, count * sizeof(Term *));
-    GPtrArray *outer_subscripts = machine->subscripts;
+
     machine->subscripts = subscripts;
     /* All reads come before all writes. */
     for (unsigned writes = 0; writes < 2; writes++) {
@@ -201,12 +215,11 @@ Term *evaluate_builtin(Machine *machine, const Node *call, const Function *funct
                 operands[count++] = contents;
         }
     }
-    machine->subscripts = outer_subscripts;
+    machine->subscripts = NULL;
     if (known->state != STATE_NONE)
         use_state(machine, call, known->state);
     /* What the function writes may depend on any argument. */
-    Event *use = strpbrk(known->arguments, "Wwusi") ? record_event(machine, EVENT_USE, call) : NULL;
-    if (use)
-        use->value = term_apply(machine->terms, APPLY_OTHER, NULL, NULL, operands, count);
+    if (strpbrk(known->arguments, WRITING_USES))
+        record_use(machine, call, term_apply(machine->terms, APPLY_OTHER, NULL, NULL, operands, count));
     return result_of(machine, call, function, operands, count);
 }

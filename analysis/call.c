@@ -9,11 +9,24 @@ static bool is_followed(const Machine *machine, const Function *function)
     return machine->visitor && machine->visitor->followed && machine->visitor->followed[function->index];
 }
 
-static bool runs_in_place(const Machine *machine, const Function *function, const Node *call)
+static bool can_be_run(const Machine *machine, const Function *function, const Node *call)
 {
-    if (!machine->usage->functions[function->index].is_regular || function->is_variadic ||
-        function->parameters->len != call->count - 1)
-        return false;
+    return machine->usage->functions[function->index].is_regular && !function->is_variadic &&
+           function->parameters->len == call->count - 1;
+}
+
+/* A recursion that touches no memory is better left to its summary. */
+static bool is_plain_recursion(const Machine *machine, const Function *function)
+{
+    const Summary *summary = usage_summary(machine->usage, function);
+    return machine->target && machine->frame != machine->target->frame &&
+           machine->frame->function == function &&
+           (summary->reads_pointees || summary->has_effects ||
+            summary->reads->len + summary->writes->len > 0);
+}
+
+static bool runs_in_place(const Machine *machine, const Function *function)
+{
     unsigned frames = 0;
     for (const Frame *frame = machine->frame; frame; frame = frame->caller, frames++)
         if (frame->function == function)
@@ -51,17 +64,15 @@ void execute_function(Machine *machine, const Function *function)
     machine_leave(machine);
 }
 
-static Term *call_in_place(Machine *machine, const Function *function, const Node *call, Term **arguments,
-                           GPtrArray *subscripts)
+Term *call_in_frame(Machine *machine, const Function *function, const Node *call, Term **arguments,
+                    Recursion *recursion)
 {
-    for (unsigned i = 0; i < function->parameters->len; i++)
-        arguments[i] = convert(machine, arguments[i], call->children[i + 1]->type,
-                               ((const Variable *)function->parameters->pdata[i])->type);
     const Visitor *visitor = machine->visitor;
     if (!is_followed(machine, function))
         machine->visitor = NULL;
     machine_enter(machine, function, call);
-    machine->frame->subscripts = subscripts;
+    machine->frame->arguments = arguments;
+    machine->frame->recursion = recursion;
     Location result = location_of_object(machine, machine->frame->result, function->result);
     result.is_volatile = false;
     run_body(machine, arguments);
@@ -108,12 +119,6 @@ static Term *call_unseen(Machine *machine, const Function *function, const Node 
     return allocate(machine);
 }
 
-static Location whole_variable(Machine *machine, const Variable *variable)
-{
-    return location_spread(
-        location_of_object(machine, object_of_variable(machine, variable), variable->type));
-}
-
 static Term *call_by_summary(Machine *machine, const Function *function, const Node *call, Term **arguments)
 {
     const Summary *summary = usage_summary(machine->usage, function);
@@ -124,8 +129,7 @@ static Term *call_by_summary(Machine *machine, const Function *function, const N
     if (summary->is_opaque || summary->writes_pointees)
         access_anything(machine, summary->is_opaque);
     for (unsigned i = 0; i < summary->writes->len; i++) {
-        Location at = whole_variable(machine, summary->writes->pdata[i]);
-        at.type = NULL;
+        Location at = location_of_variable(machine, summary->writes->pdata[i]);
         memory_put(machine, &at, NULL);
         if (machine->target)
             machine->target->has_unseen_writes = true;
@@ -133,7 +137,7 @@ static Term *call_by_summary(Machine *machine, const Function *function, const N
     for (unsigned i = 0; i < summary->reads->len; i++) {
         Event *event = record_event(machine, EVENT_READ, call);
         if (event)
-            event->at = whole_variable(machine, summary->reads->pdata[i]);
+            event->at = location_of_variable(machine, summary->reads->pdata[i]);
     }
     if (summary->reads_pointees)
         read_anywhere(machine, call, false);
@@ -179,8 +183,18 @@ Term *evaluate_call(Machine *machine, const Node *call)
     bool is_seen = function && function->body && !function->is_replaceable;
     if (known && builtin_fits(call, known))
         return evaluate_builtin(machine, call, function, arguments, subscripts);
-    if (is_seen && runs_in_place(machine, function, call))
-        return call_in_place(machine, function, call, arguments, subscripts);
+    if (is_seen && can_be_run(machine, function, call)) {
+        for (unsigned i = 0; i < function->parameters->len; i++)
+            arguments[i] = convert(machine, arguments[i], call->children[i + 1]->type,
+                                   ((const Variable *)function->parameters->pdata[i])->type);
+        if (is_plain_recursion(machine, function))
+            return machine->frame->recursion ? recursion_step(machine, call, arguments)
+                                             : call_recursively(machine, function, call, arguments);
+        if (runs_in_place(machine, function)) {
+            machine->subscripts = subscripts;
+            return call_in_frame(machine, function, call, arguments, NULL);
+        }
+    }
     if (function && is_followed(machine, function))
         machine->visitor->missed[function->index] = true;
     for (unsigned i = 0; i + 1 < call->count; i++)

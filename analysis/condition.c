@@ -114,11 +114,30 @@ bool try_conditions(Trial *trial, const GArray *pairs)
     return true;
 }
 
+/* Whether plain values make a subscript wrap around below 0, as in `i - 1` from i = 0 on. */
+static bool may_wrap_downwards(const Trial *trial, const Access *access)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GPtrArray) wraps = term_collect(terms, access->offset, TERM_WRAP);
+    for (unsigned i = 0; i < wraps->len; i++) {
+        const Term *wrap = wraps->pdata[i];
+        g_autoptr(GPtrArray) products = term_collect(terms, wrap->operands[0], TERM_PRODUCT);
+        if (products->len == 0 && sum_constant(wrap->operands[0]) < 0 &&
+            !is_impossible(trial, term_less(terms, wrap->operands[0], term_constant(terms, wrap->low)),
+                           access->guard))
+            return true;
+    }
+    return false;
+}
+
 bool try_without_wraps(Trial *trial, const GArray *pairs)
 {
-    for (unsigned i = 0; i < pairs->len; i++)
-        if (may_conflict(trial, &g_array_index(pairs, Pair, i), true))
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        if (may_conflict(trial, pair, true) || may_wrap_downwards(trial, pair->first) ||
+            may_wrap_downwards(trial, pair->second))
             return false;
+    }
     trial_assume(trial, "the unsigned arithmetic in the loop's subscripts and bounds does not wrap around");
     return true;
 }

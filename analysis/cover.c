@@ -137,6 +137,21 @@ static void add_covers(const Covering *covering, const Access *write, GPtrArray 
         g_ptr_array_add(covers, cover_from(covering, write, depth, run_at_depth(reading->run, depth)));
 }
 
+/* A string is read only as far as its terminator. If nothing but whole strings is written, one that this
+ * iteration wrote to the same place holds all of it. */
+static bool reads_own_string(const Trial *trial, const Group *group, const Event *read)
+{
+    bool is_written = false;
+    for (unsigned i = 0; i < group->accesses->len && read->string; i++) {
+        const Event *write = ((const Access *)group->accesses->pdata[i])->event;
+        if (write->kind == EVENT_WRITE && write->string != read->string)
+            return false;
+        is_written |= write->kind == EVENT_WRITE && write->order < read->order && !write->frame->recursion &&
+                      term_given(trial->terms, write->run->entry, read->guard) == trial->terms->yes;
+    }
+    return is_written;
+}
+
 static bool has_narrower_write(const Group *group, int64_t size)
 {
     for (unsigned i = 0; i < group->accesses->len; i++) {
@@ -153,6 +168,8 @@ Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, b
     Covering covering = {trial, read, read->offset, read->event->at.size, is_proof};
     if (covering.size < 0)
         return is_proof ? terms->yes : terms->no;
+    if (reads_own_string(trial, group, read->event))
+        return terms->no;
     if (is_proof && has_narrower_write(group, covering.size)) {
         Term *byte =
             term_intern(terms, (Term){.kind = TERM_COUNTER, .data = read, .high = covering.size - 1});

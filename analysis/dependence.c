@@ -1,7 +1,7 @@
 /* Whether two iterations can touch the same byte. */
 #include "analysis/trial.h"
 
-enum { MAX_STRIDE_CHOICES = 3, MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
+enum { MAX_MASK = 255, MAX_STRIDE_CHOICES = 3, MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
 
 Term *second(const Trial *trial, Term *term)
 {
@@ -98,9 +98,29 @@ Term *pair_same_base(const Trial *trial, const Pair *pair)
     return same_pointer(trial, pair->first->event->at.base, pair->second->event->at.base);
 }
 
+/* Bitwise operators with a constant that concerns only the lowest bits are sums of remainders. */
+static Term *spell_out_bits(Terms *terms, Term *term, void *data)
+{
+    if (term->kind != TERM_APPLY || term->value < OP_BIT_AND || term->value > OP_BIT_XOR ||
+        term->operands[1]->kind != TERM_CONSTANT)
+        return NULL;
+    Term *value = term_rewrite(terms, term->operands[0], spell_out_bits, data);
+    Wide mask = term->operands[1]->value,
+         cleared = term->type->is_signed ? ~mask : type_highest(term->type) - mask;
+    if (term->value == OP_BIT_AND && cleared >= 0 && cleared <= MAX_MASK)
+        return term_subtract(terms, value, term_low_bits(terms, value, cleared));
+    if (mask < 0 || mask > MAX_MASK)
+        return NULL;
+    Term *both = term_low_bits(terms, value, mask);
+    return term->value == OP_BIT_AND ? both
+                                     : term_add(terms, term_plus(terms, value, mask),
+                                                term_scale(terms, both, term->value == OP_BIT_OR ? -1 : -2));
+}
+
 Term *pair_distance(const Trial *trial, const Pair *pair)
 {
-    return term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
+    Term *distance = term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
+    return term_rewrite(trial->terms, distance, spell_out_bits, NULL);
 }
 
 /* In a guard, a difference that wraps around is a common way to test a range, so it stays. */

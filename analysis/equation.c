@@ -1,7 +1,7 @@
 /* Equations between addresses, and affine conditions that follow from those that are not affine. */
 #include "analysis/trial.h"
 
-enum { MAX_TABLE_CASES = 16, MAX_TABLE_PAIRS = 1 << 22, MAX_LEVELS = 4 };
+enum { MAX_BOUND_CASES = 16, MAX_LEVELS = 4 };
 
 Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t second_size)
 {
@@ -19,40 +19,6 @@ Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t se
                                             .low = low,
                                             .high = high});
     return term_equal(terms, units, slack);
-}
-
-static bool is_table_entry(const Term *term)
-{
-    return term->kind == TERM_APPLY && term->value == APPLY_TABLE;
-}
-
-/* For an equation between two table entries: the pairs of indices that solve it. If they are too many, the
- * last case is the equation itself. */
-GPtrArray *table_cases(Terms *terms, Term *overlap)
-{
-    Term *sum = overlap->kind == TERM_IS_ZERO ? overlap->operands[0] : NULL;
-    if (!sum || sum_count(sum) != 2 || !is_table_entry(sum_monomial(sum, 0)) ||
-        !is_table_entry(sum_monomial(sum, 1)))
-        return NULL;
-    const Table *left = sum_monomial(sum, 0)->data, *right = sum_monomial(sum, 1)->data;
-    Term *i = sum_monomial(sum, 0)->operands[0], *j = sum_monomial(sum, 1)->operands[0];
-    if ((size_t)left->count * right->count > MAX_TABLE_PAIRS)
-        return NULL;
-    bool has_diagonal = left == right && sum_constant(sum) == 0 && sum_factor(sum, 0) == -sum_factor(sum, 1);
-    GPtrArray *cases = g_ptr_array_new();
-    for (unsigned a = 0; a < left->count && cases->len <= MAX_TABLE_CASES; a++)
-        for (unsigned b = 0; b < right->count; b++)
-            if (sum_factor(sum, 0) * left->entries[a] + sum_factor(sum, 1) * right->entries[b] +
-                        sum_constant(sum) ==
-                    0 &&
-                !(has_diagonal && a == b))
-                g_ptr_array_add(cases, term_and(terms, term_equal(terms, i, term_constant(terms, a)),
-                                                term_equal(terms, j, term_constant(terms, b))));
-    if (cases->len > MAX_TABLE_CASES)
-        g_ptr_array_add(cases, overlap);
-    else if (has_diagonal)
-        g_ptr_array_add(cases, term_equal(terms, i, j));
-    return cases;
 }
 
 static unsigned degree_of(const Term *term)
@@ -126,7 +92,7 @@ static bool add_cases(const Trial *trial, GPtrArray *cases, Term *given, Term *s
 
 GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice)
 {
-    GPtrArray *cases = choice == 0 ? table_cases(trial->terms, overlap) : NULL;
+    GPtrArray *cases = choice == 0 ? table_cases(trial, overlap) : NULL;
     if (cases)
         return cases;
     cases = g_ptr_array_new();
@@ -144,7 +110,7 @@ Term *product_bounds(const Trial *trial, Term *condition)
     Terms *terms = trial->terms;
     g_autoptr(GPtrArray) products = term_collect(terms, condition, TERM_PRODUCT);
     Term *bounds = terms->yes;
-    for (unsigned i = 0; i < products->len && bounds->pieces < MAX_TABLE_CASES; i++) {
+    for (unsigned i = 0; i < products->len && bounds->pieces < MAX_BOUND_CASES; i++) {
         Term *product = products->pdata[i];
         for (unsigned j = 0; j < product->count && product->depth > trial->target.depth; j++) {
             Term *atom = product->operands[j], *factor = term_long_divide(terms, product, atom);

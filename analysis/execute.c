@@ -174,13 +174,66 @@ void execute_opaque(Machine *machine, const Node *node)
     access_anything(machine, true);
 }
 
+static Node *made_node(Machine *machine, NodeKind kind, const Node *first, const Node *last, unsigned count)
+{
+    Node *node = ARENA_NEW(machine->arena, Node, 1);
+    *node = (Node){.kind = kind,
+                   .parent = first->parent,
+                   .place = first->place,
+                   .end = last->end,
+                   .first = first->first,
+                   .last = last->last,
+                   .children = ARENA_NEW(machine->arena, Node *, count),
+                   .count = count};
+    return node;
+}
+
+/* `label: A; B;` with jumps back to the label is `while (1) { A; B; break; }`, where they mean `continue`. */
+static const Node *retry_loop(Machine *machine, Node *const *statements, const Node *end)
+{
+    const Node *label = statements[0];
+    Node *loop = g_hash_table_lookup(machine->retries, label);
+    if (loop)
+        return loop;
+    unsigned count = 1;
+    while (statements[count - 1] != end)
+        count++;
+    loop = made_node(machine, NODE_WHILE, label, end, 4);
+    Node *body = loop->children[LOOP_BODY] = made_node(machine, NODE_BLOCK, label, end, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        body->children[i] = i == 0 ? label->children[0] : statements[i];
+    body->children[count] = made_node(machine, NODE_BREAK, end, end, 0);
+    body->children[count]->target = loop;
+    g_hash_table_insert(machine->retries, (void *)label, loop);
+    return loop;
+}
+
+static const Node *destination(const Machine *machine, const Node *jump)
+{
+    const Node *loop =
+        jump->target->first < jump->first ? g_hash_table_lookup(machine->retries, jump->target) : NULL;
+    return loop ? loop->children[LOOP_BODY] : jump->target;
+}
+
+static void execute_block(Machine *machine, const Node *block)
+{
+    for (unsigned i = 0; i < block->count; i++) {
+        const Node *statement = block->children[i],
+                   *end = statement->kind == NODE_LABEL ? retry_end(statement) : NULL;
+        if (end)
+            land_at(machine, statement);
+        execute(machine, end ? retry_loop(machine, &block->children[i], end) : statement);
+        while (end && block->children[i] != end)
+            i++;
+    }
+}
+
 static void execute_by_kind(Machine *machine, const Node *node)
 {
     switch (node->kind) {
     case NODE_BLOCK:
     case NODE_DECLARATIONS:
-        for (unsigned i = 0; i < node->count; i++)
-            execute(machine, node->children[i]);
+        execute_block(machine, node);
         break;
     case NODE_DECLARE:
         execute_declaration(machine, node);
@@ -202,6 +255,8 @@ static void execute_by_kind(Machine *machine, const Node *node)
         execute(machine, node->children[0]);
         break;
     case NODE_GOTO:
+        leave_for(machine, destination(machine, node));
+        break;
     case NODE_BREAK:
         leave_for(machine, node->target);
         break;

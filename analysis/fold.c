@@ -102,6 +102,16 @@ static Reduction fold_logic(const Fold *fold, Term *value, Term *old)
     return REDUCE_NONE;
 }
 
+/* `flag &= test` and `flag |= value` on a _Bool. */
+static Reduction fold_flag(const Fold *fold, Term *value, Term *old)
+{
+    Term *bits = value->kind == TERM_NOT && value->operands[0]->kind == TERM_IS_ZERO
+                     ? value->operands[0]->operands[0]
+                     : value;
+    Reduction reduction = bits->kind == TERM_APPLY ? fold_application(fold, bits, old) : REDUCE_NONE;
+    return reduction == REDUCE_BIT_AND ? REDUCE_AND : reduction == REDUCE_BIT_OR ? REDUCE_OR : REDUCE_NONE;
+}
+
 /* Wrap-around to the variable's own width, or a greater one, does not change a sum or a product. */
 static Term *unwrapped(const Fold *fold, Term *term)
 {
@@ -125,7 +135,11 @@ Reduction fold_value(const Fold *fold, Term *value, Term *old)
     if (--fold->machine->fuel < 0)
         return REDUCE_NONE;
     if (term_is_condition(value))
-        return fold_logic(fold, value, old);
+        return fold->type->kind == TYPE_BOOL && fold_flag(fold, value, old) != REDUCE_NONE
+                   ? fold_flag(fold, value, old)
+                   : fold_logic(fold, value, old);
+    if (value->kind == TERM_MODULO && (value->value & (value->value - 1)) == 0)
+        return combine_reductions(REDUCE_BIT_AND, fold_value(fold, value->operands[0], old));
     Reduction reduction = fold->type->kind == TYPE_INTEGER
                               ? fold_polynomial(fold, unwrapped(fold, value), unwrapped(fold, old))
                               : REDUCE_NONE;

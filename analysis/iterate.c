@@ -172,9 +172,7 @@ static void execute_iteration(Machine *machine, Run *run)
         machine->guard = term_and(terms, machine->guard, holds);
     }
     run->end_guard = machine->guard;
-    Event *repeat = record_event(machine, EVENT_USE, loop);
-    if (repeat)
-        repeat->value = run->end_guard;
+    record_use(machine, loop, run->end_guard);
 }
 
 /* Takes the jumps out of the loop off the machine. True if there were any, or the program may have stopped.

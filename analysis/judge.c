@@ -222,7 +222,8 @@ Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
     };
     if (check_form(&trial) && irregular)
         trial_doubt(&trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : loop,
-                    "irregular-jump", "a jump backwards, into a loop or to a computed place is not modelled");
+                    "irregular-jump",
+                    "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
     if (trial.verdict.kind == VERDICT_PARALLEL)
         hold_trial(&trial);
     trial_conclude(&trial);

@@ -18,6 +18,44 @@ static bool is_jump(const Node *node, const void *data)
     return node->kind >= NODE_CASE && node->kind <= NODE_RETURN;
 }
 
+static bool jumps_to(const Node *node, const void *label)
+{
+    return node->kind == NODE_GOTO && node->target == label;
+}
+
+static bool is_label(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_LABEL || node->kind == NODE_CASE;
+}
+
+/* The statements form a loop if nothing else leads into them, and nothing that they declare outlives them. */
+const Node *retry_end(const Node *label)
+{
+    const Node *block = label->parent, *end = NULL;
+    bool is_plain = true, stays_plain = block->kind == NODE_BLOCK &&
+                                        block->parent->kind != NODE_BLOCK_VALUE &&
+                                        !node_find(label->children[0], is_label, NULL);
+    for (unsigned i = 0; i < block->count; i++) {
+        const Node *statement = block->children[i];
+        if (!statement || statement->first < label->first)
+            continue;
+        stays_plain &= statement == label ||
+                       (statement->kind != NODE_DECLARATIONS && !node_find(statement, is_label, NULL));
+        if (node_find(statement, jumps_to, label)) {
+            end = statement;
+            is_plain = stays_plain;
+        }
+    }
+    return is_plain ? end : NULL;
+}
+
+static bool is_retry(const Node *jump)
+{
+    const Node *end = retry_end(jump->target);
+    return end && jump->first <= end->last;
+}
+
 static bool is_irregular(const Node *node, const void *data)
 {
     const Node *root = data;
@@ -27,7 +65,7 @@ static bool is_irregular(const Node *node, const void *data)
         if (!node->target)
             return true;
         return node_contains(root, node->target) &&
-               (node->target->first < node->first || enters_construct(node, node->target));
+               (node->target->first < node->first ? !is_retry(node) : enters_construct(node, node->target));
     case NODE_CASE:
         return node_contains(root, node) && (!node->target || enters_construct(node->target, node));
     case NODE_BREAK:

@@ -40,26 +40,27 @@ static const LibraryFunction others[] = {
     {"bzero", "Wn", RESULT_OPAQUE, STATE_NONE},
     {"memcpy memmove", "WRn", RESULT_FIRST, STATE_NONE},
     {"memcmp", "RRn", RESULT_PURE, STATE_NONE},
-    {"memchr", "r-n", RESULT_WITHIN, STATE_NONE},
+    {"memchr", "b-n", RESULT_WITHIN, STATE_NONE},
     {"strlen strcmp strcasecmp strspn strcspn atoi atol atoll atof", "r", RESULT_PURE, STATE_NONE},
     {"strnlen", "rn", RESULT_PURE, STATE_NONE},
     {"strncmp strncasecmp", "rrn", RESULT_PURE, STATE_NONE},
     {"strchr strrchr strstr strpbrk", "r", RESULT_WITHIN, STATE_NONE},
     {"strcpy", "wr", RESULT_FIRST, STATE_NONE},
     {"strncpy", "Wrn", RESULT_FIRST, STATE_NONE},
-    {"strcat strncat", "ur", RESULT_FIRST, STATE_NONE},
+    {"strcat strncat", "ar", RESULT_FIRST, STATE_NONE},
     {"sprintf", "wr", RESULT_OPAQUE, STATE_NONE},
-    {"snprintf", "w-r", RESULT_OPAQUE, STATE_NONE},
+    {"snprintf", "wnr", RESULT_OPAQUE, STATE_NONE},
+    {"strtol strtoul strtoll strtoull strtod strtof strtold", "rs-", RESULT_OPAQUE, STATE_NONE},
     {"sscanf", "rri", RESULT_OPAQUE, STATE_NONE},
 
     {"malloc calloc aligned_alloc memalign alloca", "-", RESULT_FRESH, STATE_NONE},
     {"strdup strndup", "r", RESULT_FRESH, STATE_NONE},
     {"realloc", "u-", RESULT_FRESH, STATE_NONE},
-    {"free", "w", RESULT_OPAQUE, STATE_NONE},
+    {"free", "x", RESULT_OPAQUE, STATE_NONE},
 
     {"printf puts putchar perror wprintf", "r", RESULT_OPAQUE, STATE_STREAMS},
     {"fprintf", "-r", RESULT_OPAQUE, STATE_STREAMS},
-    {"fputs fwrite", "r-", RESULT_OPAQUE, STATE_STREAMS},
+    {"fputs fwrite", "b-", RESULT_OPAQUE, STATE_STREAMS},
     {"fopen remove rename", "r", RESULT_INPUT, STATE_STREAMS},
     {"fputc putc fflush fclose fseek rewind ungetc clearerr", "-", RESULT_OPAQUE, STATE_STREAMS},
     {"getchar getc fgetc feof ferror ftell", "-", RESULT_INPUT, STATE_STREAMS},
@@ -124,11 +125,10 @@ ArgumentUse library_use(const LibraryFunction *function, unsigned argument)
 
 bool library_writes(const LibraryFunction *function, unsigned argument)
 {
-    ArgumentUse use = library_use(function, argument);
-    return use != USE_VALUE && use != USE_COUNT && use != USE_READ && use != USE_READ_COUNTED;
+    return strchr(WRITING_USES, (int)library_use(function, argument)) != NULL;
 }
 
 bool library_forgets_arguments(const LibraryFunction *function)
 {
-    return function->state != STATE_STRTOK;
+    return function->state != STATE_STRTOK && !g_str_has_prefix(function->arguments, "rs");
 }

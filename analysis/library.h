@@ -7,16 +7,22 @@
 /* What a function does with one argument. */
 typedef enum {
     USE_VALUE = '-',
-    USE_COUNT = 'n',        /* a number of bytes */
+    USE_COUNT = 'n',        /* a number of bytes, for the arguments before it */
     USE_READ_COUNTED = 'R', /* reads that many bytes */
     USE_WRITE_COUNTED = 'W',
-    USE_READ = 'r', /* reads some bytes from there on */
-    USE_WRITE = 'w',
+    USE_READ = 'b', /* reads some bytes from there on */
+    USE_WRITE = 'x',
     USE_UPDATE = 'u',
+    USE_READ_STRING = 'r',
+    USE_WRITE_STRING = 'w',
+    USE_APPEND = 'a',
     USE_STORE = 's', /* sets the one object there */
     USE_INPUT = 'i', /* may fill the object or the string there from input */
     USE_FILL = 'f',  /* may fill bytes from there on from input */
 } ArgumentUse;
+
+#define READING_USES "Rbura"
+#define WRITING_USES "Wxuwasif"
 
 typedef enum { STATE_NONE, STATE_STREAMS, STATE_RANDOM, STATE_STRTOK, STATE_CLOCK, STATE_COUNT } HiddenState;
 

@@ -126,9 +126,26 @@ static void walk_after(Walk *walk, const Node *node)
         walk_after(walk, parent);
 }
 
+typedef struct {
+    const Node *loop;
+    const Variable *variable;
+} Exposure;
+
+static bool exposes_outside(const Node *node, const void *data)
+{
+    const Exposure *exposure = data;
+    return node->kind == NODE_VARIABLE && node->variable == exposure->variable &&
+           !node_contains(exposure->loop, node) && node_exposes(node);
+}
+
 bool is_live_after(const Usage *usage, const Node *loop, const Variable *variable)
 {
-    if (!variable_is_local(variable) || usage->variables[variable->index].is_exposed)
+    const Node *root = loop;
+    while (root->parent)
+        root = root->parent;
+    if (!variable_is_local(variable) || variable->is_unusual ||
+        (usage->variables[variable->index].is_exposed &&
+         node_find(root, exposes_outside, &(Exposure){loop, variable})))
         return true;
     if (variable->declaration && node_contains(loop, variable->declaration))
         return false;

@@ -58,6 +58,14 @@ Location location_spread(Location location)
     return location;
 }
 
+Location location_of_variable(Machine *machine, const Variable *variable)
+{
+    Location location =
+        location_spread(location_of_object(machine, object_of_variable(machine, variable), variable->type));
+    location.type = NULL;
+    return location;
+}
+
 Location location_anywhere(bool is_everything)
 {
     return (Location){.size = -1, .low = -UNBOUNDED, .high = UNBOUNDED, .is_everything = is_everything};
@@ -186,7 +194,7 @@ static Location locate_temporary(Machine *machine, const Node *node)
     object->is_automatic = object->is_exposed = true;
     object->birth = ++machine->clock;
     Location location = location_of_object(machine, object, node->type);
-    memory_put(machine, &location, value);
+    access_write(machine, &location, value, node);
     return location;
 }
 

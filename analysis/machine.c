@@ -22,6 +22,7 @@ Machine *machine_new(Usage *usage)
     machine->globals = g_hash_table_new(NULL, NULL);
     machine->names = g_hash_table_new(NULL, NULL);
     machine->copies = g_hash_table_new(NULL, NULL);
+    machine->retries = g_hash_table_new(NULL, NULL);
     return machine;
 }
 
@@ -33,6 +34,7 @@ void machine_free(Machine *machine)
     g_hash_table_unref(machine->globals);
     g_hash_table_unref(machine->names);
     g_hash_table_unref(machine->copies);
+    g_hash_table_unref(machine->retries);
     solver_free(machine->solver);
     terms_free(machine->terms);
     arena_free(machine->arena);
@@ -66,6 +68,7 @@ void machine_enter(Machine *machine, const Function *function, const Node *call)
     *frame = (Frame){
         .caller = machine->frame, .function = function, .call = call, .depth = machine_depth(machine)};
     frame->objects = g_hash_table_new(NULL, NULL);
+    frame->subscripts = g_steal_pointer(&machine->subscripts);
     frame->result = object_new(machine, "the result", frame->depth);
     frame->result->is_automatic = true;
     machine->frame = frame;
@@ -173,6 +176,13 @@ void record_obstacle(Machine *machine, const Node *node, const char *code, const
     va_end(arguments);
     event->code = code;
     event->message = arena_printf(machine->arena, "%s", message);
+}
+
+void record_use(Machine *machine, const Node *node, Term *value)
+{
+    Event *event = record_event(machine, EVENT_USE, node);
+    if (event)
+        event->value = value;
 }
 
 static bool is_marker(const Term *term, const void *data)

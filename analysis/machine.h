@@ -12,6 +12,7 @@
 
 typedef struct Machine Machine;
 typedef struct Frame Frame;
+typedef struct Recursion Recursion;
 typedef struct Store Store;
 typedef struct Subscript Subscript;
 
@@ -122,7 +123,8 @@ typedef struct {
     const Run *run;
     const GPtrArray *subscripts; /* Subscript: those of a library function's array arguments */
     unsigned order;
-    bool is_partial;            /* a write that may leave bytes as they were */
+    Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
+    bool is_partial; /* a write that may leave bytes as they were */
     const char *code, *message; /* of an obstacle */
 } Event;
 
@@ -132,6 +134,8 @@ struct Frame {
     const Node *call;
     GHashTable *objects; /* Variable -> Object */
     Object *result;
+    Term **arguments;
+    Recursion *recursion;  /* set if the frame stands for all deeper calls of its function */
     GPtrArray *subscripts; /* Subscript: those of the array arguments */
     unsigned depth;        /* of the loops around the call */
 };
@@ -180,7 +184,8 @@ struct Machine {
     GHashTable *names;   /* Term -> the Node that first gave it */
     GHashTable *copies;  /* Term -> where and when a record was read */
     Object *states[STATE_COUNT];
-    GPtrArray *subscripts; /* Subscript: those of the library call that is running */
+    GPtrArray *subscripts; /* Subscript: those of the call that is being made */
+    GHashTable *retries;   /* label -> the loop that backward jumps to it make */
     unsigned clock;
     unsigned stops;  /* counts the calls that do not return */
     long fuel;       /* below 0, results mean nothing */
@@ -206,6 +211,7 @@ Object *object_of_state(Machine *machine, HiddenState state);
 Event *record_event(Machine *machine, EventKind kind, const Node *node);
 void record_obstacle(Machine *machine, const Node *node, const char *code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+void record_use(Machine *machine, const Node *node, Term *value);
 void record_escape(Machine *machine, Term *value);
 
 /* location.c */
@@ -213,6 +219,7 @@ Term *address_base(Term *address);
 Object *base_object(const Term *base); /* NULL unless it is an object's address */
 Location location_at(Machine *machine, Term *address, const Type *type);
 Location location_of_object(Machine *machine, const Object *object, const Type *type);
+Location location_of_variable(Machine *machine, const Variable *variable); /* any of its bytes, of any type */
 Location location_spread(Location location); /* any of the bytes that it may have */
 Location location_anywhere(bool is_everything);
 Term *location_pointer(Machine *machine, const Location *location);
@@ -262,7 +269,14 @@ Term *evaluate_condition(Machine *machine, const Node *node);
 
 /* call.c */
 Term *evaluate_call(Machine *machine, const Node *call);
+/* Runs the body with arguments of the parameters' types, and returns the result. */
+Term *call_in_frame(Machine *machine, const Function *function, const Node *call, Term **arguments,
+                    Recursion *recursion);
 void execute_function(Machine *machine, const Function *function);
+
+/* recursion.c */
+Term *call_recursively(Machine *machine, const Function *function, const Node *call, Term **arguments);
+Term *recursion_step(Machine *machine, const Node *call, Term **arguments);
 
 /* builtin.c */
 bool builtin_fits(const Node *call, const LibraryFunction *function);

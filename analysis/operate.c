@@ -26,18 +26,9 @@ static Term *address_from(Terms *terms, Term *number)
     Term *address = mask && mask->kind == TERM_CONSTANT && mask->value >> WORD_BITS == 0
                         ? address_from(terms, number->operands[0])
                         : NULL;
-    if (!address)
-        return NULL;
-    if ((mask->value & (mask->value + 1)) == 0)
-        return term_add(terms, term_plus(terms, address, mask->value),
-                        term_scale(terms, term_divide(terms, TERM_MODULO, address, mask->value + 1), -2));
-    Term *result = address;
-    for (Wide bit = 1; bit <= mask->value; bit *= 2) {
-        Term *is_set = term_divide(terms, TERM_FLOOR, term_divide(terms, TERM_MODULO, address, 2 * bit), bit);
-        if (mask->value & bit)
-            result = term_add(terms, term_plus(terms, result, bit), term_scale(terms, is_set, -2 * bit));
-    }
-    return result;
+    return address ? term_add(terms, term_plus(terms, address, mask->value),
+                              term_scale(terms, term_low_bits(terms, address, mask->value), -2))
+                   : NULL;
 }
 
 Term *convert(Machine *machine, Term *value, const Type *from, const Type *to)

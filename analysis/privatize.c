@@ -29,7 +29,7 @@ static bool differs_by_iteration(const Term *term, const void *trial)
     return term_is_leaf(term) && term->depth >= depth && (term->kind != TERM_COUNTER || term->depth == depth);
 }
 
-/* Whether every iteration writes the bytes that this write does in any. */
+/* Whether the last iteration writes the bytes that this write does in any. */
 static bool is_rewritten(const Trial *trial, const Group *group, const Access *write, bool *is_conditional)
 {
     Terms *terms = trial->terms;
@@ -49,7 +49,10 @@ static bool is_rewritten(const Trial *trial, const Group *group, const Access *w
         return true;
     Event end = {.at = write->event->at, .run = trial->run, .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
-    return is_impossible(trial, is_uncovered(trial, group, &last, true), last.guard);
+    Term *uncovered = is_uncovered(trial, group, &last, true);
+    if (trial->run->is_exact && trial->run->last)
+        uncovered = term_and(terms, uncovered, term_equal(terms, trial->run->counter, trial->run->last));
+    return is_impossible(trial, uncovered, last.guard);
 }
 
 static const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *is_conditional)

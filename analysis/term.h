@@ -118,6 +118,8 @@ Wide floor_divide(Wide dividend, Wide divisor);
 
 /* arithmetic.c */
 Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor); /* divisor > 0 */
+Term *term_low_bits(Terms *terms, Term *term,
+                    Wide mask); /* term & mask, for a small mask, as isl can see it */
 Term *term_wrap(Terms *terms, Term *term, const Type *type);
 Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands,
                  unsigned count);

@@ -119,7 +119,10 @@ Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t se
  */
 GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice);
 Term *product_bounds(const Trial *trial, Term *condition);
-GPtrArray *table_cases(Terms *terms, Term *overlap);
+/* table.c */
+/* The pairs of indices that solve an equation between two tables, or NULL if it is none. If they are too
+ * many, the last case is the equation itself. */
+GPtrArray *table_cases(const Trial *trial, Term *overlap);
 
 /* cover.c */
 /* That no earlier write of the same iteration set the bytes. With `is_proof` it errs towards true, else

@@ -108,18 +108,25 @@ static bool is_borrowed(const Node *address)
            (user->type->kind != TYPE_POINTER || !node_value_is_used(user));
 }
 
+static bool takes_address(const Node *whole)
+{
+    const Node *user = whole->parent;
+    return user->kind == NODE_OPAQUE || user->op == OP_ADDRESS ||
+           (whole->type->kind == TYPE_ARRAY && user->kind != NODE_SIZEOF);
+}
+
+bool node_exposes(const Node *node)
+{
+    const Node *whole = lvalue_extent(node), *user = whole->parent;
+    return takes_address(whole) &&
+           (user->kind == NODE_OPAQUE || !is_borrowed(user->op == OP_ADDRESS ? user : whole));
+}
+
 static void note_variable(Usage *usage, const Node *node)
 {
     VariableUse *use = &usage->variables[node->variable->index];
-    const Node *whole = lvalue_extent(node), *user = whole->parent;
-    bool decays = whole->type->kind == TYPE_ARRAY && user->kind != NODE_SIZEOF;
-    if (user->kind == NODE_OPAQUE) {
-        use->is_exposed = use->is_written = true;
-    } else if (user->op == OP_ADDRESS || decays) {
-        use->is_exposed |= !is_borrowed(user->op == OP_ADDRESS ? user : whole);
-        use->is_written = true;
-    }
-    use->is_written |= node_is_target(whole);
+    use->is_exposed |= node_exposes(node);
+    use->is_written |= takes_address(lvalue_extent(node)) || node_is_target(lvalue_extent(node));
 }
 
 static void note_function(Usage *usage, const Node *node, const Function *caller)

@@ -42,6 +42,7 @@ Usage *usage_new(Arena *arena, const Program *program, bool whole_program);
 const Variable *lvalue_variable(const Node *lvalue);
 /* The largest lvalue that is reached from this one without a pointer. */
 const Node *lvalue_extent(const Node *lvalue);
+bool node_exposes(const Node *node);   /* a variable's address, to a pointer that may keep it */
 bool node_is_target(const Node *node); /* of an assignment, ++ or -- */
 bool node_changes(const Node *root, const Variable *variable);
 bool node_has_side_effect(const Node *root); /* an assignment, ++ or -- */
@@ -56,11 +57,14 @@ bool calls_elsewhere(Usage *usage, const Node *root);
 /* jumps.c */
 /* A jump that keeps `root` from being executed in one pass from top to bottom, or NULL. */
 const Node *irregular_jump(const Node *root, const Node *body);
+/* The last of the label's following statements that jumps back to it, if these form a loop; or NULL. */
+const Node *retry_end(const Node *label);
 /* A `break`, `return` or `goto` that leaves the loop, or NULL. */
 const Node *leaving_jump(const Node *loop);
 
 /* liveness.c */
-/* Whether the value that the variable has at the end of the loop may be read. */
+/* Whether the value that the variable has at the end of the loop may be read, given that no address that the
+ * loop takes of it outlives the loop. */
 bool is_live_after(const Usage *usage, const Node *loop, const Variable *variable);
 
 #endif

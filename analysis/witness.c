@@ -2,7 +2,7 @@
  * them. */
 #include "analysis/trial.h"
 
-enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4, MAX_TABLE_TRIES = 4 };
+enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
 
 /* The unknowns that need values: leaves, and what is computed before the loop in ways that are not modelled.
  */
@@ -230,8 +230,8 @@ bool try_witness(Trial *trial, const Group *group, const Pair *pair)
     if (!happens)
         return false;
     Term *overlap = bytes_overlap(terms, pair_distance(trial, pair), a->size, b->size);
-    g_autoptr(GPtrArray) cases = table_cases(terms, overlap);
-    for (unsigned i = 0; cases && i < MIN(cases->len, MAX_TABLE_TRIES); i++)
+    g_autoptr(GPtrArray) cases = table_cases(trial, overlap);
+    for (unsigned i = 0; cases && i < cases->len; i++)
         if (try_equation(trial, group, pair, happens, cases->pdata[i]))
             return true;
     return !cases && try_equation(trial, group, pair, happens, overlap);

@@ -20,6 +20,9 @@ const char *const grammar_prelude =
     "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n"
     "static unsigned sum(const unsigned *from, int count) { return count > 0 ? *from + sum(from + 1, count - "
     "1) : 0; }\n"
+    "static void spread(unsigned *to, int count, int step) { if (count > 0) { spread(to + step, count - 1, "
+    "step); *to += 1; } }\n"
+    "static void mark(unsigned *to, int count) { if (count > 0) { to[0] = 1; mark(to + 1, count - 1); } }\n"
     "static unsigned first_of(struct pair both) { return both.x; }\n";
 
 #define PARAMETERS                                                                                           \
@@ -104,6 +107,12 @@ static const Rule rules[] = {
     {"idiom", 1,
      "{ unsigned *row = [|p|own|view|] + i * [|m|2|]; row[[|0|1|]] = <value>; row[[|0|1|2|]] += 1; }\n"},
     {"idiom", 1, "{ unsigned *row = rows[<small>]; row[<small>] = rows[<small>][<small>] + 1; }\n"},
+    {"idiom", 1, "mark([|a + C|own|p|] + i * [|2|4|m|], [|2|3|m|]);\n"},
+    {"idiom", 1, "spread([|a + C|own|p|] + i * [|2|4|m|], [|2|3|m|], [|1|2|]);\n"},
+    {"idiom", 1, "{ mark(w, [|4|2|]); <cell> = w[[|0|3|]]; }\n"},
+    {"idiom", 1,
+     "<dropping>{ l = [|0|1|];\nagain`: <array>i * [|4|m|] + l] = <value>; if (++l < [|4|5|m|]) goto again`; "
+     "}\n"},
     {"idiom", 1, "{ unsigned *mine = allocate(); mine[0] = <value>; <cell> = mine[0]; }\n"},
     {"idiom", 1, "memmove(&a[C + [|2|2|1|] * i], &[|b[C + |own[|]i], [|8|4|12|]);\n"},
     {"idiom", 1, "memset(grid[8 + i], 0, [|sizeof grid[0]|8|m * sizeof(unsigned)|]);\n"},
@@ -146,13 +155,13 @@ static const Rule rules[] = {
     {"index", 3, "[|2|2|3|] * i + [|0|1|2|]"},
     {"index", 1, "[|n|9|] - i"},
     {"index", 1, "[|0|m|at|j|]"},
-    {"index", 1, "i [|/|%|>>|&|] [|2|3|7|]"},
+    {"index", 1, "(i [|/|%|>>|&|^|] [|2|3|7|])"},
     {"index", 1, "(i + k) [|%|/|] [|2|11|]"},
     {"index", 1, "(i < [|3|m|12|] ? i : [|3|m|-i|])"},
     {"index", 1, "([|unsigned|signed|] char)(i * [|20|64|])"},
     {"index", 1, "(int)(i + [|0xFFFFFFFFu|1u + 0xFFFFFFFFu|])"},
     {"index", 1, "[|order[|folded[|key[C + |]i]"},
-    {"index", 1, "i * [|m|k|i|]"},
+    {"index", 1, "i * [|m|k|i|(i - 5)|]"},
     {"inner index", 24, "i * [|m|m|(m + 1)|4|n|] + j"},
     {"inner index", 4, "[|j * n + i|j * 11 + i|]"},
     {"inner index", 4, "[|j|i + j|i - j|]"},

@@ -76,6 +76,10 @@ static unsigned run(const Claim *claim, Entry *entry, uint64_t seed)
         memcpy(regions[i].address, noise() + draw(&seed, NOISE_WORDS / 2), regions[i].size);
         trace_watch(regions[i].name, regions[i].address, regions[i].size);
     }
+    /* Some witnesses need a sum that wraps around. Only subscripts must stay small. */
+    for (int i = 0; i < REGION_COUNT && seed % 8 == 0; i++)
+        if (regions[i].address != key && draw(&(uint64_t){seed + (uint64_t)i * 7919}, 2))
+            memset(regions[i].address, 0xff, regions[i].size);
     int values[3];
     for (int i = 0; i < 3; i++)
         values[i] = claim->parameters[i] != ANY ? claim->parameters[i]

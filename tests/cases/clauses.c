@@ -218,3 +218,34 @@ void members(struct sums *sums)
     for (int i = 0; i < 64; i++) /* expect: sequential flow-dependence */
         sums->parts[0] += a[i];
 }
+
+double set_by_last_iteration(void)
+{
+    double t = 0;
+    for (int i = 0; i < 64; i++) /* expect: parallel lastprivate(t) */
+        if (i > 3)
+            t = a[i];
+    return t;
+}
+
+double pointer_to_private_copy(void)
+{
+    double t = 0, *p = a;
+    for (int i = 0; i < 64; i++) { /* expect: sequential output-dependence */
+        p = &t;
+        t = a[i];
+    }
+    return *p;
+}
+
+unsigned masks(const unsigned *values)
+{
+    unsigned bits = ~0U;
+    _Bool all = 1;
+    for (int i = 0; i < 64; i++) { /* expect: parallel reduction(&:bits) reduction(&&:all) */
+        bits &= values[i];
+        bits &= 0xff;
+        all &= values[i] > 9;
+    }
+    return bits + all;
+}
