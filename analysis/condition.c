@@ -57,13 +57,6 @@ static GHashTable *name_unknowns(const Trial *trial, const GPtrArray *cases, Ter
     return names;
 }
 
-static bool is_data(const Term *term, const void *trial)
-{
-    const Term *own = term->kind == TERM_COPY ? term->data : term;
-    return (term_is_leaf(own) || own->kind == TERM_APPLY) && own->kind != TERM_COUNTER &&
-           own->depth >= ((const Trial *)trial)->target.depth;
-}
-
 /* A condition is of use only if both accesses still happen under it, and the loop can still be long. */
 static Term *useful_run(const Trial *trial, Term *guards)
 {
@@ -78,7 +71,7 @@ static char *condition_for(const Trial *trial, const Pair *pair)
 {
     Terms *terms = trial->terms;
     Term *distance = term_add(terms, pair_distance(trial, pair), pair_same_base(trial, pair));
-    if (!term_find(terms, distance, is_parameter, trial->names) || term_find(terms, distance, is_data, trial))
+    if (!term_find(terms, distance, is_parameter, trial->names) || term_find(terms, distance, is_loop_data, trial))
         return NULL;
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     Term *core = term_and(terms, pair_order(trial, pair), term_less(terms, terms->no, distance));

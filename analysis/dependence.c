@@ -123,13 +123,19 @@ Term *pair_distance(const Trial *trial, const Pair *pair)
     return term_rewrite(trial->terms, distance, spell_out_bits, NULL);
 }
 
-/* In a guard, a difference that wraps around is a common way to test a range, so it stays. */
-static Term *drop_wrap(Terms *terms, Term *term, void *is_guard)
+bool is_loop_data(const Term *term, const void *trial)
+{
+    return term_is_leaf(term) && term->kind != TERM_COUNTER && term->depth >= ((const Trial *)trial)->target.depth &&
+           !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
+}
+
+/* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it stays. */
+static Term *drop_wrap(Terms *terms, Term *term, void *trial)
 {
     if (term->kind != TERM_WRAP || term->type->size < type_int.size ||
-        (is_guard && term->operands[0]->low < 0))
+        (trial && (term->operands[0]->low < 0 || term_find(terms, term, is_loop_data, trial))))
         return NULL;
-    return term_rewrite(terms, term->operands[0], drop_wrap, is_guard);
+    return term_rewrite(terms, term->operands[0], drop_wrap, trial);
 }
 
 /* Whether the condition says that the two iterations are one. */
@@ -192,7 +198,7 @@ GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wra
     Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
     Term *guards = pair_guards(trial, pair);
     if (ignores_wraps)
-        guards = term_rewrite(terms, guards, drop_wrap, terms);
+        guards = term_rewrite(terms, guards, drop_wrap, (void *)trial);
     g_autoptr(GPtrArray) simplest = affine_cases(trial, overlap, 0);
     GPtrArray *remaining = remaining_cases(trial, simplest, core, guards, limit);
     for (unsigned choice = 1; choice < MAX_STRIDE_CHOICES && remaining->len > 0; choice++) {

@@ -260,6 +260,7 @@ static void visit_inside(Machine *machine, const Run *settled)
     Control before = control_now(machine);
     Run *run = run_begin(machine, loop);
     run->plan = settled->plan;
+    run->settled = settled;
     execute_iteration(machine, run);
     collect_exits(machine, run, before);
     run_end(machine, run, trail);

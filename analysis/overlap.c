@@ -74,15 +74,41 @@ static void doubt_pointer(Trial *trial, const Group *group)
                             : trial_printf(trial, "`%s` may read what the loop writes", text));
 }
 
-/* Where a pointer that an outer loop changes leads in that loop's first iteration. */
-static const Term *first_base(const Trial *trial, Term *base)
+static void add_bases(GPtrArray *bases, Term *pointer)
 {
-    if (base->kind != TERM_LOAD || !base->run || base->depth >= trial->target.depth)
-        return base;
+    Term *base = pointer ? address_base(pointer) : NULL;
+    if (!base || g_ptr_array_find(bases, base, NULL))
+        return;
+    g_ptr_array_add(bases, base);
+    for (unsigned i = 1; base->kind == TERM_SELECT && i < base->count; i++)
+        add_bases(bases, base->operands[i]);
+}
+
+/* The base itself and, for a pointer that an outer loop changes, those that it is seen to get. */
+static GPtrArray *known_bases(const Trial *trial, Term *base)
+{
+    GPtrArray *bases = g_ptr_array_new();
+    add_bases(bases, base);
+    if (base->kind != TERM_LOAD || !base->run || !base->run->settled || base->depth >= trial->target.depth)
+        return bases;
     Location at = location_at(trial->machine, base->operands[0], base->type);
-    Term *when = trial->terms->yes,
-         *first = at.base ? address_base(memory_origin(trial->machine, &at, &when)) : NULL;
-    return first ? first : base;
+    Term *when = trial->terms->yes;
+    add_bases(bases, at.base ? memory_origin(trial->machine, &at, &when) : NULL);
+    const GPtrArray *stores = base->run->settled->stores;
+    for (unsigned i = 0; i < stores->len; i++)
+        if (((const Store *)stores->pdata[i])->at.address == at.address)
+            add_bases(bases, ((const Store *)stores->pdata[i])->value);
+    return bases;
+}
+
+/* An assumption that the program itself seems to break is of no use. */
+static bool may_be_one(const Trial *trial, const Group *a, const Group *b)
+{
+    g_autoptr(GPtrArray) left = known_bases(trial, a->base), right = known_bases(trial, b->base);
+    for (unsigned i = 0; i < left->len; i++)
+        if (g_ptr_array_find(right, left->pdata[i], NULL))
+            return true;
+    return false;
 }
 
 static void check_written(Trial *trial, unsigned at)
@@ -99,9 +125,8 @@ static void check_written(Trial *trial, unsigned at)
             return;
         }
         const char *name = group_name(trial, other);
-        if (first_base(trial, group->base) == first_base(trial, other->base)) {
-            trial_doubt(trial, trial->loop, "unknown-pointer",
-                        trial_printf(trial, "%s and %s lead to the same object at first, and later may not",
+        if (may_be_one(trial, group, other)) {
+            trial_doubt(trial, trial->loop, "may-depend", trial_printf(trial, "%s and %s may be given the same object",
                                      group_name(trial, group), name));
             return;
         }

@@ -10,14 +10,16 @@ bool is_varying_entry(const Term *term, const void *trial)
            term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
 }
 
-/* The array elements in an access's guard: those of one table, or without one all. */
+/* The array elements that bound the inner loops around an access: those of one table, or without one all. */
 static GPtrArray *entries_in(const Trial *trial, const Access *access, const Term *table)
 {
-    GPtrArray *entries = term_collect(trial->terms, access->guard, TERM_LOAD);
-    for (unsigned i = entries->len; i-- > 0;) {
-        const Term *load = entries->pdata[i];
-        if (!is_varying_entry(load, trial) || (table && address_base(load->operands[0]) != table))
-            g_ptr_array_remove_index(entries, i);
+    GPtrArray *entries = g_ptr_array_new();
+    for (const Run *run = access->event->run; run != trial->run; run = run->outer) {
+        Term *ends[] = {run->first, run->last};
+        for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+            for (unsigned j = 0; ends[i] && j < sum_count(ends[i]); j++)
+                if (is_varying_entry(sum_monomial(ends[i], j), trial) && (!table || address_base(sum_monomial(ends[i], j)->operands[0]) == table))
+                    g_ptr_array_add(entries, sum_monomial(ends[i], j));
     }
     return entries;
 }

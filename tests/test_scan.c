@@ -131,6 +131,23 @@ static void test_crash_costs_one_file(void)
     g_assert_cmpstr(json_text(json_first(report, "files")->next, "status"), ==, "ok");
 }
 
+/* Each level multiplies the calls that would have to be followed. */
+static void test_budget(void)
+{
+    g_autoptr(GString) source = g_string_new("static void f0(int *p) { *p += 1; }\n");
+    for (int level = 1; level <= 8; level++) {
+        g_string_append_printf(source, "static void f%d(int *p) {", level);
+        for (int call = 0; call < 8; call++)
+            g_string_append_printf(source, " f%d(p);", level - 1);
+        g_string_append(source, " }\n");
+    }
+    g_string_append(source, "void g(int *a) { for (int i = 0; i < 9; i++) f8(a + i); for (int i = 0; i < 9; i++) a[i] = 0; }\n");
+    write_text("a.c", source->str);
+    g_autoptr(cJSON) report = scan_json("--no-mlm a.c", 0);
+    g_assert_cmpstr(json_text(json_first(first_loop(report), "static.reasons"), "code"), ==, "budget");
+    g_assert_cmpstr(json_text(first_loop(report)->next, "static.verdict"), ==, "parallel");
+}
+
 static void test_folders(void)
 {
     write_text("src/b.c", shift);
@@ -201,6 +218,7 @@ int main(int count, char **arguments)
     tests_add("/scan/bad-input", test_bad_input);
     tests_add("/scan/bad-usage", test_bad_usage);
     tests_add("/scan/crash-costs-one-file", test_crash_costs_one_file);
+    tests_add("/scan/budget", test_budget);
     tests_add("/scan/folders", test_folders);
     tests_add("/scan/text-stays-text", test_text_stays_text);
     tests_add("/scan/colour", test_colour);

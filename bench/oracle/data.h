@@ -22,7 +22,7 @@ union mixed {
 };
 
 extern unsigned a[LENGTH], b[LENGTH], grid[GRID][GRID], bins[8], total, gain;
-extern int key[LENGTH];
+extern int key[LENGTH], starts[GRID];
 extern unsigned long longs[LENGTH];
 extern struct pair pairs[LENGTH];
 extern struct flags flags[LENGTH];

@@ -12,7 +12,7 @@
 enum { PROOF_INPUTS = 24, WITNESS_INPUTS = 20000, ROWS = 16, ROW_LENGTH = 32, ALLOCATIONS = 80 };
 
 unsigned a[LENGTH], b[LENGTH], grid[GRID][GRID], bins[8], total, gain;
-int key[LENGTH];
+int key[LENGTH], starts[GRID];
 unsigned long longs[LENGTH];
 struct pair pairs[LENGTH];
 struct flags flags[LENGTH];
@@ -80,6 +80,8 @@ static unsigned run(const Claim *claim, Entry *entry, uint64_t seed)
     for (int i = 0; i < REGION_COUNT && seed % 8 == 0; i++)
         if (regions[i].address != key && draw(&(uint64_t){seed + (uint64_t)i * 7919}, 2))
             memset(regions[i].address, 0xff, regions[i].size);
+    for (int i = 0; i < GRID; i++)
+        starts[i] = (int)draw(&seed, 3) + (i > 0 && (claim->needs_rising || seed % 4 == 0) ? starts[i - 1] : 0);
     int values[3];
     for (int i = 0; i < 3; i++)
         values[i] = claim->parameters[i] != ANY ? claim->parameters[i]

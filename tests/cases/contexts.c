@@ -109,7 +109,7 @@ void backward_jump(int again)
 {
     double *p = a;
 top:
-    for (int i = 0; i < 100; i++) /* expect: conditional p does not overlap b */
+    for (int i = 0; i < 100; i++) /* expect: unknown may be given the same object */
         p[i] = b[i + 1];
     p = b;
     if (again--)
@@ -128,7 +128,7 @@ void same_object_at_first(double *other)
 {
     double *p = a;
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < 100; i++) /* expect: unknown lead to the same object at first */
+        for (int i = 0; i < 100; i++) /* expect: unknown may be given the same object */
             p[i] = a[i + 1];
         p = other;
     }
