@@ -71,7 +71,8 @@ static char *condition_for(const Trial *trial, const Pair *pair)
 {
     Terms *terms = trial->terms;
     Term *distance = term_add(terms, pair_distance(trial, pair), pair_same_base(trial, pair));
-    if (!term_find(terms, distance, is_parameter, trial->names) || term_find(terms, distance, is_loop_data, trial))
+    if (!term_find(terms, distance, is_parameter, trial->names) ||
+        term_find(terms, distance, is_loop_data, trial))
         return NULL;
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     Term *core = term_and(terms, pair_order(trial, pair), term_less(terms, terms->no, distance));

@@ -125,11 +125,13 @@ Term *pair_distance(const Trial *trial, const Pair *pair)
 
 bool is_loop_data(const Term *term, const void *trial)
 {
-    return term_is_leaf(term) && term->kind != TERM_COUNTER && term->depth >= ((const Trial *)trial)->target.depth &&
+    return term_is_leaf(term) && term->kind != TERM_COUNTER &&
+           term->depth >= ((const Trial *)trial)->target.depth &&
            !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
 }
 
-/* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it stays. */
+/* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it
+ * stays. */
 static Term *drop_wrap(Terms *terms, Term *term, void *trial)
 {
     if (term->kind != TERM_WRAP || term->type->size < type_int.size ||

@@ -2,7 +2,7 @@
 #include "analysis/trial.h"
 
 /* The work that one loop may take: steps of the machine, and cases for isl. */
-enum { MACHINE_WORK = 3000000, SOLVER_WORK = 60000, MAX_PAIRS = 24 };
+enum { MACHINE_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000, MAX_PAIRS = 24 };
 
 static bool is_decided(const Trial *trial)
 {
@@ -46,13 +46,20 @@ static const Node *index_array_of(const Trial *trial, const Pair *pair)
     return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
 }
 
+static void doubt_budget(Trial *trial)
+{
+    trial_doubt(trial, trial->loop, "budget", "the loop is too large to analyse within the work limit");
+}
+
 static void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
     HiddenState state = group->object ? group->object->state : STATE_NONE;
     const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
     const Node *index = index_array_of(trial, pair);
-    if (state != STATE_NONE)
+    if (solver_is_spent(trial->machine->solver))
+        doubt_budget(trial);
+    else if (state != STATE_NONE)
         trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
                     trial_printf(trial, "if several iterations call `%s`, their order matters",
                                  trial_text(trial, write->node->children[0])));
@@ -134,7 +141,17 @@ static void judge_group(Trial *trial, const Group *group)
                     trial_printf(trial,
                                  "`%s` looks like a reduction, but no clause was found that keeps its result",
                                  trial_text(trial, write->node)));
-    judge_conflicts(trial, group, flows, as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE);
+    judge_conflicts(trial, group, flows,
+                    as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
+                        solver_is_spent(trial->machine->solver));
+}
+
+/* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
+static void limit_work(const Trial *trial)
+{
+    Solver *solver = trial->machine->solver;
+    long left = solver_allow(solver, 0);
+    solver_allow(solver, trial->verdict.kind == VERDICT_UNKNOWN ? MIN(left, WITNESS_WORK) : left);
 }
 
 /* Input and output come first, as they make the plainest reason. */
@@ -147,6 +164,7 @@ static void judge_groups(Trial *trial)
             if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
                 is_iteration_local(trial, group->base))
                 continue;
+            limit_work(trial);
             if (!group->object || group->object != object_of_variable(trial->machine, trial->counter))
                 judge_group(trial, group);
         }
@@ -191,11 +209,9 @@ static void hold_trial(Trial *trial)
     trial->run = run_loop(machine, trial->loop);
     if (trial->run)
         judge_events(trial);
-    bool is_spent = solver_is_spent(machine->solver) && trial->verdict.kind == VERDICT_UNKNOWN &&
-                    g_str_equal(trial->verdict.reason.code, "may-depend");
-    if (machine->fuel < 0 || is_spent) {
+    if (machine->fuel < 0) {
         trial->verdict.kind = VERDICT_PARALLEL;
-        trial_doubt(trial, trial->loop, "budget", "the loop is too large to analyse within the work limit");
+        doubt_budget(trial);
     }
     machine->target = NULL;
     machine->stops = stops;

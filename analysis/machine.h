@@ -88,7 +88,7 @@ struct Run {
     Run *outer;
     unsigned depth, time, first_event;
     Plan *plan;
-    const Run *settled; /* an earlier, complete pass under the same plan, if any */
+    const Run *settled;       /* an earlier, complete pass under the same plan, if any */
     const Induction *primary; /* the induction that the test bounds */
     Term *counter;            /* rises from `first`, by at least `gap` an iteration */
     Term *first, *gap;

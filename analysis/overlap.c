@@ -126,7 +126,8 @@ static void check_written(Trial *trial, unsigned at)
         }
         const char *name = group_name(trial, other);
         if (may_be_one(trial, group, other)) {
-            trial_doubt(trial, trial->loop, "may-depend", trial_printf(trial, "%s and %s may be given the same object",
+            trial_doubt(trial, trial->loop, "may-depend",
+                        trial_printf(trial, "%s and %s may be given the same object",
                                      group_name(trial, group), name));
             return;
         }

@@ -119,7 +119,10 @@ static void judge_at_call(Machine *machine, const Node *loop, void *data)
     Verdict verdict =
         contexts->count < MAX_CONTEXTS ? judge_loop(machine, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
     merge_context(contexts, &verdict);
-    prover->wanted[loop->loop->index] = contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL;
+    bool is_lost = verdict.kind == VERDICT_UNKNOWN &&
+                   (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || is_feared(&verdict));
+    prover->wanted[loop->loop->index] =
+        contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL && !is_lost;
 }
 
 static bool calls_followed(const Prover *prover, unsigned function)

@@ -18,7 +18,8 @@ static GPtrArray *entries_in(const Trial *trial, const Access *access, const Ter
         Term *ends[] = {run->first, run->last};
         for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
             for (unsigned j = 0; ends[i] && j < sum_count(ends[i]); j++)
-                if (is_varying_entry(sum_monomial(ends[i], j), trial) && (!table || address_base(sum_monomial(ends[i], j)->operands[0]) == table))
+                if (is_varying_entry(sum_monomial(ends[i], j), trial) &&
+                    (!table || address_base(sum_monomial(ends[i], j)->operands[0]) == table))
                     g_ptr_array_add(entries, sum_monomial(ends[i], j));
     }
     return entries;

@@ -102,7 +102,7 @@ Term *second(const Trial *trial, Term *term);
 bool is_impossible(const Trial *trial, Term *core, Term *side);
 Term *relevant_part(const Trial *trial, Term *core, Term *side);
 bool is_loop_data(const Term *term, const void *trial); /* a TermTest: it varies, and is no counter */
-bool may_not_run(const Trial *trial); /* the loop may have no iteration */
+bool may_not_run(const Trial *trial);                   /* the loop may have no iteration */
 Term *pair_order(const Trial *trial, const Pair *pair);
 Term *pair_guards(const Trial *trial, const Pair *pair);
 Term *pair_same_base(const Trial *trial, const Pair *pair);

@@ -1,5 +1,7 @@
 #include "mlm/matrix.h"
 
+#include <stdlib.h> /* for __GLIBC__, whose loader makes the choice of processor */
+
 enum { BLOCK_ROWS = 6 };
 
 typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias));

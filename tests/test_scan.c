@@ -141,7 +141,9 @@ static void test_budget(void)
             g_string_append_printf(source, " f%d(p);", level - 1);
         g_string_append(source, " }\n");
     }
-    g_string_append(source, "void g(int *a) { for (int i = 0; i < 9; i++) f8(a + i); for (int i = 0; i < 9; i++) a[i] = 0; }\n");
+    g_string_append(
+        source,
+        "void g(int *a) { for (int i = 0; i < 9; i++) f8(a + i); for (int i = 0; i < 9; i++) a[i] = 0; }\n");
     write_text("a.c", source->str);
     g_autoptr(cJSON) report = scan_json("--no-mlm a.c", 0);
     g_assert_cmpstr(json_text(json_first(first_loop(report), "static.reasons"), "code"), ==, "budget");

@@ -87,12 +87,13 @@ static void add_witness(GString *traced, GString *claims, Sample *sample, unsign
                 (const char *[]){WATCHES, "trace_begin(1);", "trace_iteration(i);", "trace_end();"});
     const cJSON *earlier = member(reason, "accesses")->child, *later = earlier ? earlier->next : NULL,
                 *parameters = member(reason, "parameters");
-    g_string_append_printf(
-        claims, "{traced%u, 0, traced%u%s, \"\", 0, 0, 0, {%d, %d}, {%d, %d}, {%d, %d, %d}},\n", number, number,
-        strstr(traced->str + begin, "_callee") ? "_callee" : "", number_or_any(member(earlier, "iteration")),
-        number_or_any(member(later, "iteration")), !g_str_equal(code, "anti-dependence"),
-        !g_str_equal(code, "flow-dependence"), number_or_any(member(parameters, "n")),
-        number_or_any(member(parameters, "m")), number_or_any(member(parameters, "k")));
+    g_string_append_printf(claims,
+                           "{traced%u, 0, traced%u%s, \"\", 0, 0, 0, {%d, %d}, {%d, %d}, {%d, %d, %d}},\n",
+                           number, number, strstr(traced->str + begin, "_callee") ? "_callee" : "",
+                           number_or_any(member(earlier, "iteration")),
+                           number_or_any(member(later, "iteration")), !g_str_equal(code, "anti-dependence"),
+                           !g_str_equal(code, "flow-dependence"), number_or_any(member(parameters, "n")),
+                           number_or_any(member(parameters, "m")), number_or_any(member(parameters, "k")));
 }
 
 /* The elements of a section such as `r[m:2]` are watched under the name of its variable. */
@@ -139,9 +140,10 @@ static void add_proof(GString *traced, GString *parallel, GString *claims, Sampl
     g_autofree char *names = g_strdelimit(g_strdup(pragma), "(),:[", ' ');
     g_string_append_printf(traced, "Entry parallel%u;\n", number);
     g_string_append_printf(
-        claims, "{traced%u, parallel%u, 0, \"%s \", %d, %d, %d, {ANY, ANY}, {0, 0}, {ANY, ANY, ANY}},\n", number,
-        number, names, strstr(sample->statement, "overlap") != NULL,
-        strstr(sample->statement, "at least once") != NULL, strstr(sample->statement, "never decrease") != NULL);
+        claims, "{traced%u, parallel%u, 0, \"%s \", %d, %d, %d, {ANY, ANY}, {0, 0}, {ANY, ANY, ANY}},\n",
+        number, number, names, strstr(sample->statement, "overlap") != NULL,
+        strstr(sample->statement, "at least once") != NULL,
+        strstr(sample->statement, "never decrease") != NULL);
 }
 
 static void write_claims(Sample *samples, unsigned count, const GString *plain, const cJSON *report,

@@ -81,7 +81,8 @@ static unsigned run(const Claim *claim, Entry *entry, uint64_t seed)
         if (regions[i].address != key && draw(&(uint64_t){seed + (uint64_t)i * 7919}, 2))
             memset(regions[i].address, 0xff, regions[i].size);
     for (int i = 0; i < GRID; i++)
-        starts[i] = (int)draw(&seed, 3) + (i > 0 && (claim->needs_rising || seed % 4 == 0) ? starts[i - 1] : 0);
+        starts[i] =
+            (int)draw(&seed, 3) + (i > 0 && (claim->needs_rising || seed % 4 == 0) ? starts[i - 1] : 0);
     int values[3];
     for (int i = 0; i < 3; i++)
         values[i] = claim->parameters[i] != ANY ? claim->parameters[i]

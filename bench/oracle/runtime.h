@@ -20,7 +20,7 @@ typedef struct {
     const char *clauses;  /* the variables of its clauses, each between spaces */
     bool needs_apart;     /* it holds only if pointers do not overlap */
     bool needs_iteration; /* or only if the loop runs */
-    bool needs_rising; /* or only if `starts` never decreases */
+    bool needs_rising;    /* or only if `starts` never decreases */
     int counters[2];      /* of a witness, or ANY */
     bool writes[2];
     int parameters[3]; /* n, m and k, or ANY */
