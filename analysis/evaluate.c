@@ -129,12 +129,21 @@ static Term *evaluate_list(Machine *machine, const Node *node)
         parts[i] = evaluate(machine, node->children[i]);
         record_escape(machine, parts[i]);
     }
-    return term_apply(machine->terms, APPLY_OTHER, node->type, node, parts, node->count);
+    return term_apply(machine->terms, APPLY_LIST, node->type, node, parts, node->count);
 }
 
-/* The operand of a sizeof whose type has a variable length is evaluated (C11 6.5.3.4p2). */
+static bool has_effect(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node_is_step(node);
+}
+
+/* The operand of a sizeof whose type has a variable length is evaluated (C11 6.5.3.4p2), but libclang may
+ * list it twice. */
 static Term *evaluate_sizeof(Machine *machine, const Node *node)
 {
+    if (node_find(node, has_effect, NULL))
+        execute_opaque(machine, node);
     for (unsigned i = 0; i < node->count; i++)
         evaluate(machine, node->children[i]);
     const Type *type = node->count == 1 ? node->children[0]->type : NULL;

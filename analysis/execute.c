@@ -113,7 +113,7 @@ void define_variable(Machine *machine, const Variable *variable, Term *value, co
                                                    .depth = machine_depth(machine)});
     if (value)
         access_write(machine, &at,
-                     variable->type->kind == TYPE_ARRAY
+                     variable->type->kind == TYPE_ARRAY && address_base(value)
                          ? term_apply(machine->terms, APPLY_OTHER, NULL, NULL, &value, 1)
                          : value,
                      node);

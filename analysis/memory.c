@@ -72,11 +72,37 @@ static bool crosses(Machine *machine, Lookup *lookup)
 
 static Term *look(Machine *machine, Lookup lookup);
 
+/* A member or an element that a plain initialiser list set. */
+static Term *look_in_list(Machine *machine, const Location *at, const Store *store)
+{
+    const Node *list = store->value && store->value->kind == TERM_APPLY && store->value->value == APPLY_LIST
+                           ? store->value->data
+                           : NULL;
+    if (!list || list->is_implicit || store->at.base != at->base || !at->type || !type_is_scalar(at->type) ||
+        at->is_bit_field || at->size < 0)
+        return NULL;
+    const Term *offset = term_subtract(machine->terms, at->address, store->at.address);
+    const Type *element = list->type->element;
+    for (unsigned i = 0; i < list->count && offset->kind == TERM_CONSTANT; i++) {
+        const Node *item = list->children[i];
+        bool is_member =
+            item->initialised && item->initialised == at->field && item->initialised->offset == offset->value;
+        bool is_element = element && element->size > 1 && element->kind == at->type->kind &&
+                          element->size == at->size && element->is_signed == at->type->is_signed &&
+                          offset->value == (Wide)i * element->size;
+        if (is_member || is_element)
+            return convert(machine, store->value->operands[i], item->type, at->type);
+    }
+    return NULL;
+}
+
 /* A part of a record that was copied as a whole is looked up in the original. */
 static Term *look_in_copy(Machine *machine, const Lookup *lookup, const Store *store)
 {
     const Lookup *source = store->value ? g_hash_table_lookup(machine->copies, store->value) : NULL;
-    if (!source || store->at.base != lookup->at.base || lookup->at.size < 0 || lookup->at.is_bit_field)
+    if (!source)
+        return look_in_list(machine, &lookup->at, store);
+    if (store->at.base != lookup->at.base || lookup->at.size < 0 || lookup->at.is_bit_field)
         return NULL;
     Term *offset = term_subtract(machine->terms, lookup->at.address, store->at.address);
     if (offset->low < 0 || offset->high + lookup->at.size > store->at.size)
@@ -84,6 +110,7 @@ static Term *look_in_copy(Machine *machine, const Lookup *lookup, const Store *s
     Lookup inner = *source;
     inner.at = location_at(machine, term_add(machine->terms, source->at.address, offset), lookup->at.type);
     inner.at.is_punned = lookup->at.is_punned || source->at.is_punned;
+    inner.at.field = lookup->at.field;
     inner.choices = lookup->choices + 1;
     return look(machine, inner);
 }

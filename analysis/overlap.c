@@ -84,11 +84,15 @@ static void add_bases(GPtrArray *bases, Term *pointer)
         add_bases(bases, base->operands[i]);
 }
 
-/* The base itself and, for a pointer that an outer loop changes, those that it is seen to get. */
+/* The base itself, and those that its pointer is seen to get from an outer loop or in a way that is not
+ * modelled. */
 static GPtrArray *known_bases(const Trial *trial, Term *base)
 {
     GPtrArray *bases = g_ptr_array_new();
     add_bases(bases, base);
+    const Store *store = base->kind == TERM_LOAD ? base->data : NULL;
+    if (store && store->value && store->at.base == address_base(base->operands[0]))
+        g_ptr_array_extend_and_steal(bases, term_collect(trial->terms, store->value, TERM_OBJECT));
     if (base->kind != TERM_LOAD || !base->run || !base->run->settled || base->depth >= trial->target.depth)
         return bases;
     Location at = location_at(trial->machine, base->operands[0], base->type);

@@ -48,6 +48,7 @@ enum {
     APPLY_MINIMUM,
     APPLY_MAXIMUM,
     APPLY_TABLE, /* an entry of the Table `data` */
+    APPLY_LIST,  /* the items of the initialiser list `data` */
     APPLY_OTHER,
 };
 

@@ -182,6 +182,25 @@ static Node *read_cast(Reader *reader, CXCursor cursor)
     return node;
 }
 
+typedef struct {
+    Reader *reader;
+    CXType record;
+    Node *list;
+    unsigned at;
+} Pairing;
+
+/* Stops where braces may have been left out, as items and members then no longer go in step. */
+static enum CXVisitorResult pair_member(CXCursor member, CXClientData data)
+{
+    Pairing *pairing = data;
+    Node *item = pairing->at < pairing->list->count ? pairing->list->children[pairing->at++] : NULL;
+    if (!item || !type_is_scalar(read_type(pairing->reader, clang_getCursorType(member))) ||
+        clang_Cursor_isBitField(member))
+        return CXVisit_Break;
+    item->initialised = read_field(pairing->reader, member, pairing->record);
+    return CXVisit_Continue;
+}
+
 static Node *read_list(Reader *reader, CXCursor cursor)
 {
     Node *node = read_parts(reader, NODE_LIST, cursor);
@@ -192,6 +211,9 @@ static Node *read_list(Reader *reader, CXCursor cursor)
             item->is_implicit = node->is_implicit = true;
         }
     }
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (type.kind == CXType_Record && !node->is_implicit && !read_type(reader, type)->is_union)
+        clang_Type_visitFields(type, pair_member, &(Pairing){reader, type, node, 0});
     return node;
 }
 

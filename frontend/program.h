@@ -177,8 +177,9 @@ struct Node {
     Variable *variable;
     Function *function;
     Field *field;
-    Node *target; /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
-    Loop *loop;   /* of a `for` in the scanned file */
+    Field *initialised; /* of an item in a struct's list: its member, if that is known */
+    Node *target;       /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
+    Loop *loop;         /* of a `for` in the scanned file */
 };
 
 typedef struct {

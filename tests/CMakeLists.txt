@@ -7,6 +7,7 @@ function(add_program_test name)
   target_link_libraries(test_${name} PRIVATE support ${ARGN})
   add_dependencies(test_${name} loopjury)
   add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT G_SLICE=always-malloc) # so that ASan sees GLib's memory
 endfunction()
 
 add_program_test(cases library)
@@ -20,6 +21,7 @@ endif()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME oracle COMMAND oracle --loops 2000)
+set_tests_properties(oracle PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
 if(NOT LOOPJURY_SANITIZE)
   add_test(NAME planted-faults COMMAND ${PROJECT_SOURCE_DIR}/bench/plant-faults.sh ${PROJECT_BINARY_DIR})
 endif()

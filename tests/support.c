@@ -1,20 +1,25 @@
 #include "tests/support.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
-void tests_begin(int *count, char ***arguments)
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
-    g_test_init(count, arguments, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    (void)status;
+    (void)kind;
+    (void)place;
+    return g_remove(path);
 }
 
 static void run_in_own_folder(const void *test)
 {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
-    g_assert_cmpint(g_chdir(g_get_home_dir()), ==, 0);
+    g_autofree char *folder = g_dir_make_tmp("loopjury-test-XXXXXX", NULL);
+    g_assert_cmpint(g_chdir(folder), ==, 0);
     ((void (*)(void))test)();
     g_assert_cmpint(g_chdir("/"), ==, 0);
+    g_assert_cmpint(nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS), ==, 0);
 }
 
 void tests_add(const char *name, void (*test)(void))

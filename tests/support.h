@@ -6,8 +6,7 @@
 
 #include <stdbool.h>
 
-/* Starts GLib's test runner. Each test then has an empty folder of its own as the working directory. */
-void tests_begin(int *count, char ***arguments);
+/* Adds a test that runs in an empty folder of its own. */
 void tests_add(const char *name, void (*test)(void));
 
 void write_text(const char *path, const char *text);

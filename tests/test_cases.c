@@ -72,7 +72,7 @@ static void check_file(const void *path)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     g_autoptr(GDir) folder = g_dir_open(SOURCE_ROOT "/tests/cases", 0, NULL);
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
         g_autofree char *test = g_strconcat("/cases/", name, NULL);

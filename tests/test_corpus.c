@@ -90,7 +90,7 @@ static void test_damage(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/corpus/labels", test_labels);
     tests_add("/corpus/split", test_split);
     tests_add("/corpus/labels-are-always-masked", test_labels_are_always_masked);

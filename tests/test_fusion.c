@@ -99,7 +99,7 @@ static void test_disagreement_stands_out(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/fusion/outcomes", test_outcomes);
     tests_add("/fusion/wilson", test_wilson);
     tests_add("/fusion/summary", test_summary);

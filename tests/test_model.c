@@ -123,7 +123,7 @@ static void test_damage(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/model/sees-only-code", test_sees_only_code);
     tests_add("/model/tells-plain-loops-apart", test_tells_plain_loops_apart);
     tests_add("/model/long-loop-is-read-whole", test_long_loop_is_read_whole);

@@ -213,7 +213,7 @@ static void test_help_and_version(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/scan/json", test_json);
     tests_add("/scan/loops-from-macros", test_loops_from_macros);
     tests_add("/scan/error-proves-nothing", test_error_proves_nothing);

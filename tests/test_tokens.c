@@ -70,7 +70,7 @@ static void test_no_such_variant(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/tokens/names-kept", test_names_kept);
     tests_add("/tokens/monotonic", test_monotonic);
     tests_add("/tokens/depth", test_depth);

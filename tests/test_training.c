@@ -102,7 +102,7 @@ static void test_resumes(void)
 
 int main(int count, char **arguments)
 {
-    tests_begin(&count, &arguments);
+    g_test_init(&count, &arguments, NULL);
     tests_add("/training/shipped-model", test_shipped_model);
     tests_add("/training/learns", test_learns);
     tests_add("/training/resumes", test_resumes);

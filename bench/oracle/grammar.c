@@ -114,6 +114,9 @@ static const Rule rules[] = {
      "<dropping>{ l = [|0|1|];\nagain`: <array>i * [|4|m|] + l] = <value>; if (++l < [|4|5|m|]) goto again`; "
      "}\n"},
     {"idiom", 1, "for (l = starts[i]; l [|<|<|<=|] starts[i + [|1|1|2|]]; l++) <array>l] = <value>;\n"},
+    {"idiom", 1,
+     "{ struct span one = {[|a + C|own|p + 1|]}; unsigned *two[] = {[|a + C|own|], p}; one.data[<index>] = "
+     "two[[|0|1|]][<index>]; }\n"},
     {"idiom", 1, "{ unsigned *mine = allocate(); mine[0] = <value>; <cell> = mine[0]; }\n"},
     {"idiom", 1, "memmove(&a[C + [|2|2|1|] * i], &[|b[C + |own[|]i], [|8|4|12|]);\n"},
     {"idiom", 1, "memset(grid[8 + i], 0, [|sizeof grid[0]|8|m * sizeof(unsigned)|]);\n"},

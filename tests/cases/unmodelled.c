@@ -57,3 +57,16 @@ void linked_lists(struct node **heads)
         for (struct node *at = heads[i]; at; at = at->next)
             at->value = 0;
 }
+
+void effects_in_types(int n)
+{
+    for (int i = 0; i < 64; i++) /* expect: unknown unsupported */
+        a[i] = sizeof(int[++n]);
+    for (int i = 0; i < 64; i++) { /* expect: parallel linear(n:2) */
+        double row[++n], (*rows)[2][++n] = 0;
+        row[0] = n;
+        a[i] = row[0] + !rows;
+    }
+    for (int i = 0; i < 64; i++) /* expect: parallel reduction(+:n) */
+        a[i] = **(double(*)[++n]) & a[i];
+}
