@@ -53,7 +53,7 @@ static const LibraryFunction others[] = {
     {"strtol strtoul strtoll strtoull strtod strtof strtold", "rs-", RESULT_OPAQUE, STATE_NONE},
     {"sscanf", "rri", RESULT_OPAQUE, STATE_NONE},
 
-    {"malloc calloc aligned_alloc memalign alloca", "-", RESULT_FRESH, STATE_NONE},
+    {"malloc calloc aligned_alloc memalign", "-", RESULT_FRESH, STATE_NONE},
     {"strdup strndup", "r", RESULT_FRESH, STATE_NONE},
     {"realloc", "u-", RESULT_FRESH, STATE_NONE},
     {"free", "x", RESULT_OPAQUE, STATE_NONE},

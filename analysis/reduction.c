@@ -165,8 +165,10 @@ static Answer find_operator(const Trial *trial, const Fold *fold, const Group *g
                    stays_inside(trial, fold) == ANSWER_UNSURE;
         return is_open ? ANSWER_UNSURE : ANSWER_NO;
     }
-    const Term *entry = entry_value(trial, &first_write(group)->event->at);
-    bool is_logical = *result == REDUCE_AND || *result == REDUCE_OR;
+    const Variable *owner = group->object ? group->object->variable : NULL;
+    const Term *entry =
+        owner && type_is_scalar(owner->type) ? entry_value(trial, &first_write(group)->event->at) : NULL;
+    bool is_logical = (*result == REDUCE_AND || *result == REDUCE_OR) && fold->type->kind != TYPE_BOOL;
     /* Combining turns any true value into 1, even if no iteration did. */
     return *result == REDUCE_KEEP || (is_logical && (!entry || entry->low < 0 || entry->high > 1))
                ? ANSWER_UNSURE

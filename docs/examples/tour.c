@@ -23,10 +23,10 @@ void smooth(int n, double *x)
         x[i] = (x[i - 1] + x[i]) / 2;
 }
 
-void interleave(int n, double *x)
+void reverse(int n, double *x)
 {
     for (int i = 0; i < n; i++)
-        x[2 * i] = x[2 * i + 1];
+        x[i] = x[n - 1 - i];
 }
 
 void fill(int n, double *x)

@@ -3,8 +3,9 @@ find_path(TORCH_INCLUDE_DIR torch/csrc/api/include/torch/torch.h HINTS ${TORCH_R
 find_library(TORCH_CPU_LIBRARY torch_cpu HINTS ${TORCH_ROOT}/lib)
 find_library(C10_LIBRARY c10 HINTS ${TORCH_ROOT}/lib)
 find_library(TORCH_CUDA_LIBRARY torch_cuda HINTS ${TORCH_ROOT}/lib)
-if(NOT TORCH_INCLUDE_DIR OR NOT TORCH_CPU_LIBRARY OR NOT C10_LIBRARY)
-  message(STATUS "libtorch was not found, so loopjury-train is left out")
+find_program(CXX_COMPILER NAMES $ENV{CXX} c++ g++ clang++)
+if(NOT TORCH_INCLUDE_DIR OR NOT TORCH_CPU_LIBRARY OR NOT C10_LIBRARY OR NOT CXX_COMPILER)
+  message(STATUS "libtorch or a C++ compiler was not found, so loopjury-train is left out")
   return()
 endif()
 

@@ -249,3 +249,14 @@ unsigned masks(const unsigned *values)
     }
     return bits + all;
 }
+
+/* Combining the copies would turn the 7 into 1. */
+int logical_on_array(void)
+{
+    int flags[3] = {1, 1, 7};
+    for (int i = 0; i < 64; i++) { /* expect: unknown unclear-reduction */
+        flags[0] = flags[0] && a[i] > 0;
+        flags[1] = flags[1] && b[i] > 0;
+    }
+    return flags[0] + flags[1] + flags[2];
+}
