@@ -108,17 +108,25 @@ bool try_conditions(Trial *trial, const GArray *pairs)
     return true;
 }
 
-/* Whether plain values make a subscript wrap around below 0, as in `i - 1` from i = 0 on. */
-static bool may_wrap_downwards(const Trial *trial, const Access *access)
+/* Whether small values already make an affine part of a subscript wrap around, as `i - 1` does at i = 0. That
+ * is then what the code means, and nothing to assume away. */
+static bool wraps_early(const Trial *trial, const Access *access)
 {
     Terms *terms = trial->terms;
     g_autoptr(GPtrArray) wraps = term_collect(terms, access->offset, TERM_WRAP);
     for (unsigned i = 0; i < wraps->len; i++) {
         const Term *wrap = wraps->pdata[i];
-        g_autoptr(GPtrArray) products = term_collect(terms, wrap->operands[0], TERM_PRODUCT);
-        if (products->len == 0 && sum_constant(wrap->operands[0]) < 0 &&
-            !is_impossible(trial, term_less(terms, wrap->operands[0], term_constant(terms, wrap->low)),
-                           access->guard))
+        Term *value = wrap->operands[0];
+        g_autoptr(GPtrArray) products = term_collect(terms, value, TERM_PRODUCT);
+        Term *early = term_or(terms, term_less(terms, value, term_constant(terms, wrap->low)),
+                              term_less(terms, term_constant(terms, wrap->high), value));
+        for (unsigned j = 0; j < sum_count(value); j++)
+            early = term_and(
+                terms, early,
+                term_and(terms, term_at_most(terms, terms->no, sum_monomial(value, j)),
+                         term_at_most(terms, sum_monomial(value, j), term_constant(terms, MANY_TRIPS))));
+        if (products->len == 0 && wrap->type->size >= type_int.size &&
+            !is_impossible(trial, early, access->guard))
             return true;
     }
     return false;
@@ -128,8 +136,8 @@ bool try_without_wraps(Trial *trial, const GArray *pairs)
 {
     for (unsigned i = 0; i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
-        if (may_conflict(trial, pair, true) || may_wrap_downwards(trial, pair->first) ||
-            may_wrap_downwards(trial, pair->second))
+        if (may_conflict(trial, pair, true) || wraps_early(trial, pair->first) ||
+            wraps_early(trial, pair->second))
             return false;
     }
     trial_assume(trial, "the unsigned arithmetic in the loop's subscripts and bounds does not wrap around");

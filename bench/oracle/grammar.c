@@ -134,8 +134,8 @@ static const Rule rules[] = {
     {"plain", 12, "<dropping><cell> [|=|=|+=|] <value>;\n"},
     {"plain", 2, "<dropping>[|t|t|s|total|both.x|w[1]|*to|] = <value>;\n"},
     {"plain", 4,
-     "<dropping>[|s|s|s|total|*to|w[i & 3]|bins[key[C + i] & 7]|both.y|r[m]|] [|+=|+=|-=|*=|^=|&=|] <value> "
-     "+ 1;\n"},
+     "<dropping>[|s|s|s|total|*to|w[i & 3]|bins[key[C + i] & 7]|both.y|r[m]|] [|+=|+=|-=|*=|^=|&=|] "
+     "(<value>) / 2 + 1;\n"},
     {"plain", 1, "<dropping>s = [|s +|s * 3 +|s / 2 +|7 - 2 * s +|] <value>;\n"},
     {"plain", 1, "<dropping>{ unsigned v = <value>; if (v [|>|<|>=|!=|] s) [|s|s|t|] = v; }\n"},
     {"plain", 1, "<dropping>{ unsigned v = <value>; s = [|larger(s, v)|s < v ? s : v|s < v ? t : v|]; }\n"},
