@@ -82,8 +82,7 @@ bool bases_are_related(Machine *machine, Term *a, Term *b)
 static bool hold_like_values(const Location *a, const Location *b)
 {
     const Type *left = a->type, *right = b->type;
-    return left && right && !a->is_bit_field && !b->is_bit_field && left->kind == right->kind &&
-           left->size == right->size && left->is_signed == right->is_signed &&
+    return types_are_alike(left, right) && !a->is_bit_field && !b->is_bit_field &&
            (type_is_scalar(left) || left == right);
 }
 

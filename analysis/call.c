@@ -15,14 +15,18 @@ static bool can_be_run(const Machine *machine, const Function *function, const N
            function->parameters->len == call->count - 1;
 }
 
+static bool is_self_contained(const Summary *summary)
+{
+    return !summary->reads_pointees && !summary->has_effects &&
+           summary->reads->len + summary->writes->len == 0;
+}
+
 /* A recursion that touches no memory is better left to its summary. */
 static bool is_plain_recursion(const Machine *machine, const Function *function)
 {
-    const Summary *summary = usage_summary(machine->usage, function);
-    return machine->target && machine->frame != machine->target->frame &&
-           machine->frame->function == function &&
-           (summary->reads_pointees || summary->has_effects ||
-            summary->reads->len + summary->writes->len > 0);
+    if (!machine->target || machine->frame == machine->target->frame || machine->frame->function != function)
+        return false;
+    return !is_self_contained(usage_summary(machine->usage, function));
 }
 
 static bool runs_in_place(const Machine *machine, const Function *function)
@@ -142,8 +146,7 @@ static Term *call_by_summary(Machine *machine, const Function *function, const N
     if (summary->reads_pointees)
         read_anywhere(machine, call, false);
     Term *result = applied(machine, function, call, arguments);
-    if (!summary->is_opaque && !summary->has_effects && !summary->reads_pointees &&
-        summary->reads->len + summary->writes->len == 0 && call->type->kind != TYPE_POINTER)
+    if (!summary->is_opaque && is_self_contained(summary) && call->type->kind != TYPE_POINTER)
         return result;
     return machine_derived(machine, call->type, result);
 }

@@ -49,7 +49,7 @@ static Table *read_table(Machine *machine, const Variable *variable)
 
 static bool is_same_scalar(const Type *a, const Type *b)
 {
-    return a && type_is_scalar(a) && a->kind == b->kind && a->size == b->size && a->is_signed == b->is_signed;
+    return types_are_alike(a, b) && type_is_scalar(a);
 }
 
 Term *constant_at(Machine *machine, const Location *at)

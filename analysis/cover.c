@@ -27,12 +27,6 @@ static Term *at_first_iteration(Terms *terms, Term *term, void *depth)
     return term_equal(terms, (Term *)term->data, term->run->first);
 }
 
-static bool is_bound_copy(const Term *term, const void *data)
-{
-    (void)data;
-    return term->kind == TERM_COPY && term->value == SIDE_BOUND;
-}
-
 /* Whether "for some values of the bound atoms" means "for some iteration": they are all counters, and isl
  * sees every use of them. */
 static bool is_freely_bound(Terms *terms, Term *term)

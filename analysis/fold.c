@@ -134,10 +134,10 @@ Reduction fold_value(const Fold *fold, Term *value, Term *old)
         return REDUCE_KEEP;
     if (--fold->machine->fuel < 0)
         return REDUCE_NONE;
-    if (term_is_condition(value))
-        return fold->type->kind == TYPE_BOOL && fold_flag(fold, value, old) != REDUCE_NONE
-                   ? fold_flag(fold, value, old)
-                   : fold_logic(fold, value, old);
+    if (term_is_condition(value)) {
+        Reduction flag = fold->type->kind == TYPE_BOOL ? fold_flag(fold, value, old) : REDUCE_NONE;
+        return flag != REDUCE_NONE ? flag : fold_logic(fold, value, old);
+    }
     if (value->kind == TERM_MODULO && (value->value & (value->value - 1)) == 0)
         return combine_reductions(REDUCE_BIT_AND, fold_value(fold, value->operands[0], old));
     Reduction reduction = fold->type->kind == TYPE_INTEGER

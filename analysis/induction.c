@@ -5,11 +5,10 @@
 
 Induction *find_induction(const Plan *plan, const Location *at)
 {
-    for (unsigned i = 0; i < plan->inductions->len && at->type; i++) {
+    for (unsigned i = 0; i < plan->inductions->len; i++) {
         Induction *induction = plan->inductions->pdata[i];
         if (induction->at.address == at->address && induction->at.size == at->size &&
-            induction->at.type->kind == at->type->kind &&
-            induction->at.type->is_signed == at->type->is_signed && !at->is_bit_field)
+            types_are_alike(induction->at.type, at->type) && !at->is_bit_field)
             return induction;
     }
     return NULL;

@@ -87,8 +87,7 @@ static Term *look_in_list(Machine *machine, const Location *at, const Store *sto
         const Node *item = list->children[i];
         bool is_member =
             item->initialised && item->initialised == at->field && item->initialised->offset == offset->value;
-        bool is_element = element && element->size > 1 && element->kind == at->type->kind &&
-                          element->size == at->size && element->is_signed == at->type->is_signed &&
+        bool is_element = types_are_alike(element, at->type) && element->size > 1 &&
                           offset->value == (Wide)i * element->size;
         if (is_member || is_element)
             return convert(machine, store->value->operands[i], item->type, at->type);

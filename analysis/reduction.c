@@ -112,8 +112,7 @@ static bool has_one_type(const Group *group, const Type *type)
                               (type->kind == TYPE_OTHER && g_str_has_prefix(type->name, "_Complex")));
     for (unsigned i = 0; i < group->accesses->len && is_number; i++) {
         const Location *at = &((const Access *)group->accesses->pdata[i])->event->at;
-        if (at->field || !at->type || at->type->kind != type->kind || at->type->size != type->size ||
-            at->type->is_signed != type->is_signed)
+        if (at->field || !types_are_alike(at->type, type))
             return false;
     }
     return is_number;

@@ -16,8 +16,7 @@ static gboolean same_shape(const void *left, const void *right)
     if (a->kind != b->kind || a->count != b->count || a->value != b->value || a->data != b->data ||
         a->run != b->run)
         return false;
-    if (a->type != b->type && (!a->type || !b->type || a->type->kind != b->type->kind ||
-                               a->type->size != b->type->size || a->type->is_signed != b->type->is_signed))
+    if (a->type != b->type && !types_are_alike(a->type, b->type))
         return false;
     for (unsigned i = 0; i < a->count; i++)
         if (a->operands[i] != b->operands[i] || (a->factors && a->factors[i] != b->factors[i]))

@@ -236,8 +236,7 @@ static Node *read_unexposed(Reader *reader, CXCursor cursor)
     if (!from || from->kind == TYPE_ARRAY || from->kind == TYPE_FUNCTION) {
         if (to->element || to->kind == TYPE_FUNCTION || !from)
             return operand;
-    } else if (from->kind == to->kind && from->size == to->size && from->is_signed == to->is_signed &&
-               from->element == to->element) {
+    } else if (types_are_alike(from, to) && from->element == to->element) {
         return operand;
     }
     Node *node = reader_node(reader, NODE_CAST, cursor, 1);

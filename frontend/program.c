@@ -87,6 +87,11 @@ bool type_is_scalar(const Type *type)
     return type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
 }
 
+bool types_are_alike(const Type *a, const Type *b)
+{
+    return a && b && a->kind == b->kind && a->size == b->size && a->is_signed == b->is_signed;
+}
+
 bool variable_is_local(const Variable *variable)
 {
     return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;

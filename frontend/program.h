@@ -254,6 +254,7 @@ bool node_mentions(const Node *root, const Variable *variable);
 
 bool type_is_integer(const Type *type);
 bool type_is_scalar(const Type *type);
+bool types_are_alike(const Type *a, const Type *b); /* in kind, size and sign; never if one is NULL */
 bool variable_is_local(const Variable *variable);
 
 #endif

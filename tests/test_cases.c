@@ -6,6 +6,7 @@
 #include "tests/support.h"
 
 #include <loopjury.h>
+#include <math.h>
 #include <string.h>
 
 static char *between(const char *line, const char *begin, const char *end)
@@ -70,6 +71,22 @@ static void check_file(const void *path)
     loopjury_report_delete(report);
 }
 
+static void test_votes(void)
+{
+    const char *paths[] = {SOURCE_ROOT "/docs/examples/tour.c", NULL};
+    for (unsigned options = 0; options <= LOOPJURY_NO_MLM; options++) {
+        loopjury_scanner *scanner = loopjury_scanner_new(options, NULL, NULL, NULL);
+        loopjury_report *report = loopjury_scan(scanner, paths);
+        const loopjury_loop *sum = loopjury_report_loop(report, 0);
+        g_assert_cmpstr(loopjury_loop_vote(sum), ==, options ? NULL : "parallel");
+        g_assert_cmpstr(loopjury_loop_outcome(sum), ==, options ? NULL : "agree");
+        g_assert_true(options ? isnan(loopjury_loop_probability(sum)) : loopjury_loop_probability(sum) > 0.5);
+        g_assert_null(loopjury_report_loop(report, loopjury_report_loop_count(report)));
+        loopjury_report_delete(report);
+        loopjury_scanner_delete(scanner);
+    }
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -80,5 +97,6 @@ int main(int count, char **arguments)
             g_test_add_data_func_full(test, g_strconcat(SOURCE_ROOT "/tests/cases/", name, NULL), check_file,
                                       g_free);
     }
+    g_test_add_func("/api/votes", test_votes);
     return g_test_run();
 }
