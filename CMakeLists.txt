@@ -34,7 +34,7 @@ if(LOOPJURY_SANITIZE)
 endif()
 
 foreach(part frontend analysis mlm fusion cli)
-  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/openmp/*.c)
   add_library(${part} OBJECT ${sources})
   target_link_libraries(${part} PUBLIC PkgConfig::GLIB m)
 endforeach()

@@ -1,5 +1,5 @@
 /* The program's own reads and writes: they reach memory, and leave events. */
-#include "analysis/machine.h"
+#include "analysis/openmp/team.h"
 
 #include "frontend/spell.h"
 
@@ -52,7 +52,7 @@ static void note_obstacles(Machine *machine, const Location *at, const Node *nod
 {
     if (!machine->target || (has_base(machine, at) && !at->is_volatile))
         return;
-    const char *text = spell_node(machine->program, machine->arena, node);
+    const char *text = spell_node(machine->arena, node);
     if (at->is_volatile)
         record_obstacle(machine, node, "volatile",
                         "`%s` is volatile or atomic, so the order of its accesses may matter", text);
@@ -82,7 +82,8 @@ static Term *perform(Machine *machine, const Location *at, const Access *access)
     if (!has_base(machine, at))
         place.base = NULL;
     bool is_read = access->kind == EVENT_READ;
-    Term *value = is_read ? memory_peek(machine, &place) : access->value;
+    Term *value = is_read ? thread_view(machine, memory_peek(machine, &place)) : access->value;
+    machine->exchanges += place.is_volatile;
     Event *event = place.base ? record_event(machine, access->kind, access->node) : NULL;
     if (event) {
         event->at = place;
@@ -92,7 +93,7 @@ static Term *perform(Machine *machine, const Location *at, const Access *access)
     if (is_read)
         return value;
     if (event && value && !is_own_variable(machine, &place)) {
-        event->old = memory_peek(machine, &place);
+        event->old = thread_view(machine, memory_peek(machine, &place));
         if ((address_base(value) || !place.type || place.type->kind == TYPE_RECORD) &&
             !is_dead_after_loop(machine, &place))
             record_escape(machine, value);

@@ -1,5 +1,5 @@
 /* Calls. A body that is in sight runs in place where it can; otherwise its summary stands for it. */
-#include "analysis/machine.h"
+#include "analysis/openmp/team.h"
 
 /* Sizes in nodes. Outside the judged loop, only small functions are worth running. */
 enum { MAX_SIZE_AROUND = 150, MAX_SIZE_WITHIN = 20000, MAX_FRAMES = 12 };
@@ -36,7 +36,7 @@ static bool runs_in_place(const Machine *machine, const Function *function)
         if (frame->function == function)
             return false;
     unsigned size = function->body->last - function->body->first;
-    if (machine->target || is_followed(machine, function))
+    if (machine->target || machine->team || is_followed(machine, function))
         return size <= MAX_SIZE_WITHIN && frames < MAX_FRAMES;
     return size <= MAX_SIZE_AROUND && frames < MAX_FRAMES / 2;
 }
@@ -56,16 +56,33 @@ static void run_body(Machine *machine, Term **arguments)
     control_rejoin(machine, before);
 }
 
-void execute_function(Machine *machine, const Function *function)
+typedef struct {
+    const Function *function;
+    Term **arguments;
+} Start;
+
+static void start_function(Machine *machine, const void *data)
+{
+    const Start *start = data;
+    machine_enter(machine, start->function, NULL);
+    if (machine->target)
+        machine->target->frame = machine->frame;
+    run_body(machine, start->arguments);
+    machine_leave(machine);
+}
+
+void execute_function(Machine *machine, const Function *function, bool in_team)
 {
     Term **arguments = ARENA_NEW(machine->arena, Term *, function->parameters->len);
     for (unsigned i = 0; i < function->parameters->len; i++)
         arguments[i] =
             machine_fresh(machine, TERM_INPUT, ((const Variable *)function->parameters->pdata[i])->type);
     machine->has_inputs = true;
-    machine_enter(machine, function, NULL);
-    run_body(machine, arguments);
-    machine_leave(machine);
+    Start start = {function, arguments};
+    if (in_team)
+        execute_region(machine, &(Region){NULL, OMP_PARALLEL, function->body, start_function, &start});
+    else
+        start_function(machine, &start);
 }
 
 Term *call_in_frame(Machine *machine, const Function *function, const Node *call, Term **arguments,
@@ -126,7 +143,8 @@ static Term *call_unseen(Machine *machine, const Function *function, const Node 
 static Term *call_by_summary(Machine *machine, const Function *function, const Node *call, Term **arguments)
 {
     const Summary *summary = usage_summary(machine->usage, function);
-    if (summary->is_opaque || summary->has_effects || summary->writes_pointees || summary->writes->len > 0)
+    if (summary->is_opaque || summary->has_effects || summary->writes_pointees || summary->writes->len > 0 ||
+        (summary->has_directives && machine->is_threaded))
         record_obstacle(machine, call, "complex-call",
                         "`%s` has side effects, and is too large, recursive or irregular to follow",
                         function->name);
@@ -184,6 +202,10 @@ Term *evaluate_call(Machine *machine, const Node *call)
         arguments[i - 1] = evaluate_argument(machine, call->children[i], subscripts);
     const LibraryFunction *known = function ? library_find(function) : NULL;
     bool is_seen = function && function->body && !function->is_replaceable;
+    Term *answer =
+        function && machine->is_threaded ? evaluate_runtime(machine, call, function, arguments) : NULL;
+    if (answer)
+        return answer;
     if (known && builtin_fits(call, known))
         return evaluate_builtin(machine, call, function, arguments, subscripts);
     if (is_seen && can_be_run(machine, function, call)) {

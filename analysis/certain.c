@@ -22,6 +22,10 @@ bool is_input(const Trial *trial, const Term *atom)
         return is_input(trial, atom->operands[0]);
     case TERM_OBJECT:
         return atom->low == 0;
+    case TERM_APPLY: /* a number that the input spells */
+        return atom->value == APPLY_CALL && library_find(atom->data) &&
+               g_pattern_match_simple("ato*", ((const Function *)atom->data)->name) &&
+               is_input(trial, atom->operands[atom->count - 1]);
     case TERM_LOAD: {
         const Object *object = base_object(address_base(atom->operands[0]));
         Location at = location_at(trial->machine, atom->operands[0], atom->type);
@@ -143,6 +147,13 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
         if (term->depth <= certainty->trial->target.depth)
             return terms->yes;
         return term_equal(terms, (Term *)term->data, certain(certainty, term->run->first));
+    case TERM_CHANCE:
+        return terms->yes;
+    case TERM_DISTURBED: /* only one of the two can be the first to get there */
+        certainty->when =
+            term_and(terms, certainty->when,
+                     term_equal(terms, certainty->trial->run->counter, certainty->trial->run->first));
+        return terms->no;
     case TERM_LOAD:
         return certain_load(certainty, term);
     case TERM_COPY:

@@ -209,6 +209,13 @@ GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wra
         if (others && others->len == 0)
             g_ptr_array_set_size(remaining, 0);
     }
+    Term *facts = remaining->len > 0 ? slice_facts(trial, pair, guards) : terms->yes;
+    if (facts != terms->yes) {
+        g_autoptr(GPtrArray) others =
+            remaining_cases(trial, simplest, term_and(terms, core, facts), guards, 1);
+        if (others->len == 0)
+            g_ptr_array_set_size(remaining, 0);
+    }
     return remaining;
 }
 
@@ -218,27 +225,36 @@ bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
     return cases->len > 0;
 }
 
-GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, size_t *at, Pair *pair)
 {
     static const struct {
-        bool first_writes, second_writes;
+        bool first_writes;
         Order order;
-    } kinds[] = {{false, true, ORDER_BACKWARD}, {false, true, ORDER_FORWARD}, {true, true, ORDER_FORWARD}};
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
-    const GPtrArray *accesses = group->accesses;
-    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-        for (unsigned i = 0; i < accesses->len; i++) {
-            const Access *first = accesses->pdata[i];
-            for (unsigned j = 0;
-                 j < accesses->len && !first->is_repeat && first->is_write == kinds[kind].first_writes; j++) {
-                Pair pair = {first, accesses->pdata[j], kinds[kind].order, trial->terms->yes};
-                if (pairs->len == limit || --trial->machine->fuel < 0)
-                    return pairs;
-                if (!pair.second->is_repeat && pair.second->is_write == kinds[kind].second_writes &&
-                    may_conflict(trial, &pair, false))
-                    g_array_append_val(pairs, pair);
-            }
+    } kinds[] = {{false, ORDER_BACKWARD}, {false, ORDER_FORWARD}, {true, ORDER_FORWARD}};
+    size_t count = group->accesses->len;
+    while (*at < G_N_ELEMENTS(kinds) * count * count) {
+        size_t kind = *at / (count * count);
+        *pair = (Pair){group->accesses->pdata[*at / count % count], group->accesses->pdata[*at % count],
+                       kinds[kind].order, trial->terms->yes};
+        if (pair->first->is_write != kinds[kind].first_writes || (skips_repeats && pair->first->is_repeat)) {
+            *at += count;
+            continue;
         }
+        ++*at;
+        if (--trial->machine->fuel < 0)
+            return false;
+        if (pair->second->is_write && !(skips_repeats && pair->second->is_repeat))
+            return true;
     }
+    return false;
+}
+
+GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
+{
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    Pair pair = {0};
+    for (size_t at = 0; pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
+        if (may_conflict(trial, &pair, false))
+            g_array_append_val(pairs, pair);
     return pairs;
 }

@@ -1,5 +1,5 @@
 /* Statements other than loops. */
-#include "analysis/machine.h"
+#include "analysis/openmp/team.h"
 
 Control control_now(const Machine *machine)
 {
@@ -228,7 +228,7 @@ static void execute_block(Machine *machine, const Node *block)
     }
 }
 
-static void execute_by_kind(Machine *machine, const Node *node)
+void execute_statement(Machine *machine, const Node *node)
 {
     switch (node->kind) {
     case NODE_BLOCK:
@@ -286,6 +286,9 @@ void execute(Machine *machine, const Node *node)
     if (!node || --machine->fuel < 0 || !is_reached(machine, node))
         return;
     Control before = control_now(machine);
-    execute_by_kind(machine, node);
+    if (machine->is_threaded && node->directive)
+        execute_construct(machine, node, node->directive);
+    else
+        execute_statement(machine, node);
     control_rejoin(machine, before);
 }

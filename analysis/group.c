@@ -1,6 +1,14 @@
 /* From events to accesses, grouped by the pointer that they go through. */
 #include "analysis/trial.h"
 
+const Access *first_access(const Group *group, bool is_write)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (((const Access *)group->accesses->pdata[i])->is_write == is_write)
+            return group->accesses->pdata[i];
+    return NULL;
+}
+
 bool is_iteration_local(const Trial *trial, const Term *base)
 {
     return base_object(base) && base->depth >= trial->target.depth;
@@ -89,12 +97,15 @@ static bool repeats(const Access *a, const Access *b)
     const Event *x = a->event, *y = b->event;
     return x->at.address == y->at.address && x->kind == y->kind && x->guard == y->guard &&
            x->at.size == y->at.size && x->at.type == y->at.type && x->at.is_punned == y->at.is_punned &&
-           a->bounds == b->bounds;
+           a->bounds == b->bounds && x->standing.scope == y->standing.scope &&
+           x->standing.holds == y->standing.holds && x->standing.barriers == y->standing.barriers &&
+           x->standing.last_barrier == y->standing.last_barrier;
 }
 
 static void complete_group(const Trial *trial, Group *group)
 {
-    bool is_judged = group->is_written && !is_iteration_local(trial, group->base);
+    bool is_judged = (group->is_written && !is_iteration_local(trial, group->base)) ||
+                     (group->object && group->object->owner);
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
     for (unsigned i = 0; i < group->accesses->len; i++) {
         Access *access = group->accesses->pdata[i];
@@ -169,7 +180,8 @@ void gather_groups(Trial *trial)
         const Event *event = events->pdata[i];
         const Object *object = base_object(event->at.base);
         if ((event->kind != EVENT_READ && event->kind != EVENT_WRITE) ||
-            (is_iteration_local(trial, event->at.base) && !object->is_exposed))
+            (is_iteration_local(trial, event->at.base) && !object->is_exposed &&
+             !(object->owner && trial->target.team)))
             continue;
         Access *access = ARENA_NEW(trial->machine->arena, Access, 1);
         access->event = event;

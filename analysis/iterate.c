@@ -1,6 +1,6 @@
 /* Loops. The body runs once, for an iteration that stands for all, under a plan of what the loop changes. If
  * the body belies the plan, the plan is weakened and the body runs again. */
-#include "analysis/machine.h"
+#include "analysis/openmp/team.h"
 
 enum { MAX_ATTEMPTS = 8 };
 
@@ -41,7 +41,7 @@ Term *run_running(Machine *machine, const Run *run)
                                                                          .depth = run->depth}));
 }
 
-static bool outlives(const Store *store, const Run *run)
+bool store_outlives(const Store *store, const Run *run)
 {
     const Object *object = base_object(store->at.base);
     return !object || !object->is_automatic || object->address->depth < run->depth;
@@ -50,15 +50,14 @@ static bool outlives(const Store *store, const Run *run)
 void run_end(Machine *machine, Run *run, unsigned trail_length)
 {
     for (unsigned i = trail_length; i < machine->trail->len; i++)
-        if (outlives(machine->trail->pdata[i], run))
+        if (store_outlives(machine->trail->pdata[i], run))
             g_ptr_array_add(run->stores, machine->trail->pdata[i]);
     memory_undo(machine, trail_length);
     machine->run = run->outer;
     machine->guard = run->entry;
 }
 
-/* All that a store may touch in any iteration. */
-static Location footprint(const Store *store, const Run *run)
+Location store_footprint(const Store *store, const Run *run)
 {
     return store->at.address && store->at.address->depth >= run->depth ? location_spread(store->at)
                                                                        : store->at;
@@ -71,16 +70,16 @@ static bool is_same_location(const Location *a, const Location *b)
            a->is_bit_field == b->is_bit_field && (a->size < 0 || a->address == b->address);
 }
 
-/* Adds a location to a list, or widens one of its kind. True if there was none. */
-static bool add_location(Machine *machine, GPtrArray *list, const Location *at)
+bool add_location(Machine *machine, GPtrArray *list, const Location *at)
 {
     for (unsigned i = list->len; i-- > 0;) {
         Location *known = list->pdata[i];
         if (!is_same_location(known, at) || (known->high < at->low || at->high < known->low))
             continue;
+        bool grows = at->low < known->low || at->high > known->high;
         known->low = MIN(known->low, at->low);
         known->high = MAX(known->high, at->high);
-        return false;
+        return grows;
     }
     g_ptr_array_add(list, arena_copy(machine->arena, at, sizeof *at));
     return true;
@@ -92,7 +91,7 @@ void run_leave(Machine *machine, const Run *run)
     g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < run->stores->len; i++) {
         const Store *store = run->stores->pdata[i];
-        Location at = footprint(store, run);
+        Location at = store_footprint(store, run);
         add_location(machine, changed, &at);
         if (!store->is_input)
             g_hash_table_add(computed, at.base);
@@ -147,10 +146,30 @@ static void execute_test(Machine *machine, Run *run)
     Term *holds = test ? evaluate_condition(machine, test) : terms->yes;
     bool is_pure = machine->guard == before;
     for (unsigned i = trail; i < machine->trail->len; i++)
-        is_pure &= !outlives(machine->trail->pdata[i], run);
+        is_pure &= !store_outlives(machine->trail->pdata[i], run);
     machine->guard = term_and(terms, machine->guard, holds);
     if (is_pure)
         bound_counter(machine, run, holds);
+}
+
+/* The body, if this thread gets the iteration. It must leave the locks as it found them. */
+static void execute_share(Machine *machine, const Run *run)
+{
+    Terms *terms = machine->terms;
+    Target *judged = machine->target && machine->target->depth == run->depth ? machine->target : NULL;
+    const Hold *holds = machine->holds;
+    Term *is_own = gets_iteration(machine, run->node);
+    Control before = control_now(machine);
+    if (judged)
+        judged->is_in_body = true;
+    machine->guard = term_and(terms, machine->guard, is_own);
+    execute_body(machine, run->node);
+    if (is_own != terms->yes && !control_rejoin(machine, before))
+        machine->guard =
+            term_or(terms, machine->guard, term_and(terms, before.guard, term_not(terms, is_own)));
+    if (judged)
+        judged->is_in_body = false;
+    expect_holds(machine, holds, run->node);
 }
 
 static void execute_iteration(Machine *machine, Run *run)
@@ -165,7 +184,7 @@ static void execute_iteration(Machine *machine, Run *run)
     if (loop->kind != NODE_DO)
         execute_test(machine, run);
     run->guard = machine->guard;
-    execute_body(machine, loop);
+    execute_share(machine, run);
     execute(machine, loop->children[LOOP_STEP]);
     if (loop->kind == NODE_DO && machine->guard != terms->no) {
         Term *holds = evaluate_condition(machine, loop->children[LOOP_TEST]);
@@ -175,9 +194,7 @@ static void execute_iteration(Machine *machine, Run *run)
     record_use(machine, loop, run->end_guard);
 }
 
-/* Takes the jumps out of the loop off the machine. True if there were any, or the program may have stopped.
- */
-static bool collect_exits(Machine *machine, Run *run, Control before)
+bool run_collect_exits(Machine *machine, Run *run, Control before)
 {
     bool has_exits = machine->jumps->len > before.jumps || machine->stops != before.stops;
     for (unsigned i = before.jumps; i < machine->jumps->len; i++) {
@@ -193,7 +210,7 @@ static bool collect_exits(Machine *machine, Run *run, Control before)
 static bool check_writes(Machine *machine, Run *run)
 {
     for (unsigned i = 0; i < run->stores->len; i++) {
-        Location at = footprint(run->stores->pdata[i], run);
+        Location at = store_footprint(run->stores->pdata[i], run);
         add_location(machine, run->plan->writes, &at);
     }
     for (unsigned i = 0; i < run->crossings->len && machine->fuel >= 0; i++)
@@ -211,7 +228,7 @@ static Run *attempt(Machine *machine, const Node *loop, Plan *plan)
     run->plan = plan;
     execute_iteration(machine, run);
     bool keeps_inductions = check_inductions(machine, run, trail);
-    bool has_new_exits = collect_exits(machine, run, before) && !plan->has_exits;
+    bool has_new_exits = run_collect_exits(machine, run, before) && !plan->has_exits;
     plan->has_exits |= has_new_exits;
     run_end(machine, run, trail);
     /* With other inductions the stores go elsewhere, so they tell nothing yet. */
@@ -242,6 +259,8 @@ Run *run_loop(Machine *machine, const Node *loop)
 static bool is_of_interest(const Node *node, const void *data)
 {
     const Visitor *visitor = data;
+    if (node->directive && visitor->visit_region)
+        return true;
     if (node->kind == NODE_FUNCTION)
         return visitor->followed && visitor->followed[node->function->index];
     return node->loop && visitor->wanted[node->loop->index];
@@ -262,7 +281,7 @@ static void visit_inside(Machine *machine, const Run *settled)
     run->plan = settled->plan;
     run->settled = settled;
     execute_iteration(machine, run);
-    collect_exits(machine, run, before);
+    run_collect_exits(machine, run, before);
     run_end(machine, run, trail);
 }
 
@@ -283,9 +302,14 @@ void execute_loop(Machine *machine, const Node *loop)
     if (machine->guard == machine->terms->no || machine->fuel < 0)
         return;
     const Visitor *visitor = machine->visitor;
-    if (visitor && is_of_interest(loop, visitor))
+    if (visitor && loop->loop && visitor->wanted[loop->loop->index])
         visitor->visit(machine, loop, visitor->data);
+    const Hold *holds = machine->holds;
+    unsigned exchanges = machine->exchanges;
     const Run *run = run_loop(machine, loop);
+    expect_holds(machine, holds, loop);
+    machine->has_waited |=
+        run && !run->is_exact && machine->exchanges != exchanges && !scope_of_loop(machine, loop);
     if (run && visitor)
         visit_inside(machine, run);
     if (run)

@@ -46,33 +46,36 @@ static const Node *index_array_of(const Trial *trial, const Pair *pair)
     return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
 }
 
-static void doubt_budget(Trial *trial)
+void doubt_budget(Trial *trial)
 {
-    trial_doubt(trial, trial->loop, "budget", "the loop is too large to analyse within the work limit");
+    trial_doubt(trial, trial->loop, "budget",
+                trial->target.team ? "the region is too large to analyse within the work limit"
+                                   : "the loop is too large to analyse within the work limit");
 }
 
-static void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
+void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
     HiddenState state = group->object ? group->object->state : STATE_NONE;
     const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
     const Node *index = index_array_of(trial, pair);
+    const char *unit = trial->target.team ? "thread" : "iteration";
     if (solver_is_spent(trial->machine->solver))
         doubt_budget(trial);
     else if (state != STATE_NONE)
         trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
-                    trial_printf(trial, "if several iterations call `%s`, their order matters",
+                    trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
                                  trial_text(trial, write->node->children[0])));
     else if (index)
         trial_doubt(trial, write->site, "index-array",
-                    trial_printf(trial, "whether iterations collide in `%s` depends on the values of `%s`",
+                    trial_printf(trial, "whether %ss collide in `%s` depends on the values of `%s`", unit,
                                  text, trial_text(trial, index)));
     else if (write == other || g_str_equal(text, other_text))
         trial_doubt(trial, write->site, "may-depend",
-                    trial_printf(trial, "different iterations may touch the same `%s`", text));
+                    trial_printf(trial, "different %ss may touch the same `%s`", unit, text));
     else
         trial_doubt(trial, write->site, "may-depend",
-                    trial_printf(trial, "`%s` in one iteration may be `%s` in another", text, other_text));
+                    trial_printf(trial, "`%s` in one %s may be `%s` in another", text, unit, other_text));
 }
 
 /* Code that is not in sight may set a variable anew in each iteration, which would make it private. */
@@ -147,11 +150,11 @@ static void judge_group(Trial *trial, const Group *group)
 }
 
 /* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
-static void limit_work(const Trial *trial)
+void limit_work(const Trial *trial, bool is_open)
 {
     Solver *solver = trial->machine->solver;
     long left = solver_allow(solver, 0);
-    solver_allow(solver, trial->verdict.kind == VERDICT_UNKNOWN ? MIN(left, WITNESS_WORK) : left);
+    solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
 }
 
 /* Input and output come first, as they make the plainest reason. */
@@ -164,7 +167,7 @@ static void judge_groups(Trial *trial)
             if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
                 is_iteration_local(trial, group->base))
                 continue;
-            limit_work(trial);
+            limit_work(trial, trial->verdict.kind == VERDICT_UNKNOWN);
             if (!group->object || group->object != object_of_variable(trial->machine, trial->counter))
                 judge_group(trial, group);
         }
@@ -199,27 +202,7 @@ static void judge_events(Trial *trial)
             judge_counter(trial, trial->groups->pdata[i]);
 }
 
-static void hold_trial(Trial *trial)
-{
-    Machine *machine = trial->machine;
-    long fuel = machine->fuel, work = solver_allow(machine->solver, SOLVER_WORK);
-    unsigned stops = machine->stops;
-    machine->fuel = MACHINE_WORK;
-    machine->target = &trial->target;
-    trial->run = run_loop(machine, trial->loop);
-    if (trial->run)
-        judge_events(trial);
-    if (machine->fuel < 0) {
-        trial->verdict.kind = VERDICT_PARALLEL;
-        doubt_budget(trial);
-    }
-    machine->target = NULL;
-    machine->stops = stops;
-    machine->fuel = fuel;
-    solver_allow(machine->solver, work);
-}
-
-Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
+void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
 {
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
@@ -227,21 +210,60 @@ Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
     Trial trial = {
         .machine = machine,
         .terms = machine->terms,
-        .loop = loop,
-        .target = {loop, machine->frame, machine_depth(machine) + 1, ++machine->clock, events, escaped,
-                   false},
+        .loop = node,
+        .target = {.node = node,
+                   .frame = machine->frame,
+                   .depth = machine_depth(machine) + 1,
+                   .time = ++machine->clock,
+                   .events = events,
+                   .escaped = escaped},
         .groups = arena_list(machine->arena),
         .clauses = arena_list(machine->arena),
         .names = names,
         .named = arena_list(machine->arena),
         .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
     };
-    if (check_form(&trial) && irregular)
-        trial_doubt(&trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : loop,
+    Machine before = *machine;
+    long allowance = solver_allow(machine->solver, SOLVER_WORK);
+    machine->fuel = MACHINE_WORK;
+    machine->target = &trial.target;
+    machine->has_waited = false;
+    work(&trial, data);
+    machine->target = NULL;
+    machine->stops = before.stops;
+    machine->fuel = before.fuel;
+    machine->has_waited = before.has_waited;
+    solver_allow(machine->solver, allowance);
+}
+
+typedef struct {
+    const Node *irregular;
+    Verdict verdict;
+} Case;
+
+static void try_loop(Trial *trial, void *data)
+{
+    Case *own = data;
+    const Node *irregular = own->irregular;
+    if (check_form(trial) && irregular)
+        trial_doubt(trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : trial->loop,
                     "irregular-jump",
                     "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
-    if (trial.verdict.kind == VERDICT_PARALLEL)
-        hold_trial(&trial);
-    trial_conclude(&trial);
-    return trial.verdict;
+    if (trial->verdict.kind == VERDICT_PARALLEL)
+        trial->run = run_loop(trial->machine, trial->loop);
+    if (trial->run)
+        judge_events(trial);
+    if (trial->machine->fuel < 0) {
+        trial->verdict.kind = VERDICT_PARALLEL;
+        doubt_budget(trial);
+    }
+    trial_conclude(trial);
+    own->verdict = trial->verdict;
+}
+
+Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
+{
+    Case own = {.irregular = irregular};
+    hold_trial(machine, loop, try_loop, &own);
+    return own.verdict;
 }

@@ -114,7 +114,10 @@ static void *build_index(void *data)
 
 const LibraryFunction *library_find(const Function *function)
 {
+    static const LibraryFunction known_pure = {"", "b", RESULT_PURE, STATE_NONE};
     static GOnce once = G_ONCE_INIT;
+    if (function->is_known_pure && !function->body)
+        return &known_pure;
     return function->body ? NULL : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
 }
 

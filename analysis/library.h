@@ -24,7 +24,15 @@ typedef enum {
 #define READING_USES "Rbura"
 #define WRITING_USES "Wxuwasif"
 
-typedef enum { STATE_NONE, STATE_STREAMS, STATE_RANDOM, STATE_STRTOK, STATE_CLOCK, STATE_COUNT } HiddenState;
+typedef enum {
+    STATE_NONE,
+    STATE_STREAMS,
+    STATE_RANDOM,
+    STATE_STRTOK,
+    STATE_CLOCK,
+    STATE_THREADS,
+    STATE_COUNT
+} HiddenState;
 
 typedef enum {
     RESULT_PURE, /* depends only on the arguments and on what it reads */

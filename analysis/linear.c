@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Whether the variable is only ever counted up or down, and nothing looks at the running value. */
-static bool is_only_counted(const Group *group)
+bool is_only_counted(const Group *group)
 {
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Node *node = ((const Access *)group->accesses->pdata[i])->event->node, *update = node->parent;

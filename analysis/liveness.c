@@ -2,11 +2,15 @@
  * the variable is assigned as a whole. */
 #include "analysis/usage.h"
 
+#include "frontend/directive.h"
+
 typedef struct {
     const Variable *variable;
     GHashTable *ended;  /* Node: the walk has gone on from its end */
     GHashTable *labels; /* Node: the walk has gone on from this label */
-    bool is_read;
+    const Node *reader;
+    bool obeys_directives;
+    bool is_strict; /* it follows only paths that are sure to be taken, and to keep the value */
 } Walk;
 
 static void walk_after(Walk *walk, const Node *node);
@@ -30,7 +34,7 @@ static bool passes_jump(Walk *walk, const Node *jump)
 {
     const Node *target = jump->target;
     if (!target)
-        walk->is_read = true;
+        walk->reader = walk->is_strict ? NULL : jump;
     else if (jump->kind != NODE_GOTO)
         walk_after(walk, jump->kind == NODE_BREAK ? target : target->children[LOOP_BODY]);
     else
@@ -46,16 +50,21 @@ static bool passes_all(Walk *walk, const Node *node, unsigned from)
     return true;
 }
 
-/* Whether the value may survive from the node's beginning to its end. */
-static bool passes(Walk *walk, const Node *node)
+static bool passes_name(Walk *walk, const Node *node)
 {
-    if (!node || walk->is_read)
-        return !node;
+    if (node->variable != walk->variable)
+        return true;
+    bool is_address = lvalue_extent(node)->parent->op == OP_ADDRESS;
+    walk->reader = walk->is_strict && is_address ? NULL : node;
+    return !walk->is_strict;
+}
+
+static bool passes_by_kind(Walk *walk, const Node *node)
+{
     Node *const *parts = node->children;
     switch (node->kind) {
     case NODE_VARIABLE:
-        walk->is_read |= node->variable == walk->variable;
-        return true;
+        return passes_name(walk, node);
     case NODE_ASSIGN:
         if (node->op == OP_NONE && node_unwrapped(parts[0])->kind == NODE_VARIABLE)
             return passes(walk, parts[1]) && node_unwrapped(parts[0])->variable != walk->variable;
@@ -104,10 +113,50 @@ static bool passes(Walk *walk, const Node *node)
     return true;
 }
 
+static bool makes_private(const Directive *directive, const Variable *variable)
+{
+    bool is_counter = false;
+    for (unsigned level = 0; directive_loop(directive, level); level++)
+        is_counter |= loop_counter(directive_loop(directive, level)) == variable;
+    return directive_item(directive, variable, SHARING_PRIVATE) ||
+           (is_counter && !(directive->constructs & OMP_SIMD) &&
+            !directive_item(directive, variable, SHARING_LASTPRIVATE));
+}
+
+static bool has_private(const Node *node, const Variable *variable)
+{
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (makes_private(directive, variable))
+            return true;
+    return false;
+}
+
+bool is_privatized(const Node *node, const Variable *variable)
+{
+    while (node && !has_private(node, variable))
+        node = node->parent;
+    return node != NULL;
+}
+
+/* Whether the value may survive from the node's beginning to its end. */
+static bool passes(Walk *walk, const Node *node)
+{
+    if (!node || walk->reader)
+        return !node;
+    if (walk->obeys_directives && has_private(node, walk->variable))
+        return true;
+    if (!walk->is_strict)
+        return passes_by_kind(walk, node);
+    bool branches = node->kind == NODE_IF || node->kind == NODE_SWITCH || node->kind == NODE_CONDITIONAL ||
+                    (node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR));
+    return (branches ? passes(walk, node->children[0]) : passes_by_kind(walk, node)) &&
+           !node_changes(node, walk->variable);
+}
+
 static void walk_after(Walk *walk, const Node *node)
 {
     const Node *parent = node->parent;
-    if (!parent || walk->is_read || !g_hash_table_add(walk->ended, (void *)node))
+    if (!parent || walk->reader || !g_hash_table_add(walk->ended, (void *)node))
         return;
     bool goes_on = true;
     if (parent->kind == NODE_BLOCK) {
@@ -120,10 +169,19 @@ static void walk_after(Walk *walk, const Node *node)
         if (goes_on)
             passes(walk, node);
     } else if (parent->kind == NODE_BLOCK_VALUE || parent->kind == NODE_OPAQUE) {
-        walk->is_read = true;
+        walk->reader = walk->is_strict ? NULL : parent;
     }
     if (goes_on)
         walk_after(walk, parent);
+}
+
+const Node *reader_after(const Node *statement, const Variable *variable, bool is_sure)
+{
+    g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
+    Walk walk = {variable, ended, labels, NULL, true, is_sure};
+    if (!variable->declaration || !node_contains(statement, variable->declaration))
+        walk_after(&walk, statement);
+    return walk.reader;
 }
 
 typedef struct {
@@ -151,7 +209,7 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         return false;
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {variable, ended, labels, false};
+    Walk walk = {.variable = variable, .ended = ended, .labels = labels};
     walk_after(&walk, loop);
-    return walk.is_read;
+    return walk.reader != NULL;
 }

@@ -115,7 +115,7 @@ static Location locate_variable(Machine *machine, const Node *node)
     const Target *target = machine->target;
     Location location = location_of_object(machine, object_of_variable(machine, variable), variable->type);
     location.is_named = target && target->frame == machine->frame && location.address->depth < target->depth;
-    if (variable->is_thread_local)
+    if (variable->is_thread_local && !machine->is_threaded)
         record_obstacle(machine, node, "thread-local", "each thread has its own `%s`", variable->name);
     if (variable->is_unusual) {
         record_obstacle(machine, node, "unsupported", "an attribute of `%s` is not modelled", variable->name);

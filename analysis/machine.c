@@ -1,5 +1,5 @@
 /* The machine's own state: frames, objects and events. */
-#include "analysis/machine.h"
+#include "analysis/openmp/team.h"
 
 const Type type_truth = {.kind = TYPE_BOOL, .size = 1};
 const Type type_int = {.kind = TYPE_INTEGER, .size = 4, .is_signed = true};
@@ -100,7 +100,7 @@ static unsigned variable_depth(const Machine *machine, const Variable *variable)
         return 0;
     const Node *declaration = variable->declaration;
     for (const Run *run = machine->run; run && run->depth > machine->frame->depth; run = run->outer) {
-        const Node *start = node_is_loop(run->node) ? run->node->children[LOOP_START] : NULL;
+        const Node *start = node_is_loop(run->node) && !run->is_team ? run->node->children[LOOP_START] : NULL;
         if (declaration && node_contains(run->node, declaration) &&
             !(start && node_contains(start, declaration)))
             return run->depth;
@@ -111,7 +111,10 @@ static unsigned variable_depth(const Machine *machine, const Variable *variable)
 Object *object_of_variable(Machine *machine, const Variable *variable)
 {
     GHashTable *objects = variable_is_local(variable) ? machine->frame->objects : machine->globals;
-    Object *object = g_hash_table_lookup(objects, variable);
+    Object *object = machine->frame ? g_hash_table_lookup(machine->frame->objects, variable) : NULL;
+    if (!object && variable->is_thread_local && machine->team)
+        return thread_copy(machine, variable);
+    object = object ? object : g_hash_table_lookup(objects, variable);
     if (object)
         return object;
     const VariableUse *use = &machine->usage->variables[variable->index];
@@ -151,15 +154,23 @@ Event *record_event(Machine *machine, EventKind kind, const Node *node)
     if (!target || machine->guard == machine->terms->no)
         return NULL;
     Event *event = ARENA_NEW(machine->arena, Event, 1);
-    *event = (Event){.kind = kind,
-                     .guard = machine->guard,
-                     .node = node,
-                     .site = node,
-                     .frame = machine->frame,
-                     .run = machine->run,
-                     .subscripts = machine->subscripts,
-                     .order = target->events->len};
-    for (const Frame *frame = machine->frame; frame != target->frame; frame = frame->caller)
+    *event = (Event){
+        .kind = kind,
+        .guard = machine->guard,
+        .node = node,
+        .site = node,
+        .frame = machine->frame,
+        .run = machine->run,
+        .subscripts = machine->subscripts,
+        .order = target->events->len,
+        .standing = {.scope = machine->scope, .holds = machine->holds, .has_waited = machine->has_waited}};
+    if (target->team) {
+        Location count = hidden_location(machine, target->team->barriers),
+                 last = hidden_location(machine, target->team->last_barrier);
+        event->standing.barriers = memory_peek(machine, &count);
+        event->standing.last_barrier = memory_peek(machine, &last);
+    }
+    for (const Frame *frame = machine->frame; frame && frame != target->frame; frame = frame->caller)
         event->site = frame->call;
     g_ptr_array_add(target->events, event);
     return event;

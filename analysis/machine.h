@@ -9,15 +9,21 @@
 #include "analysis/library.h"
 #include "analysis/solver.h"
 #include "analysis/usage.h"
+#include "frontend/directive.h"
 
 typedef struct Machine Machine;
+typedef struct Hold Hold;
+typedef struct Object Object;
+typedef struct Region Region;
+typedef struct Scope Scope;
+typedef struct Team Team;
 typedef struct Frame Frame;
 typedef struct Recursion Recursion;
 typedef struct Store Store;
 typedef struct Subscript Subscript;
 
 /* A variable, an allocation, a literal or a piece of the library's hidden state. */
-typedef struct {
+struct Object {
     const char *name;
     const Variable *variable;
     Term *address;
@@ -27,7 +33,12 @@ typedef struct {
     Store *log;      /* automatic objects that no pointer leads to have a log of their own */
     Term *points_to; /* its value, if it is a constant pointer of the library's */
     Table *table;    /* its entries, if they are integer constants for ever */
-} Object;
+    /* Of a private copy that an OpenMP construct made: */
+    Object *original;
+    const Directive *owner;
+    const Item *item; /* NULL if no clause names it */
+    Sharing sharing;  /* which says how it begins */
+};
 
 struct Subscript {
     const Subscript *outer;
@@ -97,6 +108,7 @@ struct Run {
     Term *entry;          /* the guard of the loop, */
     Term *guard;          /* of its body, */
     Term *end_guard;      /* and of going on to the next iteration */
+    bool is_team;         /* its counter numbers threads */
     bool is_bounded;      /* the test compares the counter with values that do not change */
     bool is_exact;        /* every iteration that `guard` allows takes place */
     GPtrArray *crossings; /* Location: assumed not to change in the loop */
@@ -110,7 +122,16 @@ typedef enum {
     EVENT_OBSTACLE,  /* something that is not modelled */
     EVENT_ASSERTION, /* the verdict assumes that this is not reached */
     EVENT_USE,       /* `value` decides whether a loop goes on, or what a library function writes */
+    EVENT_CONSTRUCT, /* the construct of `scope` begins */
 } EventKind;
+
+/* Where a thread stands among the others. */
+typedef struct {
+    const Scope *scope;
+    const Hold *holds;
+    Term *barriers, *last_barrier; /* if a team is judged */
+    bool has_waited;               /* in a loop that may have watched for another thread's sign */
+} Standing;
 
 typedef struct {
     EventKind kind;
@@ -127,6 +148,7 @@ typedef struct {
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
     const char *code, *message; /* of an obstacle */
+    Standing standing;
 } Event;
 
 struct Frame {
@@ -150,6 +172,10 @@ typedef struct {
     GPtrArray *events;   /* Event */
     GHashTable *escaped; /* Object: its address is stored or compared, so a private copy would be noticed */
     bool has_unseen_writes;
+    bool is_in_body;
+    const Team *team;    /* if a team is judged, not a loop */
+    const Team *workers; /* if the loop is shared out among a team */
+    Term *thread;        /* which of those runs the iteration */
 } Target;
 
 /* Who is told about loops, and into which calls the machine follows them. */
@@ -159,6 +185,8 @@ typedef struct {
     const bool *wanted;   /* by Loop.index */
     const bool *followed; /* by Function.index, or NULL */
     bool *missed;         /* by Function.index: a call to it could not be followed */
+    /* Where this is set, directives are obeyed. */
+    void (*visit_region)(Machine *machine, const Region *region, void *data);
 } Visitor;
 
 typedef struct {
@@ -188,9 +216,16 @@ struct Machine {
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */
     unsigned clock;
-    unsigned stops;  /* counts the calls that do not return */
-    long fuel;       /* below 0, results mean nothing */
-    bool has_inputs; /* execution began at the function's beginning */
+    unsigned stops;   /* counts the calls that do not return */
+    long fuel;        /* below 0, results mean nothing */
+    bool has_inputs;  /* execution began at the function's beginning */
+    bool is_threaded; /* directives are obeyed */
+    Team *team;
+    const Scope *scope;
+    const Hold *holds;
+    unsigned exchanges; /* counts the places where a thread may see what another has just written */
+    unsigned surprises; /* counts the shared writes that a team's earlier passes did not know */
+    bool has_waited;
 };
 
 extern const Type type_truth, type_int, type_offset, type_byte, type_address;
@@ -273,7 +308,8 @@ Term *evaluate_call(Machine *machine, const Node *call);
 /* Runs the body with arguments of the parameters' types, and returns the result. */
 Term *call_in_frame(Machine *machine, const Function *function, const Node *call, Term **arguments,
                     Recursion *recursion);
-void execute_function(Machine *machine, const Function *function);
+/* Runs a function for any arguments; with `in_team`, as every thread of a team would. */
+void execute_function(Machine *machine, const Function *function, bool in_team);
 
 /* recursion.c */
 Term *call_recursively(Machine *machine, const Function *function, const Node *call, Term **arguments);
@@ -288,6 +324,7 @@ void stop_program(Machine *machine, const Node *call, const Function *function);
 
 /* execute.c */
 void execute(Machine *machine, const Node *node);
+void execute_statement(Machine *machine, const Node *node); /* without its directives */
 void execute_opaque(Machine *machine, const Node *node);
 void define_variable(Machine *machine, const Variable *variable, Term *value, const Node *node);
 void jump_to(Machine *machine, const Node *target, Term *guard);
@@ -304,6 +341,13 @@ bool control_rejoin(Machine *machine, Control before);
 Run *run_begin(Machine *machine, const Node *node);
 Term *run_counter(Machine *machine, const Run *run, Wide low, Wide high);
 Term *run_running(Machine *machine, const Run *run);
+bool store_outlives(const Store *store, const Run *run);
+Location store_footprint(const Store *store, const Run *run); /* all that it may touch in any iteration */
+/* Adds a location to a list, or widens one of its kind. True if the list did not cover it before. */
+bool add_location(Machine *machine, GPtrArray *list, const Location *at);
+/* Takes the jumps out of the loop off the machine. True if there were any, or the program may have stopped.
+ */
+bool run_collect_exits(Machine *machine, Run *run, Control before);
 /* Takes the run's stores off the log; `run_leave` then puts on it what they amount to. */
 void run_end(Machine *machine, Run *run, unsigned trail_length);
 void run_leave(Machine *machine, const Run *run);

@@ -140,7 +140,9 @@ static void check_written(Trial *trial, unsigned at)
     }
     if (group->is_unstable)
         doubt_pointer(trial, group);
-    else if (group->has_rows)
+    if (group->is_unstable || trial->machine->program->assumes_no_alias)
+        return;
+    if (group->has_rows)
         trial_assume(trial, trial_printf(trial, "%s do not overlap each other", group_name(trial, group)));
     if (names->len == 0)
         return;

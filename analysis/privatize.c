@@ -23,6 +23,18 @@ static bool add_flows(const Trial *trial, const Group *group, const Access *read
     }
 }
 
+bool find_flows(const Trial *trial, const Group *group, GArray *flows)
+{
+    bool needs_first = false;
+    for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
+        const Access *access = group->accesses->pdata[i];
+        /* A repeated read is covered at least as well as the first. */
+        if (!access->is_write && !access->is_repeat)
+            needs_first |= add_flows(trial, group, access, flows);
+    }
+    return needs_first;
+}
+
 static bool differs_by_iteration(const Term *term, const void *trial)
 {
     unsigned depth = ((const Trial *)trial)->target.depth;
@@ -55,20 +67,19 @@ static bool is_rewritten(const Trial *trial, const Group *group, const Access *w
     return is_impossible(trial, uncovered, last.guard);
 }
 
-static const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *is_conditional)
+const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *has_condition)
 {
     bool is_always_set = false;
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *access = group->accesses->pdata[i];
-        bool has_condition = false;
+        bool is_conditional = false;
         if (!access->is_write || access->is_repeat)
             continue;
-        if (!is_rewritten(trial, group, access, &has_condition))
+        if (!is_rewritten(trial, group, access, &is_conditional))
             return access;
-        is_always_set |= !has_condition && access->event->at.size == group->object->variable->type->size;
+        is_always_set |= !is_conditional && access->event->at.size == group->object->variable->type->size;
     }
-    /* Without an iteration, a last value is unspecified (2.19.4.5) unless it was copied in. */
-    *is_conditional = !is_always_set || may_not_run(trial);
+    *has_condition = !is_always_set;
     return NULL;
 }
 
@@ -78,20 +89,14 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
     if (!variable)
         return ANSWER_NO;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Pair));
-    bool needs_first = false, is_read = false;
-    for (unsigned i = 0; i < group->accesses->len && found->len < MAX_FLOWS; i++) {
-        const Access *access = group->accesses->pdata[i];
-        is_read |= !access->is_write;
-        /* A repeated read is covered at least as well as the first. */
-        if (!access->is_write && !access->is_repeat)
-            needs_first |= add_flows(trial, group, access, found);
-    }
+    bool needs_first = find_flows(trial, group, found);
     if (found->len > 0) {
         *flows = g_steal_pointer(&found);
         return ANSWER_NO;
     }
     /* An array that the loop only writes is its result, whether or not anything looks at it. */
-    bool is_result = !is_read && variable->type->kind == TYPE_ARRAY, is_conditional = false;
+    bool is_result = !first_access(group, false) && variable->type->kind == TYPE_ARRAY,
+         is_conditional = false;
     bool needs_last = is_result || is_live_after(trial->machine->usage, trial->loop, variable);
     *last = needs_last ? write_that_may_be_last(trial, group, &is_conditional) : NULL;
     if (*last)
@@ -100,7 +105,8 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
         doubt_size(trial, variable);
         return ANSWER_UNSURE;
     }
-    if (needs_first || is_conditional)
+    /* Without an iteration, a last value is unspecified (2.19.4.5) unless it was copied in. */
+    if (needs_first || is_conditional || (needs_last && may_not_run(trial)))
         trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
     if (needs_last)
         trial_add_clause(trial, CLAUSE_LASTPRIVATE, variable->name, NULL);

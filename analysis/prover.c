@@ -2,10 +2,10 @@
  * that are not yet proved are judged again at each call. */
 #include "analysis/prover.h"
 
+#include "analysis/tour.h"
 #include "analysis/trial.h"
 
-/* The work of getting from a function's beginning to its loops, and how often one loop is judged again. */
-enum { MACHINE_WORK = 20000000, SOLVER_WORK = 50000, MAX_CONTEXTS = 16 };
+enum { MAX_CONTEXTS = 16 }; /* how often one loop is judged again */
 
 /* A loop's verdicts at the calls of its function. */
 typedef struct {
@@ -22,13 +22,10 @@ typedef struct {
     bool *followed, *missed; /* by function */
 } Prover;
 
-static bool run_function(Prover *prover, const Function *function, const Visitor *visitor)
+static bool run_function(const Function *function, const Visitor *visitor)
 {
-    g_autoptr(Machine) machine = machine_new(prover->usage);
-    machine->visitor = visitor;
-    machine->fuel = MACHINE_WORK;
-    solver_allow(machine->solver, SOLVER_WORK);
-    execute_function(machine, function);
+    g_autoptr(Machine) machine = visiting_machine(((const Prover *)visitor->data)->usage, visitor);
+    execute_function(machine, function, false);
     return machine->fuel >= 0;
 }
 
@@ -42,8 +39,7 @@ static void judge_in_function(Machine *machine, const Node *loop, void *data)
 /* Without anything known of what came before. */
 static Verdict judge_alone(const Prover *prover, const Loop *loop)
 {
-    g_autoptr(Machine) machine = machine_new(prover->usage);
-    machine->fuel = MACHINE_WORK;
+    g_autoptr(Machine) machine = visiting_machine(prover->usage, NULL);
     machine_enter(machine, loop->function, NULL);
     const Node *irregular = irregular_jump(loop->node, loop->function->body);
     if (!irregular)
@@ -57,7 +53,7 @@ static Verdict unreadable(const Prover *prover, const Loop *loop)
     Reason reason = {.code = "compile-error",
                      .message = "a compile error may have changed or hidden parts of this loop",
                      .at = {"for", loop->place, loop->place.offset, false}};
-    if (loop_is_intact(loop)) {
+    if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
         reason.code = "unsupported";
         reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
     }
@@ -67,14 +63,15 @@ static Verdict unreadable(const Prover *prover, const Loop *loop)
                      .is_final = true};
 }
 
-static void judge_functions(Prover *prover)
+static void judge_functions(Prover *prover, bool only_directed)
 {
     const GPtrArray *loops = prover->program->loops;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    Visitor visitor = {judge_in_function, prover, prover->wanted, NULL, NULL};
+    Visitor visitor = {judge_in_function, prover, prover->wanted, NULL, NULL, NULL};
     for (unsigned i = 0; i < loops->len; i++) {
         const Loop *loop = loops->pdata[i];
-        prover->wanted[i] = loop_is_intact(loop) && loop->node->kind == NODE_FOR;
+        prover->wanted[i] =
+            loop_is_intact(loop) && loop->node->kind == NODE_FOR && (loop->directive || !only_directed);
         if (!prover->wanted[i])
             prover->verdicts[i] = unreadable(prover, loop);
     }
@@ -82,7 +79,7 @@ static void judge_functions(Prover *prover)
         const Loop *loop = loops->pdata[i];
         if (prover->wanted[i] && prover->usage->functions[loop->function->index].is_regular &&
             g_hash_table_add(done, loop->function))
-            run_function(prover, loop->function, &visitor);
+            run_function(loop->function, &visitor);
         if (prover->wanted[i])
             prover->verdicts[i] = judge_alone(prover, loop);
     }
@@ -125,16 +122,7 @@ static void judge_at_call(Machine *machine, const Node *loop, void *data)
         contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL && !is_lost;
 }
 
-static bool calls_followed(const Prover *prover, unsigned function)
-{
-    const GPtrArray *callees = prover->usage->functions[function].callees;
-    for (unsigned i = 0; i < callees->len; i++)
-        if (prover->followed[((const Function *)callees->pdata[i])->index])
-            return true;
-    return false;
-}
-
-/* Marks the loops that their callers may decide, and the functions through which they are reached. */
+/* Marks the loops that their callers may decide. */
 static void choose_followed(Prover *prover)
 {
     const Program *program = prover->program;
@@ -145,24 +133,6 @@ static void choose_followed(Prover *prover)
         if (prover->wanted[i])
             prover->followed[function->index] = true;
     }
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        for (unsigned i = 0; i < program->functions->len; i++) {
-            if (!prover->followed[i] && prover->usage->functions[i].is_closed && calls_followed(prover, i))
-                prover->followed[i] = has_grown = true;
-        }
-    }
-}
-
-/* Runs a function for any arguments, and follows its calls. */
-static void follow_from(Prover *prover, const Function *function)
-{
-    Visitor visitor = {judge_at_call, prover, prover->wanted, prover->followed, prover->missed};
-    const FunctionUse *use = &prover->usage->functions[function->index];
-    if (use->is_regular && run_function(prover, function, &visitor))
-        return;
-    for (unsigned i = 0; i < use->callees->len; i++)
-        prover->missed[((const Function *)use->callees->pdata[i])->index] = true;
 }
 
 /* One call is enough for a witness, or to show that an assumption is false. A proof needs all of them. */
@@ -178,18 +148,10 @@ static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_
 static void judge_calls(Prover *prover)
 {
     const Program *program = prover->program;
-    g_autofree bool *is_done = g_new0(bool, program->functions->len + 1);
     choose_followed(prover);
-    for (bool has_run = true; has_run;) {
-        has_run = false;
-        for (unsigned i = 0; i < program->functions->len; i++) {
-            if (is_done[i] || (prover->usage->functions[i].is_closed && !prover->missed[i]) ||
-                !calls_followed(prover, i))
-                continue;
-            is_done[i] = has_run = true;
-            follow_from(prover, program->functions->pdata[i]);
-        }
-    }
+    tour_calls(prover->usage, prover->followed,
+               &(Visitor){judge_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL},
+               run_function);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Contexts *contexts = &prover->contexts[i];
         if (contexts->count > 0 &&
@@ -199,7 +161,7 @@ static void judge_calls(Prover *prover)
     }
 }
 
-const Verdict *prove_loops(const Program *program, bool whole_program)
+const Verdict *prove_loops(const Program *program, bool whole_program, bool only_directed)
 {
     g_autoptr(Arena) arena = arena_new();
     Prover prover = {
@@ -211,7 +173,7 @@ const Verdict *prove_loops(const Program *program, bool whole_program)
         .followed = ARENA_NEW(arena, bool, program->functions->len),
         .missed = ARENA_NEW(arena, bool, program->functions->len),
     };
-    judge_functions(&prover);
+    judge_functions(&prover, only_directed);
     judge_calls(&prover);
     for (unsigned i = 0; i < program->loops->len; i++)
         prover.verdicts[i].calls_elsewhere =

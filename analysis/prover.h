@@ -39,8 +39,9 @@ typedef struct {
 } Verdict;
 
 /* One verdict for each of Program.loops, in the program's arena. With `whole_program`, no other file calls
- * this file's functions or touches its globals. */
-const Verdict *prove_loops(const Program *program, bool whole_program);
+ * this file's functions or touches its globals. With `only_directed`, only those of loops with a directive
+ * mean anything. */
+const Verdict *prove_loops(const Program *program, bool whole_program, bool only_directed);
 
 const char *verdict_name(VerdictKind kind);
 

@@ -3,13 +3,6 @@
 #include "analysis/fold.h"
 #include "analysis/trial.h"
 
-static const Access *first_write(const Group *group)
-{
-    for (unsigned i = 0;; i++)
-        if (((const Access *)group->accesses->pdata[i])->is_write)
-            return group->accesses->pdata[i];
-}
-
 /* What the location holds before the loop. */
 static Term *entry_value(const Trial *trial, const Location *at)
 {
@@ -165,8 +158,9 @@ static Answer find_operator(const Trial *trial, const Fold *fold, const Group *g
         return is_open ? ANSWER_UNSURE : ANSWER_NO;
     }
     const Variable *owner = group->object ? group->object->variable : NULL;
-    const Term *entry =
-        owner && type_is_scalar(owner->type) ? entry_value(trial, &first_write(group)->event->at) : NULL;
+    const Term *entry = owner && type_is_scalar(owner->type)
+                            ? entry_value(trial, &first_access(group, true)->event->at)
+                            : NULL;
     bool is_logical = (*result == REDUCE_AND || *result == REDUCE_OR) && fold->type->kind != TYPE_BOOL;
     /* Combining turns any true value into 1, even if no iteration did. */
     return *result == REDUCE_KEEP || (is_logical && (!entry || entry->low < 0 || entry->high > 1))
@@ -182,26 +176,42 @@ static bool is_in_callee(const Trial *trial, const Group *group)
     return false;
 }
 
-Answer try_reduction(Trial *trial, const Group *group)
+const char *reduction_name(Reduction reduction)
 {
     static const char *const operators[] = {
         [REDUCE_SUM] = "+",    [REDUCE_PRODUCT] = "*",   [REDUCE_BIT_AND] = "&",
         [REDUCE_BIT_OR] = "|", [REDUCE_BIT_XOR] = "^",   [REDUCE_AND] = "&&",
         [REDUCE_OR] = "||",    [REDUCE_MINIMUM] = "min", [REDUCE_MAXIMUM] = "max",
     };
-    const Event *write = first_write(group)->event;
+    return operators[reduction];
+}
+
+Answer find_reduction(const Trial *trial, const Group *group, Reduction *reduction)
+{
+    const Event *write = first_access(group, true)->event;
+    const Variable *variable = clause_variable(trial, group);
+    Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
+    if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
+        return ANSWER_NO;
+    /* An induction's closed form hides its old value. */
+    const Induction *induction = find_induction(trial->run->plan, &write->at);
+    *reduction = REDUCE_SUM;
+    if (induction && induction->step && is_only_counted(group))
+        return ANSWER_YES;
+    Answer answer = find_operator(trial, &fold, group, reduction);
+    Answer inside = answer == ANSWER_NO ? answer : stays_inside(trial, &fold);
+    return MIN(answer, inside);
+}
+
+Answer try_reduction(Trial *trial, const Group *group)
+{
     const Variable *variable = clause_variable(trial, group),
                    *owner = group->object ? group->object->variable : NULL;
-    Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
-    if (!has_one_type(group, fold.type) || !reads_only_to_update(group) || !has_base_variable(trial, group) ||
+    if (!has_base_variable(trial, group) ||
         (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(trial, group))))
         return ANSWER_NO;
     Reduction reduction = REDUCE_NONE;
-    Answer answer = find_operator(trial, &fold, group, &reduction);
-    if (answer != ANSWER_NO) {
-        Answer inside = stays_inside(trial, &fold);
-        answer = MIN(answer, inside);
-    }
+    Answer answer = find_reduction(trial, group, &reduction);
     if (answer != ANSWER_YES)
         return answer;
     const char *item = element_section(trial, group);
@@ -213,8 +223,8 @@ Answer try_reduction(Trial *trial, const Group *group)
         doubt_size(trial, variable);
     if (!item)
         return ANSWER_UNSURE;
-    trial_add_clause(trial, CLAUSE_REDUCTION, item, operators[reduction]);
-    trial->verdict.reassociates |=
-        !type_is_integer(fold.type) && (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT);
+    trial_add_clause(trial, CLAUSE_REDUCTION, item, reduction_name(reduction));
+    trial->verdict.reassociates |= !type_is_integer(first_access(group, true)->event->at.type) &&
+                                   (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT);
     return ANSWER_YES;
 }

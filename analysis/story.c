@@ -1,4 +1,5 @@
 /* A witness, told in the user's own names. */
+#include "analysis/openmp/team.h"
 #include "analysis/trial.h"
 
 static Term *look_up(Terms *terms, Term *term, void *values)
@@ -41,6 +42,9 @@ static const char *iteration_text(const Moment *moment)
 {
     const Trial *trial = moment->trial;
     long long number = 0;
+    if (trial->target.team && number_of(moment, trial->run->counter, &number))
+        return trial_printf(trial, "%s %lld", trial->target.team->kind == OMP_TEAMS ? "team" : "thread",
+                            number);
     if (counter_of(moment, &number))
         return trial_printf(trial, "%s=%lld", trial->counter->name, number);
     if (number_of(moment, term_subtract(trial->terms, trial->run->counter, trial->run->first), &number))
@@ -136,6 +140,11 @@ void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTa
         trial, "%s %s %s, which %s %s%s%s%s", iteration_text(&later), writes ? "writes" : "reads", after,
         iteration_text(&earlier), wrote ? "wrote" : "read", g_str_equal(before, after) ? "" : " as ",
         g_str_equal(before, after) ? "" : before, parameters_text(trial, pair, values));
+    if (trial->target.team)
+        message = trial_printf(trial, "%s %s %s while %s %s %s%s", iteration_text(&later),
+                               writes ? "writes" : "reads", after, iteration_text(&earlier),
+                               wrote ? "writes" : "reads", g_str_equal(before, after) ? "it" : before,
+                               parameters_text(trial, pair, values));
     trial_refute(trial, later.event->site,
                  !writes ? "flow-dependence"
                  : wrote ? "output-dependence"
@@ -145,6 +154,6 @@ void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTa
     reason->has_counters =
         counter_of(&earlier, &reason->counters[0]) && counter_of(&later, &reason->counters[1]);
     reason->parameters = bindings_in(trial, NULL, values);
-    reason->accesses[0] = trial_excerpt(trial, earlier.event->site, wrote);
-    reason->accesses[1] = trial_excerpt(trial, later.event->site, writes);
+    reason->accesses[0] = access_excerpt(trial, earlier.event);
+    reason->at = reason->accesses[1] = access_excerpt(trial, later.event);
 }

@@ -55,6 +55,7 @@ static bool designates_object(const Node *node)
 
 static void add_effects(Usage *usage, Summary *summary, const Node *node, GPtrArray *reached)
 {
+    summary->has_directives |= node->directive != NULL;
     if (designates_object(node))
         add_access(summary, lvalue_extent(node));
     if (node->kind == NODE_CALL)

@@ -27,15 +27,17 @@ typedef enum {
     TERM_AND,    /* a conjunction, and one more condition that is none */
     TERM_EXISTS, /* the operand holds for some values of its SIDE_BOUND atoms */
     /* From here on, the leaves. */
-    TERM_OBJECT,   /* the address of the Object `data` */
-    TERM_NAMED,    /* 0; marks an address that the judged loop took from a variable's name */
-    TERM_RESTRICT, /* the operand, as the value of the restrict pointer `data` */
-    TERM_COUNTER,  /* numbers the iterations of `run` */
-    TERM_RUNNING,  /* 1 if `run` gets as far as the iteration that the counter `data` numbers */
-    TERM_LOAD,     /* what the address held after the Store `data`, or as an iteration of `run` began */
-    TERM_OPAQUE,   /* a value about which nothing is known, made at the time `value` */
-    TERM_INPUT,    /* a value that the program's input chooses */
-    TERM_COPY,     /* the leaf `data` in another iteration, on the Side `value` */
+    TERM_OBJECT,    /* the address of the Object `data` */
+    TERM_NAMED,     /* 0; marks an address that the judged loop took from a variable's name */
+    TERM_RESTRICT,  /* the operand, as the value of the restrict pointer `data` */
+    TERM_COUNTER,   /* numbers the iterations of `run` */
+    TERM_RUNNING,   /* 1 if `run` gets as far as the iteration that the counter `data` numbers */
+    TERM_LOAD,      /* what the address held after the Store `data`, or as an iteration of `run` began */
+    TERM_OPAQUE,    /* a value about which nothing is known, made at the time `value` */
+    TERM_INPUT,     /* a value that the program's input chooses */
+    TERM_CHANCE,    /* 1 or 0, as the scheduling of threads chooses */
+    TERM_DISTURBED, /* 1 if another thread has held the lock that this one now gets */
+    TERM_COPY,      /* the leaf `data` in another iteration, on the Side `value` */
 } TermKind;
 
 /* What TERM_APPLY computes, besides the Operators. */

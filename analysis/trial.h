@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_TRIAL_H
 #define ANALYSIS_TRIAL_H
 
-#include "analysis/machine.h"
+#include "analysis/fold.h"
 #include "analysis/prover.h"
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
     Machine *machine;
     Terms *terms;
-    const Node *loop;
-    const Variable *counter;
+    const Node *loop;        /* or a parallel region, whose iterations are its threads */
+    const Variable *counter; /* NULL for a region */
     Target target;
     const Run *run;
     GPtrArray *groups;  /* Group */
@@ -70,15 +70,24 @@ typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
  */
 Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular);
 
+typedef void TrialWork(Trial *trial, void *data);
+/* Makes the node the machine's target while the work is done, with an allowance of its own. */
+void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data);
+void limit_work(const Trial *trial, bool is_open);
+void doubt_budget(Trial *trial);
+void doubt_dependence(Trial *trial, const Group *group, const Pair *pair);
+
 /* verdict.c */
 const char *trial_text(const Trial *trial, const Node *node); /* for a message */
 const char *trial_code(const Trial *trial, const Node *node); /* for a clause or a condition */
 const char *trial_printf(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write);
+Excerpt access_excerpt(const Trial *trial, const Event *event);
 void trial_refute(Trial *trial, const Node *node, const char *code, const char *message);
 void trial_doubt(Trial *trial, const Node *node, const char *code, const char *message);
 void trial_assume(Trial *trial, const char *assumption);
 void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail);
+const char *spell_clauses(const Trial *trial);
 void trial_conclude(Trial *trial);
 
 /* canonical.c */
@@ -87,6 +96,7 @@ void check_header(Trial *trial);
 
 /* group.c */
 void gather_groups(Trial *trial);
+const Access *first_access(const Group *group, bool is_write); /* NULL if there is none */
 bool is_iteration_local(const Trial *trial, const Term *base);
 bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before);
 /* The variable, if a clause that names it would reach all the group's accesses and nothing else would notice.
@@ -110,6 +120,8 @@ Term *pair_distance(const Trial *trial, const Pair *pair);
 /* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);
 bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
+/* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as 0. */
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, size_t *at, Pair *pair);
 /* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
 GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
 
@@ -120,6 +132,10 @@ Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t se
  */
 GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice);
 Term *product_bounds(const Trial *trial, Term *condition);
+
+/* partition.c: what follows for the bounds of slices, such as `t * size`, from the two iterations being
+ * different */
+Term *slice_facts(const Trial *trial, const Pair *pair, Term *guards);
 /* table.c */
 /* The pairs of indices that solve an equation between two tables, or NULL if it is none. If they are too
  * many, the last case is the equation itself. */
@@ -131,6 +147,12 @@ GPtrArray *table_cases(const Trial *trial, Term *overlap);
 Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, bool is_proof);
 
 /* privatize.c */
+/* Adds the pairs in which a read may get what another iteration wrote. True if one may get the first value.
+ */
+bool find_flows(const Trial *trial, const Group *group, GArray *flows);
+/* A write that the last iteration may not repeat. If there is none, `has_condition` tells whether the loop
+ * may set nothing. */
+const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *has_condition);
 /* What stands in the way comes back too: pairs that carry a value, or a write whose value may be the last. */
 Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last);
 enum { MAX_COPY_BYTES = 1 << 20 };
@@ -138,6 +160,9 @@ bool is_small(const Variable *variable);
 void doubt_size(Trial *trial, const Variable *variable);
 
 /* reduction.c */
+/* Whether the loop only combines the group's elements with other values, by one operator. */
+Answer find_reduction(const Trial *trial, const Group *group, Reduction *reduction);
+const char *reduction_name(Reduction reduction);
 Answer try_reduction(Trial *trial, const Group *group);
 
 /* section.c: an array section that holds just the group's elements, or NULL */
@@ -148,6 +173,7 @@ const char *range_section(Trial *trial, const Group *group);
 bool has_base_variable(const Trial *trial, const Group *group);
 
 /* linear.c */
+bool is_only_counted(const Group *group);
 bool try_linear(Trial *trial, const Group *group);
 
 /* names.c */
@@ -171,6 +197,8 @@ bool is_input(const Trial *trial, const Term *atom);
 
 /* witness.c */
 bool try_witness(Trial *trial, const Group *group, const Pair *pair);
+/* Whether some input makes the condition hold in one iteration. */
+bool really_happens(const Trial *trial, Term *condition);
 
 /* story.c */
 void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTable *values);

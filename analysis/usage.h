@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     GPtrArray *reads, *writes; /* Variable, none of them local */
     bool reads_pointees, writes_pointees;
-    bool has_effects;     /* input, output, hidden state or the end of the program */
+    bool has_effects; /* input, output, hidden state or the end of the program */
+    bool has_directives;
     bool is_opaque;       /* it runs code that is not in sight */
     bool calls_elsewhere; /* among that, a function that another file defines */
 } Summary;
@@ -66,5 +67,9 @@ const Node *leaving_jump(const Node *loop);
 /* Whether the value that the variable has at the end of the loop may be read, given that no address that the
  * loop takes of it outlives the loop. */
 bool is_live_after(const Usage *usage, const Node *loop, const Variable *variable);
+/* A place in the same function that may read that value, or with `is_sure` one that does; or NULL. Constructs
+ * that make the variable private are passed by. */
+const Node *reader_after(const Node *statement, const Variable *variable, bool is_sure);
+bool is_privatized(const Node *node, const Variable *variable); /* by a construct around the node */
 
 #endif

@@ -13,14 +13,12 @@ const char *verdict_name(VerdictKind kind)
 
 const char *trial_text(const Trial *trial, const Node *node)
 {
-    const Program *program = trial->machine->program;
-    return spell_node(program, program->arena, node);
+    return spell_node(trial->machine->program->arena, node);
 }
 
 const char *trial_code(const Trial *trial, const Node *node)
 {
-    const Program *program = trial->machine->program;
-    return spell_code(program, program->arena, node);
+    return spell_code(trial->machine->program->arena, node);
 }
 
 const char *trial_printf(const Trial *trial, const char *format, ...)
@@ -34,10 +32,18 @@ const char *trial_printf(const Trial *trial, const char *format, ...)
 
 Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write)
 {
-    if (node->place.line == 0 || node == trial->loop)
-        return (Excerpt){"for", trial->loop->place, trial->loop->place.offset + (unsigned)strlen("for"),
+    if (node->place.file != trial->loop->place.file || (node == trial->loop && !node->type))
+        return (Excerpt){"for", trial->loop->place,
+                         trial->loop->place.offset + (trial->loop->loop ? (unsigned)strlen("for") : 1),
                          is_write};
     return (Excerpt){trial_text(trial, node), node->place, node->end, is_write};
+}
+
+/* A race is shown where it happens, and a loop's dependence at the call in the loop. */
+Excerpt access_excerpt(const Trial *trial, const Event *event)
+{
+    bool is_shown = trial->machine->is_threaded && event->node->place.file == trial->loop->place.file;
+    return trial_excerpt(trial, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
 }
 
 static void decide(Trial *trial, VerdictKind kind, const Node *node, const char *code, const char *message)
@@ -82,10 +88,10 @@ static int compare_clauses(const void *left, const void *right)
     return compare_heads(a, b) != 0 ? compare_heads(a, b) : strcmp(a->item, b->item);
 }
 
-static const char *spell_pragma(const Trial *trial)
+const char *spell_clauses(const Trial *trial)
 {
     static const char *const names[] = {"private", "firstprivate", "lastprivate", "linear", "reduction"};
-    g_autoptr(GString) text = g_string_new("#pragma omp parallel for");
+    g_autoptr(GString) text = g_string_new(NULL);
     const GPtrArray *clauses = trial->clauses;
     g_ptr_array_sort(trial->clauses, compare_clauses);
     for (unsigned i = 0; i < clauses->len; i++) {
@@ -101,7 +107,7 @@ static const char *spell_pragma(const Trial *trial)
             g_string_append_printf(text, "%s%s)", clause->kind == CLAUSE_LINEAR ? ":" : "",
                                    clause->kind == CLAUSE_LINEAR ? clause->detail : "");
     }
-    return trial_printf(trial, "%s", text->str);
+    return trial_printf(trial, "%s", g_strchug(text->str));
 }
 
 void trial_conclude(Trial *trial)
@@ -112,7 +118,8 @@ void trial_conclude(Trial *trial)
         verdict->reassociates = false;
         return;
     }
-    verdict->pragma = spell_pragma(trial);
+    verdict->pragma = trial_printf(trial, "#pragma omp parallel for%s%s", trial->clauses->len > 0 ? " " : "",
+                                   spell_clauses(trial));
     verdict->kind = verdict->assumptions->len > 0 ? VERDICT_CONDITIONAL : VERDICT_PARALLEL;
     verdict->is_final = verdict->kind == VERDICT_PARALLEL;
 }

@@ -184,11 +184,10 @@ static Term *both_run(const Trial *trial, const Pair *pair)
 }
 
 /* What must not be contradicted: the bounds of the arrays, and what is known before the loop. */
-static Term *allowed_values(const Trial *trial, const Pair *pair, Term *required)
+static Term *allowed_values(const Trial *trial, Term *bounds, Term *required)
 {
     Terms *terms = trial->terms;
-    Term *known = term_and(terms, term_and(terms, pair->first->bounds, second(trial, pair->second->bounds)),
-                           trial->run->entry);
+    Term *known = term_and(terms, bounds, trial->run->entry);
     g_autoptr(GPtrArray) parts = term_conjuncts(known);
     Term *allowed = terms->yes;
     for (unsigned i = 0; i < parts->len; i++) {
@@ -206,13 +205,34 @@ static bool try_equation(Trial *trial, const Group *group, const Pair *pair, Ter
         return false;
     Term *required = term_and(terms, happens, equation);
     required = with_agreeing_loads(trial, required);
-    Term *allowed = allowed_values(trial, pair, required);
+    Term *allowed = allowed_values(
+        trial, term_and(terms, pair->first->bounds, second(trial, pair->second->bounds)), required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
         g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
         if (values) {
             tell_dependence(trial, group, pair, values);
             return true;
         }
+    }
+    return false;
+}
+
+bool really_happens(const Trial *trial, Term *condition)
+{
+    Terms *terms = trial->terms;
+    const Run *run = trial->run;
+    Term *required = freely_certain(
+        trial,
+        run->is_exact ? condition : term_and(terms, condition, term_equal(terms, run->counter, run->first)),
+        false);
+    if (!required || !run->is_bounded)
+        return false;
+    required = with_agreeing_loads(trial, required);
+    Term *allowed = allowed_values(trial, terms->yes, required);
+    for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
+        g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
+        if (values)
+            return true;
     }
     return false;
 }

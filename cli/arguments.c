@@ -3,8 +3,8 @@
 
 #include "mlm/normalise.h"
 
-bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, const GOptionEntry *entries,
-                     int *status)
+bool arguments_parse_all(Arguments *parsed, char **arguments, const char *summary,
+                         const GOptionEntry *const *tables, int *status)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; *arguments && !g_str_equal(*arguments, "--"); arguments++)
@@ -24,19 +24,29 @@ bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, c
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GError) error = NULL;
     g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, entries, NULL);
+    for (; *tables; tables++)
+        g_option_context_add_main_entries(context, *tables, NULL);
     g_option_context_add_main_entries(context, common, NULL);
     if (!g_option_context_parse_strv(context, &own, &error))
         *status = complain_of_usage(error->message);
     else if (shows_version)
         *status = show_version();
-    else if (!parsed->paths)
-        *status = complain_of_usage("name at least one C file or folder");
+
     else if (parsed->jobs < 1)
         *status = complain_of_usage("--jobs must be at least 1");
     else
         return true;
     return false;
+}
+
+bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, const GOptionEntry *entries,
+                     int *status)
+{
+    if (!arguments_parse_all(parsed, arguments, summary, (const GOptionEntry *[]){entries, NULL}, status))
+        return false;
+    if (!parsed->paths)
+        *status = complain_of_usage("name at least one C file or folder");
+    return parsed->paths != NULL;
 }
 
 void arguments_clear(Arguments *arguments)

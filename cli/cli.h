@@ -4,11 +4,12 @@
 
 #include "fusion/report.h"
 
-enum { STATUS_DONE = 0, STATUS_TROUBLE = 2 };
+enum { STATUS_DONE = 0, STATUS_FOUND = 1, STATUS_TROUBLE = 2 };
 
 /* Each takes its NULL-terminated arguments, the first of which is its own name, and returns the exit status.
  */
 int command_scan(char **arguments);
+int command_check(char **arguments);
 int command_tokens(char **arguments);
 int command_corpus(char **arguments);
 int command_train(char **arguments);
@@ -24,13 +25,38 @@ typedef struct {
 /* Returns false if the command is over, with this status. */
 bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, const GOptionEntry *entries,
                      int *status);
+/* The same for a NULL-terminated list of tables. It does not insist on a path. */
+bool arguments_parse_all(Arguments *parsed, char **arguments, const char *summary,
+                         const GOptionEntry *const *tables, int *status);
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 /* Returns false if there is no such variant, and says so. */
 bool variant_exists(int variant);
 
+/* review.c */
+typedef struct {
+    Arguments arguments;
+    char *build, *config, *format, *model;
+    gboolean has_no_model, whole_program, shows_notes;
+    loopjury_scanner *scanner;
+    GPtrArray *sources;
+    Omissions omissions;
+} Review;
+
+bool review_parse(Review *review, char **arguments, const char *summary, const GOptionEntry *own,
+                  int *status);
+/* Reads the model, the configuration and the database, and lists the files. Says why if it cannot. */
+bool review_prepare(Review *review);
+cJSON *review_files(const Review *review);
+char *review_text(const Review *review, const loopjury_report *report); /* in the chosen format */
+/* Writes the text, tells the report's errors, and returns the exit status that those call for. */
+int review_write(const Review *review, const loopjury_report *report, const char *text);
+void review_clear(Review *review);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Review, review_clear)
+
 /* output.c */
-/* Writes a line to standard error. Returns STATUS_TROUBLE. */
+/* Each writes a line to standard error. `complain` returns STATUS_TROUBLE. */
+void tell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int complain_of_usage(const char *message);
 int show_version(void);

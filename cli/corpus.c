@@ -86,7 +86,7 @@ int command_corpus(char **arguments)
         return status;
     if (limit < 1)
         return complain_of_usage("--per-folder must be at least 1");
-    g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths);
+    g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
     if (!variant_exists(request.variant) || !output_is_usable(parsed.output, sources))
         return STATUS_TROUBLE;
     g_autoptr(GPtrArray) chosen = first_of_each_folder(sources, (unsigned)limit);

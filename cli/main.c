@@ -8,6 +8,7 @@ static const struct {
     int (*run)(char **arguments);
 } commands[] = {
     {"scan", "Give the prover's and the model's vote on every loop", command_scan},
+    {"check", "Find races and wrong results in OpenMP directives, as a CI gate", command_check},
     {"tokens", "Show a program as labelled, normalised tokens", command_tokens},
     {"corpus", "Label programs with the prover, for training", command_corpus},
     {"train", "Train a model on a corpus", command_train},

@@ -7,15 +7,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static void say(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
+
+static void say(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autoptr(GString) line = g_string_new("loopjury: ");
+    append_plain(line, message);
+    (void)fputs(g_string_append_c(line, '\n')->str, stderr);
+}
+
+void tell(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
 int complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    say(format, arguments);
     va_end(arguments);
-    g_autoptr(GString) line = g_string_new("loopjury: ");
-    append_plain(line, message);
-    (void)fputs(g_string_append_c(line, '\n')->str, stderr);
     return STATUS_TROUBLE;
 }
 
@@ -69,9 +84,17 @@ bool output_write(const char *path, const char *text)
     }
     g_autofree char *real = realpath(path, NULL);
     g_autoptr(GError) error = NULL;
+    GStatBuf old;
+    bool exists = real && g_stat(real, &old) == 0;
+    if (exists && g_access(real, W_OK) != 0)
+        return !complain("%s: %s", path, g_strerror(errno));
     if (!g_file_set_contents(real ? real : path, text, -1, &error))
-        complain("%s: %s", path, error->message);
-    return !error;
+        return !complain("%s: %s", path, error->message);
+    /* Only root may give a file away, so for others the owner may change. */
+    if (exists && chown(real, old.st_uid, old.st_gid) != 0)
+        old.st_mode &= ~(mode_t)(S_ISUID | S_ISGID);
+    return !exists || g_chmod(real, old.st_mode & ALLPERMS) == 0 ||
+           !complain("%s: %s", path, g_strerror(errno));
 }
 
 bool output_has_colour(const char *path)

@@ -1,6 +1,7 @@
 /* loopjury tokens */
 #include "cli/cli.h"
 
+#include "frontend/directive.h"
 #include "mlm/normalise.h"
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
 static const char *label_as_written(const Loop *loop, const void *data)
 {
     (void)data;
-    return loop->directive && directive_names(loop->directive, "for") ? LABEL_PARALLEL : LABEL_EMPTY;
+    return loop->directive && (loop->directive->constructs & OMP_FOR) ? LABEL_PARALLEL : LABEL_EMPTY;
 }
 
 static cJSON *tokenise(const Source *source, const void *data)
@@ -22,7 +23,7 @@ static cJSON *tokenise(const Source *source, const void *data)
     if (!program || program->errors->len > 0) /* the tree would lack statements */
         return entry;
     g_autoptr(GPtrArray) words =
-        normalise(program, 0, program->tokens->len, request->variant, label_as_written, NULL);
+        normalise(program, 0, program->own_tokens, request->variant, label_as_written, NULL);
     g_ptr_array_add(words, NULL);
     g_autofree char *line = g_strjoinv(" ", (char **)words->pdata);
     json_add_text(entry, "tokens", line);
@@ -43,7 +44,7 @@ int command_tokens(char **arguments)
             "  3  counters, by the depth of their loop\n  4  those, and all other variables",
             entries, &status))
         return status;
-    g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths);
+    g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
     if (!variant_exists(variant) || !output_is_usable(parsed.output, sources))
         return STATUS_TROUBLE;
     g_autoptr(cJSON) files = run_workers(sources, (unsigned)parsed.jobs, tokenise,

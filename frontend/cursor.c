@@ -18,7 +18,8 @@ Place reader_place(const Reader *reader, CXSourceLocation location)
     CXFile file = NULL;
     Place place = {0};
     clang_getFileLocation(location, &file, &place.line, &place.column, &place.offset);
-    return file && clang_File_isEqual(file, reader->file) ? place : (Place){0};
+    place.file = source_file(reader, file);
+    return place.file ? place : (Place){0};
 }
 
 Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count)
@@ -29,7 +30,8 @@ Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count
     node->count = count;
     node->children = ARENA_NEW(reader->arena, Node *, count);
     node->place = reader_place(reader, clang_getRangeStart(extent));
-    node->end = reader_place(reader, clang_getRangeEnd(extent)).offset;
+    Place end = reader_place(reader, clang_getRangeEnd(extent));
+    node->end = end.file == node->place.file ? end.offset : node->place.offset;
     node->from_macro = !clang_Location_isFromMainFile(clang_getRangeStart(extent)) ||
                        !clang_Location_isFromMainFile(clang_getRangeEnd(extent));
     return node;

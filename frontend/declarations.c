@@ -240,8 +240,7 @@ static void read_definition(Reader *reader, CXCursor cursor)
     root->function = function;
     root->children[0] = function->lengths;
     root->children[1] = function->body;
-    function->begin = function->body->place.offset;
-    function->end = function->body->end;
+    attach_directives(reader, function->body);
     link_tree(reader, root);
     reader->function = NULL;
 }

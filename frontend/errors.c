@@ -13,16 +13,6 @@ static void add_error(Reader *reader, CXSourceLocation location, const char *mes
     g_ptr_array_add(reader->program->errors, error);
 }
 
-static Function *function_at(const Program *program, Place place)
-{
-    for (unsigned i = 0; i < program->functions->len && place.line > 0; i++) {
-        Function *function = program->functions->pdata[i];
-        if (function->begin <= place.offset && place.offset < function->end)
-            return function;
-    }
-    return NULL;
-}
-
 static void damage_all(Program *program)
 {
     for (unsigned i = 0; i < program->functions->len; i++)

@@ -1,15 +1,37 @@
-/* A pass over the file's own tokens, for `#pragma omp` lines and for loops that an error removed. */
+/* Passes over the files' own tokens: for `#pragma omp` lines, for comments that speak to loopjury, and for
+ * loops that an error removed. */
 #include "frontend/reader.h"
 
 #include <string.h>
 
+#define REMARK "loopjury:"
+
 typedef struct {
     Reader *reader;
+    const SourceFile *file;
     CXToken *tokens;
     unsigned count;
     CXSourceRangeList *skipped;
-    GHashTable *known_loops; /* offsets */
 } Lexer;
+
+static Lexer lexer_begin(Reader *reader, const SourceFile *file)
+{
+    CXFile handle = reader->handles->pdata[file->index];
+    Lexer lexer = {.reader = reader, .file = file, .skipped = clang_getSkippedRanges(reader->unit, handle)};
+    CXSourceRange all =
+        clang_getRange(clang_getLocationForOffset(reader->unit, handle, 0),
+                       clang_getLocationForOffset(reader->unit, handle, (unsigned)file->size));
+    clang_tokenize(reader->unit, all, &lexer.tokens, &lexer.count);
+    return lexer;
+}
+
+static void lexer_end(Lexer *lexer)
+{
+    clang_disposeTokens(lexer->reader->unit, lexer->tokens, lexer->count);
+    clang_disposeSourceRangeList(lexer->skipped);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lexer, lexer_end)
 
 static Place token_place(const Lexer *lexer, unsigned at)
 {
@@ -22,12 +44,20 @@ static unsigned token_end(const Lexer *lexer, unsigned at)
     return reader_place(lexer->reader, clang_getRangeEnd(extent)).offset;
 }
 
-static bool token_is(const Lexer *lexer, unsigned at, const char *text)
+static bool token_is(const Lexer *lexer, unsigned at, CXTokenKind kind, const char *pattern)
 {
+    if (at >= lexer->count || clang_getTokenKind(lexer->tokens[at]) != kind)
+        return false;
     CXString spelling = clang_getTokenSpelling(lexer->reader->unit, lexer->tokens[at]);
-    bool is_equal = g_str_equal(clang_getCString(spelling), text);
+    const char *text = clang_getCString(spelling);
+    bool matches = strchr(pattern, '*') ? g_pattern_match_simple(pattern, text) : g_str_equal(pattern, text);
     clang_disposeString(spelling);
-    return is_equal;
+    return matches;
+}
+
+static bool is_comment(const Lexer *lexer, unsigned at)
+{
+    return clang_getTokenKind(lexer->tokens[at]) == CXToken_Comment;
 }
 
 static bool is_skipped(const Lexer *lexer, Place place)
@@ -44,7 +74,7 @@ static bool is_skipped(const Lexer *lexer, Place place)
 /* Whether a line ends before this token, other than by a backslash. */
 static bool starts_line(const Lexer *lexer, unsigned at)
 {
-    const char *source = lexer->reader->program->source;
+    const char *source = lexer->file->text;
     bool is_continued = false;
     for (unsigned i = token_end(lexer, at - 1), end = token_place(lexer, at).offset; i < end; i++) {
         if (source[i] == '\n' && !is_continued)
@@ -54,64 +84,114 @@ static bool starts_line(const Lexer *lexer, unsigned at)
     return false;
 }
 
-/* Reads the preprocessor line that begins at `hash`, and returns its last token. */
-static unsigned read_line(const Lexer *lexer, unsigned hash)
+/* The last token of the preprocessor line that begins at `hash`, comments at its end left out. */
+static unsigned line_end(const Lexer *lexer, unsigned hash)
+{
+    unsigned last = hash;
+    for (unsigned at = hash + 1; at < lexer->count && !starts_line(lexer, at); at++)
+        last = is_comment(lexer, at) ? last : at;
+    return last;
+}
+
+static void add_skipped(const Lexer *lexer, Place place)
+{
+    g_ptr_array_add(lexer->file->skipped, arena_copy(lexer->reader->arena, &place, sizeof place));
+}
+
+static void read_line(const Lexer *lexer, unsigned hash, unsigned last)
 {
     Reader *reader = lexer->reader;
     g_autoptr(GString) text = g_string_new(NULL);
-    unsigned at = hash;
-    while (at + 1 < lexer->count && !starts_line(lexer, at + 1)) {
-        if (clang_getTokenKind(lexer->tokens[++at]) == CXToken_Comment)
+    for (unsigned at = hash + 1; at <= last && (text->len == 0 || g_str_has_prefix(text->str, "pragma"));
+         at++) {
+        if (is_comment(lexer, at))
             continue;
-        bool is_spaced = token_place(lexer, at).offset > token_end(lexer, at - 1) ||
-                         clang_getTokenKind(lexer->tokens[at - 1]) == CXToken_Comment;
-        if (text->len > 0 && is_spaced)
+        if (text->len > 0 &&
+            (token_place(lexer, at).offset > token_end(lexer, at - 1) || is_comment(lexer, at - 1)))
             g_string_append_c(text, ' ');
         g_string_append(text, reader_string(reader, clang_getTokenSpelling(reader->unit, lexer->tokens[at])));
     }
-    if (g_str_has_prefix(text->str, "pragma ") && !is_skipped(lexer, token_place(lexer, hash)))
-        add_directive(reader, text->str + strlen("pragma "), token_place(lexer, hash));
-    return at;
-}
-
-static void add_lost_loop(const Lexer *lexer, Place place)
-{
-    Program *program = lexer->reader->program;
-    if (g_hash_table_contains(lexer->known_loops, GUINT_TO_POINTER(place.offset)) || is_skipped(lexer, place))
-        return;
-    Loop *loop = ARENA_NEW(program->arena, Loop, 1);
-    *loop = (Loop){.place = place, .depth = 1, .counters = arena_list(program->arena)};
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        Function *function = program->functions->pdata[i];
-        if (function->begin <= place.offset && place.offset < function->end)
-            loop->function = function;
+    g_string_replace(text, "\\\n", "", 0);
+    g_string_replace(text, "\\\r\n", "", 0);
+    Directive *directive =
+        g_str_has_prefix(text->str, "pragma ")
+            ? directive_new(reader, text->str + strlen("pragma "), token_place(lexer, hash))
+            : NULL;
+    if (directive && is_skipped(lexer, directive->place)) {
+        add_skipped(lexer, directive->place);
+    } else if (directive) {
+        directive->end = token_end(lexer, last);
+        g_ptr_array_add(lexer->file->pragmas, directive);
+        g_ptr_array_add(reader->spelled, directive);
     }
-    g_ptr_array_add(program->loops, loop);
 }
 
-void read_lexical(Reader *reader)
+static void read_comment(const Lexer *lexer, unsigned at)
 {
-    const Program *program = reader->program;
-    bool has_errors = program->errors->len > 0;
-    if (!has_errors && !strstr(program->source, "pragma"))
+    Remark remark = {.place = token_place(lexer, at), .end = token_end(lexer, at)};
+    const char *begin = lexer->file->text + remark.place.offset, *end = lexer->file->text + remark.end;
+    const char *text = begin + strspn(begin, "/*! \t");
+    if (text >= end || !g_str_has_prefix(text, REMARK) || is_skipped(lexer, remark.place))
         return;
-    g_autoptr(GHashTable) known_loops = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < program->loops->len; i++)
-        g_hash_table_add(known_loops, GUINT_TO_POINTER(((Loop *)program->loops->pdata[i])->place.offset));
-    Lexer lexer = {.reader = reader,
-                   .skipped = clang_getSkippedRanges(reader->unit, reader->file),
-                   .known_loops = known_loops};
-    CXSourceRange all = clang_getRange(
-        clang_getLocationForOffset(reader->unit, reader->file, 0),
-        clang_getLocationForOffset(reader->unit, reader->file, (unsigned)program->source_size));
-    clang_tokenize(reader->unit, all, &lexer.tokens, &lexer.count);
+    text += strlen(REMARK);
+    end -= begin[1] == '*' ? MIN(end - text, 2) : 0;
+    remark.text = g_strstrip((char *)arena_printf(lexer->reader->arena, "%.*s", (int)(end - text), text));
+    unsigned code = at;
+    while ((at == 0 || starts_line(lexer, at)) && code + 1 < lexer->count && is_comment(lexer, code))
+        code++;
+    remark.line = token_place(lexer, code).line;
+    g_ptr_array_add(lexer->file->remarks, arena_copy(lexer->reader->arena, &remark, sizeof remark));
+}
+
+static void read_file_pragmas(Reader *reader, const SourceFile *file)
+{
+    g_auto(Lexer) lexer = lexer_begin(reader, file);
     for (unsigned at = 0; at < lexer.count; at++) {
-        CXTokenKind kind = clang_getTokenKind(lexer.tokens[at]);
-        if (kind == CXToken_Punctuation && token_is(&lexer, at, "#"))
-            at = read_line(&lexer, at);
-        else if (has_errors && kind == CXToken_Keyword && token_is(&lexer, at, "for"))
-            add_lost_loop(&lexer, token_place(&lexer, at));
+        if (token_is(&lexer, at, CXToken_Punctuation, "#")) {
+            unsigned hash = at;
+            read_line(&lexer, hash, at = line_end(&lexer, hash));
+        } else if (is_comment(&lexer, at)) {
+            read_comment(&lexer, at);
+        } else if (token_is(&lexer, at + 2, CXToken_Literal, "\"omp *") &&
+                   token_is(&lexer, at, CXToken_Identifier, "_Pragma") &&
+                   is_skipped(&lexer, token_place(&lexer, at))) {
+            add_skipped(&lexer, token_place(&lexer, at));
+        }
     }
-    clang_disposeTokens(reader->unit, lexer.tokens, lexer.count);
-    clang_disposeSourceRangeList(lexer.skipped);
+    g_ptr_array_sort(file->pragmas, compare_directives);
+}
+
+void read_pragmas(Reader *reader)
+{
+    g_autoptr(GRegex) hint = g_regex_new("[Pp]ragma[^\\n]*(omp\\b|\\\\)|" REMARK, G_REGEX_RAW, 0, NULL);
+    for (unsigned i = 0; i < reader->program->files->len; i++) {
+        const SourceFile *file = reader->program->files->pdata[i];
+        if (reader->handles->pdata[i] && g_regex_match(hint, file->text, 0, NULL))
+            read_file_pragmas(reader, file);
+    }
+    g_ptr_array_sort(reader->spelled, compare_directives);
+}
+
+void read_lost_loops(Reader *reader)
+{
+    Program *program = reader->program;
+    if (program->errors->len == 0)
+        return;
+    g_auto(Lexer) lexer = lexer_begin(reader, program->files->pdata[0]);
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < program->loops->len; i++)
+        if (((const Loop *)program->loops->pdata[i])->place.file == lexer.file)
+            g_hash_table_add(known, GUINT_TO_POINTER(((const Loop *)program->loops->pdata[i])->place.offset));
+    for (unsigned at = 0; at < lexer.count; at++) {
+        if (token_is(&lexer, at, CXToken_Punctuation, "#"))
+            at = line_end(&lexer, at);
+        else if (token_is(&lexer, at, CXToken_Keyword, "for")) {
+            Place place = token_place(&lexer, at);
+            Loop loop = {.place = place, .depth = 1, .function = function_at(program, place)};
+            if (g_hash_table_contains(known, GUINT_TO_POINTER(place.offset)) || is_skipped(&lexer, place))
+                continue;
+            loop.counters = arena_list(program->arena);
+            g_ptr_array_add(program->loops, arena_copy(program->arena, &loop, sizeof loop));
+        }
+    }
 }

@@ -12,6 +12,7 @@ static Program *program_new(void)
     Arena *arena = arena_new();
     Program *program = ARENA_NEW(arena, Program, 1);
     program->arena = arena;
+    program->files = arena_list(arena);
     program->variables = arena_list(arena);
     program->functions = arena_list(arena);
     program->top_level = arena_list(arena);
@@ -28,7 +29,7 @@ static bool refuse(GError **error, const char *why)
     return false;
 }
 
-static bool read_source(Program *program, const char *path, GError **error)
+static bool is_text_file(const char *path, GError **error)
 {
     GStatBuf status;
     if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
@@ -36,59 +37,56 @@ static bool read_source(Program *program, const char *path, GError **error)
     if (!S_ISREG(status.st_mode))
         return refuse(error, "not a regular file");
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, &program->source_size, error))
+    size_t size = 0;
+    if (!g_file_get_contents(path, &text, &size, error))
         return false;
     if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff"))
         return refuse(error, "the file is in UTF-16; save it as UTF-8");
-    if (strlen(text) != program->source_size)
-        return refuse(error, "not a text file: it holds a null byte");
-    program->source = arena_copy(program->arena, text, program->source_size + 1);
-    return true;
+    return strlen(text) == size || refuse(error, "not a text file: it holds a null byte");
 }
 
 static int compare_loops(const void *left, const void *right)
 {
-    unsigned a = (*(Loop *const *)left)->place.offset, b = (*(Loop *const *)right)->place.offset;
-    return (a > b) - (a < b);
+    return place_compare((*(Loop *const *)left)->place, (*(Loop *const *)right)->place);
 }
 
 static void read_unit(Reader *reader)
 {
     Program *program = reader->program;
-    reader->file = clang_getFile(reader->unit, reader->path);
+    read_pragmas(reader);
+    probe_macros(reader);
     read_top_level(reader);
     read_errors(reader);
-    read_lexical(reader);
-    read_pragma_operators(reader);
+    read_lost_loops(reader);
     g_ptr_array_sort(program->loops, compare_loops);
     for (unsigned i = 0; i < program->loops->len; i++)
         ((Loop *)program->loops->pdata[i])->index = i;
-    apply_directives(reader);
+    finish_directives(reader);
     spell_program(program);
 }
 
-static bool parse_source(Reader *reader, GError **error)
+static bool parse_unit(Reader *reader, GError **error)
 {
-    /* The preprocessing record holds the skipped ranges, which only the lexical pass needs. */
+    /* The preprocessing record holds the skipped ranges and the names of macros. */
     unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
+    g_clear_pointer(&reader->unit, clang_disposeTranslationUnit);
     enum CXErrorCode code = clang_parseTranslationUnit2(
         reader->index, reader->path, (const char *const *)reader->arguments->pdata,
         (int)reader->arguments->len, NULL, 0, options, &reader->unit);
     if (code != CXError_Success)
         return refuse(error, code == CXError_Crashed ? "libclang crashed on this file"
                                                      : "libclang refused the compiler flags");
-    read_unit(reader);
-    clang_disposeTranslationUnit(reader->unit);
-    return true;
+    read_files(reader);
+    return reader->program->files->len > 0 || refuse(error, "libclang did not read this file");
 }
 
 Program *program_parse(const char *path, const char *const *flags, GError **error)
 {
-    g_autoptr(Program) program = program_new();
-    if (!read_source(program, path, error))
+    if (!is_text_file(path, error))
         return NULL;
-    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) declarations = g_hash_table_new(NULL, NULL);
+    g_autoptr(Program) program = program_new();
+    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL), declarations = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL), used = g_hash_table_new(NULL, NULL);
     Reader reader = {
         .program = program,
         .arena = program->arena,
@@ -97,9 +95,17 @@ Program *program_parse(const char *path, const char *const *flags, GError **erro
         .arguments = arena_list(program->arena),
         .types = types,
         .declarations = declarations,
+        .files = files,
+        .handles = arena_list(program->arena),
+        .spelled = arena_list(program->arena),
+        .marked = arena_list(program->arena),
+        .used = used,
     };
     read_flags(&reader, flags);
-    bool is_parsed = parse_source(&reader, error);
+    bool is_parsed = parse_unit(&reader, error) && (!probe_operators(&reader) || parse_unit(&reader, error));
+    if (is_parsed)
+        read_unit(&reader);
+    g_clear_pointer(&reader.unit, clang_disposeTranslationUnit);
     clang_disposeIndex(reader.index);
     return is_parsed ? g_steal_pointer(&program) : NULL;
 }

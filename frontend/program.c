@@ -8,12 +8,18 @@ void program_free(Program *program)
     arena_free(program->arena);
 }
 
-char *program_line(const Program *program, Place place)
+char *place_line(Place place)
 {
-    if (place.line == 0 || place.offset > program->source_size)
+    if (!place.file || place.offset > place.file->size)
         return g_strdup("");
-    const char *begin = program->source + place.offset - MIN(place.offset, place.column - 1);
+    const char *begin = place.file->text + place.offset - MIN(place.offset, place.column - 1);
     return g_utf8_make_valid(begin, (gssize)strcspn(begin, "\r\n"));
+}
+
+int place_compare(Place a, Place b)
+{
+    return a.file != b.file ? (int)a.file->index - (int)b.file->index
+                            : (a.offset > b.offset) - (a.offset < b.offset);
 }
 
 bool loop_is_intact(const Loop *loop)
@@ -21,11 +27,16 @@ bool loop_is_intact(const Loop *loop)
     return loop->node && !loop->function->is_damaged;
 }
 
-bool directive_names(const Directive *directive, const char *word)
+Function *function_at(const Program *program, Place place)
 {
-    g_autofree char *name = g_strndup(directive->text, strcspn(directive->text, "("));
-    g_auto(GStrv) words = g_strsplit(name, " ", -1);
-    return g_strv_contains((const char *const *)words, word);
+    for (unsigned i = 0; i < program->functions->len && place.file; i++) {
+        Function *function = program->functions->pdata[i];
+        const Node *body = function->body;
+        if (body && body->place.file == place.file && body->place.offset <= place.offset &&
+            place.offset < body->end)
+            return function;
+    }
+    return NULL;
 }
 
 const Node *node_unwrapped(const Node *node)

@@ -15,11 +15,32 @@ typedef struct Variable Variable;
 typedef struct Function Function;
 typedef struct Node Node;
 typedef struct Loop Loop;
+typedef struct Directive Directive;
 
-/* A place in the scanned file, from 1; columns count bytes. Line 0 stands for any other file. */
+/* The scanned file, or a header that is not the system's. */
+typedef struct {
+    const char *path;
+    const char *text;
+    size_t size;
+    unsigned index;     /* in Program.files */
+    GPtrArray *pragmas; /* Directive: its `#pragma omp` lines as they are spelled, in order */
+    GPtrArray *skipped; /* Place: the directives in code that the preprocessor left out */
+    GPtrArray *remarks; /* Remark */
+} SourceFile;
+
+/* Lines and columns count from 1, and columns count bytes. In a system header, all of it is 0. */
 typedef struct {
     unsigned line, column, offset;
+    const SourceFile *file;
 } Place;
+
+/* A comment that begins with "loopjury:". */
+typedef struct {
+    const char *text; /* what follows the colon */
+    Place place;
+    unsigned end;
+    unsigned line; /* that of the code beside it, or else of the next code */
+} Remark;
 
 typedef enum {
     TYPE_VOID,
@@ -81,10 +102,10 @@ struct Function {
     Node *body;            /* NULL where it is defined elsewhere */
     bool is_static, is_variadic;
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
-    bool is_replaceable;                            /* weak: the linker may choose another body */
-    bool has_hidden_callers;                        /* a constructor, a cleanup function, an alias's target */
-    bool is_damaged;                                /* a compile error may have changed or removed parts */
-    unsigned begin, end;                            /* offsets in the scanned file; equal if outside it */
+    bool is_known_pure;      /* by the user's word: it only reads its arguments and what they point to */
+    bool is_replaceable;     /* weak: the linker may choose another body */
+    bool has_hidden_callers; /* a constructor, a cleanup function, an alias's target */
+    bool is_damaged;         /* a compile error may have changed or removed parts */
 };
 
 typedef enum {
@@ -170,23 +191,19 @@ struct Node {
     Place place;
     unsigned end; /* the offset behind it */
     bool from_macro;
-    bool is_implicit;   /* a cast that the source does not spell, a list with designators, an opaque `for` */
+    bool is_implicit;   /* a cast or `;` that the source does not spell, a list with designators, an opaque
+                           `for` */
     const char *text;   /* a literal's spelling or a label's name */
     const char *string; /* a string literal in its quotes, also where a macro made it */
     Wide value;
     Variable *variable;
     Function *function;
     Field *field;
-    Field *initialised; /* of an item in a struct's list: its member, if that is known */
-    Node *target;       /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
-    Loop *loop;         /* of a `for` in the scanned file */
+    Field *initialised;   /* of an item in a struct's list: its member, if that is known */
+    Node *target;         /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
+    Loop *loop;           /* of a `for` that is not in a system header */
+    Directive *directive; /* the outermost one on this statement */
 };
-
-typedef struct {
-    const char *text; /* from "omp" on, on one line */
-    Place place;
-    Loop *loop; /* the loop that it applies to, if any */
-} Directive;
 
 typedef enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_VARIABLE } TokenKind;
 
@@ -216,29 +233,31 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const char *source;
-    size_t source_size;
+    GPtrArray *files;      /* SourceFile, the scanned one first */
     GPtrArray *variables;  /* Variable */
     GPtrArray *functions;  /* Function */
     GPtrArray *top_level;  /* Node: the file's declarations and function bodies, in order */
-    GPtrArray *loops;      /* Loop, in source order */
-    GPtrArray *directives; /* Directive, in source order */
+    GPtrArray *loops;      /* Loop, in source order, file by file */
+    GPtrArray *directives; /* Directive, likewise */
     GPtrArray *errors;     /* CompileError */
     GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
+    unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
     bool strict_aliasing, signed_overflow_wraps;
+    bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
 } Program;
 
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 /* The text of the line that holds a place, as valid UTF-8. */
-char *program_line(const Program *program, Place place);
+char *place_line(Place place);
+int place_compare(Place a, Place b);
 
 /* Whether the loop's tree can be trusted to be what the source says. */
 bool loop_is_intact(const Loop *loop);
 
-/* Whether the directive has this word in its name, as `parallel` and `for` are in "omp parallel for". */
-bool directive_names(const Directive *directive, const char *word);
+/* The function whose body holds the place, or NULL. */
+Function *function_at(const Program *program, Place place);
 
 /* The expression inside any parentheses; `node_bare` also looks through implicit casts. */
 const Node *node_unwrapped(const Node *node);

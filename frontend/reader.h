@@ -2,7 +2,7 @@
 #ifndef FRONTEND_READER_H
 #define FRONTEND_READER_H
 
-#include "frontend/program.h"
+#include "frontend/directive.h"
 
 #include <clang-c/Index.h>
 
@@ -14,11 +14,16 @@ typedef struct {
     Arena *arena;
     CXIndex index;
     CXTranslationUnit unit;
-    CXFile file;
+
     const char *path;
     GPtrArray *arguments;     /* char: the command line */
     GHashTable *types;        /* clang's type -> Type */
     GHashTable *declarations; /* clang's first declaration -> Variable, Function or Field */
+    GHashTable *files;        /* CXFile -> SourceFile */
+    GPtrArray *handles;       /* CXFile, for each of Program.files */
+    GPtrArray *spelled;       /* Directive: one for each `#pragma omp` line and `_Pragma` */
+    GPtrArray *marked;        /* Directive or NULL: the `_Pragma` with each number */
+    GHashTable *used;         /* those spellings that Program.directives has a copy of */
     Function *function;       /* the one being read */
     unsigned nesting;
     unsigned node_count;
@@ -35,6 +40,10 @@ GArray *cursor_code(CXCursor cursor);     /* only the children that are expressi
  * spelled: in a macro's definition, if they come from one. */
 GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
 const char *cursor_first_word(Reader *reader, CXCursor cursor);
+
+/* files.c */
+void read_files(Reader *reader);
+const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */
 
 /* flags.c */
 void read_flags(Reader *reader, const char *const *flags);
@@ -64,12 +73,20 @@ void link_tree(Reader *reader, Node *root);
 /* errors.c */
 void read_errors(Reader *reader);
 
-/* lexical.c: what the tree lacks, which is directives and the loops that an error removed. */
-void read_lexical(Reader *reader);
+/* lexical.c: what the tree lacks */
+void read_pragmas(Reader *reader);
+void read_lost_loops(Reader *reader);
 
-/* directives.c */
-void add_directive(Reader *reader, const char *text, Place place);
-void read_pragma_operators(Reader *reader);
-void apply_directives(Reader *reader);
+/* probe.c: what only the preprocessor knows. Each asks it by a further, shallow parse. */
+/* Returns whether `_Pragma` makes directives. The arguments then mark them, for a new parse. */
+bool probe_operators(Reader *reader);
+Directive *marked_directive(const Reader *reader, const Node *statement); /* NULL unless it is such a mark */
+void probe_macros(Reader *reader);
+
+/* attach.c */
+Directive *directive_new(Reader *reader, const char *text, Place place); /* NULL unless it is OpenMP's */
+void attach_directives(Reader *reader, Node *body);                      /* before the tree is linked */
+void finish_directives(Reader *reader);
+int compare_directives(const void *left, const void *right); /* by place, in a GPtrArray */
 
 #endif

@@ -77,6 +77,8 @@ static void put_word(Speller *speller, const char *text)
 
 static void spell_statement(Speller *speller, const Node *node)
 {
+    if (node->kind == NODE_EMPTY && node->is_implicit)
+        return;
     spell(speller, node);
     bool has_end = node->kind >= NODE_BLOCK && node->kind != NODE_DECLARATIONS;
     if (!has_end && !node->loop)
@@ -303,18 +305,26 @@ static bool is_listed_loop(const Node *node, const void *data)
     return node->loop != NULL;
 }
 
+static void spell_root(Speller *speller, const Node *root)
+{
+    if (root->function)
+        spell_function(speller, root->function);
+    else
+        spell_statement(speller, root);
+}
+
 void spell_program(Program *program)
 {
     Speller speller = {program->arena, program->tokens, true};
-    for (unsigned i = 0; i < program->top_level->len; i++) {
-        const Node *root = program->top_level->pdata[i];
-        if (root->place.line == 0 && !node_find(root, is_listed_loop, NULL))
-            continue;
-        if (root->function)
-            spell_function(&speller, root->function);
-        else
-            spell_statement(&speller, root);
-    }
+    const GPtrArray *roots = program->top_level;
+    for (unsigned i = 0; i < roots->len; i++)
+        if (((const Node *)roots->pdata[i])->place.file == program->files->pdata[0])
+            spell_root(&speller, roots->pdata[i]);
+    program->own_tokens = program->tokens->len;
+    for (unsigned i = 0; i < roots->len; i++)
+        if (((const Node *)roots->pdata[i])->place.file != program->files->pdata[0] &&
+            node_find(roots->pdata[i], is_listed_loop, NULL))
+            spell_root(&speller, roots->pdata[i]);
 }
 
 static bool needs_space(const char *left, const char *right)
@@ -337,14 +347,14 @@ static void append_tokens(GString *text, Arena *arena, const Node *node)
     }
 }
 
-const char *spell_code(const Program *program, Arena *arena, const Node *node)
+const char *spell_code(Arena *arena, const Node *node)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     if (node->kind == NODE_DECLARE)
         return node->variable->name;
     bool is_written = !node->from_macro && node->place.line > 0 && node->end > node->place.offset;
     for (unsigned i = node->place.offset; is_written && i < node->end; i++) {
-        const char *at = &program->source[i];
+        const char *at = &node->place.file->text[i];
         is_written =
             *at != '#' && !(at[0] == '/' && at[1] == '/') && !(at[0] == '\\' && g_ascii_isspace(at[1]));
         if (!g_ascii_isspace(*at) || !g_str_has_suffix(text->str, " "))
@@ -356,9 +366,9 @@ const char *spell_code(const Program *program, Arena *arena, const Node *node)
     return arena_printf(arena, "%s", valid);
 }
 
-const char *spell_node(const Program *program, Arena *arena, const Node *node)
+const char *spell_node(Arena *arena, const Node *node)
 {
-    const char *text = spell_code(program, arena, node);
+    const char *text = spell_code(arena, node);
     if (g_utf8_strlen(text, -1) <= MAX_QUOTED_CHARACTERS)
         return text;
     return arena_printf(arena, "%.*s...", (int)(g_utf8_offset_to_pointer(text, MAX_QUOTED_CHARACTERS) - text),

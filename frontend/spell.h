@@ -9,8 +9,8 @@
 void spell_program(Program *program);
 
 /* An expression or a jump on one line: as the user wrote it, unless a macro made it. */
-const char *spell_code(const Program *program, Arena *arena, const Node *node);
+const char *spell_code(Arena *arena, const Node *node);
 /* The same for a message, where a long one is cut short. */
-const char *spell_node(const Program *program, Arena *arena, const Node *node);
+const char *spell_node(Arena *arena, const Node *node);
 
 #endif

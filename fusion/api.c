@@ -5,11 +5,6 @@ struct loopjury_loop {
     const cJSON *file, *entry;
 };
 
-struct loopjury_report {
-    cJSON *tree;
-    GArray *loops; /* loopjury_loop */
-};
-
 const char *loopjury_version(void)
 {
     return LOOPJURY_VERSION;
@@ -27,8 +22,9 @@ loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
     if (failure)
         return NULL;
     loopjury_scanner *scanner = g_new(loopjury_scanner, 1);
-    *scanner = (loopjury_scanner){model, g_strdupv((char **)compiler_flags),
-                                  (options & LOOPJURY_WHOLE_PROGRAM) != 0};
+    *scanner = (loopjury_scanner){.model = model,
+                                  .flags = g_strdupv((char **)compiler_flags),
+                                  .whole_program = (options & LOOPJURY_WHOLE_PROGRAM) != 0};
     return scanner;
 }
 
@@ -38,16 +34,17 @@ void loopjury_scanner_delete(loopjury_scanner *scanner)
         return;
     g_clear_pointer(&scanner->model, model_free);
     g_strfreev(scanner->flags);
+    config_clear(&scanner->config);
     g_free(scanner);
 }
 
-loopjury_report *report_new(cJSON *files)
+loopjury_report *report_new(cJSON *files, const Omissions *omissions)
 {
     loopjury_report *report = g_new(loopjury_report, 1);
     report->tree = cJSON_CreateObject();
     cJSON_AddNumberToObject(report->tree, "schema", REPORT_SCHEMA);
     cJSON_AddItemToObject(report->tree, "files", files);
-    cJSON_AddItemToObject(report->tree, "summary", summarise(files));
+    cJSON_AddItemToObject(report->tree, "summary", summarise(files, omissions));
     report->loops = g_array_new(FALSE, FALSE, sizeof(loopjury_loop));
     for (const cJSON *file = files->child; file; file = file->next)
         for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
@@ -57,11 +54,12 @@ loopjury_report *report_new(cJSON *files)
 
 loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *const *paths)
 {
-    g_autoptr(GPtrArray) sources = find_sources(paths);
+    Omissions omissions = {0};
+    g_autoptr(GPtrArray) sources = project_sources(paths, NULL, &scanner->config, &omissions);
     cJSON *files = cJSON_CreateArray();
     for (unsigned i = 0; i < sources->len; i++)
         cJSON_AddItemToArray(files, entry_scan(scanner, sources->pdata[i]));
-    return report_new(files);
+    return report_new(merge_entries(files), &omissions);
 }
 
 void loopjury_report_delete(loopjury_report *report)
@@ -75,8 +73,7 @@ void loopjury_report_delete(loopjury_report *report)
 
 char *loopjury_report_json(const loopjury_report *report)
 {
-    g_autofree char *text = cJSON_Print(report->tree);
-    return g_strconcat(text, "\n", NULL);
+    return json_printed(report->tree);
 }
 
 char *loopjury_report_text(const loopjury_report *report, bool has_colour)

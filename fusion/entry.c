@@ -2,10 +2,7 @@
 #include "fusion/report.h"
 
 #include "frontend/parse.h"
-
-#include <string.h>
-
-enum { MAX_SHOWN_LINE = 240 };
+#include "fusion/paths.h"
 
 static cJSON *entry_new(const char *path, const char *status)
 {
@@ -15,6 +12,8 @@ static cJSON *entry_new(const char *path, const char *status)
     cJSON_AddArrayToObject(entry, "errors");
     cJSON_AddArrayToObject(entry, "loops");
     cJSON_AddArrayToObject(entry, "findings");
+    cJSON_AddArrayToObject(entry, "silenced");
+    cJSON_AddArrayToObject(entry, "skipped_directives");
     return entry;
 }
 
@@ -39,7 +38,8 @@ cJSON *entry_failed(const char *path, const char *message)
 Program *entry_parse(const Source *source, const char *const *flags, cJSON **entry)
 {
     g_autoptr(GError) error = NULL;
-    Program *program = source->fault ? NULL : program_parse(source->path, flags, &error);
+    g_auto(GStrv) all = flags_joined(source->flags, (char *const *)flags);
+    Program *program = source->fault ? NULL : program_parse(source->path, (const char *const *)all, &error);
     if (!program) {
         *entry = entry_failed(source->path, error ? error->message : source->fault);
         return NULL;
@@ -71,46 +71,17 @@ void entry_tell_error(const cJSON *entry, GString *text)
     g_string_append_c(text, '\n');
 }
 
-static void add_place(cJSON *object, Place place)
-{
-    cJSON_AddNumberToObject(object, "line", place.line);
-    cJSON_AddNumberToObject(object, "column", place.column);
-}
-
-static void add_excerpt(cJSON *object, const Program *program, const Excerpt *excerpt)
-{
-    g_autofree char *line = program_line(program, excerpt->place);
-    size_t rest = strlen(line) - MIN(strlen(line), excerpt->place.column - 1);
-    add_place(object, excerpt->place);
-    cJSON_AddNumberToObject(
-        object, "length", (double)MAX(MIN(rest, excerpt->end - MIN(excerpt->end, excerpt->place.offset)), 1));
-    json_add_text(object, "source", strlen(line) <= MAX_SHOWN_LINE ? line : NULL);
-}
-
-static void add_reason(cJSON *reasons, const Program *program, const Reason *reason)
+static void add_reason(cJSON *reasons, const Reason *reason)
 {
     cJSON *item = json_append_object(reasons);
     json_add_text(item, "code", reason->code);
     json_add_text(item, "message", reason->message);
-    add_excerpt(item, program, &reason->at);
-    cJSON *accesses = cJSON_AddArrayToObject(item, "accesses");
-    for (size_t i = 0; i < G_N_ELEMENTS(reason->accesses) && reason->accesses[i].text; i++) {
-        cJSON *access = json_append_object(accesses);
-        json_add_text(access, "text", reason->accesses[i].text);
-        json_add_text(access, "kind", reason->accesses[i].is_write ? "write" : "read");
-        add_excerpt(access, program, &reason->accesses[i]);
-        cJSON_AddItemToObject(access, "iteration",
-                              reason->has_counters ? cJSON_CreateNumber((double)reason->counters[i])
-                                                   : cJSON_CreateNull());
-    }
-    cJSON *parameters = cJSON_AddObjectToObject(item, "parameters");
-    for (unsigned i = 0; reason->parameters && i < reason->parameters->len; i++) {
-        const Binding *binding = reason->parameters->pdata[i];
-        cJSON_AddNumberToObject(parameters, binding->name, (double)binding->value);
-    }
+    add_excerpt(item, &reason->at);
+    add_accesses(cJSON_AddArrayToObject(item, "accesses"), reason);
+    add_parameters(item, reason);
 }
 
-static cJSON *describe_verdict(const Program *program, const Verdict *verdict)
+static cJSON *describe_verdict(const Verdict *verdict)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "verdict", verdict_name(verdict->kind));
@@ -122,7 +93,7 @@ static cJSON *describe_verdict(const Program *program, const Verdict *verdict)
     for (unsigned i = 0; i < verdict->assumptions->len; i++)
         json_add_text(assumptions, NULL, verdict->assumptions->pdata[i]);
     if (!verdict_is_yes(verdict->kind))
-        add_reason(reasons, program, &verdict->reason);
+        add_reason(reasons, &verdict->reason);
     return object;
 }
 
@@ -137,28 +108,72 @@ static cJSON *describe_vote(const Vote *vote)
     return object;
 }
 
-static cJSON *describe_directive(const Directive *directive)
+static cJSON *describe_directive(const Directive *directive, const Judgement *judgements)
 {
     if (!directive)
         return cJSON_CreateNull();
+    const Judgement *judgement = &judgements[directive->index];
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "text", directive->text);
     cJSON_AddNumberToObject(object, "line", directive->place.line);
-    json_add_text(object, "status", "unproven");
+    json_add_text(object, "status",
+                  status_name(judgement->is_judged ? judgement->status : DIRECTIVE_UNPROVEN));
     return object;
 }
 
-static void add_loop(cJSON *loops, const Program *program, const Loop *loop, const Verdict *verdict,
-                     const Vote *vote)
+/* What the jurors said of one translation unit. */
+typedef struct {
+    const loopjury_scanner *scanner;
+    const Program *program;
+    const Verdict *verdicts;
+    const Judgement *judgements;
+    Vote *votes;
+} Unit;
+
+static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
 {
+    const Verdict *verdict = &unit->verdicts[loop->index];
+    Vote *vote = unit->scanner->model && loop_is_intact(loop) ? &unit->votes[loop->index] : NULL;
+    if (vote)
+        *vote = model_vote(unit->scanner->model, unit->program, loop);
     cJSON *item = json_append_object(loops);
     add_place(item, loop->place);
     json_add_text(item, "function", loop->function ? loop->function->name : NULL);
     cJSON_AddNumberToObject(item, "depth", loop->depth);
-    cJSON_AddItemToObject(item, "static", describe_verdict(program, verdict));
+    cJSON_AddItemToObject(item, "static", describe_verdict(verdict));
     cJSON_AddItemToObject(item, "mlm", describe_vote(vote));
     cJSON_AddItemToObject(item, "fusion", fuse_votes(verdict->kind, vote));
-    cJSON_AddItemToObject(item, "directive", describe_directive(loop->directive));
+    cJSON_AddItemToObject(item, "directive", describe_directive(loop->directive, unit->judgements));
+}
+
+/* Returns whether there is anything to say of the file. */
+static bool fill_entry(cJSON *entry, const Unit *unit, const SourceFile *file)
+{
+    const Program *program = unit->program;
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Loop *loop = program->loops->pdata[i];
+        if (loop->place.file == file && (loop->directive || !unit->scanner->only_directed))
+            add_loop(json_at(entry, "loops"), unit, loop);
+    }
+    for (unsigned i = 0; i < file->skipped->len; i++)
+        cJSON_AddItemToArray(json_at(entry, "skipped_directives"),
+                             cJSON_CreateNumber(((const Place *)file->skipped->pdata[i])->line));
+    g_autoptr(GHashTable) fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          used = g_hash_table_new(NULL, NULL);
+    add_findings(&(Filing){program, file, &unit->scanner->config, unit->votes, entry, fingerprints, used},
+                 unit->judgements);
+    return json_first(entry, "loops") || json_first(entry, "findings") ||
+           file->pragmas->len + file->skipped->len + file->remarks->len > 0;
+}
+
+static void apply_settings(Program *program, const Config *config)
+{
+    program->assumes_no_alias = config->assumes_no_alias;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        Function *function = program->functions->pdata[i];
+        for (char **pattern = config->pure; pattern && *pattern; pattern++)
+            function->is_known_pure |= g_pattern_match_simple(*pattern, function->name);
+    }
 }
 
 cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
@@ -167,15 +182,18 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
     g_autoptr(Program) program = entry_parse(source, (const char *const *)scanner->flags, &entry);
     if (!program)
         return entry;
-    const Verdict *verdicts = prove_loops(program, scanner->whole_program);
-    g_autofree Vote *votes = g_new0(Vote, program->loops->len + 1);
-    for (unsigned i = 0; i < program->loops->len; i++) {
-        const Loop *loop = program->loops->pdata[i];
-        bool has_vote = scanner->model && loop_is_intact(loop);
-        if (has_vote)
-            votes[i] = model_vote(scanner->model, program, loop);
-        add_loop(json_at(entry, "loops"), program, loop, &verdicts[i], has_vote ? &votes[i] : NULL);
+    apply_settings(program, &scanner->config);
+    Unit unit = {scanner, program, prove_loops(program, scanner->whole_program, scanner->only_directed),
+                 judge_directives(program, scanner->whole_program),
+                 ARENA_NEW(program->arena, Vote, program->loops->len + 1)};
+    fill_entry(entry, &unit, program->files->pdata[0]);
+    cJSON *headers = cJSON_AddArrayToObject(entry, "headers");
+    for (unsigned i = 1; i < program->files->len; i++) {
+        const SourceFile *file = program->files->pdata[i];
+        g_autofree char *path = path_shown(file->path);
+        g_autoptr(cJSON) header = entry_new(path, "ok");
+        if (!config_excludes(&scanner->config, path) && fill_entry(header, &unit, file))
+            cJSON_AddItemToArray(headers, g_steal_pointer(&header));
     }
-    add_findings(json_at(entry, "findings"), program, verdicts, votes);
     return entry;
 }

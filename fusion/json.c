@@ -1,5 +1,7 @@
 #include "fusion/json.h"
 
+#include "fusion/paths.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -60,4 +62,43 @@ cJSON *json_append_object(cJSON *array)
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(array, object);
     return object;
+}
+
+typedef struct {
+    int (*compare)(const cJSON *a, const cJSON *b);
+} Ordering;
+
+static int compare_items(const void *left, const void *right, void *ordering)
+{
+    return ((const Ordering *)ordering)->compare(*(cJSON *const *)left, *(cJSON *const *)right);
+}
+
+void json_sort(cJSON *array, int (*compare)(const cJSON *a, const cJSON *b))
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    while (array->child)
+        g_ptr_array_add(items, cJSON_DetachItemViaPointer(array, array->child));
+    g_ptr_array_sort_with_data(items, compare_items, &(Ordering){compare});
+    for (unsigned i = 0; i < items->len; i++)
+        cJSON_AddItemToArray(array, items->pdata[i]);
+}
+
+char *json_printed(const cJSON *tree)
+{
+    g_autofree char *text = cJSON_Print(tree);
+    return g_strconcat(text, "\n", NULL);
+}
+
+cJSON *json_read(const char *path, GError **error)
+{
+    g_autofree char *text = read_whole(path, error);
+    const char *end = NULL;
+    cJSON *tree = text ? cJSON_ParseWithOpts(text, &end, TRUE) : NULL;
+    if (!text || tree)
+        return tree;
+    unsigned line = 1;
+    for (const char *at = text; at < end && *at; at++)
+        line += *at == '\n';
+    fail_at(error, path, line, "this is not valid JSON");
+    return NULL;
 }

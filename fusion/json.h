@@ -19,5 +19,8 @@ void json_add_text(cJSON *object, const char *name, const char *text);
 /* Adds a share to four places, or null for NaN. */
 void json_add_share(cJSON *object, const char *name, double share);
 cJSON *json_append_object(cJSON *array);
+void json_sort(cJSON *array, int (*compare)(const cJSON *a, const cJSON *b)); /* keeps the order of equals */
+char *json_printed(const cJSON *tree); /* with a line break at its end */
+cJSON *json_read(const char *path, GError **error);
 
 #endif

@@ -22,12 +22,12 @@ static char *portable_path(const Source *source)
 
 cJSON *label_program(const Program *program, const Source *source, unsigned variant, bool whole_program)
 {
-    const Verdict *verdicts = prove_loops(program, whole_program);
+    const Verdict *verdicts = prove_loops(program, whole_program, false);
     g_autofree char *path = portable_path(source), *group = g_path_get_dirname(path);
     cJSON *record = corpus_program(path, group);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
-        if (verdicts[i].kind == VERDICT_UNKNOWN)
+        if (verdicts[i].kind == VERDICT_UNKNOWN || loop->place.file->index > 0)
             continue;
         g_autoptr(GPtrArray) words =
             normalise(program, loop->first_token, loop->end_token, variant, label_of, verdicts);

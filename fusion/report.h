@@ -2,7 +2,7 @@
 #ifndef FUSION_REPORT_H
 #define FUSION_REPORT_H
 
-#include "analysis/prover.h"
+#include "analysis/openmp/directives.h"
 #include "fusion/json.h"
 #include "fusion/sources.h"
 #include "include/loopjury.h"
@@ -13,8 +13,17 @@ enum { REPORT_SCHEMA = 1 };
 struct loopjury_scanner {
     Model *model; /* NULL if only the prover votes */
     char **flags;
+    Config config;
     bool whole_program;
+    bool only_directed; /* loops without a directive are left out */
 };
+
+struct loopjury_report {
+    cJSON *tree;
+    GArray *loops; /* loopjury_loop */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(loopjury_report, loopjury_report_delete)
 
 /* entry.c: one element of "files" */
 cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source);
@@ -29,19 +38,60 @@ bool verdict_is_yes(VerdictKind kind);
 /* The "fusion" of a loop. `vote` may be NULL. */
 cJSON *fuse_votes(VerdictKind verdict, const Vote *vote);
 
+/* excerpt.c */
+void add_place(cJSON *object, Place place);
+void add_excerpt(cJSON *object, const Excerpt *excerpt);
+void add_accesses(cJSON *accesses, const Reason *reason);
+void add_parameters(cJSON *object, const Reason *reason);
+
+/* The findings of one of a program's files, while they are gathered. */
+typedef struct {
+    const Program *program;
+    const SourceFile *file;
+    const Config *config;
+    const Vote *votes; /* by loop */
+    cJSON *entry;
+    GHashTable *fingerprints; /* hash -> how often it was given */
+    GHashTable *used_remarks;
+} Filing;
+
 /* findings.c */
-void add_findings(cJSON *findings, const Program *program, const Verdict *verdicts, const Vote *votes);
+void add_findings(const Filing *filing, const Judgement *judgements);
+/* `subject` is the code that tells it from others of its rule and function. */
+cJSON *finding_new(const Filing *filing, const char *rule, Level level, const Excerpt *at,
+                   const char *message, const Directive *directive, const char *subject);
+
+/* ignore.c */
+/* Adds it to the entry: as silenced, if the configuration or a comment on its directive or on one of `loops` say
+ * so. */
+void file_finding(const Filing *filing, cJSON *finding, const Directive *directive, const GPtrArray *loops);
+void silence_finding(cJSON *entry, cJSON *finding, const char *by);
+void add_unused_ignores(const Filing *filing);
+
+/* edit.c */
+cJSON *describe_repair(const Directive *directive, const Repair *repair);
+bool edit_directive(GString *text, const cJSON *repair); /* false if a macro hides what it has to change */
+
+/* merge.c: takes the entries over, and adds those of their headers */
+cJSON *merge_entries(cJSON *entries);
 
 /* summary.c */
-cJSON *summarise(const cJSON *files);
+cJSON *summarise(const cJSON *files, const Omissions *omissions);
+unsigned findings_from(const loopjury_report *report, Level level); /* at that level or above */
 /* The 95% Wilson score interval of a proportion. */
 void wilson_interval(unsigned hits, unsigned trials, double *low, double *high);
 
 /* api.c */
-loopjury_report *report_new(cJSON *files); /* takes them over */
+loopjury_report *report_new(cJSON *files, const Omissions *omissions); /* takes them over */
 
-/* text.c */
+/* text.c, diagnostics.c, sarif.c, annotations.c */
 char *report_as_text(const cJSON *report, bool has_colour);
+char *report_as_diagnostics(const cJSON *report, bool has_colour, bool shows_notes);
+char *report_as_sarif(const cJSON *report);
+char *report_as_github(const cJSON *report, bool shows_notes);
+char *report_as_gitlab(const cJSON *report);
+char *finding_text(const cJSON *finding);                         /* its message and its repair */
+unsigned character_column(const cJSON *excerpt, unsigned column); /* from one in bytes */
 
 /* plain.c */
 /* Appends text of the user's with control characters spelled out, so that it cannot steer a terminal. */

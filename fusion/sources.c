@@ -9,19 +9,29 @@ typedef struct {
     GPtrArray *sources;
     GHashTable *seen; /* "device:inode" */
     const char *root;
-    bool has_found;
+    bool lists_foreign, has_found;
 } Search;
 
-static void source_free(void *source)
+void source_free(void *source)
 {
+    g_strfreev(((Source *)source)->flags);
     g_free(((Source *)source)->path);
     g_free(source);
 }
 
+/* C++, CUDA and Fortran. */
+static bool is_foreign(const Search *search, const char *path)
+{
+    return search->lists_foreign &&
+           g_regex_match_simple("\\.(C|(?i:cc|cpp|cxx|c\\+\\+|cu|hh|hpp|hxx|f|for|f77|f90|f95|f03|f08))$",
+                                path, G_REGEX_RAW, 0);
+}
+
 static void add_source(Search *search, const char *path, const char *fault)
 {
-    g_ptr_array_add(search->sources,
-                    g_memdup2(&(Source){g_strdup(path), search->root, fault}, sizeof(Source)));
+    g_ptr_array_add(search->sources, g_memdup2(&(Source){g_strdup(path), search->root, fault, NULL,
+                                                         !fault && is_foreign(search, path)},
+                                               sizeof(Source)));
     search->has_found = true;
 }
 
@@ -45,7 +55,8 @@ static void search_folder(Search *search, const char *path)
             g_ptr_array_add(paths, g_build_filename(path, name, NULL));
     g_ptr_array_sort(paths, compare_names);
     for (unsigned i = 0; i < paths->len; i++)
-        visit(search, paths->pdata[i], g_str_has_suffix(paths->pdata[i], ".c"));
+        visit(search, paths->pdata[i],
+              g_str_has_suffix(paths->pdata[i], ".c") || is_foreign(search, paths->pdata[i]));
 }
 
 static void visit(Search *search, const char *path, bool is_wanted)
@@ -67,12 +78,12 @@ static void visit(Search *search, const char *path, bool is_wanted)
         add_source(search, path, NULL);
 }
 
-GPtrArray *find_sources(const char *const *paths)
+GPtrArray *find_sources(const char *const *paths, bool lists_foreign)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *sources = g_ptr_array_new_with_free_func(source_free);
     for (; *paths; paths++) {
-        Search search = {sources, seen, *paths, false};
+        Search search = {sources, seen, *paths, lists_foreign, false};
         visit(&search, *paths, true);
         if (!search.has_found)
             add_source(&search, *paths, "there is no C file (*.c) in this folder");

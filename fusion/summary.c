@@ -66,7 +66,41 @@ static void add_quality(cJSON *summary, unsigned open_yeses)
               share(hits + open_yeses, parallels + open_yeses));
 }
 
-cJSON *summarise(const cJSON *files)
+static void add_gate_counts(cJSON *summary, const cJSON *files, const Omissions *omissions)
+{
+    cJSON *statuses =
+        add_counts(summary, "directives", (const char *[]){"safe", "conditional", "race", "unproven", NULL});
+    cJSON *levels = add_counts(summary, "findings", (const char *[]){"error", "warning", "note", NULL});
+    cJSON *silenced = add_counts(summary, "silenced",
+                                 (const char *[]){"comment", "configuration", "baseline", "unchanged", NULL});
+    cJSON *skipped = add_counts(summary, "skipped", (const char *[]){"directives", NULL});
+    cJSON_AddNumberToObject(skipped, "other_languages", omissions->other_languages);
+    cJSON_AddNumberToObject(skipped, "excluded", omissions->excluded);
+    cJSON_AddNumberToObject(skipped, "not_built", omissions->not_built);
+    cJSON_AddNumberToObject(summary, "repairs", 0);
+    for (const cJSON *file = files->child; file; file = file->next) {
+        for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
+            count(statuses, json_text(loop, "directive.status"));
+        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
+            count(levels, json_text(finding, "level"));
+            count(summary, json_at(finding, "repair.edit") ? "repairs" : NULL);
+        }
+        for (const cJSON *finding = json_first(file, "silenced"); finding; finding = finding->next)
+            count(silenced, json_text(finding, "silenced_by"));
+        for (const cJSON *line = json_first(file, "skipped_directives"); line; line = line->next)
+            count(skipped, "directives");
+    }
+}
+
+unsigned findings_from(const loopjury_report *report, Level level)
+{
+    unsigned total = 0;
+    for (; level < LEVEL_COUNT; level++)
+        total += json_count(json_at(report->tree, "summary.findings"), level_name(level));
+    return total;
+}
+
+cJSON *summarise(const cJSON *files, const Omissions *omissions)
 {
     cJSON *summary = cJSON_CreateObject();
     cJSON *statuses = add_counts(summary, "files", (const char *[]){"ok", "partial", "failed", NULL});
@@ -78,12 +112,10 @@ cJSON *summarise(const cJSON *files)
     cJSON *alone = add_counts(summary, "ml_alone",
                               (const char *[]){"true-positive", "false-positive", "true-negative",
                                                "false-negative", "unverifiable", NULL});
-    cJSON *levels = add_counts(summary, "findings", (const char *[]){"error", "warning", "note", NULL});
+    add_gate_counts(summary, files, omissions);
     unsigned votes = 0, open_yeses = 0;
     for (const cJSON *file = files->child; file; file = file->next) {
         count(statuses, json_text(file, "status"));
-        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next)
-            count(levels, json_text(finding, "level"));
         for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
             count(summary, "loops");
             count(verdicts, json_text(loop, "static.verdict"));

@@ -1,39 +1,11 @@
 /* The report for a reader: one row a loop. Disagreements are marked in the margin, and only they quote the
  * source. */
+#include "fusion/page.h"
 #include "fusion/report.h"
 
 #include <string.h>
 
-#define BOLD "1"
-#define FAINT "2"
-#define ALERT "1;35"
 #define DETAIL "          "
-
-typedef struct {
-    GString *out;
-    bool has_colour;
-} Page;
-
-static void put(const Page *page, const char *style, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* The style may be NULL. */
-static void put(const Page *page, const char *style, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (style && page->has_colour)
-        g_string_append_printf(page->out, "\033[%sm", style);
-    append_plain(page->out, text);
-    if (style && page->has_colour)
-        g_string_append(page->out, "\033[0m");
-}
-
-static void end_line(const Page *page)
-{
-    g_string_append_c(page->out, '\n');
-}
 
 static const char *style_of(const char *verdict)
 {
@@ -45,61 +17,14 @@ static const char *style_of(const char *verdict)
     return NULL;
 }
 
-/* How many columns the first `bytes` of a line take up when it is shown. */
-static unsigned shown_width(const char *line, size_t bytes)
-{
-    g_autofree char *part = g_strndup(line, bytes);
-    g_autoptr(GString) shown = g_string_new(NULL);
-    append_plain(shown, part);
-    unsigned width = 0;
-    for (const char *at = shown->str; *at; at = g_utf8_next_char(at))
-        width += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : !g_unichar_iszerowidth(g_utf8_get_char(at));
-    return width;
-}
-
-static void underline(GString *marks, const cJSON *excerpt, char head)
-{
-    const char *line = json_text(excerpt, "source");
-    size_t column = json_count(excerpt, "column") - 1;
-    unsigned begin = shown_width(line, column),
-             end = MAX(shown_width(line, column + json_count(excerpt, "length")), begin + 1);
-    while (marks->len < end)
-        g_string_append_c(marks, ' ');
-    for (unsigned i = begin; i < end; i++)
-        marks->str[i] = (char)(i == begin ? head : '~');
-}
-
-/* `other` is NULL, or on the same line. */
-static void put_excerpt(const Page *page, const cJSON *excerpt, const cJSON *other)
-{
-    if (!json_text(excerpt, "source"))
-        return;
-    g_autoptr(GString) marks = g_string_new(NULL);
-    if (other)
-        underline(marks, other, '~');
-    underline(marks, excerpt, '^');
-    put(page, FAINT, DETAIL "%5u | ", json_count(excerpt, "line"));
-    put(page, NULL, "%s", json_text(excerpt, "source"));
-    end_line(page);
-    put(page, FAINT, DETAIL "      | ");
-    put(page, ALERT, "%s", marks->str);
-    end_line(page);
-}
-
 static void put_reason(const Page *page, const cJSON *loop, const cJSON *reason)
 {
     put(page, NULL, DETAIL "%s", json_text(reason, "message"));
     if (json_count(reason, "line") != json_count(loop, "line"))
         put(page, FAINT, " (line %u)", json_count(reason, "line"));
     end_line(page);
-    if (!json_is(loop, "fusion.outcome", "disagree"))
-        return;
-    const cJSON *earlier = json_first(reason, "accesses");
-    bool shares_line = earlier && json_count(earlier, "line") == json_count(reason, "line");
-    bool comes_first = earlier && json_count(earlier, "line") < json_count(reason, "line");
-    put_excerpt(page, comes_first ? earlier : reason, shares_line ? earlier : NULL);
-    if (earlier && !shares_line)
-        put_excerpt(page, comes_first ? reason : earlier, NULL);
+    if (json_is(loop, "fusion.outcome", "disagree"))
+        put_excerpts(page, DETAIL, reason, json_first(reason, "accesses"));
 }
 
 static void put_details(const Page *page, const cJSON *loop)
@@ -122,8 +47,8 @@ static void put_details(const Page *page, const cJSON *loop)
         end_line(page);
     }
     if (json_at(loop, "directive")) {
-        put(page, FAINT, DETAIL "its own `#pragma %s` is %s", json_text(loop, "directive.text"),
-            json_text(loop, "directive.status"));
+        put(page, FAINT, DETAIL "its own `#pragma %s` is %s%s", json_text(loop, "directive.text"),
+            json_is(loop, "directive.status", "race") ? "a " : "", json_text(loop, "directive.status"));
         end_line(page);
     }
 }
@@ -198,20 +123,12 @@ static void put_proportion(const Page *page, const char *title, const char *name
     end_line(page);
 }
 
-static const char *plural(unsigned count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void put_summary(const Page *page, const cJSON *summary)
 {
-    unsigned loops = json_count(summary, "loops"),
-             broken = json_count(summary, "files.partial") + json_count(summary, "files.failed");
+    unsigned loops = json_count(summary, "loops");
     unsigned files = json_count(summary, "files.ok") + json_count(summary, "files.partial");
     put(page, BOLD, "%u loop%s in %u file%s", loops, plural(loops), files, plural(files));
-    if (broken > 0)
-        put(page, NULL, "; %u input%s could not be analysed in full", broken, plural(broken));
-    end_line(page);
+    put_failures(page, summary);
     if (loops > 0)
         put_counts(page, "prover", json_at(summary, "static"));
     if (!json_at(summary, "mlm"))
@@ -231,9 +148,20 @@ static void put_summary(const Page *page, const cJSON *summary)
 char *report_as_text(const cJSON *report, bool has_colour)
 {
     Page page = {g_string_new(NULL), has_colour};
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next)
+    const cJSON *summary = json_at(report, "summary");
+    bool has_findings = false;
+    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
         if (json_first(file, "loops"))
             put_file(&page, file);
-    put_summary(&page, json_at(report, "summary"));
+        put_findings(&page, file, false);
+        has_findings |= json_first(file, "findings") != NULL;
+    }
+    put_summary(&page, summary);
+    if (has_findings) {
+        put(&page, NULL, "  %-13s", "findings");
+        put_levels(&page, summary, NULL);
+        end_line(&page);
+    }
+    put_gate_summary(&page, summary, false);
     return g_string_free(page.out, FALSE);
 }
