@@ -308,8 +308,8 @@ void execute_loop(Machine *machine, const Node *loop)
     unsigned exchanges = machine->exchanges;
     const Run *run = run_loop(machine, loop);
     expect_holds(machine, holds, loop);
-    machine->has_waited |=
-        run && !run->is_exact && machine->exchanges != exchanges && !scope_of_loop(machine, loop);
+    if (run && !run->is_exact && machine->exchanges != exchanges && !scope_of_loop(machine, loop))
+ note_wait(machine, run);
     if (run && visitor)
         visit_inside(machine, run);
     if (run)

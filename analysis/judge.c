@@ -227,7 +227,7 @@ void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
     long allowance = solver_allow(machine->solver, SOLVER_WORK);
     machine->fuel = MACHINE_WORK;
     machine->target = &trial.target;
-    machine->has_waited = false;
+    machine->has_waited = machine->terms->no;
     work(&trial, data);
     machine->target = NULL;
     machine->stops = before.stops;

@@ -211,7 +211,8 @@ struct Machine {
     GArray *jumps;       /* Jump: those that have not landed yet */
     GHashTable *globals; /* Variable or Node -> Object */
     GHashTable *names;   /* Term -> the Node that first gave it */
-    GHashTable *copies;  /* Term -> where and when a record was read */
+    GHashTable *copies; /* Term -> where and when a record was read */
+ GHashTable *firsts; /* Term -> what this local of the judged iteration was as its inner loop began */
     Object *states[STATE_COUNT];
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */
@@ -224,8 +225,7 @@ struct Machine {
     const Scope *scope;
     const Hold *holds;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
-    unsigned surprises; /* counts the shared writes that a team's earlier passes did not know */
-    bool has_waited;
+    Term *has_waited;
 };
 
 extern const Type type_truth, type_int, type_offset, type_byte, type_address;

@@ -115,11 +115,16 @@ static bool is_confirmed(const Trial *trial, Term *required, Term *allowed, GHas
     return with_values(terms, allowed, values) != terms->no;
 }
 
-static bool is_factor(const Term *term, const void *atom)
+static bool is_factor(Terms *terms, Term *condition, const Term *atom)
 {
-    for (unsigned i = 0; i < term->count && (term->kind == TERM_PRODUCT || term->kind == TERM_APPLY); i++)
-        if (term->operands[i] == atom)
-            return true;
+    g_autoptr(GPtrArray) parts = term_collect(terms, condition, TERM_PRODUCT);
+    g_ptr_array_extend_and_steal(parts, term_collect(terms, condition, TERM_APPLY));
+    for (unsigned i = 0; i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        for (unsigned j = 0; j < part->count; j++)
+            if (part->operands[j] == atom || (part->operands[j]->kind == TERM_SELECT && term_mentions(terms, part->operands[j], atom)))
+                return true;
+    }
     return false;
 }
 
@@ -132,7 +137,7 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < atoms->len && small > 0; i++) {
         Term *atom = atoms->pdata[i];
-        if (atom->depth < trial->target.depth && term_find(terms, required, is_factor, atom))
+        if (atom->depth < trial->target.depth && is_factor(terms, required, atom))
             g_hash_table_insert(values, atom, term_constant(terms, CLAMP(small, atom->low, atom->high)));
     }
     if (small > 0 && g_hash_table_size(values) == 0)

@@ -49,12 +49,13 @@ void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *direc
     if (machine->team && kind != HOLD_REDUCTION) {
         Term *is_late = term_truth(machine->terms, machine_fresh(machine, TERM_DISTURBED, &type_truth));
         machine->guard = term_and(machine->terms, guard, is_late);
-        forget_locations(machine, machine->team->locked_writes, machine_depth(machine));
-        machine->guard = guard;
-        machine->exchanges++;
-        for (Team *team = machine->team; team; team = team->outer)
-            team->has_synchronised = true;
-    }
+        for (Team *team = machine->team; team; team = team->outer) {
+    forget_locations(machine, team->locked_writes, machine_depth(machine));
+    team->has_synchronised = true;
+}
+machine->guard = guard;
+machine->exchanges++;
+}
     Hold hold = {.older = machine->holds,
                  .kind = kind,
                  .lock = lock,
@@ -98,8 +99,7 @@ void release(Machine *machine, HoldKind kind, Term *lock, const Node *node)
     }
     if (kind == HOLD_LOCK && term_given(machine->terms, hold->guard, machine->guard) != machine->terms->yes)
         note_tangle(machine, node);
-    /* What an inner team shares, the outermost one may not. */
-    for (const Team *team = machine->team; team && kind != HOLD_REDUCTION; team = team->outer)
+    for (Team *team = machine->team; team && kind != HOLD_REDUCTION; team = team->outer)
         note_shared_writes(machine, team->locked_writes, team,
                            (Store **)&machine->trail->pdata[hold->trail_length],
                            machine->trail->len - hold->trail_length);
@@ -115,6 +115,18 @@ void expect_holds(Machine *machine, const Hold *before, const Node *node)
         note_tangle(machine, node);
         machine->guard = guard;
     }
+}
+
+/* Threads that go round a loop in step, from barrier to barrier, do not wait for each other's signs. */
+void note_wait(Machine *machine, const Run *run)
+{
+    const Team *team = machine->team;
+    for (unsigned i = 0; team && i < run->stores->len; i++)
+        if (((const Store *)run->stores->pdata[i])->at.base == team->barriers->address)
+            return;
+    machine->has_waited = term_or(machine->terms, machine->has_waited, machine->guard);
+    if (team)
+        record_obstacle(machine, run->node, "waiting-loop", "a loop may wait for another thread, and what that orders is not modelled");
 }
 
 /* Whether it may protect the access. Of an atomic statement, only one location is accessed atomically. */

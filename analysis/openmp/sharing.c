@@ -174,8 +174,7 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
 static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
     Terms *terms = hearing->trial->terms;
-    if (pair->order == ORDER_FORWARD)
-        return terms->no;
+    if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair)) return terms->no;
     return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
                                     in_different_chunks(hearing, is_proof))
                          : terms->yes;

@@ -28,7 +28,7 @@ Location thread_limit(Machine *machine)
 }
 
 /* A pointer that a pass made up is another one in the next pass, so in the end only its type is kept. */
-void note_shared_writes(Machine *machine, GPtrArray *list, const Team *team, Store *const *stores,
+void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores,
                         unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
@@ -42,7 +42,7 @@ void note_shared_writes(Machine *machine, GPtrArray *list, const Team *team, Sto
             wide.type = at.is_punned || at.is_bit_field ? NULL : at.type;
             at = wide;
         }
-        machine->surprises += add_location(machine, list, &at);
+        team->is_surprised |= add_location(machine, list, &at);
     }
 }
 
@@ -126,7 +126,7 @@ static void run_pass(Machine *machine, const Region *region, Team *team)
     Term *guard = machine->guard;
     const Hold *holds = machine->holds;
     unsigned trail = machine->trail->len;
-    bool has_waited = machine->has_waited;
+    Term *has_waited = machine->has_waited;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     machine->guard = term_and(terms, guard, team->known);
     Control before = control_now(machine);
@@ -141,13 +141,13 @@ static void run_pass(Machine *machine, const Region *region, Team *team)
     team->last_barrier = hidden_counter(machine, terms->no);
     team->passes++;
     machine->team = team;
-    machine->has_waited &= machine->target && machine->target->depth < run->depth;
+    
     if (machine->target && machine->target->depth == run->depth)
         machine->target->team = team;
     region->work(machine, region->data);
     expect_holds(machine, holds, region->statement);
     machine->team = team->outer;
-    machine->has_waited |= has_waited;
+    machine->has_waited = has_waited;
     team->copies = NULL;
     run_collect_exits(machine, run, before);
     run_end(machine, run, trail);
@@ -170,20 +170,20 @@ Team *run_region(Machine *machine, const Region *region)
                .kind = region->kind,
                .writes = arena_list(machine->arena),
                .thread_locals = arena_list(machine->arena),
-               .locked_writes = machine->team ? machine->team->locked_writes : arena_list(machine->arena)};
+               .locked_writes = arena_list(machine->arena)};
     /* No thread of the judged team reads its clauses. */
     machine->target = target && target->depth > machine_depth(machine) ? NULL : target;
     team->known = choose_size(machine, region, team);
     machine->target = target;
     unsigned events = target ? target->events->len : 0;
     for (bool is_settled = false; !is_settled && machine->fuel >= 0;) {
-        unsigned surprises = machine->surprises;
+        team->is_surprised = false;
         if (target)
             g_ptr_array_set_size(target->events, (int)events);
         run_pass(machine, region, team);
         note_shared_writes(machine, team->writes, team, (Store **)team->run->stores->pdata,
                            team->run->stores->len);
-        is_settled = !team->has_synchronised || machine->surprises == surprises;
+        is_settled = !team->has_synchronised || !team->is_surprised;
         if (!is_settled && team->passes == MAX_PASSES)
             machine->fuel = -1;
     }
