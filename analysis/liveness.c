@@ -143,8 +143,7 @@ static bool passes(Walk *walk, const Node *node)
 {
     if (!node || walk->reader)
         return !node;
-    if (walk->obeys_directives && has_private(node, walk->variable))
-        return true;
+    if (walk->obeys_directives && has_private(node, walk->variable)) return !walk->is_strict || !node_changes(node, walk->variable);
     if (!walk->is_strict)
         return passes_by_kind(walk, node);
     bool branches = node->kind == NODE_IF || node->kind == NODE_SWITCH || node->kind == NODE_CONDITIONAL ||

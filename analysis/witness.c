@@ -128,6 +128,19 @@ static bool is_factor(Terms *terms, Term *condition, const Term *atom)
     return false;
 }
 
+/* The value that a conjunct demands of the atom, or else the small one. */
+static Term *fixed_value(Terms *terms, Term *condition, Term *atom, Wide small)
+{
+    g_autoptr(GPtrArray) parts = term_conjuncts(condition);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        Term *rest = part->kind == TERM_IS_ZERO ? term_subtract(terms, atom, part->operands[0]) : atom;
+        if (rest->kind == TERM_CONSTANT)
+            return rest;
+    }
+    return term_constant(terms, CLAMP(small, atom->low, atom->high));
+}
+
 /* With `small` above 0, the factors that make the condition nonlinear are first set to that value. */
 static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed, Wide small)
 {
@@ -138,7 +151,7 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
     for (unsigned i = 0; i < atoms->len && small > 0; i++) {
         Term *atom = atoms->pdata[i];
         if (atom->depth < trial->target.depth && is_factor(terms, required, atom))
-            g_hash_table_insert(values, atom, term_constant(terms, CLAMP(small, atom->low, atom->high)));
+ g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
     }
     if (small > 0 && g_hash_table_size(values) == 0)
         return NULL;

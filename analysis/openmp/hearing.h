@@ -42,6 +42,8 @@ bool are_all_rivals(const GArray *pairs); /* or only the first few */
 const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry);
 /* The same for pairs from `find_flows`: the read must get the other iteration's value. */
 bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry);
+/* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty inner loop. */
+Term *is_surely_uncovered(const Trial *trial, const Group *group, const Access *read);
 Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof);
 bool holds_lock(const Hearing *hearing, const Event *event);
 bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other);
@@ -49,6 +51,10 @@ bool spans_teams(const Hearing *hearing);
 const char *lock_advice(const Hearing *hearing,
                         const Pair *pair); /* why its locks fail, or NULL if it has none */
 bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs); /* false if it is no stream */
+
+/* plausible.c */
+Term *is_plausible(const Hearing *hearing, const Pair *pair); /* a further condition on a witness */
+bool rests_on_parameters(const Trial *trial, Term *condition);
 
 /* schedule.c: whether two iterations of a loop run side by side */
 Term *has_several_threads(const Hearing *hearing, bool is_proof);

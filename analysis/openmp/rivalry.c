@@ -52,30 +52,35 @@ bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event
            (is_before && (is_after || !hearing->scope));
 }
 
+static bool shows_race(Hearing *hearing, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
+{
+    Terms *terms = hearing->trial->terms;
+    if (group->is_unstable || may_be_synchronised(hearing, pair.first->event, pair.second->event))
+        return false;
+    pair.also = term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
+    return pair.also != terms->no && try_witness(hearing->trial, group, &pair);
+}
+
 const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry)
 {
-    for (unsigned i = 0; i < pairs->len && !group->is_unstable; i++) {
-        Pair pair = g_array_index(pairs, Pair, i);
-        if (may_be_synchronised(hearing, pair.first->event, pair.second->event))
-            continue;
-        pair.also = rivalry(hearing, &pair, false);
-        if (pair.also != hearing->trial->terms->no && try_witness(hearing->trial, group, &pair))
+    for (unsigned i = 0; i < pairs->len; i++)
+        if (shows_race(hearing, group, g_array_index(pairs, Pair, i), rivalry, hearing->trial->terms->yes))
             return &g_array_index(pairs, Pair, i);
-    }
     return NULL;
+}
+
+Term *is_surely_uncovered(const Trial *trial, const Group *group, const Access *read)
+{
+    Term *uncovered = is_uncovered(trial, group, read, false);
+    bool may_be_set_unseen = trial->target.has_unseen_writes && (!group->object || group->object->is_exposed);
+    return may_be_set_unseen || rests_on_parameters(trial, uncovered) ? trial->terms->no : uncovered;
 }
 
 bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry)
 {
-    Trial *trial = hearing->trial;
-    for (unsigned i = 0; i < flows->len &&
-                         !(trial->target.has_unseen_writes && (!group->object || group->object->is_exposed));
-         i++) {
+    for (unsigned i = 0; i < flows->len; i++) {
         Pair pair = g_array_index(flows, Pair, i);
-        pair.also = term_and(trial->terms, rivalry(hearing, &pair, false),
-                             is_uncovered(trial, group, pair.first, false));
-        if (!may_be_synchronised(hearing, pair.first->event, pair.second->event) &&
-            pair.also != trial->terms->no && try_witness(trial, group, &pair))
+        if (shows_race(hearing, group, pair, rivalry, is_surely_uncovered(hearing->trial, group, pair.first)))
             return true;
     }
     return false;

@@ -13,7 +13,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
     Terms *terms = trial->terms;
     const Event *suspect = NULL;
     const char *name = group->object->name;
-    bool may_be_set_unseen = trial->target.has_unseen_writes && group->object->is_exposed;
+    
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *read = group->accesses->pdata[i];
         if (read->is_write || read->is_repeat ||
@@ -21,10 +21,10 @@ bool hear_first_value(Hearing *hearing, const Group *group)
                           read->bounds))
             continue;
         suspect = suspect ? suspect : read->event;
-        Term *unset = term_and(terms, read->guard, is_uncovered(trial, group, read, false));
+        Term *unset = term_and(terms, read->guard, is_surely_uncovered(trial, group, read));
         if (hearing->scope)
             unset = term_and(terms, unset, term_equal(terms, trial->run->counter, trial->run->first));
-        if (may_be_set_unseen || hearing->is_obscured || reads_in_header(hearing, read->event) ||
+        if ( hearing->is_obscured || reads_in_header(hearing, read->event) ||
             !really_happens(trial, unset))
             continue;
         Flaw *flaw = raise_race(
