@@ -58,11 +58,13 @@ static Term *certain_load(Certainty *certainty, Term *load)
     if (load->depth < trial->target.depth || !load->run)
         return load;
     Term *first = g_hash_table_lookup(trial->machine->firsts, load);
-if (first) {
-  certainty->when = term_and(terms, certainty->when, term_equal(terms, load->run->counter, certain(certainty, load->run->first)));
-  return certain(certainty, first);
-}
-Location at = location_at(trial->machine, certain(certainty, load->operands[0]), load->type);
+    if (first) {
+        certainty->when =
+            term_and(terms, certainty->when,
+                     term_equal(terms, load->run->counter, certain(certainty, load->run->first)));
+        return certain(certainty, first);
+    }
+    Location at = location_at(trial->machine, certain(certainty, load->operands[0]), load->type);
     const Object *object = base_object(at.base);
     if (!at.base || is_iteration_local(trial, at.base) ||
         is_written_in_loop(trial, &at, load->run->first_event) ||

@@ -309,7 +309,7 @@ void execute_loop(Machine *machine, const Node *loop)
     const Run *run = run_loop(machine, loop);
     expect_holds(machine, holds, loop);
     if (run && !run->is_exact && machine->exchanges != exchanges && !scope_of_loop(machine, loop))
- note_wait(machine, run);
+        note_wait(machine, run);
     if (run && visitor)
         visit_inside(machine, run);
     if (run)

@@ -143,7 +143,8 @@ static bool passes(Walk *walk, const Node *node)
 {
     if (!node || walk->reader)
         return !node;
-    if (walk->obeys_directives && has_private(node, walk->variable)) return !walk->is_strict || !node_changes(node, walk->variable);
+    if (walk->obeys_directives && has_private(node, walk->variable))
+        return !walk->is_strict || !node_changes(node, walk->variable);
     if (!walk->is_strict)
         return passes_by_kind(walk, node);
     bool branches = node->kind == NODE_IF || node->kind == NODE_SWITCH || node->kind == NODE_CONDITIONAL ||
@@ -208,7 +209,7 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         return false;
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {.variable = variable, .ended = ended, .labels = labels};
+    Walk walk = {.variable = variable, .ended = ended, .labels = labels, .obeys_directives = usage->obeys_directives};
     walk_after(&walk, loop);
     return walk.reader != NULL;
 }

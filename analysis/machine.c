@@ -17,13 +17,13 @@ Machine *machine_new(Usage *usage)
     machine->terms = terms_new(arena);
     machine->solver = solver_new(machine->terms);
     machine->guard = machine->terms->yes;
- machine->has_waited = machine->terms->no;
+    machine->has_waited = machine->terms->no;
     machine->trail = arena_list(arena);
     machine->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
     machine->globals = g_hash_table_new(NULL, NULL);
     machine->names = g_hash_table_new(NULL, NULL);
     machine->copies = g_hash_table_new(NULL, NULL);
- machine->firsts = g_hash_table_new(NULL, NULL);
+    machine->firsts = g_hash_table_new(NULL, NULL);
     machine->retries = g_hash_table_new(NULL, NULL);
     return machine;
 }
@@ -36,7 +36,7 @@ void machine_free(Machine *machine)
     g_hash_table_unref(machine->globals);
     g_hash_table_unref(machine->names);
     g_hash_table_unref(machine->copies);
- g_hash_table_unref(machine->firsts);
+    g_hash_table_unref(machine->firsts);
     g_hash_table_unref(machine->retries);
     solver_free(machine->solver);
     terms_free(machine->terms);
@@ -157,16 +157,18 @@ Event *record_event(Machine *machine, EventKind kind, const Node *node)
     if (!target || machine->guard == machine->terms->no)
         return NULL;
     Event *event = ARENA_NEW(machine->arena, Event, 1);
-    *event = (Event){
-        .kind = kind,
-        .guard = machine->guard,
-        .node = node,
-        .site = node,
-        .frame = machine->frame,
-        .run = machine->run,
-        .subscripts = machine->subscripts,
-        .order = target->events->len,
-        .standing = {.scope = machine->scope, .holds = machine->holds, .has_waited = term_given(machine->terms, machine->has_waited, machine->guard) != machine->terms->no}};
+    *event = (Event){.kind = kind,
+                     .guard = machine->guard,
+                     .node = node,
+                     .site = node,
+                     .frame = machine->frame,
+                     .run = machine->run,
+                     .subscripts = machine->subscripts,
+                     .order = target->events->len,
+                     .standing = {.scope = machine->scope,
+                                  .holds = machine->holds,
+                                  .has_waited = term_given(machine->terms, machine->has_waited,
+                                                           machine->guard) != machine->terms->no}};
     if (target->team) {
         Location count = hidden_location(machine, target->team->barriers),
                  last = hidden_location(machine, target->team->last_barrier);

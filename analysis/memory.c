@@ -114,13 +114,14 @@ static Term *look_in_copy(Machine *machine, const Lookup *lookup, const Store *s
     return look(machine, inner);
 }
 
-/* What an iteration begins with is not known. A witness may want the first one's, and could not look up a local of the judged iteration afterwards. */
+/* What an iteration begins with is not known. A witness may want the first one's, and could not look up a
+ * local of the judged iteration afterwards. */
 static Term *value_at_head(Machine *machine, Lookup lookup)
 {
     Term *value = unknown_contents(machine, &lookup.at, NULL, lookup.run);
     const Term *address = lookup.at.address;
-    if (machine->target && base_object(address) && address->depth >= machine->target->depth && address->depth < lookup.run->depth &&
-        !g_hash_table_contains(machine->firsts, value)) {
+    if (machine->target && base_object(address) && address->depth >= machine->target->depth &&
+        address->depth < lookup.run->depth && !g_hash_table_contains(machine->firsts, value)) {
         lookup.known = lookup.run->entry;
         lookup.run = lookup.run->outer;
         g_hash_table_insert(machine->firsts, value, look(machine, lookup));
@@ -128,11 +129,14 @@ static Term *value_at_head(Machine *machine, Lookup lookup)
     return value;
 }
 
-static Term *look(Machine *machine, Lookup lookup) { Terms *terms = machine->terms;
+static Term *look(Machine *machine, Lookup lookup)
+{
+    Terms *terms = machine->terms;
     for (;; lookup.store = lookup.store->older) {
         const Store *store = lookup.store;
         for (; lookup.run && (!store || store->time < lookup.run->time); lookup.run = lookup.run->outer)
-            if (!crosses(machine, &lookup)) return value_at_head(machine, lookup);
+            if (!crosses(machine, &lookup))
+                return value_at_head(machine, lookup);
         if (!store)
             return unknown_contents(machine, &lookup.at, NULL, NULL);
         Relation overlap =

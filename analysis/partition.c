@@ -81,6 +81,24 @@ static void add_quotients(Lemmas *lemmas, Term *guards)
     }
 }
 
+/* Two loops that step by one amount, from starts that are closer than that, never meet. */
+static void add_cycles(Lemmas *lemmas, const Pair *pair)
+{
+    const Trial *trial = lemmas->trial;
+    Terms *terms = trial->terms;
+    for (const Run *a = pair->first->event->run; a != trial->run; a = a->outer) {
+        for (const Run *b = pair->second->event->run; b != trial->run && a->gap != terms->yes; b = b->outer) {
+            if (a->gap != b->gap || a->gap->depth >= trial->target.depth || a->sign != b->sign)
+                continue;
+            Term *lead = term_subtract(terms, a->first, second(trial, b->first));
+            Term *is_far = term_or(terms, term_at_most(terms, a->gap, lead),
+                                   term_at_most(terms, a->gap, term_scale(terms, lead, -1)));
+            add_fact(lemmas, term_equal(terms, a->counter, second(trial, b->counter)),
+                     term_or(terms, term_equal(terms, lead, terms->no), is_far));
+        }
+    }
+}
+
 Term *slice_facts(const Trial *trial, const Pair *pair, Term *guards)
 {
     Lemmas lemmas = {trial, trial->terms->yes, 0};
@@ -89,5 +107,6 @@ Term *slice_facts(const Trial *trial, const Pair *pair, Term *guards)
         add_products(&lemmas, pair, guards, trial->target.thread);
     if (lemmas.count > 0)
         add_quotients(&lemmas, guards);
+    add_cycles(&lemmas, pair);
     return lemmas.facts;
 }

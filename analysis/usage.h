@@ -33,7 +33,8 @@ typedef struct {
     Arena *arena;
     VariableUse *variables;
     FunctionUse *functions;
-    bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
+    bool obeys_directives; /* in questions of liveness */
+ bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
                      */
 } Usage;
 

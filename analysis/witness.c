@@ -122,7 +122,8 @@ static bool is_factor(Terms *terms, Term *condition, const Term *atom)
     for (unsigned i = 0; i < parts->len; i++) {
         const Term *part = parts->pdata[i];
         for (unsigned j = 0; j < part->count; j++)
-            if (part->operands[j] == atom || (part->operands[j]->kind == TERM_SELECT && term_mentions(terms, part->operands[j], atom)))
+            if (part->operands[j] == atom ||
+                (part->operands[j]->kind == TERM_SELECT && term_mentions(terms, part->operands[j], atom)))
                 return true;
     }
     return false;
@@ -151,7 +152,7 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
     for (unsigned i = 0; i < atoms->len && small > 0; i++) {
         Term *atom = atoms->pdata[i];
         if (atom->depth < trial->target.depth && is_factor(terms, required, atom))
- g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
+            g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
     }
     if (small > 0 && g_hash_table_size(values) == 0)
         return NULL;

@@ -50,8 +50,7 @@ bool review_prepare(Review *review)
     if (!review->scanner)
         return refuse(fault);
     bool has_config = config_read(&review->scanner->config, review->config, &error);
-    g_autoptr(GPtrArray) commands =
-        has_config && review->build ? database_read(review->build, &error) : NULL;
+    g_autoptr(GPtrArray) commands = has_config && review->build ? database_read(review->build, &error) : NULL;
     if (error)
         return refuse(error->message);
     review->sources = project_sources((const char *const *)arguments->paths, commands,

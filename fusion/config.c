@@ -79,9 +79,8 @@ static bool read_key(const Reading *reading, const char *key, const char *value)
         fault = config->fail_on < LEVEL_COUNT ? NULL : "must be error, warning or note";
     } else if (g_str_equal(key, "assume-no-alias")) {
         config->assumes_no_alias = g_ascii_strcasecmp(value, "true") == 0;
-        fault = config->assumes_no_alias || g_ascii_strcasecmp(value, "false") == 0
-                    ? NULL
-                    : "must be true or false";
+        fault = config->assumes_no_alias || g_ascii_strcasecmp(value, "false") == 0 ? NULL
+                                                                                    : "must be true or false";
     } else if (g_str_equal(key, "exclude")) {
         add_items(&config->excluded, value, ";,");
     } else if (g_str_equal(key, "disable")) {
@@ -114,8 +113,7 @@ static bool read_line(const Reading *reading, const char *line)
 
 bool config_read(Config *config, const char *path, GError **error)
 {
-    *config =
-        (Config){.fail_on = LEVEL_ERROR, .folder = path ? g_path_get_dirname(path) : folder_with(NAME)};
+    *config = (Config){.fail_on = LEVEL_ERROR, .folder = path ? g_path_get_dirname(path) : folder_with(NAME)};
     if (!config->folder)
         return true;
     g_autofree char *found = g_build_filename(config->folder, NAME, NULL),
@@ -137,7 +135,8 @@ void config_clear(Config *config)
     g_strfreev(config->flags);
 }
 
-/* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name. */
+/* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name.
+ */
 static bool matches(const char *pattern, const char *path)
 {
     g_autofree char *plain = g_strdup(pattern + (g_str_has_prefix(pattern, "./") ? 1 : 0));

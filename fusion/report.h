@@ -62,8 +62,8 @@ cJSON *finding_new(const Filing *filing, const char *rule, Level level, const Ex
                    const char *message, const Directive *directive, const char *subject);
 
 /* ignore.c */
-/* Adds it to the entry: as silenced, if the configuration or a comment on its directive or on one of `loops` say
- * so. */
+/* Adds it to the entry: as silenced, if the configuration or a comment on its directive or on one of `loops`
+ * say so. */
 void file_finding(const Filing *filing, cJSON *finding, const Directive *directive, const GPtrArray *loops);
 void silence_finding(cJSON *entry, cJSON *finding, const char *by);
 void add_unused_ignores(const Filing *filing);

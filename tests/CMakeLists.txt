@@ -11,7 +11,7 @@ function(add_program_test name)
 endfunction()
 
 add_program_test(cases library)
-foreach(name corpus fusion model scan tokens)
+foreach(name check corpus directives formats fusion project model scan tokens)
   add_program_test(${name} internals)
 endforeach()
 if(TARGET network)
@@ -33,7 +33,7 @@ if(NOT LOOPJURY_SANITIZE)
 endif()
 
 # These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
-file(GLOB programs CONFIGURE_DEPENDS cases/*.c ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
+file(GLOB programs CONFIGURE_DEPENDS cases/*.c directives/*.c ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
 add_library(programs OBJECT ${programs})
 target_compile_options(programs PRIVATE -w -O0 -fopenmp -fno-sanitize=all -DSHIFT=1)
 set_target_properties(programs PROPERTIES C_EXTENSIONS ON)

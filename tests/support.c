@@ -41,6 +41,25 @@ char *read_text(const char *path)
     return text;
 }
 
+char *between(const char *line, const char *begin, const char *end)
+{
+    const char *from = strstr(line, begin), *to = from ? strstr(from, end) : NULL;
+    return to ? g_strndup(from + strlen(begin), (size_t)(to - from) - strlen(begin)) : NULL;
+}
+
+void run_shell(const char *command)
+{
+    g_autofree char *folder = g_path_get_dirname(LOOPJURY),
+                    *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
+    g_auto(Outcome) outcome = {0};
+    g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-ec", (char *)command, NULL}, environment,
+                               G_SPAWN_DEFAULT, NULL, NULL, &outcome.out, &outcome.err, &outcome.status,
+                               NULL));
+    if (outcome.status != 0)
+        g_error("`%s` failed:\n%s%s", command, outcome.out, outcome.err);
+}
+
 Outcome run_loopjury(const char *arguments)
 {
     g_autofree char *program = g_shell_quote(LOOPJURY), *command = g_strjoin(" ", program, arguments, NULL);

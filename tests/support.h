@@ -11,6 +11,7 @@ void tests_add(const char *name, void (*test)(void));
 
 void write_text(const char *path, const char *text);
 char *read_text(const char *path);
+char *between(const char *line, const char *begin, const char *end); /* NULL unless both are there */
 
 typedef struct {
     int status;
@@ -19,6 +20,8 @@ typedef struct {
 
 /* Runs loopjury with arguments that are split as a shell would. */
 Outcome run_loopjury(const char *arguments);
+/* Runs a shell command that must succeed, with loopjury on the path. */
+void run_shell(const char *command);
 void outcome_clear(Outcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 

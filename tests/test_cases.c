@@ -9,12 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static char *between(const char *line, const char *begin, const char *end)
-{
-    const char *from = strstr(line, begin), *to = from ? strstr(from, end) : NULL;
-    return to ? g_strndup(from + strlen(begin), (size_t)(to - from) - strlen(begin)) : NULL;
-}
-
 static loopjury_report *scan_case(const char *path, const char *first_line)
 {
     g_autofree char *options = between(first_line, "/* options: ", " */");

@@ -123,6 +123,14 @@ static bool refute_reduction(Hearing *hearing, const Group *group, Reduction nam
     return find_witness(hearing, group, pairs, any_two) != NULL;
 }
 
+static bool misses_other_teams(const Hearing *hearing, const Object *copy)
+{
+    const Team *league = hearing->team ? hearing->team->outer : NULL;
+    return spans_teams(hearing) && copy->owner == hearing->directive &&
+           !(hearing->directive->constructs & OMP_TEAMS) &&
+           !(league && copy->original && copy->original->address->depth >= league->run->depth);
+}
+
 void hear_reduction(Hearing *hearing, const Group *group)
 {
     Trial *trial = hearing->trial;
@@ -141,6 +149,11 @@ void hear_reduction(Hearing *hearing, const Group *group)
              : answer == ANSWER_YES && (found == named || (is_truth && is_alike))) {
         if (item->rank > 0)
             hear_section(hearing, group, item);
+        if (misses_other_teams(hearing, group->object))
+            raise_doubt(hearing, "unclear-reduction", event,
+                        trial_printf(trial,
+                                     "%s combines only within each team; the `teams` directive needs it too",
+                                     clause));
     } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !hearing->is_obscured &&
                really_happens(trial, write->guard)) {
         find_repair(

@@ -97,23 +97,23 @@ static void execute_sections(Machine *machine, const Node *block)
 {
     const Scope *scope = machine->scope;
     Term *guard = machine->guard, *has_waited = machine->has_waited, *any_waited = has_waited;
- unsigned count = block->kind == NODE_BLOCK ? block->count : 1;
+    unsigned count = block->kind == NODE_BLOCK ? block->count : 1;
     for (unsigned i = 0; i < count; i++) {
         const Node *statement = block->kind == NODE_BLOCK ? block->children[i] : block;
         if (i == 0 || node_has_construct(statement, &(Construct){OMP_SECTION})) {
             machine->scope = scope;
             machine->has_waited = has_waited;
- enter_scope(machine, scope->directive, scope->team, scope->around);
+            enter_scope(machine, scope->directive, scope->team, scope->around);
             machine->guard = term_and(machine->terms, guard, chance(machine));
         }
         if (statement == block)
             execute_statement(machine, statement);
         else
             execute(machine, statement);
- any_waited = term_or(machine->terms, any_waited, machine->has_waited);
- }
- machine->has_waited = any_waited;
- machine->scope = scope;
+        any_waited = term_or(machine->terms, any_waited, machine->has_waited);
+    }
+    machine->has_waited = any_waited;
+    machine->scope = scope;
     machine->guard = guard;
 }
 

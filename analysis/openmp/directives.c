@@ -15,6 +15,7 @@ typedef struct {
     unsigned *calls; /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
     bool *is_wanted;
     bool *wanted_loops;
+    bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
     const Function *root; /* where the machine began, if it follows calls */
     bool follows_calls;
 } Court;
@@ -90,6 +91,7 @@ static void visit_loop(Machine *machine, const Node *loop, void *data)
     if (!record)
         return;
     bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
+    court->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
         judge_shared_loop(machine, loop, scope, &found);
     else if (!court->root || !g_str_equal(court->root->name, "main") ||
@@ -141,6 +143,16 @@ static void give_up(Court *court, const Directive *directive)
     court->general[directive->index].is_judged = true;
 }
 
+/* The machine may have stopped between two of the loops that `collapse` joins. */
+static void doubt_collapsed(Court *court, const Function *function)
+{
+    for (unsigned i = 0; i < court->program->directives->len; i++) {
+        const Directive *directive = court->program->directives->pdata[i];
+        if (directive->function == function && directive->collapsed > 1)
+            give_up(court, directive);
+    }
+}
+
 static void want(Court *court, const Directive *directive, bool is_wanted)
 {
     court->is_wanted[directive->index] = is_wanted;
@@ -171,6 +183,8 @@ static void judge_functions(Court *court)
             g_hash_table_add(done, (void *)function)) {
             g_autoptr(Machine) machine = visiting_machine(court->usage, &visitor);
             execute_function(machine, function, first_orphan(court, function) != NULL);
+            if (machine->fuel < 0)
+                doubt_collapsed(court, function);
         }
     }
     for (unsigned i = 0; i < directives->len; i++)
@@ -192,6 +206,16 @@ static bool run_root(const Function *function, const Visitor *visitor)
     court->root = function;
     execute_function(machine, function, first_orphan(court, function) != NULL);
     return machine->fuel >= 0;
+}
+
+/* Where every calling team is in sight, no unseen one has to be answered for. */
+static void accept_calls(Court *court, const Directive *directive)
+{
+    const Directive *owner = first_orphan(court, directive->function);
+    if (is_orphaned(directive) && !(owner->constructs & OMP_ANY_LOOP) &&
+        !court->lacks_team[directive->function->index])
+        court->general[owner->index] = judgement_new(court->program);
+    court->general[directive->index] = court->at_calls[directive->index];
 }
 
 /* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
@@ -221,7 +245,7 @@ static void judge_calls(Court *court)
         unsigned function = directive->function->index;
         if (court->usage->functions[function].is_closed && !missed[function] &&
             court->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
-            court->general[i] = court->at_calls[i];
+            accept_calls(court, directive);
         else if (court->at_calls[i].status == DIRECTIVE_RACE)
             merge(&court->general[i], &court->at_calls[i]);
     }
@@ -273,9 +297,10 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
                    .at_calls = ARENA_NEW(arena, Judgement, count),
                    .calls = ARENA_NEW(arena, unsigned, count),
                    .is_wanted = ARENA_NEW(arena, bool, count),
+                   .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
                    .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
-    for (unsigned i = 0; i < count; i++) {
-        court.general[i] = judgement_new(program);
+    court.usage->obeys_directives = true;
+ for (unsigned i = 0; i < count; i++) { court.general[i] = judgement_new(program);
         court.at_calls[i] = judgement_new(program);
     }
     judge_functions(&court);

@@ -50,12 +50,12 @@ void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *direc
         Term *is_late = term_truth(machine->terms, machine_fresh(machine, TERM_DISTURBED, &type_truth));
         machine->guard = term_and(machine->terms, guard, is_late);
         for (Team *team = machine->team; team; team = team->outer) {
-    forget_locations(machine, team->locked_writes, machine_depth(machine));
-    team->has_synchronised = true;
-}
-machine->guard = guard;
-machine->exchanges++;
-}
+            forget_locations(machine, team->locked_writes, machine_depth(machine));
+            team->has_synchronised = true;
+        }
+        machine->guard = guard;
+        machine->exchanges++;
+    }
     Hold hold = {.older = machine->holds,
                  .kind = kind,
                  .lock = lock,
@@ -126,7 +126,8 @@ void note_wait(Machine *machine, const Run *run)
             return;
     machine->has_waited = term_or(machine->terms, machine->has_waited, machine->guard);
     if (team)
-        record_obstacle(machine, run->node, "waiting-loop", "a loop may wait for another thread, and what that orders is not modelled");
+        record_obstacle(machine, run->node, "waiting-loop",
+                        "a loop may wait for another thread, and what that orders is not modelled");
 }
 
 /* Whether it may protect the access. Of an atomic statement, only one location is accessed atomically. */

@@ -42,7 +42,8 @@ bool are_all_rivals(const GArray *pairs); /* or only the first few */
 const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry);
 /* The same for pairs from `find_flows`: the read must get the other iteration's value. */
 bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry);
-/* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty inner loop. */
+/* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty
+ * inner loop. */
 Term *is_surely_uncovered(const Trial *trial, const Group *group, const Access *read);
 Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof);
 bool holds_lock(const Hearing *hearing, const Event *event);
@@ -76,6 +77,9 @@ void hear_copy(Hearing *hearing, const Group *group);
 /* Whether no read of a private copy can come before it is set. */
 bool hear_first_value(Hearing *hearing, const Group *group);
 void hear_last_value(Hearing *hearing, const Object *copy, const Group *group);
+
+/* partial.c: `region` is NULL for an orphaned loop */
+void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduction, const Node *region);
 
 /* combining.c */
 void hear_reduction(Hearing *hearing, const Group *group);

@@ -132,12 +132,28 @@ static void hear_header(Hearing *hearing)
     hearing->is_obscured |= !hear_form(hearing);
 }
 
-static void hear_counters(Hearing *hearing)
+static bool is_accessed(const Trial *trial, const Object *object)
 {
+    for (unsigned i = 0; i < trial->groups->len; i++)
+        if (((const Group *)trial->groups->pdata[i])->object == object)
+            return true;
+    return false;
+}
+
+/* The counters, and copies that the loop never touches. */
+static void hear_other_copies(Hearing *hearing)
+{
+    Trial *trial = hearing->trial;
     const GPtrArray *copies = hearing->scope->copies;
-    for (unsigned i = 0; i < copies->len && hearing->is_outermost; i++)
-        if (is_counter_of(hearing->directive, ((const Object *)copies->pdata[i])->variable))
-            hear_last_value(hearing, copies->pdata[i], NULL);
+    for (unsigned i = 0; i < copies->len && hearing->is_outermost; i++) {
+        const Object *copy = copies->pdata[i];
+        if (is_counter_of(hearing->directive, copy->variable))
+            hear_last_value(hearing, copy, NULL);
+        else if ((copy->sharing == SHARING_LASTPRIVATE || copy->sharing == SHARING_LINEAR) &&
+                 !is_accessed(trial, copy))
+            trial_assume(trial, trial_printf(trial, "nothing needs the value that %s had before the loop",
+                                             copy->name));
+    }
 }
 
 static void hear_loop(Trial *trial, void *data)
@@ -164,7 +180,7 @@ static void hear_loop(Trial *trial, void *data)
         check_overlaps(trial);
         take_flaw(hearing, NULL, NULL);
         hear_groups(hearing, hear_group);
-        hear_counters(hearing);
+        hear_other_copies(hearing);
     }
     close_hearing(hearing);
 }

@@ -10,8 +10,8 @@ static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
 
 static bool is_parameter(const Term *term, const void *trial)
 {
-    return (term->kind == TERM_LOAD || term->kind == TERM_INPUT) && term->type && type_is_integer(term->type) &&
-           term->depth < ((const Trial *)trial)->target.depth;
+    return (term->kind == TERM_LOAD || term->kind == TERM_INPUT) && term->type &&
+           type_is_integer(term->type) && term->depth < ((const Trial *)trial)->target.depth;
 }
 
 bool rests_on_parameters(const Trial *trial, Term *condition)
@@ -29,12 +29,14 @@ static GPtrArray *parameters_of(const Trial *trial, Term *term)
     return found;
 }
 
-/* A parameter of the subscripts that bounds no loop is a stride or an offset: it is large, and sizes are small. */
+/* A parameter of the subscripts that bounds no loop is a stride or an offset: it is large, and sizes are
+ * small. */
 static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
 {
     Terms *terms = trial->terms;
     Term *guards = term_and(terms, pair->first->guard, pair->second->guard), *roomy = terms->yes;
-    g_autoptr(GPtrArray) used = parameters_of(trial, pair_distance(trial, pair)), sizes = parameters_of(trial, guards);
+    g_autoptr(GPtrArray) used = parameters_of(trial, pair_distance(trial, pair)),
+                         sizes = parameters_of(trial, guards);
     size_t count = 0;
     for (unsigned i = 0; i < used->len; i++) {
         Term *stride = used->pdata[i];
@@ -42,10 +44,13 @@ static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
             continue;
         if (count == G_N_ELEMENTS(large_values))
             return terms->no;
-        roomy = term_and(terms, roomy, term_equal(terms, stride, term_constant(terms, MIN(large_values[count++], stride->high))));
+        roomy = term_and(
+            terms, roomy,
+            term_equal(terms, stride, term_constant(terms, MIN(large_values[count++], stride->high))));
     }
     for (unsigned i = 0; i < sizes->len && count > 0; i++)
-        roomy = term_and(terms, roomy, term_at_most(terms, sizes->pdata[i], term_constant(terms, SMALL_SIZE)));
+        roomy =
+            term_and(terms, roomy, term_at_most(terms, sizes->pdata[i], term_constant(terms, SMALL_SIZE)));
     return roomy;
 }
 
@@ -75,8 +80,9 @@ static Term *has_own_slice(const Hearing *hearing, const Access *access)
     g_autoptr(GPtrArray) parts = term_collect(terms, slice, TERM_APPLY);
     for (unsigned i = 0; thread && i < parts->len; i++) {
         const Term *part = parts->pdata[i];
-        if ((part->value == OP_DIVIDE || part->value == OP_REMAINDER) && part->type && type_is_integer(part->type) &&
-            part->operands[1]->depth < trial->target.depth && term_mentions(terms, slice, thread))
+        if ((part->value == OP_DIVIDE || part->value == OP_REMAINDER) && part->type &&
+            type_is_integer(part->type) && part->operands[1]->depth < trial->target.depth &&
+            term_mentions(terms, slice, thread))
             fits = term_and(terms, fits, term_less(terms, thread, part->operands[1]));
     }
     return fits;
@@ -87,6 +93,7 @@ Term *is_plausible(const Hearing *hearing, const Pair *pair)
     const Trial *trial = hearing->trial;
     Terms *terms = trial->terms;
     Term *own = term_and(terms, rests_on_no_rows(trial, pair->first), has_own_slice(hearing, pair->first));
-    Term *other = term_and(terms, rests_on_no_rows(trial, pair->second), has_own_slice(hearing, pair->second));
+    Term *other =
+        term_and(terms, rests_on_no_rows(trial, pair->second), has_own_slice(hearing, pair->second));
     return term_and(terms, term_and(terms, own, second(trial, other)), has_roomy_strides(trial, pair));
 }

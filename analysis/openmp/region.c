@@ -12,9 +12,25 @@ static const Scope *share_of(const Hearing *hearing, const Event *event)
 
 void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event)
 {
-    const Scope *share = hearing->scope ? NULL : share_of(hearing, event);
-    if (share && (share->directive->constructs & OMP_ANY_LOOP))
-        g_ptr_array_add(flaw->loops, (void *)share->directive);
+    for (const Scope *scope = hearing->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
+        if ((scope->team == hearing->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
+            (scope->directive->constructs & OMP_TASKLOOP))
+            g_ptr_array_add(flaw->loops, (void *)scope->directive);
+}
+
+/* A race on a total also concerns the loops whose partial results go into it. */
+static void note_sources(const Hearing *hearing, Flaw *flaw, const Event *write)
+{
+    const Trial *trial = hearing->trial;
+    g_autoptr(GPtrArray) loads = write->value ? term_collect(trial->terms, write->value, TERM_LOAD) : NULL;
+    for (unsigned i = 0; loads && i < loads->len; i++) {
+        const Term *base = address_base(((const Term *)loads->pdata[i])->operands[0]);
+        for (unsigned j = 0; j < write->order && is_iteration_local(trial, base); j++) {
+            const Event *event = trial->target.events->pdata[j];
+            if (event->kind == EVENT_WRITE && event->at.base == base)
+                note_loops(hearing, flaw, event);
+        }
+    }
 }
 
 /* That the two threads are at different encounters of one construct. */
@@ -166,6 +182,7 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
     Flaw *flaw = take_flaw(hearing, rule, group_subject(group));
     note_loops(hearing, flaw, a);
     note_loops(hearing, flaw, b);
+    note_sources(hearing, flaw, b);
 }
 
 static void hear_shared(Hearing *hearing, const Group *group)

@@ -57,7 +57,8 @@ static bool shows_race(Hearing *hearing, const Group *group, Pair pair, Rivalry 
     Terms *terms = hearing->trial->terms;
     if (group->is_unstable || may_be_synchronised(hearing, pair.first->event, pair.second->event))
         return false;
-    pair.also = term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
+    pair.also =
+        term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
     return pair.also != terms->no && try_witness(hearing->trial, group, &pair);
 }
 
@@ -95,7 +96,7 @@ static bool is_own_hold(const Hearing *hearing, const Hold *hold)
 bool holds_lock(const Hearing *hearing, const Event *event)
 {
     for (const Hold *hold = event->standing.holds; is_own_hold(hearing, hold); hold = hold->older)
-        if (hold_covers(hearing->trial->machine, hold, event))
+        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->trial->machine, hold, event))
             return true;
     return false;
 }

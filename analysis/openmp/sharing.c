@@ -13,7 +13,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
     Terms *terms = trial->terms;
     const Event *suspect = NULL;
     const char *name = group->object->name;
-    
+
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *read = group->accesses->pdata[i];
         if (read->is_write || read->is_repeat ||
@@ -22,10 +22,10 @@ bool hear_first_value(Hearing *hearing, const Group *group)
             continue;
         suspect = suspect ? suspect : read->event;
         Term *unset = term_and(terms, read->guard, is_surely_uncovered(trial, group, read));
-        if (hearing->scope)
+        if (hearing->scope &&
+            (hearing->scope->chunk || is_impossible(trial, has_several_threads(hearing, false), terms->yes)))
             unset = term_and(terms, unset, term_equal(terms, trial->run->counter, trial->run->first));
-        if ( hearing->is_obscured || reads_in_header(hearing, read->event) ||
-            !really_happens(trial, unset))
+        if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
             continue;
         Flaw *flaw = raise_race(
             hearing, "uninitialised-private", read->event,
@@ -125,14 +125,24 @@ void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
                      trial_printf(trial, "nothing needs the value that the loop leaves in %s", copy->name));
 }
 
-/* That the second iteration is the last, and does not write what the first one did. */
-static Term *last_one_skips(const Hearing *hearing, const Pair *pair, bool is_proof)
+/* Whether some iteration makes the write, and the last one leaves its place alone. */
+static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const Access *write)
 {
-    const Trial *trial = hearing->trial;
-    (void)is_proof;
-    return second(
-        trial,
-        term_and(trial->terms, term_equal(trial->terms, trial->run->counter, trial->run->last), pair->also));
+    Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Event end = *write->event;
+    end.run = trial->run;
+    end.order = G_MAXUINT;
+    Access last = *write;
+    last.event = &end;
+    last.guard = term_given(terms, trial->run->guard, trial->run->entry);
+    Term *skips = term_and(terms, term_equal(terms, trial->run->counter, trial->run->last),
+                           is_uncovered(trial, group, &last, false));
+    Pair pair = {write, &last, ORDER_FORWARD,
+                 term_and(terms, second(trial, skips), has_several_threads(hearing, false))};
+    bool is_shown = !hearing->is_obscured && try_witness(trial, group, &pair);
+    trial->verdict.kind = VERDICT_PARALLEL;
+    return is_shown;
 }
 
 static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *item)
@@ -146,35 +156,23 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
     const Access *write = write_that_may_be_last(trial, group, &has_condition);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
         return;
-    if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type)) {
-        Event end = *write->event;
-        end.run = trial->run;
-        end.order = G_MAXUINT;
-        Access last = *write;
-        last.event = &end;
-        last.guard = term_given(trial->terms, trial->run->guard, trial->run->entry);
-        Pair pair = {write, &last, ORDER_FORWARD, is_uncovered(trial, group, &last, false)};
-        pair.also = term_and(trial->terms, last_one_skips(hearing, &pair, false),
-                             has_several_threads(hearing, false));
-        if (!hearing->is_obscured && try_witness(trial, group, &pair)) {
-            trial->verdict.kind = VERDICT_PARALLEL;
-            raise_race(
-                hearing, "lost-last-value", write->event,
-                trial_printf(trial,
-                             "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
-                             copy->name));
-            return;
-        }
-    }
-    raise_doubt(
-        hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
-        trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it", copy->name));
+    if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
+        is_skipped_at_last(hearing, group, write))
+        raise_race(hearing, "lost-last-value", write->event,
+                   trial_printf(
+                       trial, "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
+                       copy->name));
+    else
+        raise_doubt(hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
+                    trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
+                                 copy->name));
 }
 
 static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
     Terms *terms = hearing->trial->terms;
-    if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair)) return terms->no;
+    if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair))
+        return terms->no;
     return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
                                     in_different_chunks(hearing, is_proof))
                          : terms->yes;
@@ -187,8 +185,8 @@ static bool is_collected(const Hearing *hearing, const Object *copy)
     if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
         return false;
     const Node *reader = copy->variable ? reader_after(loop, copy->variable, false) : NULL;
-    return !copy->variable || copy->sharing == SHARING_REDUCTION ||
-           (reader && (!end || node_contains(end, reader))) || (!end && !variable_is_local(copy->variable));
+    return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
+           (!end && !variable_is_local(copy->variable));
 }
 
 static bool starts_alike(const Hearing *hearing, const Group *group)
@@ -213,7 +211,9 @@ static bool hear_flows(Hearing *hearing, const Group *group)
         return true;
     Answer is_partial = find_reduction(trial, group, &reduction);
     if (is_partial == ANSWER_YES && !(copy->owner == hearing->directive && copy_goes_back(copy))) {
-        if (copy->variable && !is_collected(hearing, copy))
+        if (is_collected(hearing, copy))
+            hear_partial_results(hearing, group, reduction, end_of_copy(hearing, copy));
+        else if (copy->variable)
             hear_last_value(hearing, copy, group);
         return false;
     }
@@ -240,7 +240,7 @@ void hear_copy(Hearing *hearing, const Group *group)
     const Item *last = is_made_here && copy->variable
                            ? directive_item(copy->owner, copy->variable, SHARING_LASTPRIVATE)
                            : NULL;
-    if (is_made_here && copy->sharing == SHARING_REDUCTION) {
+    if (copy->sharing == SHARING_REDUCTION) {
         hear_reduction(hearing, group);
         return;
     }

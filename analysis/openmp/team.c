@@ -28,8 +28,7 @@ Location thread_limit(Machine *machine)
 }
 
 /* A pointer that a pass made up is another one in the next pass, so in the end only its type is kept. */
-void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores,
-                        unsigned count)
+void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
         Location at = store_footprint(stores[i], team->run);
@@ -141,7 +140,7 @@ static void run_pass(Machine *machine, const Region *region, Team *team)
     team->last_barrier = hidden_counter(machine, terms->no);
     team->passes++;
     machine->team = team;
-    
+
     if (machine->target && machine->target->depth == run->depth)
         machine->target->team = team;
     region->work(machine, region->data);
@@ -164,13 +163,12 @@ Team *run_region(Machine *machine, const Region *region)
     const Visitor *visitor = g_steal_pointer(&machine->visitor);
     Target *target = machine->target;
     Team *team = ARENA_NEW(machine->arena, Team, 1);
-    *team =
-        (Team){.outer = machine->team,
-               .directive = region->directive,
-               .kind = region->kind,
-               .writes = arena_list(machine->arena),
-               .thread_locals = arena_list(machine->arena),
-               .locked_writes = arena_list(machine->arena)};
+    *team = (Team){.outer = machine->team,
+                   .directive = region->directive,
+                   .kind = region->kind,
+                   .writes = arena_list(machine->arena),
+                   .thread_locals = arena_list(machine->arena),
+                   .locked_writes = arena_list(machine->arena)};
     /* No thread of the judged team reads its clauses. */
     machine->target = target && target->depth > machine_depth(machine) ? NULL : target;
     team->known = choose_size(machine, region, team);

@@ -17,7 +17,7 @@ struct Team {
     Term *size;
     Term *known; /* of the size */
     unsigned passes;
- bool is_surprised; /* this pass wrote what the earlier ones did not */
+    bool is_surprised;        /* this pass wrote what the earlier ones did not */
     bool is_league;           /* its members may be in different teams, which share no lock (2.17.1) */
     bool numbers_threads;     /* the counter is what omp_get_thread_num returns */
     bool has_synchronised;    /* so what it forgets matters */
@@ -77,8 +77,7 @@ void execute_region(Machine *machine, const Region *region);
 /* Runs the region until it is known what it writes. Leaves the machine as it was, but for the events. */
 Team *run_region(Machine *machine, const Region *region);
 void pass_barrier(Machine *machine, const Node *node);
-void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores,
-                        unsigned count);
+void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
 void forget_locations(Machine *machine, const GPtrArray *locations, unsigned depth);
 
 Location hidden_location(Machine *machine, const Object *counter);
@@ -97,7 +96,8 @@ void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *direc
 void release(Machine *machine, HoldKind kind, Term *lock, const Node *node);
 /* Locks that were taken since `before` and may still be held are synchronisation that is not modelled. */
 void expect_holds(Machine *machine, const Hold *before, const Node *node);
-void note_wait(Machine *machine, const Run *run); /* a loop of no fixed length, in which threads exchange values */
+void note_wait(Machine *machine,
+               const Run *run); /* a loop of no fixed length, in which threads exchange values */
 bool hold_covers(Machine *machine, const Hold *hold, const Event *event);
 
 /* runtime.c: NULL unless the function is one of OpenMP's that is modelled */

@@ -33,8 +33,9 @@ static bool is_uniform_leaf(Machine *machine, const Team *team, const Term *leaf
         return leaf->kind == TERM_OBJECT;
     Location at = location_at(machine, leaf->operands[0], leaf->type);
     for (const Team *outer = team; outer; outer = outer->outer)
- if (may_be_among(machine, &at, outer->locked_writes)) return false;
-return !is_in_own_memory(team, &at) && is_uniform_value(machine, team, leaf->operands[0]);
+        if (may_be_among(machine, &at, outer->locked_writes))
+            return false;
+    return !is_in_own_memory(team, &at) && is_uniform_value(machine, team, leaf->operands[0]);
 }
 
 typedef struct {

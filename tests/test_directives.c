@@ -1,0 +1,105 @@
+/* Holds each directive of tests/directives to its comment.
+ *
+ * On a loop, `expect: STATUS` may go on with a rule, a cause's code, or a part of a message or repair. On a
+ * region's directive, `finds:` names the rule of its findings, or `nothing`. */
+#include "tests/support.h"
+
+#include <string.h>
+
+static bool mentions(const cJSON *finding, const char *detail)
+{
+    const char *repair = json_text(finding, "repair.message");
+    return json_is(finding, "rule", detail) || json_is(finding, "cause.code", detail) ||
+           strstr(json_text(finding, "message"), detail) || (repair && strstr(repair, detail));
+}
+
+/* A finding of the loop's directive or of a region around it, or of the region that calls an orphan. */
+static bool is_explained(const cJSON *file, const cJSON *loop, const char *detail)
+{
+    unsigned line = json_count(loop, "line");
+    for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
+        bool is_around = json_count(finding, "directive.line") <= line &&
+                         line <= json_count(finding, "directive.end_line");
+        bool is_callers = !json_is(finding, "function", json_text(loop, "function")) &&
+                          json_count(json_first(finding, "accesses"), "line") == line + 1;
+        if ((is_around || is_callers || json_count(finding, "line") == line + 1) && mentions(finding, detail))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_on_loop(const cJSON *file, unsigned line, const char *expectation)
+{
+    g_auto(GStrv) expected = g_strsplit(expectation, " ", 2);
+    for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
+        if (json_count(loop, "line") == line)
+            return json_is(loop, "directive.status", expected[0]) &&
+                   (!expected[1] || is_explained(file, loop, expected[1]));
+    return false;
+}
+
+static bool holds_on_region(const cJSON *file, unsigned line, const char *rule)
+{
+    bool has_any = false, has_other = false;
+    for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
+        has_any |= json_count(finding, "directive.line") == line;
+        has_other |= json_count(finding, "directive.line") == line && !json_is(finding, "rule", rule);
+    }
+    return !has_other && has_any != g_str_equal(rule, "nothing");
+}
+
+static cJSON *check(const char *options, const char *path)
+{
+    g_autofree char *arguments = g_strdup_printf("check --no-mlm --format json %s '%s'", options, path);
+    g_auto(Outcome) outcome = run_loopjury(arguments);
+    g_assert_cmpint(outcome.status, <, 2);
+    return cJSON_Parse(outcome.out);
+}
+
+static void check_file(const void *path)
+{
+    g_autofree char *source = read_text(path);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autoptr(cJSON) report = check("", path);
+    const cJSON *file = json_first(report, "files");
+    unsigned checked = 0;
+    for (unsigned i = 0; lines[i]; i++) {
+        g_autofree char *status = between(lines[i], "/* expect: ", " */"),
+                        *rule = between(lines[i], "/* finds: ", " */");
+        checked += status || rule;
+        if ((status && !holds_on_loop(file, i + 1, status)) ||
+            (rule && !holds_on_region(file, i + 1, rule))) {
+            g_printerr("%s:%u: expected %s\n", (const char *)path, i + 1, status ? status : rule);
+            g_test_fail();
+        }
+    }
+    g_assert_cmpuint(checked, >, 0);
+}
+
+/* After all repairs, GCC takes the files, and no directive that was repaired has an error left. */
+static void test_repairs_cure(void)
+{
+    run_shell("cp '" SOURCE_ROOT "'/tests/directives/*.c .");
+    g_autoptr(cJSON) before = check("", "."), after = check("--fix", ".");
+    g_assert_cmpuint(json_count(before, "summary.repairs"), >, 20);
+    g_assert_cmpuint(json_count(after, "summary.repairs"), ==, 0);
+    g_assert_cmpuint(json_count(after, "summary.findings.error"), ==,
+                     json_count(before, "summary.findings.error") - json_count(before, "summary.repairs"));
+    g_assert_cmpuint(json_count(after, "summary.findings.warning"), ==,
+                     json_count(before, "summary.findings.warning"));
+    run_shell("gcc -fopenmp -w -c *.c");
+}
+
+int main(int count, char **arguments)
+{
+    g_test_init(&count, &arguments, NULL);
+    g_autoptr(GDir) folder = g_dir_open(SOURCE_ROOT "/tests/directives", 0, NULL);
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        g_autofree char *test = g_strconcat("/directives/", name, NULL);
+        if (g_str_has_suffix(name, ".c"))
+            g_test_add_data_func_full(test, g_strconcat(SOURCE_ROOT "/tests/directives/", name, NULL),
+                                      check_file, g_free);
+    }
+    tests_add("/repairs/cure", test_repairs_cure);
+    return g_test_run();
+}
