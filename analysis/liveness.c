@@ -209,7 +209,8 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         return false;
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {.variable = variable, .ended = ended, .labels = labels, .obeys_directives = usage->obeys_directives};
+    Walk walk = {
+        .variable = variable, .ended = ended, .labels = labels, .obeys_directives = usage->obeys_directives};
     walk_after(&walk, loop);
     return walk.reader != NULL;
 }

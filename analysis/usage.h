@@ -34,7 +34,7 @@ typedef struct {
     VariableUse *variables;
     FunctionUse *functions;
     bool obeys_directives; /* in questions of liveness */
- bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
+    bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
                      */
 } Usage;
 

@@ -70,6 +70,31 @@ Outcome run_loopjury(const char *arguments)
     return outcome;
 }
 
+static Outcome run_with_status(const char *arguments, int status)
+{
+    Outcome outcome = run_loopjury(arguments);
+    if (outcome.status != status)
+        g_error("`loopjury %s` ended with %d, not %d:\n%s%s", arguments, outcome.status, status, outcome.out,
+                outcome.err);
+    return outcome;
+}
+
+cJSON *run_for_json(const char *arguments, int status)
+{
+    g_auto(Outcome) outcome = run_with_status(arguments, status);
+    g_assert_true(g_utf8_validate(outcome.out, -1, NULL));
+    cJSON *tree = cJSON_Parse(outcome.out);
+    g_assert_nonnull(tree);
+    return tree;
+}
+
+void assert_run(const char *arguments, int status, const char *text)
+{
+    g_auto(Outcome) outcome = run_with_status(arguments, status);
+    g_autofree char *both = g_strconcat(outcome.out, outcome.err, NULL);
+    assert_contains(both, text);
+}
+
 void outcome_clear(Outcome *outcome)
 {
     g_free(outcome->out);

@@ -20,6 +20,10 @@ typedef struct {
 
 /* Runs loopjury with arguments that are split as a shell would. */
 Outcome run_loopjury(const char *arguments);
+/* Runs it, expects this status, and parses its output. */
+cJSON *run_for_json(const char *arguments, int status);
+/* Runs it, and expects this status and this text on either stream. */
+void assert_run(const char *arguments, int status, const char *text);
 /* Runs a shell command that must succeed, with loopjury on the path. */
 void run_shell(const char *command);
 void outcome_clear(Outcome *outcome);

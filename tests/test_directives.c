@@ -51,9 +51,7 @@ static bool holds_on_region(const cJSON *file, unsigned line, const char *rule)
 static cJSON *check(const char *options, const char *path)
 {
     g_autofree char *arguments = g_strdup_printf("check --no-mlm --format json %s '%s'", options, path);
-    g_auto(Outcome) outcome = run_loopjury(arguments);
-    g_assert_cmpint(outcome.status, <, 2);
-    return cJSON_Parse(outcome.out);
+    return run_for_json(arguments, 1);
 }
 
 static void check_file(const void *path)

@@ -65,7 +65,7 @@ static void test_summary(void)
     for (size_t i = 0; i < G_N_ELEMENTS(mix); i++)
         for (unsigned j = 0; j < mix[i].count; j++)
             set_vote(json_append_object(loops), mix[i].verdict, mix[i].vote);
-    g_autoptr(cJSON) summary = summarise(files);
+    g_autoptr(cJSON) summary = summarise(files, &(Omissions){0});
     g_assert_cmpuint(json_count(summary, "loops"), ==, 21);
     g_assert_cmpuint(json_count(summary, "outcome.disagree"), ==, 6);
     g_assert_cmpuint(json_count(summary, "ml_alone.unverifiable"), ==, 9);
@@ -83,7 +83,7 @@ static void test_disagreement_stands_out(void)
     cJSON *files = cJSON_CreateArray();
     cJSON_AddItemToArray(files, entry_scan(&(loopjury_scanner){0}, &(Source){.path = "shift.c"}));
     set_vote(json_first(files->child, "loops"), VERDICT_SEQUENTIAL, &yes);
-    loopjury_report *report = report_new(files);
+    loopjury_report *report = report_new(files, &(Omissions){0});
     g_autofree char *plain = loopjury_report_text(report, false),
                     *coloured = loopjury_report_text(report, true);
     assert_contains(

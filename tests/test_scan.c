@@ -13,12 +13,7 @@ static const char shift[] = "void shift(int n, int *a)\n{\n#pragma omp parallel 
 static cJSON *scan_json(const char *arguments, int status)
 {
     g_autofree char *command = g_strconcat("scan --format json ", arguments, NULL);
-    g_auto(Outcome) outcome = run_loopjury(command);
-    g_assert_cmpint(outcome.status, ==, status);
-    g_assert_true(g_utf8_validate(outcome.out, -1, NULL));
-    cJSON *report = cJSON_Parse(outcome.out);
-    g_assert_nonnull(report);
-    return report;
+    return run_for_json(command, status);
 }
 
 static const cJSON *first_loop(const cJSON *report)
@@ -56,7 +51,8 @@ static void test_loops_from_macros(void)
                       "_Pragma(\"omp parallel for\")\n"
                       "void f(int *a)\n{\n    GO\n    EACH(k) a[k] = 0;\n#if 0\n    for (;;);\n#endif\n}\n");
     g_autoptr(cJSON) report = scan_json("a.c", 0);
-    g_assert_cmpuint(json_count(report, "summary.loops"), ==, 1);
+    g_assert_cmpuint(json_count(report, "summary.loops"), ==, 2);
+    g_assert_cmpstr(json_text(json_first(report, "files")->next, "path"), ==, "loops.h");
     g_assert_cmpuint(json_count(first_loop(report), "line"), ==, 7);
     g_assert_cmpuint(json_count(first_loop(report), "directive.line"), ==, 6);
 }
@@ -112,7 +108,7 @@ static void test_bad_usage(void)
     write_text("good.c", shift);
     check_trouble("scan", "name at least one C file", false);
     check_trouble("scan --fromat json good.c", "--fromat", false);
-    check_trouble("scan --format xml good.c", "--format must be text or json", false);
+    check_trouble("scan --format xml good.c", "--format must be text, json", false);
     check_trouble("scan -j 0 good.c", "--jobs", false);
     check_trouble("good.c", "did you mean `loopjury scan good.c`", false);
     check_trouble("scan -o good.c good.c", "would overwrite this input", false);

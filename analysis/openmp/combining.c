@@ -187,7 +187,9 @@ void hear_linear(Hearing *hearing, const Group *group)
         surplus = term_subtract(
             trial->terms, induction->step,
             type->element ? term_multiply(trial->terms, named, size_of(machine, type->element)) : named);
-    if (surplus == trial->terms->no)
+    if (surplus == trial->terms->no ||
+        (is_only_counted(group) &&
+         !is_live_after(machine->usage, hearing->directive->statement, copy->variable)))
         return;
     Term *is_second = term_less(trial->terms, trial->run->first, trial->run->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&

@@ -300,7 +300,8 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
                    .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
                    .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
     court.usage->obeys_directives = true;
- for (unsigned i = 0; i < count; i++) { court.general[i] = judgement_new(program);
+    for (unsigned i = 0; i < count; i++) {
+        court.general[i] = judgement_new(program);
         court.at_calls[i] = judgement_new(program);
     }
     judge_functions(&court);

@@ -70,6 +70,8 @@ Term *iteration_number(Terms *terms, const Run *run); /* from 0; NULL if it is n
 void judge_shared_loop(Machine *machine, const Node *loop, const Scope *scope, Judgement *judgement);
 
 /* order.c: accesses that never race, but whose order the schedule chooses */
+bool updates_commute(const Trial *trial, const Group *group, const GArray *pairs);
+void assume_any_order(Trial *trial, const GArray *pairs);
 void hear_order(Hearing *hearing, const Group *group);
 
 /* sharing.c */

@@ -74,18 +74,30 @@ static Term *carries_value(const Hearing *hearing, const Pair *pair, bool is_pro
     return may_swap(hearing, pair, is_proof);
 }
 
+bool updates_commute(const Trial *trial, const Group *group, const GArray *pairs)
+{
+    Reduction reduction = REDUCE_NONE;
+    bool all_commute = are_all_rivals(pairs);
+    for (unsigned i = 0; i < pairs->len; i++)
+        all_commute &= commute(trial, &g_array_index(pairs, Pair, i));
+    return all_commute || find_reduction(trial, group, &reduction) == ANSWER_YES;
+}
+
+void assume_any_order(Trial *trial, const GArray *pairs)
+{
+    trial_assume(trial, trial_printf(trial, "the order in which iterations use `%s` does not matter",
+                                     trial_text(trial, g_array_index(pairs, Pair, 0).second->event->node)));
+}
+
 /* Each thread's last value in a place of its own is no result that a sequential loop could have. */
 static bool needs_order(Hearing *hearing, const Group *group, const GArray *pairs, GArray *flows)
 {
     Trial *trial = hearing->trial;
-    Reduction reduction = REDUCE_NONE;
-    bool all_commute = are_all_rivals(pairs), is_per_thread = true;
-    for (unsigned i = 0; i < pairs->len; i++) {
-        all_commute &= commute(trial, &g_array_index(pairs, Pair, i));
-        is_per_thread &= depends_on_thread(hearing, &g_array_index(pairs, Pair, i));
-    }
-    if (all_commute || find_reduction(trial, group, &reduction) == ANSWER_YES)
+    if (updates_commute(trial, group, pairs))
         return false;
+    bool is_per_thread = true;
+    for (unsigned i = 0; i < pairs->len; i++)
+        is_per_thread &= depends_on_thread(hearing, &g_array_index(pairs, Pair, i));
     find_flows(trial, group, flows);
     const Variable *variable = clause_variable(trial, group);
     return flows->len > 0 ||
@@ -109,8 +121,6 @@ void hear_order(Hearing *hearing, const Group *group)
                                                      trial->verdict.reason.message);
         take_flaw(hearing, "order-dependence", group_subject(group));
     } else {
-        trial_assume(trial,
-                     trial_printf(trial, "the order in which iterations use `%s` does not matter",
-                                  trial_text(trial, g_array_index(pairs, Pair, 0).second->event->node)));
+        assume_any_order(trial, pairs);
     }
 }

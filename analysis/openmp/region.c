@@ -126,20 +126,26 @@ static Term *between_same_barriers(const Trial *trial, const Standing *a, const 
                     is_proof || last == terms->no ? last : terms->yes);
 }
 
-static Term *meet(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+/* But for locks and schedules. */
+static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
     const Event *a = pair->first->event, *b = pair->second->event;
     const Scope *share = share_of(hearing, a);
-    Term *meets = between_same_barriers(trial, &a->standing, &b->standing, is_proof);
-    if (share && share == share_of(hearing, b))
-        meets = term_and(terms, meets, in_different_instances(hearing, share));
+    Term *together = between_same_barriers(hearing->trial, &a->standing, &b->standing, is_proof);
+    return share && share == share_of(hearing, b)
+               ? term_and(hearing->trial->terms, together, in_different_instances(hearing, share))
+               : together;
+}
+
+static Term *meet(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+{
+    Terms *terms = hearing->trial->terms;
+    Term *meets = run_together(hearing, pair, is_proof);
     if (meets == terms->no)
         return meets;
     /* Callers may hand each thread memory of its own. */
     if (!is_proof && (has_several_threads(hearing, false) == terms->no ||
-                      (!hearing->team->directive && !base_object(a->at.base))))
+                      (!hearing->team->directive && !base_object(pair->first->event->at.base))))
         return terms->no;
     meets = term_and(terms, meets, term_not(terms, exclude_each_other(hearing, pair, is_proof)));
     return term_and(terms, meets, schedules_allow(hearing, pair, is_proof, trusts_default));
@@ -185,10 +191,29 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
     note_sources(hearing, flaw, b);
 }
 
+static Term *take_turns(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Event *a = pair->first->event, *b = pair->second->event;
+    bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
+    return is_in_loop && holds_lock(hearing, a) && holds_lock(hearing, b)
+               ? run_together(hearing, pair, is_proof)
+               : hearing->trial->terms->no;
+}
+
+/* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
+static void hear_turns(Hearing *hearing, const Group *group)
+{
+    g_autoptr(GArray) pairs = find_rivals(hearing, group, take_turns);
+    if (pairs->len > 0 && !updates_commute(hearing->trial, group, pairs))
+        assume_any_order(hearing->trial, pairs);
+}
+
 static void hear_shared(Hearing *hearing, const Group *group)
 {
     Trial *trial = hearing->trial;
     g_autoptr(GArray) pairs = find_rivals(hearing, group, may_meet);
+    if (pairs->len == 0)
+        hear_turns(hearing, group);
     if (pairs->len == 0 || hear_streams(hearing, group, pairs))
         return;
     if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(trial, pairs)))

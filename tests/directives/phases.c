@@ -248,6 +248,23 @@ void schedules(void)
     }
 }
 
+void protected_but_unordered(void)
+{
+#pragma omp parallel
+    {
+#pragma omp for nowait
+        for (int i = 0; i < N; i++) { /* expect: conditional the order in which */
+#pragma omp atomic
+            total += u[i];
+        }
+#pragma omp for
+        for (int i = 0; i < N; i++) {
+#pragma omp atomic
+            total ^= u[i];
+        }
+    }
+}
+
 void own_buffers(void)
 {
 #pragma omp parallel
