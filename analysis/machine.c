@@ -99,7 +99,7 @@ Object *object_new(Machine *machine, const char *name, unsigned depth)
 /* How many of the running loops make the variable anew in each iteration. */
 static unsigned variable_depth(const Machine *machine, const Variable *variable)
 {
-    if (!variable_is_local(variable))
+    if (!variable_is_local(variable) || !machine->frame)
         return 0;
     const Node *declaration = variable->declaration;
     for (const Run *run = machine->run; run && run->depth > machine->frame->depth; run = run->outer) {
@@ -113,7 +113,8 @@ static unsigned variable_depth(const Machine *machine, const Variable *variable)
 
 Object *object_of_variable(Machine *machine, const Variable *variable)
 {
-    GHashTable *objects = variable_is_local(variable) ? machine->frame->objects : machine->globals;
+    GHashTable *objects =
+        variable_is_local(variable) && machine->frame ? machine->frame->objects : machine->globals;
     Object *object = machine->frame ? g_hash_table_lookup(machine->frame->objects, variable) : NULL;
     if (!object && variable->is_thread_local && machine->team)
         return thread_copy(machine, variable);

@@ -147,8 +147,9 @@ int command_check(char **arguments)
         return STATUS_TROUBLE;
     check.review.scanner->only_directed = true;
     g_autoptr(GError) error = NULL;
-    if ((check.baseline && !(check.accepted = baseline_read(check.baseline, &error))) ||
-        (check.since && !(check.base = changes_base(check.since, &error))))
+    check.accepted = check.baseline ? baseline_read(check.baseline, &error) : NULL;
+    check.base = check.since && !error ? changes_base(check.since, &error) : NULL;
+    if (error)
         return complain("%s", error->message);
     return check.new_baseline ? write_baseline(&check) : gate(&check);
 }

@@ -82,7 +82,7 @@ GPtrArray *database_read(const char *place, GError **error)
     if (tree && (!cJSON_IsArray(tree) || !tree->child))
         fail_at(error, path, 0, "expected a list of at least one compile command");
     g_autoptr(GPtrArray) commands = g_ptr_array_new_with_free_func(source_free);
-    for (const cJSON *entry = *error ? NULL : tree->child;
+    for (const cJSON *entry = !tree || *error ? NULL : tree->child;
          entry && add_command(commands, entry, path, error);)
         entry = entry->next;
     return *error ? NULL : g_steal_pointer(&commands);

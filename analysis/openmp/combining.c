@@ -90,10 +90,10 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
             term_find(terms, access->offset, is_loop_data, trial) || ends[1]->kind != TERM_CONSTANT ||
             !really_happens(trial, term_and(terms, term_and(terms, access->guard, access->bounds), outside)))
             continue;
-        raise_race(hearing, "wrong-reduction", access->event,
-                   trial_printf(trial,
-                                "`%s` goes beyond the section %s, which is all that a thread has a copy of",
-                                trial_text(trial, access->event->node), item->text));
+        record_race(hearing, "wrong-reduction", access->event,
+                    trial_printf(trial,
+                                 "`%s` goes beyond the section %s, which is all that a thread has a copy of",
+                                 trial_text(trial, access->event->node), item->text));
         return;
     }
     if (!stays_within)
@@ -150,26 +150,26 @@ void hear_reduction(Hearing *hearing, const Group *group)
         if (item->rank > 0)
             hear_section(hearing, group, item);
         if (misses_other_teams(hearing, group->object))
-            raise_doubt(hearing, "unclear-reduction", event,
-                        trial_printf(trial,
-                                     "%s combines only within each team; the `teams` directive needs it too",
-                                     clause));
+            record_doubt(hearing, "unclear-reduction", event,
+                         trial_printf(trial,
+                                      "%s combines only within each team; the `teams` directive needs it too",
+                                      clause));
     } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !hearing->is_obscured &&
                really_happens(trial, write->guard)) {
         find_repair(
             hearing, group,
-            raise_race(hearing, "wrong-reduction", event,
-                       trial_printf(
-                           trial, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
-                           item->text, reduction_name(found), clause, reduction_name(named))));
+            record_race(hearing, "wrong-reduction", event,
+                        trial_printf(
+                            trial, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
+                            item->text, reduction_name(found), clause, reduction_name(named))));
     } else if (answer == ANSWER_NO && refute_reduction(hearing, group, named)) {
         trial->verdict.reason.message =
             trial_printf(trial, "%s; %s needs a variable that is only updated by %s",
                          trial->verdict.reason.message, clause, reduction_name(named));
         find_repair(hearing, group, take_flaw(hearing, "wrong-reduction", group_subject(group)));
     } else {
-        raise_doubt(hearing, "unclear-reduction", event,
-                    trial_printf(trial, "it is not proved that %s keeps the result", clause));
+        record_doubt(hearing, "unclear-reduction", event,
+                     trial_printf(trial, "it is not proved that %s keeps the result", clause));
     }
 }
 
@@ -198,14 +198,14 @@ void hear_linear(Hearing *hearing, const Group *group)
                                        term_given(trial->terms, trial->run->guard, trial->run->entry))))
         find_repair(
             hearing, group,
-            raise_race(
+            record_race(
                 hearing, "wrong-linear-step", event,
                 trial_printf(trial,
                              "each iteration moves `%s` on by another step than the %s of its linear clause",
                              copy->name, trial_code(trial, copy->item->clause->value))));
     else
-        raise_doubt(hearing, "linear-step", event,
-                    trial_printf(trial,
-                                 "it is not proved that each iteration moves `%s` on by its linear step",
-                                 copy->name));
+        record_doubt(hearing, "linear-step", event,
+                     trial_printf(trial,
+                                  "it is not proved that each iteration moves `%s` on by its linear step",
+                                  copy->name));
 }

@@ -29,8 +29,10 @@ static const char *atomic_target(Machine *machine, const Directive *directive)
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     add_targets(directive->statement, targets);
-    const Node *found = targets->len > 0 ? targets->pdata[0] : NULL;
-    if (found && directive_clause(directive, "read"))
+    if (targets->len == 0)
+        return "";
+    const Node *found = targets->pdata[0];
+    if (directive_clause(directive, "read"))
         return spell_code(machine->arena, node_bare(found->parent->children[found->parent->count - 1]));
     for (unsigned i = 0; directive_clause(directive, "capture") && i < targets->len; i++) {
         const Node *target = targets->pdata[i];
@@ -40,7 +42,7 @@ static const char *atomic_target(Machine *machine, const Directive *directive)
             break;
         }
     }
-    return found ? spell_code(machine->arena, node_unwrapped(found)) : "";
+    return spell_code(machine->arena, node_unwrapped(found));
 }
 
 void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *directive)

@@ -54,7 +54,7 @@ static const void *subject_of(const Event *event)
     return object && object->variable ? (const void *)object->variable : event->node;
 }
 
-Flaw *raise_race(Hearing *hearing, const char *rule, const Event *event, const char *message)
+Flaw *record_race(Hearing *hearing, const char *rule, const Event *event, const char *message)
 {
     Trial *trial = hearing->trial;
     trial_refute(trial, event->site, rule, message);
@@ -62,7 +62,7 @@ Flaw *raise_race(Hearing *hearing, const char *rule, const Event *event, const c
     return take_flaw(hearing, rule, subject_of(event));
 }
 
-Flaw *raise_doubt(Hearing *hearing, const char *code, const Event *event, const char *message)
+Flaw *record_doubt(Hearing *hearing, const char *code, const Event *event, const char *message)
 {
     trial_doubt(hearing->trial, event->site, code, message);
     return take_flaw(hearing, NULL, subject_of(event));
@@ -87,7 +87,7 @@ void hear_obstacles(Hearing *hearing)
         hearing->is_obscured |=
             g_str_equal(event->code, "unmodelled-construct") || g_str_equal(event->code, "tangled-locks");
         if (!hearing->has_obstacles)
-            raise_doubt(hearing, event->code, event, event->message)->spreads = true;
+            record_doubt(hearing, event->code, event, event->message)->spreads = true;
         hearing->has_obstacles = true;
     }
 }

@@ -23,8 +23,8 @@ Judgement judgement_new(const Program *program);
 void judgement_add(Judgement *judgement, Flaw *flaw);
 /* Turns what the trial has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
 Flaw *take_flaw(Hearing *hearing, const char *rule, const void *subject);
-Flaw *raise_race(Hearing *hearing, const char *rule, const Event *event, const char *message);
-Flaw *raise_doubt(Hearing *hearing, const char *code, const Event *event, const char *message);
+Flaw *record_race(Hearing *hearing, const char *rule, const Event *event, const char *message);
+Flaw *record_doubt(Hearing *hearing, const char *code, const Event *event, const char *message);
 void hear_obstacles(Hearing *hearing);
 
 /* Hears each group. Once a proof is out of reach, only races are looked for. */

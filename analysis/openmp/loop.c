@@ -71,9 +71,9 @@ static void hear_original(Hearing *hearing, const Group *group)
         const Event *event = ((const Access *)other->accesses->pdata[0])->event;
         if (other->object == group->object->original && (group->is_written || other->is_written) &&
             !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, hearing->scope))
-            raise_doubt(hearing, "missed-copy", event,
-                        trial_printf(trial, "`%s` reaches the original `%s`, and not the thread's copy",
-                                     trial_text(trial, event->site), group->object->name));
+            record_doubt(hearing, "missed-copy", event,
+                         trial_printf(trial, "`%s` reaches the original `%s`, and not the thread's copy",
+                                      trial_text(trial, event->site), group->object->name));
     }
 }
 

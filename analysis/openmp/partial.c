@@ -153,11 +153,12 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
         reader_after(merging.loop, merging.variable, true) == merging.culprit && !hearing->is_obscured &&
         really_happens(trial, term_and(trial->terms, first_access(group, true)->guard,
                                        has_several_threads(hearing, false)))) {
-        Flaw *flaw = raise_race(hearing, "wrong-reduction", write,
-                                trial_printf(trial,
-                                             "each thread combines its own `%s` by %s, but here the threads' "
-                                             "results are not combined by %s",
-                                             name, reduction_name(reduction), reduction_name(reduction)));
+        Flaw *flaw =
+            record_race(hearing, "wrong-reduction", write,
+                        trial_printf(trial,
+                                     "each thread combines its own `%s` by %s, but here the threads' "
+                                     "results are not combined by %s",
+                                     name, reduction_name(reduction), reduction_name(reduction)));
         flaw->reason.at = flaw->reason.accesses[1] = trial_excerpt(trial, merging.culprit, false);
     } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
                !starts_neutral(hearing, group, reduction) ||

@@ -5,7 +5,7 @@
 
 enum { SMALL_SIZE = 64 };
 
-/* Primes, each well above the one before. */
+/* Primes that are far apart. */
 static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
 
 static bool is_parameter(const Term *term, const void *trial)
@@ -44,9 +44,9 @@ static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
             continue;
         if (count == G_N_ELEMENTS(large_values))
             return terms->no;
-        roomy = term_and(
-            terms, roomy,
-            term_equal(terms, stride, term_constant(terms, MIN(large_values[count++], stride->high))));
+        Wide value = large_values[count++];
+        roomy =
+            term_and(terms, roomy, term_equal(terms, stride, term_constant(terms, MIN(value, stride->high))));
     }
     for (unsigned i = 0; i < sizes->len && count > 0; i++)
         roomy =

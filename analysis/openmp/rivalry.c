@@ -163,9 +163,10 @@ bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
         const Event *event = g_array_index(pairs, Pair, i).first->event;
         const Function *callee = call_target(event->node);
         if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
-            raise_doubt(hearing, "may-input-output", event,
-                        trial_printf(hearing->trial, "what `%s` reads may depend on the order of the threads",
-                                     trial_text(hearing->trial, event->node->children[0])));
+            record_doubt(hearing, "may-input-output", event,
+                         trial_printf(hearing->trial,
+                                      "what `%s` reads may depend on the order of the threads",
+                                      trial_text(hearing->trial, event->node->children[0])));
             return true;
         }
     }

@@ -27,7 +27,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
             unset = term_and(terms, unset, term_equal(terms, trial->run->counter, trial->run->first));
         if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
             continue;
-        Flaw *flaw = raise_race(
+        Flaw *flaw = record_race(
             hearing, "uninitialised-private", read->event,
             trial_printf(trial, "`%s` is private, and a thread reads its copy before setting it", name));
         note_loops(hearing, flaw, read->event);
@@ -37,7 +37,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
     }
     if (suspect)
         note_loops(hearing,
-                   raise_doubt(
+                   record_doubt(
                        hearing, "may-be-unset", suspect,
                        trial_printf(
                            trial, "`%s` is private, and a thread may read its copy before setting it", name)),
@@ -83,7 +83,7 @@ static bool is_used_elsewhere(const Usage *usage, const Node *construct, const V
     return is_used;
 }
 
-static void raise_lost_value(Hearing *hearing, const Object *copy, const Group *group, const Node *reader)
+static void record_lost_value(Hearing *hearing, const Object *copy, const Group *group, const Node *reader)
 {
     Trial *trial = hearing->trial;
     const char *message =
@@ -117,7 +117,7 @@ void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
         return;
     const Node *reader = type_is_scalar(variable->type) ? reader_after(end, variable, true) : NULL;
     if (reader && !hearing->is_obscured && is_really_written(trial, group))
-        raise_lost_value(hearing, copy, group, reader);
+        record_lost_value(hearing, copy, group, reader);
     else if (!variable->is_thread_local &&
              (reader_after(end, variable, false) ||
               (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
@@ -158,14 +158,15 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
         return;
     if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
         is_skipped_at_last(hearing, group, write))
-        raise_race(hearing, "lost-last-value", write->event,
-                   trial_printf(
-                       trial, "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
-                       copy->name));
+        record_race(
+            hearing, "lost-last-value", write->event,
+            trial_printf(trial,
+                         "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
+                         copy->name));
     else
-        raise_doubt(hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
-                    trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
-                                 copy->name));
+        record_doubt(hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
+                     trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
+                                  copy->name));
 }
 
 static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
@@ -224,7 +225,7 @@ static bool hear_flows(Hearing *hearing, const Group *group)
         find_repair(hearing, group, take_flaw(hearing, "carried-private", copy->variable));
     } else {
         const Event *event = g_array_index(flows, Pair, 0).first->event;
-        raise_doubt(
+        record_doubt(
             hearing, "may-carry", event,
             trial_printf(trial,
                          "`%s` may hold what the thread's last iteration left, which depends on the schedule",

@@ -119,10 +119,11 @@ static bool tell_task_race(Hearing *hearing, const Event *first, const Event *la
         return false;
     const char *text = trial_text(trial, later->node),
                *verb = later->kind == EVENT_WRITE ? "written" : "read";
-    Flaw *flaw = raise_race(hearing, "task-race", later,
-                            trial_printf(trial, "`%s` is %s here while the task from line %u may still %s it",
-                                         text, verb, task_of(first->standing.scope)->directive->place.line,
-                                         first->kind == EVENT_WRITE ? "write" : "read"));
+    Flaw *flaw =
+        record_race(hearing, "task-race", later,
+                    trial_printf(trial, "`%s` is %s here while the task from line %u may still %s it", text,
+                                 verb, task_of(first->standing.scope)->directive->place.line,
+                                 first->kind == EVENT_WRITE ? "write" : "read"));
     flaw->reason.accesses[1] = flaw->reason.accesses[0];
     flaw->reason.accesses[0] = access_excerpt(trial, first);
     return true;

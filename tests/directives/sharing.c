@@ -38,7 +38,7 @@ void set_on_one_path(void)
 
 void set_unless_empty(int n)
 {
-    unsigned t;
+    unsigned t = 0;
 #pragma omp parallel for private(t)
     for (int i = 0; i < N; i++) { /* expect: unproven may-be-unset */
         for (int j = 0; j < n; j++)
