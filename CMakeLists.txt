@@ -34,7 +34,8 @@ if(LOOPJURY_SANITIZE)
 endif()
 
 foreach(part frontend analysis mlm fusion cli)
-  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/openmp/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/*/*.c)
+  list(FILTER sources EXCLUDE REGEX "/mlm/train/[^/]*$")
   add_library(${part} OBJECT ${sources})
   target_link_libraries(${part} PUBLIC PkgConfig::GLIB m)
 endforeach()
@@ -48,10 +49,13 @@ endforeach()
 set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/loopjury.safetensors)
 set_source_files_properties(mlm/shipped.c PROPERTIES
   COMPILE_DEFINITIONS SHIPPED_MODEL="${shipped_model}" OBJECT_DEPENDS ${shipped_model})
-set_source_files_properties(mlm/matrix.c mlm/encoder.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
+set_source_files_properties(fusion/html/html.c PROPERTIES
+  COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
+set_source_files_properties(mlm/matrix.c mlm/encoder.c mlm/bayes.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 
 # The programs and the tests link everything; the shared library shows only include/loopjury.h.
-add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c)
+add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c mlm/train/calibrate.c)
 target_link_libraries(internals PUBLIC frontend analysis mlm fusion)
 
 add_library(library SHARED)

@@ -2,8 +2,14 @@
 add_library(oracle_runtime STATIC oracle/runtime.c oracle/trace.c)
 target_compile_options(oracle_runtime PRIVATE -O2 -fno-sanitize=all)
 
-add_executable(oracle oracle/main.c oracle/batch.c oracle/grammar.c)
+add_executable(oracle oracle/main.c oracle/batch.c oracle/grammar.c expand.c)
 target_link_libraries(oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON)
 target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>"
   ORACLE_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/oracle" ORACLE_RUNTIME="$<TARGET_FILE:oracle_runtime>")
 add_dependencies(oracle loopjury oracle_runtime)
+
+add_executable(uncertainty uncertainty.c)
+target_link_libraries(uncertainty PRIVATE internals)
+
+add_executable(exercises exercises/main.c exercises/grammar.c expand.c)
+target_link_libraries(exercises PRIVATE PkgConfig::GLIB)

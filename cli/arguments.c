@@ -58,6 +58,6 @@ void arguments_clear(Arguments *arguments)
 bool variant_exists(int variant)
 {
     if (variant < 0 || variant >= VARIANT_COUNT)
-        complain_of_usage("--variant must be from 0 to 4");
+        complain_of_usage("--variant must be from 0 to 5");
     return variant >= 0 && variant < VARIANT_COUNT;
 }

@@ -83,12 +83,12 @@ static bool repair_files(const loopjury_report *report, GString *patch)
         g_auto(Fix) fix = {0};
         if (!fix_prepare(&fix, file, &error))
             is_good = !complain("%s", error->message);
-        else if (fix.repairs > 0 && patch)
+        else if (fix.changes > 0 && patch)
             fix_as_diff(&fix, path, patch);
-        else if (fix.repairs > 0 && output_write(path, fix.after))
-            tell("%s: applied %u repair%s", path, fix.repairs, fix.repairs == 1 ? "" : "s");
+        else if (fix.changes > 0 && output_write(path, fix.after))
+            tell("%s: applied %u repair%s", path, fix.changes, fix.changes == 1 ? "" : "s");
         else
-            is_good &= fix.repairs == 0;
+            is_good &= fix.changes == 0;
     }
     return is_good;
 }

@@ -10,6 +10,9 @@ enum { STATUS_DONE = 0, STATUS_FOUND = 1, STATUS_TROUBLE = 2 };
  */
 int command_scan(char **arguments);
 int command_check(char **arguments);
+int command_audit(char **arguments);
+int command_annotate(char **arguments);
+int command_eval(char **arguments);
 int command_tokens(char **arguments);
 int command_corpus(char **arguments);
 int command_train(char **arguments);
@@ -36,6 +39,8 @@ bool variant_exists(int variant);
 /* review.c */
 typedef struct {
     Arguments arguments;
+    const char *const *formats; /* the first is the default; NULL for those of a report */
+    bool writes_no_report;      /* so it takes no format and no model */
     char *build, *config, *format, *model;
     gboolean has_no_model, whole_program, shows_notes;
     loopjury_scanner *scanner;
@@ -45,9 +50,11 @@ typedef struct {
 
 bool review_parse(Review *review, char **arguments, const char *summary, const GOptionEntry *own,
                   int *status);
+bool review_is(const Review *review, const char *format);
 /* Reads the model, the configuration and the database, and lists the files. Says why if it cannot. */
 bool review_prepare(Review *review);
 cJSON *review_files(const Review *review);
+cJSON *review_sources(const Review *review, const GPtrArray *sources, const loopjury_scanner *scanner);
 char *review_text(const Review *review, const loopjury_report *report); /* in the chosen format */
 /* Writes the text, tells the report's errors, and returns the exit status that those call for. */
 int review_write(const Review *review, const loopjury_report *report, const char *text);
@@ -62,6 +69,7 @@ int complain_of_usage(const char *message);
 int show_version(void);
 /* Refuses, before any work is done, an output file that is one of the inputs or has no folder. */
 bool output_is_usable(const char *path, const GPtrArray *sources);
+bool output_spares(const char *path, const char *input);
 /* To a file, all at once, or without a path to standard output. Says why if it cannot. */
 bool output_write(const char *path, const char *text);
 bool output_has_colour(const char *path);

@@ -45,22 +45,28 @@ int show_version(void)
     return output_write(NULL, line) ? STATUS_DONE : STATUS_TROUBLE;
 }
 
+bool output_spares(const char *path, const char *input)
+{
+    GStatBuf written, read;
+    bool is_same = path && g_stat(path, &written) == 0 && g_stat(input, &read) == 0 &&
+                   read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+    if (is_same)
+        complain("%s: the output would overwrite this input", path);
+    return !is_same;
+}
+
 bool output_is_usable(const char *path, const GPtrArray *sources)
 {
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
-    GStatBuf output, input;
+
     if (path && (!g_file_test(folder, G_FILE_TEST_IS_DIR) || g_file_test(path, G_FILE_TEST_IS_DIR))) {
         complain("%s: cannot write there: %s", path,
                  g_file_test(path, G_FILE_TEST_IS_DIR) ? "it is a folder" : "its folder does not exist");
         return false;
     }
-    for (unsigned i = 0; path && i < sources->len && g_stat(path, &output) == 0; i++) {
-        if (g_stat(((const Source *)sources->pdata[i])->path, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino) {
-            complain("%s: the output would overwrite this input", path);
+    for (unsigned i = 0; i < sources->len; i++)
+        if (!output_spares(path, ((const Source *)sources->pdata[i])->path))
             return false;
-        }
-    }
     return true;
 }
 

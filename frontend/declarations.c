@@ -99,6 +99,9 @@ Function *read_function(Reader *reader, CXCursor declaration)
     function->index = reader->program->functions->len;
     function->result = read_type(reader, clang_getCursorResultType(declaration));
     function->parameters = arena_list(reader->arena);
+    function->is_library = clang_Location_isInSystemHeader(clang_getCursorLocation(first)) ||
+                           clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) ||
+                           g_str_has_prefix(function->name, "__builtin_");
     function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
     read_attributes(reader, function, first);
     read_attributes(reader, function, declaration);

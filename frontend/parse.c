@@ -72,7 +72,8 @@ static bool parse_unit(Reader *reader, GError **error)
     g_clear_pointer(&reader->unit, clang_disposeTranslationUnit);
     enum CXErrorCode code = clang_parseTranslationUnit2(
         reader->index, reader->path, (const char *const *)reader->arguments->pdata,
-        (int)reader->arguments->len, NULL, 0, options, &reader->unit);
+        (int)reader->arguments->len, &reader->overlay, reader->overlay.Contents ? 1 : 0, options,
+        &reader->unit);
     if (code != CXError_Success)
         return refuse(error, code == CXError_Crashed ? "libclang crashed on this file"
                                                      : "libclang refused the compiler flags");
@@ -80,10 +81,8 @@ static bool parse_unit(Reader *reader, GError **error)
     return reader->program->files->len > 0 || refuse(error, "libclang did not read this file");
 }
 
-Program *program_parse(const char *path, const char *const *flags, GError **error)
+Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error)
 {
-    if (!is_text_file(path, error))
-        return NULL;
     g_autoptr(Program) program = program_new();
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL), declarations = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL), used = g_hash_table_new(NULL, NULL);
@@ -101,6 +100,7 @@ Program *program_parse(const char *path, const char *const *flags, GError **erro
         .marked = arena_list(program->arena),
         .used = used,
     };
+    reader.overlay = (struct CXUnsavedFile){reader.path, text, text ? strlen(text) : 0};
     read_flags(&reader, flags);
     bool is_parsed = parse_unit(&reader, error) && (!probe_operators(&reader) || parse_unit(&reader, error));
     if (is_parsed)
@@ -108,4 +108,9 @@ Program *program_parse(const char *path, const char *const *flags, GError **erro
     g_clear_pointer(&reader.unit, clang_disposeTranslationUnit);
     clang_disposeIndex(reader.index);
     return is_parsed ? g_steal_pointer(&program) : NULL;
+}
+
+Program *program_parse(const char *path, const char *const *flags, GError **error)
+{
+    return is_text_file(path, error) ? program_parse_text(path, NULL, flags, error) : NULL;
 }

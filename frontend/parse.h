@@ -8,6 +8,9 @@
  * Compile errors are listed in the Program; NULL means that the file could not be read at all. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 
+/* The same, as if the file held this text. */
+Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error);
+
 /* Those of the flags that bear on a file's meaning, with their paths taken from the folder. */
 char **flags_that_matter(const char *const *flags, const char *folder);
 char **flags_joined(char *const *first, char *const *second); /* either may be NULL */

@@ -35,11 +35,13 @@ static Place place_of(Reader *reader, CXDiagnostic diagnostic)
 }
 
 /* A message is the mark, a number, a colon and a text. */
-static void probe(Reader *reader, const GPtrArray *arguments, const GArray *copies, Listener *listen)
+static void probe(Reader *reader, const GPtrArray *arguments, GArray *copies, Listener *listen)
 {
+    if (reader->overlay.Contents) /* a later copy of the same file replaces it */
+        g_array_prepend_val(copies, reader->overlay);
     CXTranslationUnit unit = clang_parseTranslationUnit(
         reader->index, reader->path, (const char *const *)arguments->pdata, (int)arguments->len,
-        copies ? &g_array_index(copies, struct CXUnsavedFile, 0) : NULL, copies ? copies->len : 0,
+        (struct CXUnsavedFile *)(void *)copies->data, copies->len,
         CXTranslationUnit_KeepGoing | CXTranslationUnit_SkipFunctionBodies);
     for (unsigned i = 0; unit && i < clang_getNumDiagnostics(unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
@@ -119,7 +121,8 @@ bool probe_operators(Reader *reader)
     add_arguments(reader->arguments, numbering, G_N_ELEMENTS(numbering));
     g_autoptr(GPtrArray) arguments = g_ptr_array_copy(reader->arguments, NULL, NULL);
     add_arguments(arguments, asking, G_N_ELEMENTS(asking));
-    probe(reader, arguments, NULL, hear_operator);
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    probe(reader, arguments, copies, hear_operator);
     add_arguments(reader->arguments, marking, G_N_ELEMENTS(marking));
     if (reader->spelled->len == 0)
         g_ptr_array_set_size(reader->arguments, (int)plain);

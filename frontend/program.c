@@ -16,6 +16,16 @@ char *place_line(Place place)
     return g_utf8_make_valid(begin, (gssize)strcspn(begin, "\r\n"));
 }
 
+Place place_at(Place from, unsigned offset)
+{
+    for (; from.file && from.offset < MIN(offset, from.file->size); from.offset++) {
+        bool ends_line = from.file->text[from.offset] == '\n';
+        from.line += ends_line;
+        from.column = ends_line ? 1 : from.column + 1;
+    }
+    return from;
+}
+
 int place_compare(Place a, Place b)
 {
     return a.file != b.file ? (int)a.file->index - (int)b.file->index
@@ -61,6 +71,12 @@ bool node_contains(const Node *outer, const Node *inner)
 bool node_is_loop(const Node *node)
 {
     return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
+}
+
+const Function *callee_of(const Node *call)
+{
+    const Node *callee = call->count > 0 ? node_bare(call->children[0]) : call;
+    return callee->kind == NODE_FUNCTION ? callee->function : NULL;
 }
 
 bool node_is_step(const Node *node)

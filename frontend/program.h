@@ -101,6 +101,7 @@ struct Function {
     Node *lengths;         /* a block that sets the lengths of array parameters */
     Node *body;            /* NULL where it is defined elsewhere */
     bool is_static, is_variadic;
+    bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
     bool is_known_pure;      /* by the user's word: it only reads its arguments and what they point to */
     bool is_replaceable;     /* weak: the linker may choose another body */
@@ -252,6 +253,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 /* The text of the line that holds a place, as valid UTF-8. */
 char *place_line(Place place);
 int place_compare(Place a, Place b);
+Place place_at(Place from, unsigned offset); /* `from` itself, unless the offset lies behind it */
 
 /* Whether the loop's tree can be trusted to be what the source says. */
 bool loop_is_intact(const Loop *loop);
@@ -264,7 +266,8 @@ const Node *node_unwrapped(const Node *node);
 const Node *node_bare(const Node *node);
 bool node_contains(const Node *outer, const Node *inner);
 bool node_is_loop(const Node *node);
-bool node_is_step(const Node *node); /* ++ or -- */
+bool node_is_step(const Node *node);         /* ++ or -- */
+const Function *callee_of(const Node *call); /* NULL for a call through a pointer */
 
 /* The first node in source order, `root` included, that passes the test. */
 typedef bool NodeTest(const Node *node, const void *data);

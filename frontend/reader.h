@@ -16,15 +16,16 @@ typedef struct {
     CXTranslationUnit unit;
 
     const char *path;
-    GPtrArray *arguments;     /* char: the command line */
-    GHashTable *types;        /* clang's type -> Type */
-    GHashTable *declarations; /* clang's first declaration -> Variable, Function or Field */
-    GHashTable *files;        /* CXFile -> SourceFile */
-    GPtrArray *handles;       /* CXFile, for each of Program.files */
-    GPtrArray *spelled;       /* Directive: one for each `#pragma omp` line and `_Pragma` */
-    GPtrArray *marked;        /* Directive or NULL: the `_Pragma` with each number */
-    GHashTable *used;         /* those spellings that Program.directives has a copy of */
-    Function *function;       /* the one being read */
+    struct CXUnsavedFile overlay; /* text that stands in for the file, if it has any */
+    GPtrArray *arguments;         /* char: the command line */
+    GHashTable *types;            /* clang's type -> Type */
+    GHashTable *declarations;     /* clang's first declaration -> Variable, Function or Field */
+    GHashTable *files;            /* CXFile -> SourceFile */
+    GPtrArray *handles;           /* CXFile, for each of Program.files */
+    GPtrArray *spelled;           /* Directive: one for each `#pragma omp` line and `_Pragma` */
+    GPtrArray *marked;            /* Directive or NULL: the `_Pragma` with each number */
+    GHashTable *used;             /* those spellings that Program.directives has a copy of */
+    Function *function;           /* the one being read */
     unsigned nesting;
     unsigned node_count;
     bool too_deep;

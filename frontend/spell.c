@@ -374,3 +374,8 @@ const char *spell_node(Arena *arena, const Node *node)
     return arena_printf(arena, "%.*s...", (int)(g_utf8_offset_to_pointer(text, MAX_QUOTED_CHARACTERS) - text),
                         text);
 }
+
+const char *operator_text(Operator op)
+{
+    return operators[op];
+}

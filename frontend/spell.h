@@ -8,6 +8,7 @@
  * definitions and prototypes are left out. */
 void spell_program(Program *program);
 
+const char *operator_text(Operator op);
 /* An expression or a jump on one line: as the user wrote it, unless a macro made it. */
 const char *spell_code(Arena *arena, const Node *node);
 /* The same for a message, where a long one is cut short. */

@@ -140,6 +140,11 @@ double loopjury_loop_probability(const loopjury_loop *loop)
     return json_number(loop->entry, "mlm.probability");
 }
 
+bool loopjury_loop_is_confident(const loopjury_loop *loop)
+{
+    return cJSON_IsTrue(json_at(loop->entry, "mlm.confident"));
+}
+
 const char *loopjury_loop_outcome(const loopjury_loop *loop)
 {
     return json_text(loop->entry, "fusion.outcome");

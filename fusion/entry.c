@@ -104,8 +104,25 @@ static cJSON *describe_vote(const Vote *vote)
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "vote", vote->is_parallel ? "parallel" : "sequential");
     json_add_share(object, "probability", vote->probability);
+    json_add_share(object, "uncertainty", vote->uncertainty);
+    cJSON_AddBoolToObject(object, "confident", vote->is_confident);
     cJSON_AddNumberToObject(object, "windows", vote->windows);
     return object;
+}
+
+/* A token that stands for nothing in the loop's own file has no place. */
+static void add_influences(cJSON *list, const Model *model, const Program *program, const Loop *loop)
+{
+    g_autoptr(GArray) influences = model_explain(model, program, loop);
+    for (unsigned i = 0; i < influences->len; i++) {
+        const Influence *influence = &g_array_index(influences, Influence, i);
+        const Node *node = influence->node;
+        cJSON *item = json_append_object(list);
+        json_add_text(item, "token", influence->word);
+        json_add_share(item, "shift", influence->shift);
+        if (node && node->place.file == loop->place.file)
+            add_excerpt(item, &(Excerpt){.place = node->place, .end = node->type ? node->end : 0});
+    }
 }
 
 static cJSON *describe_directive(const Directive *directive, const Judgement *judgements)
@@ -128,22 +145,46 @@ typedef struct {
     const Verdict *verdicts;
     const Judgement *judgements;
     Vote *votes;
+    cJSON **items; /* by loop; NULL for one that is not reported */
 } Unit;
 
 static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
 {
-    const Verdict *verdict = &unit->verdicts[loop->index];
+    const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
+    const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
     Vote *vote = unit->scanner->model && loop_is_intact(loop) ? &unit->votes[loop->index] : NULL;
     if (vote)
         *vote = model_vote(unit->scanner->model, unit->program, loop);
-    cJSON *item = json_append_object(loops);
+    cJSON *item = unit->items[loop->index] = json_append_object(loops);
     add_place(item, loop->place);
+    cJSON_AddNumberToObject(item, "end_line", place_at(loop->place, loop->node ? loop->node->end : 0).line);
     json_add_text(item, "function", loop->function ? loop->function->name : NULL);
+    json_add_text(item, "counter", counter ? counter->name : NULL);
     cJSON_AddNumberToObject(item, "depth", loop->depth);
-    cJSON_AddItemToObject(item, "static", describe_verdict(verdict));
-    cJSON_AddItemToObject(item, "mlm", describe_vote(vote));
-    cJSON_AddItemToObject(item, "fusion", fuse_votes(verdict->kind, vote));
+    if (verdict) {
+        cJSON_AddItemToObject(item, "static", describe_verdict(verdict));
+        cJSON_AddItemToObject(item, "mlm", describe_vote(vote));
+        cJSON_AddItemToObject(item, "fusion", fuse_votes(verdict->kind, vote));
+    }
     cJSON_AddItemToObject(item, "directive", describe_directive(loop->directive, unit->judgements));
+    if (unit->scanner->describes)
+        unit->scanner->describes(item, loop, verdict);
+}
+
+static void explain_votes(const Unit *unit)
+{
+    static const char *const outcomes[] = {"disagree", "undecided", "agree"};
+    const GPtrArray *loops = unit->program->loops;
+    unsigned left = unit->scanner->explained;
+    for (size_t round = 0; round < G_N_ELEMENTS(outcomes); round++) {
+        for (unsigned i = 0; i < loops->len && left > 0; i++) {
+            if (!json_is(unit->items[i], "fusion.outcome", outcomes[round]))
+                continue;
+            add_influences(cJSON_AddArrayToObject(json_at(unit->items[i], "mlm"), "influences"),
+                           unit->scanner->model, unit->program, loops->pdata[i]);
+            left--;
+        }
+    }
 }
 
 /* Returns whether there is anything to say of the file. */
@@ -166,7 +207,7 @@ static bool fill_entry(cJSON *entry, const Unit *unit, const SourceFile *file)
            file->pragmas->len + file->skipped->len + file->remarks->len > 0;
 }
 
-static void apply_settings(Program *program, const Config *config)
+void apply_settings(Program *program, const Config *config)
 {
     program->assumes_no_alias = config->assumes_no_alias;
     for (unsigned i = 0; i < program->functions->len; i++) {
@@ -176,6 +217,16 @@ static void apply_settings(Program *program, const Config *config)
     }
 }
 
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text)
+{
+    g_auto(GStrv) flags = flags_joined(source->flags, scanner->flags);
+    g_autoptr(Program) program = program_parse_text(source->path, text, (const char *const *)flags, NULL);
+    if (!program || program->errors->len > 0)
+        return NULL;
+    apply_settings(program, &scanner->config);
+    return g_steal_pointer(&program);
+}
+
 cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
 {
     cJSON *entry = NULL;
@@ -183,9 +234,13 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
     if (!program)
         return entry;
     apply_settings(program, &scanner->config);
-    Unit unit = {scanner, program, prove_loops(program, scanner->whole_program, scanner->only_directed),
-                 judge_directives(program, scanner->whole_program),
-                 ARENA_NEW(program->arena, Vote, program->loops->len + 1)};
+    Unit unit = {
+        scanner,
+        program,
+        scanner->skips_verdicts ? NULL : prove_loops(program, scanner->whole_program, scanner->only_directed),
+        judge_directives(program, scanner->whole_program),
+        ARENA_NEW(program->arena, Vote, program->loops->len + 1),
+        ARENA_NEW(program->arena, cJSON *, program->loops->len + 1)};
     fill_entry(entry, &unit, program->files->pdata[0]);
     cJSON *headers = cJSON_AddArrayToObject(entry, "headers");
     for (unsigned i = 1; i < program->files->len; i++) {
@@ -195,5 +250,6 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
         if (!config_excludes(&scanner->config, path) && fill_entry(header, &unit, file))
             cJSON_AddItemToArray(headers, g_steal_pointer(&header));
     }
+    explain_votes(&unit);
     return entry;
 }

@@ -7,14 +7,6 @@
 
 enum { FINGERPRINT_DIGITS = 16 };
 
-static unsigned last_line(const Node *statement)
-{
-    unsigned line = statement->place.line;
-    for (unsigned i = statement->place.offset; statement->place.file && i < statement->end; i++)
-        line += statement->place.file->text[i] == '\n';
-    return line;
-}
-
 static Excerpt directive_excerpt(const Directive *directive)
 {
     const char *text = directive->place.file->text + directive->place.offset;
@@ -58,8 +50,10 @@ cJSON *finding_new(const Filing *filing, const char *rule, Level level, const Ex
                         directive->statement->place.file == filing->file;
         json_add_text(construct, "text", directive->text);
         add_excerpt(construct, &own);
-        cJSON_AddNumberToObject(construct, "end_line",
-                                MAX(has_body ? last_line(directive->statement) : 0, directive->place.line));
+        cJSON_AddNumberToObject(
+            construct, "end_line",
+            MAX(has_body ? place_at(directive->statement->place, directive->statement->end).line : 0,
+                directive->place.line));
     }
     cJSON_AddNullToObject(finding, "cause");
     cJSON_AddNullToObject(finding, "repair");
@@ -94,7 +88,7 @@ static void add_race(const Filing *filing, const Directive *directive, const Fla
 static bool seems_parallel(const Filing *filing, const Directive *directive)
 {
     const Loop *loop = directive->statement ? directive->statement->loop : NULL;
-    return loop && (directive->constructs & OMP_ANY_LOOP) && filing->votes[loop->index].windows > 0 &&
+    return loop && (directive->constructs & OMP_ANY_LOOP) && filing->votes[loop->index].is_confident &&
            filing->votes[loop->index].is_parallel;
 }
 

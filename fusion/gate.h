@@ -20,12 +20,17 @@ bool changes_apply(const char *base, cJSON *files, GError **error);
 /* fix.c */
 typedef struct {
     char *before, *after;
-    unsigned repairs;
+    unsigned changes;
+    GArray *added; /* for each new line, the index of the old one that follows it; or NULL */
 } Fix;
 void fix_clear(Fix *fix);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fix, fix_clear)
+/* Sets `before`, if the file is still the one that was analysed. */
+bool fix_read(Fix *fix, const char *path, const char *sha256, GError **error);
 /* A file's text with the repairs of its findings, and no other change. Nothing is written. */
 bool fix_prepare(Fix *fix, const cJSON *file, GError **error);
+
+/* patch.c */
 void fix_as_diff(const Fix *fix, const char *path, GString *out);
 
 #endif

@@ -102,3 +102,12 @@ cJSON *json_read(const char *path, GError **error)
     fail_at(error, path, line, "this is not valid JSON");
     return NULL;
 }
+
+void json_add_to(cJSON *object, const char *name, double amount)
+{
+    cJSON *number = cJSON_GetObjectItemCaseSensitive(object, name);
+    if (number)
+        cJSON_SetNumberHelper(number, number->valuedouble + amount);
+    else
+        cJSON_AddNumberToObject(object, name, amount);
+}

@@ -18,6 +18,7 @@ gboolean json_is(const cJSON *object, const char *path, const char *text);
 void json_add_text(cJSON *object, const char *name, const char *text);
 /* Adds a share to four places, or null for NaN. */
 void json_add_share(cJSON *object, const char *name, double share);
+void json_add_to(cJSON *object, const char *name, double amount); /* a member that begins as 0 */
 cJSON *json_append_object(cJSON *array);
 void json_sort(cJSON *array, int (*compare)(const cJSON *a, const cJSON *b)); /* keeps the order of equals */
 char *json_printed(const cJSON *tree); /* with a line break at its end */

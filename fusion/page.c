@@ -43,21 +43,36 @@ static void underline(GString *marks, const cJSON *excerpt, char head)
         marks->str[i] = (char)(i == begin ? head : '~');
 }
 
-/* `other` is NULL, or on the same line. */
-static void put_excerpt(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other)
+void put_source(const Page *page, const char *indent, const cJSON *excerpt)
 {
     if (!json_text(excerpt, "source"))
         return;
-    g_autoptr(GString) marks = g_string_new(NULL);
-    if (other)
-        underline(marks, other, '~');
-    underline(marks, excerpt, '^');
     put(page, FAINT, "%s%5u | ", indent, json_count(excerpt, "line"));
     put(page, NULL, "%s", json_text(excerpt, "source"));
     end_line(page);
+}
+
+void put_carets(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other,
+                const char *note)
+{
+    g_autoptr(GString) marks = g_string_new(NULL);
+    if (json_text(excerpt, "source") && other)
+        underline(marks, other, '~');
+    if (json_text(excerpt, "source"))
+        underline(marks, excerpt, '^');
+    if (marks->len == 0 && !note)
+        return;
     put(page, FAINT, "%s      | ", indent);
     put(page, ALERT, "%s", marks->str);
+    if (note)
+        put(page, NULL, "%s%s", marks->len > 0 ? " " : "", note);
     end_line(page);
+}
+
+static void put_excerpt(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other)
+{
+    put_source(page, indent, excerpt);
+    put_carets(page, indent, excerpt, other, NULL);
 }
 
 const char *plural(unsigned count)

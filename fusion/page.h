@@ -24,6 +24,11 @@ unsigned shown_width(const char *line, size_t bytes);
 /* The source lines of a place, with a caret, and of another that may be NULL. */
 void put_excerpts(const Page *page, const char *indent, const cJSON *main, const cJSON *other);
 
+/* The two halves of that. A note may stand by the caret, and `other` is NULL or on the same line. */
+void put_source(const Page *page, const char *indent, const cJSON *excerpt);
+void put_carets(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other,
+                const char *note);
+
 /* diagnostics.c */
 void put_findings(const Page *page, const cJSON *file, bool shows_notes);
 void put_levels(const Page *page, const cJSON *summary, const char *style); /* how many findings each has */

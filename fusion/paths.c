@@ -67,6 +67,24 @@ gboolean fail_at(GError **error, const char *path, unsigned line, const char *fo
     return FALSE;
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+GPtrArray *folder_entries(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (!listing)
+        return NULL;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing))
+        if (name[0] != '.')
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_names);
+    return paths;
+}
+
 char *read_whole(const char *path, GError **error)
 {
     static const char mark[] = "\xef\xbb\xbf";

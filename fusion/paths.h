@@ -13,6 +13,9 @@ char *path_shown(const char *path); /* from the current folder if it lies there,
 char *folder_with(const char *name);
 char *path_in_repository(const char *path); /* from the current folder, if there is no repository */
 
+/* The paths of what a folder holds, in order of name, without hidden ones; NULL with errno set. */
+GPtrArray *folder_entries(const char *folder);
+
 /* A text file without its byte-order mark. An error names the file. */
 char *read_whole(const char *path, GError **error);
 /* Sets an error that begins with the file and, unless it is 0, the line. Returns FALSE. */

@@ -10,12 +10,18 @@
 
 enum { REPORT_SCHEMA = 1 };
 
+/* Adds to a loop's item. `verdict` may be NULL. */
+typedef void LoopHook(cJSON *item, const Loop *loop, const Verdict *verdict);
+
 struct loopjury_scanner {
     Model *model; /* NULL if only the prover votes */
     char **flags;
     Config config;
     bool whole_program;
-    bool only_directed; /* loops without a directive are left out */
+    bool only_directed;  /* loops without a directive are left out */
+    bool skips_verdicts; /* only directives are judged; there must be no model */
+    unsigned explained;  /* so many loops of a file have their influences, disagreements first */
+    LoopHook *describes; /* or NULL */
 };
 
 struct loopjury_report {
@@ -30,6 +36,9 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source);
 cJSON *entry_failed(const char *path, const char *message);
 /* Parses the source. Its entry comes back either way. */
 Program *entry_parse(const Source *source, const char *const *flags, cJSON **entry);
+/* The source as if it held this text, under the configuration; NULL if it then has errors. */
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text);
+void apply_settings(Program *program, const Config *config);
 /* Appends the one line that tells why the file was not analysed in full, if it was not. */
 void entry_tell_error(const cJSON *entry, GString *text);
 
@@ -78,8 +87,6 @@ cJSON *merge_entries(cJSON *entries);
 /* summary.c */
 cJSON *summarise(const cJSON *files, const Omissions *omissions);
 unsigned findings_from(const loopjury_report *report, Level level); /* at that level or above */
-/* The 95% Wilson score interval of a proportion. */
-void wilson_interval(unsigned hits, unsigned trials, double *low, double *high);
 
 /* api.c */
 loopjury_report *report_new(cJSON *files, const Omissions *omissions); /* takes them over */
@@ -96,9 +103,5 @@ unsigned character_column(const cJSON *excerpt, unsigned column); /* from one in
 /* plain.c */
 /* Appends text of the user's with control characters spelled out, so that it cannot steer a terminal. */
 void append_plain(GString *out, const char *text);
-
-/* labels.c */
-/* A line of a corpus: the program's loops, labelled by the prover. */
-cJSON *label_program(const Program *program, const Source *source, unsigned variant, bool whole_program);
 
 #endif

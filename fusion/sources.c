@@ -1,5 +1,7 @@
 #include "fusion/sources.h"
 
+#include "fusion/paths.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdbool.h>
@@ -35,25 +37,15 @@ static void add_source(Search *search, const char *path, const char *fault)
     search->has_found = true;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void visit(Search *search, const char *path, bool is_wanted);
 
 static void search_folder(Search *search, const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder) {
+    g_autoptr(GPtrArray) paths = folder_entries(path);
+    if (!paths) {
         add_source(search, path, g_strerror(errno));
         return;
     }
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder))
-        if (name[0] != '.')
-            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(paths, compare_names);
     for (unsigned i = 0; i < paths->len; i++)
         visit(search, paths->pdata[i],
               g_str_has_suffix(paths->pdata[i], ".c") || is_foreign(search, paths->pdata[i]));

@@ -1,24 +1,6 @@
 /* Counts over all loops, and how the model would have done alone. */
 #include "fusion/report.h"
-
-#include <math.h>
-
-#define Z_95 1.959964
-
-void wilson_interval(unsigned hits, unsigned trials, double *low, double *high)
-{
-    double squared = Z_95 * Z_95, centre = (hits + squared / 2) / (trials + squared);
-    double radius =
-        trials > 0 ? Z_95 * sqrt((double)hits * (trials - hits) / trials + squared / 4) / (trials + squared)
-                   : NAN;
-    *low = CLAMP(centre - radius, 0, 1);
-    *high = CLAMP(centre + radius, 0, 1);
-}
-
-static double share(unsigned part, unsigned whole)
-{
-    return whole > 0 ? (double)part / whole : NAN;
-}
+#include "fusion/statistics.h"
 
 static cJSON *add_counts(cJSON *summary, const char *name, const char *const *keys)
 {
@@ -33,23 +15,6 @@ static void count(cJSON *counts, const char *key)
     cJSON *number = key ? json_at(counts, key) : NULL;
     if (number)
         cJSON_SetNumberHelper(number, number->valuedouble + 1);
-}
-
-static void add_range(cJSON *object, const char *name, double low, double high)
-{
-    cJSON *range = cJSON_AddObjectToObject(object, name);
-    json_add_share(range, "low", low);
-    json_add_share(range, "high", high);
-}
-
-static cJSON *add_proportion(cJSON *object, const char *name, unsigned hits, unsigned trials)
-{
-    cJSON *proportion = cJSON_AddObjectToObject(object, name);
-    double low = 0, high = 0;
-    wilson_interval(hits, trials, &low, &high);
-    json_add_share(proportion, "value", share(hits, trials));
-    add_range(proportion, "interval", low, high);
-    return proportion;
 }
 
 /* The bounds are what the figures become if every unverifiable yes is wrong, or right. */

@@ -27,6 +27,28 @@ static void put_reason(const Page *page, const cJSON *loop, const cJSON *reason)
         put_excerpts(page, DETAIL, reason, json_first(reason, "accesses"));
 }
 
+static int compare_lines(const cJSON *a, const cJSON *b)
+{
+    return (int)json_count(a, "line") - (int)json_count(b, "line");
+}
+
+static void put_influences(const Page *page, const cJSON *loop)
+{
+    g_autoptr(cJSON) list = cJSON_Duplicate(json_at(loop, "mlm.influences"), true);
+    if (!list || !list->child)
+        return;
+    json_sort(list, compare_lines);
+    put(page, NULL, DETAIL "the tokens that moved the model most, with their log-odds:");
+    end_line(page);
+    for (const cJSON *influence = list->child; influence; influence = influence->next) {
+        g_autofree char *note =
+            g_strdup_printf("%s %.1f", json_text(influence, "token"), json_number(influence, "shift"));
+        if (influence == list->child || compare_lines(influence->prev, influence) != 0)
+            put_source(page, DETAIL, influence);
+        put_carets(page, DETAIL, influence, NULL, note);
+    }
+}
+
 static void put_details(const Page *page, const cJSON *loop)
 {
     if (json_text(loop, "static.pragma")) {
@@ -42,6 +64,7 @@ static void put_details(const Page *page, const cJSON *loop)
     }
     for (const cJSON *reason = json_first(loop, "static.reasons"); reason; reason = reason->next)
         put_reason(page, loop, reason);
+    put_influences(page, loop);
     if (json_count(loop, "mlm.windows") > 1) {
         put(page, FAINT, DETAIL "the model read this long loop in %u parts", json_count(loop, "mlm.windows"));
         end_line(page);
@@ -65,6 +88,7 @@ static void put_vote(const Page *page, const cJSON *loop)
     else
         put(page, FAINT, "%s",
             json_is(loop, "fusion.outcome", "agree") ? "agree" : "undecided: only the model's word");
+    put(page, FAINT, "%s", cJSON_IsTrue(json_at(loop, "mlm.confident")) ? "" : " (model unsure)");
 }
 
 static void put_loop(const Page *page, const cJSON *loop, unsigned name_width)

@@ -61,6 +61,8 @@ const char *loopjury_loop_reason(const loopjury_loop *loop);
 const char *loopjury_loop_vote(const loopjury_loop *loop);
 /* That the loop is parallel, by the model; NaN where it did not vote. */
 double loopjury_loop_probability(const loopjury_loop *loop);
+/* Whether the model is sure enough of its vote; false where it did not vote. */
+bool loopjury_loop_is_confident(const loopjury_loop *loop);
 /* "agree", "disagree" or "undecided", or NULL where the model did not vote. */
 const char *loopjury_loop_outcome(const loopjury_loop *loop);
 

@@ -28,14 +28,21 @@ cJSON *corpus_program(const char *path, const char *group)
     return program;
 }
 
-void corpus_add_loop(cJSON *program, unsigned line, const char *labeller, const GPtrArray *words)
+cJSON *corpus_add_loop(cJSON *program, unsigned line, const char *labeller, const char *key, bool is_open)
 {
     cJSON *loop = cJSON_CreateObject();
     cJSON_AddNumberToObject(loop, "line", line);
     cJSON_AddStringToObject(loop, "labelled_by", labeller);
-    cJSON_AddItemToObject(loop, "tokens",
-                          cJSON_CreateStringArray((const char *const *)words->pdata, (int)words->len));
+    cJSON_AddStringToObject(loop, "key", key);
+    cJSON_AddBoolToObject(loop, "open", is_open);
     cJSON_AddItemToArray(cJSON_GetObjectItem(program, "loops"), loop);
+    return loop;
+}
+
+void corpus_add_tokens(cJSON *object, const GPtrArray *words)
+{
+    cJSON_AddItemToObject(object, "tokens",
+                          cJSON_CreateStringArray((const char *const *)words->pdata, (int)words->len));
 }
 
 /* Each of these returns what is wrong, or NULL. */
@@ -47,19 +54,25 @@ static const char *read_header(Corpus *corpus, const cJSON *header)
         return "a newer loopjury is needed for this version of the corpus format";
     double variant = cJSON_GetNumberValue(cJSON_GetObjectItem(header, "variant"));
     if (!(variant >= 0 && variant < (double)VARIANT_COUNT))
-        return "the header names no variant from 0 to 4";
+        return "the header names no variant from 0 to 5";
     if (corpus->variant != VARIANT_COUNT && corpus->variant != (unsigned)variant)
         return "this corpus has another variant than the one before it";
     corpus->variant = (unsigned)variant;
     return NULL;
 }
 
-static const char *read_loop(Corpus *corpus, const char *group, const cJSON *tokens)
+static const char *read_tokens(Corpus *corpus, const char *group, const cJSON *object)
 {
-    const char *label = cJSON_IsArray(tokens) ? cJSON_GetStringValue(tokens->child) : NULL;
-    if (g_strcmp0(label, LABEL_PARALLEL) != 0 && g_strcmp0(label, LABEL_EMPTY) != 0)
+    const cJSON *tokens = cJSON_GetObjectItem(object, "tokens");
+    const char *first = cJSON_IsArray(tokens) ? cJSON_GetStringValue(tokens->child) : NULL;
+    if (corpus->variant == OUTLINE_VARIANT && g_strcmp0(first, LABEL_PARALLEL) != 0 &&
+        g_strcmp0(first, LABEL_EMPTY) != 0)
         return "a loop's tokens do not begin with " LABEL_PARALLEL " or " LABEL_EMPTY;
-    Example example = {group, corpus->program_count, 0, g_new(const char *, cJSON_GetArraySize(tokens))};
+    if (!first)
+        return "a program has no tokens";
+    Example example = {g_string_chunk_insert_const(corpus->texts, group), corpus->program_count, 0,
+                       g_new(const char *, cJSON_GetArraySize(tokens)),
+                       cJSON_IsTrue(cJSON_GetObjectItem(object, "open"))};
     const cJSON *token = tokens->child;
     for (; cJSON_IsString(token); token = token->next)
         example.words[example.count++] = g_string_chunk_insert_const(corpus->texts, token->valuestring);
@@ -69,13 +82,17 @@ static const char *read_loop(Corpus *corpus, const char *group, const cJSON *tok
 
 static const char *read_program(Corpus *corpus, const cJSON *program)
 {
-    const char *group = cJSON_GetStringValue(cJSON_GetObjectItem(program, "group")), *fault = NULL;
+    const char *group = cJSON_GetStringValue(cJSON_GetObjectItem(program, "group"));
     const cJSON *loops = cJSON_GetObjectItem(program, "loops");
     if (!group || !cJSON_IsArray(loops))
         return "this line is not a program with a group and loops; the file may be cut short";
-    for (const cJSON *loop = loops->child; loop && !fault; loop = loop->next)
-        fault = read_loop(corpus, g_string_chunk_insert_const(corpus->texts, group),
-                          cJSON_GetObjectItem(loop, "tokens"));
+    const char *fault = corpus->variant == OUTLINE_VARIANT ? NULL : read_tokens(corpus, group, program);
+    for (const cJSON *loop = loops->child; loop && !fault; loop = loop->next) {
+        const char *key = cJSON_GetStringValue(cJSON_GetObjectItem(loop, "key"));
+        if (key)
+            g_hash_table_add(corpus->keys, g_strdup(key));
+        fault = corpus->variant == OUTLINE_VARIANT ? read_tokens(corpus, group, loop) : NULL;
+    }
     corpus->program_count++;
     return fault;
 }
@@ -106,6 +123,7 @@ Corpus *corpus_read(const char *const *paths, GError **error)
     corpus->variant = VARIANT_COUNT;
     corpus->examples = g_array_new(FALSE, FALSE, sizeof(Example));
     corpus->texts = g_string_chunk_new(1 << 16);
+    corpus->keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; *paths; paths++)
         if (!read_file(corpus, *paths, error))
             return NULL;
@@ -118,5 +136,6 @@ void corpus_free(Corpus *corpus)
         g_free(g_array_index(corpus->examples, Example, i).words);
     g_array_unref(corpus->examples);
     g_string_chunk_free(corpus->texts);
+    g_hash_table_unref(corpus->keys);
     g_free(corpus);
 }

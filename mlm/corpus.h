@@ -13,19 +13,23 @@ typedef struct {
     const char *group; /* programs of one group are alike, so a split keeps them together */
     unsigned program;
     unsigned count;
-    const char **words; /* the first is the loop's label */
+    const char **words; /* a whole program, or an outline, which begins with its label */
+    bool is_open;       /* the prover leaves the outline's loop undecided */
 } Example;
 
 typedef struct {
     unsigned variant;
     unsigned program_count;
+    GHashTable *keys; /* one for each loop that differs after renaming */
     GArray *examples; /* Example */
     GStringChunk *texts;
 } Corpus;
 
 cJSON *corpus_header(unsigned variant);
 cJSON *corpus_program(const char *path, const char *group);
-void corpus_add_loop(cJSON *program, unsigned line, const char *labeller, const GPtrArray *words);
+cJSON *corpus_add_loop(cJSON *program, unsigned line, const char *labeller, const char *key, bool is_open);
+void corpus_add_tokens(cJSON *object,
+                       const GPtrArray *words); /* to a loop for its outline, or else to its program */
 
 /* All of the NULL-terminated files, as one. */
 Corpus *corpus_read(const char *const *paths, GError **error);

@@ -103,8 +103,8 @@ static float exponentiate(float *scores, size_t count, float scale)
     return sum;
 }
 
-/* Fills one head's columns of `mixed`, which may have fewer rows than there are tokens. */
-static void attend(Matrix mixed, Matrix qkv, size_t first, size_t head_width)
+/* Fills one head's columns of `mixed`, whose rows are those of the tokens from `top` on. */
+static void attend(Matrix mixed, Matrix qkv, size_t top, size_t first, size_t head_width)
 {
     size_t count = qkv.rows, width = mixed.columns;
     g_auto(Matrix) keys = matrix_new(head_width, padded(count));
@@ -118,7 +118,7 @@ static void attend(Matrix mixed, Matrix qkv, size_t first, size_t head_width)
     g_auto(Matrix) scores = matrix_new(mixed.rows, keys.columns);
     g_auto(Matrix) result = matrix_new(mixed.rows, values.columns);
     g_autofree float *sums = g_new(float, mixed.rows);
-    matrix_add_product(scores, (Matrix){qkv.values + first, mixed.rows, head_width, qkv.stride}, keys);
+    matrix_add_product(scores, (Matrix){row_of(qkv, top) + first, mixed.rows, head_width, qkv.stride}, keys);
     scores.columns = count;
     for (size_t row = 0; row < mixed.rows; row++)
         sums[row] = exponentiate(row_of(scores, row), count, 1 / sqrtf((float)head_width));
@@ -128,8 +128,8 @@ static void attend(Matrix mixed, Matrix qkv, size_t first, size_t head_width)
             row_of(mixed, row)[first + i] = row_of(result, row)[i] / sums[row];
 }
 
-/* Updates the first `rows` rows of x. */
-static void run_layer(const Model *model, unsigned layer, Matrix x, size_t rows, Matrix turns)
+/* Updates `rows` rows of x, from `top` on. */
+static void run_layer(const Model *model, unsigned layer, Matrix x, size_t top, size_t rows, Matrix turns)
 {
     g_auto(Matrix) input = normalised(x, layer_tensor(model, layer, TENSOR_ATTENTION_GAIN));
     g_auto(Matrix) qkv =
@@ -137,8 +137,8 @@ static void run_layer(const Model *model, unsigned layer, Matrix x, size_t rows,
     g_auto(Matrix) mixed = matrix_new(rows, x.columns);
     rotate(qkv, turns);
     for (size_t first = 0; first < x.columns; first += turns.columns)
-        attend(mixed, qkv, first, turns.columns);
-    x.rows = rows;
+        attend(mixed, qkv, top, first, turns.columns);
+    x = (Matrix){row_of(x, top), rows, x.columns, x.stride};
     matrix_add_product(x, mixed, weights(layer_tensor(model, layer, TENSOR_MERGE)));
 
     g_auto(Matrix) middle = normalised(x, layer_tensor(model, layer, TENSOR_FEED_GAIN));
@@ -149,23 +149,27 @@ static void run_layer(const Model *model, unsigned layer, Matrix x, size_t rows,
     matrix_add_product(x, hidden, weights(layer_tensor(model, layer, TENSOR_CONTRACT)));
 }
 
-float model_log_odds(const Model *model, const int *ids, unsigned count)
+float *model_encode(const Model *model, const GArray *ids, unsigned label)
 {
     const Settings *settings = &model->settings;
     Matrix embedding = weights(&model->tensors[TENSOR_EMBEDDING]);
-    g_auto(Matrix) x = matrix_new(count, settings->width);
-    g_auto(Matrix) turns = rotations(count, settings->width / settings->heads);
-    for (size_t position = 0; position < count; position++)
+    g_auto(Matrix) x = matrix_new(ids->len, settings->width);
+    g_auto(Matrix) turns = rotations(ids->len, settings->width / settings->heads);
+    for (size_t position = 0; position < ids->len; position++)
         for (size_t i = 0; i < x.columns; i++)
-            row_of(x, position)[i] = row_of(embedding, (size_t)ids[position])[i];
-    /* Of the last layer, only the label's row is read. */
-    for (unsigned layer = 0; layer < settings->layers; layer++)
-        run_layer(model, layer, x, layer + 1 < settings->layers ? count : 1, turns);
-    x.rows = 1;
-    g_auto(Matrix) label = normalised(x, &model->tensors[TENSOR_FINAL_GAIN]);
-    const float *bias = model->tensors[TENSOR_OUTPUT_BIAS].values;
-    float odds = bias[WORD_PARALLEL] - bias[WORD_EMPTY];
-    for (size_t i = 0; i < label.columns; i++)
-        odds += label.values[i] * (row_of(embedding, WORD_PARALLEL)[i] - row_of(embedding, WORD_EMPTY)[i]);
-    return odds;
+            row_of(x, position)[i] = row_of(embedding, (size_t)g_array_index(ids, int, position))[i];
+    for (unsigned layer = 0; layer + 1 < settings->layers; layer++)
+        run_layer(model, layer, x, 0, ids->len, turns);
+    run_layer(model, settings->layers - 1, x, label, 1, turns);
+    return normalised((Matrix){row_of(x, label), 1, x.columns, x.stride}, &model->tensors[TENSOR_FINAL_GAIN])
+        .values;
+}
+
+float model_logit(const Model *model, const float *row, unsigned word)
+{
+    const float *embedding = row_of(weights(&model->tensors[TENSOR_EMBEDDING]), word);
+    float logit = model->tensors[TENSOR_OUTPUT_BIAS].values[word];
+    for (size_t i = 0; i < model->settings.width; i++)
+        logit += row[i] * embedding[i];
+    return logit;
 }

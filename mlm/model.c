@@ -10,7 +10,7 @@ const char *const special_words[SPECIAL_WORDS] = {"[PAD]", LABEL_HIDDEN,   "[UNK
 const char *settings_fault(const Settings *settings)
 {
     if (settings->variant >= VARIANT_COUNT)
-        return "the variant must be from 0 to 4";
+        return "the variant must be from 0 to 5";
     if (settings->window < MIN_WINDOW || settings->window > MAX_WINDOW)
         return "the window must be from 16 to 4096 tokens";
     if (settings->layers < 1 || settings->layers > MAX_LAYERS)
@@ -21,6 +21,8 @@ const char *settings_fault(const Settings *settings)
     if (settings->heads < 1 || settings->heads > settings->width ||
         settings->width % (2 * settings->heads) != 0)
         return "the width must be a multiple of twice the number of heads";
+    if (settings->features > MAX_WIDTH || settings->features % FEATURES_PER_UNIT != 0)
+        return "the Bayesian layers' features must be a multiple of 4, up to 4096";
     return NULL;
 }
 
@@ -42,6 +44,25 @@ static void shape_layer(ModelTensor *tensors, unsigned layer, unsigned width, un
     }
 }
 
+static void shape_bayes(ModelTensor *tensors, unsigned width, unsigned features)
+{
+    unsigned units = features / FEATURES_PER_UNIT;
+    const ModelTensor shapes[BAYES_TENSORS] = {
+        {"feature.weight", width, features, NULL},
+        {"feature.bias", 1, features, NULL},
+        {"unit.mean", features, units, NULL},
+        {"unit.spread", features, units, NULL},
+        {"unit.bias", 1, units, NULL},
+        {"odds.mean", units, 1, NULL},
+        {"odds.spread", units, 1, NULL},
+        {"odds.bias", 1, 1, NULL},
+    };
+    for (unsigned i = 0; i < BAYES_TENSORS; i++) {
+        tensors[i] = shapes[i];
+        tensors[i].name = g_strconcat("bayes.", shapes[i].name, NULL);
+    }
+}
+
 Model *model_new(const Settings *settings, GPtrArray *vocabulary)
 {
     Model *model = g_new0(Model, 1);
@@ -50,12 +71,17 @@ Model *model_new(const Settings *settings, GPtrArray *vocabulary)
     model->ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < vocabulary->len; i++)
         g_hash_table_insert(model->ids, vocabulary->pdata[i], GUINT_TO_POINTER(i + 1));
-    model->tensor_count = MODEL_TENSORS + settings->layers * LAYER_TENSORS;
+    model->tensor_count =
+        MODEL_TENSORS + settings->layers * LAYER_TENSORS + (settings->features > 0 ? BAYES_TENSORS : 0);
     model->tensors = g_new0(ModelTensor, model->tensor_count);
     model->tensors[TENSOR_EMBEDDING] =
         (ModelTensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL};
     model->tensors[TENSOR_FINAL_GAIN] = (ModelTensor){g_strdup("final.gain"), 1, settings->width, NULL};
     model->tensors[TENSOR_OUTPUT_BIAS] = (ModelTensor){g_strdup("output.bias"), 1, vocabulary->len, NULL};
+    model->tensors[TENSOR_CALIBRATION] = (ModelTensor){g_strdup("calibration"), 1, CALIBRATION_VALUES, NULL};
+    if (settings->features > 0)
+        shape_bayes(&model->tensors[model->tensor_count - BAYES_TENSORS], settings->width,
+                    settings->features);
     for (unsigned layer = 0; layer < settings->layers; layer++)
         shape_layer(&model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS], layer, settings->width,
                     settings->hidden);
@@ -82,6 +108,11 @@ size_t tensor_size(const ModelTensor *tensor)
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which)
 {
     return &model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS + which];
+}
+
+const ModelTensor *bayes_tensor(const Model *model, unsigned which)
+{
+    return &model->tensors[model->tensor_count - BAYES_TENSORS + which];
 }
 
 int model_word_id(const Model *model, const char *word)

@@ -1,5 +1,5 @@
 /* A Transformer encoder with its vocabulary: pre-normalised layers, rotary positions, and an output layer
- * that shares the embedding's weights. */
+ * that shares the embedding's weights. Bayesian layers may decide between the two labels. */
 #ifndef MLM_MODEL_H
 #define MLM_MODEL_H
 
@@ -27,16 +27,21 @@ typedef struct {
     unsigned variant; /* of normalisation */
     unsigned window;  /* the most tokens that one pass reads */
     unsigned width, layers, heads;
-    unsigned hidden; /* the width of the feed-forward part */
+    unsigned hidden;   /* the width of the feed-forward part */
+    unsigned features; /* the inputs of the Bayesian layers; 0 if there are none */
 } Settings;
 
-/* The tensors of the whole model come first, then those of each layer. */
+/* The tensors of the whole model come first, then those of each layer, then the Bayesian ones. */
 enum {
     TENSOR_EMBEDDING,   /* (vocabulary, width) */
     TENSOR_FINAL_GAIN,  /* (1, width) */
     TENSOR_OUTPUT_BIAS, /* (1, vocabulary) */
+    TENSOR_CALIBRATION, /* (1, CALIBRATION_VALUES), which no gradient reaches */
     MODEL_TENSORS
 };
+
+/* Log-odds are divided by the temperature. A vote is confident up to the limit of uncertainty. */
+enum { CALIBRATION_TEMPERATURE, CALIBRATION_LIMIT, CALIBRATION_VALUES };
 
 enum {
     TENSOR_ATTENTION_GAIN, /* (1, width) */
@@ -48,6 +53,21 @@ enum {
     TENSOR_EXPAND_BIAS,    /* (1, hidden) */
     TENSOR_CONTRACT,       /* (hidden, width) */
     LAYER_TENSORS
+};
+
+enum { FEATURES_PER_UNIT = 4 };
+
+/* A spread is the logarithm of a weight's standard deviation. */
+enum {
+    TENSOR_FEATURE,      /* (width, features), not Bayesian */
+    TENSOR_FEATURE_BIAS, /* (1, features) */
+    TENSOR_UNIT_MEAN,    /* (features, units) */
+    TENSOR_UNIT_SPREAD,  /* (features, units) */
+    TENSOR_UNIT_BIAS,    /* (1, units) */
+    TENSOR_ODDS_MEAN,    /* (units, 1) */
+    TENSOR_ODDS_SPREAD,  /* (units, 1) */
+    TENSOR_ODDS_BIAS,    /* (1, 1) */
+    BAYES_TENSORS
 };
 
 typedef struct {
@@ -74,6 +94,7 @@ void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 size_t tensor_size(const ModelTensor *tensor);
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
+const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
 
 /* safetensors.c */
@@ -84,14 +105,10 @@ bool model_write(const Model *model, const char *path, GError **error);
 /* shipped.c */
 Model *model_shipped(GError **error);
 
-/* window.c */
-/* A loop's ids as passes of at most `window`. Each one begins with the label and the loop's header, and
- * together they hold all of the body. */
-GPtrArray *model_windows(const Model *model, const GArray *ids); /* GArray of int */
-
 /* encoder.c */
-/* The log-odds of `#parallel` against `#empty` at the first position. */
-float model_log_odds(const Model *model, const int *ids, unsigned count);
+/* The last layer's normalised row, `width` values, for the token at `label`. */
+float *model_encode(const Model *model, const GArray *ids, unsigned label);
+float model_logit(const Model *model, const float *row, unsigned word);
 
 G_END_DECLS
 

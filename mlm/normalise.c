@@ -5,7 +5,7 @@ typedef enum { COUNTERS_KEPT, COUNTERS_MONOTONIC, COUNTERS_DEPTH } CounterRule;
 static const struct {
     CounterRule counters;
     bool renames_variables;
-} variants[VARIANT_COUNT] = {
+} variants[OUTLINE_VARIANT] = {
     {COUNTERS_KEPT, false},  {COUNTERS_MONOTONIC, false}, {COUNTERS_MONOTONIC, true},
     {COUNTERS_DEPTH, false}, {COUNTERS_DEPTH, true},
 };

@@ -8,7 +8,8 @@
 #define LABEL_EMPTY "#empty"
 #define LABEL_HIDDEN "[MASK]"
 
-enum { VARIANT_COUNT = 5, DEFAULT_VARIANT = 4 };
+/* Variants 0 to 4 rename a program's tokens, the last of them every variable. For 5, see outline.h. */
+enum { RENAMING_VARIANT = 4, OUTLINE_VARIANT, VARIANT_COUNT };
 
 typedef const char *Labeller(const Loop *loop, const void *data);
 

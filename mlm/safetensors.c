@@ -18,9 +18,10 @@ static const struct {
     const char *name;
     size_t offset;
 } setting_fields[] = {
-    {"variant", offsetof(Settings, variant)}, {"window", offsetof(Settings, window)},
-    {"width", offsetof(Settings, width)},     {"layers", offsetof(Settings, layers)},
-    {"heads", offsetof(Settings, heads)},     {"hidden", offsetof(Settings, hidden)},
+    {"variant", offsetof(Settings, variant)},   {"window", offsetof(Settings, window)},
+    {"width", offsetof(Settings, width)},       {"layers", offsetof(Settings, layers)},
+    {"heads", offsetof(Settings, heads)},       {"hidden", offsetof(Settings, hidden)},
+    {"features", offsetof(Settings, features)},
 };
 
 static const char *text_of(const cJSON *object, const char *name)
@@ -129,9 +130,12 @@ Model *model_parse(const unsigned char *bytes, size_t size, GError **error)
                          size - LENGTH_BYTES - length, error))
             return NULL;
     g_autofree char *checksum = checksum_of(model);
-    if (g_str_equal(checksum, text_of(metadata, "md5")))
+    if (!g_str_equal(checksum, text_of(metadata, "md5")))
+        refuse(error, "the model is damaged: its contents do not match its checksum", "");
+    else if (!(model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE] > 0))
+        refuse(error, "the model is damaged: its temperature is not above 0", "");
+    else
         return g_steal_pointer(&model);
-    refuse(error, "the model is damaged: its contents do not match its checksum", "");
     return NULL;
 }
 

@@ -1,21 +1,137 @@
 #include "mlm/vote.h"
 
-#include "mlm/normalise.h"
+#include "mlm/outline.h"
+#include "mlm/window.h"
 
 #include <math.h>
 
+#define LEAST_SHIFT_SHARE 0.2
+
+enum { MAX_INFLUENCES = 5 };
+
+/* One dependence is enough, so a loop is judged by the window in which it looks least parallel. */
+typedef struct {
+    Outline outline;
+    Window window;
+    unsigned window_count;
+    GArray *ids; /* of that window */
+    unsigned label;
+    float *row;
+} Reading;
+
+static void reading_clear(Reading *reading)
+{
+    outline_clear(&reading->outline);
+    g_array_unref(reading->ids);
+    g_free(reading->row);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+
+/* The whole program, and the place of the loop's label in it. */
+static Outline program_words(const Model *model, const Program *program, const Loop *loop, unsigned *label)
+{
+    *label = loop->first_token;
+    for (unsigned at = 0; at < loop->first_token; at++)
+        *label += g_array_index(program->tokens, Token, at).loop != NULL;
+    Outline outline = {
+        normalise(program, 0, MAX(program->own_tokens, loop->end_token), model->settings.variant, NULL, NULL),
+        g_ptr_array_new()};
+    g_ptr_array_set_size(outline.nodes, (int)outline.words->len);
+    return outline;
+}
+
+static Reading read_loop(const Model *model, const Program *program, const Loop *loop)
+{
+    bool is_outline = model->settings.variant == OUTLINE_VARIANT;
+    unsigned label = 0;
+    Reading reading = {.outline = is_outline ? outline_loop(program, loop, NULL, NULL)
+                                             : program_words(model, program, loop, &label)};
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+    for (unsigned i = 0; i < reading.outline.words->len; i++)
+        g_array_append_vals(ids, &(int){model_word_id(model, reading.outline.words->pdata[i])}, 1);
+    g_autoptr(GArray) windows =
+        is_outline ? windows_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
+    if (!is_outline)
+        g_array_append_vals(windows, (Window[]){window_around(model, ids, label)}, 1);
+    double least = 0;
+    for (unsigned i = 0; i < windows->len; i++) {
+        Window window = g_array_index(windows, Window, i);
+        g_autoptr(GArray) part = window_ids(window, ids);
+        reading.label = is_outline ? 0 : label - window.begin;
+        g_autofree float *row = model_encode(model, part, reading.label);
+        double odds = windows->len > 1 ? sample_odds(model, row, SAMPLING_NONE).mean : 0;
+        if (i > 0 && !(odds < least))
+            continue;
+        least = odds;
+        g_free(reading.row);
+        reading.row = g_steal_pointer(&row);
+        reading.window = window;
+    }
+    reading.ids = window_ids(reading.window, ids);
+    reading.window_count = windows->len;
+    return reading;
+}
+
+/* The published rule, for a model without Bayesian layers. */
+static bool is_likeliest(const Model *model, const float *row, unsigned word)
+{
+    float logit = model_logit(model, row, word);
+    for (unsigned other = 0; other < model->vocabulary->len; other++)
+        if (other != word && model_logit(model, row, other) >= logit)
+            return false;
+    return true;
+}
+
 Vote model_vote(const Model *model, const Program *program, const Loop *loop)
 {
-    g_autoptr(GPtrArray) words =
-        normalise(program, loop->first_token, loop->end_token, model->settings.variant, NULL, NULL);
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
-    for (unsigned i = 0; i < words->len; i++)
-        g_array_append_vals(ids, &(int){model_word_id(model, words->pdata[i])}, 1);
-    g_autoptr(GPtrArray) windows = model_windows(model, ids);
-    double odds = 0;
-    for (unsigned i = 0; i < windows->len; i++) {
-        const GArray *window = windows->pdata[i];
-        odds += model_log_odds(model, &g_array_index(window, int, 0), window->len) / (double)windows->len;
+    g_auto(Reading) reading = read_loop(model, program, loop);
+    Odds odds = sample_odds(model, reading.row, SAMPLING_SKIPPING);
+    bool is_parallel =
+        model->settings.features > 0 ? odds.mean > 0 : is_likeliest(model, reading.row, WORD_PARALLEL);
+    double uncertainty = odds_uncertainty(model, odds),
+           limit = model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
+    return (Vote){is_parallel, uncertainty <= limit && is_parallel == (odds.mean > 0),
+                  odds_probability(model, odds), uncertainty, reading.window_count};
+}
+
+static void influence_clear(void *influence)
+{
+    g_free(((Influence *)influence)->word);
+}
+
+static int compare_shifts(const void *left, const void *right)
+{
+    double a = ((const Influence *)left)->shift, b = ((const Influence *)right)->shift;
+    return (a < b) - (a > b);
+}
+
+GArray *model_explain(const Model *model, const Program *program, const Loop *loop)
+{
+    g_auto(Reading) reading = read_loop(model, program, loop);
+    double odds = sample_odds(model, reading.row, SAMPLING_NONE).mean;
+    double scale = copysign(1, odds) / model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE];
+    GArray *influences = g_array_new(FALSE, FALSE, sizeof(Influence));
+    g_array_set_clear_func(influences, influence_clear);
+    for (unsigned at = 0; at < reading.ids->len; at++) {
+        unsigned word = at < reading.window.header ? at : at - reading.window.header + reading.window.begin;
+        const Node *node = reading.outline.nodes->pdata[word];
+        int *id = &g_array_index(reading.ids, int, at), own = *id;
+        if (own == WORD_MASK || (!node && model->settings.variant == OUTLINE_VARIANT))
+            continue;
+        *id = WORD_MASK;
+        g_autofree float *row = model_encode(model, reading.ids, reading.label);
+        *id = own;
+        double shift = (odds - sample_odds(model, row, SAMPLING_NONE).mean) * scale;
+        if (shift > 0)
+            g_array_append_vals(influences,
+                                &(Influence){g_strdup(reading.outline.words->pdata[word]), node, shift}, 1);
     }
-    return (Vote){odds > 0, 1 / (1 + exp(-odds)), windows->len};
+    g_array_sort(influences, compare_shifts);
+    unsigned count = 0;
+    while (count < MIN(influences->len, MAX_INFLUENCES) &&
+           g_array_index(influences, Influence, count).shift >=
+               LEAST_SHIFT_SHARE * g_array_index(influences, Influence, 0).shift)
+        count++;
+    return g_array_set_size(influences, count);
 }

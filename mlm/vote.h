@@ -3,15 +3,25 @@
 #define MLM_VOTE_H
 
 #include "frontend/program.h"
-#include "mlm/model.h"
+#include "mlm/bayes.h"
 
 typedef struct {
-    bool is_parallel;
+    bool is_parallel, is_confident;
     double probability; /* that it is parallel */
-    unsigned windows;   /* how many passes it took to read the loop */
+    double uncertainty;
+    unsigned windows; /* how many passes it took to read the loop */
 } Vote;
 
-/* The loop must be intact. */
+/* A token, and how far it moves the log-odds towards the vote. */
+typedef struct {
+    char *word;
+    const Node *node; /* what it stands for, or NULL */
+    double shift;
+} Influence;
+
+/* For both, the loop must be intact. */
 Vote model_vote(const Model *model, const Program *program, const Loop *loop);
+/* The few tokens whose masking weakens the vote most, the strongest first. */
+GArray *model_explain(const Model *model, const Program *program, const Loop *loop);
 
 #endif

@@ -1,32 +1,40 @@
-/* A loop that is longer than the model's window is read in several passes. */
-#include "mlm/model.h"
+#include "mlm/window.h"
 
-/* The label, `for` and its parentheses, as far as they leave half a window free. */
+#include "mlm/normalise.h"
+
+/* Up to the first brace, as far as that leaves half a window free. */
 static unsigned header_length(const Model *model, const GArray *ids)
 {
-    int open = model_word_id(model, "("), close = model_word_id(model, ")"), depth = 0;
-    unsigned length = 0;
-    while (length < model->settings.window / 2) {
-        int id = g_array_index(ids, int, length++);
-        depth += (id == open) - (id == close);
-        if (id == close && depth == 0)
-            break;
-    }
+    int brace = model_word_id(model, "{");
+    unsigned length = 1;
+    while (length < model->settings.window / 2 && g_array_index(ids, int, length - 1) != brace)
+        length++;
     return length;
 }
 
-GPtrArray *model_windows(const Model *model, const GArray *ids)
+GArray *windows_of(const Model *model, const GArray *ids)
 {
     unsigned window = model->settings.window;
-    unsigned header = ids->len > window ? header_length(model, ids) : 0;
+    unsigned header =
+        ids->len > window && model->settings.variant == OUTLINE_VARIANT ? header_length(model, ids) : 0;
     unsigned body = ids->len - header, count = (body + window - header - 1) / (window - header);
-    GPtrArray *windows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    GArray *windows = g_array_new(FALSE, FALSE, sizeof(Window));
     for (size_t i = 0; i < count; i++) {
-        unsigned begin = (unsigned)(i * body / count), end = (unsigned)((i + 1) * body / count);
-        GArray *part = g_array_new(FALSE, FALSE, sizeof(int));
-        g_array_append_vals(part, ids->data, header);
-        g_array_append_vals(part, &g_array_index(ids, int, header + begin), end - begin);
-        g_ptr_array_add(windows, part);
+        Window part = {header, header + (unsigned)(i * body / count),
+                       header + (unsigned)((i + 1) * body / count)};
+        g_array_append_val(windows, part);
     }
     return windows;
+}
+
+Window window_around(const Model *model, const GArray *ids, unsigned label)
+{
+    unsigned window = model->settings.window, end = MIN(ids->len, label - MIN(label, window / 4) + window);
+    return (Window){0, end - MIN(end, window), end};
+}
+
+GArray *window_ids(Window window, const GArray *ids)
+{
+    GArray *part = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int)), ids->data, window.header);
+    return g_array_append_vals(part, &g_array_index(ids, int, window.begin), window.end - window.begin);
 }

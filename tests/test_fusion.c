@@ -2,7 +2,7 @@
 #include "fusion/report.h"
 #include "tests/support.h"
 
-static const Vote yes = {true, 0.9, 1}, no = {false, 0.2, 1};
+static const Vote yes = {.is_parallel = true, .probability = 0.9}, no = {.probability = 0.2};
 
 static void check_fusion(VerdictKind verdict, const Vote *vote, const char *expected)
 {

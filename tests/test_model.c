@@ -1,5 +1,6 @@
 /* The model's file, its windows, and what its vote may depend on. */
 #include "fusion/report.h"
+#include "mlm/window.h"
 #include "tests/support.h"
 
 #include <string.h>
@@ -42,30 +43,31 @@ static void test_long_loop_is_read_whole(void)
 {
     g_autoptr(GString) body =
         g_string_new("#include <stdio.h>\nvoid f(int n, int *a) { for (int i = 0; i < n; i++) {");
-    for (int i = 0; i < 40; i++)
+    for (int i = 0; i < 60; i++)
         g_string_append(body, "a[i] = a[i] + 1;\n");
     g_autofree char *quiet = g_strconcat(body->str, "} }", NULL),
                     *loud = g_strconcat(body->str, "printf(\"x\"); } }", NULL);
     g_autoptr(cJSON) before = vote_on("a.c", quiet), after = vote_on("b.c", loud);
     g_assert_cmpuint(json_count(before, "windows"), >, 2);
-    g_assert_cmpfloat(json_number(after, "probability"), <, json_number(before, "probability"));
+    g_assert_cmpstr(json_text(before, "vote"), ==, "parallel");
+    g_assert_cmpstr(json_text(after, "vote"), ==, "sequential");
 }
 
 static void test_windows_hold_every_token(void)
 {
     g_autoptr(Model) model = model_shipped(NULL);
-    const int header[] = {WORD_MASK, model_word_id(model, "for"), model_word_id(model, "("),
-                          model_word_id(model, ")")};
+    const int header[] = {WORD_MASK, model_word_id(model, "for"), model_word_id(model, "++"),
+                          model_word_id(model, "{")};
     unsigned window = model->settings.window;
     for (unsigned length = window - 1; length < 3 * window; length++) {
         g_autoptr(GArray) ids =
             g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int)), header, G_N_ELEMENTS(header));
         for (int id = 1000; ids->len < length; id++)
             g_array_append_val(ids, id);
-        g_autoptr(GPtrArray) windows = model_windows(model, ids);
+        g_autoptr(GArray) windows = windows_of(model, ids);
         unsigned next = G_N_ELEMENTS(header);
         for (unsigned i = 0; i < windows->len; i++) {
-            const GArray *part = windows->pdata[i];
+            g_autoptr(GArray) part = window_ids(g_array_index(windows, Window, i), ids);
             g_assert_cmpuint(part->len, <=, window);
             g_assert_cmpint(memcmp(part->data, header, sizeof header), ==, 0);
             for (unsigned j = G_N_ELEMENTS(header); j < part->len; j++)
@@ -73,6 +75,91 @@ static void test_windows_hold_every_token(void)
         }
         g_assert_cmpuint(next, ==, length);
     }
+}
+
+static void test_window_around_a_label(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(GArray) ids = g_array_new(FALSE, TRUE, sizeof(int));
+    for (unsigned length = 1; length < 3 * model->settings.window; length += 37) {
+        for (unsigned label = 0; label < length; label++) {
+            Window window = window_around(model, g_array_set_size(ids, length), label);
+            g_assert_true(window.begin <= label && label < window.end && window.end <= length);
+            g_assert_cmpuint(window.end - window.begin, ==, MIN(length, model->settings.window));
+        }
+    }
+}
+
+/* Every test case, with its directives, comments and layout removed and its counters renamed. */
+static void test_votes_survive_rewriting(void)
+{
+    run_shell("mkdir plain; for f in '" SOURCE_ROOT "'/tests/directives/*.c; do "
+              "gcc -fpreprocessed -dD -E -P \"$f\" | sed -E 's/\\bi\\b/row_/g; s/\\bn\\b/size_/g; s/^ +//; "
+              "s/^#pragma omp.*[^\\\\]$//' "
+              "> \"plain/${f##*/}\"; done");
+    g_autoptr(cJSON) before = run_for_json("scan --format json '" SOURCE_ROOT
+                                           "/tests/directives/clauses.c' '" SOURCE_ROOT
+                                           "/tests/directives/sharing.c'",
+                                           0),
+                     after = run_for_json("scan --format json plain/clauses.c plain/sharing.c", 0);
+    g_assert_cmpuint(json_count(before, "summary.loops"), >, 30);
+    g_assert_cmpuint(json_count(before, "summary.loops"), ==, json_count(after, "summary.loops"));
+    for (const cJSON *a = json_first(before, "files"), *b = json_first(after, "files"); a;
+         a = a->next, b = b->next)
+        for (const cJSON *x = json_first(a, "loops"), *y = json_first(b, "loops"); x;
+             x = x->next, y = y->next)
+            g_assert_true(cJSON_Compare(json_at(x, "mlm"), json_at(y, "mlm"), true));
+}
+
+static void test_skipping_matches_dense_sampling(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+    g_auto(GStrv) words =
+        g_strsplit("[MASK] for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #a0 [ #F1 + #k1 ] ; }", " ", -1);
+    for (char **word = words; *word; word++)
+        g_array_append_vals(ids, &(int){model_word_id(model, *word)}, 1);
+    g_autofree float *row = model_encode(model, ids, 0);
+    Odds means = sample_odds(model, row, SAMPLING_NONE), dense = sample_odds(model, row, SAMPLING_DENSE),
+         quick = sample_odds(model, row, SAMPLING_SKIPPING);
+    g_assert_cmpfloat(means.deviation, ==, 0);
+    g_assert_cmpfloat(dense.deviation, >, 0.01);
+    g_assert_cmpfloat_with_epsilon(quick.mean, dense.mean, 0.1);
+    g_assert_cmpfloat_with_epsilon(quick.deviation, dense.deviation, 0.1 * dense.deviation);
+    g_assert_cmpuint(2 * quick.multiplications, <, dense.multiplications);
+    g_assert_cmpfloat(sample_odds(model, row, SAMPLING_SKIPPING).mean, ==, quick.mean);
+    g_assert_cmpfloat(odds_uncertainty(model, quick), >, odds_uncertainty(model, (Odds){.mean = quick.mean}));
+    run_shell("loopjury corpus -o corpus '" SOURCE_ROOT "/docs/examples' && '" UNCERTAINTY
+              "' corpus | grep -q 'same vote on 100.00%'");
+}
+
+/* The loop is the same, and only the model's limit of uncertainty differs. */
+static void test_unsure_vote_is_a_risk(void)
+{
+    write_text("a.c", "static const int to[] = {2, 0, 1};\nvoid f(int *a) {\n#pragma omp parallel for\nfor "
+                      "(int i = 0; i < 3; i++) a[to[i]] = i; }");
+    g_autoptr(Model) model = model_shipped(NULL);
+    model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT] = 1;
+    bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0] += 50;
+    g_assert_true(model_write(model, "sure", NULL));
+    model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT] = -1;
+    g_assert_true(model_write(model, "unsure", NULL));
+    assert_run("check --fail-on warning --model sure a.c", 0, "1 note");
+    assert_run("check --fail-on warning --model unsure a.c", 1, "warning: not proved safe");
+    assert_run("scan --model unsure a.c", 0, "(model unsure)");
+}
+
+static void test_explanation(void)
+{
+    write_text("a.c", "#include <stdio.h>\nvoid f(int n, int *a) { for (int i = 0; i < n; i++) {\na[i] = "
+                      "i;\n  putchar(i); } }");
+    g_autoptr(cJSON) report = run_for_json("scan --explain --format json a.c", 0);
+    const cJSON *strongest = json_first(json_first(json_first(report, "files"), "loops"), "mlm.influences");
+    g_assert_cmpstr(json_text(strongest, "token"), ==, "putchar");
+    g_assert_cmpuint(json_count(strongest, "line"), ==, 4);
+    g_assert_cmpuint(json_count(strongest, "column"), ==, 3);
+    assert_run("scan --explain a.c", 0, "^~~~~~~~~~ putchar ");
+    assert_run("scan --explain --no-mlm a.c", 2, "exclude each other");
 }
 
 static void test_round_trip(void)
@@ -128,6 +215,11 @@ int main(int count, char **arguments)
     tests_add("/model/tells-plain-loops-apart", test_tells_plain_loops_apart);
     tests_add("/model/long-loop-is-read-whole", test_long_loop_is_read_whole);
     tests_add("/model/windows-hold-every-token", test_windows_hold_every_token);
+    tests_add("/model/window-around-a-label", test_window_around_a_label);
+    tests_add("/model/votes-survive-rewriting", test_votes_survive_rewriting);
+    tests_add("/model/skipping-matches-dense-sampling", test_skipping_matches_dense_sampling);
+    tests_add("/model/unsure-vote-is-a-risk", test_unsure_vote_is_a_risk);
+    tests_add("/model/explanation", test_explanation);
     tests_add("/model/round-trip", test_round_trip);
     tests_add("/model/damage", test_damage);
     return g_test_run();

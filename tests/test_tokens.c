@@ -1,4 +1,4 @@
-/* Labels and the five normalisations. */
+/* Labels and the normalisations. */
 #include "tests/support.h"
 
 static const char program[] = "double b[9][9];\n"
@@ -51,6 +51,28 @@ static void test_depth(void)
            "#empty for ( #F1 = 0 ; #F1 < #v0 ; #F1 ++ ) #a1 [ #F1 ] = #v2 ; }\n");
 }
 
+static void check_outline(const char *source, const char *expected)
+{
+    write_text("a.c", source);
+    assert_run("tokens --variant 5 a.c", 0, expected);
+}
+
+static void test_outline(void)
+{
+    check_variant(5, "#empty for #F1 1 < #k0 ++ { #parallel for #F2 0 < #k1 ++ { #set #a0 [ #F1 ] [ #F2 ] = "
+                     "#a0 [ #F1 - 1 ] [ #F2 ] ; } }\n"
+                     "#parallel for #F1 0 < #k0 ++ { #set #a0 [ #k1 ] [ #F1 ] = #a0 [ #k1 - 1 ] [ #F1 ] ; }\n"
+                     "#empty for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #x ; } #pointer #a0\n");
+    check_outline("#include <math.h>\nvoid f(int n, double *a, double *b, double k) { for (int i = 0; i < n; "
+                  "i++) a[i] = a[i + 1] + sqrt(b[i] * k - 7); }",
+                  "{ #set #a0 [ #F1 ] = #a0 [ #F1 + 1 ] + #x ; } #pointer #a0\n");
+    check_outline("static int last;\nstatic void keep(int v) { last = v; }\nvoid f(int *a) { for (int i = 0; "
+                  "i < 9; i++) keep(a[i]); }",
+                  "{ #f0 ( #x ) ; } #define #f0 #t0 { #set #g0 = #x ; }\n");
+    check_outline("void f(int *a) { int *b = a + 1; for (int i = 0; i < 9; i++) b[i] = a[i]; }",
+                  "#a0 [ #F1 ] = #a1 [ #F1 ] ; } #where #a0 = #a1 + 1 #pointer #a0 #pointer #a1\n");
+}
+
 static void test_no_file_name(void)
 {
     write_text("telling-name.c", "#include <assert.h>\nstruct { int x; } s;\nvoid f(int n) { for (int i = 0; "
@@ -63,9 +85,9 @@ static void test_no_file_name(void)
 static void test_no_such_variant(void)
 {
     write_text("a.c", program);
-    g_auto(Outcome) outcome = run_loopjury("tokens --variant 5 a.c");
+    g_auto(Outcome) outcome = run_loopjury("tokens --variant 6 a.c");
     g_assert_cmpint(outcome.status, ==, 2);
-    assert_contains(outcome.err, "--variant must be from 0 to 4");
+    assert_contains(outcome.err, "--variant must be from 0 to 5");
 }
 
 int main(int count, char **arguments)
@@ -74,6 +96,7 @@ int main(int count, char **arguments)
     tests_add("/tokens/names-kept", test_names_kept);
     tests_add("/tokens/monotonic", test_monotonic);
     tests_add("/tokens/depth", test_depth);
+    tests_add("/tokens/outline", test_outline);
     tests_add("/tokens/no-file-name", test_no_file_name);
     tests_add("/tokens/no-such-variant", test_no_such_variant);
     return g_test_run();

@@ -1,5 +1,7 @@
 /* The trainer, and inference in C against libtorch. */
+#include "mlm/bayes.h"
 #include "mlm/train/dataset.h"
+#include "mlm/train/options.h"
 #include "tests/support.h"
 
 #include <math.h>
@@ -13,33 +15,35 @@ static void run_ok(const char *arguments, const char *message)
     g_assert_cmpint(outcome.status, ==, 0);
 }
 
-static double probability(float odds)
+static double probability(double odds)
 {
-    return 1 / (1 + exp(-(double)odds));
+    return 1 / (1 + exp(-odds));
 }
 
 /* On the loops of the test cases, in padded batches. */
 static void check_against_libtorch(const Model *model)
 {
-    run_ok("corpus -o cases '" SOURCE_ROOT "/tests/cases' -- -DSHIFT=1", "labelled");
+    g_autofree char *command = g_strdup_printf(
+        "corpus --variant %u -o cases '" SOURCE_ROOT "/tests/cases' -- -DSHIFT=1", model->settings.variant);
+    run_ok(command, "labelled");
     g_autoptr(Corpus) corpus = corpus_read((const char *[]){"cases", NULL}, NULL);
     g_auto(Split) split = split_corpus(corpus, 1);
-    g_autoptr(GArray) samples = encode_examples(model, split.training);
+    g_autoptr(GArray) samples = encode_examples(model, split.training, NULL);
     g_autoptr(GPtrArray) batches = plan_batches(samples, 2048, NULL);
-    g_autoptr(Network) network = network_new(model, 1, NULL);
-    g_assert_cmpuint(samples->len, >, 100);
+    g_autoptr(Network) network = network_new(model, (Regime){1, true, 1}, NULL);
+    g_assert_cmpuint(samples->len, >, 30);
     for (unsigned i = 0; i < batches->len; i++) {
         const GPtrArray *rows = batches->pdata[i];
-        g_auto(Batch) batch = batch_new(model, rows, NULL);
-        g_autofree float *expected = g_new(float, batch.rows);
-        g_autofree int *ids = g_new(int, batch.length);
-        g_assert_true(network_log_odds(network, &batch, expected, NULL));
-        for (unsigned row = 0; row < batch.rows; row++) {
-            for (unsigned at = 0; at < batch.length; at++)
-                ids[at] = (int)g_array_index(batch.ids, int64_t, row *batch.length + at);
-            float odds = model_log_odds(model, ids, ((const Sample *)rows->pdata[row])->ids->len);
-            g_assert_cmpfloat_with_epsilon(probability(odds), probability(expected[row]), 1e-3);
-            g_assert_cmpfloat_with_epsilon(odds, expected[row], 1e-2);
+        g_auto(Batch) batch = batch_new(model, rows, MASK_LABELS, NULL);
+        g_autofree Prediction *expected = g_new(Prediction, batch.positions->len);
+        g_assert_true(network_predict(network, &batch, expected, NULL));
+        for (unsigned j = 0; j < batch.positions->len; j++) {
+            unsigned position = (unsigned)g_array_index(batch.positions, int64_t, j);
+            g_autoptr(GArray) ids = sample_as_voted(rows->pdata[position / batch.length]);
+            g_autofree float *row = model_encode(model, ids, position % batch.length);
+            double odds = sample_odds(model, row, SAMPLING_NONE).mean;
+            g_assert_cmpfloat_with_epsilon(probability(odds), probability(expected[j].odds), 1e-3);
+            g_assert_cmpfloat_with_epsilon(odds, expected[j].odds, 1e-2);
         }
     }
 }
@@ -54,10 +58,10 @@ static void write_corpus(void)
 {
     for (int i = 0; i < 30; i++) {
         g_autofree char *path = g_strdup_printf("set/%d.c", i);
-        g_autofree char *source =
-            g_strdup_printf("int putchar(int);\nvoid f(int *a) { for (int i = 0; i < 9; i++) a[i] = %d;\n"
-                            "for (int i = 0; i < 9; i++) putchar(%d); }",
-                            i, i);
+        g_autofree char *source = g_strdup_printf(
+            "#include <stdio.h>\nvoid f(int *a) { for (int i = %d; i < 9; i += %d) a[i] = 0;\n"
+            "for (int i = %d; i < 9; i += %d) putchar(i); }",
+            i % 6, 1 + i / 6, i % 6, 1 + i / 6);
         write_text(path, source);
     }
     run_ok("corpus -o corpus set", "labelled 60 of 60 loops");
@@ -72,6 +76,28 @@ static void test_learns(void)
     assert_contains(outcome.out, "60 agree, 0 disagree");
     g_autoptr(Model) model = model_read("model", NULL);
     check_against_libtorch(model);
+}
+
+static void test_paper_preset(void)
+{
+    g_auto(TrainOptions) options = {0};
+    g_assert_true(
+        train_options_parse(&options, (char *[]){"train", "--preset", "paper", "-o", "m", "c", NULL}, NULL));
+    g_assert_true(options.settings.layers == 6 && options.settings.heads == 8 &&
+                  options.settings.width == 1024);
+    g_assert_true(options.epochs == 20 && options.rate == 1e-5 && options.settings.features == 0);
+    write_corpus();
+    run_ok("corpus --variant 4 -o corpus set", "labelled 60");
+    run_ok("train --preset paper --batch 128 --stop-after 1 -j 1 -o full corpus", "stopped at step 1;");
+    run_ok("train --preset paper " SMALL "--window 48 --epochs 60 -o small", "wrote small");
+    g_autoptr(Model) model = model_read("small", NULL);
+    check_against_libtorch(model);
+    g_autoptr(cJSON) report = run_for_json("scan --format json --model small set", 0);
+    g_assert_cmpuint(json_count(report, "summary.outcome.agree"), >, 50);
+    /* A third word that is likelier than both labels makes every vote sequential. */
+    model->tensors[TENSOR_OUTPUT_BIAS].values[WORD_NUMBER] = 1000;
+    g_assert_true(model_write(model, "deaf", NULL));
+    assert_run("scan --model deaf set", 0, "recall    0.00");
 }
 
 static void check_trouble(const char *arguments, const char *message)
@@ -96,6 +122,7 @@ static void test_resumes(void)
     write_text("damaged.checkpoint", "x");
     check_trouble("train " SMALL "-o damaged",
                   "damaged.checkpoint (delete it to start afresh): not a checkpoint");
+    check_trouble("train -o model --preset other corpus", "standard or paper");
     check_trouble("train -o model absent", "absent");
     check_trouble("train -o model --heads 5 corpus", "multiple of twice the number of heads");
 }
@@ -105,6 +132,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/training/shipped-model", test_shipped_model);
     tests_add("/training/learns", test_learns);
+    tests_add("/training/paper-preset", test_paper_preset);
     tests_add("/training/resumes", test_resumes);
     return g_test_run();
 }

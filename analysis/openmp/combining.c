@@ -72,6 +72,17 @@ static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2]
     return true;
 }
 
+/* Wherever the section begins, it cannot hold two elements that lie further apart than its ends. */
+static bool outgrows_section(const Trial *trial, const Access *access, Term *span)
+{
+    Terms *terms = trial->terms;
+    Term *happens = term_and(terms, access->guard, access->bounds);
+    Term *is_far =
+        term_less(terms, span, term_subtract(terms, access->offset, second(trial, access->offset)));
+    return span->kind == TERM_CONSTANT && trial->run->is_exact &&
+           really_happens(trial, term_and(terms, term_and(terms, happens, second(trial, happens)), is_far));
+}
+
 static void hear_section(Hearing *hearing, const Group *group, const Item *item)
 {
     Trial *trial = hearing->trial;
@@ -87,8 +98,12 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
             continue;
         stays_within = false;
         if (access->offset->depth < trial->target.depth ||
-            term_find(terms, access->offset, is_loop_data, trial) || ends[1]->kind != TERM_CONSTANT ||
-            !really_happens(trial, term_and(terms, term_and(terms, access->guard, access->bounds), outside)))
+            term_find(terms, access->offset, is_loop_data, trial))
+            continue;
+        if (ends[1]->kind == TERM_CONSTANT
+                ? !really_happens(trial,
+                                  term_and(terms, term_and(terms, access->guard, access->bounds), outside))
+                : !outgrows_section(trial, access, term_subtract(terms, ends[1], ends[0])))
             continue;
         record_race(hearing, "wrong-reduction", access->event,
                     trial_printf(trial,

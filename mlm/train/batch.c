@@ -1,6 +1,8 @@
 /* Batches, and the masking of their tokens. */
 #include "mlm/train/dataset.h"
 
+#include "mlm/normalise.h"
+
 /* Of the chosen tokens, 80% are masked, 10% replaced and 10% kept. */
 #define CHOSEN_SHARE 0.15
 #define MASKED_SHARE 0.8
@@ -9,6 +11,7 @@
 /* A label counts for this many other tokens. */
 #define OWN_LABEL_WEIGHT 16.0F
 #define INNER_LABEL_WEIGHT 4.0F
+#define MIXED_SHARE 0.25
 
 void shuffle(GPtrArray *list, GRand *random)
 {
@@ -54,16 +57,17 @@ static void ask_for(Batch *batch, int64_t answer, float weight)
 }
 
 /* Returns the id that the model gets to see. */
-static int64_t disguise(Batch *batch, const Model *model, const Sample *sample, unsigned at, GRand *random)
+static int64_t disguise(Batch *batch, const Model *model, const Sample *sample, unsigned at, Masking masking,
+                        GRand *random)
 {
     int id = g_array_index(sample->ids, int, at);
-    if (id == WORD_PARALLEL || id == WORD_EMPTY) {
-        ask_for(batch, id, at == 0 ? OWN_LABEL_WEIGHT / (float)sample->windows : INNER_LABEL_WEIGHT);
+    if (masking != MASK_PAPER && (id == WORD_PARALLEL || id == WORD_EMPTY)) {
+        bool is_own = at == 0 || model->settings.variant != OUTLINE_VARIANT;
+        if (is_own || masking == MASK_MIXED)
+            ask_for(batch, id, at == 0 ? OWN_LABEL_WEIGHT / (float)sample->windows : INNER_LABEL_WEIGHT);
         return WORD_MASK;
     }
-    if (!random || id == WORD_MASK)
-        return id;
-    if (g_rand_double(random) >= CHOSEN_SHARE)
+    if (!random || id == WORD_MASK || g_rand_double(random) >= CHOSEN_SHARE)
         return id;
     ask_for(batch, id, 1);
     double choice = g_rand_double(random);
@@ -74,7 +78,7 @@ static int64_t disguise(Batch *batch, const Model *model, const Sample *sample, 
                : id;
 }
 
-Batch batch_new(const Model *model, const GPtrArray *samples, GRand *random)
+Batch batch_new(const Model *model, const GPtrArray *samples, Masking masking, GRand *random)
 {
     Batch batch = {.rows = samples->len,
                    .ids = g_array_new(FALSE, FALSE, sizeof(int64_t)),
@@ -85,10 +89,12 @@ Batch batch_new(const Model *model, const GPtrArray *samples, GRand *random)
         batch.length = MAX(batch.length, ((const Sample *)samples->pdata[row])->ids->len);
     for (unsigned row = 0; row < samples->len; row++) {
         const Sample *sample = samples->pdata[row];
-        /* A vote is taken with only the labels masked, so half of the windows are learned that way. */
-        GRand *chooser = random && g_rand_boolean(random) ? random : NULL;
+        GRand *chooser =
+            masking == MASK_PAPER || (masking == MASK_MIXED && g_rand_double(random) < MIXED_SHARE) ? random
+                                                                                                    : NULL;
         for (unsigned at = 0; at < batch.length; at++) {
-            int64_t id = at < sample->ids->len ? disguise(&batch, model, sample, at, chooser) : WORD_PADDING;
+            int64_t id =
+                at < sample->ids->len ? disguise(&batch, model, sample, at, masking, chooser) : WORD_PADDING;
             g_array_append_val(batch.ids, id);
         }
     }

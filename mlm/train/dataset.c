@@ -1,5 +1,8 @@
 #include "mlm/train/dataset.h"
 
+#include "mlm/normalise.h"
+#include "mlm/window.h"
+
 #include <string.h>
 
 #define HELD_OUT_SHARE 0.1
@@ -10,18 +13,40 @@ static bool is_label(const char *word)
            g_str_equal(word, LABEL_UNDECIDED);
 }
 
-static GPtrArray *distinct_examples(const Corpus *corpus)
+/* The examples that differ only in their labels. */
+typedef struct {
+    Example *first[2]; /* by whether they begin with `#parallel` */
+    unsigned count[2];
+} Likeness;
+
+static GPtrArray *distinct_examples(const Corpus *corpus, GHashTable *copies)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GPtrArray *distinct = g_ptr_array_new();
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < corpus->examples->len; i++) {
         Example *example = &g_array_index(corpus->examples, Example, i);
-        GString *text = g_string_new(NULL);
+        g_string_truncate(text, 0);
         for (unsigned j = 0; j < example->count; j++)
             g_string_append(g_string_append_c(text, ' '),
                             is_label(example->words[j]) ? "" : example->words[j]);
-        if (g_hash_table_add(seen, g_string_free(text, FALSE)))
-            g_ptr_array_add(distinct, example);
+        Likeness *kind = g_hash_table_lookup(seen, text->str);
+        if (!kind) {
+            kind = g_new0(Likeness, 1);
+            g_ptr_array_add(kinds, kind);
+            g_hash_table_insert(seen, g_strdup(text->str), kind);
+        }
+        bool is_parallel = g_str_equal(example->words[0], LABEL_PARALLEL);
+        if (kind->count[is_parallel]++ == 0)
+            kind->first[is_parallel] = example;
+    }
+    GPtrArray *distinct = g_ptr_array_new();
+    for (unsigned i = 0; i < kinds->len; i++) {
+        const Likeness *kind = kinds->pdata[i];
+        bool is_parallel = kind->count[true] > kind->count[false];
+        g_ptr_array_add(distinct, kind->first[is_parallel]);
+        g_hash_table_insert(copies, kind->first[is_parallel],
+                            GUINT_TO_POINTER(kind->count[is_parallel] - kind->count[!is_parallel]));
     }
     return distinct;
 }
@@ -43,11 +68,11 @@ static GPtrArray *partition(const GPtrArray *examples, bool by_group)
     return parts;
 }
 
-static Split split_by(const GPtrArray *examples, bool by_group, unsigned seed)
+static Split split_by(const GPtrArray *examples, GHashTable *copies, bool by_group, unsigned seed)
 {
     g_autoptr(GPtrArray) parts = partition(examples, by_group);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    Split split = {g_ptr_array_new(), g_ptr_array_new()};
+    Split split = {g_ptr_array_new(), g_ptr_array_new(), g_hash_table_ref(copies)};
     shuffle(parts, random);
     unsigned smallest = G_MAXUINT;
     for (unsigned i = 0; i < parts->len; i++)
@@ -63,18 +88,20 @@ static Split split_by(const GPtrArray *examples, bool by_group, unsigned seed)
 
 Split split_corpus(const Corpus *corpus, unsigned seed)
 {
-    g_autoptr(GPtrArray) examples = distinct_examples(corpus);
-    Split split = split_by(examples, true, seed);
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) examples = distinct_examples(corpus, copies);
+    Split split = split_by(examples, copies, true, seed);
     if (split.validation->len > HELD_OUT_SHARE / 2 * examples->len)
         return split;
     split_clear(&split);
-    return split_by(examples, false, seed);
+    return split_by(examples, copies, false, seed);
 }
 
 void split_clear(Split *split)
 {
     g_ptr_array_unref(split->training);
     g_ptr_array_unref(split->validation);
+    g_hash_table_unref(split->copies);
 }
 
 typedef struct {
@@ -126,7 +153,7 @@ static void sample_clear(void *sample)
     g_array_unref(((Sample *)sample)->ids);
 }
 
-GArray *encode_examples(const Model *model, const GPtrArray *examples)
+GArray *encode_examples(const Model *model, const GPtrArray *examples, GHashTable *copies)
 {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     g_array_set_clear_func(samples, sample_clear);
@@ -139,9 +166,27 @@ GArray *encode_examples(const Model *model, const GPtrArray *examples)
                          : model_word_id(model, example->words[j]);
             g_array_append_val(ids, id);
         }
-        g_autoptr(GPtrArray) windows = model_windows(model, ids);
-        for (unsigned j = 0; j < windows->len; j++)
-            g_array_append_vals(samples, &(Sample){g_array_ref(windows->pdata[j]), i, windows->len}, 1);
+        g_autoptr(GArray) windows = windows_of(model, ids);
+        /* Nothing tells which window of a long loop holds its dependence. */
+        if (model->settings.variant == OUTLINE_VARIANT && windows->len > 1 &&
+            g_array_index(ids, int, 0) == WORD_EMPTY)
+            continue;
+        unsigned count = copies ? GPOINTER_TO_UINT(g_hash_table_lookup(copies, example)) : 1;
+        for (count = MAX(count, 1); count > 0; count /= 4)
+            for (unsigned j = 0; j < windows->len; j++)
+                g_array_append_vals(samples,
+                                    &(Sample){window_ids(g_array_index(windows, Window, j), ids),
+                                              windows->len, example->is_open},
+                                    1);
     }
     return samples;
+}
+
+GArray *sample_as_voted(const Sample *sample)
+{
+    GArray *ids = g_array_copy(sample->ids);
+    for (unsigned i = 0; i < ids->len; i++)
+        if (g_array_index(ids, int, i) == WORD_PARALLEL || g_array_index(ids, int, i) == WORD_EMPTY)
+            g_array_index(ids, int, i) = WORD_MASK;
+    return ids;
 }

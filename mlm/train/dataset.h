@@ -7,32 +7,46 @@
 
 typedef struct {
     GArray *ids;      /* int, with the true labels */
-    unsigned loop;    /* numbers the loops of its part of the split */
-    unsigned windows; /* of that loop */
+    unsigned windows; /* of its example */
+    bool is_open;
 } Sample;
+
+typedef enum {
+    MASK_LABELS, /* every label, as in a vote */
+    MASK_MIXED,  /* every label, and in a quarter of the windows 15% of the other tokens */
+    MASK_PAPER,  /* 15% of all tokens, labels among them */
+} Masking;
 
 typedef struct {
     GPtrArray *training, *validation; /* Example */
+    GHashTable *copies;               /* Example -> how often the corpus has it */
 } Split;
 
 /* dataset.c */
-/* Drops loops whose tokens are those of an earlier one, and holds out about a tenth of the rest by whole
- * groups. */
+/* Keeps one of the examples that have the same tokens, with their commoner label, and holds out about a
+ * tenth by whole groups. */
 Split split_corpus(const Corpus *corpus, unsigned seed);
 void split_clear(Split *split);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Split, split_clear)
 /* The special words, then the commonest of those that several programs use. */
 GPtrArray *choose_vocabulary(const GPtrArray *examples, unsigned size);
-GArray *encode_examples(const Model *model, const GPtrArray *examples); /* Sample */
+/* A list of Sample. With `copies`, an example comes once more for each factor of four in its number. */
+GArray *encode_examples(const Model *model, const GPtrArray *examples, GHashTable *copies);
+
+GArray *sample_as_voted(const Sample *sample); /* its ids with every label masked */
 
 /* batch.c */
 /* Lists of samples of like length. Their number and sizes depend only on the lengths, and their contents and
  * order on `random`, which may be NULL. */
 GPtrArray *plan_batches(const GArray *samples, unsigned tokens, GRand *random);
-/* Every label is masked. With `random`, 15% of the other tokens are also chosen for prediction. */
-Batch batch_new(const Model *model, const GPtrArray *samples, GRand *random);
+Batch batch_new(const Model *model, const GPtrArray *samples, Masking masking, GRand *random);
 void batch_clear(Batch *batch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
 void shuffle(GPtrArray *list, GRand *random);
+
+/* calibrate.c */
+/* Sets the temperature and the limit of uncertainty from held-out outlines. Without any, they are 1 and 0.1.
+ */
+void calibrate(Model *model, const GArray *samples);
 
 #endif

@@ -8,8 +8,10 @@
 
 struct Network {
     Settings settings;
+    Regime regime;
     torch::Device device;
-    std::vector<torch::Tensor> weights; // as in Model.tensors
+    std::vector<torch::Tensor> weights;           // as in Model.tensors
+    std::vector<torch::Tensor> matrices, momenta; // Muon's
     std::unique_ptr<torch::optim::AdamW> optimiser;
 };
 
@@ -18,6 +20,9 @@ namespace
 
 constexpr int64_t checkpoint_version = 1;
 constexpr double weight_decay = 0.05, gradient_limit = 1.0, padding_score = -1e9;
+constexpr double muon_momentum = 0.95, muon_scale = 0.2; // which makes its steps as large as AdamW's
+constexpr double prior_deviation = 0.3;
+constexpr double activity_cost = 0.02; // keeps most features at 0, where sampling skips them
 
 template <typename Work> bool guarded(GError **error, Work work)
 {
@@ -59,9 +64,10 @@ torch::Tensor rotated(const torch::Tensor &x, const torch::Tensor &cosines, cons
     return torch::cat({halves[0] * cosines - halves[1] * sines, halves[0] * sines + halves[1] * cosines}, -1);
 }
 
-// x is (rows * length, width); padding is (rows, 1, 1, length).
+// x is (rows * length, width); padding is (rows, 1, 1, length). With `wanted`, only those rows come back.
 torch::Tensor run_layer(const Network &network, const torch::Tensor *weights, torch::Tensor x,
-                        const torch::Tensor &padding, const torch::Tensor &angles)
+                        const torch::Tensor &padding, const torch::Tensor &angles,
+                        const torch::Tensor *wanted)
 {
     const int64_t heads = network.settings.heads, width = network.settings.width, head_width = width / heads;
     const auto qkv = torch::addmm(weights[TENSOR_QKV_BIAS], normalised(x, weights[TENSOR_ATTENTION_GAIN]),
@@ -78,15 +84,56 @@ torch::Tensor run_layer(const Network &network, const torch::Tensor *weights, to
         torch::matmul(queries / std::sqrt(static_cast<double>(head_width)), keys.transpose(-1, -2)) + padding;
     const auto mixed = torch::matmul(scores.softmax(-1), qkv[2]);
 #endif
-    x = torch::addmm(x, mixed.transpose(1, 2).reshape({-1, width}), weights[TENSOR_MERGE]);
+    const auto joined = mixed.transpose(1, 2).reshape({-1, width});
+    x = wanted != nullptr
+            ? torch::addmm(x.index_select(0, *wanted), joined.index_select(0, *wanted), weights[TENSOR_MERGE])
+            : torch::addmm(x, joined, weights[TENSOR_MERGE]);
     const auto hidden = torch::addmm(weights[TENSOR_EXPAND_BIAS], normalised(x, weights[TENSOR_FEED_GAIN]),
                                      weights[TENSOR_EXPAND]);
     return torch::addmm(x, hidden.relu(), weights[TENSOR_CONTRACT]);
 }
 
-// (positions, vocabulary)
-torch::Tensor logits_at(const Network &network, const Batch &batch, const torch::Tensor &positions)
+// Its mean, spread and bias follow each other. Noise on the sums stands for noise on the weights (Kingma,
+// Salimans and Welling, 2015).
+torch::Tensor bayes_layer(const torch::Tensor *weights, const torch::Tensor &x, bool is_sampled)
 {
+    const auto mean = torch::addmm(weights[2], x, weights[0]);
+    return is_sampled ? mean + (torch::mm(x * x, (2 * weights[1]).exp()) + NORM_EPSILON).sqrt() *
+                                   torch::randn_like(mean)
+                      : mean;
+}
+
+// From the prior, up to a constant.
+torch::Tensor divergence(const torch::Tensor *weights)
+{
+    return (((2 * weights[1]).exp() + weights[0] * weights[0]) / (2 * prior_deviation * prior_deviation) -
+            weights[1])
+        .sum();
+}
+
+struct Output {
+    torch::Tensor logits;  // (positions, vocabulary)
+    torch::Tensor penalty; // what the Bayesian layers add to the loss
+};
+
+// The Bayesian layers put `#parallel` at their distance from `#empty`.
+Output decide_labels(const Network &network, const torch::Tensor &x, const torch::Tensor &logits,
+                     bool is_sampled)
+{
+    const torch::Tensor *weights = &network.weights[network.weights.size() - BAYES_TENSORS];
+    const auto features = torch::addmm(weights[TENSOR_FEATURE_BIAS], x, weights[TENSOR_FEATURE]).relu();
+    const auto units = bayes_layer(&weights[TENSOR_UNIT_MEAN], features, is_sampled).relu();
+    const auto parallel =
+        logits.narrow(1, WORD_EMPTY, 1) + bayes_layer(&weights[TENSOR_ODDS_MEAN], units, is_sampled);
+    return {torch::cat({logits.slice(1, 0, WORD_PARALLEL), parallel, logits.slice(1, WORD_PARALLEL + 1)}, 1),
+            activity_cost * features.mean() +
+                (divergence(&weights[TENSOR_UNIT_MEAN]) + divergence(&weights[TENSOR_ODDS_MEAN])) /
+                    network.regime.samples};
+}
+
+Output run(const Network &network, const Batch &batch, bool is_sampled)
+{
+    const auto positions = upload(network, batch.positions, torch::kLong);
     const auto &weights = network.weights;
     const auto ids = upload(network, batch.ids, torch::kLong);
     const auto padding =
@@ -95,9 +142,45 @@ torch::Tensor logits_at(const Network &network, const Batch &batch, const torch:
     const auto angles = angles_of(network, batch.length);
     auto x = weights[TENSOR_EMBEDDING].index_select(0, ids);
     for (size_t layer = 0; layer < network.settings.layers; layer++)
-        x = run_layer(network, &weights[MODEL_TENSORS + layer * LAYER_TENSORS], x, padding, angles);
-    x = normalised(x.index_select(0, positions), weights[TENSOR_FINAL_GAIN]);
-    return torch::addmm(weights[TENSOR_OUTPUT_BIAS], x, weights[TENSOR_EMBEDDING].t());
+        x = run_layer(network, &weights[MODEL_TENSORS + layer * LAYER_TENSORS], x, padding, angles,
+                      layer + 1 == network.settings.layers ? &positions : nullptr);
+    x = normalised(x, weights[TENSOR_FINAL_GAIN]);
+    const auto logits = torch::addmm(weights[TENSOR_OUTPUT_BIAS], x, weights[TENSOR_EMBEDDING].t());
+    return network.settings.features > 0 ? decide_labels(network, x, logits, is_sampled)
+                                         : Output{logits, torch::zeros({}, logits.options())};
+}
+
+torch::Tensor losses_of(const Network &network, const Batch &batch, const torch::Tensor &logits)
+{
+    return -logits.log_softmax(-1)
+                .gather(1, upload(network, batch.answers, torch::kLong).unsqueeze(1))
+                .squeeze(1);
+}
+
+// Brings all singular values close to 1, by five Newton-Schulz steps.
+torch::Tensor orthogonalised(const torch::Tensor &matrix)
+{
+    const bool is_tall = matrix.size(0) > matrix.size(1);
+    auto x = (is_tall ? matrix.t() : matrix) / (matrix.norm() + 1e-7);
+    for (int step = 0; step < 5; step++) {
+        const auto gram = torch::mm(x, x.t());
+        x = torch::addmm(x, torch::addmm(gram, gram, gram, -4.7750, 2.0315), x, 3.4445);
+    }
+    return is_tall ? x.t() : x;
+}
+
+// Muon (Jordan and others, 2024): Nesterov momentum, orthogonalised.
+void step_matrices(Network &network, double rate)
+{
+    const torch::NoGradGuard no_gradients;
+    for (size_t i = 0; i < network.matrices.size(); i++) {
+        auto &matrix = network.matrices[i];
+        network.momenta[i].mul_(muon_momentum).add_(matrix.grad());
+        const double size = std::sqrt(static_cast<double>(std::max(matrix.size(0), matrix.size(1))));
+        matrix.mul_(1 - rate * weight_decay)
+            .sub_(orthogonalised(matrix.grad() + muon_momentum * network.momenta[i]),
+                  rate * muon_scale * size);
+    }
 }
 
 void expect(bool condition, const char *message)
@@ -115,20 +198,28 @@ torch::Tensor read_tensor(torch::serialize::InputArchive &archive, const std::st
 
 } // namespace
 
-Network *network_new(const Model *model, unsigned threads, GError **error)
+Network *network_new(const Model *model, Regime regime, GError **error)
 {
     std::unique_ptr<Network> network;
     const bool is_made = guarded(error, [&] {
-        torch::set_num_threads(static_cast<int>(threads));
+        torch::set_num_threads(static_cast<int>(regime.threads));
         const torch::Device device(torch::cuda::is_available() ? torch::kCUDA : torch::kCPU);
-        network = std::make_unique<Network>(Network{model->settings, device, {}, nullptr});
+        network = std::make_unique<Network>(Network{model->settings, regime, device, {}, {}, {}, nullptr});
+        const unsigned layers_end = MODEL_TENSORS + model->settings.layers * LAYER_TENSORS;
+        std::vector<torch::Tensor> others;
         for (unsigned i = 0; i < model->tensor_count; i++) {
             const ModelTensor &tensor = model->tensors[i];
             const auto values = torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat);
             network->weights.push_back(values.clone().to(device).requires_grad_());
+            const bool is_matrix =
+                regime.uses_muon && i >= MODEL_TENSORS && i < layers_end && tensor.rows > 1;
+            (is_matrix ? network->matrices : others).push_back(network->weights.back());
+            if (is_matrix)
+                network->momenta.push_back(torch::zeros_like(network->weights.back()));
         }
-        const auto options = torch::optim::AdamWOptions().betas({0.9, 0.98}).weight_decay(weight_decay);
-        network->optimiser = std::make_unique<torch::optim::AdamW>(network->weights, options);
+        const auto options =
+            torch::optim::AdamWOptions().betas({0.9, 0.98}).weight_decay(regime.uses_muon ? 0 : weight_decay);
+        network->optimiser = std::make_unique<torch::optim::AdamW>(others, options);
     });
     return is_made ? network.release() : nullptr;
 }
@@ -143,35 +234,35 @@ const char *network_device(const Network *network)
     return network->device.is_cuda() ? "CUDA" : "the CPU";
 }
 
-bool network_train(Network *network, const Batch *batch, double rate, double *loss, GError **error)
+bool network_train(Network *network, const Batch *batch, double rate, uint32_t seed, double *loss,
+                   GError **error)
 {
     return guarded(error, [&] {
-        const auto logits = logits_at(*network, *batch, upload(*network, batch->positions, torch::kLong));
-        const auto answers = upload(*network, batch->answers, torch::kLong),
-                   weights = upload(*network, batch->weights, torch::kFloat);
-        const auto mean =
-            -(logits.log_softmax(-1).gather(1, answers.unsqueeze(1)).squeeze(1) * weights).sum() /
-            weights.sum();
+        torch::manual_seed(seed);
+        const Output output = run(*network, *batch, true);
+        const auto weights = upload(*network, batch->weights, torch::kFloat);
+        const auto mean = (losses_of(*network, *batch, output.logits) * weights).sum() / weights.sum();
         *loss = mean.item<double>();
         expect(std::isfinite(*loss), "the loss is no longer a number; try a lower --rate");
-        network->optimiser->zero_grad();
-        mean.backward();
+        for (auto &tensor : network->weights)
+            tensor.mutable_grad().reset();
+        (mean + output.penalty).backward();
         torch::nn::utils::clip_grad_norm_(network->weights, gradient_limit);
         network->optimiser->param_groups()[0].options().set_lr(rate);
         network->optimiser->step();
+        step_matrices(*network, rate);
     });
 }
 
-bool network_log_odds(Network *network, const Batch *batch, float *odds, GError **error)
+bool network_predict(Network *network, const Batch *batch, Prediction *predictions, GError **error)
 {
     return guarded(error, [&] {
         const torch::NoGradGuard no_gradients;
-        const auto firsts = (torch::arange(static_cast<int64_t>(batch->rows), torch::kLong) *
-                             static_cast<int64_t>(batch->length))
-                                .to(network->device);
-        const auto logits = logits_at(*network, *batch, firsts);
-        torch::from_blob(odds, {batch->rows}, torch::kFloat)
-            .copy_(logits.select(1, WORD_PARALLEL) - logits.select(1, WORD_EMPTY));
+        const auto logits = run(*network, *batch, false).logits;
+        torch::from_blob(predictions, {batch->positions->len, 2}, torch::kFloat)
+            .copy_(torch::stack({losses_of(*network, *batch, logits),
+                                 logits.select(1, WORD_PARALLEL) - logits.select(1, WORD_EMPTY)},
+                                1));
     });
 }
 
@@ -195,6 +286,8 @@ bool network_save(const Network *network, const Progress *progress, const char *
         archive.write("best_loss", torch::tensor({progress->best_loss}, torch::kDouble));
         for (size_t i = 0; i < network->weights.size(); i++)
             archive.write("weights" + std::to_string(i), network->weights[i].detach());
+        for (size_t i = 0; i < network->momenta.size(); i++)
+            archive.write("momenta" + std::to_string(i), network->momenta[i]);
         network->optimiser->save(optimiser);
         archive.write("optimiser", optimiser);
         archive.save_to(stream);
@@ -223,6 +316,8 @@ bool network_load(Network *network, Progress *progress, const char *path, GError
         progress->best_loss = read_tensor(archive, "best_loss").item<double>();
         for (size_t i = 0; i < network->weights.size(); i++)
             network->weights[i].copy_(read_tensor(archive, "weights" + std::to_string(i)));
+        for (size_t i = 0; i < network->momenta.size(); i++)
+            network->momenta[i].copy_(read_tensor(archive, "momenta" + std::to_string(i)));
         archive.read("optimiser", optimiser);
         network->optimiser->load(optimiser);
     });

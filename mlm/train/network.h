@@ -26,15 +26,28 @@ typedef struct {
     double best_loss;
 } Progress;
 
+typedef struct {
+    unsigned threads;
+    bool uses_muon; /* for the encoder's matrices; AdamW has the rest */
+    double samples; /* in the training set, against which the Bayesian layers' prior is weighed */
+} Regime;
+
 /* Starts from the model's weights. Any failure within libtorch comes back as an error. */
-Network *network_new(const Model *model, unsigned threads, GError **error);
+Network *network_new(const Model *model, Regime regime, GError **error);
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
 const char *network_device(const Network *network);
-bool network_train(Network *network, const Batch *batch, double rate, double *loss, GError **error);
-/* For each row, the log-odds of `#parallel` against `#empty` at its first position. */
-bool network_log_odds(Network *network, const Batch *batch, float *odds, GError **error);
+bool network_train(Network *network, const Batch *batch, double rate, uint32_t seed, double *loss,
+                   GError **error);
+
+typedef struct {
+    float loss;
+    float odds; /* of `#parallel` against `#empty`, by the Bayesian layers' means */
+} Prediction;
+
+/* One for each of the batch's positions. */
+bool network_predict(Network *network, const Batch *batch, Prediction *predictions, GError **error);
 void network_copy_weights(const Network *network, Model *model);
 
 /* The weights, the optimiser's state and the progress. */

@@ -15,28 +15,44 @@ static const char *fault_of(const TrainOptions *options)
     return settings_fault(&options->settings);
 }
 
-bool train_options_parse(TrainOptions *options, char **arguments, GError **error)
+static const TrainOptions standard_preset = {
+    .settings = {.window = 256, .width = 96, .layers = 5, .heads = 6, .hidden = 256, .features = 128},
+    .vocabulary = 500,
+    .epochs = 10,
+    .batch_tokens = 3072,
+    .seed = 1,
+    .rate = 0.003,
+};
+
+/* The paper leaves the window, the hidden width, the vocabulary and the batch open. */
+static const TrainOptions paper_preset = {
+    .settings = {.window = 512, .width = 1024, .layers = 6, .heads = 8, .hidden = 4096},
+    .follows_paper = true,
+    .vocabulary = 2000,
+    .epochs = 20,
+    .batch_tokens = 3072,
+    .seed = 1,
+    .rate = 1e-5,
+};
+
+static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char **arguments, char **preset,
+                       GError **error)
 {
-    *options = (TrainOptions){
-        .settings = {.window = 192, .width = 96, .layers = 4, .heads = 4, .hidden = 256},
-        .vocabulary = 500,
-        .epochs = 12,
-        .batch_tokens = 3072,
-        .seed = 1,
-        .threads = (int)g_get_num_processors(),
-        .rate = 0.002,
-    };
+    *options = *defaults;
+    options->threads = (int)g_get_num_processors();
     Settings *settings = &options->settings;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "Write the model to FILE", "FILE"},
-        {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (12)", "N"},
-        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.002)", "X"},
+        {"preset", 0, 0, G_OPTION_ARG_STRING, preset,
+         "standard, or paper: the published method, with its own defaults", "NAME"},
+        {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (10)", "N"},
+        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003)", "X"},
         {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_tokens, "Tokens in a batch (3072)", "N"},
-        {"layers", 0, 0, G_OPTION_ARG_INT, &settings->layers, "Layers of the encoder (4)", "N"},
+        {"layers", 0, 0, G_OPTION_ARG_INT, &settings->layers, "Layers of the encoder (5)", "N"},
         {"width", 0, 0, G_OPTION_ARG_INT, &settings->width, "Width of the encoder (96)", "N"},
-        {"heads", 0, 0, G_OPTION_ARG_INT, &settings->heads, "Attention heads (4)", "N"},
+        {"heads", 0, 0, G_OPTION_ARG_INT, &settings->heads, "Attention heads (6)", "N"},
         {"hidden", 0, 0, G_OPTION_ARG_INT, &settings->hidden, "Width of the feed-forward parts (256)", "N"},
-        {"window", 0, 0, G_OPTION_ARG_INT, &settings->window, "Tokens that one pass reads (192)", "N"},
+        {"window", 0, 0, G_OPTION_ARG_INT, &settings->window, "Tokens that one pass reads (256)", "N"},
         {"vocabulary", 0, 0, G_OPTION_ARG_INT, &options->vocabulary, "Words that the model knows (500)", "N"},
         {"seed", 0, 0, G_OPTION_ARG_INT, &options->seed, "Seed of the split, the weights and the masks (1)",
          "N"},
@@ -53,9 +69,22 @@ bool train_options_parse(TrainOptions *options, char **arguments, GError **error
                  "Progress is kept in FILE.checkpoint, and the same command resumes from it.");
     g_option_context_add_main_entries(context, entries, NULL);
     g_auto(GStrv) copy = g_strdupv(arguments);
-    if (!g_option_context_parse_strv(context, &copy, error))
+    return g_option_context_parse_strv(context, &copy, error);
+}
+
+bool train_options_parse(TrainOptions *options, char **arguments, GError **error)
+{
+    g_autofree char *preset = NULL, *again = NULL;
+    if (!parse_over(options, &standard_preset, arguments, &preset, error))
         return false;
-    const char *fault = options->shows_version ? NULL : fault_of(options);
+    if (g_strcmp0(preset, "paper") == 0) {
+        train_options_clear(options);
+        parse_over(options, &paper_preset, arguments, &again, NULL);
+    }
+    const char *fault = options->shows_version ? NULL
+                        : preset && !options->follows_paper && !g_str_equal(preset, "standard")
+                            ? "--preset must be standard or paper"
+                            : fault_of(options);
     if (fault)
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
     return !fault;

@@ -6,7 +6,8 @@
 #include "mlm/model.h"
 
 typedef struct {
-    Settings settings; /* the variant is that of the corpus */
+    Settings settings;  /* the variant is that of the corpus */
+    bool follows_paper; /* in its masking, its optimiser and its choice of an epoch */
     int vocabulary, epochs, batch_tokens, seed, threads;
     int stop_after; /* steps; 0 for never */
     double rate;

@@ -11,11 +11,12 @@
 
 #define WARM_UP_SHARE 0.04
 #define SMOOTHING 0.02
+#define FIRST_SPREAD (-4.0F)
 
 #define CHECKPOINT_SECONDS 120.0
 #define LOG_SECONDS 30.0
 
-typedef enum { RANDOM_WEIGHTS, RANDOM_ORDER, RANDOM_MASKS } Purpose;
+typedef enum { RANDOM_WEIGHTS, RANDOM_ORDER, RANDOM_MASKS, RANDOM_HELD_OUT } Purpose;
 
 typedef struct {
     const TrainOptions *options;
@@ -39,13 +40,15 @@ static void initialise(Model *model, GRand *random)
 {
     for (unsigned i = 0; i < model->tensor_count; i++) {
         ModelTensor *tensor = &model->tensors[i];
-        unsigned role = i < MODEL_TENSORS ? LAYER_TENSORS : (i - MODEL_TENSORS) % LAYER_TENSORS;
+
         double deviation = 1 / sqrt(i == TENSOR_EMBEDDING ? tensor->columns : tensor->rows);
-        if (role == TENSOR_MERGE || role == TENSOR_CONTRACT) /* each layer starts close to doing nothing */
+        /* Each layer starts close to doing nothing. */
+        if (g_str_has_suffix(tensor->name, "merge") || g_str_has_suffix(tensor->name, "contract"))
             deviation /= 8.0 * model->settings.layers;
         tensor->values = g_new(float, tensor_size(tensor));
         for (size_t j = 0; j < tensor_size(tensor); j++)
-            tensor->values[j] = tensor->rows == 1
+            tensor->values[j] = g_str_has_suffix(tensor->name, "spread") ? FIRST_SPREAD
+                                : tensor->rows == 1
                                     ? (float)g_str_has_suffix(tensor->name, "gain")
                                     : (float)(deviation * sqrt(3) * g_rand_double_range(random, -1, 1));
     }
@@ -55,8 +58,12 @@ static int64_t fingerprint_of(const Training *training)
 {
     const TrainOptions *options = training->options;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    const double numbers[] = {options->epochs, options->batch_tokens, options->seed, options->rate,
-                              training->model->vocabulary->len};
+    const double numbers[] = {options->epochs,
+                              options->batch_tokens,
+                              options->seed,
+                              options->rate,
+                              training->model->vocabulary->len,
+                              options->follows_paper};
     g_checksum_update(checksum, (const guchar *)numbers, sizeof numbers);
     g_checksum_update(checksum, (const guchar *)&training->model->settings, sizeof(Settings));
     for (unsigned i = 0; i < training->training->len; i++) {
@@ -72,11 +79,13 @@ static int64_t total_steps(const Training *training)
     return training->epoch_steps * training->options->epochs;
 }
 
-/* Rises in a line, then falls in one to 0. */
+/* Rises in a line, then falls in one to 0. The paper's stays as it is. */
 static double rate_now(const Training *training)
 {
     double done = ((double)training->progress.step + 0.5) / (double)total_steps(training);
-    return training->options->rate * MIN(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE));
+    return training->options->rate * (training->options->follows_paper
+                                          ? 1
+                                          : MIN(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE)));
 }
 
 static void show_progress(Training *training)
@@ -93,52 +102,53 @@ static void show_progress(Training *training)
                left / 60 % 60, left % 60, is_terminal ? "" : "\n");
 }
 
-/* Adds up each held-out loop's log-odds over its windows, as a vote does. */
-static bool predict(const Training *training, double *odds, GError **error)
+typedef struct {
+    double loss, weight;
+    unsigned hits, yeses, parallels; /* among the labels */
+} Score;
+
+/* The paper judges an epoch by all masked tokens, the standard preset by the labels. */
+static bool score_held_out(const Training *training, Score *score, GError **error)
 {
-    g_autoptr(GPtrArray) batches =
-        plan_batches(training->validation, (unsigned)training->options->batch_tokens, NULL);
+    const TrainOptions *options = training->options;
+    g_autoptr(GPtrArray) batches = plan_batches(training->validation, (unsigned)options->batch_tokens, NULL);
+    g_autoptr(GRand) random = random_for(options, RANDOM_HELD_OUT, 0);
     for (unsigned i = 0; i < batches->len; i++) {
-        const GPtrArray *samples = batches->pdata[i];
-        g_auto(Batch) batch = batch_new(training->model, samples, NULL);
-        g_autofree float *rows = g_new(float, batch.rows);
-        if (!network_log_odds(training->network, &batch, rows, error))
+        g_auto(Batch) batch = batch_new(training->model, batches->pdata[i],
+                                        options->follows_paper ? MASK_PAPER : MASK_LABELS, random);
+        g_autofree Prediction *predictions = g_new(Prediction, batch.positions->len);
+        if (batch.positions->len > 0 && !network_predict(training->network, &batch, predictions, error))
             return false;
-        for (unsigned row = 0; row < batch.rows; row++) {
-            const Sample *sample = samples->pdata[row];
-            odds[sample->loop] += rows[row] / (double)sample->windows;
+        for (unsigned j = 0; j < batch.positions->len; j++) {
+            int64_t answer = g_array_index(batch.answers, int64_t, j);
+            bool says_yes = (answer == WORD_PARALLEL || answer == WORD_EMPTY) && predictions[j].odds > 0;
+            score->loss += predictions[j].loss * g_array_index(batch.weights, float, j);
+            score->weight += g_array_index(batch.weights, float, j);
+            score->hits += says_yes && answer == WORD_PARALLEL;
+            score->yeses += says_yes;
+            score->parallels += answer == WORD_PARALLEL;
         }
     }
     return true;
 }
 
-/* The weights are kept only if they predict the held-out labels better than any before. */
+/* The weights are kept only if they predict held-out programs better than any before. */
 static bool end_epoch(Training *training, GError **error)
 {
-    const GArray *samples = training->validation;
-    g_autofree double *odds = g_new0(double, samples->len);
-    if (!predict(training, odds, error))
+    Score score = {0};
+    if (!score_held_out(training, &score, error))
         return false;
-    double loss = 0, loops = 0, hits = 0, yeses = 0, parallels = 0;
-    for (unsigned i = 0; i < samples->len; i += g_array_index(samples, Sample, i).windows) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
-        bool is_parallel = g_array_index(sample->ids, int, 0) == WORD_PARALLEL,
-             says_yes = odds[sample->loop] > 0;
-        loss += log1p(exp(is_parallel ? -odds[sample->loop] : odds[sample->loop]));
-        loops++;
-        hits += is_parallel && says_yes;
-        yeses += says_yes;
-        parallels += is_parallel;
-    }
-    bool is_best = loss / loops < training->progress.best_loss;
+    double loss = score.weight > 0 ? score.loss / score.weight : 0;
+    bool is_best = loss < training->progress.best_loss;
     g_printerr("%sepoch %" G_GINT64_FORMAT " of %d: held-out loss %.4f, precision %.3f, recall %.3f%s\n",
                isatty(STDERR_FILENO) ? "\r\033[K" : "", training->progress.step / training->epoch_steps,
-               training->options->epochs, loss / loops, hits / MAX(yeses, 1), hits / MAX(parallels, 1),
-               is_best ? ", kept" : "");
+               training->options->epochs, loss, score.hits / (double)MAX(score.yeses, 1),
+               score.hits / (double)MAX(score.parallels, 1), is_best ? ", kept" : "");
     if (!is_best)
         return true;
-    training->progress.best_loss = loss / loops;
+    training->progress.best_loss = loss;
     network_copy_weights(training->network, training->model);
+    calibrate(training->model, training->validation);
     return model_write(training->model, training->options->output, error);
 }
 
@@ -151,9 +161,11 @@ static bool is_paused(const Training *training)
 static bool take_step(Training *training, const GPtrArray *samples, GError **error)
 {
     g_autoptr(GRand) random = random_for(training->options, RANDOM_MASKS, training->progress.step);
-    g_auto(Batch) batch = batch_new(training->model, samples, random);
-    double loss = 0;
-    if (!network_train(training->network, &batch, rate_now(training), &loss, error))
+    g_auto(Batch) batch = batch_new(training->model, samples,
+                                    training->options->follows_paper ? MASK_PAPER : MASK_MIXED, random);
+    double loss = training->loss;
+    if (batch.positions->len > 0 &&
+        !network_train(training->network, &batch, rate_now(training), g_rand_int(random), &loss, error))
         return false;
     training->progress.step++;
     training->loss += (loss - training->loss) *
@@ -213,27 +225,32 @@ bool train_model(const TrainOptions *options, GError **error)
     if (!corpus)
         return false;
     g_auto(Split) split = split_corpus(corpus, (unsigned)options->seed);
-    if (split.training->len == 0 || split.validation->len == 0) {
-        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                            "training needs labelled loops from at least two different programs");
-        return false;
-    }
+
     Settings settings = options->settings;
     settings.variant = corpus->variant;
     g_autoptr(Model) model =
         model_new(&settings, choose_vocabulary(split.training, (unsigned)options->vocabulary));
     g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
     initialise(model, random);
-    g_autoptr(Network) network = network_new(model, (unsigned)options->threads, error);
+    g_autoptr(GArray) samples = encode_examples(model, split.training, split.copies);
+    g_autoptr(GArray) held_out = encode_examples(model, split.validation, NULL);
+    if (samples->len == 0 || held_out->len == 0) {
+        g_set_error_literal(
+            error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+            "training needs labelled loops that fit the window, from at least two different programs");
+        return false;
+    }
+    g_autoptr(Network) network = network_new(
+        model, (Regime){(unsigned)options->threads, !options->follows_paper, samples->len}, error);
     if (!network)
         return false;
-    g_autoptr(GArray) samples = encode_examples(model, split.training);
-    g_autoptr(GArray) held_out = encode_examples(model, split.validation);
     g_autoptr(GPtrArray) batches = plan_batches(samples, (unsigned)options->batch_tokens, NULL);
     g_autofree char *checkpoint = g_strconcat(options->output, ".checkpoint", NULL);
     g_autoptr(GTimer) timer = g_timer_new();
-    g_printerr("%u programs: %u distinct loops to train on, %u held out; training on %s\n",
-               corpus->program_count, split.training->len, split.validation->len, network_device(network));
+    g_printerr("%u programs, with %u loops that differ after renaming: %u examples to train on, %u held out; "
+               "training on %s\n",
+               corpus->program_count, g_hash_table_size(corpus->keys), split.training->len,
+               split.validation->len, network_device(network));
     Training training = {.options = options,
                          .model = model,
                          .network = network,

@@ -89,6 +89,11 @@ void sections(int *totals, int n)
 #pragma omp parallel for reduction(+ : totals[0 : n])
     for (int i = 0; i < N; i++) /* expect: conditional stays within the section totals[0 : n] */
         totals[u[i]]++;
+    int j = 0;
+#pragma omp parallel for private(j) reduction(+ : totals[j])
+    for (int i = 0; i < N; i++) /* expect: race goes beyond the section */
+        for (j = 0; j < 8; j++)
+            totals[j] += grid[i][j];
 }
 
 int nested(void)

@@ -1,0 +1,121 @@
+/* What the model's uncertainty is worth on a corpus, and what skipping saves against dense sampling. */
+#include "fusion/sheet.h"
+#include "fusion/statistics.h"
+#include "mlm/bayes.h"
+#include "mlm/normalise.h"
+#include "mlm/train/dataset.h"
+
+#include <locale.h>
+#include <time.h>
+
+static GArray *sample_all(const Model *model, const GPtrArray *rows, Sampling sampling, double *seconds)
+{
+    GArray *results = g_array_sized_new(FALSE, FALSE, sizeof(Odds), rows->len);
+    clock_t start = clock();
+    for (unsigned i = 0; i < rows->len; i++)
+        g_array_append_vals(results, (Odds[]){sample_odds(model, rows->pdata[i], sampling)}, 1);
+    *seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    return results;
+}
+
+static bool is_confident(const Model *model, Odds odds)
+{
+    return odds_uncertainty(model, odds) <= model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
+}
+
+static void compare_sampling(GString *out, const Model *model, const GPtrArray *rows)
+{
+    double seconds[2] = {0}, counts[2] = {0}, same_votes = 0, same_confidence = 0, loops = rows->len;
+    g_autoptr(GArray) dense = sample_all(model, rows, SAMPLING_DENSE, &seconds[0]),
+                      skipping = sample_all(model, rows, SAMPLING_SKIPPING, &seconds[1]);
+    for (unsigned i = 0; i < rows->len; i++) {
+        Odds full = g_array_index(dense, Odds, i), quick = g_array_index(skipping, Odds, i);
+        counts[0] += (double)full.multiplications;
+        counts[1] += (double)quick.multiplications;
+        same_votes += (full.mean > 0) == (quick.mean > 0);
+        same_confidence += is_confident(model, full) == is_confident(model, quick);
+    }
+    g_autoptr(Sheet) sheet =
+        sheet_new((const char *[]){"sampling", "multiplications a loop", "microseconds a loop", NULL});
+    for (int i = 0; i < 2; i++) {
+        sheet_add_row(sheet);
+        sheet_add(sheet, "%s", i == 0 ? "dense" : "skipping");
+        sheet_add(sheet, "%.0f", counts[i] / loops);
+        sheet_add(sheet, "%.0f", 1e6 * seconds[i] / loops);
+    }
+    append_markdown_sheet(out, sheet);
+    g_string_append_printf(out,
+                           "\nAt %d samples, skipping needs %.1f times fewer multiplications. It gives the "
+                           "same vote on %.2f%% of the loops,\nand the same confidence on %.2f%%.\n",
+                           BAYES_SAMPLES, counts[0] / counts[1], 100 * same_votes / loops,
+                           100 * same_confidence / loops);
+}
+
+static void show_coverage(GString *out, GArray *guesses)
+{
+    static const char *const columns[] = {"coverage", "uncertainty", "precision", "accuracy", NULL};
+    g_autoptr(cJSON) curves = cJSON_CreateObject();
+    g_autoptr(Sheet) sheet = sheet_new(columns);
+    add_curves(curves, guesses);
+    for (const cJSON *point = json_first(curves, "coverage"); point; point = point->next) {
+        sheet_add_row(sheet);
+        for (const char *const *column = columns; *column; column++)
+            if (json_at(point, *column))
+                sheet_add(sheet, "%.3f", json_number(point, *column));
+            else
+                sheet_add(sheet, "none");
+    }
+    append_markdown_sheet(out, sheet);
+    g_string_append_printf(out, "\n%u loops; calibration error %.4f.\n\n", guesses->len,
+                           json_number(curves, "calibration.error"));
+}
+
+static char *measure(const Model *model, const Corpus *corpus)
+{
+    g_auto(Split) split = split_corpus(corpus, 1);
+    g_ptr_array_extend(split.training, split.validation, NULL, NULL);
+    g_autoptr(GArray) samples = encode_examples(model, split.training, NULL),
+                      guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < samples->len; i++) {
+        const Sample *sample = &g_array_index(samples, Sample, i);
+        if (sample->windows > 1)
+            continue;
+        g_autoptr(GArray) ids = sample_as_voted(sample);
+        g_ptr_array_add(rows, model_encode(model, ids, 0));
+        Odds odds = sample_odds(model, rows->pdata[rows->len - 1], SAMPLING_SKIPPING);
+        Guess guess = {odds_probability(model, odds), odds_uncertainty(model, odds), odds.mean > 0,
+                       g_array_index(sample->ids, int, 0) == WORD_PARALLEL};
+        g_array_append_val(guesses, guess);
+    }
+    GString *out = g_string_new(NULL);
+    show_coverage(out, guesses);
+    compare_sampling(out, model, rows);
+    return g_string_free(out, FALSE);
+}
+
+int main(int count, char **arguments)
+{
+    (void)setlocale(LC_CTYPE, "");
+    g_autofree char *path = NULL;
+    const GOptionEntry entries[] = {
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &path, "Use this model, not the shipped one", "FILE"}, {0}};
+    g_autoptr(GOptionContext) context = g_option_context_new("CORPUS...");
+    g_autoptr(GError) error = NULL;
+    g_option_context_set_summary(
+        context, "Measure the model's uncertainty on the distinct loops of corpora that fit one window.");
+    g_option_context_add_main_entries(context, entries, NULL);
+    bool is_parsed = g_option_context_parse(context, &count, &arguments, &error) && count > 1;
+    g_autoptr(Model) model = !is_parsed ? NULL : path ? model_read(path, &error) : model_shipped(&error);
+    g_autoptr(Corpus) corpus = model ? corpus_read((const char *const *)arguments + 1, &error) : NULL;
+    if (!corpus || corpus->variant != OUTLINE_VARIANT || model->settings.variant != OUTLINE_VARIANT ||
+        model->settings.features == 0) {
+        g_printerr("uncertainty: %s\n",
+                   error ? error->message
+                         : "it needs corpora and a Bayesian model, of variant 5; see --help");
+        return 2;
+    }
+    g_autofree char *text = measure(model, corpus);
+    g_print("%s", text);
+    return 0;
+}

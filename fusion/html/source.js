@@ -1,0 +1,66 @@
+// Lines of a source file, with marks on them.
+
+const SHOWN_LINES = 14;
+const SHOWN_BYTES = 400;
+const sourceTexts = new Map(data.sources.map((source) => [source.path, source.text]));
+const sourceLines = new Map();
+
+function linesOf(path) {
+  if (!sourceLines.has(path)) sourceLines.set(path, sourceTexts.get(path)?.split(/\r\n|\r|\n/) ?? []);
+  return sourceLines.get(path);
+}
+
+// Control characters, and those that reorder text, are spelled out.
+const visible = (text) => text.replace(/[\0-\x08\x0a-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g,
+  (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`);
+
+// A mark is an excerpt of the report, with a `look` and a `label`. Its columns count bytes.
+function markedLine(text, marks) {
+  const bytes = new TextEncoder().encode(text);
+  const first = bytes.length > SHOWN_BYTES && marks.length ? Math.max(0, marks[0].column - SHOWN_BYTES / 4) : 0;
+  const last = Math.min(bytes.length, first + SHOWN_BYTES);
+  const edges = marks.flatMap((mark) => [mark.column - 1, mark.column - 1 + mark.length]);
+  const cuts = [...new Set([first, last, ...edges.filter((edge) => edge > first && edge < last)])].sort((a, b) => a - b);
+  const pieces = cuts.slice(1).map((end, at) => {
+    const over = marks.filter((mark) => mark.column - 1 <= cuts[at] && end <= mark.column - 1 + mark.length);
+    const piece = visible(new TextDecoder().decode(bytes.subarray(cuts[at], end)));
+    const ending = over.filter((mark) => mark.tag && mark.column - 1 + mark.length === end);
+    return over.length === 0 ? piece : [
+      el("mark", { class: over.map((mark) => mark.look).join(" "), title: over.map((mark) => mark.label).join("; ") }, piece),
+      [...new Set(ending.map((mark) => mark.tag))].map((tag) => el("sup", { class: "tag" }, tag))];
+  });
+  return [first > 0 && "…", pieces, last < bytes.length && "…"];
+}
+
+function accessMarks(witness) {
+  const accesses = witness.accesses ?? [];
+  if (accesses.length === 0) return witness.line ? [{ ...witness, look: "cause", label: witness.message ?? "the cause" }] : [];
+  return accesses.map((access) => ({ ...access, look: "access", label: `${access.kind} of ${access.text}`, tag: access.kind }));
+}
+
+// Shows the first lines of the range and every marked one. A button opens the rest.
+function listing(lineAt, first, last, marks, isWhole = false) {
+  const numbers = new Set(marks.map((mark) => mark.line));
+  for (let line = first; line <= (isWhole ? last : Math.min(last, first + SHOWN_LINES - 1)); line++) numbers.add(line);
+  const shown = [...numbers].filter((line) => lineAt(line) !== undefined).sort((a, b) => a - b);
+  const rows = shown.map((line, at) => el("div", { class: at > 0 && line > shown[at - 1] + 1 ? "line gap" : "line" },
+    el("span", { class: "number", "aria-hidden": "true" }, String(line)),
+    el("code", {}, markedLine(lineAt(line), marks.filter((mark) => mark.line === line)))));
+  const hidden = last - first + 1 - shown.filter((line) => line >= first && line <= last).length;
+  const open = () => {
+    const whole = listing(lineAt, first, last, marks, true);
+    box.replaceWith(whole);
+    whole.focus();
+  };
+  const box = el("div", { class: "source", tabindex: "-1" }, rows,
+    shown.length > 0 && hidden > 0 && el("button", { class: "link", click: open }, `Show ${counted(hidden, "more line")}`));
+  return box;
+}
+
+// For a file that the page does not hold, the witness brings its own lines.
+function quotation(witness) {
+  const lines = new Map([witness.directive, witness, ...(witness.accesses ?? [])].filter((part) => part?.source)
+    .map((part) => [part.line, part.source]));
+  const first = witness.directive?.line ?? witness.line;
+  return listing((line) => lines.get(line), first, first, accessMarks(witness));
+}

@@ -1,0 +1,87 @@
+/* Makes the probabilities mean what they say, and draws the line up to which a vote is confident. */
+#include "mlm/bayes.h"
+#include "mlm/normalise.h"
+#include "mlm/train/dataset.h"
+
+#include <math.h>
+
+/* The votes that count are those on loops that the prover leaves open, so they are held to this apart. */
+#define RIGHT_SHARE 0.95
+#define HIGHEST_LIMIT 0.1F
+
+enum { TEMPERATURE_STEPS = 40, LEAST_OPEN_LOOPS = 100 };
+
+typedef struct {
+    Odds odds;
+    bool is_parallel, is_open;
+    double uncertainty;
+} Trial;
+
+static double loss_at(const GArray *trials, double temperature)
+{
+    double loss = 0;
+    for (unsigned i = 0; i < trials->len; i++) {
+        const Trial *trial = &g_array_index(trials, Trial, i);
+        loss += log1p(exp((trial->is_parallel ? -trial->odds.mean : trial->odds.mean) / temperature));
+    }
+    return loss;
+}
+
+/* The best from 1/4 to 4. */
+static float choose_temperature(const GArray *trials)
+{
+    double best = 1;
+    for (int step = -TEMPERATURE_STEPS; step <= TEMPERATURE_STEPS; step++) {
+        double temperature = pow(4, step / (double)TEMPERATURE_STEPS);
+        best = loss_at(trials, temperature) < loss_at(trials, best) ? temperature : best;
+    }
+    return (float)best;
+}
+
+static int compare_uncertainties(const void *left, const void *right)
+{
+    double a = ((const Trial *)left)->uncertainty, b = ((const Trial *)right)->uncertainty;
+    return (a > b) - (a < b);
+}
+
+/* The highest limit within which enough of the votes are right. */
+static float choose_limit(GArray *trials)
+{
+    unsigned open = 0, seen = 0, right = 0;
+    for (unsigned i = 0; i < trials->len; i++)
+        open += g_array_index(trials, Trial, i).is_open;
+    g_array_sort(trials, compare_uncertainties);
+    float limit = trials->len > 0 ? 0 : HIGHEST_LIMIT;
+    for (unsigned i = 0; i < trials->len; i++) {
+        const Trial *trial = &g_array_index(trials, Trial, i);
+        if (trial->uncertainty > HIGHEST_LIMIT)
+            return seen > 0 && right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
+        if (!trial->is_open && open >= LEAST_OPEN_LOOPS)
+            continue;
+        seen++;
+        right += trial->is_parallel == (trial->odds.mean > 0);
+        limit = right >= RIGHT_SHARE * seen ? (float)trial->uncertainty : limit;
+    }
+    return right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
+}
+
+void calibrate(Model *model, const GArray *samples)
+{
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
+    for (unsigned i = 0; model->settings.variant == OUTLINE_VARIANT && i < samples->len; i++) {
+        const Sample *sample = &g_array_index(samples, Sample, i);
+        if (sample->windows > 1)
+            continue;
+        g_autoptr(GArray) ids = sample_as_voted(sample);
+        g_autofree float *row = model_encode(model, ids, 0);
+        Trial trial = {sample_odds(model, row, SAMPLING_SKIPPING),
+                       g_array_index(sample->ids, int, 0) == WORD_PARALLEL, sample->is_open, 0};
+        g_array_append_val(trials, trial);
+    }
+    float *calibration = model->tensors[TENSOR_CALIBRATION].values;
+    calibration[CALIBRATION_TEMPERATURE] = choose_temperature(trials);
+    for (unsigned i = 0; i < trials->len; i++)
+        g_array_index(trials, Trial, i).uncertainty =
+            odds_uncertainty(model, g_array_index(trials, Trial, i).odds);
+    calibration[CALIBRATION_LIMIT] = choose_limit(trials);
+}
