@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(loopjury VERSION 0.1.0 LANGUAGES C)
+project(loopjury VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Proves which C loops can run in parallel, and finds OpenMP races")
 
 option(LOOPJURY_TRAINER "Build loopjury-train where libtorch is found" ON)
 option(LOOPJURY_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOOPJURY_FUZZ "Build tests/fuzz for libFuzzer, with Clang" OFF)
 option(LOOPJURY_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -14,6 +16,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
@@ -33,9 +36,13 @@ if(LOOPJURY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(LOOPJURY_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 foreach(part frontend analysis mlm fusion cli)
   file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/*/*.c)
-  list(FILTER sources EXCLUDE REGEX "/mlm/train/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/mlm/(train|kernels)/[^/]*$")
   add_library(${part} OBJECT ${sources})
   target_link_libraries(${part} PUBLIC PkgConfig::GLIB m)
 endforeach()
@@ -52,7 +59,21 @@ set_source_files_properties(mlm/shipped.c PROPERTIES
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
-set_source_files_properties(mlm/matrix.c mlm/encoder.c mlm/bayes.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+set_source_files_properties(mlm/encoder.c mlm/bayes.c PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
+
+add_library(kernels STATIC)
+function(add_kernels kind)
+  add_library(kernels_${kind} OBJECT mlm/kernels/kernels.c)
+  target_compile_definitions(kernels_${kind} PRIVATE KIND=${kind})
+  target_compile_options(kernels_${kind} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+  target_sources(kernels PRIVATE $<TARGET_OBJECTS:kernels_${kind}>)
+endfunction()
+add_kernels(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_kernels(avx2 -mavx2 -mfma)
+  add_kernels(avx512 -mavx512f -mfma)
+endif()
+target_link_libraries(mlm PUBLIC kernels)
 
 # The programs and the tests link everything; the shared library shows only include/loopjury.h.
 add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c mlm/train/calibrate.c)
@@ -60,16 +81,20 @@ target_link_libraries(internals PUBLIC frontend analysis mlm fusion)
 
 add_library(library SHARED)
 target_link_libraries(library PRIVATE frontend analysis mlm fusion)
-target_include_directories(library INTERFACE include)
-set_target_properties(library PROPERTIES OUTPUT_NAME loopjury SOVERSION 0 PUBLIC_HEADER include/loopjury.h)
+target_include_directories(library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(library PROPERTIES OUTPUT_NAME loopjury EXPORT_NAME loopjury SOVERSION 0
+  PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/include/loopjury.h)
 
 add_executable(loopjury)
 target_link_libraries(loopjury PRIVATE cli internals Threads::Threads)
-install(TARGETS loopjury library)
+
 
 if(LOOPJURY_TRAINER)
   add_subdirectory(mlm/train)
 endif()
+
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -183,19 +183,44 @@ static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Te
     return remaining;
 }
 
+/* The GCD test: each offset is a constant and a multiple of its access's unit. It makes no terms. */
+static bool are_out_of_phase(const Access *first, const Access *second)
+{
+    int64_t unit = first->unit, sizes[] = {first->event->at.size, second->event->at.size};
+    if (unit < 0 || second->unit < 0 || sizes[0] < 0 || sizes[1] < 0)
+        return false;
+    for (int64_t other = second->unit == unit ? 0 : second->unit; other != 0;) {
+        int64_t rest = unit % other;
+        unit = other;
+        other = rest;
+    }
+    int64_t ahead = (int64_t)sum_constant(second->offset) - (int64_t)sum_constant(first->offset);
+    if (unit == 0)
+        return ahead >= sizes[0] || -ahead >= sizes[1];
+    ahead = (ahead % unit + unit) % unit;
+    return ahead >= sizes[0] && unit - ahead >= sizes[1];
+}
+
+static bool are_plainly_apart(const Pair *pair)
+{
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    return a->high <= b->low || b->high <= a->low || are_out_of_phase(pair->first, pair->second);
+}
+
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)
 {
     Terms *terms = trial->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    if (are_plainly_apart(pair))
+        return g_ptr_array_new();
     Term *same_base = pair_same_base(trial, pair), *distance = pair_distance(trial, pair);
     if (ignores_wraps) {
         distance = term_rewrite(terms, distance, drop_wrap, NULL);
         same_base = term_rewrite(terms, same_base, drop_wrap, NULL);
     }
     Term *overlap = bytes_overlap(terms, distance, a->size, b->size);
-    if (a->high <= b->low || b->high <= a->low || overlap == terms->no || same_base == terms->no ||
-        equates_counters(trial, overlap) || equates_counters(trial, same_base) ||
-        subscripts_differ(trial, pair))
+    if (overlap == terms->no || same_base == terms->no || equates_counters(trial, overlap) ||
+        equates_counters(trial, same_base) || subscripts_differ(trial, pair))
         return g_ptr_array_new();
     Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
     Term *guards = pair_guards(trial, pair);
@@ -221,8 +246,9 @@ GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wra
 
 bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
 {
-    g_autoptr(GPtrArray) cases = conflict_cases(trial, pair, ignores_wraps, 1);
-    return cases->len > 0;
+    g_autoptr(GPtrArray) cases =
+        are_plainly_apart(pair) ? NULL : conflict_cases(trial, pair, ignores_wraps, 1);
+    return cases && cases->len > 0;
 }
 
 bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, size_t *at, Pair *pair)

@@ -187,6 +187,9 @@ void gather_groups(Trial *trial)
         access->event = event;
         access->is_write = event->kind == EVENT_WRITE;
         access->offset = event->at.address ? location_offset(trial->machine, &event->at) : NULL;
+        Wide unit = access->offset ? sum_divisor(access->offset) : G_MAXINT64;
+        access->unit =
+            unit <= G_MAXUINT32 && ABS(sum_constant(access->offset)) <= G_MAXUINT32 ? (int64_t)unit : -1;
         Group *group = group_for(trial, event->at.base, known);
         group->is_written |= access->is_write;
         g_ptr_array_add(group->accesses, access);

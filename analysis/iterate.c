@@ -2,7 +2,8 @@
  * the body belies the plan, the plan is weakened and the body runs again. */
 #include "analysis/openmp/team.h"
 
-enum { MAX_ATTEMPTS = 8 };
+/* Each level of a nest is run at least twice. */
+enum { MAX_LOOP_DEPTH = 12, MAX_ATTEMPTS = 8 };
 
 Run *run_begin(Machine *machine, const Node *node)
 {
@@ -240,6 +241,8 @@ Run *run_loop(Machine *machine, const Node *loop)
     const Visitor *visitor = g_steal_pointer(&machine->visitor);
     Target *target = machine->target;
     unsigned events = target ? target->events->len : 0;
+    if (machine_depth(machine) >= MAX_LOOP_DEPTH)
+        machine->fuel = -1;
     Plan *plan = plan_new(machine, loop);
     Run *run = NULL;
     for (unsigned attempts = 1; !run && machine->fuel >= 0; attempts++) {

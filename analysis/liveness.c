@@ -10,7 +10,8 @@ typedef struct {
     GHashTable *labels; /* Node: the walk has gone on from this label */
     const Node *reader;
     bool obeys_directives;
-    bool is_strict; /* it follows only paths that are sure to be taken, and to keep the value */
+    bool is_strict;    /* it follows only paths that are sure to be taken, and to keep the value */
+    GPtrArray *passed; /* if it is set, gets loops from whose end the walk has gone on */
 } Walk;
 
 static void walk_after(Walk *walk, const Node *node);
@@ -163,7 +164,11 @@ static void walk_after(Walk *walk, const Node *node)
         unsigned at = 0;
         while (parent->children[at] != node)
             at++;
-        goes_on = passes_all(walk, parent, at + 1);
+        while (goes_on && ++at < parent->count) {
+            goes_on = passes(walk, parent->children[at]);
+            if (goes_on && walk->passed && parent->children[at] && parent->children[at]->loop)
+                g_ptr_array_add(walk->passed, parent->children[at]);
+        }
     } else if (node_is_loop(parent) && node == parent->children[LOOP_BODY]) {
         goes_on = passes(walk, parent->children[LOOP_STEP]) && passes(walk, parent->children[LOOP_TEST]);
         if (goes_on)
@@ -178,7 +183,7 @@ static void walk_after(Walk *walk, const Node *node)
 const Node *reader_after(const Node *statement, const Variable *variable, bool is_sure)
 {
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {variable, ended, labels, NULL, true, is_sure};
+    Walk walk = {variable, ended, labels, NULL, true, is_sure, NULL};
     if (!variable->declaration || !node_contains(statement, variable->declaration))
         walk_after(&walk, statement);
     return walk.reader;
@@ -209,8 +214,19 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         return false;
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {
-        .variable = variable, .ended = ended, .labels = labels, .obeys_directives = usage->obeys_directives};
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    GHashTable **dead_ends = &usage->variables[variable->index].dead_ends;
+    if (*dead_ends && g_hash_table_contains(*dead_ends, loop))
+        return false;
+    Walk walk = {.variable = variable,
+                 .ended = ended,
+                 .labels = labels,
+                 .obeys_directives = usage->obeys_directives,
+                 .passed = passed};
     walk_after(&walk, loop);
+    for (unsigned i = 0; !walk.reader && i < passed->len; i++) {
+        *dead_ends = *dead_ends ? *dead_ends : arena_set(usage->arena);
+        g_hash_table_add(*dead_ends, passed->pdata[i]);
+    }
     return walk.reader != NULL;
 }

@@ -2,11 +2,11 @@
  * statements share their beginning. A disjunction is the negation of a conjunction. */
 #include "analysis/term.h"
 
-enum { MAX_SPLIT_PIECES = 4096 };
+enum { MAX_SPLIT_PIECES = 4096, MAX_COMPARISONS = 20000 };
 
 static Term *unary(Terms *terms, TermKind kind, Term *operand)
 {
-    return term_intern(terms, (Term){.kind = kind, .operands = &operand, .count = 1});
+    return term_compound(terms, kind, 0, &operand, NULL, 1);
 }
 
 static Term *at_least_zero(Terms *terms, Term *term)
@@ -44,7 +44,7 @@ Term *term_equal(Terms *terms, Term *left, Term *right)
     if (term->low > 0 || term->high < 0 || term->kind == TERM_CONSTANT)
         return term == terms->no ? terms->yes : terms->no;
     Wide divisor = sum_divisor(term);
-    if (sum_constant(term) % divisor != 0)
+    if (divisor != 1 && sum_constant(term) % divisor != 0)
         return terms->no;
     term = sum_divided(terms, term, sum_factor(term, 0) < 0 ? -divisor : divisor);
     if (sum_count(term) == 1 && term_is_condition(sum_monomial(term, 0)))
@@ -57,7 +57,7 @@ Term *term_truth(Terms *terms, Term *value)
     return term_is_condition(value) ? value : term_not(terms, term_equal(terms, value, terms->no));
 }
 
-Term *term_not(Terms *terms, Term *condition)
+static Term *negation_of(Terms *terms, Term *condition)
 {
     switch (condition->kind) {
     case TERM_CONSTANT:
@@ -70,6 +70,13 @@ Term *term_not(Terms *terms, Term *condition)
     default:
         return unary(terms, TERM_NOT, condition);
     }
+}
+
+Term *term_not(Terms *terms, Term *condition)
+{
+    if (!condition->negation)
+        condition->negation = negation_of(terms, condition);
+    return condition->negation;
 }
 
 /* Whether the chain has this conjunct, or begins with this chain. */
@@ -89,10 +96,11 @@ static Term *append(Terms *terms, Term *chain, Term *rest)
         return chain == terms->yes ? rest : chain;
     if (rest->kind == TERM_AND)
         return append(terms, append(terms, chain, rest->operands[0]), rest->operands[1]);
-    return term_intern(terms, (Term){.kind = TERM_AND, .operands = (Term *[]){chain, rest}, .count = 2});
+    return term_compound(terms, TERM_AND, 0, (Term *[]){chain, rest}, NULL, 2);
 }
 
 /* Disjunctions are simplified only `levels` deep: they share parts, so a full walk may take exponential time.
+ * Of a very long conjunction, only the last part is looked at.
  */
 static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
 {
@@ -102,7 +110,9 @@ static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
         return terms->yes;
     if (condition->kind == TERM_AND) {
         Term *last = given(terms, condition->operands[1], known, levels);
+        bool is_too_long = (size_t)condition->length * known->length > MAX_COMPARISONS;
         return last == terms->no ? last
+               : is_too_long     ? condition
                                  : append(terms, given(terms, condition->operands[0], known, levels), last);
     }
     if (levels > 0 && condition->kind == TERM_NOT && condition->operands[0]->kind == TERM_AND)

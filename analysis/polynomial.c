@@ -5,26 +5,6 @@ enum { MAX_MONOMIALS = 64, MAX_DEGREE = 6 };
 
 #define MAX_FACTOR ((Wide)1 << 90)
 
-Wide sum_constant(const Term *term)
-{
-    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->value : 0;
-}
-
-unsigned sum_count(const Term *term)
-{
-    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->count : 1;
-}
-
-Term *sum_monomial(const Term *term, unsigned at)
-{
-    return term->kind == TERM_SUM ? term->operands[at] : (Term *)term;
-}
-
-Wide sum_factor(const Term *term, unsigned at)
-{
-    return term->kind == TERM_SUM ? term->factors[at] : 1;
-}
-
 Wide sum_factor_of(const Term *term, const Term *monomial)
 {
     for (unsigned i = 0; i < sum_count(term); i++)
@@ -43,9 +23,22 @@ Term *monomial_atom(const Term *monomial, unsigned at)
     return monomial->kind == TERM_PRODUCT ? monomial->operands[at] : (Term *)monomial;
 }
 
+static bool is_narrow(Wide value)
+{
+    return value == (int32_t)value;
+}
+
+/* Wide numbers are rare, and their division is slow. */
+static Wide quotient_of(Wide dividend, Wide divisor)
+{
+    return is_narrow(dividend) && is_narrow(divisor) && divisor > 0 ? (int32_t)dividend / (int32_t)divisor
+                                                                    : dividend / divisor;
+}
+
 Wide floor_divide(Wide dividend, Wide divisor)
 {
-    return dividend / divisor - (dividend % divisor != 0 && (dividend < 0) != (divisor < 0));
+    Wide quotient = quotient_of(dividend, divisor);
+    return quotient - (quotient * divisor != dividend && (dividend < 0) != (divisor < 0));
 }
 
 static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *factors, unsigned count)
@@ -54,14 +47,15 @@ static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *facto
         return term_constant(terms, constant);
     if (count == 1 && constant == 0 && factors[0] == 1)
         return monomials[0];
-    return term_intern(
-        terms,
-        (Term){
-            .kind = TERM_SUM, .value = constant, .operands = monomials, .factors = factors, .count = count});
+    return term_compound(terms, TERM_SUM, constant, monomials, factors, count);
 }
 
 static bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
 {
+    if (is_narrow(base) && is_narrow(value) && is_narrow(factor)) {
+        *result = (int64_t)base + (int64_t)value * (int64_t)factor;
+        return true;
+    }
     return !__builtin_mul_overflow(value, factor, result) && !__builtin_add_overflow(*result, base, result) &&
            *result > -MAX_FACTOR && *result < MAX_FACTOR;
 }
@@ -72,6 +66,10 @@ static Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
     Term *monomials[2 * MAX_MONOMIALS];
     Wide factors[2 * MAX_MONOMIALS], constant = 0;
     unsigned count = 0, l = 0, r = 0;
+    if (right == terms->no || factor == 0)
+        return left;
+    if (left == terms->no && factor == 1)
+        return right;
     while (l < sum_count(left) || r < sum_count(right)) {
         unsigned a = l < sum_count(left) ? sum_monomial(left, l)->id : G_MAXUINT;
         unsigned b = r < sum_count(right) ? sum_monomial(right, r)->id : G_MAXUINT;
@@ -103,8 +101,8 @@ Term *term_subtract(Terms *terms, Term *left, Term *right)
 
 Term *term_scale(Terms *terms, Term *term, Wide factor)
 {
-    return or_applied(terms, combine(terms, terms->no, term, factor), OP_MULTIPLY, term,
-                      term_constant(terms, factor));
+    Term *result = combine(terms, terms->no, term, factor);
+    return result ? result : or_applied(terms, NULL, OP_MULTIPLY, term, term_constant(terms, factor));
 }
 
 Term *term_plus(Terms *terms, Term *term, Wide constant)
@@ -157,9 +155,9 @@ Term *term_multiply(Terms *terms, Term *left, Term *right)
 Wide sum_divisor(const Term *term)
 {
     Wide divisor = 0;
-    for (unsigned i = 0; i < sum_count(term); i++) {
+    for (unsigned i = 0; i < sum_count(term) && divisor != 1; i++) {
         for (Wide other = ABS(sum_factor(term, i)); other != 0;) {
-            Wide rest = divisor % other;
+            Wide rest = divisor - quotient_of(divisor, other) * other;
             divisor = other;
             other = rest;
         }
@@ -172,9 +170,11 @@ Term *sum_divided(Terms *terms, Term *term, Wide divisor)
     Term *monomials[MAX_MONOMIALS];
     Wide factors[MAX_MONOMIALS];
     unsigned count = sum_count(term);
+    if (divisor == 1)
+        return term;
     for (unsigned i = 0; i < count; i++) {
         monomials[i] = sum_monomial(term, i);
-        factors[i] = sum_factor(term, i) / divisor;
+        factors[i] = quotient_of(sum_factor(term, i), divisor);
     }
     return make_sum(terms, floor_divide(sum_constant(term), divisor), monomials, factors, count);
 }

@@ -1,6 +1,8 @@
 /* Searching and rewriting terms. Each shared part is visited once. */
 #include "analysis/term.h"
 
+enum { FEW_PARTS = 8 };
+
 static Term *find(Term *term, TermTest *test, const void *data, unsigned visit)
 {
     if (term->visit == visit)
@@ -87,37 +89,38 @@ static Term *rebuild(Terms *terms, const Term *term, Term **parts)
     }
 }
 
-static Term *rewrite(Terms *terms, Term *term, TermRule *rule, void *data, GHashTable *done)
+/* A rule that rewrites a term itself only makes this do some work again. */
+static Term *rewrite(Terms *terms, Term *term, TermRule *rule, void *data, unsigned rewriting)
 {
-    Term *result = g_hash_table_lookup(done, term);
-    if (result)
-        return result;
-    result = rule(terms, term, data);
+    if (term->rewriting == rewriting)
+        return term->rewritten;
+    Term *result = rule(terms, term, data);
     if (!result && !term_is_leaf(term) && term->count > 0) {
-        g_autofree Term **parts = g_new0(Term *, MAX(term->count, 3));
+        Term *few[FEW_PARTS] = {0};
+        g_autofree Term **many = term->count > FEW_PARTS ? g_new0(Term *, term->count) : NULL;
+        Term **parts = many ? many : few;
         bool is_changed = false;
         for (unsigned i = 0; i < term->count; i++) {
-            parts[i] = rewrite(terms, term->operands[i], rule, data, done);
+            parts[i] = rewrite(terms, term->operands[i], rule, data, rewriting);
             is_changed |= parts[i] != term->operands[i];
         }
         result = is_changed ? rebuild(terms, term, parts) : term;
     }
-    result = result ? result : term;
-    g_hash_table_insert(done, term, result);
-    return result;
+    term->rewriting = rewriting;
+    term->rewritten = result ? result : term;
+    return term->rewritten;
 }
 
 Term *term_rewrite(Terms *terms, Term *term, TermRule *rule, void *data)
 {
-    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    return rewrite(terms, term, rule, data, done);
+    return rewrite(terms, term, rule, data, ++terms->rewriting);
 }
 
 static Term *replace_one(Terms *terms, Term *term, void *data)
 {
     (void)terms;
     Term **pair = data;
-    return term == pair[0] ? pair[1] : NULL;
+    return term == pair[0] ? pair[1] : term->depth < pair[0]->depth ? term : NULL;
 }
 
 Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement)
@@ -135,6 +138,8 @@ static Term *copy_leaf(Terms *terms, Term *term, void *data)
     const Copying *copying = data;
     if (term->depth < copying->depth)
         return term;
+    if (term->copies[copying->side - 1] && term->copy_depths[copying->side - 1] == copying->depth)
+        return term->copies[copying->side - 1];
     if (!term_is_leaf(term))
         return NULL;
     return term_intern(terms, (Term){.kind = TERM_COPY,
@@ -148,5 +153,7 @@ static Term *copy_leaf(Terms *terms, Term *term, void *data)
 
 Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side)
 {
-    return term_rewrite(terms, term, copy_leaf, &(Copying){depth, side});
+    term->copies[side - 1] = term_rewrite(terms, term, copy_leaf, &(Copying){depth, side});
+    term->copy_depths[side - 1] = depth;
+    return term->copies[side - 1];
 }

@@ -1,6 +1,7 @@
 #include "analysis/solver.h"
 
 #include "analysis/encoding.h"
+#include "analysis/shortcut.h"
 
 #include <isl/ast_build.h>
 #include <isl/id.h>
@@ -23,7 +24,8 @@ enum { EVERYDAY_SIZE = 1 << 20 };
 
 struct Solver {
     Terms *terms;
-    isl_ctx *context;
+    isl_ctx *context; /* NULL until it is needed */
+    Shortcut *shortcut;
     GHashTable *answers; /* Term -> yes if it never holds, else no */
     long work;
 };
@@ -32,17 +34,18 @@ Solver *solver_new(Terms *terms)
 {
     Solver *solver = g_new0(Solver, 1);
     solver->terms = terms;
-    solver->context = isl_ctx_alloc();
+    solver->shortcut = shortcut_new(terms);
     solver->answers = g_hash_table_new(NULL, NULL);
-    isl_options_set_on_error(solver->context, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(solver->context, MAX_OPERATIONS);
+
     return solver;
 }
 
 void solver_free(Solver *solver)
 {
     g_hash_table_unref(solver->answers);
-    isl_ctx_free(solver->context);
+    shortcut_free(solver->shortcut);
+    if (solver->context)
+        isl_ctx_free(solver->context);
     g_free(solver);
 }
 
@@ -71,6 +74,11 @@ static bool is_inhabited(__isl_keep isl_set *set)
 
 static Encoding *begin(Solver *solver, Term *const *conditions, unsigned count)
 {
+    if (!solver->context) {
+        solver->context = isl_ctx_alloc();
+        isl_options_set_on_error(solver->context, ISL_ON_ERROR_CONTINUE);
+        isl_ctx_set_max_operations(solver->context, MAX_OPERATIONS);
+    }
     isl_ctx_reset_operations(solver->context);
     isl_ctx_reset_error(solver->context);
     return solver_is_spent(solver) ? NULL : encoding_new(solver->context, solver->terms, conditions, count);
@@ -143,6 +151,17 @@ static __isl_give isl_set *intersect_all(Solver *solver, Encoding *encoding, con
     return set;
 }
 
+static bool isl_says_never(Solver *solver, const GPtrArray *parts)
+{
+    g_autoptr(Encoding) encoding = begin(solver, (Term **)parts->pdata, parts->len);
+    isl_set *set = encoding ? intersect_all(solver, encoding, parts) : NULL;
+    bool is_never = set && is_empty(set);
+    if (isl_ctx_last_error(solver->context) == isl_error_quota)
+        solver->work -= FAILURE_WORK;
+    isl_set_free(set);
+    return is_never;
+}
+
 bool solver_never(Solver *solver, Term *condition)
 {
     Terms *terms = solver->terms;
@@ -150,14 +169,11 @@ bool solver_never(Solver *solver, Term *condition)
         return condition == terms->no;
     if (!g_hash_table_contains(solver->answers, condition) && !solver_is_spent(solver)) {
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
-        g_autoptr(Encoding) encoding = begin(solver, (Term **)parts->pdata, parts->len);
-        isl_set *set = encoding ? intersect_all(solver, encoding, parts) : NULL;
-        bool is_never = set && is_empty(set);
-        if (isl_ctx_last_error(solver->context) == isl_error_quota)
-            solver->work -= FAILURE_WORK;
+        Answer answer = shortcut_solve(solver->shortcut, parts, NULL, &solver->work);
+        bool is_never = answer == ANSWER_UNSURE ? isl_says_never(solver, parts) : answer == ANSWER_NO;
+        solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
         if (is_never || !solver_is_spent(solver))
             g_hash_table_insert(solver->answers, condition, is_never ? terms->yes : terms->no);
-        isl_set_free(set);
     }
     return g_hash_table_lookup(solver->answers, condition) == terms->yes;
 }
@@ -178,12 +194,16 @@ static __isl_give isl_set *fix_small(__isl_take isl_set *set, unsigned at, Wide 
 
 GHashTable *solver_example(Solver *solver, Term *condition)
 {
-    g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
-    g_autoptr(Encoding) encoding =
-        condition == solver->terms->no ? NULL : begin(solver, (Term **)parts->pdata, parts->len);
-    if (!encoding)
+    if (condition == solver->terms->no || solver_is_spent(solver))
         return NULL;
+    g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    Answer answer = shortcut_solve(solver->shortcut, parts, values, &solver->work);
+    solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
+    g_autoptr(Encoding) encoding =
+        answer == ANSWER_UNSURE ? begin(solver, (Term **)parts->pdata, parts->len) : NULL;
+    if (!encoding)
+        return answer == ANSWER_YES ? g_steal_pointer(&values) : NULL;
     const GPtrArray *unknowns = encoding_unknowns(encoding);
     isl_set *set = intersect_all(solver, encoding, parts);
     bool is_found = is_inhabited(set);

@@ -3,32 +3,20 @@
 
 #include <limits.h>
 
-enum { MAX_PIECES = 1 << 14 };
+enum { MAX_PIECES = 1 << 14, FIRST_SLOTS = 256 };
 
-static guint hash_term(const void *term)
-{
-    return ((const Term *)term)->hash;
-}
-
-static gboolean same_shape(const void *left, const void *right)
-{
-    const Term *a = left, *b = right;
-    if (a->kind != b->kind || a->count != b->count || a->value != b->value || a->data != b->data ||
-        a->run != b->run)
-        return false;
-    if (a->type != b->type && !types_are_alike(a->type, b->type))
-        return false;
-    for (unsigned i = 0; i < a->count; i++)
-        if (a->operands[i] != b->operands[i] || (a->factors && a->factors[i] != b->factors[i]))
-            return false;
-    return true;
-}
+/* The hash is kept beside the term, so that a search touches few terms. */
+struct Slot {
+    Term *term;
+    unsigned hash;
+};
 
 Terms *terms_new(Arena *arena)
 {
     Terms *terms = ARENA_NEW(arena, Terms, 1);
     terms->arena = arena;
-    terms->known = g_hash_table_new(hash_term, same_shape);
+    terms->slot_count = FIRST_SLOTS;
+    terms->slots = g_new0(struct Slot, FIRST_SLOTS);
     terms->no = term_constant(terms, 0);
     terms->yes = term_constant(terms, 1);
     return terms;
@@ -36,7 +24,7 @@ Terms *terms_new(Arena *arena)
 
 void terms_free(Terms *terms)
 {
-    g_hash_table_unref(terms->known);
+    g_free(terms->slots);
 }
 
 Wide type_lowest(const Type *type)
@@ -56,6 +44,8 @@ Wide type_highest(const Type *type)
 static Wide bound_product(Wide a, Wide b)
 {
     Wide product = 0;
+    if (a == (int32_t)a && b == (int64_t)b)
+        return (Wide)(int64_t)a * (int64_t)b;
     if (__builtin_mul_overflow(a, b, &product))
         return (a < 0) == (b < 0) ? UNBOUNDED : -UNBOUNDED;
     return CLAMP(product, -UNBOUNDED, UNBOUNDED);
@@ -119,34 +109,109 @@ static unsigned count_pieces(const Term *term)
     return pieces;
 }
 
-Term *term_intern(Terms *terms, Term shape)
+static inline unsigned hash_of(TermKind kind, Wide value, guintptr own, Term *const *operands,
+                               const Wide *factors, unsigned count)
 {
-    unsigned hash =
-        shape.kind * 31U + (unsigned)shape.value + g_direct_hash(shape.data) + g_direct_hash(shape.run);
-    for (unsigned i = 0; i < shape.count; i++)
-        hash = (hash * 1000003U + shape.operands[i]->id) * 31U +
-               (shape.factors ? (unsigned)shape.factors[i] : 0);
-    shape.hash = hash;
-    Term *term = g_hash_table_lookup(terms->known, &shape);
-    if (term)
-        return term;
-    term = arena_copy(terms->arena, &shape, sizeof shape);
-    if (shape.count > 0)
-        term->operands = arena_copy(terms->arena, shape.operands, shape.count * sizeof(Term *));
-    if (shape.factors)
-        term->factors = arena_copy(terms->arena, shape.factors, shape.count * sizeof(Wide));
-    for (unsigned i = 0; i < shape.count; i++)
-        term->depth = MAX(term->depth, shape.operands[i]->depth);
-    term->id = g_hash_table_size(terms->known);
+    const guint64 odd = 0x9e3779b97f4a7c15U;
+    guint64 hash = (((guint64)value * odd + own) * odd + kind) * odd;
+    for (unsigned i = 0; i < count; i++)
+        hash =
+            ((hash ^ hash >> 32) + (guintptr)operands[i] + (factors ? (guint64)factors[i] << 40 : 0)) * odd;
+    return (unsigned)(hash >> 32);
+}
+
+static inline bool has_parts(const Term *term, TermKind kind, Wide value, Term *const *operands,
+                             const Wide *factors, unsigned count)
+{
+    bool is_same = term->kind == kind && term->count == count && term->value == value;
+    for (unsigned i = 0; i < count && is_same; i++)
+        is_same = term->operands[i] == operands[i] && (!factors || term->factors[i] == factors[i]);
+    return is_same;
+}
+
+static void put_in_slot(Terms *terms, struct Slot slot)
+{
+    unsigned at = slot.hash;
+    while (terms->slots[at & (terms->slot_count - 1)].term)
+        at++;
+    terms->slots[at & (terms->slot_count - 1)] = slot;
+}
+
+static void grow_table(Terms *terms)
+{
+    g_autofree struct Slot *old = terms->slots;
+    unsigned count = terms->slot_count;
+    terms->slot_count *= 4;
+    terms->slots = g_new0(struct Slot, terms->slot_count);
+    for (unsigned i = 0; i < count; i++)
+        if (old[i].term)
+            put_in_slot(terms, old[i]);
+}
+
+static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
+{
+    Term *term = arena_copy(terms->arena, shape, sizeof *shape);
+    if (term->count > 0)
+        term->operands = arena_copy(terms->arena, shape->operands, term->count * sizeof(Term *));
+    if (term->factors)
+        term->factors = arena_copy(terms->arena, shape->factors, term->count * sizeof(Wide));
+    term->is_bound = term->kind == TERM_COPY && term->value == SIDE_BOUND;
+    term->rewriting = 0;
+    term->copies[0] = term->copies[1] = term->negation = NULL;
+    for (unsigned i = 0; i < term->count; i++) {
+        term->depth = MAX(term->depth, term->operands[i]->depth);
+        term->is_bound |= term->operands[i]->is_bound;
+    }
+    term->length = term->kind == TERM_AND ? term->operands[0]->length + 1 : 1;
+    term->id = terms->count++;
     term->pieces = count_pieces(term);
     set_interval(term);
-    g_hash_table_add(terms->known, term);
+    if (terms->count > terms->slot_count / 2)
+        grow_table(terms);
+    put_in_slot(terms, (struct Slot){term, hash});
     return term;
+}
+
+Term *term_intern(Terms *terms, Term shape)
+{
+    unsigned hash = hash_of(shape.kind, shape.value, (guintptr)shape.data + (guintptr)shape.run,
+                            shape.operands, shape.factors, shape.count);
+    for (unsigned at = hash;; at++) {
+        struct Slot slot = terms->slots[at & (terms->slot_count - 1)];
+        if (!slot.term)
+            return add_term(terms, &shape, hash);
+        if (slot.hash == hash &&
+            has_parts(slot.term, shape.kind, shape.value, shape.operands, shape.factors, shape.count) &&
+            slot.term->data == shape.data && slot.term->run == shape.run &&
+            (slot.term->type == shape.type || types_are_alike(slot.term->type, shape.type)))
+            return slot.term;
+    }
+}
+
+Term *term_compound(Terms *terms, TermKind kind, Wide value, Term **operands, Wide *factors, unsigned count)
+{
+    unsigned hash = hash_of(kind, value, 0, operands, factors, count);
+    for (unsigned at = hash;; at++) {
+        struct Slot slot = terms->slots[at & (terms->slot_count - 1)];
+        if (!slot.term)
+            return add_term(
+                terms,
+                &(Term){
+                    .kind = kind, .value = value, .operands = operands, .factors = factors, .count = count},
+                hash);
+        if (slot.hash == hash && has_parts(slot.term, kind, value, operands, factors, count))
+            return slot.term;
+    }
 }
 
 Term *term_constant(Terms *terms, Wide value)
 {
-    return term_intern(terms, (Term){.kind = TERM_CONSTANT, .value = value});
+    if (value < -SMALL_CONSTANTS || value >= SMALL_CONSTANTS)
+        return term_compound(terms, TERM_CONSTANT, value, NULL, NULL, 0);
+    Term **known = &terms->small[value + SMALL_CONSTANTS];
+    if (!*known)
+        *known = term_compound(terms, TERM_CONSTANT, value, NULL, NULL, 0);
+    return *known;
 }
 
 bool term_is_leaf(const Term *term)

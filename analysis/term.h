@@ -77,13 +77,24 @@ struct Term {
     Wide low, high;   /* its value lies between these */
     unsigned depth;   /* it may change with each of this many loops around it */
     unsigned pieces;  /* roughly how many cases isl needs for it */
-    unsigned id, hash, visit;
+    unsigned length;  /* of a conjunction, how many parts it has; else 1 */
+    bool is_bound;    /* a part of it is an atom that TERM_EXISTS binds */
+    unsigned id, visit;
+    /* Its latest result of term_rewrite, with that call's number; and of term_copy, by side, with the depth.
+     */
+    unsigned rewriting, copy_depths[2];
+    Term *rewritten, *copies[2];
+    Term *negation; /* NULL until it is needed */
 };
+
+enum { SMALL_CONSTANTS = 128 };
 
 typedef struct {
     Arena *arena;
-    GHashTable *known;
-    unsigned visit;
+    struct Slot *slots; /* open addressing: a search makes no shape and calls no function */
+    unsigned slot_count, count;
+    Term *small[2 * SMALL_CONSTANTS];
+    unsigned visit, rewriting;
     Term *no, *yes; /* also 0 and 1 */
 } Terms;
 
@@ -93,6 +104,8 @@ void terms_free(Terms *terms);
 /* The one term with this shape. A leaf's shape gives its depth; its interval is that of its type if `low`
  * equals `high`. */
 Term *term_intern(Terms *terms, Term shape);
+/* The same for a constant, a sum, or a condition. `factors` is NULL unless it is a sum. */
+Term *term_compound(Terms *terms, TermKind kind, Wide value, Term **operands, Wide *factors, unsigned count);
 Term *term_constant(Terms *terms, Wide value);
 bool term_is_leaf(const Term *term);
 bool term_is_condition(const Term *term);
@@ -106,10 +119,26 @@ Term *term_multiply(Terms *terms, Term *left, Term *right);
 Term *term_scale(Terms *terms, Term *term, Wide factor);
 Term *term_plus(Terms *terms, Term *term, Wide constant);
 /* Any term seen as a sum: a constant, and monomials with their factors. */
-Wide sum_constant(const Term *term);
-unsigned sum_count(const Term *term);
-Term *sum_monomial(const Term *term, unsigned at);
-Wide sum_factor(const Term *term, unsigned at);
+static inline Wide sum_constant(const Term *term)
+{
+    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->value : 0;
+}
+
+static inline unsigned sum_count(const Term *term)
+{
+    return term->kind == TERM_SUM || term->kind == TERM_CONSTANT ? term->count : 1;
+}
+
+static inline Term *sum_monomial(const Term *term, unsigned at)
+{
+    return term->kind == TERM_SUM ? term->operands[at] : (Term *)term;
+}
+
+static inline Wide sum_factor(const Term *term, unsigned at)
+{
+    return term->kind == TERM_SUM ? term->factors[at] : 1;
+}
+
 Wide sum_factor_of(const Term *term, const Term *monomial);
 Wide sum_divisor(const Term *term);                        /* the greatest common divisor of the factors */
 Term *sum_divided(Terms *terms, Term *term, Wide divisor); /* the constant is rounded down */

@@ -3,11 +3,13 @@
 #define ANALYSIS_TRIAL_H
 
 #include "analysis/fold.h"
+#include "analysis/inequalities.h"
 #include "analysis/prover.h"
 
 typedef struct {
     const Event *event;
     Term *offset; /* from its base */
+    int64_t unit; /* the divisor of the offset's factors; -1 if a number in it is huge */
     Term *guard;  /* less what holds before the loop */
     Term *bounds; /* its subscripts lie within their arrays */
     bool is_write;
@@ -62,8 +64,6 @@ typedef struct {
     Order order;
     Term *also; /* a further condition on the first */
 } Pair;
-
-typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
 
 /* judge.c */
 /* The machine stands just before the loop's first test. `irregular` is a jump that keeps it from being run.

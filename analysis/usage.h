@@ -5,8 +5,9 @@
 #include "frontend/program.h"
 
 typedef struct {
-    bool is_exposed; /* a pointer may lead to it */
-    bool is_written; /* other than by its initialiser */
+    bool is_exposed;       /* a pointer may lead to it */
+    bool is_written;       /* other than by its initialiser */
+    GHashTable *dead_ends; /* Node: some loops after which nothing reads it; or NULL */
 } VariableUse;
 
 /* All that a call may do, with the calls that it makes in turn. */

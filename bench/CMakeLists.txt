@@ -13,3 +13,9 @@ target_link_libraries(uncertainty PRIVATE internals)
 
 add_executable(exercises exercises/main.c exercises/grammar.c expand.c)
 target_link_libraries(exercises PRIVATE PkgConfig::GLIB)
+
+pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
+if(TARGET network AND OPENBLAS_FOUND)
+  add_executable(products products.c)
+  target_link_libraries(products PRIVATE PkgConfig::OPENBLAS internals network)
+endif()

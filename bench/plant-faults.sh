@@ -7,7 +7,7 @@ oracle=$(cd "${1:?usage: plant-faults.sh BUILD_FOLDER}" && pwd)/bench/oracle
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 
-cp -r "$root"/{CMakeLists.txt,analysis,cli,frontend,fusion,include,mlm} "$copy"
+cp -r "$root"/{CMakeLists.txt,analysis,cli,frontend,fusion,include,mlm,packaging} "$copy"
 cmake -S "$copy" -B "$copy/build" -DCMAKE_BUILD_TYPE=Debug -DBUILD_TESTING=OFF -DLOOPJURY_TRAINER=OFF >/dev/null
 status=0
 
@@ -32,12 +32,12 @@ plant() {
     printf '%s\n' "$original" >"$file"
 }
 
-plant "anti-dependences are ignored" dependence.c '{false, true, ORDER_FORWARD}' '{false, true, ORDER_BACKWARD}'
+plant "anti-dependences are ignored" dependence.c '{false, ORDER_FORWARD}' '{false, ORDER_BACKWARD}'
 plant "all pointers are apart" alias.c 'types_separate(machine, a, b) ||' 'true ||'
 plant "narrowing never wraps" operate.c 'return fits ? value' 'return true ? value'
-plant "no value outlives its loop" liveness.c 'return walk.is_read;' 'return false;'
+plant "no value outlives its loop" liveness.c 'return walk.reader != NULL;' 'return false;'
 plant "a guarded write covers any read" cover.c 'if (!term_find(terms, cover, is_bound_copy, NULL))' \
     'if (covering->is_proof) return terms->yes; if (!term_find(terms, cover, is_bound_copy, NULL))'
-plant "a reduction's running value may be used" reduction.c 'answer = MIN(answer, inside);' '(void)inside;'
+plant "a reduction's running value may be used" reduction.c 'return MIN(answer, inside);' 'return answer;'
 plant "a witness ignores guards" witness.c 'second(trial, pair->second->guard)' 'terms->yes'
 exit "$status"

@@ -5,7 +5,7 @@ set -euo pipefail
 loopjury=${LOOPJURY:-$(dirname "$0")/../build/loopjury}
 
 # Status 2 still comes with a report, and loops that an error may have touched count as unknown.
-{ "$loopjury" scan --no-mlm --format json "$@" || [[ $? == 2 ]]; } | jq -er '
+{ "$loopjury" scan --no-mlm --no-cache --format json "$@" || [[ $? == 2 ]]; } | jq -er '
     def percent($part; $whole): "\($part * 1000 / ([$whole, 1] | max) | round / 10)%";
     def shares($title): . as $all
         | "\($title): \(length) loops, " + (["parallel", "conditional", "sequential", "unknown"]

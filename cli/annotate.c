@@ -93,7 +93,7 @@ int command_annotate(char **arguments)
                                                 : "--in-place and -o exclude each other");
     if (!review_prepare(&review))
         return STATUS_TROUBLE;
-    g_autoptr(cJSON) answers = run_workers(review.sources, (unsigned)review.arguments.jobs, annotate_one,
+    g_autoptr(cJSON) answers = run_workers(review.sources, &review.arguments, annotate_one,
                                            &(Annotating){review.scanner, takes_conditional, least_work});
     g_autoptr(GString) patch = is_in_place ? NULL : g_string_new(NULL);
     status = apply(answers, patch);

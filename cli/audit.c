@@ -157,8 +157,8 @@ static int hear_claims(const Audit *audit, const Tool *tool, cJSON *report)
     for (unsigned i = 0; i < review->sources->len; i++)
         if (has_lanes_in_doubt(tool->claims, review->sources->pdata[i]))
             g_ptr_array_add(doubted, review->sources->pdata[i]);
-    g_autoptr(cJSON) answers = run_workers(doubted, (unsigned)review->arguments.jobs, ask_of_lanes,
-                                           &(Question){tool->claims, review->scanner});
+    g_autoptr(cJSON) answers =
+        run_workers(doubted, &review->arguments, ask_of_lanes, &(Question){tool->claims, review->scanner});
     take_lane_judgements(tool->claims, answers);
     audit_claims(report, tool->name, tool->claims);
     for (unsigned i = 0; i < tool->claims->faults->len; i++)

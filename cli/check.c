@@ -34,6 +34,10 @@ static const char *misuse(const Check *check)
                                 review->format || review->arguments.output))
         return "--write-baseline goes with none of --baseline, --changed-since, --fix, --diff, --format and "
                "-o";
+    if (review->shard && (check->new_baseline || check->fixes || check->shows_diff))
+        return "--shard goes with none of --write-baseline, --fix and --diff";
+    if (review->shard && (check->baseline || check->since))
+        return "give --baseline and --changed-since to `loopjury merge`, not to a shard";
     return NULL;
 }
 
@@ -97,6 +101,8 @@ static int gate(Check *check)
 {
     Review *review = &check->review;
     Level failing = check->fail_on ? level_named(check->fail_on) : review->scanner->config.fail_on;
+    if (review->shard)
+        return review_shard(review, failing);
     g_autoptr(loopjury_report) report = run_check(check);
     g_autoptr(GString) patch = check->shows_diff ? g_string_new(NULL) : NULL;
     bool is_good = !report || !(check->fixes || patch) || repair_files(report, patch);
@@ -115,7 +121,7 @@ static int gate(Check *check)
 
 int command_check(char **arguments)
 {
-    g_auto(Check) check = {0};
+    g_auto(Check) check = {.review.has_shards = true};
     const GOptionEntry entries[] = {
         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &check.fail_on,
          "Fail on error (the default), warning or note", "LEVEL"},

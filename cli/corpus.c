@@ -42,7 +42,7 @@ static cJSON *list_keys(const Source *source, const void *flags)
 static GHashTable *read_exclusions(char **paths, const Arguments *arguments)
 {
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)paths, false);
-    g_autoptr(cJSON) files = run_workers(sources, (unsigned)arguments->jobs, list_keys, arguments->flags);
+    g_autoptr(cJSON) files = run_workers(sources, arguments, list_keys, arguments->flags);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tell_errors(files);
     for (const cJSON *file = files->child; file; file = file->next) {
@@ -141,6 +141,6 @@ int command_corpus(char **arguments)
     g_autoptr(GPtrArray) chosen = first_of_each_folder(sources, (unsigned)limit);
     Request request = {(const char *const *)parsed.flags,
                        {(unsigned)variant, whole_program, group, table, excluded}};
-    g_autoptr(cJSON) files = run_workers(chosen, (unsigned)parsed.jobs, label_source, &request);
+    g_autoptr(cJSON) files = run_workers(chosen, &parsed, label_source, &request);
     return write_corpus(files, (unsigned)variant, parsed.output);
 }

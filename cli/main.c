@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <locale.h>
+#include <signal.h>
 
 static const struct {
     const char *name, *summary;
@@ -12,9 +13,11 @@ static const struct {
     {"audit", "Find what automatic parallelizers got wrong, and what they missed", command_audit},
     {"annotate", "Add the proved directives to a program", command_annotate},
     {"eval", "Measure the jurors and other tools against labelled loops", command_eval},
+    {"merge", "Join the shards of a scan or a check", command_merge},
     {"tokens", "Show a program as labelled, normalised tokens", command_tokens},
     {"corpus", "Label the loops of programs, for training", command_corpus},
     {"train", "Train a model on a corpus", command_train},
+    {"export", "Write a model to a file, also with 8-bit weights", command_export},
 };
 
 static char *usage(void)
@@ -48,6 +51,7 @@ static char **with_jobs_apart(char **arguments)
 int main(int count, char **arguments)
 {
     (void)setlocale(LC_CTYPE, "");
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that it is an error, which leaves no part of a file */
     g_autofree char *help = usage();
     if (count < 2) {
         g_printerr("%s", help);

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void say(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
@@ -64,43 +66,59 @@ bool output_is_usable(const char *path, const GPtrArray *sources)
                  g_file_test(path, G_FILE_TEST_IS_DIR) ? "it is a folder" : "its folder does not exist");
         return false;
     }
-    for (unsigned i = 0; i < sources->len; i++)
+    for (unsigned i = 0; sources && i < sources->len; i++)
         if (!output_spares(path, ((const Source *)sources->pdata[i])->path))
             return false;
     return true;
 }
 
-static bool write_stream(FILE *stream, const char *name, const char *text)
+static bool write_stream(FILE *stream, const char *name, const char *bytes, size_t size)
 {
-    bool is_written = stream && fputs(text, stream) != EOF && fflush(stream) == 0;
+    bool is_written = stream && fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0;
     if (!is_written)
         complain("%s: %s", name, g_strerror(errno));
     return is_written;
 }
 
-bool output_write(const char *path, const char *text)
+static bool replace_file(const char *path, const char *bytes, size_t size)
 {
-    if (!path)
-        return write_stream(stdout, "standard output", text);
-    /* A device or a pipe cannot be replaced, and a link stays a link. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        FILE *stream = fopen(path, "w");
-        bool is_written = write_stream(stream, path, text);
-        return stream && fclose(stream) == 0 && is_written;
-    }
     g_autofree char *real = realpath(path, NULL);
     g_autoptr(GError) error = NULL;
     GStatBuf old;
     bool exists = real && g_stat(real, &old) == 0;
     if (exists && g_access(real, W_OK) != 0)
         return !complain("%s: %s", path, g_strerror(errno));
-    if (!g_file_set_contents(real ? real : path, text, -1, &error))
+    if (!g_file_set_contents(real ? real : path, bytes, (gssize)size, &error))
         return !complain("%s: %s", path, error->message);
     /* Only root may give a file away, so for others the owner may change. */
     if (exists && chown(real, old.st_uid, old.st_gid) != 0)
         old.st_mode &= ~(mode_t)(S_ISUID | S_ISGID);
     return !exists || g_chmod(real, old.st_mode & ALLPERMS) == 0 ||
            !complain("%s: %s", path, g_strerror(errno));
+}
+
+bool output_write_bytes(const char *path, const char *bytes, size_t size)
+{
+    if (!path)
+        return write_stream(stdout, "standard output", bytes, size);
+    /* A device or a pipe cannot be replaced, and a link stays a link. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        FILE *stream = fopen(path, "w");
+        bool is_written = write_stream(stream, path, bytes, size);
+        return stream && fclose(stream) == 0 && is_written;
+    }
+    /* An interrupt waits until the temporary file is gone. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    bool is_written = replace_file(path, bytes, size);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_written;
+}
+
+bool output_write(const char *path, const char *text)
+{
+    return output_write_bytes(path, text, strlen(text));
 }
 
 bool output_has_colour(const char *path)

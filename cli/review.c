@@ -1,20 +1,10 @@
-/* What the commands that analyse a project share: their options, the project's files, and the formats of a
- * report. */
+/* What the commands that analyse a project share: their options, the project's files, and their entries. */
+#include "cli/cache.h"
 #include "cli/cli.h"
-#include "fusion/html/html.h"
+#include "fusion/shard.h"
 
 /* An explanation costs a pass of the model for each token, so a page has only about so many unasked. */
 enum { PAGE_EXPLANATIONS = 200 };
-
-static const char *const report_formats[] = {"text", "json", "html", "sarif", "github", "gitlab", NULL};
-
-static char *listed(const char *const *words)
-{
-    GString *text = g_string_new(*words);
-    while (*++words)
-        g_string_append_printf(text, "%s%s", words[1] ? ", " : " or ", *words);
-    return g_string_free(text, FALSE);
-}
 
 bool review_is(const Review *review, const char *format)
 {
@@ -24,8 +14,7 @@ bool review_is(const Review *review, const char *format)
 bool review_parse(Review *review, char **arguments, const char *summary, const GOptionEntry *own, int *status)
 {
     review->formats = review->formats ? review->formats : report_formats;
-    g_autofree char *choices = listed(review->formats),
-                    *complaint = g_strconcat("--format must be ", choices, NULL);
+    g_autofree char *choices = listed(review->formats);
     const GOptionEntry shared[] = {
         {"build", 'p', 0, G_OPTION_ARG_FILENAME, &review->build,
          "Take files and flags from DIR/compile_commands.json", "DIR"},
@@ -39,15 +28,22 @@ bool review_parse(Review *review, char **arguments, const char *summary, const G
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &review->format, choices, "FORMAT"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &review->model, "Use this model, not the shipped one", "FILE"},
         {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &review->has_no_model, "Let only the prover vote", NULL},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &review->has_no_cache,
+         "Neither use nor keep results of other runs", NULL},
         {0},
     };
+    const GOptionEntry sharding[] = {{"shard", 0, 0, G_OPTION_ARG_FILENAME, &review->shard,
+                                      "Do one of N parts, for `loopjury merge`", "K/N"},
+                                     {0}};
     review->has_no_model = review->writes_no_report;
-    if (!arguments_parse_all(
-            &review->arguments, arguments, summary,
-            (const GOptionEntry *[]){own, shared, review->writes_no_report ? NULL : reporting, NULL}, status))
+    if (!arguments_parse_all(&review->arguments, arguments, summary,
+                             (const GOptionEntry *[]){own, shared,
+                                                      review->writes_no_report ? NULL : reporting,
+                                                      review->has_shards ? sharding : NULL, NULL},
+                             status))
         return false;
-    if (review->format && !g_strv_contains(review->formats, review->format))
-        *status = complain_of_usage(complaint);
+    if (!format_exists(review->format, review->formats))
+        *status = STATUS_TROUBLE;
     else if (review->model && review->has_no_model)
         *status = complain_of_usage("--model and --no-mlm exclude each other");
     return *status == STATUS_DONE;
@@ -89,12 +85,24 @@ bool review_prepare(Review *review)
 
 static cJSON *scan_source(const Source *source, const void *scanner)
 {
-    return entry_scan(scanner, source);
+    return entry_scan(scanner, source, NULL);
+}
+
+static cJSON *scan_unless_known(const Source *source, const void *cache)
+{
+    return cache_scan((Cache *)cache, source);
+}
+
+static cJSON *scan_sources(const Review *review, const GPtrArray *sources, const loopjury_scanner *scanner)
+{
+    g_autoptr(Cache) cache = review->has_no_cache ? NULL : cache_new(scanner);
+    return cache ? run_workers(sources, &review->arguments, scan_unless_known, cache)
+                 : run_workers(sources, &review->arguments, scan_source, scanner);
 }
 
 cJSON *review_sources(const Review *review, const GPtrArray *sources, const loopjury_scanner *scanner)
 {
-    return merge_entries(run_workers(sources, (unsigned)review->arguments.jobs, scan_source, scanner));
+    return merge_entries(scan_sources(review, sources, scanner));
 }
 
 cJSON *review_files(const Review *review)
@@ -104,18 +112,24 @@ cJSON *review_files(const Review *review)
 
 char *review_text(const Review *review, const loopjury_report *report)
 {
+    return report_text(report, review->format, review->scanner->only_directed,
+                       output_has_colour(review->arguments.output), review->shows_notes);
+}
 
-    bool has_colour = output_has_colour(review->arguments.output);
-    if (review_is(review, "text"))
-        return review->scanner->only_directed
-                   ? report_as_diagnostics(report->tree, has_colour, review->shows_notes)
-                   : loopjury_report_text(report, has_colour);
-    return review_is(review, "html")
-               ? report_as_html(review->scanner->only_directed ? "check" : "scan", report->tree, NULL)
-           : review_is(review, "json")   ? loopjury_report_json(report)
-           : review_is(review, "sarif")  ? report_as_sarif(report->tree)
-           : review_is(review, "github") ? report_as_github(report->tree, review->shows_notes)
-                                         : report_as_gitlab(report->tree);
+int review_shard(const Review *review, Level fail_on)
+{
+    unsigned number = 0, count = 0;
+    if (!shard_parse(review->shard, &number, &count))
+        return complain_of_usage("--shard must be K/N, with K from 1 to N");
+    if (review->format && !review_is(review, "json"))
+        return complain_of_usage("a shard is always JSON; give --format to `loopjury merge`");
+    g_autoptr(GPtrArray) own = shard_sources(review->sources, number, count);
+    g_autoptr(cJSON) shard =
+        shard_new(review->scanner, &(RunSettings){review->scanner->only_directed, fail_on, review->omissions},
+                  review->sources, number, count, scan_sources(review, own, review->scanner));
+    g_autofree char *text = json_printed(shard);
+    bool is_written = output_write(review->arguments.output, text);
+    return tell_errors(json_at(shard, "entries")) == STATUS_DONE && is_written ? STATUS_DONE : STATUS_TROUBLE;
 }
 
 int review_write(const Review *review, const loopjury_report *report, const char *text)
@@ -134,4 +148,5 @@ void review_clear(Review *review)
     g_free(review->config);
     g_free(review->format);
     g_free(review->model);
+    g_free(review->shard);
 }

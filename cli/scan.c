@@ -3,7 +3,7 @@
 
 int command_scan(char **arguments)
 {
-    g_auto(Review) review = {0};
+    g_auto(Review) review = {.has_shards = true};
     int status = STATUS_DONE;
     gboolean explains = FALSE;
     const GOptionEntry entries[] = {
@@ -23,6 +23,8 @@ int command_scan(char **arguments)
         return STATUS_TROUBLE;
     if (explains)
         review.scanner->explained = G_MAXUINT;
+    if (review.shard)
+        return review_shard(&review, LEVEL_ERROR);
     g_autoptr(loopjury_report) report = report_new(review_files(&review), &review.omissions);
     g_autofree char *text = review_text(&review, report);
     return review_write(&review, report, text);

@@ -62,7 +62,7 @@ int command_tokens(char **arguments)
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
     if (!variant_exists(variant) || !output_is_usable(parsed.output, sources))
         return STATUS_TROUBLE;
-    g_autoptr(cJSON) files = run_workers(sources, (unsigned)parsed.jobs, tokenise,
+    g_autoptr(cJSON) files = run_workers(sources, &parsed, tokenise,
                                          &(Request){(const char *const *)parsed.flags, (unsigned)variant});
     g_autoptr(GString) text = g_string_new(NULL);
     for (const cJSON *file = files->child; file; file = file->next) {

@@ -30,7 +30,7 @@ int command_train(char **arguments)
     if (!trainer)
         return complain(
             TRAINER
-            " was not built, as it needs libtorch; `./dev run train ...` installs that and builds it");
+            " was not found; install the package of that name, or in a checkout use `./dev run train ...`");
     arguments[0] = trainer;
     execv(trainer, arguments);
     return complain("%s: %s", trainer, g_strerror(errno));

@@ -1,128 +1,221 @@
-/* Worker processes. libclang crashes on some inputs, so it never runs in the main process. */
+/* Worker processes. libclang crashes on some inputs, so it never runs in the main process. A worker is sent
+ * the number of a source, and answers with its entry on one line. */
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Trees and terms are walked by recursion. Only the part of the stack that is used takes memory. */
 #define STACK_BYTES ((size_t)512 << 20)
 
+/* A worker that has grown by SPENT_MEGABYTES takes no further file, so that none pays for another's memory.
+ */
+enum { WATCH_MILLISECONDS = 50, SPENT_MEGABYTES = 128, KEPT_BYTES = 32 << 20 };
+
 typedef struct {
-    const Source *source;
-    Work *work;
-    const void *data;
-    unsigned index;
     pid_t process;
-    int pipe;
+    int socket;
+    unsigned index;
+    gint64 started;
+    long first_megabytes;
     GString *answer;
 } Worker;
 
-/* Returns NULL unless the answer was sent. */
-static void *send_answer(void *data)
+typedef struct {
+    const GPtrArray *sources;
+    const Arguments *arguments;
+    Work *work;
+    const void *data;
+    GArray *workers; /* Worker: all are busy */
+    cJSON **entries;
+    unsigned next, done;
+    int own_socket; /* in a worker */
+} Crew;
+
+static long resident_megabytes(pid_t process)
 {
-    Worker *worker = data;
-    g_autoptr(cJSON) entry = worker->work(worker->source, worker->data);
-    g_autofree char *text = cJSON_PrintUnformatted(entry);
-    FILE *stream = fdopen(worker->pipe, "w");
-    bool is_sent = stream && text && fputs(text, stream) != EOF;
-    return stream && fclose(stream) == 0 && is_sent ? worker : NULL;
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", (int)process), *text = NULL;
+    const char *second = g_file_get_contents(path, &text, NULL, NULL) ? strchr(text, ' ') : NULL;
+    return second ? (long)(g_ascii_strtoll(second, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20) : 0;
 }
 
-static G_NORETURN void be_worker(Worker *worker)
+static void *serve(void *data)
 {
+    const Crew *crew = data;
+    FILE *stream = fdopen(crew->own_socket, "w");
+    unsigned index = 0;
+    while (stream && recv(crew->own_socket, &index, sizeof index, MSG_WAITALL) == sizeof index) {
+        g_autoptr(cJSON) entry = crew->work(crew->sources->pdata[index], crew->data);
+        g_autofree char *text = cJSON_PrintUnformatted(entry);
+        struct rusage usage = {0};
+        getrusage(RUSAGE_SELF, &usage);
+        if (!text || fprintf(stream, "%ld %s\n", usage.ru_maxrss >> 10, text) < 0 || fflush(stream) != 0)
+            break;
+    }
+    _exit(0);
+}
+
+static G_NORETURN void be_worker(Crew *crew, pid_t parent)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(1);
+    for (unsigned i = 0; i < crew->workers->len; i++)
+        close(g_array_index(crew->workers, Worker, i).socket);
+    g_setenv("LIBCLANG_NOTHREADS", "1", TRUE); /* its own thread would have a small stack */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
     pthread_attr_t attributes;
     pthread_t thread = 0;
-    void *result = NULL;
     if (pthread_attr_init(&attributes) == 0 && pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-        pthread_create(&thread, &attributes, send_answer, worker) == 0)
-        pthread_join(thread, &result);
-    else
-        result = send_answer(worker);
-    _exit(result ? 0 : 1);
+        pthread_create(&thread, &attributes, serve, crew) == 0)
+        pthread_join(thread, NULL);
+    serve(crew);
+    _exit(1);
 }
 
-static bool start_worker(Worker *worker)
+/* If the worker is gone, the answer that fails to come tells so. */
+static void assign(Crew *crew, Worker *worker)
+{
+    worker->index = crew->next++;
+    worker->started = g_get_monotonic_time();
+    g_string_truncate(worker->answer, 0);
+    (void)send(worker->socket, &worker->index, sizeof worker->index, MSG_NOSIGNAL);
+}
+
+static bool hire(Crew *crew)
 {
     int ends[2];
-    if (pipe(ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    worker->process = fork();
-    worker->pipe = ends[worker->process == 0 ? 1 : 0];
-    close(ends[worker->process == 0 ? 0 : 1]);
-    if (worker->process == 0)
-        be_worker(worker);
-    if (worker->process < 0)
-        close(worker->pipe);
-    else
-        worker->answer = g_string_new(NULL);
-    return worker->process > 0;
+    pid_t parent = getpid(), process = fork();
+    close(ends[process == 0 ? 0 : 1]);
+    crew->own_socket = ends[1];
+    if (process == 0)
+        be_worker(crew, parent);
+    if (process < 0) {
+        close(ends[0]);
+        return false;
+    }
+    Worker worker = {.process = process,
+                     .socket = ends[0],
+                     .first_megabytes = resident_megabytes(process),
+                     .answer = g_string_new(NULL)};
+    assign(crew, &worker);
+    g_array_append_val(crew->workers, worker);
+    return true;
 }
 
-static cJSON *finish_worker(Worker *worker)
+/* Returns how it ended. */
+static int dismiss(Crew *crew, unsigned at)
 {
-    g_autoptr(GString) answer = worker->answer;
+    Worker *worker = &g_array_index(crew->workers, Worker, at);
     int status = 0;
-    close(worker->pipe);
+    kill(worker->process, SIGKILL);
+    close(worker->socket);
     while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
         continue;
-    cJSON *entry = status == 0 ? cJSON_ParseWithLength(answer->str, answer->len) : NULL;
-    if (entry)
-        return entry;
-    g_autofree char *message = g_strdup_printf(
-        "the analysis of this file crashed (%s); its code may be nested too deeply, or memory ran out",
-        WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no answer");
-    return entry_failed(worker->source->path, message);
+    g_string_free(worker->answer, TRUE);
+    g_array_remove_index(crew->workers, at);
+    return status;
 }
 
-/* Waits until some worker has more to say, and retires those that are done. Returns how many those are. */
-static unsigned listen_to(GArray *workers, cJSON **entries)
+static void settle(Crew *crew, unsigned index, cJSON *entry)
 {
-    unsigned count = workers->len;
-    g_autofree GPollFD *pipes = g_new0(GPollFD, count);
-    for (unsigned i = 0; i < count; i++)
-        pipes[i] = (GPollFD){g_array_index(workers, Worker, i).pipe, G_IO_IN, 0};
-    g_poll(pipes, count, -1);
-    for (unsigned i = count; i-- > 0;) {
-        Worker *worker = &g_array_index(workers, Worker, i);
-        char buffer[1 << 16];
-        ssize_t size = pipes[i].revents ? read(worker->pipe, buffer, sizeof buffer) : 0;
-        if (size > 0) {
-            g_string_append_len(worker->answer, buffer, size);
-        } else if (pipes[i].revents && (size == 0 || errno != EINTR)) {
-            entries[worker->index] = finish_worker(worker);
-            g_array_remove_index(workers, i);
-        }
+    crew->entries[index] = entry;
+    crew->done++;
+    if (crew->sources->len > 1 && isatty(STDERR_FILENO))
+        g_printerr(crew->done < crew->sources->len ? "\r%u of %u files" : "\r\033[K", crew->done,
+                   crew->sources->len);
+}
+
+static G_GNUC_PRINTF(3, 4) void fail_source(Crew *crew, unsigned index, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    settle(crew, index, entry_failed(((const Source *)crew->sources->pdata[index])->path, message));
+}
+
+/* Takes what the worker has to say, and holds it to the limits. */
+static void attend(Crew *crew, unsigned at, bool is_ready)
+{
+    Worker *worker = &g_array_index(crew->workers, Worker, at);
+    const Arguments *limits = crew->arguments;
+    char buffer[1 << 16], *text = NULL;
+    ssize_t size = is_ready ? read(worker->socket, buffer, sizeof buffer) : 0;
+    if (size > 0)
+        g_string_append_len(worker->answer, buffer, size);
+    bool is_whole = size > 0 && buffer[size - 1] == '\n',
+         is_gone = is_ready && size <= 0 && (size == 0 || errno != EINTR);
+    long megabytes = is_whole ? (long)g_ascii_strtoll(worker->answer->str, &text, 10)
+                              : resident_megabytes(worker->process);
+    long grown = megabytes - worker->first_megabytes;
+    double seconds = (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC;
+    unsigned index = worker->index;
+    g_autoptr(cJSON) entry = is_whole ? cJSON_Parse(text) : NULL;
+    if (limits->max_memory > 0 && grown > limits->max_memory) {
+        dismiss(crew, at);
+        fail_source(crew, index,
+                    "its analysis took more than %d MB of memory (see --max-memory); a macro may expand "
+                    "beyond measure",
+                    limits->max_memory);
+    } else if (entry) {
+        if (crew->next < crew->sources->len &&
+            grown < MIN(SPENT_MEGABYTES, limits->max_memory > 0 ? limits->max_memory / 4 : G_MAXINT) &&
+            !json_is(entry, "status", "failed"))
+            assign(crew, worker);
+        else
+            dismiss(crew, at);
+        settle(crew, index, g_steal_pointer(&entry));
+    } else if (is_whole || is_gone) {
+        int status = dismiss(crew, at);
+        fail_source(
+            crew, index,
+            "the analysis of this file crashed (%s); its code may be nested too deeply, or memory ran out",
+            WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no answer");
+    } else if (limits->timeout > 0 && seconds > limits->timeout) {
+        dismiss(crew, at);
+        fail_source(crew, index, "its analysis took more than %g second%s (see --timeout)", limits->timeout,
+                    limits->timeout == 1 ? "" : "s");
     }
-    return count - workers->len;
 }
 
-static void show_progress(unsigned done, unsigned total)
+static void listen_to_all(Crew *crew)
 {
-    if (total > 1 && isatty(STDERR_FILENO))
-        g_printerr(done < total ? "\r%u of %u files" : "\r\033[K", done, total);
+    unsigned count = crew->workers->len;
+    g_autofree GPollFD *sockets = g_new0(GPollFD, count);
+    for (unsigned i = 0; i < count; i++)
+        sockets[i] = (GPollFD){g_array_index(crew->workers, Worker, i).socket, G_IO_IN, 0};
+    g_poll(sockets, count, WATCH_MILLISECONDS);
+    gint64 recently = g_get_monotonic_time() - WATCH_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
+    for (unsigned i = count; i-- > 0;)
+        if (sockets[i].revents || g_array_index(crew->workers, Worker, i).started <= recently)
+            attend(crew, i, sockets[i].revents != 0);
 }
 
-cJSON *run_workers(const GPtrArray *sources, unsigned jobs, Work *work, const void *data)
+cJSON *run_workers(const GPtrArray *sources, const Arguments *arguments, Work *work, const void *data)
 {
     g_autofree cJSON **entries = g_new0(cJSON *, sources->len + 1);
     g_autoptr(GArray) workers = g_array_new(FALSE, FALSE, sizeof(Worker));
-    for (unsigned next = 0; next < sources->len || workers->len > 0;) {
-        Worker worker = {.source = next < sources->len ? sources->pdata[next] : NULL,
-                         .work = work,
-                         .data = data,
-                         .index = next};
-        if (worker.source && workers->len < jobs && start_worker(&worker)) {
-            g_array_append_val(workers, worker);
-            next++;
-        } else if (workers->len > 0) {
-            if (listen_to(workers, entries) > 0)
-                show_progress(next - workers->len, sources->len);
-        } else if (worker.source) {
-            entries[next++] = entry_failed(worker.source->path, "no process could be started for this file");
-        }
+    Crew crew = {sources, arguments, work, data, workers, entries, 0, 0, -1};
+    while (crew.done < sources->len) {
+        if (crew.next < sources->len && workers->len < (unsigned)arguments->jobs && hire(&crew))
+            continue;
+        if (workers->len > 0)
+            listen_to_all(&crew);
+        else
+            fail_source(&crew, crew.next++, "no process could be started for this file");
     }
     cJSON *array = cJSON_CreateArray();
     for (unsigned i = 0; i < sources->len; i++)

@@ -1,4 +1,5 @@
-/* The files of a translation unit that are the user's own. */
+/* The files of a translation unit, and which of them are the user's own. */
+#include "frontend/parse.h"
 #include "frontend/reader.h"
 
 #include <string.h>
@@ -55,6 +56,38 @@ void read_files(Reader *reader)
         reader->handles->pdata[i] = NULL;
     add_file(reader, clang_getFile(reader->unit, reader->path));
     clang_getInclusions(reader->unit, add_header, reader);
+}
+
+char *input_digest(const char *text, size_t size)
+{
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)text, size);
+}
+
+static void add_input(Reader *reader, const char *path, const char *text, size_t size)
+{
+    g_autofree char *digest = input_digest(text, size);
+    Input input = {path, arena_printf(reader->arena, "%s", digest)};
+    g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
+}
+
+static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData handles)
+{
+    (void)stack;
+    if (depth > 0 && !g_ptr_array_find(handles, handle, NULL))
+        g_ptr_array_add(handles, handle);
+}
+
+void list_inputs(Reader *reader, const char *text)
+{
+    g_autoptr(GPtrArray) handles = g_ptr_array_new();
+    add_input(reader, arena_printf(reader->arena, "%s", reader->path), text, strlen(text));
+    clang_getInclusions(reader->unit, note_inclusion, handles);
+    for (unsigned i = 0; i < handles->len; i++) {
+        size_t size = 0;
+        const char *contents = clang_getFileContents(reader->unit, handles->pdata[i], &size);
+        add_input(reader, reader_string(reader, clang_getFileName(handles->pdata[i])),
+                  contents ? contents : "", size);
+    }
 }
 
 /* One file has several handles if it was reached by several names. */

@@ -3,8 +3,6 @@
 #include "frontend/reader.h"
 #include "frontend/spell.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 static Program *program_new(void)
@@ -19,6 +17,7 @@ static Program *program_new(void)
     program->loops = arena_list(arena);
     program->directives = arena_list(arena);
     program->errors = arena_list(arena);
+    program->inputs = arena_list(arena);
     program->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
     return program;
 }
@@ -27,22 +26,6 @@ static bool refuse(GError **error, const char *why)
 {
     g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, why);
     return false;
-}
-
-static bool is_text_file(const char *path, GError **error)
-{
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
-        return refuse(error, g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return refuse(error, "not a regular file");
-    g_autofree char *text = NULL;
-    size_t size = 0;
-    if (!g_file_get_contents(path, &text, &size, error))
-        return false;
-    if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff"))
-        return refuse(error, "the file is in UTF-16; save it as UTF-8");
-    return strlen(text) == size || refuse(error, "not a text file: it holds a null byte");
 }
 
 static int compare_loops(const void *left, const void *right)
@@ -72,8 +55,7 @@ static bool parse_unit(Reader *reader, GError **error)
     g_clear_pointer(&reader->unit, clang_disposeTranslationUnit);
     enum CXErrorCode code = clang_parseTranslationUnit2(
         reader->index, reader->path, (const char *const *)reader->arguments->pdata,
-        (int)reader->arguments->len, &reader->overlay, reader->overlay.Contents ? 1 : 0, options,
-        &reader->unit);
+        (int)reader->arguments->len, &reader->overlay, 1, options, &reader->unit);
     if (code != CXError_Success)
         return refuse(error, code == CXError_Crashed ? "libclang crashed on this file"
                                                      : "libclang refused the compiler flags");
@@ -100,11 +82,15 @@ Program *program_parse_text(const char *path, const char *text, const char *cons
         .marked = arena_list(program->arena),
         .used = used,
     };
-    reader.overlay = (struct CXUnsavedFile){reader.path, text, text ? strlen(text) : 0};
+    g_autofree char *mended = without_false_splices(text);
+    reader.overlay = (struct CXUnsavedFile){reader.path, mended ? mended : text, strlen(text)};
     read_flags(&reader, flags);
     bool is_parsed = parse_unit(&reader, error) && (!probe_operators(&reader) || parse_unit(&reader, error));
-    if (is_parsed)
+    if (is_parsed) {
         read_unit(&reader);
+        list_inputs(&reader, text);
+        ((SourceFile *)program->files->pdata[0])->text = arena_copy(program->arena, text, strlen(text) + 1);
+    }
     g_clear_pointer(&reader.unit, clang_disposeTranslationUnit);
     clang_disposeIndex(reader.index);
     return is_parsed ? g_steal_pointer(&program) : NULL;
@@ -112,5 +98,14 @@ Program *program_parse_text(const char *path, const char *text, const char *cons
 
 Program *program_parse(const char *path, const char *const *flags, GError **error)
 {
-    return is_text_file(path, error) ? program_parse_text(path, NULL, flags, error) : NULL;
+    g_autofree char *text = read_source(path, error);
+    return text && is_within_limits(text, error) ? program_parse_text(path, text, flags, error) : NULL;
+}
+
+char *parser_version(void)
+{
+    CXString version = clang_getClangVersion();
+    char *text = g_strdup(clang_getCString(version));
+    clang_disposeString(version);
+    return text;
 }

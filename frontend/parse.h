@@ -11,6 +11,9 @@ Program *program_parse(const char *path, const char *const *flags, GError **erro
 /* The same, as if the file held this text. */
 Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error);
 
+char *parser_version(void);
+char *input_digest(const char *text, size_t size); /* as in Program.inputs */
+
 /* Those of the flags that bear on a file's meaning, with their paths taken from the folder. */
 char **flags_that_matter(const char *const *flags, const char *folder);
 char **flags_joined(char *const *first, char *const *second); /* either may be NULL */

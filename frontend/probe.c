@@ -37,8 +37,7 @@ static Place place_of(Reader *reader, CXDiagnostic diagnostic)
 /* A message is the mark, a number, a colon and a text. */
 static void probe(Reader *reader, const GPtrArray *arguments, GArray *copies, Listener *listen)
 {
-    if (reader->overlay.Contents) /* a later copy of the same file replaces it */
-        g_array_prepend_val(copies, reader->overlay);
+    g_array_prepend_val(copies, reader->overlay); /* a later copy of the same file replaces it */
     CXTranslationUnit unit = clang_parseTranslationUnit(
         reader->index, reader->path, (const char *const *)arguments->pdata, (int)arguments->len,
         (struct CXUnsavedFile *)(void *)copies->data, copies->len,

@@ -73,6 +73,16 @@ bool node_is_loop(const Node *node)
     return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
 }
 
+const Variable *node_origin(const Node *node)
+{
+    while (!node->variable && node->count > 0 && node->kind != NODE_CALL && node->kind < NODE_LIST) {
+        bool is_sum = node->kind == NODE_BINARY || node->kind == NODE_INDEX;
+        const Type *first = node->children[0]->type;
+        node = node->children[node->kind == NODE_CONDITIONAL || (is_sum && !(first && first->element))];
+    }
+    return node->variable;
+}
+
 const Function *callee_of(const Node *call)
 {
     const Node *callee = call->count > 0 ? node_bare(call->children[0]) : call;

@@ -91,6 +91,10 @@ struct Variable {
     bool is_unusual;      /* has an alias, a cleanup function or an assembler name */
     Node *declaration;
     Node *initializer;
+    /* Each is a list of Node in source order, or NULL. */
+    GPtrArray *uses;
+    GPtrArray *changes; /* its declaration, and what assigns it, steps it or takes its address */
+    GPtrArray *fills;   /* plain assignments to an element whose node_origin it is */
 };
 
 struct Function {
@@ -100,6 +104,7 @@ struct Function {
     GPtrArray *parameters; /* Variable */
     Node *lengths;         /* a block that sets the lengths of array parameters */
     Node *body;            /* NULL where it is defined elsewhere */
+    GPtrArray *calls;      /* Node, in source order; or NULL */
     bool is_static, is_variadic;
     bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
@@ -232,6 +237,11 @@ typedef struct {
     const char *message;
 } CompileError;
 
+/* A file that was read, the system's too. */
+typedef struct {
+    const char *path, *digest;
+} Input;
+
 typedef struct {
     Arena *arena;
     GPtrArray *files;      /* SourceFile, the scanned one first */
@@ -241,6 +251,7 @@ typedef struct {
     GPtrArray *loops;      /* Loop, in source order, file by file */
     GPtrArray *directives; /* Directive, likewise */
     GPtrArray *errors;     /* CompileError */
+    GPtrArray *inputs;     /* Input, the scanned file first */
     GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
     unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
     bool strict_aliasing, signed_overflow_wraps;
@@ -264,6 +275,8 @@ Function *function_at(const Program *program, Place place);
 /* The expression inside any parentheses; `node_bare` also looks through implicit casts. */
 const Node *node_unwrapped(const Node *node);
 const Node *node_bare(const Node *node);
+const Variable *
+node_origin(const Node *node); /* that which an element, a member or an address starts from, or NULL */
 bool node_contains(const Node *outer, const Node *inner);
 bool node_is_loop(const Node *node);
 bool node_is_step(const Node *node);         /* ++ or -- */

@@ -16,7 +16,7 @@ typedef struct {
     CXTranslationUnit unit;
 
     const char *path;
-    struct CXUnsavedFile overlay; /* text that stands in for the file, if it has any */
+    struct CXUnsavedFile overlay; /* the file's text */
     GPtrArray *arguments;         /* char: the command line */
     GHashTable *types;            /* clang's type -> Type */
     GHashTable *declarations;     /* clang's first declaration -> Variable, Function or Field */
@@ -42,7 +42,17 @@ GArray *cursor_code(CXCursor cursor);     /* only the children that are expressi
 GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
 const char *cursor_first_word(Reader *reader, CXCursor cursor);
 
+/* text.c */
+char *read_source(const char *path, GError **error);
+/* A character of Shift-JIS may end in the byte of a backslash, which would draw the next line into a `//`
+ * comment. Returns a copy without those, or NULL if there are none. */
+char *without_false_splices(const char *text);
+
+/* limits.c */
+bool is_within_limits(const char *text, GError **error);
+
 /* files.c */
+void list_inputs(Reader *reader, const char *text);
 void read_files(Reader *reader);
 const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */
 

@@ -1,6 +1,8 @@
 /* The public C interface. */
 #include "fusion/report.h"
 
+#include "frontend/parse.h"
+
 struct loopjury_loop {
     const cJSON *file, *entry;
 };
@@ -38,6 +40,22 @@ void loopjury_scanner_delete(loopjury_scanner *scanner)
     g_free(scanner);
 }
 
+char *scanner_digest(const loopjury_scanner *scanner)
+{
+    const Config *config = &scanner->config;
+    char *const *lists[] = {scanner->flags, config->excluded, config->disabled, config->pure, config->flags};
+    g_autofree char *parser = parser_version();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, LOOPJURY_VERSION " %s %s %d%d%d%d %u", parser,
+                    scanner->model ? scanner->model->checksum : "", scanner->whole_program,
+                    scanner->only_directed, scanner->skips_verdicts, config->assumes_no_alias,
+                    scanner->explained);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char *const *item = lists[i]; item && *item; item++)
+            g_string_append_printf(text, "%c%zu%s", 0, i, *item);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
+}
+
 loopjury_report *report_new(cJSON *files, const Omissions *omissions)
 {
     loopjury_report *report = g_new(loopjury_report, 1);
@@ -58,7 +76,7 @@ loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *cons
     g_autoptr(GPtrArray) sources = project_sources(paths, NULL, &scanner->config, &omissions);
     cJSON *files = cJSON_CreateArray();
     for (unsigned i = 0; i < sources->len; i++)
-        cJSON_AddItemToArray(files, entry_scan(scanner, sources->pdata[i]));
+        cJSON_AddItemToArray(files, entry_scan(scanner, sources->pdata[i], NULL));
     return report_new(merge_entries(files), &omissions);
 }
 

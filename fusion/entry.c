@@ -111,9 +111,9 @@ static cJSON *describe_vote(const Vote *vote)
 }
 
 /* A token that stands for nothing in the loop's own file has no place. */
-static void add_influences(cJSON *list, const Model *model, const Program *program, const Loop *loop)
+static void add_influences(cJSON *list, GArray *taken, const Loop *loop)
 {
-    g_autoptr(GArray) influences = model_explain(model, program, loop);
+    g_autoptr(GArray) influences = taken;
     for (unsigned i = 0; i < influences->len; i++) {
         const Influence *influence = &g_array_index(influences, Influence, i);
         const Node *node = influence->node;
@@ -146,6 +146,7 @@ typedef struct {
     const Judgement *judgements;
     Vote *votes;
     cJSON **items; /* by loop; NULL for one that is not reported */
+    GHashTable *memory;
 } Unit;
 
 static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
@@ -154,7 +155,7 @@ static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
     Vote *vote = unit->scanner->model && loop_is_intact(loop) ? &unit->votes[loop->index] : NULL;
     if (vote)
-        *vote = model_vote(unit->scanner->model, unit->program, loop);
+        *vote = model_vote(unit->scanner->model, unit->program, loop, unit->memory);
     cJSON *item = unit->items[loop->index] = json_append_object(loops);
     add_place(item, loop->place);
     cJSON_AddNumberToObject(item, "end_line", place_at(loop->place, loop->node ? loop->node->end : 0).line);
@@ -181,7 +182,8 @@ static void explain_votes(const Unit *unit)
             if (!json_is(unit->items[i], "fusion.outcome", outcomes[round]))
                 continue;
             add_influences(cJSON_AddArrayToObject(json_at(unit->items[i], "mlm"), "influences"),
-                           unit->scanner->model, unit->program, loops->pdata[i]);
+                           model_explain(unit->scanner->model, unit->program, loops->pdata[i], unit->memory),
+                           loops->pdata[i]);
             left--;
         }
     }
@@ -227,20 +229,25 @@ Program *parse_variant(const loopjury_scanner *scanner, const Source *source, co
     return g_steal_pointer(&program);
 }
 
-cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source)
+cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *inputs)
 {
     cJSON *entry = NULL;
     g_autoptr(Program) program = entry_parse(source, (const char *const *)scanner->flags, &entry);
     if (!program)
         return entry;
+    for (unsigned i = 0; inputs && i < program->inputs->len; i++)
+        json_add_text(inputs, ((const Input *)program->inputs->pdata[i])->path,
+                      ((const Input *)program->inputs->pdata[i])->digest);
     apply_settings(program, &scanner->config);
+    g_autoptr(GHashTable) memory = model_memory_new();
     Unit unit = {
         scanner,
         program,
         scanner->skips_verdicts ? NULL : prove_loops(program, scanner->whole_program, scanner->only_directed),
         judge_directives(program, scanner->whole_program),
         ARENA_NEW(program->arena, Vote, program->loops->len + 1),
-        ARENA_NEW(program->arena, cJSON *, program->loops->len + 1)};
+        ARENA_NEW(program->arena, cJSON *, program->loops->len + 1),
+        memory};
     fill_entry(entry, &unit, program->files->pdata[0]);
     cJSON *headers = cJSON_AddArrayToObject(entry, "headers");
     for (unsigned i = 1; i < program->files->len; i++) {

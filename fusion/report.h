@@ -32,7 +32,8 @@ struct loopjury_report {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(loopjury_report, loopjury_report_delete)
 
 /* entry.c: one element of "files" */
-cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source);
+/* `inputs`, unless it is NULL, gets the digest of each file that was read, by its path. */
+cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *inputs);
 cJSON *entry_failed(const char *path, const char *message);
 /* Parses the source. Its entry comes back either way. */
 Program *entry_parse(const Source *source, const char *const *flags, cJSON **entry);
@@ -89,6 +90,7 @@ cJSON *summarise(const cJSON *files, const Omissions *omissions);
 unsigned findings_from(const loopjury_report *report, Level level); /* at that level or above */
 
 /* api.c */
+char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on an entry */
 loopjury_report *report_new(cJSON *files, const Omissions *omissions); /* takes them over */
 
 /* text.c, diagnostics.c, sarif.c, annotations.c */

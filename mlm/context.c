@@ -63,9 +63,9 @@ static const char *table_word(const Node *list)
 }
 
 /* How an index array got its entries. */
-static void put_entries(Outliner *outliner, const Node *use, Name name)
+static void put_entries(Outliner *outliner, const Node *use)
 {
-    const Node *fill = g_hash_table_lookup(outliner->roles.fills, name), *loop = fill;
+    const Node *fill = last_fill_of(&outliner->roles, use), *loop = fill;
     const char *word = use->variable ? table_word(use->variable->initializer) : NULL;
     while (loop && !plain_counter(loop))
         loop = loop->parent;
@@ -101,8 +101,8 @@ static void put_declaration(Outliner *outliner, const Node *use)
     if (!name || (variable && is_temporary(roles, variable)))
         return;
     if (!(role & (ROLE_SET | ROLE_THROUGH)) && type->element)
-        put_entries(outliner, use, name);
-    const Node *later = variable ? g_hash_table_lookup(roles->later, variable) : NULL;
+        put_entries(outliner, use);
+    const Node *later = variable ? first_use_after(roles, variable) : NULL;
     bool is_set_anew = later && later->parent->kind == NODE_ASSIGN && later->parent->op == OP_NONE &&
                        later->parent->children[0] == later;
     bool is_own =

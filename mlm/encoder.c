@@ -3,22 +3,46 @@
 #include "mlm/model.h"
 
 #include <math.h>
+#include <string.h>
+
+/* Attention takes so many queries at once, which keeps their scores in the first cache. */
+enum { QUERIES = 3 * LANES, ALIGNMENT = 64 };
+
+typedef struct {
+    const Model *model;
+    const Kernels *kernels;
+    Matrix x;      /* (tokens, width) */
+    Matrix input;  /* (tokens, width): x normalised, or the heads' results */
+    Matrix wide;   /* (tokens, 3 width or hidden) */
+    Matrix turns;  /* (tokens, head width): for each position, the cosines and then the sines of its angles */
+    Matrix values; /* (head width, tokens) */
+    Matrix queries, result; /* (head width, QUERIES) */
+    Matrix scores;          /* (tokens, QUERIES) */
+} Pass;
 
 static Matrix matrix_new(size_t rows, size_t columns)
 {
-    return (Matrix){g_new0(float, rows *columns), rows, columns, columns};
+    return (Matrix){g_aligned_alloc(rows * columns, sizeof(float), ALIGNMENT), rows, columns, columns};
 }
 
-static void matrix_clear(Matrix *matrix)
+static void pass_clear(Pass *pass)
 {
-    g_free(matrix->values);
+    const Matrix all[] = {pass->x,      pass->input,   pass->wide,   pass->turns,
+                          pass->values, pass->queries, pass->result, pass->scores};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_aligned_free(all[i].values);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matrix, matrix_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 
 static float *row_of(Matrix matrix, size_t row)
 {
     return &matrix.values[row * matrix.stride];
+}
+
+static Matrix part_of(Matrix matrix, size_t top, size_t rows, size_t left, size_t columns)
+{
+    return (Matrix){row_of(matrix, top) + left, rows, columns, matrix.stride};
 }
 
 static Matrix weights(const ModelTensor *tensor)
@@ -26,60 +50,58 @@ static Matrix weights(const ModelTensor *tensor)
     return (Matrix){tensor->values, tensor->rows, tensor->columns, tensor->columns};
 }
 
-static size_t padded(size_t count)
-{
-    return (count + LANES - 1) / LANES * LANES;
-}
-
 /* Each row divided by its root mean square, times a gain. */
-static Matrix normalised(Matrix x, const ModelTensor *gain)
+static void normalise_rows(Matrix result, Matrix x, const ModelTensor *gain)
 {
-    Matrix result = matrix_new(x.rows, x.columns);
     for (size_t row = 0; row < x.rows; row++) {
-        const float *values = row_of(x, row);
-        float squares = 0;
+        const float *restrict values = row_of(x, row), *restrict gains = gain->values;
+        float squares = 0, *restrict scaled = row_of(result, row);
+#pragma omp simd reduction(+ : squares)
         for (size_t i = 0; i < x.columns; i++)
             squares += values[i] * values[i];
         float scale = 1 / sqrtf(squares / (float)x.columns + NORM_EPSILON);
         for (size_t i = 0; i < x.columns; i++)
-            row_of(result, row)[i] = values[i] * scale * gain->values[i];
+            scaled[i] = values[i] * scale * gains[i];
     }
-    return result;
 }
 
-static Matrix affine(Matrix x, const ModelTensor *factors, const ModelTensor *bias)
+/* Some columns of x * factors + bias, in the same columns of `result`. */
+static void set_affine(const Pass *pass, Matrix result, Matrix x, const ModelTensor *factors, size_t left,
+                       size_t columns)
 {
-    Matrix result = matrix_new(x.rows, factors->columns);
+    const ModelTensor *bias = factors + 1;
     for (size_t row = 0; row < x.rows; row++)
-        for (size_t i = 0; i < result.columns; i++)
-            row_of(result, row)[i] = bias->values[i];
-    matrix_add_product(result, x, weights(factors));
-    return result;
+        memcpy(row_of(result, row) + left, bias->values + left, columns * sizeof(float));
+    pass->kernels->add_product(part_of(result, 0, x.rows, left, columns), x,
+                               part_of(weights(factors), 0, factors->rows, left, columns));
 }
 
-/* For each position, the cosines and then the sines of its angles. */
-static Matrix rotations(size_t count, size_t head_width)
-{
-    Matrix result = matrix_new(count, head_width);
-    size_t half = head_width / 2;
-    for (size_t i = 0; i < half; i++) {
-        double frequency = pow(ROTARY_BASE, -(double)i / (double)half);
-        for (size_t position = 0; position < count; position++) {
-            row_of(result, position)[i] = cosf((float)((double)position * frequency));
-            row_of(result, position)[half + i] = sinf((float)((double)position * frequency));
-        }
-    }
-    return result;
-}
-
-/* Turns the queries and keys of every head by their position. */
-static void rotate(Matrix qkv, Matrix turns)
+/* Each position's angles are the last one's, turned once more. */
+static void set_turns(Matrix turns)
 {
     size_t half = turns.columns / 2;
-    for (size_t position = 0; position < qkv.rows; position++) {
-        const float *cosines = row_of(turns, position), *sines = cosines + half;
-        for (size_t head = 0; head < qkv.columns / 3 * 2; head += turns.columns) {
-            float *low = row_of(qkv, position) + head, *high = low + half;
+    for (size_t i = 0; i < half; i++) {
+        double angle = pow(ROTARY_BASE, -(double)i / (double)half), step[] = {cos(angle), sin(angle)},
+               cosine = 1, sine = 0;
+        for (size_t position = 0; position < turns.rows; position++) {
+            row_of(turns, position)[i] = (float)cosine;
+            row_of(turns, position)[half + i] = (float)sine;
+            double next = cosine * step[0] - sine * step[1];
+            sine = cosine * step[1] + sine * step[0];
+            cosine = next;
+        }
+    }
+}
+
+/* Turns the queries or keys of every head by their position. */
+static void rotate(Matrix heads, Matrix turns)
+{
+    size_t half = turns.columns / 2;
+    for (size_t position = 0; position < heads.rows; position++) {
+        const float *restrict cosines = row_of(turns, position), *restrict sines = cosines + half;
+        for (size_t head = 0; head < heads.columns; head += turns.columns) {
+            float *restrict low = row_of(heads, position) + head, *restrict high = low + half;
+#pragma omp simd
             for (size_t i = 0; i < half; i++) {
                 float turned = low[i] * cosines[i] - high[i] * sines[i];
                 high[i] = low[i] * sines[i] + high[i] * cosines[i];
@@ -89,80 +111,95 @@ static void rotate(Matrix qkv, Matrix turns)
     }
 }
 
-/* Returns the sum by which the result is still to be divided. */
-static float exponentiate(float *scores, size_t count, float scale)
+static void transpose(Matrix result, Matrix matrix)
 {
-    float highest = scores[0], sum = 0;
-    for (size_t i = 1; i < count; i++)
-        highest = MAX(highest, scores[i]);
-    for (size_t i = 0; i < count; i++) {
-        float exponent = (scores[i] - highest) * scale;
-        scores[i] = exponent < -20 ? 0 : expf(exponent);
-        sum += scores[i];
-    }
-    return sum;
+    for (size_t row = 0; row < matrix.rows; row++)
+        for (size_t column = 0; column < matrix.columns; column++)
+            row_of(result, column)[row] = row_of(matrix, row)[column];
 }
 
-/* Fills one head's columns of `mixed`, whose rows are those of the tokens from `top` on. */
-static void attend(Matrix mixed, Matrix qkv, size_t top, size_t first, size_t head_width)
+static Matrix cleared(Matrix matrix, size_t columns)
 {
-    size_t count = qkv.rows, width = mixed.columns;
-    g_auto(Matrix) keys = matrix_new(head_width, padded(count));
-    g_auto(Matrix) values = matrix_new(count, padded(head_width));
-    for (size_t position = 0; position < count; position++) {
-        for (size_t i = 0; i < head_width; i++) {
-            row_of(keys, i)[position] = row_of(qkv, position)[width + first + i];
-            row_of(values, position)[i] = row_of(qkv, position)[2 * width + first + i];
+    memset(matrix.values, 0, matrix.rows * columns * sizeof(float));
+    return (Matrix){matrix.values, matrix.rows, columns, columns};
+}
+
+/* One head's results for the tokens from `top` on. A query has a column, so that no sum runs across a vector.
+ */
+static void attend(const Pass *pass, size_t top, size_t rows, size_t first)
+{
+    size_t count = pass->x.rows, width = pass->x.columns, head_width = pass->turns.columns;
+    transpose(pass->values, part_of(pass->wide, 0, count, 2 * width + first, head_width));
+    for (size_t begin = top; begin < top + rows; begin += QUERIES) {
+        size_t taken = MIN(QUERIES, top + rows - begin), padded = (taken + LANES - 1) / LANES * LANES;
+        Matrix queries = cleared(pass->queries, padded), scores = cleared(pass->scores, padded),
+               result = cleared(pass->result, padded);
+        float sums[QUERIES];
+        transpose(queries, part_of(pass->wide, begin, taken, first, head_width));
+        pass->kernels->add_product(scores, part_of(pass->wide, 0, count, width + first, head_width), queries);
+        pass->kernels->exponentiate(scores, 1 / sqrtf((float)head_width), sums);
+        pass->kernels->add_product(result, pass->values, scores);
+        for (size_t query = 0; query < taken; query++) {
+            float share = 1 / sums[query];
+            for (size_t i = 0; i < head_width; i++)
+                row_of(pass->input, begin + query)[first + i] = row_of(result, i)[query] * share;
         }
     }
-    g_auto(Matrix) scores = matrix_new(mixed.rows, keys.columns);
-    g_auto(Matrix) result = matrix_new(mixed.rows, values.columns);
-    g_autofree float *sums = g_new(float, mixed.rows);
-    matrix_add_product(scores, (Matrix){row_of(qkv, top) + first, mixed.rows, head_width, qkv.stride}, keys);
-    scores.columns = count;
-    for (size_t row = 0; row < mixed.rows; row++)
-        sums[row] = exponentiate(row_of(scores, row), count, 1 / sqrtf((float)head_width));
-    matrix_add_product(result, scores, values);
-    for (size_t row = 0; row < mixed.rows; row++)
-        for (size_t i = 0; i < head_width; i++)
-            row_of(mixed, row)[first + i] = row_of(result, row)[i] / sums[row];
 }
 
 /* Updates `rows` rows of x, from `top` on. */
-static void run_layer(const Model *model, unsigned layer, Matrix x, size_t top, size_t rows, Matrix turns)
+static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
 {
-    g_auto(Matrix) input = normalised(x, layer_tensor(model, layer, TENSOR_ATTENTION_GAIN));
-    g_auto(Matrix) qkv =
-        affine(input, layer_tensor(model, layer, TENSOR_QKV), layer_tensor(model, layer, TENSOR_QKV_BIAS));
-    g_auto(Matrix) mixed = matrix_new(rows, x.columns);
-    rotate(qkv, turns);
-    for (size_t first = 0; first < x.columns; first += turns.columns)
-        attend(mixed, qkv, top, first, turns.columns);
-    x = (Matrix){row_of(x, top), rows, x.columns, x.stride};
-    matrix_add_product(x, mixed, weights(layer_tensor(model, layer, TENSOR_MERGE)));
+    const ModelTensor *tensors = layer_tensor(pass->model, layer, 0);
+    size_t count = pass->x.rows, width = pass->x.columns, hidden_width = pass->model->settings.hidden;
+    Matrix x = part_of(pass->x, top, rows, 0, width), input = part_of(pass->input, top, rows, 0, width);
+    Matrix queries = part_of(pass->wide, top, rows, 0, width),
+           hidden = part_of(pass->wide, 0, rows, 0, hidden_width);
+    normalise_rows(pass->input, pass->x, &tensors[TENSOR_ATTENTION_GAIN]);
+    set_affine(pass, queries, input, &tensors[TENSOR_QKV], 0, width);
+    set_affine(pass, pass->wide, pass->input, &tensors[TENSOR_QKV], width, 2 * width);
+    rotate(queries, part_of(pass->turns, top, rows, 0, pass->turns.columns));
+    rotate(part_of(pass->wide, 0, count, width, width), pass->turns);
+    for (size_t first = 0; first < width; first += pass->turns.columns)
+        attend(pass, top, rows, first);
+    pass->kernels->add_product(x, input, weights(&tensors[TENSOR_MERGE]));
 
-    g_auto(Matrix) middle = normalised(x, layer_tensor(model, layer, TENSOR_FEED_GAIN));
-    g_auto(Matrix) hidden = affine(middle, layer_tensor(model, layer, TENSOR_EXPAND),
-                                   layer_tensor(model, layer, TENSOR_EXPAND_BIAS));
-    for (size_t i = 0; i < hidden.rows * hidden.columns; i++)
-        hidden.values[i] = MAX(hidden.values[i], 0);
-    matrix_add_product(x, hidden, weights(layer_tensor(model, layer, TENSOR_CONTRACT)));
+    normalise_rows(input, x, &tensors[TENSOR_FEED_GAIN]);
+    set_affine(pass, hidden, input, &tensors[TENSOR_EXPAND], 0, hidden_width);
+    for (size_t row = 0; row < rows; row++) {
+        float *values = row_of(hidden, row);
+        for (size_t i = 0; i < hidden_width; i++)
+            values[i] = MAX(values[i], 0);
+    }
+    pass->kernels->add_product(x, hidden, weights(&tensors[TENSOR_CONTRACT]));
 }
 
 float *model_encode(const Model *model, const GArray *ids, unsigned label)
 {
     const Settings *settings = &model->settings;
-    Matrix embedding = weights(&model->tensors[TENSOR_EMBEDDING]);
-    g_auto(Matrix) x = matrix_new(ids->len, settings->width);
-    g_auto(Matrix) turns = rotations(ids->len, settings->width / settings->heads);
-    for (size_t position = 0; position < ids->len; position++)
-        for (size_t i = 0; i < x.columns; i++)
-            row_of(x, position)[i] = row_of(embedding, (size_t)g_array_index(ids, int, position))[i];
+    size_t count = ids->len, width = settings->width, head_width = width / settings->heads;
+    g_auto(Pass) pass = {model,
+                         best_kernels(),
+                         matrix_new(count, width),
+                         matrix_new(count, width),
+                         matrix_new(count, MAX(3 * width, settings->hidden)),
+                         matrix_new(count, head_width),
+                         matrix_new(head_width, count),
+                         matrix_new(head_width, QUERIES),
+                         matrix_new(head_width, QUERIES),
+                         matrix_new(count, QUERIES)};
+    set_turns(pass.turns);
+    for (size_t position = 0; position < count; position++)
+        memcpy(row_of(pass.x, position),
+               row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)g_array_index(ids, int, position)),
+               width * sizeof(float));
     for (unsigned layer = 0; layer + 1 < settings->layers; layer++)
-        run_layer(model, layer, x, 0, ids->len, turns);
-    run_layer(model, settings->layers - 1, x, label, 1, turns);
-    return normalised((Matrix){row_of(x, label), 1, x.columns, x.stride}, &model->tensors[TENSOR_FINAL_GAIN])
-        .values;
+        run_layer(&pass, layer, 0, count);
+    run_layer(&pass, settings->layers - 1, label, 1);
+    float *row = g_new(float, width);
+    normalise_rows((Matrix){row, 1, width, width}, part_of(pass.x, label, 1, 0, width),
+                   &model->tensors[TENSOR_FINAL_GAIN]);
+    return row;
 }
 
 float model_logit(const Model *model, const float *row, unsigned word)

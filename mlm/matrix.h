@@ -1,7 +1,8 @@
-/* The one kernel that inference spends its time in. */
+/* The kernels that inference spends its time in. */
 #ifndef MLM_MATRIX_H
 #define MLM_MATRIX_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Column counts that are a multiple of this are fastest. */
@@ -14,6 +15,25 @@ typedef struct {
 } Matrix;
 
 /* sum += left * right */
-void matrix_add_product(Matrix sum, Matrix left, Matrix right);
+typedef void Product(Matrix sum, Matrix left, Matrix right);
+/* Each value becomes exp(scale * (value - its column's highest)), and `sums` gets the sum of each column. The
+ * columns are a multiple of LANES. */
+typedef void Exponential(Matrix scores, float scale, float *sums);
+
+/* kernels/kernels.c */
+Product add_product_portable, add_product_avx2, add_product_avx512;
+Exponential exponentiate_portable, exponentiate_avx2, exponentiate_avx512;
+
+/* Those for one kind of processor. */
+typedef struct {
+    const char *name;
+    bool (*is_supported)(void);
+    Product *add_product;
+    Exponential *exponentiate;
+} Kernels;
+
+/* The fastest first, and the portable ones last; then one without a name. */
+extern const Kernels all_kernels[];
+const Kernels *best_kernels(void);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "mlm/normalise.h"
 
+#include <math.h>
+
 enum { MAX_WIDTH = 4096, MAX_LAYERS = 64, MIN_WINDOW = 16, MAX_WINDOW = 4096 };
 
 const char *const special_words[SPECIAL_WORDS] = {"[PAD]", LABEL_HIDDEN,   "[UNK]",    "[NUM]",
@@ -29,14 +31,14 @@ const char *settings_fault(const Settings *settings)
 static void shape_layer(ModelTensor *tensors, unsigned layer, unsigned width, unsigned hidden)
 {
     const ModelTensor shapes[LAYER_TENSORS] = {
-        {"attention.gain", 1, width, NULL},
-        {"attention.qkv", width, 3 * width, NULL},
-        {"attention.qkv_bias", 1, 3 * width, NULL},
-        {"attention.merge", width, width, NULL},
-        {"feed.gain", 1, width, NULL},
-        {"feed.expand", width, hidden, NULL},
-        {"feed.expand_bias", 1, hidden, NULL},
-        {"feed.contract", hidden, width, NULL},
+        {"attention.gain", 1, width, NULL, NULL},
+        {"attention.qkv", width, 3 * width, NULL, NULL},
+        {"attention.qkv_bias", 1, 3 * width, NULL, NULL},
+        {"attention.merge", width, width, NULL, NULL},
+        {"feed.gain", 1, width, NULL, NULL},
+        {"feed.expand", width, hidden, NULL, NULL},
+        {"feed.expand_bias", 1, hidden, NULL, NULL},
+        {"feed.contract", hidden, width, NULL, NULL},
     };
     for (unsigned i = 0; i < LAYER_TENSORS; i++) {
         tensors[i] = shapes[i];
@@ -48,14 +50,14 @@ static void shape_bayes(ModelTensor *tensors, unsigned width, unsigned features)
 {
     unsigned units = features / FEATURES_PER_UNIT;
     const ModelTensor shapes[BAYES_TENSORS] = {
-        {"feature.weight", width, features, NULL},
-        {"feature.bias", 1, features, NULL},
-        {"unit.mean", features, units, NULL},
-        {"unit.spread", features, units, NULL},
-        {"unit.bias", 1, units, NULL},
-        {"odds.mean", units, 1, NULL},
-        {"odds.spread", units, 1, NULL},
-        {"odds.bias", 1, 1, NULL},
+        {"feature.weight", width, features, NULL, NULL},
+        {"feature.bias", 1, features, NULL, NULL},
+        {"unit.mean", features, units, NULL, NULL},
+        {"unit.spread", features, units, NULL, NULL},
+        {"unit.bias", 1, units, NULL, NULL},
+        {"odds.mean", units, 1, NULL, NULL},
+        {"odds.spread", units, 1, NULL, NULL},
+        {"odds.bias", 1, 1, NULL, NULL},
     };
     for (unsigned i = 0; i < BAYES_TENSORS; i++) {
         tensors[i] = shapes[i];
@@ -75,10 +77,12 @@ Model *model_new(const Settings *settings, GPtrArray *vocabulary)
         MODEL_TENSORS + settings->layers * LAYER_TENSORS + (settings->features > 0 ? BAYES_TENSORS : 0);
     model->tensors = g_new0(ModelTensor, model->tensor_count);
     model->tensors[TENSOR_EMBEDDING] =
-        (ModelTensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL};
-    model->tensors[TENSOR_FINAL_GAIN] = (ModelTensor){g_strdup("final.gain"), 1, settings->width, NULL};
-    model->tensors[TENSOR_OUTPUT_BIAS] = (ModelTensor){g_strdup("output.bias"), 1, vocabulary->len, NULL};
-    model->tensors[TENSOR_CALIBRATION] = (ModelTensor){g_strdup("calibration"), 1, CALIBRATION_VALUES, NULL};
+        (ModelTensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL, NULL};
+    model->tensors[TENSOR_FINAL_GAIN] = (ModelTensor){g_strdup("final.gain"), 1, settings->width, NULL, NULL};
+    model->tensors[TENSOR_OUTPUT_BIAS] =
+        (ModelTensor){g_strdup("output.bias"), 1, vocabulary->len, NULL, NULL};
+    model->tensors[TENSOR_CALIBRATION] =
+        (ModelTensor){g_strdup("calibration"), 1, CALIBRATION_VALUES, NULL, NULL};
     if (settings->features > 0)
         shape_bayes(&model->tensors[model->tensor_count - BAYES_TENSORS], settings->width,
                     settings->features);
@@ -93,8 +97,10 @@ void model_free(Model *model)
     for (unsigned i = 0; i < model->tensor_count; i++) {
         g_free(model->tensors[i].name);
         g_free(model->tensors[i].values);
+        g_free(model->tensors[i].scales);
     }
     g_free(model->tensors);
+    g_free(model->checksum);
     g_hash_table_unref(model->ids);
     g_ptr_array_unref(model->vocabulary);
     g_free(model);
@@ -113,6 +119,26 @@ const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned whi
 const ModelTensor *bayes_tensor(const Model *model, unsigned which)
 {
     return &model->tensors[model->tensor_count - BAYES_TENSORS + which];
+}
+
+static void round_tensor(ModelTensor *tensor)
+{
+    tensor->scales = g_new0(float, tensor->columns);
+    for (size_t i = 0; i < tensor_size(tensor); i++)
+        tensor->scales[i % tensor->columns] =
+            MAX(tensor->scales[i % tensor->columns], fabsf(tensor->values[i]) / G_MAXINT8);
+    for (size_t i = 0; i < tensor_size(tensor); i++) {
+        float scale = tensor->scales[i % tensor->columns];
+        tensor->values[i] =
+            scale * (float)(scale > 0 ? CLAMP(lroundf(tensor->values[i] / scale), -G_MAXINT8, G_MAXINT8) : 0);
+    }
+}
+
+void model_round(Model *model)
+{
+    for (unsigned i = MODEL_TENSORS; i < MODEL_TENSORS + model->settings.layers * LAYER_TENSORS; i++)
+        if (model->tensors[i].rows > 1 && !model->tensors[i].scales)
+            round_tensor(&model->tensors[i]);
 }
 
 int model_word_id(const Model *model, const char *word)

@@ -74,6 +74,7 @@ typedef struct {
     char *name;
     unsigned rows, columns;
     float *values;
+    float *scales; /* if it is rounded to 8 bits, each value is a whole multiple of its column's; else NULL */
 } ModelTensor;
 
 typedef struct {
@@ -82,6 +83,7 @@ typedef struct {
     GHashTable *ids;       /* text -> id + 1 */
     ModelTensor *tensors;
     unsigned tensor_count;
+    char *checksum; /* of the file that it was read from, or NULL */
 } Model;
 
 /* model.c */
@@ -96,10 +98,12 @@ size_t tensor_size(const ModelTensor *tensor);
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
 const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
+void model_round(Model *model); /* the matrices of its layers, to 8 bits */
 
 /* safetensors.c */
 Model *model_read(const char *path, GError **error);
 Model *model_parse(const unsigned char *bytes, size_t size, GError **error);
+GString *model_bytes(const Model *model);
 bool model_write(const Model *model, const char *path, GError **error);
 
 /* shipped.c */

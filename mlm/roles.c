@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_CALLEES = 6, MAX_ROUNDS = 4, MAX_CALLERS = 2 };
+enum { MAX_CALLEES = 6, MAX_ROUNDS = 4 };
 
 static const char *const readers[] = {"abs",     "labs",      "llabs",       "strlen", "strcmp", "strncmp",
                                       "memcmp",  "strchr",    "strstr",      "ato?",   "is*",    "tolower",
@@ -123,8 +123,8 @@ bool matters(const Roles *roles, const Node *node)
     return false;
 }
 
-static void define(Roles *roles, const Node *target, const Variable *variable, const Node *value,
-                   bool is_before)
+void add_definition(Roles *roles, const Node *target, const Variable *variable, const Node *value,
+                    bool is_before)
 {
     Definition definition = {target, variable, target ? name_of(roles, target) : variable, value, is_before};
     g_array_append_val(roles->definitions, definition);
@@ -142,7 +142,7 @@ static void survey_target(Roles *roles, const Node *target, const Node *value)
     else if (!variable || !is_temporary(roles, variable))
         add_role(roles, name_of(roles, target), target->kind == NODE_DECLARE ? ROLE_USED : ROLE_SET);
     if (value && name_of(roles, target))
-        define(roles, target, variable, value, false);
+        add_definition(roles, target, variable, value, false);
 }
 
 static void survey_call(Roles *roles, const Node *call)
@@ -159,7 +159,7 @@ static void survey_call(Roles *roles, const Node *call)
     for (unsigned i = 1; i < call->count; i++) {
         const Type *type = call->children[i]->type;
         if (is_followed && i <= callee->parameters->len)
-            define(roles, NULL, callee->parameters->pdata[i - 1], call->children[i], false);
+            add_definition(roles, NULL, callee->parameters->pdata[i - 1], call->children[i], false);
         else if (may_write && type && type->element && !type->element->is_const)
             add_root_role(roles, call->children[i], ROLE_THROUGH);
     }
@@ -178,6 +178,8 @@ static void survey(Roles *roles, const Node *node)
         return;
     }
     add_role(roles, name_of(roles, node), ROLE_USED);
+    if (node->variable && node->variable->type->kind == TYPE_POINTER)
+        g_hash_table_add(roles->pointers, node->variable);
     if (node->kind == NODE_ASSIGN || node_is_step(node))
         survey_target(roles, node_bare(node->children[0]), node->count > 1 ? node->children[1] : NULL);
     else if (node->kind == NODE_DECLARE)
@@ -186,65 +188,6 @@ static void survey(Roles *roles, const Node *node)
         survey_call(roles, node);
     for (unsigned i = 0; i < node->count; i++)
         survey(roles, node->children[i]);
-}
-
-/* What the rest of the function does with the loop's names. */
-static void survey_around(Roles *roles, const Node *node, GHashTable *pointers)
-{
-    const Node *loop = roles->loop->node;
-    if (!node || node == loop)
-        return;
-    bool assigns = node->kind == NODE_ASSIGN || node_is_step(node) || node->op == OP_ADDRESS;
-    const Node *target = node->kind == NODE_DECLARE ? node : assigns ? node_bare(node->children[0]) : NULL;
-    const Node *value = target && node->op == OP_NONE ? node->children[node->count - 1] : NULL;
-    if (target && target->variable) {
-        bool is_literal = target == node && value && node_bare(value)->kind == NODE_INTEGER &&
-                          type_is_integer(target->variable->type);
-        g_hash_table_insert(roles->fixed, target->variable, is_literal ? (void *)node_bare(value) : NULL);
-        if (value && target->variable->type->kind == TYPE_POINTER && node->first < loop->first)
-            g_hash_table_insert(pointers, target->variable, (void *)node);
-    } else if (value && target->kind == NODE_INDEX && node->first < loop->first && root_of(roles, target)) {
-        g_hash_table_insert(roles->fills, (void *)name_of(roles, root_of(roles, target)), (void *)node);
-    }
-    if (node->kind == NODE_VARIABLE && node->first > loop->last &&
-        !g_hash_table_contains(roles->later, node->variable))
-        g_hash_table_insert(roles->later, node->variable, (void *)node);
-    for (unsigned i = 0; i < node->count; i++)
-        survey_around(roles, node->children[i], pointers);
-}
-
-static void define_by_callers(Roles *roles, const Node *node, unsigned *callers)
-{
-    const Function *function = roles->loop->function;
-    if (node && node->kind == NODE_CALL && callee_of(node) == function && (*callers)++ < MAX_CALLERS)
-        for (unsigned i = 0; i < function->parameters->len && i + 1 < node->count; i++)
-            if (((const Variable *)function->parameters->pdata[i])->type->kind == TYPE_POINTER &&
-                role_of(roles, function->parameters->pdata[i]))
-                define(roles, NULL, function->parameters->pdata[i], node->children[i + 1], true);
-    for (unsigned i = 0; node && i < node->count; i++)
-        define_by_callers(roles, node->children[i], callers);
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    return (int)((const Node *)left)->first - (int)((const Node *)right)->first;
-}
-
-static void find_origins(Roles *roles)
-{
-    g_autoptr(GHashTable) pointers = g_hash_table_new(NULL, NULL);
-    const Function *function = roles->loop->function;
-    survey_around(roles, function->body, pointers);
-    g_autoptr(GList) assignments = g_list_sort(g_hash_table_get_values(pointers), compare_places);
-    for (const GList *item = assignments; item; item = item->next) {
-        const Node *node = item->data,
-                   *target = node->kind == NODE_DECLARE ? node : node_bare(node->children[0]);
-        if (role_of(roles, target->variable))
-            define(roles, target, target->variable, node->children[node->count - 1], true);
-    }
-    unsigned callers = 0;
-    for (unsigned i = 0; function->is_static && i < roles->program->top_level->len; i++)
-        define_by_callers(roles, roles->program->top_level->pdata[i], &callers);
 }
 
 static void mark_indices(Roles *roles, const Node *node)
@@ -295,9 +238,7 @@ void roles_find(Roles *roles, const Program *program, const Loop *loop)
                      .loop = loop,
                      .roles = g_hash_table_new(NULL, NULL),
                      .chains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     .fixed = g_hash_table_new(NULL, NULL),
-                     .fills = g_hash_table_new(NULL, NULL),
-                     .later = g_hash_table_new(NULL, NULL),
+                     .pointers = g_hash_table_new(NULL, NULL),
                      .definitions = g_array_new(FALSE, FALSE, sizeof(Definition)),
                      .callees = g_ptr_array_new(),
                      .effects = g_hash_table_new(NULL, NULL)};
@@ -320,9 +261,7 @@ void roles_clear(Roles *roles)
 {
     g_hash_table_unref(roles->roles);
     g_hash_table_unref(roles->chains);
-    g_hash_table_unref(roles->fixed);
-    g_hash_table_unref(roles->fills);
-    g_hash_table_unref(roles->later);
+    g_hash_table_unref(roles->pointers);
     g_array_unref(roles->definitions);
     g_ptr_array_unref(roles->callees);
     g_hash_table_unref(roles->effects);

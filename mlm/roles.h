@@ -27,14 +27,12 @@ typedef struct {
 typedef struct {
     const Program *program;
     const Loop *loop;
-    GHashTable *roles;   /* Name -> Role */
-    GHashTable *chains;  /* the text that stands for each chain of members */
-    GHashTable *fixed;   /* Variable -> the literal that is its only value, or NULL */
-    GHashTable *fills;   /* Name -> the last assignment to one of its elements before the loop */
-    GHashTable *later;   /* Variable -> its first mention after the loop */
-    GArray *definitions; /* Definition */
-    GPtrArray *callees;  /* Function: those that have a body */
-    GHashTable *effects; /* Function: the callees that change or read what matters */
+    GHashTable *roles;    /* Name -> Role */
+    GHashTable *chains;   /* the text that stands for each chain of members */
+    GHashTable *pointers; /* Variable: those that are used */
+    GArray *definitions;  /* Definition */
+    GPtrArray *callees;   /* Function: those that have a body */
+    GHashTable *effects;  /* Function: the callees that change or read what matters */
 } Roles;
 
 void roles_find(Roles *roles, const Program *program, const Loop *loop);
@@ -51,5 +49,15 @@ bool matters(const Roles *roles, const Node *node);
 
 /* The counter, if the header only sets it, compares it with a bound, and steps it; else NULL. */
 const Variable *plain_counter(const Node *loop);
+
+void add_definition(Roles *roles, const Node *target, const Variable *variable, const Node *value,
+                    bool is_before);
+
+/* surroundings.c: all but the last give NULL where there is none */
+const Node *only_value_of(const Roles *roles, const Variable *variable); /* a literal */
+const Node *last_fill_of(const Roles *roles,
+                         const Node *use); /* an assignment to an element, before the loop */
+const Node *first_use_after(const Roles *roles, const Variable *variable);
+void find_origins(Roles *roles); /* adds the definitions of its pointers that come before the loop */
 
 #endif

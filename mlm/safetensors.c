@@ -8,6 +8,7 @@
 
 #define FORMAT_NAME "loopjury-model"
 #define FORMAT_VERSION "1"
+#define SCALES ".scales"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(float) == 4);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
@@ -89,21 +90,46 @@ static double number_at(const cJSON *entry, const char *name, int at)
     return cJSON_GetArraySize(list) == 2 ? cJSON_GetNumberValue(cJSON_GetArrayItem(list, at)) : NAN;
 }
 
-static bool read_tensor(ModelTensor *tensor, const cJSON *header, const unsigned char *data, size_t size,
-                        GError **error)
+typedef struct {
+    const cJSON *header;
+    const unsigned char *data;
+    size_t size;
+} Contents;
+
+/* A copy of the bytes of a tensor of this shape and type. */
+static void *read_bytes(const Contents *contents, const char *name, unsigned rows, unsigned columns,
+                        bool is_int8, GError **error)
 {
-    const cJSON *entry = cJSON_GetObjectItemCaseSensitive(header, tensor->name);
-    if (!g_str_equal(text_of(entry, "dtype"), "F32") || number_at(entry, "shape", 0) != tensor->rows ||
-        number_at(entry, "shape", 1) != tensor->columns)
-        return refuse(error, "the model is damaged: its settings do not fit the tensor ", tensor->name);
+    const cJSON *entry = cJSON_GetObjectItemCaseSensitive(contents->header, name);
     double begin = number_at(entry, "data_offsets", 0), end = number_at(entry, "data_offsets", 1);
-    size_t bytes = tensor_size(tensor) * sizeof(float);
-    if (!(begin >= 0 && end <= (double)size && end - begin == (double)bytes))
-        return refuse(error, "the model is damaged or cut short: it lacks the values of ", tensor->name);
-    tensor->values = g_memdup2(data + (size_t)begin, bytes);
-    for (size_t i = 0; i < tensor_size(tensor); i++)
+    size_t bytes = (size_t)rows * columns * (is_int8 ? 1 : sizeof(float));
+    if (!g_str_equal(text_of(entry, "dtype"), is_int8 ? "I8" : "F32") ||
+        number_at(entry, "shape", 0) != rows || number_at(entry, "shape", 1) != columns)
+        refuse(error, "the model is damaged: its settings do not fit the tensor ", name);
+    else if (!(begin >= 0 && end <= (double)contents->size && end - begin == (double)bytes))
+        refuse(error, "the model is damaged or cut short: it lacks the values of ", name);
+    else
+        return g_memdup2(contents->data + (size_t)begin, bytes);
+    return NULL;
+}
+
+static bool read_tensor(ModelTensor *tensor, const Contents *contents, GError **error)
+{
+    bool is_int8 =
+        g_str_equal(text_of(cJSON_GetObjectItemCaseSensitive(contents->header, tensor->name), "dtype"), "I8");
+    g_autofree void *bytes =
+        read_bytes(contents, tensor->name, tensor->rows, tensor->columns, is_int8, error);
+    g_autofree char *name = g_strconcat(tensor->name, SCALES, NULL);
+    tensor->scales = bytes && is_int8 ? read_bytes(contents, name, 1, tensor->columns, false, error) : NULL;
+    if (!bytes || (is_int8 && !tensor->scales))
+        return false;
+    tensor->values = is_int8 ? g_new(float, tensor_size(tensor)) : g_steal_pointer(&bytes);
+    for (size_t i = 0; i < tensor_size(tensor); i++) {
+        if (is_int8)
+            tensor->values[i] = tensor->scales[i % tensor->columns] * (float)((const gint8 *)bytes)[i];
         if (!isfinite(tensor->values[i]))
             return refuse(error, "the model is damaged: a value is not a number in ", tensor->name);
+    }
     return true;
 }
 
@@ -126,11 +152,12 @@ Model *model_parse(const unsigned char *bytes, size_t size, GError **error)
         return NULL;
     g_autoptr(Model) model = model_new(&settings, vocabulary);
     for (unsigned i = 0; i < model->tensor_count; i++)
-        if (!read_tensor(&model->tensors[i], header, bytes + LENGTH_BYTES + length,
-                         size - LENGTH_BYTES - length, error))
+        if (!read_tensor(&model->tensors[i],
+                         &(Contents){header, bytes + LENGTH_BYTES + length, size - LENGTH_BYTES - length},
+                         error))
             return NULL;
-    g_autofree char *checksum = checksum_of(model);
-    if (!g_str_equal(checksum, text_of(metadata, "md5")))
+    model->checksum = checksum_of(model);
+    if (!g_str_equal(model->checksum, text_of(metadata, "md5")))
         refuse(error, "the model is damaged: its contents do not match its checksum", "");
     else if (!(model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE] > 0))
         refuse(error, "the model is damaged: its temperature is not above 0", "");
@@ -170,27 +197,50 @@ static void describe_model(cJSON *metadata, const Model *model)
     cJSON_AddStringToObject(metadata, "md5", checksum);
 }
 
-bool model_write(const Model *model, const char *path, GError **error)
+static void add_bytes(cJSON *header, GString *data, const char *name, unsigned rows, unsigned columns,
+                      const void *bytes, bool is_int8)
+{
+    cJSON *entry = cJSON_AddObjectToObject(header, name);
+    double begin = (double)data->len;
+    g_string_append_len(data, bytes, (gssize)((size_t)rows * columns * (is_int8 ? 1 : sizeof(float))));
+    cJSON_AddStringToObject(entry, "dtype", is_int8 ? "I8" : "F32");
+    cJSON_AddItemToObject(entry, "shape", cJSON_CreateDoubleArray((double[]){rows, columns}, 2));
+    cJSON_AddItemToObject(entry, "data_offsets",
+                          cJSON_CreateDoubleArray((double[]){begin, (double)data->len}, 2));
+}
+
+static void add_rounded(cJSON *header, GString *data, const ModelTensor *tensor)
+{
+    g_autofree gint8 *multiples = g_new0(gint8, tensor_size(tensor));
+    g_autofree char *name = g_strconcat(tensor->name, SCALES, NULL);
+    for (size_t i = 0; i < tensor_size(tensor); i++)
+        if (tensor->values[i] != 0)
+            multiples[i] = (gint8)lroundf(tensor->values[i] / tensor->scales[i % tensor->columns]);
+    add_bytes(header, data, name, 1, tensor->columns, tensor->scales, false);
+    add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, multiples, true);
+}
+
+GString *model_bytes(const Model *model)
 {
     g_autoptr(cJSON) header = cJSON_CreateObject();
     g_autoptr(GString) data = g_string_new(NULL);
     describe_model(cJSON_AddObjectToObject(header, "__metadata__"), model);
     for (unsigned i = 0; i < model->tensor_count; i++) {
         const ModelTensor *tensor = &model->tensors[i];
-        cJSON *entry = cJSON_AddObjectToObject(header, tensor->name);
-        double begin = (double)data->len;
-        g_string_append_len(data, (const char *)tensor->values,
-                            (gssize)(tensor_size(tensor) * sizeof(float)));
-        cJSON_AddStringToObject(entry, "dtype", "F32");
-        cJSON_AddItemToObject(entry, "shape",
-                              cJSON_CreateDoubleArray((double[]){tensor->rows, tensor->columns}, 2));
-        cJSON_AddItemToObject(entry, "data_offsets",
-                              cJSON_CreateDoubleArray((double[]){begin, (double)data->len}, 2));
+        if (tensor->scales)
+            add_rounded(header, data, tensor);
+        else
+            add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, tensor->values, false);
     }
     g_autofree char *text = cJSON_PrintUnformatted(header);
     guint64 length = (strlen(text) + LENGTH_BYTES - 1) / LENGTH_BYTES * LENGTH_BYTES;
-    g_autoptr(GString) file = g_string_new_len((const char *)&length, LENGTH_BYTES);
+    GString *file = g_string_new_len((const char *)&length, LENGTH_BYTES);
     g_string_append_printf(file, "%-*s", (int)length, text);
-    g_string_append_len(file, data->str, (gssize)data->len);
+    return g_string_append_len(file, data->str, (gssize)data->len);
+}
+
+bool model_write(const Model *model, const char *path, GError **error)
+{
+    g_autoptr(GString) file = model_bytes(model);
     return g_file_set_contents(path, file->str, (gssize)file->len, error);
 }

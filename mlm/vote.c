@@ -16,14 +16,13 @@ typedef struct {
     unsigned window_count;
     GArray *ids; /* of that window */
     unsigned label;
-    float *row;
+    const float *row;
 } Reading;
 
 static void reading_clear(Reading *reading)
 {
     outline_clear(&reading->outline);
     g_array_unref(reading->ids);
-    g_free(reading->row);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
@@ -41,7 +40,22 @@ static Outline program_words(const Model *model, const Program *program, const L
     return outline;
 }
 
-static Reading read_loop(const Model *model, const Program *program, const Loop *loop)
+GHashTable *model_memory_new(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+}
+
+static const float *encoded(const Model *model, GArray *ids, unsigned label, GHashTable *memory)
+{
+    g_array_append_val(ids, label);
+    g_autoptr(GBytes) key = g_bytes_new(ids->data, ids->len * sizeof(int));
+    g_array_set_size(ids, ids->len - 1);
+    if (!g_hash_table_contains(memory, key))
+        g_hash_table_insert(memory, g_bytes_ref(key), model_encode(model, ids, label));
+    return g_hash_table_lookup(memory, key);
+}
+
+static Reading read_loop(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
 {
     bool is_outline = model->settings.variant == OUTLINE_VARIANT;
     unsigned label = 0;
@@ -59,13 +73,12 @@ static Reading read_loop(const Model *model, const Program *program, const Loop 
         Window window = g_array_index(windows, Window, i);
         g_autoptr(GArray) part = window_ids(window, ids);
         reading.label = is_outline ? 0 : label - window.begin;
-        g_autofree float *row = model_encode(model, part, reading.label);
+        const float *row = encoded(model, part, reading.label, memory);
         double odds = windows->len > 1 ? sample_odds(model, row, SAMPLING_NONE).mean : 0;
         if (i > 0 && !(odds < least))
             continue;
         least = odds;
-        g_free(reading.row);
-        reading.row = g_steal_pointer(&row);
+        reading.row = row;
         reading.window = window;
     }
     reading.ids = window_ids(reading.window, ids);
@@ -83,9 +96,9 @@ static bool is_likeliest(const Model *model, const float *row, unsigned word)
     return true;
 }
 
-Vote model_vote(const Model *model, const Program *program, const Loop *loop)
+Vote model_vote(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
 {
-    g_auto(Reading) reading = read_loop(model, program, loop);
+    g_auto(Reading) reading = read_loop(model, program, loop, memory);
     Odds odds = sample_odds(model, reading.row, SAMPLING_SKIPPING);
     bool is_parallel =
         model->settings.features > 0 ? odds.mean > 0 : is_likeliest(model, reading.row, WORD_PARALLEL);
@@ -106,9 +119,9 @@ static int compare_shifts(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-GArray *model_explain(const Model *model, const Program *program, const Loop *loop)
+GArray *model_explain(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
 {
-    g_auto(Reading) reading = read_loop(model, program, loop);
+    g_auto(Reading) reading = read_loop(model, program, loop, memory);
     double odds = sample_odds(model, reading.row, SAMPLING_NONE).mean;
     double scale = copysign(1, odds) / model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE];
     GArray *influences = g_array_new(FALSE, FALSE, sizeof(Influence));

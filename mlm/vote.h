@@ -19,9 +19,12 @@ typedef struct {
     double shift;
 } Influence;
 
+/* What the encoder made of the windows that it has read, as many loops have the same. */
+GHashTable *model_memory_new(void);
+
 /* For both, the loop must be intact. */
-Vote model_vote(const Model *model, const Program *program, const Loop *loop);
+Vote model_vote(const Model *model, const Program *program, const Loop *loop, GHashTable *memory);
 /* The few tokens whose masking weakens the vote most, the strongest first. */
-GArray *model_explain(const Model *model, const Program *program, const Loop *loop);
+GArray *model_explain(const Model *model, const Program *program, const Loop *loop, GHashTable *memory);
 
 #endif

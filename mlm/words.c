@@ -42,7 +42,8 @@ void put_name(Outliner *outliner, Name name, const Variable *variable, const Typ
     while (depth > 0 && (!variable || outliner->counters->pdata[depth - 1] != variable))
         depth--;
     NameKind kind = kind_of(&outliner->roles, name, variable, type);
-    const Node *literal = kind == KIND_CONSTANT ? g_hash_table_lookup(outliner->roles.fixed, name) : NULL;
+    const Node *literal =
+        kind == KIND_CONSTANT && variable ? only_value_of(&outliner->roles, variable) : NULL;
     if (depth > 0) {
         g_autofree char *word = g_strdup_printf("#F%u", MIN(depth, MAX_NUMBER));
         put_word(outliner, word, node);
@@ -132,12 +133,16 @@ void finish_words(Outliner *outliner)
     for (unsigned i = 0; i < numbers->len; i++)
         g_array_append_vals(sorted, &(gint64){number_at(outliner, numbers->pdata[i])}, 1);
     g_array_sort(sorted, compare_numbers);
+    gint64 least[MAX_NUMBER];
+    unsigned count = 0;
+    for (unsigned i = 0; i < sorted->len && count < MAX_NUMBER; i++)
+        if (count == 0 || g_array_index(sorted, gint64, i) != least[count - 1])
+            least[count++] = g_array_index(sorted, gint64, i);
     for (unsigned i = 0; i < numbers->len; i++) {
-        gint64 own = number_at(outliner, numbers->pdata[i]);
         unsigned rank = 0;
-        for (unsigned j = 0; g_array_index(sorted, gint64, j) < own; j++)
-            rank += g_array_index(sorted, gint64, j) != g_array_index(sorted, gint64, j + 1);
-        replace_word(outliner, numbers->pdata[i], g_strdup_printf("#n%u", MIN(rank, MAX_NUMBER)));
+        while (rank < count && least[rank] < number_at(outliner, numbers->pdata[i]))
+            rank++;
+        replace_word(outliner, numbers->pdata[i], g_strdup_printf("#n%u", rank));
     }
     number_values(outliner);
 }

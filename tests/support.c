@@ -17,6 +17,8 @@ static void run_in_own_folder(const void *test)
 {
     g_autofree char *folder = g_dir_make_tmp("loopjury-test-XXXXXX", NULL);
     g_assert_cmpint(g_chdir(folder), ==, 0);
+    g_autofree char *cache = g_build_filename(folder, ".cache", NULL);
+    g_assert_true(g_setenv("XDG_CACHE_HOME", cache, TRUE));
     ((void (*)(void))test)();
     g_assert_cmpint(g_chdir("/"), ==, 0);
     g_assert_cmpint(nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS), ==, 0);

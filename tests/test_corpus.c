@@ -40,14 +40,13 @@ static void test_labels(void)
 
 static void test_kinds_of_label(void)
 {
-    write_text(
-        "a.c",
-        "int g(int);\nvoid f(int n, int *a, int s) {\n"
-        "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[i] = g(i);\n"
-        "for (int i = 0; i < n; i++) a[i] = g(i + 1);\n"
-        "for (int i = 0; i < n; i++) a[i] = g(i + 2);\n"
-        "for (int i = 0; i < n; i++) a[i] = a[i + 1];\n"
-        "#pragma omp parallel for\nfor (int i = 0; i < n; i++) {\n#pragma omp critical\ns = g(s); }\n}\n");
+    write_text("a.c",
+               "int g(int);\nvoid f(int n, int *a, int s) {\n"
+               "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[i] = g(i);\n"
+               "for (int i = 0; i < n; i++) a[i] = g(i + 1);\n"
+               "for (int i = 0; i < n; i++) a[i] = g(i + 2);\n"
+               "for (int i = 0; i < n; i++) a[i] = a[i + 1];\n"
+               "#pragma omp parallel for\nfor (int i = 0; i < n; i++) {\n#pragma omp critical\ng(s); }\n}\n");
     write_text("labels.tsv",
                "file\tline\tlabel\tlabelled_by\na.c\t5\tsequential\trun\na.c\t7\tparallel\trun\n");
     assert_run("corpus --labels labels.tsv -o corpus a.c", 0,

@@ -1,5 +1,6 @@
 /* Outcomes, the summary and the text view, on votes that the test chooses. */
 #include "fusion/report.h"
+#include "fusion/statistics.h"
 #include "tests/support.h"
 
 static const Vote yes = {.is_parallel = true, .probability = 0.9}, no = {.probability = 0.2};
@@ -81,16 +82,16 @@ static void test_disagreement_stands_out(void)
     write_text("shift.c",
                "void shift(int n, int *a)\n{\n\tfor (int i = 0; i < n; i++)\n\t\ta[i + 1] = a[i];\n}\n");
     cJSON *files = cJSON_CreateArray();
-    cJSON_AddItemToArray(files, entry_scan(&(loopjury_scanner){0}, &(Source){.path = "shift.c"}));
+    cJSON_AddItemToArray(files, entry_scan(&(loopjury_scanner){0}, &(Source){.path = "shift.c"}, NULL));
     set_vote(json_first(files->child, "loops"), VERDICT_SEQUENTIAL, &yes);
     loopjury_report *report = report_new(files, &(Omissions){0});
     g_autofree char *plain = loopjury_report_text(report, false),
                     *coloured = loopjury_report_text(report, true);
-    assert_contains(
-        plain, ">>   3  shift     sequential   parallel    90%  DISAGREE: the model alone would be wrong\n"
-               "          i=1 reads a[1], which i=0 wrote (line 4)\n"
-               "              4 |   a[i + 1] = a[i];\n"
-               "                |   ~~~~~~~~   ^~~~\n");
+    assert_contains(plain, ">>   3  shift     sequential   parallel    90%  DISAGREE: the model alone would "
+                           "be wrong (model unsure)\n"
+                           "          i=1 reads a[1], which i=0 wrote (line 4)\n"
+                           "              4 |   a[i + 1] = a[i];\n"
+                           "                |   ~~~~~~~~   ^~~~\n");
     assert_contains(plain, "precision 0.00 (95% interval 0.00 to 0.79)");
     assert_lacks(plain, "\033");
     assert_contains(coloured, "\033[31msequential");

@@ -11,7 +11,8 @@ static cJSON *vote_on(const char *path, const char *source)
 {
     write_text(path, source);
     g_autoptr(Model) model = model_shipped(NULL);
-    g_autoptr(cJSON) entry = entry_scan(&(loopjury_scanner){.model = model}, &(Source){.path = (char *)path});
+    g_autoptr(cJSON) entry =
+        entry_scan(&(loopjury_scanner){.model = model}, &(Source){.path = (char *)path}, NULL);
     g_assert_cmpstr(json_text(entry, "status"), ==, "ok");
     return cJSON_Duplicate(json_at(json_first(entry, "loops"), "mlm"), true);
 }
@@ -136,8 +137,9 @@ static void test_skipping_matches_dense_sampling(void)
 /* The loop is the same, and only the model's limit of uncertainty differs. */
 static void test_unsure_vote_is_a_risk(void)
 {
-    write_text("a.c", "static const int to[] = {2, 0, 1};\nvoid f(int *a) {\n#pragma omp parallel for\nfor "
-                      "(int i = 0; i < 3; i++) a[to[i]] = i; }");
+    write_text(
+        "a.c",
+        "void f(int *a, int *to) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; i++) a[to[i]] = i; }");
     g_autoptr(Model) model = model_shipped(NULL);
     model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT] = 1;
     bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0] += 50;

@@ -62,7 +62,7 @@ static void test_outline(void)
     check_variant(5, "#empty for #F1 1 < #k0 ++ { #parallel for #F2 0 < #k1 ++ { #set #a0 [ #F1 ] [ #F2 ] = "
                      "#a0 [ #F1 - 1 ] [ #F2 ] ; } }\n"
                      "#parallel for #F1 0 < #k0 ++ { #set #a0 [ #k1 ] [ #F1 ] = #a0 [ #k1 - 1 ] [ #F1 ] ; }\n"
-                     "#empty for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #x ; } #pointer #a0\n");
+                     "#empty for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #c ; } #pointer #a0\n");
     check_outline("#include <math.h>\nvoid f(int n, double *a, double *b, double k) { for (int i = 0; i < n; "
                   "i++) a[i] = a[i + 1] + sqrt(b[i] * k - 7); }",
                   "{ #set #a0 [ #F1 ] = #a0 [ #F1 + 1 ] + #x ; } #pointer #a0\n");

@@ -182,8 +182,8 @@ void batch_run(Sample *samples, unsigned count, const char *loopjury, const char
     }
     write_file(folder, "plain.c", plain);
     g_autofree char *json =
-        run_tool(folder, (const char *[]){loopjury, "scan", "--no-mlm", "--format", "json", "plain.c", "--",
-                                          "-I", ORACLE_SOURCES, NULL});
+        run_tool(folder, (const char *[]){loopjury, "scan", "--no-mlm", "--no-cache", "--format", "json",
+                                          "plain.c", "--", "-I", ORACLE_SOURCES, NULL});
     g_autoptr(cJSON) report = cJSON_Parse(json);
     write_claims(samples, count, plain, report, folder);
     g_free(run_tool(folder,

@@ -11,49 +11,37 @@
 enum { MAX_DEFINITIONS = 16 };
 
 struct Estimator {
-    bool *is_changed; /* by variable: something other than its initialiser may set it */
-    double *work;     /* by function; 0 until it is known */
+    double *work; /* by function; 0 until it is known */
 };
-
-static void find_changes(Estimator *estimator, const Node *node)
-{
-    if (!node)
-        return;
-    bool changes = node->kind == NODE_ASSIGN || node_is_step(node) ||
-                   (node->kind == NODE_UNARY && node->op == OP_ADDRESS);
-    if (changes && node_bare(node->children[0])->variable)
-        estimator->is_changed[node_bare(node->children[0])->variable->index] = true;
-    for (unsigned i = 0; i < node->count; i++)
-        find_changes(estimator, node->children[i]);
-}
 
 Estimator *estimator_new(const Program *program)
 {
-    Estimator *estimator = ARENA_NEW(program->arena, Estimator, 1);
-    *estimator = (Estimator){ARENA_NEW(program->arena, bool, program->variables->len + 1),
-                             ARENA_NEW(program->arena, double, program->functions->len + 1)};
-    for (unsigned i = 0; i < program->top_level->len; i++)
-        find_changes(estimator, program->top_level->pdata[i]);
-    return estimator;
+    return arena_copy(program->arena,
+                      &(Estimator){ARENA_NEW(program->arena, double, program->functions->len + 1)},
+                      sizeof(Estimator));
+}
+
+/* Something other than its initialiser may set it. */
+static bool is_changed(const Variable *variable)
+{
+    return variable->changes &&
+           (variable->changes->len > 1 || ((const Node *)variable->changes->pdata[0])->kind != NODE_DECLARE);
 }
 
 /* NaN unless it is a constant. */
-static double value_of(const Estimator *estimator, const Node *node, unsigned definitions)
+static double value_of(const Node *node, unsigned definitions)
 {
     if (!node || definitions > MAX_DEFINITIONS)
         return NAN;
     if (node->kind == NODE_INTEGER)
         return (double)node->value;
     if (node->kind == NODE_VARIABLE)
-        return estimator->is_changed[node->variable->index]
-                   ? NAN
-                   : value_of(estimator, node->variable->initializer, definitions + 1);
+        return is_changed(node->variable) ? NAN : value_of(node->variable->initializer, definitions + 1);
     if (node->kind == NODE_PAREN || node->kind == NODE_CAST || node->op == OP_NEGATE)
-        return (node->op == OP_NEGATE ? -1 : 1) * value_of(estimator, node->children[0], definitions);
+        return (node->op == OP_NEGATE ? -1 : 1) * value_of(node->children[0], definitions);
     if (node->kind != NODE_BINARY)
         return NAN;
-    double a = value_of(estimator, node->children[0], definitions + 1),
-           b = value_of(estimator, node->children[1], definitions + 1);
+    double a = value_of(node->children[0], definitions + 1), b = value_of(node->children[1], definitions + 1);
     return node->op == OP_ADD           ? a + b
            : node->op == OP_SUBTRACT    ? a - b
            : node->op == OP_MULTIPLY    ? a * b
@@ -72,7 +60,7 @@ static bool is_outer_counter(const Node *node, const void *loop)
     return false;
 }
 
-static double trips_of(const Estimator *estimator, const Node *loop)
+static double trips_of(const Node *loop)
 {
     const Node *start = loop->children[LOOP_START], *test = loop->children[LOOP_TEST],
                *step = loop->children[LOOP_STEP];
@@ -84,8 +72,8 @@ static double trips_of(const Estimator *estimator, const Node *loop)
     const Node *first = start->count > 0 ? start->children[start->count - 1] : NULL;
     const Node *bound =
         test->children[node_bare(test->children[1])->variable != loop_counter(loop) || !loop_counter(loop)];
-    double stride = step->kind == NODE_ASSIGN ? fabs(value_of(estimator, step->children[1], 0)) : 1;
-    double span = fabs(value_of(estimator, bound, 0) - value_of(estimator, first, 0)) +
+    double stride = step->kind == NODE_ASSIGN ? fabs(value_of(step->children[1], 0)) : 1;
+    double span = fabs(value_of(bound, 0) - value_of(first, 0)) +
                   (test->op == OP_LESS_EQUAL || test->op == OP_GREATER_EQUAL);
     if (isfinite(span))
         return ceil(span / (stride >= 1 ? stride : 1));
@@ -108,11 +96,10 @@ static double work_of(Estimator *estimator, const Node *node)
     }
     for (unsigned i = 0; i < node->count; i++)
         work += work_of(estimator, node->children[i]);
-    return node_is_loop(node) ? work * trips_of(estimator, node)
-                              : work + (callee ? estimator->work[callee->index] : 0);
+    return node_is_loop(node) ? work * trips_of(node) : work + (callee ? estimator->work[callee->index] : 0);
 }
 
 double estimate_work(Estimator *estimator, const Node *loop)
 {
-    return trips_of(estimator, loop) < 2 ? 0 : work_of(estimator, loop);
+    return trips_of(loop) < 2 ? 0 : work_of(estimator, loop);
 }

@@ -34,4 +34,4 @@ target_link_libraries(loopjury-train PRIVATE internals network)
 target_link_options(loopjury-train PRIVATE -Wl,--as-needed)
 set_target_properties(loopjury-train PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS loopjury-train)
+

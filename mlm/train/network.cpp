@@ -266,6 +266,16 @@ bool network_predict(Network *network, const Batch *batch, Prediction *predictio
     });
 }
 
+void network_add_product(float *sum, float *left, float *right, size_t rows, size_t inner, size_t columns)
+{
+    const auto view = [](float *values, size_t height, size_t width) {
+        return torch::from_blob(values, {static_cast<int64_t>(height), static_cast<int64_t>(width)},
+                                torch::kFloat);
+    };
+    const c10::InferenceMode no_gradients;
+    view(sum, rows, columns).addmm_(view(left, rows, inner), view(right, inner, columns));
+}
+
 void network_copy_weights(const Network *network, Model *model)
 {
     const torch::NoGradGuard no_gradients;

@@ -55,6 +55,9 @@ bool network_save(const Network *network, const Progress *progress, const char *
 /* Refuses a checkpoint whose fingerprint is not the one in `progress`. */
 bool network_load(Network *network, Progress *progress, const char *path, GError **error);
 
+/* sum += left * right, on dense matrices, to measure libtorch by. */
+void network_add_product(float *sum, float *left, float *right, size_t rows, size_t inner, size_t columns);
+
 G_END_DECLS
 
 #endif

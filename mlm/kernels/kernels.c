@@ -1,0 +1,105 @@
+/* The build compiles this once for each kind of processor, and KIND goes into the names. Vectors are as wide
+ * as the processor's, and a block of sums fills most of its registers. */
+#include "mlm/matrix.h"
+
+#include <stdint.h>
+
+#define JOINED(name, kind) name##_##kind
+#define NAMED(name, kind) JOINED(name, kind)
+
+#if defined(__AVX512F__)
+enum { WIDTH = 16, BLOCK_ROWS = 8, BLOCK_VECTORS = 3 };
+#elif defined(__AVX2__)
+enum { WIDTH = 8, BLOCK_ROWS = 6, BLOCK_VECTORS = 2 };
+#else
+enum { WIDTH = 4, BLOCK_ROWS = 4, BLOCK_VECTORS = 2 };
+#endif
+
+typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float)), aligned(sizeof(float)), may_alias));
+typedef int32_t Words __attribute__((vector_size(WIDTH * sizeof(float))));
+
+static inline Floats *vectors_at(Matrix matrix, size_t row, size_t column)
+{
+    return (Floats *)&matrix.values[row * matrix.stride + column];
+}
+
+/* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
+static inline __attribute__((always_inline)) void add_block(Matrix sum, Matrix left, Matrix right, size_t row,
+                                                            size_t column, size_t rows, size_t vectors)
+{
+    Floats sums[BLOCK_ROWS * BLOCK_VECTORS];
+#pragma GCC unroll 24
+    for (size_t i = 0; i < rows * vectors; i++)
+        sums[i] = vectors_at(sum, row + i / vectors, column)[i % vectors];
+    for (size_t k = 0; k < left.columns; k++) {
+#pragma GCC unroll 24
+        for (size_t i = 0; i < rows * vectors; i++)
+            sums[i] += left.values[(row + i / vectors) * left.stride + k] *
+                       vectors_at(right, k, column)[i % vectors];
+    }
+#pragma GCC unroll 24
+    for (size_t i = 0; i < rows * vectors; i++)
+        vectors_at(sum, row + i / vectors, column)[i % vectors] = sums[i];
+}
+
+static inline __attribute__((always_inline)) void add_columns(Matrix sum, Matrix left, Matrix right,
+                                                              size_t column, size_t vectors)
+{
+    size_t row = 0;
+    for (; row + BLOCK_ROWS <= left.rows; row += BLOCK_ROWS)
+        add_block(sum, left, right, row, column, BLOCK_ROWS, vectors);
+    for (; row + 2 <= left.rows; row += 2)
+        add_block(sum, left, right, row, column, 2, vectors);
+    if (row < left.rows)
+        add_block(sum, left, right, row, column, 1, vectors);
+}
+
+void NAMED(add_product, KIND)(Matrix sum, Matrix left, Matrix right)
+{
+    size_t column = 0;
+    for (; column + BLOCK_VECTORS * WIDTH <= right.columns; column += BLOCK_VECTORS * WIDTH)
+        add_columns(sum, left, right, column, BLOCK_VECTORS);
+    for (; BLOCK_VECTORS > 2 && column + 2 * WIDTH <= right.columns; column += 2 * WIDTH)
+        add_columns(sum, left, right, column, 2);
+    for (; column + WIDTH <= right.columns; column += WIDTH)
+        add_columns(sum, left, right, column, 1);
+    for (; column < right.columns; column++)
+        for (size_t row = 0; row < left.rows; row++)
+            for (size_t k = 0; k < left.columns; k++)
+                sum.values[row * sum.stride + column] +=
+                    left.values[row * left.stride + k] * right.values[k * right.stride + column];
+}
+
+static inline Floats higher(Floats a, Floats b)
+{
+    Words is_a = a > b;
+    return (Floats)((is_a & (Words)a) | (~is_a & (Words)b));
+}
+
+/* 2^x for x up to 0, within 3e-6: a whole power, times Taylor's series of the rest. Adding 1.5 * 2^23 rounds
+ * a float to a whole number, which then stands in its lowest bits. */
+static inline Floats power_of_two(Floats x)
+{
+    const float rounder = 0x1.8p23F;
+    const Floats least = (Floats){0} - 40;
+    x = higher(x, least);
+    Floats whole = x + rounder, rest = (x - (whole - rounder)) * 0.69314718F;
+    Floats series =
+        1 + rest * (1 + rest * (1.0F / 2 + rest * (1.0F / 6 + rest * (1.0F / 24 + rest * (1.0F / 120)))));
+    return (Floats)((Words)series + ((Words)whole - (Words)((Floats){0} + rounder)) * (1 << 23));
+}
+
+void NAMED(exponentiate, KIND)(Matrix scores, float scale, float *sums)
+{
+    for (size_t column = 0; column < scores.columns; column += WIDTH) {
+        Floats highest = *vectors_at(scores, 0, column), sum = {0};
+        for (size_t row = 1; row < scores.rows; row++)
+            highest = higher(highest, *vectors_at(scores, row, column));
+        for (size_t row = 0; row < scores.rows; row++) {
+            Floats *values = vectors_at(scores, row, column);
+            *values = power_of_two((*values - highest) * (scale * 1.44269504F));
+            sum += *values;
+        }
+        *(Floats *)&sums[column] = sum;
+    }
+}

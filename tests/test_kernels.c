@@ -1,0 +1,85 @@
+/* Each kind of kernel that this processor can run, and 8-bit weights. */
+#include "mlm/matrix.h"
+#include "tests/support.h"
+
+#include <math.h>
+
+enum { STRIDE = 131, SIZE = STRIDE * STRIDE };
+
+static float *random_values(void)
+{
+    float *values = g_new(float, SIZE);
+    for (size_t i = 0; i < SIZE; i++)
+        values[i] = (float)g_test_rand_int_range(-8, 9) / 4; /* so that all sums are exact */
+    return values;
+}
+
+static void check_product(const Kernels *kernels, size_t rows, size_t inner, size_t columns)
+{
+    g_autofree float *left = random_values(), *right = random_values(), *sum = random_values(),
+                     *expected = g_memdup2(sum, SIZE * sizeof *sum);
+    kernels->add_product((Matrix){sum, rows, columns, STRIDE}, (Matrix){left, rows, inner, STRIDE},
+                         (Matrix){right, inner, columns, STRIDE});
+    for (size_t i = 0; i < SIZE; i++) {
+        for (size_t k = 0; i / STRIDE < rows && i % STRIDE < columns && k < inner; k++)
+            expected[i] += left[i / STRIDE * STRIDE + k] * right[k * STRIDE + i % STRIDE];
+        g_assert_cmpfloat(sum[i], ==, expected[i]);
+    }
+}
+
+static void check_exponential(const Kernels *kernels, float scale)
+{
+    enum { ROWS = 100, COLUMNS = 2 * LANES };
+    g_autofree float *scores = random_values(), *before = g_memdup2(scores, SIZE * sizeof *scores);
+    float sums[COLUMNS];
+    kernels->exponentiate((Matrix){scores, ROWS, COLUMNS, STRIDE}, scale, sums);
+    for (size_t column = 0; column < COLUMNS; column++) {
+        double highest = -INFINITY, sum = 0;
+        for (size_t row = 0; row < ROWS; row++)
+            highest = MAX(highest, before[row * STRIDE + column]);
+        for (size_t row = 0; row < ROWS; row++) {
+            double exact = exp((before[row * STRIDE + column] - highest) * scale);
+            g_assert_cmpfloat_with_epsilon(scores[row * STRIDE + column], exact, 1e-5 * exact + 1e-11);
+            sum += exact;
+        }
+        g_assert_cmpfloat_with_epsilon(sums[column], sum, 1e-5 * sum);
+    }
+}
+
+static void test_kernels(void)
+{
+    for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
+        for (size_t columns = 1; kernels->is_supported() && columns <= STRIDE; columns += 5)
+            check_product(kernels, 1 + columns % 23, 1 + columns % 17, columns);
+        for (int power = -2; kernels->is_supported() && power < 8; power++)
+            check_exponential(kernels, ldexpf(1, power));
+    }
+}
+
+static void test_int8(void)
+{
+    run_shell("loopjury export -o whole; cmp whole '" SOURCE_ROOT
+              "/mlm/loopjury.safetensors'; loopjury export --int8 -o small whole;"
+              "test $((3 * $(wc -c <small))) -lt $(($(wc -c <whole) * 11 / 10)); loopjury export --int8 -o "
+              "again small; cmp small again");
+    g_autoptr(cJSON) exact =
+        run_for_json("scan --format json '" SOURCE_ROOT "/tests/directives/clauses.c'", 0);
+    g_autoptr(cJSON) rounded =
+        run_for_json("scan --format json --model small '" SOURCE_ROOT "/tests/directives/clauses.c'", 0);
+    double farthest = 0;
+    for (const cJSON *a = json_first(json_first(exact, "files"), "loops"),
+                     *b = json_first(json_first(rounded, "files"), "loops");
+         a; a = a->next, b = b->next)
+        farthest = MAX(farthest, fabs(json_number(a, "mlm.probability") - json_number(b, "mlm.probability")));
+    g_assert_true(farthest > 0 && farthest < 0.05);
+    assert_run("export --int8", 2, "-o");
+    assert_run("export -o whole whole", 2, "would overwrite");
+}
+
+int main(int count, char **arguments)
+{
+    g_test_init(&count, &arguments, NULL);
+    tests_add("/kernels/match-plain-code", test_kernels);
+    tests_add("/kernels/int8", test_int8);
+    return g_test_run();
+}

@@ -1,0 +1,159 @@
+/* The solver's shortcut, against trying every value. */
+#include "analysis/machine.h"
+#include "analysis/shortcut.h"
+
+enum { FREE = 3, UNKNOWNS = 5, REACH = 3, TRIALS = 6000 };
+
+/* The last unknowns are bound. */
+typedef struct {
+    Terms *terms;
+    GRand *random;
+    Term *unknowns[UNKNOWNS];
+    Wide values[UNKNOWNS];
+} World;
+
+static int any(const World *world, int low, int high)
+{
+    return g_rand_int_range(world->random, low, high + 1);
+}
+
+static Term *any_condition(World *world, int depth, int unknowns);
+
+static Term *any_number(World *world, int depth, int unknowns)
+{
+    static const TermKind divisions[] = {TERM_FLOOR, TERM_MODULO, TERM_QUOTIENT, TERM_REMAINDER};
+    Terms *terms = world->terms;
+    int kind = depth > 0 ? any(world, 0, 14) : G_MAXINT;
+    Term *sum =
+        kind < 4
+            ? term_divide(terms, divisions[kind], any_number(world, depth - 1, unknowns), any(world, 2, 4))
+        : kind == 4
+            ? term_wrap(terms, term_scale(terms, any_number(world, depth - 1, unknowns), 50), &type_byte)
+        : kind == 5 ? term_select(terms, any_condition(world, 0, unknowns),
+                                  any_number(world, depth - 1, unknowns), any_number(world, 0, unknowns))
+        : kind == 6 ? any_condition(world, 0, unknowns)
+                    : term_constant(terms, any(world, -4, 4));
+    for (int count = any(world, 1, 3); count > 0; count--)
+        sum = term_add(terms, sum,
+                       term_scale(terms, world->unknowns[any(world, 0, unknowns - 1)],
+                                  any(world, 0, 2) ? any(world, -1, 1) : any(world, -5, 5)));
+    return sum;
+}
+
+static Term *any_condition(World *world, int depth, int unknowns)
+{
+    Terms *terms = world->terms;
+    int kind = any(world, 0, depth == 0 ? 2 : unknowns == FREE ? 6 : 4);
+    if (kind <= 2) {
+        Term *test = (kind == 0 ? term_at_most : term_equal)(terms, terms->no,
+                                                             any_number(world, MIN(depth, 1), unknowns));
+        return kind == 2 ? term_not(terms, test) : test;
+    }
+    Term *left = any_condition(world, kind > 4 ? 0 : depth - 1, kind > 4 ? UNKNOWNS : unknowns);
+    Term *both =
+        term_and(terms, left, any_condition(world, kind > 4 ? 0 : depth - 1, kind > 4 ? UNKNOWNS : unknowns));
+    return kind == 3 ? both : term_not(terms, kind == 4 ? both : term_exists(terms, both));
+}
+
+static Wide value_of(World *world, const Term *term);
+
+static bool holds_somewhere(World *world, const Term *condition, unsigned from, unsigned end)
+{
+    if (from == end)
+        return value_of(world, condition) != 0;
+    for (int i = 0; i <= 2 * REACH; i++) {
+        world->values[from] = i <= REACH ? i : REACH - i; /* in the order that examples prefer */
+        if (holds_somewhere(world, condition, from + 1, end))
+            return true;
+    }
+    return false;
+}
+
+static Wide value_of(World *world, const Term *term)
+{
+    for (unsigned i = 0; i < UNKNOWNS; i++)
+        if (term == world->unknowns[i])
+            return world->values[i];
+    Wide first = term->count > 0 && term->kind != TERM_EXISTS ? value_of(world, term->operands[0]) : 0,
+         sum = term->value;
+    switch (term->kind) {
+    case TERM_FLOOR:
+        return floor_divide(first, term->value);
+    case TERM_MODULO:
+        return first - floor_divide(first, term->value) * term->value;
+    case TERM_QUOTIENT:
+        return first / term->value;
+    case TERM_REMAINDER:
+        return first % term->value;
+    case TERM_WRAP:
+        return term->low + (guint8)(first - term->low);
+    case TERM_SELECT:
+        return value_of(world, term->operands[first ? 1 : 2]);
+    case TERM_AT_LEAST_ZERO:
+        return first >= 0;
+    case TERM_IS_ZERO:
+    case TERM_NOT:
+        return first == 0;
+    case TERM_AND:
+        return first && value_of(world, term->operands[1]);
+    case TERM_EXISTS:
+        return holds_somewhere(world, term->operands[0], FREE, UNKNOWNS);
+    default:
+        for (unsigned i = 0; i < term->count; i++)
+            sum += term->factors[i] * value_of(world, term->operands[i]);
+        return sum;
+    }
+}
+
+static void test_against_enumeration(void)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    World world = {.terms = terms_new(arena), .random = random};
+    for (unsigned i = 0; i < UNKNOWNS; i++) {
+        Term *leaf =
+            term_intern(world.terms, (Term){.kind = TERM_COUNTER, .value = i, .low = -REACH, .high = REACH});
+        world.unknowns[i] = i < FREE ? leaf : term_copy(world.terms, leaf, 0, SIDE_BOUND);
+    }
+    Shortcut *shortcut = shortcut_new(world.terms);
+    unsigned counts[ANSWER_YES + 1] = {0};
+    for (unsigned trial = 0; trial < TRIALS; trial++) {
+        Term *condition = world.terms->yes;
+        for (int count = any(&world, 2, 5); count > 0; count--)
+            condition = term_and(world.terms, condition, any_condition(&world, 2, FREE));
+        g_autoptr(GPtrArray) parts = term_conjuncts(condition);
+        g_autoptr(GHashTable) example = g_hash_table_new(NULL, NULL);
+        Answer answer = condition->kind == TERM_CONSTANT
+                            ? ANSWER_UNSURE
+                            : shortcut_solve(shortcut, parts, trial % 2 ? example : NULL, &(long){0});
+        counts[answer]++;
+        if (answer != ANSWER_UNSURE)
+            g_assert_cmpint(answer == ANSWER_YES, ==, holds_somewhere(&world, condition, 0, FREE));
+        for (unsigned i = 0; i < FREE && answer == ANSWER_YES && trial % 2; i++) {
+            const Term *value = g_hash_table_lookup(example, world.unknowns[i]);
+            world.values[i] = value ? value->value : 0;
+        }
+        g_assert_true(answer != ANSWER_YES || value_of(&world, condition));
+    }
+    g_assert_cmpuint(MIN(counts[ANSWER_NO], counts[ANSWER_YES]), >, TRIALS / 6);
+    shortcut_free(shortcut);
+    terms_free(world.terms);
+}
+
+static void test_overflow_is_no_answer(void)
+{
+    const int64_t huge = G_MAXINT64 / 3, rows[][3] = {{0, huge, -7}, {-1, -5, huge}, {huge, -huge + 1, -11}};
+    const Constraint constraints[] = {{rows[0], false}, {rows[1], false}, {rows[2], false}};
+    Tableau *tableau = tableau_new();
+    int64_t point[3];
+    g_assert_cmpint(solve_constraints(tableau, constraints, 3, 3, point), !=, ANSWER_NO);
+    tableau_free(tableau);
+}
+
+int main(int count, char **arguments)
+{
+    g_test_init(&count, &arguments, NULL);
+    g_test_add_func("/solver/against-enumeration", test_against_enumeration);
+    g_test_add_func("/solver/overflow-is-no-answer", test_overflow_is_no_answer);
+    return g_test_run();
+}
