@@ -137,7 +137,7 @@ static const Formula *denial_of(Problem *problem, const Term *exists)
 
 static const Formula *translate(Problem *problem, const Term *condition, bool holds)
 {
-    const Term *operand = condition->count > 0 ? condition->operands[0] : NULL;
+    const Term *operand = term_is_condition(condition) ? condition->operands[0] : condition;
     problem->has_failed |= condition->kind == TERM_EXISTS && holds;
     if (problem->has_failed)
         return NULL;

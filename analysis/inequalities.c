@@ -152,11 +152,11 @@ static void reduce_equation(Tableau *tableau, const int64_t *equation)
     }
 }
 
-static const int64_t *first_equation(const Tableau *tableau)
+static const Row *first_equation(const Tableau *tableau)
 {
     for (unsigned i = 0; i < tableau->live_count; i++)
         if (tableau->live[i].is_equation)
-            return tableau->live[i].factors;
+            return &tableau->live[i];
     return NULL;
 }
 
@@ -244,7 +244,7 @@ Answer solve_constraints(Tableau *tableau, const Constraint *constraints, unsign
                                                  columns * sizeof(int64_t)),
                                .is_equation = constraints[i].is_equation});
     while (tableau->failure == ANSWER_YES && first_equation(tableau))
-        reduce_equation(tableau, first_equation(tableau));
+        reduce_equation(tableau, first_equation(tableau)->factors);
     while (tableau->failure == ANSWER_YES && tableau->live_count > 0)
         eliminate(tableau, choose_column(tableau));
     memset(point, 0, columns * sizeof *point);

@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <time.h>
+#include <utime.h>
 
 #define FORMAT_FOLDER "1"
 

@@ -21,7 +21,7 @@ char *read_as_utf8(const char *path, GError **error)
 static char separator_of(const char *text)
 {
     size_t at = strcspn(text + strspn(text, " \r\n"), "\t;,\r\n") + strspn(text, " \r\n");
-    return text[at] == ';' || text[at] == ',' ? text[at] : '\t';
+    return (char)(text[at] == ';' || text[at] == ',' ? text[at] : '\t');
 }
 
 /* Returns what follows the cell, or NULL if its quote is not closed. */

@@ -121,7 +121,12 @@ static void add_influences(cJSON *list, GArray *taken, const Loop *loop)
         json_add_text(item, "token", influence->word);
         json_add_share(item, "shift", influence->shift);
         if (node && node->place.file == loop->place.file)
-            add_excerpt(item, &(Excerpt){.place = node->place, .end = node->type ? node->end : 0});
+            add_excerpt(item, &(Excerpt){.place = node->place,
+                                         .end = node->type ? node->end
+                                                           : node->place.offset +
+                                                                 (unsigned)strspn(node->place.file->text +
+                                                                                      node->place.offset,
+                                                                                  G_CSET_a_2_z)});
     }
 }
 

@@ -56,7 +56,8 @@ static Saying answer_of(const Case *item, unsigned voter)
 
 static const char *name_of(const Evaluation *evaluation, unsigned voter)
 {
-    return voter < OWN_VOTERS ? voter_names[voter][0] : evaluation->table->tools->pdata[voter - OWN_VOTERS];
+    const LabelTable *table = evaluation->table;
+    return table && voter >= OWN_VOTERS ? table->tools->pdata[voter - OWN_VOTERS] : voter_names[voter][0];
 }
 
 /* Without a column, a row means the first loop of its line. */

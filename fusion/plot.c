@@ -17,12 +17,12 @@ enum {
 
 static double x_at(double value)
 {
-    return LEFT + value * SIDE;
+    return (double)LEFT + value * (double)SIDE;
 }
 
 static double y_at(double value)
 {
-    return TOP + (1 - value) * SIDE;
+    return (double)TOP + (1 - value) * (double)SIDE;
 }
 
 static void put_text(GString *svg, double x, double y, const char *attributes, const char *text)
@@ -90,7 +90,7 @@ char *plot_precision_recall(const cJSON *evaluation)
     for (const cJSON *voter = json_first(evaluation, "all.voters"); voter; voter = voter->next) {
         if (!json_at(voter, "precision.value") || !json_at(voter, "recall.value"))
             continue;
-        double y = TOP + 6 + (number + 1.0) * LEGEND_STEP;
+        double y = TOP + 6 + (number + 1.0) * (double)LEGEND_STEP;
         put_marker(svg, number, x_at(json_number(voter, "recall.value")),
                    y_at(json_number(voter, "precision.value")));
         put_marker(svg, number++, LEGEND, y);

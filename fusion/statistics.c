@@ -138,7 +138,7 @@ static void add_calibration(cJSON *calibration, const GArray *guesses)
     double sums[CALIBRATION_BINS] = {0}, gap = 0;
     for (unsigned i = 0; i < guesses->len; i++) {
         const Guess *guess = &g_array_index(guesses, Guess, i);
-        unsigned bin = MIN((unsigned)(guess->probability * CALIBRATION_BINS), CALIBRATION_BINS - 1);
+        unsigned bin = MIN((unsigned)(guess->probability * (double)CALIBRATION_BINS), CALIBRATION_BINS - 1);
         loops[bin]++;
         parallels[bin] += guess->is_parallel;
         sums[bin] += guess->probability;

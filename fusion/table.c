@@ -5,16 +5,8 @@
 
 #include <string.h>
 
-enum {
-    COLUMN_FILE,
-    COLUMN_LINE,
-    COLUMN_LABEL,
-    COLUMN_COLUMN,
-    COLUMN_SUITE,
-    COLUMN_LABELLER,
-    KNOWN_COLUMNS,
-    NEEDED_COLUMNS = 3
-};
+enum { COLUMN_FILE, COLUMN_LINE, COLUMN_LABEL, COLUMN_COLUMN, COLUMN_SUITE, COLUMN_LABELLER, KNOWN_COLUMNS };
+enum { NEEDED_COLUMNS = COLUMN_COLUMN };
 
 static const char *const headings[KNOWN_COLUMNS] = {"file",   "line",  "label",
                                                     "column", "suite", "labelled_by"};

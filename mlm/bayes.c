@@ -136,8 +136,8 @@ Odds sample_odds(const Model *model, const float *row, Sampling sampling)
         sum += odds;
         squares += (double)odds * odds;
     }
-    double mean = sum / BAYES_SAMPLES;
-    return (Odds){mean, sqrt(MAX(squares / BAYES_SAMPLES - mean * mean, 0)), count};
+    double mean = sum / (double)BAYES_SAMPLES;
+    return (Odds){mean, sqrt(MAX(squares / (double)BAYES_SAMPLES - mean * mean, 0)), count};
 }
 
 static double calibrated(const Model *model, double odds)

@@ -92,7 +92,7 @@ static void put_assignment(Outliner *outliner, const Node *node, const Node *tar
 static void put_call(Outliner *outliner, const Node *call)
 {
     const Function *callee = callee_of(call);
-    bool is_followed = g_ptr_array_find(outliner->roles.callees, callee, NULL);
+    bool is_followed = callee && g_ptr_array_find(outliner->roles.callees, callee, NULL);
     bool is_sized = callee && callee->is_library && g_str_has_prefix(callee->name, "mem");
     if (is_followed)
         put_numbered(outliner, KIND_FUNCTION, callee, call);
@@ -232,7 +232,8 @@ static void put_header(Outliner *outliner, const Node *loop, bool is_plain)
 {
     for (unsigned i = LOOP_START; i < LOOP_BODY; i++) {
         const Node *part = loop->children[i] ? node_bare(loop->children[i]) : NULL;
-        part = part && is_plain && part->kind == NODE_DECLARATIONS ? part->children[0] : part;
+        is_plain &= part != NULL;
+        part = is_plain && part->kind == NODE_DECLARATIONS ? part->children[0] : part;
         if (is_plain && i == LOOP_START)
             put_name(outliner, plain_counter(loop), plain_counter(loop), plain_counter(loop)->type, loop);
         else if (is_plain)

@@ -153,7 +153,7 @@ static void survey_call(Roles *roles, const Node *call)
         g_ptr_array_add(roles->callees, (void *)callee);
         survey(roles, callee->body);
     }
-    bool is_followed = g_ptr_array_find(roles->callees, callee, NULL);
+    bool is_followed = callee && g_ptr_array_find(roles->callees, callee, NULL);
     bool may_write = !callee || (!only_reads(callee, call) && !g_str_has_prefix(callee->name, "print") &&
                                  !g_str_equal(callee->name, "fprintf"));
     for (unsigned i = 1; i < call->count; i++) {

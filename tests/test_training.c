@@ -76,6 +76,11 @@ static void test_learns(void)
     assert_contains(outcome.out, "60 agree, 0 disagree");
     g_autoptr(Model) model = model_read("model", NULL);
     check_against_libtorch(model);
+    run_ok("train --from model --epochs 1 --rate 1e-6 -o further corpus",
+           "precision 1.000, recall 1.000, kept");
+    run_ok("corpus --variant 4 -o programs set", "labelled");
+    assert_run("train --from model -o further programs", 2,
+               "it reads variant 5, and the corpus has variant 4");
 }
 
 static void test_paper_preset(void)

@@ -52,6 +52,7 @@ function card(item) {
       item.name && el("span", { class: "faint" }, `in ${item.name}`), outcome && badge(outcome, outcomeText[loop.fusion.ml_alone])),
     listing((line) => lines[line - 1], item.first, item.last, marksOf(item)),
     el("dl", {}, loop?.label && remark("Label", badge(loop.label)), loop && proverRemark(loop), loop?.mlm && modelRemark(loop.mlm),
-      loop?.directive && data.command !== "audit" && remark("Directive", badge(loop.directive.status)),
+      loop?.directive && data.command !== "audit" && remark("Directive", badge(loop.directive.status),
+        loop.directive.status !== "safe" && item.findings.length === 0 && sentence("The cause lies in the region that runs it, or is silenced.")),
       item.findings.map((finding) => findingRemark(finding, loop)), item.rulings.map((ruling) => rulingRemark(ruling, item))));
 }

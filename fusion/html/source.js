@@ -27,7 +27,7 @@ function markedLine(text, marks) {
     const ending = over.filter((mark) => mark.tag && mark.column - 1 + mark.length === end);
     return over.length === 0 ? piece : [
       el("mark", { class: over.map((mark) => mark.look).join(" "), title: over.map((mark) => mark.label).join("; ") }, piece),
-      [...new Set(ending.map((mark) => mark.tag))].map((tag) => el("sup", { class: "tag" }, tag))];
+      ending.length > 0 && el("sup", { class: "tag" }, [...new Set(ending.map((mark) => mark.tag))].join(", "))];
   });
   return [first > 0 && "…", pieces, last < bytes.length && "…"];
 }

@@ -65,7 +65,7 @@ static float choose_limit(GArray *trials)
     return right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
 }
 
-void calibrate(Model *model, const GArray *samples)
+double calibrate(Model *model, const GArray *samples)
 {
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
     for (unsigned i = 0; model->settings.variant == OUTLINE_VARIANT && i < samples->len; i++) {
@@ -84,4 +84,5 @@ void calibrate(Model *model, const GArray *samples)
         g_array_index(trials, Trial, i).uncertainty =
             odds_uncertainty(model, g_array_index(trials, Trial, i).odds);
     calibration[CALIBRATION_LIMIT] = choose_limit(trials);
+    return trials->len > 0 ? loss_at(trials, calibration[CALIBRATION_TEMPERATURE]) / trials->len : NAN;
 }

@@ -46,7 +46,7 @@ void shuffle(GPtrArray *list, GRand *random);
 
 /* calibrate.c */
 /* Sets the temperature and the limit of uncertainty from held-out outlines. Without any, they are 1 and 0.1.
- */
-void calibrate(Model *model, const GArray *samples);
+ * Returns the mean loss of the calibrated votes; NaN if there are none. */
+double calibrate(Model *model, const GArray *samples);
 
 #endif

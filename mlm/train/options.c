@@ -45,6 +45,8 @@ static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "Write the model to FILE", "FILE"},
         {"preset", 0, 0, G_OPTION_ARG_STRING, preset,
          "standard, or paper: the published method, with its own defaults", "NAME"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &options->start,
+         "Go on from this model, with its sizes and words", "FILE"},
         {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (10)", "N"},
         {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003)", "X"},
         {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_tokens, "Tokens in a batch (3072)", "N"},
@@ -93,5 +95,6 @@ bool train_options_parse(TrainOptions *options, char **arguments, GError **error
 void train_options_clear(TrainOptions *options)
 {
     g_free(options->output);
+    g_free(options->start);
     g_strfreev(options->corpora);
 }

@@ -12,6 +12,7 @@ typedef struct {
     int stop_after; /* steps; 0 for never */
     double rate;
     char *output;
+    char *start; /* a model to go on from, or NULL */
     char **corpora;
     gboolean shows_version;
 } TrainOptions;

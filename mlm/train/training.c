@@ -65,6 +65,8 @@ static int64_t fingerprint_of(const Training *training)
                               training->model->vocabulary->len,
                               options->follows_paper};
     g_checksum_update(checksum, (const guchar *)numbers, sizeof numbers);
+    if (training->model->checksum)
+        g_checksum_update(checksum, (const guchar *)training->model->checksum, -1);
     g_checksum_update(checksum, (const guchar *)&training->model->settings, sizeof(Settings));
     for (unsigned i = 0; i < training->training->len; i++) {
         const GArray *ids = g_array_index(training->training, Sample, i).ids;
@@ -132,13 +134,18 @@ static bool score_held_out(const Training *training, Score *score, GError **erro
     return true;
 }
 
-/* The weights are kept only if they predict held-out programs better than any before. */
+/* The weights are kept only if they predict held-out programs better than any before. Votes are judged as
+ * calibrated, since late epochs are surer of themselves than they should be, yet more often right. */
 static bool end_epoch(Training *training, GError **error)
 {
     Score score = {0};
     if (!score_held_out(training, &score, error))
         return false;
-    double loss = score.weight > 0 ? score.loss / score.weight : 0;
+    network_copy_weights(training->network, training->model);
+    double calibrated = calibrate(training->model, training->validation);
+    double loss = !isnan(calibrated) && !training->options->follows_paper ? calibrated
+                  : score.weight > 0                                      ? score.loss / score.weight
+                                                                          : 0;
     bool is_best = loss < training->progress.best_loss;
     g_printerr("%sepoch %" G_GINT64_FORMAT " of %d: held-out loss %.4f, precision %.3f, recall %.3f%s\n",
                isatty(STDERR_FILENO) ? "\r\033[K" : "", training->progress.step / training->epoch_steps,
@@ -147,8 +154,6 @@ static bool end_epoch(Training *training, GError **error)
     if (!is_best)
         return true;
     training->progress.best_loss = loss;
-    network_copy_weights(training->network, training->model);
-    calibrate(training->model, training->validation);
     return model_write(training->model, training->options->output, error);
 }
 
@@ -219,6 +224,29 @@ static bool resume_or_begin(Training *training, GError **error)
     return true;
 }
 
+static Model *first_model(const TrainOptions *options, const Corpus *corpus, const Split *split,
+                          GError **error)
+{
+    Settings settings = options->settings;
+    settings.variant = corpus->variant;
+    g_autoptr(Model) model =
+        options->start
+            ? model_read(options->start, error)
+            : model_new(&settings, choose_vocabulary(split->training, (unsigned)options->vocabulary));
+    g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
+    if (!options->start)
+        initialise(model, random);
+    if (model && model->settings.variant != corpus->variant) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "%s: it reads variant %u, and the corpus has variant %u", options->start,
+                    model->settings.variant, corpus->variant);
+        return NULL;
+    }
+    for (unsigned i = 0; model && i < model->tensor_count; i++)
+        g_clear_pointer(&model->tensors[i].scales, g_free);
+    return g_steal_pointer(&model);
+}
+
 bool train_model(const TrainOptions *options, GError **error)
 {
     g_autoptr(Corpus) corpus = corpus_read((const char *const *)options->corpora, error);
@@ -226,12 +254,9 @@ bool train_model(const TrainOptions *options, GError **error)
         return false;
     g_auto(Split) split = split_corpus(corpus, (unsigned)options->seed);
 
-    Settings settings = options->settings;
-    settings.variant = corpus->variant;
-    g_autoptr(Model) model =
-        model_new(&settings, choose_vocabulary(split.training, (unsigned)options->vocabulary));
-    g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
-    initialise(model, random);
+    g_autoptr(Model) model = first_model(options, corpus, &split, error);
+    if (!model)
+        return false;
     g_autoptr(GArray) samples = encode_examples(model, split.training, split.copies);
     g_autoptr(GArray) held_out = encode_examples(model, split.validation, NULL);
     if (samples->len == 0 || held_out->len == 0) {
