@@ -2,6 +2,7 @@
  * that the program's input can choose. Floating-point inputs are chosen among the small integers, where they
  * are exact. */
 #include "analysis/trial.h"
+#include "frontend/pattern.h"
 
 #include <math.h>
 
@@ -24,7 +25,7 @@ bool is_input(const Trial *trial, const Term *atom)
         return atom->low == 0;
     case TERM_APPLY: /* a number that the input spells */
         return atom->value == APPLY_CALL && library_find(atom->data) &&
-               g_pattern_match_simple("ato*", ((const Function *)atom->data)->name) &&
+               matches_pattern("ato*", ((const Function *)atom->data)->name) &&
                is_input(trial, atom->operands[atom->count - 1]);
     case TERM_LOAD: {
         const Object *object = base_object(address_base(atom->operands[0]));

@@ -1,5 +1,7 @@
 #include "analysis/library.h"
 
+#include "frontend/pattern.h"
+
 #include <string.h>
 
 /* These also exist with the suffixes f and l (C11 7.12, 7.3). errno and the floating-point flags belong to
@@ -92,7 +94,7 @@ static void add_names(GHashTable *index, const LibraryFunction *function, const 
     for (char **name = names; *name; name++) {
         bool is_builtin = false;
         for (const char *const *pattern = builtin_patterns; *pattern; pattern++)
-            is_builtin |= g_pattern_match_simple(*pattern, *name);
+            is_builtin |= matches_pattern(*pattern, *name);
         g_hash_table_insert(index, g_strconcat("__builtin_", *name, suffix, NULL), (void *)function);
         if (!is_builtin)
             g_hash_table_insert(index, g_strconcat(*name, suffix, NULL), (void *)function);

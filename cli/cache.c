@@ -32,7 +32,7 @@ static void sweep(const char *folder)
 {
     g_autofree char *stamp = g_build_filename(folder, ".swept", NULL);
     if (age_in_days(stamp) < 1 ||
-        !g_file_set_contents_full(stamp, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+        !g_file_set_contents_full(stamp, "", 0, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
         return;
     g_autoptr(GPtrArray) paths = folder_entries(folder);
     for (unsigned i = 0; paths && i < paths->len; i++)

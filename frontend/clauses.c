@@ -1,5 +1,6 @@
 /* A directive's clauses. What a compiler would refuse is an error of the file. */
 #include "frontend/grammar.h"
+#include "frontend/pattern.h"
 
 #include <string.h>
 
@@ -104,7 +105,7 @@ static void read_linear(Reading *reading, DirectiveClause *clause)
 {
     const char *list = clause->modifier[0] ? clause->modifier : clause->argument;
     const char *step = clause->modifier[0] ? clause->argument : "1";
-    if (g_pattern_match_simple("val(*)", list))
+    if (matches_pattern("val(*)", list))
         list = trimmed(reading, list + strlen("val("), list + strlen(list) - 1);
     clause->value = number(reading, g_str_has_prefix(step, "step(") ? step + strlen("step") : step);
     read_list(reading, clause, list);

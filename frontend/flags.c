@@ -1,6 +1,7 @@
 /* The command line for libclang. Only flags known to change what a file means are kept: others are errors
  * if GCC alone has them, and some write files. */
 #include "frontend/parse.h"
+#include "frontend/pattern.h"
 #include "frontend/reader.h"
 
 #include <string.h>
@@ -90,7 +91,7 @@ static unsigned add_flag(GStrvBuilder *kept, const char *flag, const char *next,
         return joined[0] || !next ? 1 : 2;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(kept_patterns); i++)
-        if (g_pattern_match_simple(kept_patterns[i], flag))
+        if (matches_pattern(kept_patterns[i], flag))
             g_strv_builder_add(kept, flag);
     return 1;
 }

@@ -1,5 +1,6 @@
 /* Passes over the files' own tokens: for `#pragma omp` lines, for comments that speak to loopjury, and for
  * loops that an error removed. */
+#include "frontend/pattern.h"
 #include "frontend/reader.h"
 
 #include <string.h>
@@ -50,7 +51,7 @@ static bool token_is(const Lexer *lexer, unsigned at, CXTokenKind kind, const ch
         return false;
     CXString spelling = clang_getTokenSpelling(lexer->reader->unit, lexer->tokens[at]);
     const char *text = clang_getCString(spelling);
-    bool matches = strchr(pattern, '*') ? g_pattern_match_simple(pattern, text) : g_str_equal(pattern, text);
+    bool matches = strchr(pattern, '*') ? matches_pattern(pattern, text) : g_str_equal(pattern, text);
     clang_disposeString(spelling);
     return matches;
 }

@@ -1,5 +1,6 @@
 /* Questions to the preprocessor. It answers through messages that a changed copy of the source raises. */
 #include "frontend/grammar.h"
+#include "frontend/pattern.h"
 #include "frontend/reader.h"
 
 #include <string.h>
@@ -60,7 +61,7 @@ static void probe(Reader *reader, const GPtrArray *arguments, GArray *copies, Li
 static const char *replacement(Reader *reader, unsigned number, const char *text, Directive *directive)
 {
     if (!directive) {
-        bool matters = g_str_has_prefix(text, "pack") || g_pattern_match_simple("p*_macro*", text);
+        bool matters = g_str_has_prefix(text, "pack") || matches_pattern("p*_macro*", text);
         if (matters)
             g_ptr_array_add(reader->arguments, "-fms-extensions");
         return matters ? arena_printf(reader->arena, "__pragma(%s)", text) : "";

@@ -1,6 +1,7 @@
 #include "fusion/config.h"
 
 #include "frontend/parse.h"
+#include "frontend/pattern.h"
 #include "fusion/paths.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static bool read_functions(const Reading *reading, const char *value)
 {
     add_items(&reading->config->pure, value, ";, \t");
     for (char **name = reading->config->pure; *name; name++)
-        if (!g_regex_match_simple("^[\\w*$]+$", *name, 0, 0))
+        if (!g_regex_match_simple("^[\\w*$]+$", *name, G_REGEX_RAW, 0))
             return fail_at(reading->error, reading->path, reading->line, "`%s` is not the name of a function",
                            *name);
     return true;
@@ -145,7 +146,7 @@ static bool matches(const char *pattern, const char *path)
     g_autofree char *whole =
         g_strconcat(strchr(plain, '/') ? "/" : "*/", plain + (plain[0] == '/'), "/*", NULL);
     g_autofree char *enclosed = g_strconcat("/", path, "/", NULL);
-    return g_pattern_match_simple(whole, enclosed);
+    return matches_pattern(whole, enclosed);
 }
 
 bool config_excludes(const Config *config, const char *path)

@@ -2,6 +2,7 @@
 #include "fusion/report.h"
 
 #include "frontend/parse.h"
+#include "frontend/pattern.h"
 #include "fusion/paths.h"
 
 static cJSON *entry_new(const char *path, const char *status)
@@ -220,7 +221,7 @@ void apply_settings(Program *program, const Config *config)
     for (unsigned i = 0; i < program->functions->len; i++) {
         Function *function = program->functions->pdata[i];
         for (char **pattern = config->pure; pattern && *pattern; pattern++)
-            function->is_known_pure |= g_pattern_match_simple(*pattern, function->name);
+            function->is_known_pure |= matches_pattern(*pattern, function->name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "fusion/table.h"
 
 #include "frontend/arena.h"
+#include "frontend/pattern.h"
 #include "fusion/paths.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static bool read_saying(const Reading *reading, unsigned at, const char *heading
 
 unsigned table_number(const char *cell)
 {
-    g_autofree char *whole = g_strndup(cell, strlen(cell) - (g_pattern_match_simple("*?.0", cell) ? 2 : 0));
+    g_autofree char *whole = g_strndup(cell, strlen(cell) - (matches_pattern("*?.0", cell) ? 2 : 0));
     guint64 value = 0;
     return g_ascii_string_to_unsigned(whole, 10, 1, G_MAXINT32, &value, NULL) ? (unsigned)value : 0;
 }

@@ -1,5 +1,7 @@
 #include "mlm/roles.h"
 
+#include "frontend/pattern.h"
+
 #include <string.h>
 
 enum { MAX_CALLEES = 6, MAX_ROUNDS = 4 };
@@ -17,7 +19,7 @@ static bool only_reads(const Function *function, const Node *call)
     if (function->is_const || function->is_pure || (function->is_library && is_mathematics))
         return true;
     for (const char *const *pattern = readers; function->is_library && *pattern; pattern++)
-        if (g_pattern_match_simple(*pattern, function->name))
+        if (matches_pattern(*pattern, function->name))
             return true;
     return false;
 }

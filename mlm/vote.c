@@ -64,8 +64,7 @@ static Reading read_loop(const Model *model, const Program *program, const Loop 
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
     for (unsigned i = 0; i < reading.outline.words->len; i++)
         g_array_append_vals(ids, &(int){model_word_id(model, reading.outline.words->pdata[i])}, 1);
-    g_autoptr(GArray) windows =
-        is_outline ? windows_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
+    g_autoptr(GArray) windows = is_outline ? parts_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
     if (!is_outline)
         g_array_append_vals(windows, (Window[]){window_around(model, ids, label)}, 1);
     double least = 0;

@@ -27,6 +27,25 @@ GArray *windows_of(const Model *model, const GArray *ids)
     return windows;
 }
 
+GArray *parts_of(const Model *model, const GArray *ids)
+{
+    if (ids->len <= model->settings.window)
+        return windows_of(model, ids);
+    unsigned header = header_length(model, ids), sixteenth = model->settings.window / 16;
+    unsigned room = MAX(5 * sixteenth, header + 3 * sixteenth) - header;
+    int semicolon = model_word_id(model, ";");
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Window));
+    for (Window part = {header, header, header}; part.end < ids->len; part.begin = part.end) {
+        unsigned most = MIN(part.begin + model->settings.window - header, ids->len);
+        for (part.end = part.begin + 1; part.end < most; part.end++)
+            if (part.end - part.begin >= room * 3 / 4 && g_array_index(ids, int, part.end - 1) == semicolon &&
+                ids->len - part.end > room / 4)
+                break;
+        g_array_append_val(parts, part);
+    }
+    return parts;
+}
+
 Window window_around(const Model *model, const GArray *ids, unsigned label)
 {
     unsigned window = model->settings.window, end = MIN(ids->len, label - MIN(label, window / 4) + window);

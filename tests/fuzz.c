@@ -9,6 +9,7 @@
 #include "fusion/table.h"
 #include "mlm/corpus.h"
 
+#include <glib/gstdio.h>
 #include <stdlib.h>
 
 #define INPUT "input"
@@ -80,6 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_directive(text);
         return 0;
     }
+    (void)g_remove(INPUT); /* writing in place would keep a longer one's end */
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         if (g_strcmp0(name, readers[i].name) == 0 &&
             g_file_set_contents_full(INPUT, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,

@@ -148,6 +148,8 @@ static void test_bad_input(void)
                "claims:2: this is no message of GCC or Clang: rubbish\nloopjury: claims:3: this claim has no "
                "line number");
     check_claims("a.c,four\na.c,4\n", 2, "confirmed rightly-left missed missed open open missed");
+    write_text("claims", "a.c,\x91\xe2\xe2\xe2\n");
+    assert_run("audit --claims x=claims src", 2, "claims:1: ");
     assert_run("audit --claims x=absent src", 2, "absent: No such file");
     assert_run("audit --claims x=claims", 2, "--original");
     assert_run("audit --claims x=claims -o claims src", 2, "would overwrite");

@@ -64,8 +64,8 @@ static void test_windows_hold_every_token(void)
         g_autoptr(GArray) ids =
             g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int)), header, G_N_ELEMENTS(header));
         for (int id = 1000; ids->len < length; id++)
-            g_array_append_val(ids, id);
-        g_autoptr(GArray) windows = windows_of(model, ids);
+            g_array_append_vals(ids, &(int){id % 9 == 0 ? model_word_id(model, ";") : id}, 1);
+        g_autoptr(GArray) windows = length % 2 ? windows_of(model, ids) : parts_of(model, ids);
         unsigned next = G_N_ELEMENTS(header);
         for (unsigned i = 0; i < windows->len; i++) {
             g_autoptr(GArray) part = window_ids(g_array_index(windows, Window, i), ids);

@@ -1,5 +1,6 @@
 /* OpenMP's library routines (chapter 3). */
 #include "analysis/openmp/team.h"
+#include "frontend/pattern.h"
 
 typedef enum {
     ROUTINE_THREAD,
@@ -119,7 +120,7 @@ Term *evaluate_runtime(Machine *machine, const Node *call, const Function *funct
 {
     for (size_t i = 0; i < G_N_ELEMENTS(routines) && g_str_has_prefix(function->name, "omp_"); i++) {
         if (function->body || call->count <= routines[i].arguments ||
-            !g_pattern_match_simple(routines[i].pattern, function->name))
+            !matches_pattern(routines[i].pattern, function->name))
             continue;
         /* As a location, an address loses the mark of having been taken from a name. */
         Term *argument = call->count > 1 ? location_at(machine, arguments[0], NULL).address : NULL;

@@ -1,6 +1,7 @@
 /* The reports of GCC, Clang and ICC, and plain tables. */
 #include "fusion/audit/claims.h"
 
+#include "frontend/pattern.h"
 #include "fusion/paths.h"
 #include "fusion/table.h"
 
@@ -78,7 +79,7 @@ static void read_diagnostic(const Reading *reading, char *const *parts)
     const char *severity = parts[4], *message = g_strchug(parts[5]);
     bool is_clang = g_str_equal(severity, "remark");
     size_t at = 0;
-    while (at < G_N_ELEMENTS(wordings) && !g_pattern_match_simple(wordings[at].pattern, message))
+    while (at < G_N_ELEMENTS(wordings) && !matches_pattern(wordings[at].pattern, message))
         at++;
     if (at == G_N_ELEMENTS(wordings) ||
         !(is_clang || g_str_equal(severity, "optimized") || g_str_equal(severity, "note")))
