@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#define SMALL_CHANGE 0.05F
-#define SMALL_INPUT 0.1F
+#define SMALL_CHANGE 0.001F
+#define SMALL_INPUT 0.02F
 #define DOUBT_DEVIATIONS 2
 
 enum { NOISE_SEED = 1, NOISE_STARTS = 4096, MAX_UNITS = 1024, BAYES_LAYERS = 2 };

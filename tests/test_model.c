@@ -124,7 +124,7 @@ static void test_skipping_matches_dense_sampling(void)
     Odds means = sample_odds(model, row, SAMPLING_NONE), dense = sample_odds(model, row, SAMPLING_DENSE),
          quick = sample_odds(model, row, SAMPLING_SKIPPING);
     g_assert_cmpfloat(means.deviation, ==, 0);
-    g_assert_cmpfloat(dense.deviation, >, 0.01);
+    g_assert_cmpfloat(dense.deviation, >, 0.001);
     g_assert_cmpfloat_with_epsilon(quick.mean, dense.mean, 0.1);
     g_assert_cmpfloat_with_epsilon(quick.deviation, dense.deviation, 0.1 * dense.deviation);
     g_assert_cmpuint(2 * quick.multiplications, <, dense.multiplications);
