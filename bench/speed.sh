@@ -42,7 +42,7 @@ for ((round = 0; round < runs; round++)); do
 done
 if [[ ${PEERS:-yes} != no ]]; then
     measure_compiler "GCC's parallelizer" gcc -c -o /dev/null -O2 -ftree-parallelize-loops=2 -fopt-info-loop-optimized
-    measure_compiler "Polly, analysis only" clang-19 -S -emit-llvm -o /dev/null -O2 -Wno-implicit-function-declaration -Wno-implicit-int \
+    measure_compiler "Polly, with its schedule and AST" clang-19 -S -emit-llvm -o /dev/null -O2 -Wno-implicit-function-declaration -Wno-implicit-int \
         -mllvm -polly -mllvm -polly-parallel -mllvm -polly-process-unprofitable -mllvm -polly-code-generation=ast
 fi
 

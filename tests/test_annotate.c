@@ -57,6 +57,9 @@ static void test_leaves_alone(void)
     assert_run(
         "annotate a.c", 0,
         "left 1 loop parallel only under an assumption (see --conditional)\nloopjury: left 1 loop too small");
+    write_text("b.c", "void f(int *a, int n) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)\nfor "
+                      "(int k = 0; k < n; k++) a[k] = a[k] * i + j; }");
+    assert_run("annotate b.c", 0, "adds 0 directives");
     assert_run("annotate --min-work 0 a.c", 0, "+#pragma omp parallel for\n for (int i = 0; i < few; i++)");
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define UNKNOWN_TRIPS 1000.0
-#define SHORT_TRIPS 30.0 /* of a `while`, and where the bounds change with an outer loop */
+#define SHORT_TRIPS 30.0 /* of a `while`, deep in a nest, and where the bounds change with an outer loop */
 #define CALL_WORK 20.0
 
 enum { MAX_DEFINITIONS = 16 };
@@ -77,7 +77,8 @@ static double trips_of(const Node *loop)
                   (test->op == OP_LESS_EQUAL || test->op == OP_GREATER_EQUAL);
     if (isfinite(span))
         return ceil(span / (stride >= 1 ? stride : 1));
-    return node_find(first, is_outer_counter, loop) || node_find(bound, is_outer_counter, loop)
+    bool is_deep = loop->loop && loop->loop->depth > 2;
+    return is_deep || node_find(first, is_outer_counter, loop) || node_find(bound, is_outer_counter, loop)
                ? SHORT_TRIPS
                : UNKNOWN_TRIPS;
 }
