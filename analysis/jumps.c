@@ -59,7 +59,7 @@ static bool is_retry(const Node *jump)
 static bool is_irregular(const Node *node, const void *data)
 {
     const Node *root = data;
-    const Function *callee = node->kind == NODE_CALL ? call_target(node) : NULL;
+    const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
     switch (node->kind) {
     case NODE_GOTO:
         if (!node->target)

@@ -115,7 +115,7 @@ static const char *parameters_text(const Trial *trial, const Pair *pair, GHashTa
 
 static void tell_hidden_state(Trial *trial, HiddenState state, const Event *event)
 {
-    const Function *callee = call_target(event->node);
+    const Function *callee = callee_of(event->node);
     const char *name = callee ? callee->name : "this call";
     if (state == STATE_STREAMS)
         trial_refute(trial, event->site, "input-output",

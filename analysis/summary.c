@@ -22,7 +22,7 @@ static void add_access(Summary *summary, const Node *node)
 
 static void add_call(Summary *summary, const Node *call, GPtrArray *reached)
 {
-    const Function *callee = call_target(call);
+    const Function *callee = callee_of(call);
     const LibraryFunction *known = callee ? library_find(callee) : NULL;
     if (known) {
         bool has_pointer = false;
@@ -87,7 +87,7 @@ const Summary *usage_summary(Usage *usage, const Function *function)
 
 static bool is_call_elsewhere(const Node *node, const void *usage)
 {
-    const Function *callee = node->kind == NODE_CALL ? call_target(node) : NULL;
+    const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
     return callee &&
            (callee->body ? usage_summary((Usage *)usage, callee)->calls_elsewhere : !library_find(callee));
 }

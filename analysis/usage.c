@@ -90,19 +90,13 @@ bool node_value_is_used(const Node *node)
     }
 }
 
-const Function *call_target(const Node *call)
-{
-    const Node *callee = call->count > 0 ? node_bare(call->children[0]) : call;
-    return callee->kind == NODE_FUNCTION ? callee->function : NULL;
-}
-
 /* Whether the address goes straight to a library function that forgets it. */
 static bool is_borrowed(const Node *address)
 {
     const Node *user = address->parent;
     while (user->kind == NODE_PAREN || (user->kind == NODE_CAST && user->type->kind == TYPE_POINTER))
         user = user->parent;
-    const Function *callee = user->kind == NODE_CALL ? call_target(user) : NULL;
+    const Function *callee = user->kind == NODE_CALL ? callee_of(user) : NULL;
     const LibraryFunction *known = callee ? library_find(callee) : NULL;
     return known && library_forgets_arguments(known) &&
            (user->type->kind != TYPE_POINTER || !node_value_is_used(user));

@@ -50,7 +50,6 @@ bool node_is_target(const Node *node); /* of an assignment, ++ or -- */
 bool node_changes(const Node *root, const Variable *variable);
 bool node_has_side_effect(const Node *root); /* an assignment, ++ or -- */
 bool node_value_is_used(const Node *node);
-const Function *call_target(const Node *call);
 
 /* summary.c */
 const Summary *usage_summary(Usage *usage, const Function *function);

@@ -1,6 +1,7 @@
 /* loopjury annotate */
 #include "fusion/annotate/annotate.h"
 #include "cli/cli.h"
+#include "fusion/page.h"
 
 enum { LEAST_WORK = 3000 };
 
@@ -18,11 +19,11 @@ static void tell_outcome(unsigned added, unsigned files, const unsigned *left, b
         [FATE_PREPROCESSED] = "with an #if inside, or another pragma in front",
         [FATE_CALLED_IN_PARALLEL] = "in a function that threads call",
         [FATE_UNCONFIRMED] = "whose directive `loopjury check` would not prove safe"};
-    tell("%s %u directive%s to %u file%s", is_written ? "added" : "the patch adds", added,
-         added == 1 ? "" : "s", files, files == 1 ? "" : "s");
+    tell("%s %u directive%s to %u file%s", is_written ? "added" : "the patch adds", added, plural(added),
+         files, plural(files));
     for (Fate fate = 0; fate < FATE_COUNT; fate++)
         if (reasons[fate] && left[fate] > 0)
-            tell("left %u loop%s %s", left[fate], left[fate] == 1 ? "" : "s", reasons[fate]);
+            tell("left %u loop%s %s", left[fate], plural(left[fate]), reasons[fate]);
 }
 
 /* A file that is built in several ways gets only what is proved in each. */

@@ -1,6 +1,7 @@
 /* loopjury check */
 #include "cli/cli.h"
 #include "fusion/gate.h"
+#include "fusion/page.h"
 
 typedef struct {
     Review review;
@@ -61,7 +62,7 @@ static int write_baseline(const Check *check)
     if (!output_write(check->new_baseline, text))
         return STATUS_TROUBLE;
     unsigned count = findings_from(report, LEVEL_NOTE);
-    tell("%s now holds %u finding%s", check->new_baseline, count, count == 1 ? "" : "s");
+    tell("%s now holds %u finding%s", check->new_baseline, count, plural(count));
     return STATUS_DONE;
 }
 
@@ -90,7 +91,7 @@ static bool repair_files(const loopjury_report *report, GString *patch)
         else if (fix.changes > 0 && patch)
             fix_as_diff(&fix, path, patch);
         else if (fix.changes > 0 && output_write(path, fix.after))
-            tell("%s: applied %u repair%s", path, fix.changes, fix.changes == 1 ? "" : "s");
+            tell("%s: applied %u repair%s", path, fix.changes, plural(fix.changes));
         else
             is_good &= fix.changes == 0;
     }

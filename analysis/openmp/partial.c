@@ -104,7 +104,7 @@ static Merge judge_use(const Merging *merging, const Node *use)
 /* Freeing a buffer is no use of its contents. */
 static void judge_uses(Merging *merging, const Node *node)
 {
-    const Function *callee = node->kind == NODE_CALL ? call_target(node) : NULL;
+    const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
     if (node->last <= merging->loop->last || (callee && g_str_equal(callee->name, "free")))
         return;
     Merge merge = node->kind == NODE_VARIABLE && node->variable == merging->variable

@@ -161,7 +161,7 @@ bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
         return false;
     for (unsigned i = 0; i < pairs->len; i++) {
         const Event *event = g_array_index(pairs, Pair, i).first->event;
-        const Function *callee = call_target(event->node);
+        const Function *callee = callee_of(event->node);
         if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
             record_doubt(hearing, "may-input-output", event,
                          trial_printf(hearing->trial,
