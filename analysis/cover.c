@@ -29,14 +29,14 @@ static Term *at_first_iteration(Terms *terms, Term *term, void *depth)
 
 /* Whether "for some values of the bound atoms" means "for some iteration": they are all counters, and isl
  * sees every use of them. */
-static bool is_freely_bound(Terms *terms, Term *term)
+static bool is_freely_bound(const Term *term)
 {
-    if (is_bound_copy(term, NULL))
+    if (term->kind == TERM_COPY && term->value == SIDE_BOUND)
         return ((const Term *)term->data)->kind == TERM_COUNTER;
     if (term_is_unknown(term))
-        return !term_find(terms, term, is_bound_copy, NULL);
+        return !term->is_bound;
     for (unsigned i = 0; i < term->count; i++)
-        if (term->pieces > MAX_COVERS || !is_freely_bound(terms, term->operands[i]))
+        if (term->pieces > MAX_COVERS || !is_freely_bound(term->operands[i]))
             return false;
     return true;
 }
@@ -77,9 +77,9 @@ static Term *cover_from(const Covering *covering, const Access *write, unsigned 
         cover = term_and(
             terms, cover,
             term_less(terms, term_copy(terms, earlier->counter, depth, SIDE_BOUND), earlier->counter));
-    if (!term_find(terms, cover, is_bound_copy, NULL))
+    if (!cover->is_bound)
         return cover;
-    return !covering->is_proof || is_freely_bound(terms, cover) ? term_exists(terms, cover) : terms->no;
+    return !covering->is_proof || is_freely_bound(cover) ? term_exists(terms, cover) : terms->no;
 }
 
 typedef struct {

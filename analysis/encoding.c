@@ -183,18 +183,12 @@ static __isl_give isl_pw_aff *encode_value(Encoding *encoding, Term *term)
     return isl_pw_aff_copy(g_hash_table_lookup(encoding->values, term));
 }
 
-bool is_bound_copy(const Term *term, const void *data)
-{
-    (void)data;
-    return term->kind == TERM_COPY && term->value == SIDE_BOUND;
-}
-
 static __isl_give isl_set *encode_exists(Encoding *encoding, const Term *condition)
 {
     isl_set *set =
         isl_set_intersect(encode_signed(encoding, condition->operands[0], true), encode_ranges(encoding));
     for (unsigned i = 0; i < encoding->unknowns->len; i++)
-        if (term_find(encoding->terms, encoding->unknowns->pdata[i], is_bound_copy, NULL))
+        if (((const Term *)encoding->unknowns->pdata[i])->is_bound)
             set = isl_set_eliminate(set, isl_dim_set, i, 1);
     return isl_set_coalesce(set);
 }

@@ -20,6 +20,5 @@ bool decode_value(__isl_keep isl_val *value, Wide *result);
 
 /* Whether isl sees the term as an unknown. */
 bool term_is_unknown(const Term *term);
-bool is_bound_copy(const Term *term, const void *data); /* a TermTest: an atom that TERM_EXISTS binds */
 
 #endif

@@ -36,8 +36,8 @@ plant "anti-dependences are ignored" dependence.c '{false, ORDER_FORWARD}' '{fal
 plant "all pointers are apart" alias.c 'types_separate(machine, a, b) ||' 'true ||'
 plant "narrowing never wraps" operate.c 'return fits ? value' 'return true ? value'
 plant "no value outlives its loop" liveness.c 'return walk.reader != NULL;' 'return false;'
-plant "a guarded write covers any read" cover.c 'if (!term_find(terms, cover, is_bound_copy, NULL))' \
-    'if (covering->is_proof) return terms->yes; if (!term_find(terms, cover, is_bound_copy, NULL))'
+plant "a guarded write covers any read" cover.c 'if (!cover->is_bound)' \
+    'if (covering->is_proof) return terms->yes; if (!cover->is_bound)'
 plant "a reduction's running value may be used" reduction.c 'return MIN(answer, inside);' 'return answer;'
 plant "a witness ignores guards" witness.c 'second(trial, pair->second->guard)' 'terms->yes'
 exit "$status"
