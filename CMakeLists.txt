@@ -59,11 +59,11 @@ set_source_files_properties(mlm/shipped.c PROPERTIES
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
-set_source_files_properties(mlm/encoder.c mlm/bayes.c PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
+set_source_files_properties(mlm/encoder.c mlm/bayes.c mlm/binary.c PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
 
 add_library(kernels STATIC)
 function(add_kernels kind)
-  add_library(kernels_${kind} OBJECT mlm/kernels/kernels.c)
+  add_library(kernels_${kind} OBJECT mlm/kernels/kernels.c mlm/kernels/bits.c)
   target_compile_definitions(kernels_${kind} PRIVATE KIND=${kind})
   target_compile_options(kernels_${kind} PRIVATE -O3 -ffp-contract=fast ${ARGN})
   target_sources(kernels PRIVATE $<TARGET_OBJECTS:kernels_${kind}>)
@@ -71,12 +71,13 @@ endfunction()
 add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_kernels(avx2 -mavx2 -mfma)
-  add_kernels(avx512 -mavx512f -mfma)
+  add_kernels(avx512 -mavx512f -mavx512bw -mfma)
 endif()
 target_link_libraries(mlm PUBLIC kernels)
 
 # The programs and the tests link everything; the shared library shows only include/loopjury.h.
-add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c mlm/train/calibrate.c)
+add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c mlm/train/calibrate.c
+  mlm/train/student.c)
 target_link_libraries(internals PUBLIC frontend analysis mlm fusion)
 
 add_library(library SHARED)

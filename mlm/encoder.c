@@ -18,6 +18,7 @@ typedef struct {
     Matrix values; /* (head width, tokens) */
     Matrix queries, result; /* (head width, QUERIES) */
     Matrix scores;          /* (tokens, QUERIES) */
+    uint32_t *bits;         /* of a binarised encoder's inputs */
 } Pass;
 
 static Matrix matrix_new(size_t rows, size_t columns)
@@ -31,6 +32,7 @@ static void pass_clear(Pass *pass)
                           pass->values, pass->queries, pass->result, pass->scores};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_aligned_free(all[i].values);
+    g_free(pass->bits);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
@@ -65,15 +67,59 @@ static void normalise_rows(Matrix result, Matrix x, const ModelTensor *gain)
     }
 }
 
+/* What a linear layer reads: floats, or their bits. */
+typedef struct {
+    Matrix floats;
+    Bits bits;
+} Operand;
+
+static Operand operand_of(const Pass *pass, Matrix x)
+{
+    Bits bits = {pass->bits, x.rows, words_for(x.columns)};
+    if (pass->bits)
+        binarise_rows(pass->kernels, pass->model->settings.binary, bits, x);
+    return (Operand){x, bits};
+}
+
+static Operand rows_of(Operand x, size_t top, size_t rows)
+{
+    return (Operand){part_of(x.floats, top, rows, 0, x.floats.columns),
+                     {x.bits.values ? &x.bits.values[top * x.bits.words] : NULL, rows, x.bits.words}};
+}
+
+static Operand normalised(const Pass *pass, Matrix result, Matrix x, unsigned layer, unsigned gain)
+{
+    normalise_rows(result, x, layer_tensor(pass->model, layer, gain));
+    for (size_t row = 0; pass->bits && row < x.rows; row++) {
+        const float *restrict shifts =
+            shift_tensor(pass->model, layer,
+                         gain == TENSOR_FEED_GAIN ? TENSOR_FEED_SHIFT : TENSOR_ATTENTION_SHIFT)
+                ->values;
+        float *restrict values = row_of(result, row);
+        for (size_t i = 0; i < x.columns; i++)
+            values[i] += shifts[i];
+    }
+    return operand_of(pass, result);
+}
+
+/* sum += x * the columns of `factors` from `left` on */
+static void add_linear(const Pass *pass, Matrix sum, Operand x, const ModelTensor *factors, size_t left)
+{
+    if (factors->signs)
+        pass->kernels->add_bit_product(sum, x.bits, factors->signs, left);
+    else
+        pass->kernels->add_product(sum, x.floats,
+                                   part_of(weights(factors), 0, factors->rows, left, sum.columns));
+}
+
 /* Some columns of x * factors + bias, in the same columns of `result`. */
-static void set_affine(const Pass *pass, Matrix result, Matrix x, const ModelTensor *factors, size_t left,
+static void set_affine(const Pass *pass, Matrix result, Operand x, const ModelTensor *factors, size_t left,
                        size_t columns)
 {
     const ModelTensor *bias = factors + 1;
-    for (size_t row = 0; row < x.rows; row++)
+    for (size_t row = 0; row < x.floats.rows; row++)
         memcpy(row_of(result, row) + left, bias->values + left, columns * sizeof(float));
-    pass->kernels->add_product(part_of(result, 0, x.rows, left, columns), x,
-                               part_of(weights(factors), 0, factors->rows, left, columns));
+    add_linear(pass, part_of(result, 0, x.floats.rows, left, columns), x, factors, left);
 }
 
 /* Each position's angles are the last one's, turned once more. */
@@ -155,23 +201,23 @@ static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
     Matrix x = part_of(pass->x, top, rows, 0, width), input = part_of(pass->input, top, rows, 0, width);
     Matrix queries = part_of(pass->wide, top, rows, 0, width),
            hidden = part_of(pass->wide, 0, rows, 0, hidden_width);
-    normalise_rows(pass->input, pass->x, &tensors[TENSOR_ATTENTION_GAIN]);
-    set_affine(pass, queries, input, &tensors[TENSOR_QKV], 0, width);
-    set_affine(pass, pass->wide, pass->input, &tensors[TENSOR_QKV], width, 2 * width);
+    Operand all = normalised(pass, pass->input, pass->x, layer, TENSOR_ATTENTION_GAIN);
+    set_affine(pass, queries, rows_of(all, top, rows), &tensors[TENSOR_QKV], 0, width);
+    set_affine(pass, pass->wide, all, &tensors[TENSOR_QKV], width, 2 * width);
     rotate(queries, part_of(pass->turns, top, rows, 0, pass->turns.columns));
     rotate(part_of(pass->wide, 0, count, width, width), pass->turns);
     for (size_t first = 0; first < width; first += pass->turns.columns)
         attend(pass, top, rows, first);
-    pass->kernels->add_product(x, input, weights(&tensors[TENSOR_MERGE]));
+    add_linear(pass, x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
 
-    normalise_rows(input, x, &tensors[TENSOR_FEED_GAIN]);
-    set_affine(pass, hidden, input, &tensors[TENSOR_EXPAND], 0, hidden_width);
-    for (size_t row = 0; row < rows; row++) {
+    set_affine(pass, hidden, normalised(pass, input, x, layer, TENSOR_FEED_GAIN), &tensors[TENSOR_EXPAND], 0,
+               hidden_width);
+    for (size_t row = 0; !pass->bits && row < rows; row++) {
         float *values = row_of(hidden, row);
         for (size_t i = 0; i < hidden_width; i++)
             values[i] = MAX(values[i], 0);
     }
-    pass->kernels->add_product(x, hidden, weights(&tensors[TENSOR_CONTRACT]));
+    add_linear(pass, x, operand_of(pass, hidden), &tensors[TENSOR_CONTRACT], 0);
 }
 
 float *model_encode(const Model *model, const GArray *ids, unsigned label)
@@ -187,7 +233,9 @@ float *model_encode(const Model *model, const GArray *ids, unsigned label)
                          matrix_new(head_width, count),
                          matrix_new(head_width, QUERIES),
                          matrix_new(head_width, QUERIES),
-                         matrix_new(count, QUERIES)};
+                         matrix_new(count, QUERIES),
+                         settings->binary ? g_new(uint32_t, count *words_for(MAX(width, settings->hidden)))
+                                          : NULL};
     set_turns(pass.turns);
     for (size_t position = 0; position < count; position++)
         memcpy(row_of(pass.x, position),
@@ -195,7 +243,8 @@ float *model_encode(const Model *model, const GArray *ids, unsigned label)
                width * sizeof(float));
     for (unsigned layer = 0; layer + 1 < settings->layers; layer++)
         run_layer(&pass, layer, 0, count);
-    run_layer(&pass, settings->layers - 1, label, 1);
+    size_t top = settings->binary == BINARY_DITHER ? 0 : label; /* its errors come from the earlier tokens */
+    run_layer(&pass, settings->layers - 1, top, label + 1 - top);
     float *row = g_new(float, width);
     normalise_rows((Matrix){row, 1, width, width}, part_of(pass.x, label, 1, 0, width),
                    &model->tensors[TENSOR_FINAL_GAIN]);

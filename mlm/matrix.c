@@ -8,7 +8,7 @@ static bool always(void)
 #ifdef __x86_64__
 static bool has_avx512(void)
 {
-    return __builtin_cpu_supports("avx512f");
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 }
 
 static bool has_avx2(void)
@@ -19,10 +19,12 @@ static bool has_avx2(void)
 
 const Kernels all_kernels[] = {
 #ifdef __x86_64__
-    {"AVX-512", has_avx512, add_product_avx512, exponentiate_avx512},
-    {"AVX2", has_avx2, add_product_avx2, exponentiate_avx2},
+    {"AVX-512", has_avx512, add_product_avx512, exponentiate_avx512, add_bit_product_avx512,
+     pack_signs_avx512},
+    {"AVX2", has_avx2, add_product_avx2, exponentiate_avx2, add_bit_product_avx2, pack_signs_avx2},
 #endif
-    {"portable", always, add_product_portable, exponentiate_portable},
+    {"portable", always, add_product_portable, exponentiate_portable, add_bit_product_portable,
+     pack_signs_portable},
     {0},
 };
 

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Column counts that are a multiple of this are fastest. */
 enum { LANES = 16 };
@@ -14,11 +15,40 @@ typedef struct {
     size_t rows, columns, stride;
 } Matrix;
 
+enum { WORD_BITS = 32 };
+
+/* A row has `words` words. Bit i of word k is channel 32 k + i, and is set for +1. The spare bits are set. */
+typedef struct {
+    uint32_t *values;
+    size_t rows, words;
+} Bits;
+
+/* A matrix of one-bit weights. A column's result is its offset, plus its factor for each bit that agrees. */
+typedef struct {
+    uint32_t *words; /* (words, columns), each with 32 rows of its column. The spare bits are clear. */
+    float *factors, *offsets;
+    size_t columns;
+} Signs;
+
+static inline size_t words_for(size_t bits)
+{
+    return (bits + WORD_BITS - 1) / WORD_BITS;
+}
+
 /* sum += left * right */
 typedef void Product(Matrix sum, Matrix left, Matrix right);
 /* Each value becomes exp(scale * (value - its column's highest)), and `sums` gets the sum of each column. The
  * columns are a multiple of LANES. */
 typedef void Exponential(Matrix scores, float scale, float *sums);
+
+/* sum += left * the columns of `right` from `first` on, by XNOR and population counts */
+typedef void BitProduct(Matrix sum, Bits left, const Signs *right, size_t first);
+/* A bit is set for each value from 0 up. */
+typedef void Packing(Bits bits, Matrix x);
+
+/* kernels/bits.c */
+BitProduct add_bit_product_portable, add_bit_product_avx2, add_bit_product_avx512;
+Packing pack_signs_portable, pack_signs_avx2, pack_signs_avx512;
 
 /* kernels/kernels.c */
 Product add_product_portable, add_product_avx2, add_product_avx512;
@@ -30,6 +60,8 @@ typedef struct {
     bool (*is_supported)(void);
     Product *add_product;
     Exponential *exponentiate;
+    BitProduct *add_bit_product;
+    Packing *pack_signs;
 } Kernels;
 
 /* The fastest first, and the portable ones last; then one without a name. */

@@ -9,6 +9,16 @@ enum { MAX_WIDTH = 4096, MAX_LAYERS = 64, MIN_WINDOW = 16, MAX_WINDOW = 4096 };
 const char *const special_words[SPECIAL_WORDS] = {"[PAD]", LABEL_HIDDEN,   "[UNK]",    "[NUM]",
                                                   "[STR]", LABEL_PARALLEL, LABEL_EMPTY};
 
+const char *const binary_names[BINARY_KINDS] = {"", "sign", "dither", "delta"};
+
+Binary binary_named(const char *name)
+{
+    Binary binary = BINARY_NONE;
+    while (binary < BINARY_KINDS && !g_str_equal(name, binary_names[binary]))
+        binary++;
+    return binary;
+}
+
 const char *settings_fault(const Settings *settings)
 {
     if (settings->variant >= VARIANT_COUNT)
@@ -25,44 +35,50 @@ const char *settings_fault(const Settings *settings)
         return "the width must be a multiple of twice the number of heads";
     if (settings->features > MAX_WIDTH || settings->features % FEATURES_PER_UNIT != 0)
         return "the Bayesian layers' features must be a multiple of 4, up to 4096";
+    if (settings->binary >= BINARY_KINDS)
+        return "a binarised encoder must be one of sign, dither and delta";
+    if (settings->binary && settings->hidden < 2)
+        return "a binarised encoder needs a hidden width of 2 or more";
     return NULL;
+}
+
+typedef struct {
+    const char *name;
+    unsigned rows, columns;
+} Shape;
+
+static ModelTensor shaped(char *name, unsigned rows, unsigned columns)
+{
+    return (ModelTensor){.name = name, .rows = rows, .columns = columns};
 }
 
 static void shape_layer(ModelTensor *tensors, unsigned layer, unsigned width, unsigned hidden)
 {
-    const ModelTensor shapes[LAYER_TENSORS] = {
-        {"attention.gain", 1, width, NULL, NULL},
-        {"attention.qkv", width, 3 * width, NULL, NULL},
-        {"attention.qkv_bias", 1, 3 * width, NULL, NULL},
-        {"attention.merge", width, width, NULL, NULL},
-        {"feed.gain", 1, width, NULL, NULL},
-        {"feed.expand", width, hidden, NULL, NULL},
-        {"feed.expand_bias", 1, hidden, NULL, NULL},
-        {"feed.contract", hidden, width, NULL, NULL},
+    const Shape shapes[LAYER_TENSORS] = {
+        {"attention.gain", 1, width},
+        {"attention.qkv", width, 3 * width},
+        {"attention.qkv_bias", 1, 3 * width},
+        {"attention.merge", width, width},
+        {"feed.gain", 1, width},
+        {"feed.expand", width, hidden},
+        {"feed.expand_bias", 1, hidden},
+        {"feed.contract", hidden, width},
     };
-    for (unsigned i = 0; i < LAYER_TENSORS; i++) {
-        tensors[i] = shapes[i];
-        tensors[i].name = g_strdup_printf("layers.%u.%s", layer, shapes[i].name);
-    }
+    for (unsigned i = 0; i < LAYER_TENSORS; i++)
+        tensors[i] =
+            shaped(g_strdup_printf("layers.%u.%s", layer, shapes[i].name), shapes[i].rows, shapes[i].columns);
 }
 
 static void shape_bayes(ModelTensor *tensors, unsigned width, unsigned features)
 {
     unsigned units = features / FEATURES_PER_UNIT;
-    const ModelTensor shapes[BAYES_TENSORS] = {
-        {"feature.weight", width, features, NULL, NULL},
-        {"feature.bias", 1, features, NULL, NULL},
-        {"unit.mean", features, units, NULL, NULL},
-        {"unit.spread", features, units, NULL, NULL},
-        {"unit.bias", 1, units, NULL, NULL},
-        {"odds.mean", units, 1, NULL, NULL},
-        {"odds.spread", units, 1, NULL, NULL},
-        {"odds.bias", 1, 1, NULL, NULL},
+    const Shape shapes[BAYES_TENSORS] = {
+        {"feature.weight", width, features}, {"feature.bias", 1, features}, {"unit.mean", features, units},
+        {"unit.spread", features, units},    {"unit.bias", 1, units},       {"odds.mean", units, 1},
+        {"odds.spread", units, 1},           {"odds.bias", 1, 1},
     };
-    for (unsigned i = 0; i < BAYES_TENSORS; i++) {
-        tensors[i] = shapes[i];
-        tensors[i].name = g_strconcat("bayes.", shapes[i].name, NULL);
-    }
+    for (unsigned i = 0; i < BAYES_TENSORS; i++)
+        tensors[i] = shaped(g_strconcat("bayes.", shapes[i].name, NULL), shapes[i].rows, shapes[i].columns);
 }
 
 Model *model_new(const Settings *settings, GPtrArray *vocabulary)
@@ -73,22 +89,25 @@ Model *model_new(const Settings *settings, GPtrArray *vocabulary)
     model->ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < vocabulary->len; i++)
         g_hash_table_insert(model->ids, vocabulary->pdata[i], GUINT_TO_POINTER(i + 1));
-    model->tensor_count =
-        MODEL_TENSORS + settings->layers * LAYER_TENSORS + (settings->features > 0 ? BAYES_TENSORS : 0);
+    unsigned layers_end = MODEL_TENSORS + settings->layers * LAYER_TENSORS,
+             shifts = settings->binary ? settings->layers * SHIFT_TENSORS : 0;
+    model->tensor_count = layers_end + shifts + (settings->features > 0 ? BAYES_TENSORS : 0);
     model->tensors = g_new0(ModelTensor, model->tensor_count);
-    model->tensors[TENSOR_EMBEDDING] =
-        (ModelTensor){g_strdup("embedding"), vocabulary->len, settings->width, NULL, NULL};
-    model->tensors[TENSOR_FINAL_GAIN] = (ModelTensor){g_strdup("final.gain"), 1, settings->width, NULL, NULL};
-    model->tensors[TENSOR_OUTPUT_BIAS] =
-        (ModelTensor){g_strdup("output.bias"), 1, vocabulary->len, NULL, NULL};
-    model->tensors[TENSOR_CALIBRATION] =
-        (ModelTensor){g_strdup("calibration"), 1, CALIBRATION_VALUES, NULL, NULL};
+    model->tensors[TENSOR_EMBEDDING] = shaped(g_strdup("embedding"), vocabulary->len, settings->width);
+    model->tensors[TENSOR_FINAL_GAIN] = shaped(g_strdup("final.gain"), 1, settings->width);
+    model->tensors[TENSOR_OUTPUT_BIAS] = shaped(g_strdup("output.bias"), 1, vocabulary->len);
+    model->tensors[TENSOR_CALIBRATION] = shaped(g_strdup("calibration"), 1, CALIBRATION_VALUES);
     if (settings->features > 0)
         shape_bayes(&model->tensors[model->tensor_count - BAYES_TENSORS], settings->width,
                     settings->features);
     for (unsigned layer = 0; layer < settings->layers; layer++)
         shape_layer(&model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS], layer, settings->width,
                     settings->hidden);
+    for (unsigned i = 0; i < shifts; i++)
+        model->tensors[layers_end + i] =
+            shaped(g_strdup_printf("layers.%u.%s.shift", i / SHIFT_TENSORS,
+                                   i % SHIFT_TENSORS == TENSOR_FEED_SHIFT ? "feed" : "attention"),
+                   1, settings->width);
     return model;
 }
 
@@ -98,6 +117,7 @@ void model_free(Model *model)
         g_free(model->tensors[i].name);
         g_free(model->tensors[i].values);
         g_free(model->tensors[i].scales);
+        signs_free(model->tensors[i].signs);
     }
     g_free(model->tensors);
     g_free(model->checksum);
@@ -114,6 +134,17 @@ size_t tensor_size(const ModelTensor *tensor)
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which)
 {
     return &model->tensors[MODEL_TENSORS + layer * LAYER_TENSORS + which];
+}
+
+const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned which)
+{
+    return layer_tensor(model, model->settings.layers, layer * SHIFT_TENSORS + which);
+}
+
+bool is_layer_matrix(const Model *model, unsigned tensor)
+{
+    return tensor >= MODEL_TENSORS && tensor < MODEL_TENSORS + model->settings.layers * LAYER_TENSORS &&
+           model->tensors[tensor].rows > 1;
 }
 
 const ModelTensor *bayes_tensor(const Model *model, unsigned which)
@@ -136,8 +167,8 @@ static void round_tensor(ModelTensor *tensor)
 
 void model_round(Model *model)
 {
-    for (unsigned i = MODEL_TENSORS; i < MODEL_TENSORS + model->settings.layers * LAYER_TENSORS; i++)
-        if (model->tensors[i].rows > 1 && !model->tensors[i].scales)
+    for (unsigned i = 0; i < model->tensor_count; i++)
+        if (is_layer_matrix(model, i) && !model->tensors[i].scales)
             round_tensor(&model->tensors[i]);
 }
 

@@ -3,6 +3,8 @@
 #ifndef MLM_MODEL_H
 #define MLM_MODEL_H
 
+#include "mlm/matrix.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -23,15 +25,26 @@ enum {
 #define NORM_EPSILON 1e-5F
 #define ROTARY_BASE 1000.0
 
+/* How a binarised encoder makes bits of the inputs of its linear layers. */
+typedef enum {
+    BINARY_NONE,
+    BINARY_SIGN,
+    BINARY_DITHER, /* each sign's error goes to the next token (Ando and others, FPT 2018) */
+    BINARY_DELTA,  /* the sign of a channel less the next one */
+    BINARY_KINDS
+} Binary;
+
 typedef struct {
     unsigned variant; /* of normalisation */
     unsigned window;  /* the most tokens that one pass reads */
     unsigned width, layers, heads;
     unsigned hidden;   /* the width of the feed-forward part */
     unsigned features; /* the inputs of the Bayesian layers; 0 if there are none */
+    Binary binary;
 } Settings;
 
-/* The tensors of the whole model come first, then those of each layer, then the Bayesian ones. */
+/* The tensors of the whole model come first, then those of each layer, then a binarised encoder's shifts,
+ * then the Bayesian ones. */
 enum {
     TENSOR_EMBEDDING,   /* (vocabulary, width) */
     TENSOR_FINAL_GAIN,  /* (1, width) */
@@ -55,6 +68,13 @@ enum {
     LAYER_TENSORS
 };
 
+/* Added to the normalised rows of each layer, before they become bits. */
+enum {
+    TENSOR_ATTENTION_SHIFT, /* (1, width) */
+    TENSOR_FEED_SHIFT,      /* (1, width) */
+    SHIFT_TENSORS
+};
+
 enum { FEATURES_PER_UNIT = 4 };
 
 /* A spread is the logarithm of a weight's standard deviation. */
@@ -74,7 +94,9 @@ typedef struct {
     char *name;
     unsigned rows, columns;
     float *values;
-    float *scales; /* if it is rounded to 8 bits, each value is a whole multiple of its column's; else NULL */
+    float *scales; /* if it is rounded, each value is a whole multiple of its column's; else NULL */
+    Signs *signs;  /* if those multiples are 1 and -1; else NULL */
+
 } ModelTensor;
 
 typedef struct {
@@ -88,6 +110,8 @@ typedef struct {
 
 /* model.c */
 extern const char *const special_words[SPECIAL_WORDS];
+extern const char *const binary_names[BINARY_KINDS];
+Binary binary_named(const char *name); /* BINARY_KINDS if there is none */
 /* Why a model cannot have these settings, or NULL. */
 const char *settings_fault(const Settings *settings);
 /* Takes over the vocabulary. The tensors have their shapes, but no values yet. */
@@ -96,9 +120,24 @@ void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 size_t tensor_size(const ModelTensor *tensor);
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
+const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned which);
+bool is_layer_matrix(const Model *model, unsigned tensor);
 const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
 void model_round(Model *model); /* the matrices of its layers, to 8 bits */
+
+/* binary.c */
+/* Leaves each matrix of a binarised encoder its signs, and the mean size of each column. */
+void model_binarise(Model *model);
+/* Whether the matrix takes its inputs' bits for 2 and 0, like the ReLU that they replace; else 1 and -1. */
+static inline bool is_rectified(Binary binary, unsigned which)
+{
+    return which == TENSOR_CONTRACT && binary != BINARY_DELTA;
+}
+void tensor_pack(const Model *model, unsigned tensor); /* sets its signs, from its values and scales */
+void signs_free(Signs *signs);
+/* Changes `x`. */
+void binarise_rows(const Kernels *kernels, Binary binary, Bits bits, Matrix x);
 
 /* safetensors.c */
 Model *model_read(const char *path, GError **error);

@@ -15,6 +15,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 enum { LENGTH_BYTES = 8 };
 
+/* Rounded values come with a scale for each column. A U32 holds the signs of 32 rows. */
+typedef enum { TYPE_FLOAT, TYPE_ROUNDED, TYPE_SIGNS } Type;
+
+static const struct {
+    const char *name;
+    size_t bytes;
+} types[] = {{"F32", sizeof(float)}, {"I8", 1}, {"U32", sizeof(uint32_t)}};
+
 static const struct {
     const char *name;
     size_t offset;
@@ -44,6 +52,7 @@ static char *checksum_of(const Model *model)
     for (size_t i = 0; i < G_N_ELEMENTS(setting_fields); i++)
         g_checksum_update(checksum, (const guchar *)&model->settings + setting_fields[i].offset,
                           sizeof(unsigned));
+    g_checksum_update(checksum, (const guchar *)binary_names[model->settings.binary], -1);
     for (unsigned i = 0; i < model->vocabulary->len; i++)
         g_checksum_update(checksum, model->vocabulary->pdata[i],
                           (gssize)strlen(model->vocabulary->pdata[i]) + 1);
@@ -66,6 +75,7 @@ static bool read_settings(const cJSON *metadata, Settings *settings, GError **er
             return refuse(error, "the model is damaged: it lacks the setting ", setting_fields[i].name);
         G_STRUCT_MEMBER(unsigned, settings, setting_fields[i].offset) = (unsigned)value;
     }
+    settings->binary = binary_named(text_of(metadata, "binary"));
     return !settings_fault(settings) || refuse(error, "the model is damaged: ", settings_fault(settings));
 }
 
@@ -98,13 +108,13 @@ typedef struct {
 
 /* A copy of the bytes of a tensor of this shape and type. */
 static void *read_bytes(const Contents *contents, const char *name, unsigned rows, unsigned columns,
-                        bool is_int8, GError **error)
+                        Type type, GError **error)
 {
     const cJSON *entry = cJSON_GetObjectItemCaseSensitive(contents->header, name);
     double begin = number_at(entry, "data_offsets", 0), end = number_at(entry, "data_offsets", 1);
-    size_t bytes = (size_t)rows * columns * (is_int8 ? 1 : sizeof(float));
-    if (!g_str_equal(text_of(entry, "dtype"), is_int8 ? "I8" : "F32") ||
-        number_at(entry, "shape", 0) != rows || number_at(entry, "shape", 1) != columns)
+    size_t bytes = (size_t)rows * columns * types[type].bytes;
+    if (!g_str_equal(text_of(entry, "dtype"), types[type].name) || number_at(entry, "shape", 0) != rows ||
+        number_at(entry, "shape", 1) != columns)
         refuse(error, "the model is damaged: its settings do not fit the tensor ", name);
     else if (!(begin >= 0 && end <= (double)contents->size && end - begin == (double)bytes))
         refuse(error, "the model is damaged or cut short: it lacks the values of ", name);
@@ -113,23 +123,40 @@ static void *read_bytes(const Contents *contents, const char *name, unsigned row
     return NULL;
 }
 
-static bool read_tensor(ModelTensor *tensor, const Contents *contents, GError **error)
+static float multiple_at(const void *bytes, Type type, size_t row, size_t column, size_t columns)
 {
-    bool is_int8 =
-        g_str_equal(text_of(cJSON_GetObjectItemCaseSensitive(contents->header, tensor->name), "dtype"), "I8");
-    g_autofree void *bytes =
-        read_bytes(contents, tensor->name, tensor->rows, tensor->columns, is_int8, error);
+    if (type == TYPE_ROUNDED)
+        return ((const gint8 *)bytes)[row * columns + column];
+    return ((const uint32_t *)bytes)[row / WORD_BITS * columns + column] >> row % WORD_BITS & 1 ? 1 : -1;
+}
+
+static bool read_tensor(Model *model, unsigned number, const Contents *contents, GError **error)
+{
+    ModelTensor *tensor = &model->tensors[number];
+    const char *stated = text_of(cJSON_GetObjectItemCaseSensitive(contents->header, tensor->name), "dtype");
+    Type type = model->settings.binary && is_layer_matrix(model, number) ? TYPE_SIGNS
+                : g_str_equal(stated, types[TYPE_ROUNDED].name)          ? TYPE_ROUNDED
+                                                                         : TYPE_FLOAT;
+    g_autofree void *bytes = read_bytes(contents, tensor->name,
+                                        type == TYPE_SIGNS ? (unsigned)words_for(tensor->rows) : tensor->rows,
+                                        tensor->columns, type, error);
     g_autofree char *name = g_strconcat(tensor->name, SCALES, NULL);
-    tensor->scales = bytes && is_int8 ? read_bytes(contents, name, 1, tensor->columns, false, error) : NULL;
-    if (!bytes || (is_int8 && !tensor->scales))
+    if (bytes && type != TYPE_FLOAT)
+        tensor->scales = read_bytes(contents, name, 1, tensor->columns, TYPE_FLOAT, error);
+    if (!bytes || (type != TYPE_FLOAT && !tensor->scales))
         return false;
-    tensor->values = is_int8 ? g_new(float, tensor_size(tensor)) : g_steal_pointer(&bytes);
-    for (size_t i = 0; i < tensor_size(tensor); i++) {
-        if (is_int8)
-            tensor->values[i] = tensor->scales[i % tensor->columns] * (float)((const gint8 *)bytes)[i];
-        if (!isfinite(tensor->values[i]))
-            return refuse(error, "the model is damaged: a value is not a number in ", tensor->name);
+    tensor->values = tensor->scales ? g_new(float, tensor_size(tensor)) : g_steal_pointer(&bytes);
+    for (size_t row = 0, i = 0; row < tensor->rows; row++) {
+        for (size_t column = 0; column < tensor->columns; column++, i++) {
+            if (tensor->scales)
+                tensor->values[i] =
+                    tensor->scales[column] * multiple_at(bytes, type, row, column, tensor->columns);
+            if (!isfinite(tensor->values[i]))
+                return refuse(error, "the model is damaged: a value is not a number in ", tensor->name);
+        }
     }
+    if (type == TYPE_SIGNS)
+        tensor_pack(model, number);
     return true;
 }
 
@@ -152,7 +179,7 @@ Model *model_parse(const unsigned char *bytes, size_t size, GError **error)
         return NULL;
     g_autoptr(Model) model = model_new(&settings, vocabulary);
     for (unsigned i = 0; i < model->tensor_count; i++)
-        if (!read_tensor(&model->tensors[i],
+        if (!read_tensor(model, i,
                          &(Contents){header, bytes + LENGTH_BYTES + length, size - LENGTH_BYTES - length},
                          error))
             return NULL;
@@ -190,6 +217,8 @@ static void describe_model(cJSON *metadata, const Model *model)
             g_strdup_printf("%u", G_STRUCT_MEMBER(unsigned, &model->settings, setting_fields[i].offset));
         cJSON_AddStringToObject(metadata, setting_fields[i].name, value);
     }
+    if (model->settings.binary)
+        cJSON_AddStringToObject(metadata, "binary", binary_names[model->settings.binary]);
     g_autoptr(cJSON) words =
         cJSON_CreateStringArray((const char *const *)model->vocabulary->pdata, (int)model->vocabulary->len);
     g_autofree char *vocabulary = cJSON_PrintUnformatted(words), *checksum = checksum_of(model);
@@ -198,12 +227,12 @@ static void describe_model(cJSON *metadata, const Model *model)
 }
 
 static void add_bytes(cJSON *header, GString *data, const char *name, unsigned rows, unsigned columns,
-                      const void *bytes, bool is_int8)
+                      const void *bytes, Type type)
 {
     cJSON *entry = cJSON_AddObjectToObject(header, name);
     double begin = (double)data->len;
-    g_string_append_len(data, bytes, (gssize)((size_t)rows * columns * (is_int8 ? 1 : sizeof(float))));
-    cJSON_AddStringToObject(entry, "dtype", is_int8 ? "I8" : "F32");
+    g_string_append_len(data, bytes, (gssize)((size_t)rows * columns * types[type].bytes));
+    cJSON_AddStringToObject(entry, "dtype", types[type].name);
     cJSON_AddItemToObject(entry, "shape", cJSON_CreateDoubleArray((double[]){rows, columns}, 2));
     cJSON_AddItemToObject(entry, "data_offsets",
                           cJSON_CreateDoubleArray((double[]){begin, (double)data->len}, 2));
@@ -216,8 +245,12 @@ static void add_rounded(cJSON *header, GString *data, const ModelTensor *tensor)
     for (size_t i = 0; i < tensor_size(tensor); i++)
         if (tensor->values[i] != 0)
             multiples[i] = (gint8)lroundf(tensor->values[i] / tensor->scales[i % tensor->columns]);
-    add_bytes(header, data, name, 1, tensor->columns, tensor->scales, false);
-    add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, multiples, true);
+    add_bytes(header, data, name, 1, tensor->columns, tensor->scales, TYPE_FLOAT);
+    if (tensor->signs)
+        add_bytes(header, data, tensor->name, (unsigned)words_for(tensor->rows), tensor->columns,
+                  tensor->signs->words, TYPE_SIGNS);
+    else
+        add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, multiples, TYPE_ROUNDED);
 }
 
 GString *model_bytes(const Model *model)
@@ -230,7 +263,7 @@ GString *model_bytes(const Model *model)
         if (tensor->scales)
             add_rounded(header, data, tensor);
         else
-            add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, tensor->values, false);
+            add_bytes(header, data, tensor->name, tensor->rows, tensor->columns, tensor->values, TYPE_FLOAT);
     }
     g_autofree char *text = cJSON_PrintUnformatted(header);
     guint64 length = (strlen(text) + LENGTH_BYTES - 1) / LENGTH_BYTES * LENGTH_BYTES;

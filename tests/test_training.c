@@ -30,7 +30,7 @@ static void check_against_libtorch(const Model *model)
     g_auto(Split) split = split_corpus(corpus, 1);
     g_autoptr(GArray) samples = encode_examples(model, split.training, NULL);
     g_autoptr(GPtrArray) batches = plan_batches(samples, 2048, NULL);
-    g_autoptr(Network) network = network_new(model, (Regime){1, true, 1}, NULL);
+    g_autoptr(Network) network = network_new(model, (Regime){.threads = 1, .samples = 1}, NULL);
     g_assert_cmpuint(samples->len, >, 30);
     for (unsigned i = 0; i < batches->len; i++) {
         const GPtrArray *rows = batches->pdata[i];

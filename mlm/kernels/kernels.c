@@ -1,27 +1,7 @@
-/* The build compiles this once for each kind of processor, and KIND goes into the names. Vectors are as wide
- * as the processor's, and a block of sums fills most of its registers. */
-#include "mlm/matrix.h"
+/* Products and exponentials of floats. A block of sums fills most of the processor's registers. */
+#include "mlm/kernels/vectors.h"
 
-#include <stdint.h>
-
-#define JOINED(name, kind) name##_##kind
-#define NAMED(name, kind) JOINED(name, kind)
-
-#if defined(__AVX512F__)
-enum { WIDTH = 16, BLOCK_ROWS = 8, BLOCK_VECTORS = 3 };
-#elif defined(__AVX2__)
-enum { WIDTH = 8, BLOCK_ROWS = 6, BLOCK_VECTORS = 2 };
-#else
-enum { WIDTH = 4, BLOCK_ROWS = 4, BLOCK_VECTORS = 2 };
-#endif
-
-typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float)), aligned(sizeof(float)), may_alias));
-typedef int32_t Words __attribute__((vector_size(WIDTH * sizeof(float))));
-
-static inline Floats *vectors_at(Matrix matrix, size_t row, size_t column)
-{
-    return (Floats *)&matrix.values[row * matrix.stride + column];
-}
+enum { BLOCK_ROWS = WIDTH == 16 ? 8 : WIDTH == 8 ? 6 : 4, BLOCK_VECTORS = WIDTH == 16 ? 3 : 2 };
 
 /* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
 static inline __attribute__((always_inline)) void add_block(Matrix sum, Matrix left, Matrix right, size_t row,

@@ -1,16 +1,28 @@
 #include "mlm/train/network.h"
 
+#include "mlm/train/signs.h"
+
 #include <torch/torch.h>
 
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
 
+struct Encoder {
+    Settings settings;
+    std::vector<torch::Tensor> weights; // as in Model.tensors
+    double hardness;
+};
+
 struct Network {
     Settings settings;
     Regime regime;
     torch::Device device;
-    std::vector<torch::Tensor> weights;           // as in Model.tensors
+    std::vector<torch::Tensor>
+        weights; // as in Model.tensors, then the logarithms of a factor for each binarised column
+    std::vector<unsigned> binarised; // the numbers of those matrices
+    Encoder teacher;                 // without weights if there is none
+
     std::vector<torch::Tensor> matrices, momenta; // Muon's
     std::unique_ptr<torch::optim::AdamW> optimiser;
 };
@@ -21,6 +33,7 @@ namespace
 constexpr int64_t checkpoint_version = 1;
 constexpr double weight_decay = 0.05, gradient_limit = 1.0, padding_score = -1e9;
 constexpr double muon_momentum = 0.95, muon_scale = 0.2; // which makes its steps as large as AdamW's
+constexpr double teacher_share = 0.7; // of the loss on answers; the true words have the rest
 constexpr double prior_deviation = 0.3;
 constexpr double activity_cost = 0.02; // keeps most features at 0, where sampling skips them
 
@@ -49,13 +62,11 @@ torch::Tensor normalised(const torch::Tensor &x, const torch::Tensor &gain)
 }
 
 // (length, head width / 2)
-torch::Tensor angles_of(const Network &network, int64_t length)
+torch::Tensor angles_of(const Settings &settings, int64_t length)
 {
-    const int64_t half = network.settings.width / network.settings.heads / 2;
+    const int64_t half = settings.width / settings.heads / 2;
     const auto frequencies = torch::pow(ROTARY_BASE, -torch::arange(half, torch::kDouble) / half);
-    return torch::outer(torch::arange(length, torch::kDouble), frequencies)
-        .to(torch::kFloat)
-        .to(network.device);
+    return torch::outer(torch::arange(length, torch::kDouble), frequencies).to(torch::kFloat);
 }
 
 torch::Tensor rotated(const torch::Tensor &x, const torch::Tensor &cosines, const torch::Tensor &sines)
@@ -64,17 +75,39 @@ torch::Tensor rotated(const torch::Tensor &x, const torch::Tensor &cosines, cons
     return torch::cat({halves[0] * cosines - halves[1] * sines, halves[0] * sines + halves[1] * cosines}, -1);
 }
 
-// x is (rows * length, width); padding is (rows, 1, 1, length). With `wanted`, only those rows come back.
-torch::Tensor run_layer(const Network &network, const torch::Tensor *weights, torch::Tensor x,
-                        const torch::Tensor &padding, const torch::Tensor &angles,
-                        const torch::Tensor *wanted)
+// What a linear layer reads of x, which is (rows * length, channels).
+torch::Tensor input_of(const Encoder &encoder, const torch::Tensor &x, int64_t length)
 {
-    const int64_t heads = network.settings.heads, width = network.settings.width, head_width = width / heads;
-    const auto qkv = torch::addmm(weights[TENSOR_QKV_BIAS], normalised(x, weights[TENSOR_ATTENTION_GAIN]),
-                                  weights[TENSOR_QKV])
-                         .view({padding.size(0), padding.size(3), 3, heads, head_width})
-                         .permute({2, 0, 3, 1, 4})
-                         .unbind(0);
+    return encoder.settings.binary != BINARY_NONE
+               ? binarised_inputs(x, encoder.settings.binary, length, encoder.hardness)
+               : x;
+}
+
+torch::Tensor normalised_input(const Encoder &encoder, size_t layer, size_t gain, const torch::Tensor &x,
+                               int64_t length)
+{
+    const auto scaled = normalised(x, encoder.weights[MODEL_TENSORS + layer * LAYER_TENSORS + gain]);
+    const size_t shift = MODEL_TENSORS + size_t{encoder.settings.layers} * LAYER_TENSORS +
+                         layer * SHIFT_TENSORS +
+                         (gain == TENSOR_FEED_GAIN ? TENSOR_FEED_SHIFT : TENSOR_ATTENTION_SHIFT);
+    return encoder.settings.binary != BINARY_NONE ? input_of(encoder, scaled + encoder.weights[shift], length)
+                                                  : scaled;
+}
+
+// x is (rows * length, width); padding is (rows, 1, 1, length). With `wanted`, only those rows come back.
+torch::Tensor run_layer(const Encoder &encoder, size_t layer, torch::Tensor x, const torch::Tensor &padding,
+                        const torch::Tensor &angles, const torch::Tensor *wanted)
+{
+    const torch::Tensor *weights = &encoder.weights[MODEL_TENSORS + layer * LAYER_TENSORS];
+    const Binary binary = encoder.settings.binary;
+    const int64_t heads = encoder.settings.heads, width = encoder.settings.width, head_width = width / heads,
+                  length = padding.size(3);
+    const auto qkv =
+        torch::addmm(weights[TENSOR_QKV_BIAS],
+                     normalised_input(encoder, layer, TENSOR_ATTENTION_GAIN, x, length), weights[TENSOR_QKV])
+            .view({padding.size(0), length, 3, heads, head_width})
+            .permute({2, 0, 3, 1, 4})
+            .unbind(0);
     const auto cosines = angles.cos(), sines = angles.sin();
     const auto queries = rotated(qkv[0], cosines, sines), keys = rotated(qkv[1], cosines, sines);
 #if TORCH_VERSION_MAJOR >= 2
@@ -84,13 +117,21 @@ torch::Tensor run_layer(const Network &network, const torch::Tensor *weights, to
         torch::matmul(queries / std::sqrt(static_cast<double>(head_width)), keys.transpose(-1, -2)) + padding;
     const auto mixed = torch::matmul(scores.softmax(-1), qkv[2]);
 #endif
-    const auto joined = mixed.transpose(1, 2).reshape({-1, width});
-    x = wanted != nullptr
-            ? torch::addmm(x.index_select(0, *wanted), joined.index_select(0, *wanted), weights[TENSOR_MERGE])
-            : torch::addmm(x, joined, weights[TENSOR_MERGE]);
-    const auto hidden = torch::addmm(weights[TENSOR_EXPAND_BIAS], normalised(x, weights[TENSOR_FEED_GAIN]),
-                                     weights[TENSOR_EXPAND]);
-    return torch::addmm(x, hidden.relu(), weights[TENSOR_CONTRACT]);
+    auto joined = mixed.transpose(1, 2).reshape({-1, width});
+    const bool needs_all = wanted == nullptr || binary == BINARY_DITHER;
+    if (!needs_all) {
+        x = x.index_select(0, *wanted);
+        joined = joined.index_select(0, *wanted);
+    }
+    x = torch::addmm(x, input_of(encoder, joined, length), weights[TENSOR_MERGE]);
+    const auto hidden =
+        torch::addmm(weights[TENSOR_EXPAND_BIAS],
+                     normalised_input(encoder, layer, TENSOR_FEED_GAIN, x, length), weights[TENSOR_EXPAND]);
+    if (binary != BINARY_NONE && is_rectified(binary, TENSOR_CONTRACT))
+        x = x + weights[TENSOR_CONTRACT].sum(0);
+    x = torch::addmm(x, binary != BINARY_NONE ? input_of(encoder, hidden, length) : hidden.relu(),
+                     weights[TENSOR_CONTRACT]);
+    return wanted != nullptr && needs_all ? x.index_select(0, *wanted) : x;
 }
 
 // Its mean, spread and bias follow each other. Noise on the sums stands for noise on the weights (Kingma,
@@ -112,15 +153,16 @@ torch::Tensor divergence(const torch::Tensor *weights)
 }
 
 struct Output {
-    torch::Tensor logits;  // (positions, vocabulary)
-    torch::Tensor penalty; // what the Bayesian layers add to the loss
+    torch::Tensor logits;              // (positions, vocabulary)
+    torch::Tensor penalty;             // what the Bayesian layers add to the loss
+    std::vector<torch::Tensor> states; // after each layer; the last only at the positions
 };
 
 // The Bayesian layers put `#parallel` at their distance from `#empty`.
-Output decide_labels(const Network &network, const torch::Tensor &x, const torch::Tensor &logits,
-                     bool is_sampled)
+Output decide_labels(const Network &network, const Encoder &encoder, const torch::Tensor &x,
+                     const torch::Tensor &logits, bool is_sampled)
 {
-    const torch::Tensor *weights = &network.weights[network.weights.size() - BAYES_TENSORS];
+    const torch::Tensor *weights = &encoder.weights[encoder.weights.size() - BAYES_TENSORS];
     const auto features = torch::addmm(weights[TENSOR_FEATURE_BIAS], x, weights[TENSOR_FEATURE]).relu();
     const auto units = bayes_layer(&weights[TENSOR_UNIT_MEAN], features, is_sampled).relu();
     const auto parallel =
@@ -128,26 +170,44 @@ Output decide_labels(const Network &network, const torch::Tensor &x, const torch
     return {torch::cat({logits.slice(1, 0, WORD_PARALLEL), parallel, logits.slice(1, WORD_PARALLEL + 1)}, 1),
             activity_cost * features.mean() +
                 (divergence(&weights[TENSOR_UNIT_MEAN]) + divergence(&weights[TENSOR_ODDS_MEAN])) /
-                    network.regime.samples};
+                    network.regime.samples,
+            {}};
 }
 
-Output run(const Network &network, const Batch &batch, bool is_sampled)
+Encoder encoder_of(const Network &network, double hardness)
+{
+    const size_t count = network.weights.size() - network.binarised.size();
+    Encoder encoder{network.settings, network.weights, hardness};
+    encoder.weights.resize(count);
+    for (size_t i = 0; i < network.binarised.size(); i++) {
+        auto &matrix = encoder.weights[network.binarised[i]];
+        matrix = binarised_weights(matrix, hardness) * network.weights[count + i].exp();
+    }
+    return encoder;
+}
+
+Output run(const Network &network, const Encoder &encoder, const Batch &batch, bool is_sampled)
 {
     const auto positions = upload(network, batch.positions, torch::kLong);
-    const auto &weights = network.weights;
+    const auto &weights = encoder.weights;
     const auto ids = upload(network, batch.ids, torch::kLong);
     const auto padding =
         (ids == static_cast<int64_t>(WORD_PADDING)).to(torch::kFloat).view({batch.rows, 1, 1, batch.length}) *
         padding_score;
-    const auto angles = angles_of(network, batch.length);
+    const auto angles = angles_of(encoder.settings, batch.length).to(network.device);
     auto x = weights[TENSOR_EMBEDDING].index_select(0, ids);
-    for (size_t layer = 0; layer < network.settings.layers; layer++)
-        x = run_layer(network, &weights[MODEL_TENSORS + layer * LAYER_TENSORS], x, padding, angles,
-                      layer + 1 == network.settings.layers ? &positions : nullptr);
+    std::vector<torch::Tensor> states;
+    for (size_t layer = 0; layer < encoder.settings.layers; layer++) {
+        x = run_layer(encoder, layer, x, padding, angles,
+                      layer + 1 == encoder.settings.layers ? &positions : nullptr);
+        states.push_back(x);
+    }
     x = normalised(x, weights[TENSOR_FINAL_GAIN]);
     const auto logits = torch::addmm(weights[TENSOR_OUTPUT_BIAS], x, weights[TENSOR_EMBEDDING].t());
-    return network.settings.features > 0 ? decide_labels(network, x, logits, is_sampled)
-                                         : Output{logits, torch::zeros({}, logits.options())};
+    Output output = encoder.settings.features > 0 ? decide_labels(network, encoder, x, logits, is_sampled)
+                                                  : Output{logits, torch::zeros({}, logits.options()), {}};
+    output.states = states;
+    return output;
 }
 
 torch::Tensor losses_of(const Network &network, const Batch &batch, const torch::Tensor &logits)
@@ -155,6 +215,24 @@ torch::Tensor losses_of(const Network &network, const Batch &batch, const torch:
     return -logits.log_softmax(-1)
                 .gather(1, upload(network, batch.answers, torch::kLong).unsqueeze(1))
                 .squeeze(1);
+}
+
+// How far the answers are from the teacher's, and the states in relation to their size.
+torch::Tensor distance_to_teacher(const Network &network, const Batch &batch, const Output &output)
+{
+    const Output taught = [&] {
+        const torch::NoGradGuard no_gradients;
+        return run(network, network.teacher, batch, false);
+    }();
+    const auto weights = upload(network, batch.weights, torch::kFloat);
+    const auto losses = -(taught.logits.softmax(-1) * output.logits.log_softmax(-1)).sum(-1);
+    auto distance = teacher_share * (losses * weights).sum() / weights.sum();
+    for (size_t i = 0; network.regime.follows_states && i < output.states.size(); i++)
+        distance =
+            distance + (getenv("SW") ? atof(getenv("SW")) : 1.0) *
+                           torch::mse_loss(output.states[i], taught.states[i]) /
+                           (taught.states[i].square().mean() * static_cast<double>(output.states.size()));
+    return distance;
 }
 
 // Brings all singular values close to 1, by five Newton-Schulz steps.
@@ -183,6 +261,17 @@ void step_matrices(Network &network, double rate)
     }
 }
 
+std::vector<torch::Tensor> copy_of(const Model &model, torch::Device device)
+{
+    std::vector<torch::Tensor> weights;
+    for (unsigned i = 0; i < model.tensor_count; i++) {
+        const ModelTensor &tensor = model.tensors[i];
+        weights.push_back(
+            torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat).clone().to(device));
+    }
+    return weights;
+}
+
 void expect(bool condition, const char *message)
 {
     if (!condition)
@@ -204,18 +293,22 @@ Network *network_new(const Model *model, Regime regime, GError **error)
     const bool is_made = guarded(error, [&] {
         torch::set_num_threads(static_cast<int>(regime.threads));
         const torch::Device device(torch::cuda::is_available() ? torch::kCUDA : torch::kCPU);
-        network = std::make_unique<Network>(Network{model->settings, regime, device, {}, {}, {}, nullptr});
-        const unsigned layers_end = MODEL_TENSORS + model->settings.layers * LAYER_TENSORS;
+        network = std::make_unique<Network>(
+            Network{model->settings, regime, device, copy_of(*model, device), {}, {}, {}, {}, nullptr});
+        if (regime.teacher != nullptr)
+            network->teacher = {regime.teacher->settings, copy_of(*regime.teacher, device), 0};
+        for (unsigned i = 0; model->settings.binary != BINARY_NONE && i < model->tensor_count; i++) {
+            if (is_layer_matrix(model, i)) {
+                network->binarised.push_back(i);
+                network->weights.push_back(torch::zeros({1, model->tensors[i].columns}).to(device));
+            }
+        }
         std::vector<torch::Tensor> others;
-        for (unsigned i = 0; i < model->tensor_count; i++) {
-            const ModelTensor &tensor = model->tensors[i];
-            const auto values = torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat);
-            network->weights.push_back(values.clone().to(device).requires_grad_());
-            const bool is_matrix =
-                regime.uses_muon && i >= MODEL_TENSORS && i < layers_end && tensor.rows > 1;
-            (is_matrix ? network->matrices : others).push_back(network->weights.back());
+        for (unsigned i = 0; i < network->weights.size(); i++) {
+            const bool is_matrix = regime.uses_muon && is_layer_matrix(model, i);
+            (is_matrix ? network->matrices : others).push_back(network->weights[i].requires_grad_());
             if (is_matrix)
-                network->momenta.push_back(torch::zeros_like(network->weights.back()));
+                network->momenta.push_back(torch::zeros_like(network->weights[i]));
         }
         const auto options =
             torch::optim::AdamWOptions().betas({0.9, 0.98}).weight_decay(regime.uses_muon ? 0 : weight_decay);
@@ -234,23 +327,26 @@ const char *network_device(const Network *network)
     return network->device.is_cuda() ? "CUDA" : "the CPU";
 }
 
-bool network_train(Network *network, const Batch *batch, double rate, uint32_t seed, double *loss,
-                   GError **error)
+bool network_train(Network *network, const Batch *batch, Step step, double *loss, GError **error)
 {
     return guarded(error, [&] {
-        torch::manual_seed(seed);
-        const Output output = run(*network, *batch, true);
+        torch::manual_seed(step.seed);
+        const Output output = run(*network, encoder_of(*network, step.hardness), *batch, true);
         const auto weights = upload(*network, batch->weights, torch::kFloat);
         const auto mean = (losses_of(*network, *batch, output.logits) * weights).sum() / weights.sum();
         *loss = mean.item<double>();
         expect(std::isfinite(*loss), "the loss is no longer a number; try a lower --rate");
         for (auto &tensor : network->weights)
             tensor.mutable_grad().reset();
-        (mean + output.penalty).backward();
+        ((network->teacher.weights.empty()
+              ? mean
+              : (1 - teacher_share) * mean + distance_to_teacher(*network, *batch, output)) +
+         output.penalty)
+            .backward();
         torch::nn::utils::clip_grad_norm_(network->weights, gradient_limit);
-        network->optimiser->param_groups()[0].options().set_lr(rate);
+        network->optimiser->param_groups()[0].options().set_lr(step.rate);
         network->optimiser->step();
-        step_matrices(*network, rate);
+        step_matrices(*network, step.rate);
     });
 }
 
@@ -258,7 +354,7 @@ bool network_predict(Network *network, const Batch *batch, Prediction *predictio
 {
     return guarded(error, [&] {
         const torch::NoGradGuard no_gradients;
-        const auto logits = run(*network, *batch, false).logits;
+        const auto logits = run(*network, encoder_of(*network, 1), *batch, false).logits;
         torch::from_blob(predictions, {batch->positions->len, 2}, torch::kFloat)
             .copy_(torch::stack({losses_of(*network, *batch, logits),
                                  logits.select(1, WORD_PARALLEL) - logits.select(1, WORD_EMPTY)},
@@ -279,10 +375,11 @@ void network_add_product(float *sum, float *left, float *right, size_t rows, siz
 void network_copy_weights(const Network *network, Model *model)
 {
     const torch::NoGradGuard no_gradients;
+    const Encoder encoder = encoder_of(*network, 1);
     for (unsigned i = 0; i < model->tensor_count; i++) {
         const ModelTensor &tensor = model->tensors[i];
         torch::from_blob(tensor.values, {tensor.rows, tensor.columns}, torch::kFloat)
-            .copy_(network->weights[i]);
+            .copy_(encoder.weights[i]);
     }
 }
 

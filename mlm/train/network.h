@@ -28,9 +28,17 @@ typedef struct {
 
 typedef struct {
     unsigned threads;
-    bool uses_muon; /* for the encoder's matrices; AdamW has the rest */
-    double samples; /* in the training set, against which the Bayesian layers' prior is weighed */
+    bool uses_muon;       /* for the encoder's matrices; AdamW has the rest */
+    double samples;       /* in the training set, against which the Bayesian layers' prior is weighed */
+    const Model *teacher; /* with the same words, to distil; or NULL */
+    bool follows_states;  /* of the teacher's layers, as well as its answers */
 } Regime;
+
+typedef struct {
+    double rate;
+    double hardness; /* of a binarised encoder: at 0 its weights and inputs are floats, and at 1 bits */
+    uint32_t seed;
+} Step;
 
 /* Starts from the model's weights. Any failure within libtorch comes back as an error. */
 Network *network_new(const Model *model, Regime regime, GError **error);
@@ -38,8 +46,7 @@ void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
 const char *network_device(const Network *network);
-bool network_train(Network *network, const Batch *batch, double rate, uint32_t seed, double *loss,
-                   GError **error);
+bool network_train(Network *network, const Batch *batch, Step step, double *loss, GError **error);
 
 typedef struct {
     float loss;

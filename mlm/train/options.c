@@ -1,5 +1,7 @@
 #include "mlm/train/options.h"
 
+#define BINARY_RATE 0.01
+
 static const char *fault_of(const TrainOptions *options)
 {
     if (!options->corpora)
@@ -12,6 +14,11 @@ static const char *fault_of(const TrainOptions *options)
         return "--seed and --stop-after cannot be negative";
     if (options->vocabulary <= SPECIAL_WORDS)
         return "--vocabulary must be at least 8";
+    if (options->binary &&
+        (options->settings.binary == BINARY_NONE || options->settings.binary == BINARY_KINDS))
+        return "--binary must be sign, dither or delta";
+    if (options->binary && options->follows_paper)
+        return "--binary does not go with --preset paper";
     return settings_fault(&options->settings);
 }
 
@@ -47,8 +54,12 @@ static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char
          "standard, or paper: the published method, with its own defaults", "NAME"},
         {"from", 0, 0, G_OPTION_ARG_FILENAME, &options->start,
          "Go on from this model, with its sizes and words", "FILE"},
+        {"binary", 0, 0, G_OPTION_ARG_STRING, &options->binary,
+         "Distil the shipped model, or that of --from, into one of single bits: sign, dither or delta",
+         "KIND"},
         {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (10)", "N"},
-        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003)", "X"},
+        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003; with --binary 0.01)",
+         "X"},
         {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_tokens, "Tokens in a batch (3072)", "N"},
         {"layers", 0, 0, G_OPTION_ARG_INT, &settings->layers, "Layers of the encoder (5)", "N"},
         {"width", 0, 0, G_OPTION_ARG_INT, &settings->width, "Width of the encoder (96)", "N"},
@@ -83,6 +94,14 @@ bool train_options_parse(TrainOptions *options, char **arguments, GError **error
         train_options_clear(options);
         parse_over(options, &paper_preset, arguments, &again, NULL);
     }
+    if (options->binary && !options->follows_paper) {
+        TrainOptions binary_preset = standard_preset;
+        binary_preset.rate = BINARY_RATE;
+        train_options_clear(options);
+
+        parse_over(options, &binary_preset, arguments, &again, NULL);
+    }
+    options->settings.binary = options->binary ? binary_named(options->binary) : BINARY_NONE;
     const char *fault = options->shows_version ? NULL
                         : preset && !options->follows_paper && !g_str_equal(preset, "standard")
                             ? "--preset must be standard or paper"
@@ -96,5 +115,6 @@ void train_options_clear(TrainOptions *options)
 {
     g_free(options->output);
     g_free(options->start);
+    g_free(options->binary);
     g_strfreev(options->corpora);
 }

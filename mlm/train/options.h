@@ -12,7 +12,8 @@ typedef struct {
     int stop_after; /* steps; 0 for never */
     double rate;
     char *output;
-    char *start; /* a model to go on from, or NULL */
+    char *start;  /* a model to go on from, or NULL */
+    char *binary; /* the name of settings.binary, or NULL */
     char **corpora;
     gboolean shows_version;
 } TrainOptions;

@@ -3,6 +3,7 @@
 #include "mlm/train/training.h"
 
 #include "mlm/train/dataset.h"
+#include "mlm/train/student.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #define WARM_UP_SHARE 0.04
+#define HARDENING_SHARE (getenv("HS") ? atof(getenv("HS")) : 0.25)
 #define SMOOTHING 0.02
 #define FIRST_SPREAD (-4.0F)
 
@@ -67,7 +69,8 @@ static int64_t fingerprint_of(const Training *training)
     g_checksum_update(checksum, (const guchar *)numbers, sizeof numbers);
     if (training->model->checksum)
         g_checksum_update(checksum, (const guchar *)training->model->checksum, -1);
-    g_checksum_update(checksum, (const guchar *)&training->model->settings, sizeof(Settings));
+    g_checksum_update(checksum, (const guchar *)&training->model->settings, offsetof(Settings, binary));
+    g_checksum_update(checksum, (const guchar *)binary_names[training->model->settings.binary], -1);
     for (unsigned i = 0; i < training->training->len; i++) {
         const GArray *ids = g_array_index(training->training, Sample, i).ids;
         g_checksum_update(checksum, (const guchar *)ids->data, (gssize)(ids->len * sizeof(int)));
@@ -88,6 +91,12 @@ static double rate_now(const Training *training)
     return training->options->rate * (training->options->follows_paper
                                           ? 1
                                           : MIN(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE)));
+}
+
+/* Floats turn into bits bit by bit, so that what the teacher knew is not lost at once. */
+static double hardness_now(const Training *training)
+{
+    return MIN(1, (double)(training->progress.step + 1) / (HARDENING_SHARE * (double)total_steps(training)));
 }
 
 static void show_progress(Training *training)
@@ -142,6 +151,7 @@ static bool end_epoch(Training *training, GError **error)
     if (!score_held_out(training, &score, error))
         return false;
     network_copy_weights(training->network, training->model);
+    model_binarise(training->model);
     double calibrated = calibrate(training->model, training->validation);
     double loss = !isnan(calibrated) && !training->options->follows_paper ? calibrated
                   : score.weight > 0                                      ? score.loss / score.weight
@@ -169,8 +179,8 @@ static bool take_step(Training *training, const GPtrArray *samples, GError **err
     g_auto(Batch) batch = batch_new(training->model, samples,
                                     training->options->follows_paper ? MASK_PAPER : MASK_MIXED, random);
     double loss = training->loss;
-    if (batch.positions->len > 0 &&
-        !network_train(training->network, &batch, rate_now(training), g_rand_int(random), &loss, error))
+    Step step = {rate_now(training), hardness_now(training), g_rand_int(random)};
+    if (batch.positions->len > 0 && !network_train(training->network, &batch, step, &loss, error))
         return false;
     training->progress.step++;
     training->loss += (loss - training->loss) *
@@ -224,27 +234,44 @@ static bool resume_or_begin(Training *training, GError **error)
     return true;
 }
 
-static Model *first_model(const TrainOptions *options, const Corpus *corpus, const Split *split,
-                          GError **error)
+/* The one to go on from, or to distil. */
+static Model *given_model(const TrainOptions *options, const Corpus *corpus, GError **error)
 {
-    Settings settings = options->settings;
-    settings.variant = corpus->variant;
-    g_autoptr(Model) model =
-        options->start
-            ? model_read(options->start, error)
-            : model_new(&settings, choose_vocabulary(split->training, (unsigned)options->vocabulary));
-    g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
-    if (!options->start)
-        initialise(model, random);
-    if (model && model->settings.variant != corpus->variant) {
+    const char *name = options->start ? options->start : "the shipped model";
+    g_autoptr(Model) model = options->start ? model_read(options->start, error) : model_shipped(error);
+    if (!model)
+        return NULL;
+    if (model->settings.variant != corpus->variant) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                    "%s: it reads variant %u, and the corpus has variant %u", options->start,
-                    model->settings.variant, corpus->variant);
+                    "%s: it reads variant %u, and the corpus has variant %u", name, model->settings.variant,
+                    corpus->variant);
         return NULL;
     }
-    for (unsigned i = 0; model && i < model->tensor_count; i++)
+    if (model->settings.binary) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "%s: a binarised model lacks the weights to go on from; name its teacher, with --binary",
+                    name);
+        return NULL;
+    }
+    for (unsigned i = 0; i < model->tensor_count; i++)
         g_clear_pointer(&model->tensors[i].scales, g_free);
     return g_steal_pointer(&model);
+}
+
+static Model *first_model(const TrainOptions *options, const Corpus *corpus, const Split *split,
+                          const Model *teacher)
+{
+    Settings settings = options->start ? teacher->settings : options->settings;
+    settings.variant = corpus->variant;
+    settings.binary = options->settings.binary;
+    Model *model =
+        teacher ? student_new(&settings, teacher)
+                : model_new(&settings, choose_vocabulary(split->training, (unsigned)options->vocabulary));
+    g_autoptr(GRand) random = random_for(options, RANDOM_WEIGHTS, 0);
+    initialise(model, random);
+    if (teacher && has_same_shape(&settings, &teacher->settings))
+        student_inherit(model, teacher);
+    return model;
 }
 
 bool train_model(const TrainOptions *options, GError **error)
@@ -254,9 +281,14 @@ bool train_model(const TrainOptions *options, GError **error)
         return false;
     g_auto(Split) split = split_corpus(corpus, (unsigned)options->seed);
 
-    g_autoptr(Model) model = first_model(options, corpus, &split, error);
-    if (!model)
-        return false;
+    g_autoptr(Model) given = NULL;
+    if (options->start || options->binary) {
+        given = given_model(options, corpus, error);
+        if (!given)
+            return false;
+    }
+    g_autoptr(Model) model =
+        given && !options->binary ? g_steal_pointer(&given) : first_model(options, corpus, &split, given);
     g_autoptr(GArray) samples = encode_examples(model, split.training, split.copies);
     g_autoptr(GArray) held_out = encode_examples(model, split.validation, NULL);
     if (samples->len == 0 || held_out->len == 0) {
@@ -265,8 +297,11 @@ bool train_model(const TrainOptions *options, GError **error)
             "training needs labelled loops that fit the window, from at least two different programs");
         return false;
     }
-    g_autoptr(Network) network = network_new(
-        model, (Regime){(unsigned)options->threads, !options->follows_paper, samples->len}, error);
+    g_autoptr(Network) network =
+        network_new(model,
+                    (Regime){(unsigned)options->threads, !options->follows_paper, samples->len, given,
+                             given && has_same_shape(&model->settings, &given->settings) && !getenv("NS")},
+                    error);
     if (!network)
         return false;
     g_autoptr(GPtrArray) batches = plan_batches(samples, (unsigned)options->batch_tokens, NULL);

@@ -1,0 +1,149 @@
+/* Products of bits. A vector holds one word of each of its columns. Words are split into their low and high
+ * nibbles once, and a shuffle then counts the set bits of all nibbles of a vector. */
+#include "mlm/kernels/vectors.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* A byte can hold the counts of so many words. */
+enum { NIBBLES = 0x0F0F0F0F, MOST_WORDS = 15, BLOCK_ROWS = WIDTH == 16 ? 8 : 4, BLOCK_VECTORS = 2 };
+
+#ifdef __AVX2__
+#define COUNTS _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)
+#endif
+
+/* The set bits in each byte, which is below 16. */
+static inline Words byte_counts(Words x)
+{
+#if defined(__AVX512BW__)
+    return (Words)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(COUNTS), (__m512i)x);
+#elif defined(__AVX2__)
+    return (Words)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(COUNTS), (__m256i)x);
+#else
+    x -= x >> 1 & 0x05050505;
+    return (x & 0x03030303) + (x >> 2 & 0x03030303);
+#endif
+}
+
+/* Of each word. */
+static inline Words byte_sums(Words x)
+{
+#if defined(__AVX512BW__)
+    return (Words)_mm512_madd_epi16(_mm512_maddubs_epi16((__m512i)x, _mm512_set1_epi8(1)),
+                                    _mm512_set1_epi16(1));
+#elif defined(__AVX2__)
+    return (Words)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)x, _mm256_set1_epi8(1)),
+                                    _mm256_set1_epi16(1));
+#else
+    x = (x & 0x00FF00FF) + (x >> 8 & 0x00FF00FF);
+    return (x & 0xFFFF) + (x >> 16);
+#endif
+}
+
+static inline uint32_t negative_lanes(Floats x)
+{
+#if defined(__AVX512BW__)
+    return _mm512_cmp_ps_mask((__m512)x, _mm512_setzero_ps(), _CMP_LT_OQ);
+#elif defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((__m256)(x < 0));
+#else
+    Words bits = (x < 0) & (Words){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+void NAMED(pack_signs, KIND)(Bits bits, Matrix x)
+{
+    for (size_t row = 0; row < x.rows; row++) {
+        uint32_t *words = &bits.values[row * bits.words];
+        size_t column = 0;
+        for (; column + WORD_BITS <= x.columns; column += WORD_BITS) {
+            uint32_t negative = 0;
+            for (size_t i = 0; i < WORD_BITS; i += WIDTH)
+                negative |= negative_lanes(*vectors_at(x, row, column + i)) << i;
+            *words++ = ~negative;
+        }
+        if (column < x.columns)
+            *words = UINT32_MAX;
+        for (; column < x.columns; column++)
+            *words ^= (uint32_t)(x.values[row * x.stride + column] < 0) << column % WORD_BITS;
+    }
+}
+
+/* Some words of some rows, split. */
+typedef struct {
+    int32_t nibbles[MOST_WORDS][2][BLOCK_ROWS];
+    size_t first, count;
+} Strip;
+
+/* `rows` and `vectors` are constants at each call, so that the counts stay in registers. */
+static inline __attribute__((always_inline)) void add_block(Matrix sum, const Strip *strip,
+                                                            const Signs *right, size_t first, size_t column,
+                                                            size_t rows, size_t vectors)
+{
+    Words counts[BLOCK_ROWS * BLOCK_VECTORS];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < rows * vectors; i++)
+        counts[i] = (Words){0};
+    for (size_t k = 0; k < strip->count; k++) {
+        const Words *words =
+            (const Words *)&right->words[(strip->first + k) * right->columns + first + column];
+#pragma GCC unroll 16
+        for (size_t i = 0; i < rows * vectors; i++) {
+            Words opposite = ~words[i % vectors];
+            counts[i] += byte_counts((opposite & NIBBLES) ^ strip->nibbles[k][0][i / vectors]) +
+                         byte_counts((opposite >> 4 & NIBBLES) ^ strip->nibbles[k][1][i / vectors]);
+        }
+    }
+    const Floats *factors = (const Floats *)&right->factors[first + column];
+    Floats offsets[BLOCK_VECTORS];
+    for (size_t i = 0; i < vectors; i++)
+        offsets[i] = strip->first == 0 ? ((const Floats *)&right->offsets[first + column])[i] : (Floats){0};
+#pragma GCC unroll 16
+    for (size_t i = 0; i < rows * vectors; i++)
+        vectors_at(sum, i / vectors, column)[i % vectors] +=
+            offsets[i % vectors] +
+            factors[i % vectors] * __builtin_convertvector(byte_sums(counts[i]), Floats);
+}
+
+static inline __attribute__((always_inline)) void add_rows(Matrix sum, Bits left, const Signs *right,
+                                                           size_t first, size_t row, size_t rows)
+{
+    Strip strip;
+    sum.values += row * sum.stride;
+    for (strip.first = 0; strip.first < left.words; strip.first += MOST_WORDS) {
+        strip.count = left.words - strip.first < MOST_WORDS ? left.words - strip.first : MOST_WORDS;
+        for (size_t k = 0; k < strip.count; k++) {
+            for (size_t i = 0; i < rows; i++) {
+                uint32_t word = left.values[(row + i) * left.words + strip.first + k];
+                strip.nibbles[k][0][i] = (int32_t)(word & NIBBLES);
+                strip.nibbles[k][1][i] = (int32_t)(word >> 4 & NIBBLES);
+            }
+        }
+        size_t column = 0;
+        for (; column + BLOCK_VECTORS * WIDTH <= sum.columns; column += BLOCK_VECTORS * WIDTH)
+            add_block(sum, &strip, right, first, column, rows, BLOCK_VECTORS);
+        if (column + WIDTH <= sum.columns)
+            add_block(sum, &strip, right, first, column, rows, 1);
+    }
+}
+
+void NAMED(add_bit_product, KIND)(Matrix sum, Bits left, const Signs *right, size_t first)
+{
+    size_t row = 0;
+    for (; row + BLOCK_ROWS <= left.rows; row += BLOCK_ROWS)
+        add_rows(sum, left, right, first, row, BLOCK_ROWS);
+    for (; row < left.rows; row++)
+        add_rows(sum, left, right, first, row, 1);
+    for (size_t column = first + sum.columns / WIDTH * WIDTH; column < first + sum.columns; column++) {
+        for (row = 0; row < left.rows; row++) {
+            int count = 0;
+            for (size_t k = 0; k < left.words; k++)
+                count += __builtin_popcount(
+                    ~(left.values[row * left.words + k] ^ right->words[k * right->columns + column]));
+            sum.values[row * sum.stride + column - first] +=
+                right->offsets[column] + right->factors[column] * (float)count;
+        }
+    }
+}

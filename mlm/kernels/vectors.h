@@ -1,0 +1,27 @@
+/* The build compiles the kernels once for each kind of processor, and KIND goes into their names. Vectors are
+ * as wide as the processor's. */
+#ifndef MLM_KERNELS_VECTORS_H
+#define MLM_KERNELS_VECTORS_H
+
+#include "mlm/matrix.h"
+
+#define JOINED(name, kind) name##_##kind
+#define NAMED(name, kind) JOINED(name, kind)
+
+#if defined(__AVX512BW__)
+enum { WIDTH = 16 };
+#elif defined(__AVX2__)
+enum { WIDTH = 8 };
+#else
+enum { WIDTH = 4 };
+#endif
+
+typedef float Floats __attribute__((vector_size(WIDTH * sizeof(float)), aligned(sizeof(float)), may_alias));
+typedef int32_t Words __attribute__((vector_size(WIDTH * sizeof(float)), aligned(sizeof(float)), may_alias));
+
+static inline Floats *vectors_at(Matrix matrix, size_t row, size_t column)
+{
+    return (Floats *)&matrix.values[row * matrix.stride + column];
+}
+
+#endif
