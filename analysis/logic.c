@@ -186,6 +186,36 @@ static bool says_at_most(Terms *terms, Term *condition, Term *left, Term *right)
            condition == term_not(terms, term_at_most(terms, right, left));
 }
 
+/* The term, with C's quotients rounded down where `known` gives the sign of their dividends. */
+static Term *with_floors(Terms *terms, Term *term, Term *known)
+{
+    Term *result = term;
+    for (unsigned i = 0; i < sum_count(term); i++) {
+        Term *quotient = sum_monomial(term, i);
+        if (quotient->kind != TERM_QUOTIENT)
+            continue;
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            Term *size = term_scale(terms, quotient->operands[0], sign);
+            if (!term_is_natural(terms, size, known))
+                continue;
+            Term *floor = term_scale(terms, term_divide(terms, TERM_FLOOR, size, quotient->value), sign);
+            result = term_add(terms, result,
+                              term_scale(terms, term_subtract(terms, floor, quotient), sum_factor(term, i)));
+            break;
+        }
+    }
+    return result;
+}
+
+/* Tiled loops round a quotient down or up by a choice on its sign, and both sides then say the same. */
+static Term *as_one_quotient(Terms *terms, Term *condition, Term *then, Term *otherwise)
+{
+    if (condition->kind != TERM_AT_LEAST_ZERO)
+        return NULL;
+    Term *first = with_floors(terms, then, condition);
+    return first != then && first == with_floors(terms, otherwise, term_not(terms, condition)) ? first : NULL;
+}
+
 Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
 {
     if (condition->kind == TERM_CONSTANT || then == otherwise)
@@ -194,6 +224,9 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
         return term_select(terms, condition->operands[0], otherwise, then);
     if (then == terms->yes && otherwise == terms->no && term_is_condition(condition))
         return condition;
+    Term *quotient = as_one_quotient(terms, condition, then, otherwise);
+    if (quotient)
+        return quotient;
     Term shape = {.kind = TERM_SELECT,
                   .operands = (Term *[]){condition, then, otherwise},
                   .count = 3,

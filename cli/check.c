@@ -153,6 +153,9 @@ int command_check(char **arguments)
     if (!review_prepare(&check.review) || !output_is_usable(check.new_baseline, check.review.sources))
         return STATUS_TROUBLE;
     check.review.scanner->only_directed = true;
+    /* Only these show each loop's verdict and vote. */
+    check.review.scanner->skips_verdicts =
+        !check.review.shard && !review_is(&check.review, "json") && !review_is(&check.review, "html");
     g_autoptr(GError) error = NULL;
     check.accepted = check.baseline ? baseline_read(check.baseline, &error) : NULL;
     check.base = check.since && !error ? changes_base(check.since, &error) : NULL;

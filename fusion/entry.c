@@ -159,7 +159,11 @@ static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
 {
     const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
-    Vote *vote = unit->scanner->model && loop_is_intact(loop) ? &unit->votes[loop->index] : NULL;
+    bool is_doubted =
+        loop->directive && unit->judgements[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
+    Vote *vote = unit->scanner->model && loop_is_intact(loop) && (verdict || is_doubted)
+                     ? &unit->votes[loop->index]
+                     : NULL;
     if (vote)
         *vote = model_vote(unit->scanner->model, unit->program, loop, unit->memory);
     cJSON *item = unit->items[loop->index] = json_append_object(loops);

@@ -19,7 +19,7 @@ struct loopjury_scanner {
     Config config;
     bool whole_program;
     bool only_directed;  /* loops without a directive are left out */
-    bool skips_verdicts; /* only directives are judged; there must be no model */
+    bool skips_verdicts; /* only directives are judged, and the model sees only unproven ones */
     unsigned explained;  /* so many loops of a file have their influences, disagreements first */
     LoopHook *describes; /* or NULL */
 };
