@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { MAX_ROWS = 512, MAX_LIVE_ROWS = 160 };
+enum { MAX_ROWS = 512, MAX_LIVE_ROWS = 160, MAX_TAKEN = 64 };
 
 typedef struct {
     int64_t *factors;
@@ -233,8 +233,8 @@ static bool undo_step(const Tableau *tableau, const Step *step, int64_t *point)
     return low <= high;
 }
 
-Answer solve_constraints(Tableau *tableau, const Constraint *constraints, unsigned count, unsigned columns,
-                         int64_t *point)
+static Answer solve_all(Tableau *tableau, const Constraint *constraints, unsigned count, unsigned columns,
+                        int64_t *point)
 {
     tableau->columns = columns;
     tableau->used = tableau->live_count = tableau->kept_count = tableau->step_count = 0;
@@ -252,4 +252,51 @@ Answer solve_constraints(Tableau *tableau, const Constraint *constraints, unsign
     for (unsigned i = tableau->step_count; i-- > 0 && tableau->failure == ANSWER_YES;)
         give_up_unless(tableau, undo_step(tableau, &tableau->steps[i], point));
     return tableau->failure;
+}
+
+/* Of those that the point breaks, the one with the fewest variables; `count` if there is none. */
+static unsigned simplest_broken(const Constraint *constraints, unsigned count, unsigned columns,
+                                const int64_t *point)
+{
+    unsigned best = count, least = G_MAXUINT;
+    for (unsigned i = 0; i < count; i++) {
+        int64_t sum = 0;
+        unsigned size = 0;
+        bool fits = true;
+        for (unsigned j = 0; j < columns; j++) {
+            fits &= add_times(&sum, constraints[i].factors[j], point[j]);
+            size += j > 0 && constraints[i].factors[j] != 0;
+        }
+        if ((!fits || sum < 0 || (sum > 0 && constraints[i].is_equation)) && size < least) {
+            best = i;
+            least = size;
+        }
+    }
+    return best;
+}
+
+/* Few constraints of a large system matter, so each is taken in only when a solution breaks it. */
+static Answer solve_lazily(Tableau *tableau, const Constraint *constraints, unsigned count, unsigned columns,
+                           int64_t *point)
+{
+    Constraint taken[MAX_TAKEN];
+    unsigned used = 0;
+    for (unsigned i = 0; i < count && used < MAX_TAKEN; i++)
+        if (constraints[i].is_equation)
+            taken[used++] = constraints[i];
+    for (; used < MAX_TAKEN; used++) {
+        Answer answer = solve_all(tableau, taken, used, columns, point);
+        unsigned broken = answer == ANSWER_YES ? simplest_broken(constraints, count, columns, point) : count;
+        if (broken == count)
+            return answer;
+        taken[used] = constraints[broken];
+    }
+    return ANSWER_UNSURE;
+}
+
+Answer solve_constraints(Tableau *tableau, const Constraint *constraints, unsigned count, unsigned columns,
+                         int64_t *point)
+{
+    Answer answer = solve_all(tableau, constraints, count, columns, point);
+    return answer == ANSWER_UNSURE ? solve_lazily(tableau, constraints, count, columns, point) : answer;
 }
