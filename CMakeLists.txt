@@ -59,13 +59,14 @@ set_source_files_properties(mlm/shipped.c PROPERTIES
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
-set_source_files_properties(mlm/encoder.c mlm/bayes.c mlm/binary.c PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
+set_source_files_properties(mlm/bayes.c PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(kernels STATIC)
 function(add_kernels kind)
-  add_library(kernels_${kind} OBJECT mlm/kernels/kernels.c mlm/kernels/bits.c)
+  add_library(kernels_${kind} OBJECT mlm/kernels/floats.c mlm/kernels/bits.c mlm/kernels/encoder.c)
   target_compile_definitions(kernels_${kind} PRIVATE KIND=${kind})
-  target_compile_options(kernels_${kind} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+  target_compile_options(kernels_${kind} PRIVATE -O3 -ffp-contract=fast -fno-trapping-math -fopenmp-simd ${ARGN})
+  target_link_libraries(kernels_${kind} PRIVATE PkgConfig::GLIB)
   target_sources(kernels PRIVATE $<TARGET_OBJECTS:kernels_${kind}>)
 endfunction()
 add_kernels(portable)

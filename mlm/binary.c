@@ -1,4 +1,4 @@
-/* One-bit weights and inputs. train/signs.cpp does the same on libtorch. */
+/* One-bit weights. train/signs.cpp does the same on libtorch. */
 #include "mlm/model.h"
 
 #include <math.h>
@@ -53,37 +53,4 @@ void model_binarise(Model *model)
         }
         tensor_pack(model, i);
     }
-}
-
-/* Each value is held between -1 and 1, and gets the error that the sign of the one above it left. */
-static void dither(Matrix x)
-{
-    for (size_t i = 0; i < x.columns; i++)
-        x.values[i] = CLAMP(x.values[i], -1, 1);
-    for (size_t row = 1; row < x.rows; row++) {
-        float *restrict values = &x.values[row * x.stride];
-        const float *restrict above = values - x.stride;
-        for (size_t i = 0; i < x.columns; i++)
-            values[i] = CLAMP(values[i], -1, 1) + (above[i] - (above[i] < 0 ? -1.0F : 1.0F));
-    }
-}
-
-/* The last channel's neighbour is the first. */
-static void subtract_neighbours(Matrix x)
-{
-    for (size_t row = 0; row < x.rows; row++) {
-        float *values = &x.values[row * x.stride], first = values[0];
-        for (size_t i = 0; i + 1 < x.columns; i++)
-            values[i] -= values[i + 1];
-        values[x.columns - 1] -= first;
-    }
-}
-
-void binarise_rows(const Kernels *kernels, Binary binary, Bits bits, Matrix x)
-{
-    if (binary == BINARY_DITHER)
-        dither(x);
-    else if (binary == BINARY_DELTA)
-        subtract_neighbours(x);
-    kernels->pack_signs(bits, x);
 }

@@ -17,14 +17,16 @@ static bool has_avx2(void)
 }
 #endif
 
+#define KERNELS(kind)                                                                                        \
+    add_product_##kind, add_rectified_##kind, exponentiate_##kind, add_bit_product_##kind, binarise_##kind,  \
+        encode_##kind
+
 const Kernels all_kernels[] = {
 #ifdef __x86_64__
-    {"AVX-512", has_avx512, add_product_avx512, exponentiate_avx512, add_bit_product_avx512,
-     pack_signs_avx512},
-    {"AVX2", has_avx2, add_product_avx2, exponentiate_avx2, add_bit_product_avx2, pack_signs_avx2},
+    {"AVX-512", has_avx512, KERNELS(avx512)},
+    {"AVX2", has_avx2, KERNELS(avx2)},
 #endif
-    {"portable", always, add_product_portable, exponentiate_portable, add_bit_product_portable,
-     pack_signs_portable},
+    {"portable", always, KERNELS(portable)},
     {0},
 };
 

@@ -15,6 +15,15 @@ typedef struct {
     size_t rows, columns, stride;
 } Matrix;
 
+/* How a binarised encoder makes bits of the inputs of its linear layers. */
+typedef enum {
+    BINARY_NONE,
+    BINARY_SIGN,
+    BINARY_DITHER, /* each sign's error goes to the next token (Ando and others, FPT 2018) */
+    BINARY_DELTA,  /* the sign of a channel less the next one */
+    BINARY_KINDS
+} Binary;
+
 enum { WORD_BITS = 32 };
 
 /* A row has `words` words. Bit i of word k is channel 32 k + i, and is set for +1. The spare bits are set. */
@@ -43,25 +52,34 @@ typedef void Exponential(Matrix scores, float scale, float *sums);
 
 /* sum += left * the columns of `right` from `first` on, by XNOR and population counts */
 typedef void BitProduct(Matrix sum, Bits left, const Signs *right, size_t first);
-/* A bit is set for each value from 0 up. */
-typedef void Packing(Bits bits, Matrix x);
+/* A bit is set for each value from 0 up, once `binary` has changed the values. */
+typedef void Packing(Bits bits, Matrix x, Binary binary);
+struct Model;
+/* The forward pass, which leaves the label's row in `result`. */
+typedef void Forward(const struct Model *model, const int *ids, size_t count, size_t label, float *result);
 
 /* kernels/bits.c */
 BitProduct add_bit_product_portable, add_bit_product_avx2, add_bit_product_avx512;
-Packing pack_signs_portable, pack_signs_avx2, pack_signs_avx512;
+Packing binarise_portable, binarise_avx2, binarise_avx512;
 
-/* kernels/kernels.c */
+/* kernels/floats.c */
 Product add_product_portable, add_product_avx2, add_product_avx512;
+/* These take the values of `left` that are below 0 for 0, and may make them so. */
+Product add_rectified_portable, add_rectified_avx2, add_rectified_avx512;
 Exponential exponentiate_portable, exponentiate_avx2, exponentiate_avx512;
+
+/* kernels/encoder.c */
+Forward encode_portable, encode_avx2, encode_avx512;
 
 /* Those for one kind of processor. */
 typedef struct {
     const char *name;
     bool (*is_supported)(void);
-    Product *add_product;
+    Product *add_product, *add_rectified;
     Exponential *exponentiate;
     BitProduct *add_bit_product;
-    Packing *pack_signs;
+    Packing *binarise;
+    Forward *encode;
 } Kernels;
 
 /* The fastest first, and the portable ones last; then one without a name. */

@@ -182,3 +182,19 @@ int model_word_id(const Model *model, const char *word)
         return WORD_NUMBER;
     return g_str_has_suffix(word, "\"") ? WORD_STRING : WORD_UNKNOWN;
 }
+
+float *model_encode(const Model *model, const GArray *ids, unsigned label)
+{
+    float *row = g_new(float, model->settings.width);
+    best_kernels()->encode(model, &g_array_index(ids, int, 0), ids->len, label, row);
+    return row;
+}
+
+float model_logit(const Model *model, const float *row, unsigned word)
+{
+    const float *embedding = &model->tensors[TENSOR_EMBEDDING].values[(size_t)word * model->settings.width];
+    float logit = model->tensors[TENSOR_OUTPUT_BIAS].values[word];
+    for (size_t i = 0; i < model->settings.width; i++)
+        logit += row[i] * embedding[i];
+    return logit;
+}

@@ -25,15 +25,6 @@ enum {
 #define NORM_EPSILON 1e-5F
 #define ROTARY_BASE 1000.0
 
-/* How a binarised encoder makes bits of the inputs of its linear layers. */
-typedef enum {
-    BINARY_NONE,
-    BINARY_SIGN,
-    BINARY_DITHER, /* each sign's error goes to the next token (Ando and others, FPT 2018) */
-    BINARY_DELTA,  /* the sign of a channel less the next one */
-    BINARY_KINDS
-} Binary;
-
 typedef struct {
     unsigned variant; /* of normalisation */
     unsigned window;  /* the most tokens that one pass reads */
@@ -99,7 +90,7 @@ typedef struct {
 
 } ModelTensor;
 
-typedef struct {
+typedef struct Model {
     Settings settings;
     GPtrArray *vocabulary; /* text */
     GHashTable *ids;       /* text -> id + 1 */
@@ -124,6 +115,9 @@ const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned whi
 bool is_layer_matrix(const Model *model, unsigned tensor);
 const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
+/* The last layer's normalised row, `width` values, for the token at `label`. */
+float *model_encode(const Model *model, const GArray *ids, unsigned label);
+float model_logit(const Model *model, const float *row, unsigned word);
 void model_round(Model *model); /* the matrices of its layers, to 8 bits */
 
 /* binary.c */
@@ -136,8 +130,6 @@ static inline bool is_rectified(Binary binary, unsigned which)
 }
 void tensor_pack(const Model *model, unsigned tensor); /* sets its signs, from its values and scales */
 void signs_free(Signs *signs);
-/* Changes `x`. */
-void binarise_rows(const Kernels *kernels, Binary binary, Bits bits, Matrix x);
 
 /* safetensors.c */
 Model *model_read(const char *path, GError **error);
@@ -147,11 +139,6 @@ bool model_write(const Model *model, const char *path, GError **error);
 
 /* shipped.c */
 Model *model_shipped(GError **error);
-
-/* encoder.c */
-/* The last layer's normalised row, `width` values, for the token at `label`. */
-float *model_encode(const Model *model, const GArray *ids, unsigned label);
-float model_logit(const Model *model, const float *row, unsigned word);
 
 G_END_DECLS
 

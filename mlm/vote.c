@@ -9,7 +9,8 @@
 
 enum { MAX_INFLUENCES = 5 };
 
-/* One dependence is enough, so a loop is judged by the window in which it looks least parallel. */
+/* One dependence is enough, so a loop is judged by the first window in which it is surely sequential, or else
+ * by that in which it looks least parallel. */
 typedef struct {
     Outline outline;
     Window window;
@@ -55,6 +56,11 @@ static const float *encoded(const Model *model, GArray *ids, unsigned label, GHa
     return g_hash_table_lookup(memory, key);
 }
 
+static bool is_sure(const Model *model, Odds odds)
+{
+    return odds_uncertainty(model, odds) <= model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
+}
+
 static Reading read_loop(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
 {
     bool is_outline = model->settings.variant == OUTLINE_VARIANT;
@@ -79,6 +85,8 @@ static Reading read_loop(const Model *model, const Program *program, const Loop 
         least = odds;
         reading.row = row;
         reading.window = window;
+        if (odds < 0 && is_sure(model, sample_odds(model, row, SAMPLING_SKIPPING)))
+            break;
     }
     reading.ids = window_ids(reading.window, ids);
     reading.window_count = windows->len;
@@ -101,10 +109,8 @@ Vote model_vote(const Model *model, const Program *program, const Loop *loop, GH
     Odds odds = sample_odds(model, reading.row, SAMPLING_SKIPPING);
     bool is_parallel =
         model->settings.features > 0 ? odds.mean > 0 : is_likeliest(model, reading.row, WORD_PARALLEL);
-    double uncertainty = odds_uncertainty(model, odds),
-           limit = model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
-    return (Vote){is_parallel, uncertainty <= limit && is_parallel == (odds.mean > 0),
-                  odds_probability(model, odds), uncertainty, reading.window_count};
+    return (Vote){is_parallel, is_sure(model, odds) && is_parallel == (odds.mean > 0),
+                  odds_probability(model, odds), odds_uncertainty(model, odds), reading.window_count};
 }
 
 static void influence_clear(void *influence)

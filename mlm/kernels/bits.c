@@ -2,10 +2,6 @@
  * nibbles once, and a shuffle then counts the set bits of all nibbles of a vector. */
 #include "mlm/kernels/vectors.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
 /* A byte can hold the counts of so many words. */
 enum { NIBBLES = 0x0F0F0F0F, MOST_WORDS = 15, BLOCK_ROWS = WIDTH == 16 ? 8 : 4, BLOCK_VECTORS = 2 };
 
@@ -41,19 +37,37 @@ static inline Words byte_sums(Words x)
 #endif
 }
 
-static inline uint32_t negative_lanes(Floats x)
+static inline float held(float value)
 {
-#if defined(__AVX512BW__)
-    return _mm512_cmp_ps_mask((__m512)x, _mm512_setzero_ps(), _CMP_LT_OQ);
-#elif defined(__AVX2__)
-    return (uint32_t)_mm256_movemask_ps((__m256)(x < 0));
-#else
-    Words bits = (x < 0) & (Words){1, 2, 4, 8};
-    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
-#endif
+    value = value < -1 ? -1 : value;
+    return value > 1 ? 1 : value;
 }
 
-void NAMED(pack_signs, KIND)(Bits bits, Matrix x)
+/* Each value is held between -1 and 1, and gets the error that the sign of the one above it left. */
+static void dither(Matrix x)
+{
+    for (size_t i = 0; i < x.columns; i++)
+        x.values[i] = held(x.values[i]);
+    for (size_t row = 1; row < x.rows; row++) {
+        float *restrict values = &x.values[row * x.stride];
+        const float *restrict above = values - x.stride;
+        for (size_t i = 0; i < x.columns; i++)
+            values[i] = held(values[i]) + (above[i] - (above[i] < 0 ? -1.0F : 1.0F));
+    }
+}
+
+/* The last channel's neighbour is the first. */
+static void subtract_neighbours(Matrix x)
+{
+    for (size_t row = 0; row < x.rows; row++) {
+        float *values = &x.values[row * x.stride], first = values[0];
+        for (size_t i = 0; i + 1 < x.columns; i++)
+            values[i] -= values[i + 1];
+        values[x.columns - 1] -= first;
+    }
+}
+
+static void pack_signs(Bits bits, Matrix x)
 {
     for (size_t row = 0; row < x.rows; row++) {
         uint32_t *words = &bits.values[row * bits.words];
@@ -69,6 +83,15 @@ void NAMED(pack_signs, KIND)(Bits bits, Matrix x)
         for (; column < x.columns; column++)
             *words ^= (uint32_t)(x.values[row * x.stride + column] < 0) << column % WORD_BITS;
     }
+}
+
+void NAMED(binarise, KIND)(Bits bits, Matrix x, Binary binary)
+{
+    if (binary == BINARY_DITHER)
+        dither(x);
+    else if (binary == BINARY_DELTA)
+        subtract_neighbours(x);
+    pack_signs(bits, x);
 }
 
 /* Some words of some rows, split. */

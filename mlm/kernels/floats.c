@@ -3,6 +3,9 @@
 
 enum { BLOCK_ROWS = WIDTH == 16 ? 8 : WIDTH == 8 ? 6 : 4, BLOCK_VECTORS = WIDTH == 16 ? 3 : 2 };
 
+/* A sparse product takes about SPARSE_COST times as long for each value that it uses. */
+enum { SPARSE_VECTORS = 6, SPARSE_COST = 3, MOST_LISTED = 4096 };
+
 /* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
 static inline __attribute__((always_inline)) void add_block(Matrix sum, Matrix left, Matrix right, size_t row,
                                                             size_t column, size_t rows, size_t vectors)
@@ -48,6 +51,61 @@ void NAMED(add_product, KIND)(Matrix sum, Matrix left, Matrix right)
             for (size_t k = 0; k < left.columns; k++)
                 sum.values[row * sum.stride + column] +=
                     left.values[row * left.stride + k] * right.values[k * right.stride + column];
+}
+
+/* Of one row, with the rows of `right` that are listed. */
+static inline __attribute__((always_inline)) void add_listed(Floats *sum, const float *left, Matrix right,
+                                                             size_t column, const unsigned *list,
+                                                             size_t count, size_t vectors)
+{
+    Floats sums[SPARSE_VECTORS];
+#pragma GCC unroll 6
+    for (size_t i = 0; i < vectors; i++)
+        sums[i] = sum[i];
+    for (size_t k = 0; k < count; k++) {
+#pragma GCC unroll 6
+        for (size_t i = 0; i < vectors; i++)
+            sums[i] += left[list[k]] * vectors_at(right, list[k], column)[i];
+    }
+#pragma GCC unroll 6
+    for (size_t i = 0; i < vectors; i++)
+        sum[i] = sums[i];
+}
+
+static void add_sparse(Matrix sum, Matrix left, Matrix right, size_t row)
+{
+    unsigned list[MOST_LISTED];
+    size_t count = 0, column = 0;
+    for (unsigned first = 0; first < left.columns; first += WIDTH)
+        for (uint32_t rest = negative_lanes(-*vectors_at(left, row, first)); rest; rest &= rest - 1)
+            list[count++] = first + (unsigned)__builtin_ctz(rest);
+    const float *values = &left.values[row * left.stride];
+    for (; column + SPARSE_VECTORS * WIDTH <= right.columns; column += SPARSE_VECTORS * WIDTH)
+        add_listed(vectors_at(sum, row, column), values, right, column, list, count, SPARSE_VECTORS);
+    for (; column < right.columns; column += WIDTH)
+        add_listed(vectors_at(sum, row, column), values, right, column, list, count, 1);
+}
+
+/* In a trained model, ReLU leaves few values above 0. */
+void NAMED(add_rectified, KIND)(Matrix sum, Matrix left, Matrix right)
+{
+    bool fits = left.columns % WIDTH == 0 && right.columns % WIDTH == 0 && left.columns <= MOST_LISTED;
+    size_t active = 0;
+    for (size_t row = 0; row < left.rows; row++) {
+        float *values = &left.values[row * left.stride];
+        unsigned count = 0;
+        for (size_t i = 0; i < left.columns; i++) {
+            count += values[i] > 0;
+            values[i] = values[i] > 0 ? values[i] : 0;
+        }
+        active += count;
+    }
+    if (!fits || active * SPARSE_COST > left.rows * left.columns) {
+        NAMED(add_product, KIND)(sum, left, right);
+        return;
+    }
+    for (size_t row = 0; row < left.rows; row++)
+        add_sparse(sum, left, right, row);
 }
 
 static inline Floats higher(Floats a, Floats b)

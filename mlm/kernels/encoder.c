@@ -1,5 +1,5 @@
 /* The forward pass. train/network.cpp is the same network on libtorch, and a test holds the two together. */
-#include "mlm/matrix.h"
+#include "mlm/kernels/vectors.h"
 #include "mlm/model.h"
 
 #include <math.h>
@@ -10,7 +10,7 @@ enum { QUERIES = 3 * LANES, ALIGNMENT = 64 };
 
 typedef struct {
     const Model *model;
-    const Kernels *kernels;
+    const int *ids;
     Matrix x;      /* (tokens, width) */
     Matrix input;  /* (tokens, width): x normalised, or the heads' results */
     Matrix wide;   /* (tokens, 3 width or hidden) */
@@ -77,7 +77,7 @@ static Operand operand_of(const Pass *pass, Matrix x)
 {
     Bits bits = {pass->bits, x.rows, words_for(x.columns)};
     if (pass->bits)
-        binarise_rows(pass->kernels, pass->model->settings.binary, bits, x);
+        NAMED(binarise, KIND)(bits, x, pass->model->settings.binary);
     return (Operand){x, bits};
 }
 
@@ -103,23 +103,22 @@ static Operand normalised(const Pass *pass, Matrix result, Matrix x, unsigned la
 }
 
 /* sum += x * the columns of `factors` from `left` on */
-static void add_linear(const Pass *pass, Matrix sum, Operand x, const ModelTensor *factors, size_t left)
+static void add_linear(Matrix sum, Operand x, const ModelTensor *factors, size_t left)
 {
     if (factors->signs)
-        pass->kernels->add_bit_product(sum, x.bits, factors->signs, left);
+        NAMED(add_bit_product, KIND)(sum, x.bits, factors->signs, left);
     else
-        pass->kernels->add_product(sum, x.floats,
-                                   part_of(weights(factors), 0, factors->rows, left, sum.columns));
+        NAMED(add_product, KIND)(sum, x.floats,
+                                 part_of(weights(factors), 0, factors->rows, left, sum.columns));
 }
 
 /* Some columns of x * factors + bias, in the same columns of `result`. */
-static void set_affine(const Pass *pass, Matrix result, Operand x, const ModelTensor *factors, size_t left,
-                       size_t columns)
+static void set_affine(Matrix result, Operand x, const ModelTensor *factors, size_t left, size_t columns)
 {
     const ModelTensor *bias = factors + 1;
     for (size_t row = 0; row < x.floats.rows; row++)
         memcpy(row_of(result, row) + left, bias->values + left, columns * sizeof(float));
-    add_linear(pass, part_of(result, 0, x.floats.rows, left, columns), x, factors, left);
+    add_linear(part_of(result, 0, x.floats.rows, left, columns), x, factors, left);
 }
 
 /* Each position's angles are the last one's, turned once more. */
@@ -182,15 +181,34 @@ static void attend(const Pass *pass, size_t top, size_t rows, size_t first)
                result = cleared(pass->result, padded);
         float sums[QUERIES];
         transpose(queries, part_of(pass->wide, begin, taken, first, head_width));
-        pass->kernels->add_product(scores, part_of(pass->wide, 0, count, width + first, head_width), queries);
-        pass->kernels->exponentiate(scores, 1 / sqrtf((float)head_width), sums);
-        pass->kernels->add_product(result, pass->values, scores);
+        NAMED(add_product, KIND)(scores, part_of(pass->wide, 0, count, width + first, head_width), queries);
+        NAMED(exponentiate, KIND)(scores, 1 / sqrtf((float)head_width), sums);
+        NAMED(add_product, KIND)(result, pass->values, scores);
         for (size_t query = 0; query < taken; query++) {
             float share = 1 / sums[query];
             for (size_t i = 0; i < head_width; i++)
                 row_of(pass->input, begin + query)[first + i] = row_of(result, i)[query] * share;
         }
     }
+}
+
+/* Before the first layer, equal words have equal rows, so each is multiplied once. */
+static void project_words(const Pass *pass)
+{
+    size_t count = pass->x.rows, width = pass->x.columns, distinct = 0;
+    g_autofree size_t *places = g_new0(size_t, pass->model->vocabulary->len); /* from 1 */
+    for (size_t row = 0; row < count; row++) {
+        if (places[pass->ids[row]] == 0) {
+            memcpy(row_of(pass->wide, distinct), row_of(pass->x, row), width * sizeof(float));
+            places[pass->ids[row]] = ++distinct;
+        }
+    }
+    Operand words = normalised(pass, part_of(pass->input, 0, distinct, 0, width),
+                               part_of(pass->wide, 0, distinct, 0, width), 0, TENSOR_ATTENTION_GAIN);
+    set_affine(pass->wide, words, layer_tensor(pass->model, 0, TENSOR_QKV), 0, 3 * width);
+    for (size_t row = count; row-- > 0;)
+        memmove(row_of(pass->wide, row), row_of(pass->wide, places[pass->ids[row]] - 1),
+                3 * width * sizeof(float));
 }
 
 /* Updates `rows` rows of x, from `top` on. */
@@ -201,31 +219,33 @@ static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
     Matrix x = part_of(pass->x, top, rows, 0, width), input = part_of(pass->input, top, rows, 0, width);
     Matrix queries = part_of(pass->wide, top, rows, 0, width),
            hidden = part_of(pass->wide, 0, rows, 0, hidden_width);
-    Operand all = normalised(pass, pass->input, pass->x, layer, TENSOR_ATTENTION_GAIN);
-    set_affine(pass, queries, rows_of(all, top, rows), &tensors[TENSOR_QKV], 0, width);
-    set_affine(pass, pass->wide, all, &tensors[TENSOR_QKV], width, 2 * width);
+    if (layer == 0 && pass->model->settings.binary != BINARY_DITHER) {
+        project_words(pass);
+    } else {
+        Operand all = normalised(pass, pass->input, pass->x, layer, TENSOR_ATTENTION_GAIN);
+        set_affine(queries, rows_of(all, top, rows), &tensors[TENSOR_QKV], 0, width);
+        set_affine(pass->wide, all, &tensors[TENSOR_QKV], width, 2 * width);
+    }
     rotate(queries, part_of(pass->turns, top, rows, 0, pass->turns.columns));
     rotate(part_of(pass->wide, 0, count, width, width), pass->turns);
     for (size_t first = 0; first < width; first += pass->turns.columns)
         attend(pass, top, rows, first);
-    add_linear(pass, x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
+    add_linear(x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
 
-    set_affine(pass, hidden, normalised(pass, input, x, layer, TENSOR_FEED_GAIN), &tensors[TENSOR_EXPAND], 0,
+    set_affine(hidden, normalised(pass, input, x, layer, TENSOR_FEED_GAIN), &tensors[TENSOR_EXPAND], 0,
                hidden_width);
-    for (size_t row = 0; !pass->bits && row < rows; row++) {
-        float *values = row_of(hidden, row);
-        for (size_t i = 0; i < hidden_width; i++)
-            values[i] = MAX(values[i], 0);
-    }
-    add_linear(pass, x, operand_of(pass, hidden), &tensors[TENSOR_CONTRACT], 0);
+    if (pass->bits)
+        add_linear(x, operand_of(pass, hidden), &tensors[TENSOR_CONTRACT], 0);
+    else
+        NAMED(add_rectified, KIND)(x, hidden, weights(&tensors[TENSOR_CONTRACT]));
 }
 
-float *model_encode(const Model *model, const GArray *ids, unsigned label)
+void NAMED(encode, KIND)(const Model *model, const int *ids, size_t count, size_t label, float *result)
 {
     const Settings *settings = &model->settings;
-    size_t count = ids->len, width = settings->width, head_width = width / settings->heads;
+    size_t width = settings->width, head_width = width / settings->heads;
     g_auto(Pass) pass = {model,
-                         best_kernels(),
+                         ids,
                          matrix_new(count, width),
                          matrix_new(count, width),
                          matrix_new(count, MAX(3 * width, settings->hidden)),
@@ -239,23 +259,13 @@ float *model_encode(const Model *model, const GArray *ids, unsigned label)
     set_turns(pass.turns);
     for (size_t position = 0; position < count; position++)
         memcpy(row_of(pass.x, position),
-               row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)g_array_index(ids, int, position)),
+               row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)ids[position]),
                width * sizeof(float));
     for (unsigned layer = 0; layer + 1 < settings->layers; layer++)
         run_layer(&pass, layer, 0, count);
     size_t top = settings->binary == BINARY_DITHER ? 0 : label; /* its errors come from the earlier tokens */
     run_layer(&pass, settings->layers - 1, top, label + 1 - top);
-    float *row = g_new(float, width);
-    normalise_rows((Matrix){row, 1, width, width}, part_of(pass.x, label, 1, 0, width),
-                   &model->tensors[TENSOR_FINAL_GAIN]);
-    return row;
-}
 
-float model_logit(const Model *model, const float *row, unsigned word)
-{
-    const float *embedding = row_of(weights(&model->tensors[TENSOR_EMBEDDING]), word);
-    float logit = model->tensors[TENSOR_OUTPUT_BIAS].values[word];
-    for (size_t i = 0; i < model->settings.width; i++)
-        logit += row[i] * embedding[i];
-    return logit;
+    normalise_rows((Matrix){result, 1, width, width}, part_of(pass.x, label, 1, 0, width),
+                   &model->tensors[TENSOR_FINAL_GAIN]);
 }
