@@ -86,7 +86,7 @@ static bool hold_like_values(const Location *a, const Location *b)
            (type_is_scalar(left) || left == right);
 }
 
-static Relation relation_on_base(Machine *machine, const Location *a, const Location *b)
+static Relation relation_on_base(const Location *a, const Location *b)
 {
     if (a->high <= b->low || b->high <= a->low)
         return RELATION_APART;
@@ -94,10 +94,10 @@ static Relation relation_on_base(Machine *machine, const Location *a, const Loca
         return RELATION_MAYBE;
     if (a->address == b->address)
         return hold_like_values(a, b) ? RELATION_SAME : RELATION_MAYBE;
-    const Term *distance = term_subtract(machine->terms, a->address, b->address);
-    if (distance->low >= b->size || distance->high <= -a->size)
+    Difference distance = term_difference(a->address, b->address);
+    if (distance.low >= b->size || distance.high <= -a->size)
         return RELATION_APART;
-    Wide period = sum_divisor(distance), constant = sum_constant(distance);
+    Wide period = distance.divisor, constant = distance.constant;
     Wide rest = period > 0 ? constant - floor_divide(constant, period) * period : 0;
     return rest >= b->size && rest - period <= -a->size ? RELATION_APART : RELATION_MAYBE;
 }
@@ -106,7 +106,7 @@ Relation relation(Machine *machine, const Location *a, const Location *b, bool w
 {
     machine->fuel--;
     if (a->base && a->base == b->base)
-        return relation_on_base(machine, a, b);
+        return relation_on_base(a, b);
     if (bases_are_apart(machine, a, b, within_target))
         return RELATION_APART;
     bool is_assumed = within_target && a->base && b->base && !bases_are_related(machine, a->base, b->base);

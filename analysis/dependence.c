@@ -1,7 +1,13 @@
 /* Whether two iterations can touch the same byte. */
 #include "analysis/trial.h"
 
-enum { MAX_MASK = 255, MAX_STRIDE_CHOICES = 3, MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
+enum {
+    MAX_MASK = 255,
+    MAX_STRIDE_CHOICES = 3,
+    MAX_SIDE_PARTS = 40,
+    MAX_SIDE_PIECES = 16,
+    MAX_SLICE_LEVELS = 8
+};
 
 Term *second(const Trial *trial, Term *term)
 {
@@ -156,7 +162,8 @@ static bool subscripts_differ(const Trial *trial, const Pair *pair)
     bool differ = false;
     if (!x || !y || x->stride->kind != TERM_CONSTANT || x->stride->value != a->size || a->size != b->size)
         return false;
-    for (; x && y && x->stride == y->stride; x = x->outer, y = y->outer) {
+    for (; x && y && x->stride == y->stride && x->stride->depth < trial->target.depth;
+         x = x->outer, y = y->outer) {
         Term *same = term_equal(terms, x->index, second(trial, y->index));
         differ |= same == terms->no || equates_counters(trial, same);
         own = term_subtract(terms, own, term_multiply(terms, x->index, x->stride));
@@ -167,6 +174,36 @@ static bool subscripts_differ(const Trial *trial, const Pair *pair)
             return false;
     }
     return false;
+}
+
+/* This is subscripts_differ for the commonest case, made once for each access and not for each pair. */
+Term *access_slice(const Trial *trial, const Access *access)
+{
+    Terms *terms = trial->terms;
+    const Location *at = &access->event->at;
+    const Subscript *x = at->subscripts;
+    if (!x || !access->offset || x->stride->kind != TERM_CONSTANT || x->stride->value != at->size ||
+        (x->outer && !access->is_in_bounds))
+        return NULL;
+    Term *parts[3 * MAX_SLICE_LEVELS + 1], *rest = access->offset;
+    unsigned count = 0;
+    bool is_own = false;
+    for (; x; x = x->outer) {
+        if (count == 3 * MAX_SLICE_LEVELS || x->stride->depth >= trial->target.depth ||
+            (x->outer && !x->extent))
+            return NULL;
+        bool tells_apart = !is_own && x->index->depth == trial->target.depth &&
+                           equates_counters(trial, term_equal(terms, x->index, second(trial, x->index)));
+        is_own |= tells_apart;
+        parts[count++] = x->stride;
+        parts[count++] = x->outer ? x->extent : terms->no;
+        parts[count++] = tells_apart ? x->index : terms->no;
+        rest = term_subtract(terms, rest, term_multiply(terms, x->index, x->stride));
+    }
+    parts[count++] = rest;
+    return is_own && rest->depth < trial->target.depth
+               ? term_apply(terms, APPLY_OTHER, NULL, NULL, parts, count)
+               : NULL;
 }
 
 /* Those of the cases that cannot be ruled out, each together with `core`. */
@@ -189,11 +226,7 @@ static bool are_out_of_phase(const Access *first, const Access *second)
     int64_t unit = first->unit, sizes[] = {first->event->at.size, second->event->at.size};
     if (unit < 0 || second->unit < 0 || sizes[0] < 0 || sizes[1] < 0)
         return false;
-    for (int64_t other = second->unit == unit ? 0 : second->unit; other != 0;) {
-        int64_t rest = unit % other;
-        unit = other;
-        other = rest;
-    }
+    unit = unit == second->unit ? unit : (int64_t)common_divisor(unit, second->unit);
     int64_t ahead = (int64_t)sum_constant(second->offset) - (int64_t)sum_constant(first->offset);
     if (unit == 0)
         return ahead >= sizes[0] || -ahead >= sizes[1];
@@ -201,10 +234,16 @@ static bool are_out_of_phase(const Access *first, const Access *second)
     return ahead >= sizes[0] && unit - ahead >= sizes[1];
 }
 
+static bool keep_to_slices(const Access *first, const Access *second)
+{
+    return first->slice && first->slice == second->slice;
+}
+
 static bool are_plainly_apart(const Pair *pair)
 {
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
-    return a->high <= b->low || b->high <= a->low || are_out_of_phase(pair->first, pair->second);
+    return keep_to_slices(pair->first, pair->second) || a->high <= b->low || b->high <= a->low ||
+           are_out_of_phase(pair->first, pair->second);
 }
 
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)
@@ -279,7 +318,11 @@ GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
 {
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
-    for (size_t at = 0; pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
+    bool is_sliced = true;
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        is_sliced &= ((const Access *)group->accesses->pdata[i])->is_repeat ||
+                     keep_to_slices(group->accesses->pdata[0], group->accesses->pdata[i]);
+    for (size_t at = 0; !is_sliced && pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
         if (may_conflict(trial, &pair, false))
             g_array_append_val(pairs, pair);
     return pairs;

@@ -37,8 +37,11 @@ static bool is_stable(const Trial *trial, Term *base)
         return base != NULL;
     if (base->kind != TERM_LOAD || !base->run)
         return false;
+    if (g_hash_table_contains(trial->settled, base))
+        return true;
     Location entry = location_at(trial->machine, base->operands[0], base->type);
-    return is_stable(trial, entry.base) && !is_written_in_loop(trial, &entry, G_MAXUINT);
+    return is_stable(trial, entry.base) && !is_written_in_loop(trial, &entry, G_MAXUINT) &&
+           g_hash_table_add(trial->settled, base);
 }
 
 /* Whether the first or last iteration of a loop breaks the bound for sure. Such code is undefined, but it
@@ -46,14 +49,20 @@ static bool is_stable(const Trial *trial, Term *base)
 static bool is_broken(const Trial *trial, const Event *event, Term *bound)
 {
     Terms *terms = trial->terms;
+    bool is_kept = true;
+    if (event->run && g_hash_table_lookup(trial->settled, bound) == event->run)
+        return false;
     for (const Run *run = event->run; run && bound->depth > 0; run = run->outer) {
         Term *ends[] = {run->first, run->last};
         for (size_t i = 0; i < G_N_ELEMENTS(ends) && run->depth <= bound->depth; i++) {
             Term *there = ends[i] ? term_replace(terms, bound, run->counter, ends[i]) : bound;
             if (there == terms->no && term_replace(terms, event->guard, run->counter, ends[i]) != terms->no)
                 return true;
+            is_kept &= there != terms->no;
         }
     }
+    if (is_kept && bound != terms->no)
+        g_hash_table_insert(trial->settled, bound, (void *)event->run);
     return bound == terms->no;
 }
 
@@ -107,6 +116,7 @@ static void complete_group(const Trial *trial, Group *group)
     bool is_judged = (group->is_written && !is_iteration_local(trial, group->base)) ||
                      (group->object && group->object->owner);
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+
     for (unsigned i = 0; i < group->accesses->len; i++) {
         Access *access = group->accesses->pdata[i];
         if (is_judged)
@@ -115,6 +125,7 @@ static void complete_group(const Trial *trial, Group *group)
             access->is_repeat = repeats(access, distinct->pdata[j]);
         if (access->is_repeat)
             continue;
+        access->slice = is_judged && group->is_written ? access_slice(trial, access) : NULL;
         g_ptr_array_add(distinct, access);
         Term *base = access->event->at.base;
         group->has_rows |=

@@ -57,7 +57,7 @@ static int64_t round_down(int64_t dividend, int64_t divisor)
     return dividend / divisor - (dividend % divisor != 0 && (dividend < 0) != (divisor < 0));
 }
 
-static int64_t common_divisor(int64_t a, int64_t b)
+static int64_t word_divisor(int64_t a, int64_t b)
 {
     while (b != 0 && a != 1) {
         int64_t rest = b == 1 ? 0 : a % b;
@@ -76,7 +76,7 @@ static bool tighten(Tableau *tableau, Row *row)
         if (factors[i] == 0)
             continue;
         *(factors[i] > 0 ? &row->rising : &row->falling) |= (uint64_t)1 << i;
-        divisor = common_divisor(divisor, ABS(factors[i]));
+        divisor = word_divisor(divisor, ABS(factors[i]));
     }
     bool is_false = row->is_equation ? divisor != 1 && (divisor == 0 ? factors[0] : factors[0] % divisor) != 0
                                      : divisor == 0 && factors[0] < 0;

@@ -205,7 +205,7 @@ static void judge_events(Trial *trial)
 void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
 {
     g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL), settled = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) events = g_ptr_array_new();
     Trial trial = {
         .machine = machine,
@@ -220,6 +220,7 @@ void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
         .groups = arena_list(machine->arena),
         .clauses = arena_list(machine->arena),
         .names = names,
+        .settled = settled,
         .named = arena_list(machine->arena),
         .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
     };

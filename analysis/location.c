@@ -16,14 +16,11 @@ Term *address_base(Term *address)
     return NULL;
 }
 
-Object *base_object(const Term *base)
-{
-    return base && base->kind == TERM_OBJECT ? (Object *)base->data : NULL;
-}
-
 static Term *name_marker(Machine *machine)
 {
-    return term_intern(machine->terms, (Term){.kind = TERM_NAMED});
+    if (!machine->name_marker)
+        machine->name_marker = term_intern(machine->terms, (Term){.kind = TERM_NAMED});
+    return machine->name_marker;
 }
 
 Term *location_offset(Machine *machine, const Location *location)
@@ -40,9 +37,12 @@ Location location_at(Machine *machine, Term *address, const Type *type)
     if (location.is_named)
         location.address = term_subtract(machine->terms, address, name_marker(machine));
     location.base = address_base(location.address);
-    const Term *offset = location_offset(machine, &location);
-    location.low = offset->low;
-    location.high = location.size < 0 ? UNBOUNDED : offset->high + location.size;
+    Difference offset =
+        location.address == location.base
+            ? (Difference){0}
+            : term_difference(location.address, location.base ? location.base : machine->terms->no);
+    location.low = offset.low;
+    location.high = location.size < 0 ? UNBOUNDED : offset.high + location.size;
     return location;
 }
 
@@ -127,8 +127,11 @@ static Location locate_variable(Machine *machine, const Node *node)
 /* A part of `whole`, `offset` bytes into it. */
 static Location locate_part(Machine *machine, const Location *whole, Term *offset, const Type *type)
 {
-    Location part =
-        location_at(machine, term_add(machine->terms, location_pointer(machine, whole), offset), type);
+    bool is_plain = sum_factor_of(offset, name_marker(machine)) == 0;
+    Location part = location_at(
+        machine,
+        term_add(machine->terms, is_plain ? whole->address : location_pointer(machine, whole), offset), type);
+    part.is_named |= is_plain && whole->is_named;
     part.subscripts = whole->subscripts;
     part.is_punned = whole->is_punned;
     part.is_volatile |= whole->is_volatile;

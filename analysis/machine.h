@@ -226,6 +226,7 @@ struct Machine {
     const Hold *holds;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
+    Term *name_marker; /* the TERM_NAMED, once it is needed */
 };
 
 extern const Type type_truth, type_int, type_offset, type_byte, type_address;
@@ -252,7 +253,13 @@ void record_escape(Machine *machine, Term *value);
 
 /* location.c */
 Term *address_base(Term *address);
-Object *base_object(const Term *base); /* NULL unless it is an object's address */
+
+/* NULL unless it is an object's address. */
+static inline Object *base_object(const Term *base)
+{
+    return base && base->kind == TERM_OBJECT ? (Object *)base->data : NULL;
+}
+
 Location location_at(Machine *machine, Term *address, const Type *type);
 Location location_of_object(Machine *machine, const Object *object, const Type *type);
 Location location_of_variable(Machine *machine, const Variable *variable); /* any of its bytes, of any type */

@@ -35,6 +35,17 @@ static Wide quotient_of(Wide dividend, Wide divisor)
                                                                     : dividend / divisor;
 }
 
+/* Strides are often multiples of a power of two. */
+Wide common_divisor(Wide a, Wide b)
+{
+    while (b != 0) {
+        Wide rest = (b & (b - 1)) == 0 ? a & (b - 1) : a - quotient_of(a, b) * b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 Wide floor_divide(Wide dividend, Wide divisor)
 {
     Wide quotient = quotient_of(dividend, divisor);
@@ -60,28 +71,79 @@ static bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
            *result > -MAX_FACTOR && *result < MAX_FACTOR;
 }
 
+/* The parts of a sum that is being made. */
+typedef struct {
+    Term *monomials[2 * MAX_MONOMIALS];
+    Wide factors[2 * MAX_MONOMIALS], constant;
+    unsigned count;
+} Parts;
+
+/* A term that is no sum is one of a single part. */
+typedef struct {
+    Term *const *monomials;
+    const Wide *factors;
+    unsigned count;
+} Summands;
+
+static inline Summands summands_of(Term *const *term)
+{
+    static const Wide one = 1;
+    bool is_sum = (*term)->kind == TERM_SUM || (*term)->kind == TERM_CONSTANT;
+    return is_sum ? (Summands){(*term)->operands, (*term)->factors, (*term)->count}
+                  : (Summands){term, &one, 1};
+}
+
+/* left + factor * right; false if that is too large. */
+static inline bool merge(Parts *parts, Term *left, Term *right, Wide factor)
+{
+    Summands a = summands_of(&left), b = summands_of(&right);
+    unsigned count = 0, l = 0;
+    for (unsigned r = 0; r < b.count; r++) {
+        for (; l < a.count && a.monomials[l]->id < b.monomials[r]->id; l++, count++) {
+            parts->monomials[count] = a.monomials[l];
+            parts->factors[count] = a.factors[l];
+        }
+        bool is_shared = l < a.count && a.monomials[l] == b.monomials[r];
+        parts->monomials[count] = b.monomials[r];
+        if (!add_scaled(is_shared ? a.factors[l++] : 0, b.factors[r], factor, &parts->factors[count]))
+            return false;
+        count += parts->factors[count] != 0;
+    }
+    for (; l < a.count; l++, count++) {
+        parts->monomials[count] = a.monomials[l];
+        parts->factors[count] = a.factors[l];
+    }
+    parts->count = count;
+    return count <= MAX_MONOMIALS &&
+           add_scaled(sum_constant(left), sum_constant(right), factor, &parts->constant);
+}
+
 /* left + factor * right, or NULL if that is too large. */
 static Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
 {
-    Term *monomials[2 * MAX_MONOMIALS];
-    Wide factors[2 * MAX_MONOMIALS], constant = 0;
-    unsigned count = 0, l = 0, r = 0;
+    Parts parts;
     if (right == terms->no || factor == 0)
         return left;
     if (left == terms->no && factor == 1)
         return right;
-    while (l < sum_count(left) || r < sum_count(right)) {
-        unsigned a = l < sum_count(left) ? sum_monomial(left, l)->id : G_MAXUINT;
-        unsigned b = r < sum_count(right) ? sum_monomial(right, r)->id : G_MAXUINT;
-        monomials[count] = a <= b ? sum_monomial(left, l) : sum_monomial(right, r);
-        if (!add_scaled(a <= b ? sum_factor(left, l++) : 0, b <= a ? sum_factor(right, r++) : 0, factor,
-                        &factors[count]))
-            return NULL;
-        count += factors[count] != 0;
-    }
-    if (count > MAX_MONOMIALS || !add_scaled(sum_constant(left), sum_constant(right), factor, &constant))
-        return NULL;
-    return make_sum(terms, constant, monomials, factors, count);
+    return merge(&parts, left, right, factor)
+               ? make_sum(terms, parts.constant, parts.monomials, parts.factors, parts.count)
+               : NULL;
+}
+
+Difference term_difference(Term *left, Term *right)
+{
+    Parts parts;
+    if (!merge(&parts, left, right, -1))
+        return (Difference){-UNBOUNDED, UNBOUNDED, 0, 1};
+    Term sum;
+    sum.kind = TERM_SUM;
+    sum.value = parts.constant;
+    sum.count = parts.count;
+    sum.operands = parts.monomials;
+    sum.factors = parts.factors;
+    bound_sum(&sum);
+    return (Difference){sum.low, sum.high, parts.constant, sum_divisor(&sum)};
 }
 
 static Term *or_applied(Terms *terms, Term *result, Operator op, Term *left, Term *right)
@@ -155,13 +217,8 @@ Term *term_multiply(Terms *terms, Term *left, Term *right)
 Wide sum_divisor(const Term *term)
 {
     Wide divisor = 0;
-    for (unsigned i = 0; i < sum_count(term) && divisor != 1; i++) {
-        for (Wide other = ABS(sum_factor(term, i)); other != 0;) {
-            Wide rest = divisor - quotient_of(divisor, other) * other;
-            divisor = other;
-            other = rest;
-        }
-    }
+    for (unsigned i = 0; i < sum_count(term) && divisor != 1; i++)
+        divisor = common_divisor(ABS(sum_factor(term, i)), divisor);
     return divisor;
 }
 

@@ -51,7 +51,7 @@ static Wide bound_product(Wide a, Wide b)
     return CLAMP(product, -UNBOUNDED, UNBOUNDED);
 }
 
-static void bound_sum(Term *term)
+void bound_sum(Term *term)
 {
     bool has_low = true, has_high = true;
     term->low = term->high = term->value;
@@ -212,14 +212,4 @@ Term *term_constant(Terms *terms, Wide value)
     if (!*known)
         *known = term_compound(terms, TERM_CONSTANT, value, NULL, NULL, 0);
     return *known;
-}
-
-bool term_is_leaf(const Term *term)
-{
-    return term->kind >= TERM_OBJECT;
-}
-
-bool term_is_condition(const Term *term)
-{
-    return term->kind >= TERM_AT_LEAST_ZERO && term->kind <= TERM_EXISTS;
 }

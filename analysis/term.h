@@ -107,8 +107,19 @@ Term *term_intern(Terms *terms, Term shape);
 /* The same for a constant, a sum, or a condition. `factors` is NULL unless it is a sum. */
 Term *term_compound(Terms *terms, TermKind kind, Wide value, Term **operands, Wide *factors, unsigned count);
 Term *term_constant(Terms *terms, Wide value);
-bool term_is_leaf(const Term *term);
-bool term_is_condition(const Term *term);
+
+static inline bool term_is_leaf(const Term *term)
+{
+    return term->kind >= TERM_OBJECT;
+}
+
+static inline bool term_is_condition(const Term *term)
+{
+    return term->kind >= TERM_AT_LEAST_ZERO && term->kind <= TERM_EXISTS;
+}
+
+/* Sets the interval of a sum, which need not be in the table. */
+void bound_sum(Term *term);
 Wide type_lowest(const Type *type);
 Wide type_highest(const Type *type);
 
@@ -139,6 +150,12 @@ static inline Wide sum_factor(const Term *term, unsigned at)
     return term->kind == TERM_SUM ? term->factors[at] : 1;
 }
 
+/* What left - right would be, without making that term. */
+typedef struct {
+    Wide low, high, constant, divisor;
+} Difference;
+
+Difference term_difference(Term *left, Term *right);
 Wide sum_factor_of(const Term *term, const Term *monomial);
 Wide sum_divisor(const Term *term);                        /* the greatest common divisor of the factors */
 Term *sum_divided(Terms *terms, Term *term, Wide divisor); /* the constant is rounded down */
@@ -146,6 +163,7 @@ unsigned monomial_degree(const Term *monomial);
 Term *monomial_atom(const Term *monomial, unsigned at);
 /* Some quotient such that the rest, term - quotient * divisor, is simple. */
 Term *term_long_divide(Terms *terms, Term *term, Term *divisor);
+Wide common_divisor(Wide a, Wide b); /* of two numbers from 0 up */
 Wide floor_divide(Wide dividend, Wide divisor);
 
 /* arithmetic.c */

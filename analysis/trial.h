@@ -12,6 +12,7 @@ typedef struct {
     int64_t unit; /* the divisor of the offset's factors; -1 if a number in it is huge */
     Term *guard;  /* less what holds before the loop */
     Term *bounds; /* its subscripts lie within their arrays */
+    Term *slice;  /* accesses with the same one keep to a part of the array for each iteration; may be NULL */
     bool is_write;
     bool is_in_bounds; /* no subscript is known to leave its array */
     bool is_repeat;    /* an earlier access differs from it only in its place in the iteration */
@@ -48,11 +49,12 @@ typedef struct {
     const Variable *counter; /* NULL for a region */
     Target target;
     const Run *run;
-    GPtrArray *groups;  /* Group */
-    GPtrArray *clauses; /* Clause */
-    GHashTable *names;  /* Term -> C that gives this value just before the loop */
-    GPtrArray *named;   /* those terms, in the order in which the loop reads them */
-    Verdict verdict;    /* parallel until something is held against it */
+    GPtrArray *groups;   /* Group */
+    GPtrArray *clauses;  /* Clause */
+    GHashTable *names;   /* Term -> C that gives this value just before the loop */
+    GPtrArray *named;    /* those terms, in the order in which the loop reads them */
+    GHashTable *settled; /* the bases that were found stable; and bound -> a Run that does not break it */
+    Verdict verdict;     /* parallel until something is held against it */
 } Trial;
 
 /* Which of two iterations comes first. */
@@ -116,6 +118,7 @@ bool may_not_run(const Trial *trial);                   /* the loop may have no 
 Term *pair_order(const Trial *trial, const Pair *pair);
 Term *pair_guards(const Trial *trial, const Pair *pair);
 Term *pair_same_base(const Trial *trial, const Pair *pair);
+Term *access_slice(const Trial *trial, const Access *access);
 Term *pair_distance(const Trial *trial, const Pair *pair);
 /* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);

@@ -8,7 +8,8 @@ static bool always(void)
 #ifdef __x86_64__
 static bool has_avx512(void)
 {
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vl");
 }
 
 static bool has_avx2(void)
@@ -18,7 +19,7 @@ static bool has_avx2(void)
 #endif
 
 #define KERNELS(kind)                                                                                        \
-    add_product_##kind, add_rectified_##kind, exponentiate_##kind, add_bit_product_##kind, binarise_##kind,  \
+    set_product_##kind, add_rectified_##kind, exponentiate_##kind, set_bit_product_##kind, binarise_##kind,  \
         encode_##kind
 
 const Kernels all_kernels[] = {

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Column counts that are a multiple of this are fastest. */
-enum { LANES = 16 };
+enum { LANES = 16, ALIGNMENT = LANES * sizeof(float) };
 
 /* Row r begins at values[r * stride]. */
 typedef struct {
@@ -44,14 +44,16 @@ static inline size_t words_for(size_t bits)
     return (bits + WORD_BITS - 1) / WORD_BITS;
 }
 
-/* sum += left * right */
-typedef void Product(Matrix sum, Matrix left, Matrix right);
+/* sum = start + left * right. `start` may be `sum`, or with a stride of 0 one row for all. */
+typedef void Product(Matrix sum, Matrix start, Matrix left, Matrix right);
+/* sum += left * right, where the values of `left` that are below 0 become 0 */
+typedef void RectifiedProduct(Matrix sum, Matrix left, Matrix right);
 /* Each value becomes exp(scale * (value - its column's highest)), and `sums` gets the sum of each column. The
  * columns are a multiple of LANES. */
 typedef void Exponential(Matrix scores, float scale, float *sums);
 
-/* sum += left * the columns of `right` from `first` on, by XNOR and population counts */
-typedef void BitProduct(Matrix sum, Bits left, const Signs *right, size_t first);
+/* The same as a Product with the columns of `right` from `first` on, by XNOR and population counts. */
+typedef void BitProduct(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first);
 /* A bit is set for each value from 0 up, once `binary` has changed the values. */
 typedef void Packing(Bits bits, Matrix x, Binary binary);
 struct Model;
@@ -59,13 +61,12 @@ struct Model;
 typedef void Forward(const struct Model *model, const int *ids, size_t count, size_t label, float *result);
 
 /* kernels/bits.c */
-BitProduct add_bit_product_portable, add_bit_product_avx2, add_bit_product_avx512;
+BitProduct set_bit_product_portable, set_bit_product_avx2, set_bit_product_avx512;
 Packing binarise_portable, binarise_avx2, binarise_avx512;
 
 /* kernels/floats.c */
-Product add_product_portable, add_product_avx2, add_product_avx512;
-/* These take the values of `left` that are below 0 for 0, and may make them so. */
-Product add_rectified_portable, add_rectified_avx2, add_rectified_avx512;
+Product set_product_portable, set_product_avx2, set_product_avx512;
+RectifiedProduct add_rectified_portable, add_rectified_avx2, add_rectified_avx512;
 Exponential exponentiate_portable, exponentiate_avx2, exponentiate_avx512;
 
 /* kernels/encoder.c */
@@ -75,9 +76,10 @@ Forward encode_portable, encode_avx2, encode_avx512;
 typedef struct {
     const char *name;
     bool (*is_supported)(void);
-    Product *add_product, *add_rectified;
+    Product *set_product;
+    RectifiedProduct *add_rectified;
     Exponential *exponentiate;
-    BitProduct *add_bit_product;
+    BitProduct *set_bit_product;
     Packing *binarise;
     Forward *encode;
 } Kernels;

@@ -115,7 +115,7 @@ void model_free(Model *model)
 {
     for (unsigned i = 0; i < model->tensor_count; i++) {
         g_free(model->tensors[i].name);
-        g_free(model->tensors[i].values);
+        g_aligned_free(model->tensors[i].values);
         g_free(model->tensors[i].scales);
         signs_free(model->tensors[i].signs);
     }
@@ -129,6 +129,11 @@ void model_free(Model *model)
 size_t tensor_size(const ModelTensor *tensor)
 {
     return (size_t)tensor->rows * tensor->columns;
+}
+
+void tensor_allocate(ModelTensor *tensor)
+{
+    tensor->values = g_aligned_alloc(tensor_size(tensor), sizeof(float), ALIGNMENT);
 }
 
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which)

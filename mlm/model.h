@@ -110,6 +110,7 @@ Model *model_new(const Settings *settings, GPtrArray *vocabulary);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 size_t tensor_size(const ModelTensor *tensor);
+void tensor_allocate(ModelTensor *tensor); /* its values */
 const ModelTensor *layer_tensor(const Model *model, unsigned layer, unsigned which);
 const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned which);
 bool is_layer_matrix(const Model *model, unsigned tensor);

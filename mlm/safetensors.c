@@ -145,12 +145,12 @@ static bool read_tensor(Model *model, unsigned number, const Contents *contents,
         tensor->scales = read_bytes(contents, name, 1, tensor->columns, TYPE_FLOAT, error);
     if (!bytes || (type != TYPE_FLOAT && !tensor->scales))
         return false;
-    tensor->values = tensor->scales ? g_new(float, tensor_size(tensor)) : g_steal_pointer(&bytes);
+    tensor_allocate(tensor);
     for (size_t row = 0, i = 0; row < tensor->rows; row++) {
         for (size_t column = 0; column < tensor->columns; column++, i++) {
-            if (tensor->scales)
-                tensor->values[i] =
-                    tensor->scales[column] * multiple_at(bytes, type, row, column, tensor->columns);
+            tensor->values[i] = tensor->scales ? tensor->scales[column] *
+                                                     multiple_at(bytes, type, row, column, tensor->columns)
+                                               : ((const float *)bytes)[i];
             if (!isfinite(tensor->values[i]))
                 return refuse(error, "the model is damaged: a value is not a number in ", tensor->name);
         }

@@ -101,7 +101,7 @@ typedef struct {
 } Strip;
 
 /* `rows` and `vectors` are constants at each call, so that the counts stay in registers. */
-static inline __attribute__((always_inline)) void add_block(Matrix sum, const Strip *strip,
+static inline __attribute__((always_inline)) void set_block(Matrix sum, Matrix start, const Strip *strip,
                                                             const Signs *right, size_t first, size_t column,
                                                             size_t rows, size_t vectors)
 {
@@ -125,17 +125,18 @@ static inline __attribute__((always_inline)) void add_block(Matrix sum, const St
         offsets[i] = strip->first == 0 ? ((const Floats *)&right->offsets[first + column])[i] : (Floats){0};
 #pragma GCC unroll 16
     for (size_t i = 0; i < rows * vectors; i++)
-        vectors_at(sum, i / vectors, column)[i % vectors] +=
-            offsets[i % vectors] +
+        vectors_at(sum, i / vectors, column)[i % vectors] =
+            vectors_at(start, i / vectors, column)[i % vectors] + offsets[i % vectors] +
             factors[i % vectors] * __builtin_convertvector(byte_sums(counts[i]), Floats);
 }
 
-static inline __attribute__((always_inline)) void add_rows(Matrix sum, Bits left, const Signs *right,
-                                                           size_t first, size_t row, size_t rows)
+static inline __attribute__((always_inline)) void
+set_rows(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first, size_t row, size_t rows)
 {
     Strip strip;
     sum.values += row * sum.stride;
-    for (strip.first = 0; strip.first < left.words; strip.first += MOST_WORDS) {
+    start.values += row * start.stride;
+    for (strip.first = 0; strip.first < left.words; strip.first += MOST_WORDS, start = sum) {
         strip.count = left.words - strip.first < MOST_WORDS ? left.words - strip.first : MOST_WORDS;
         for (size_t k = 0; k < strip.count; k++) {
             for (size_t i = 0; i < rows; i++) {
@@ -146,27 +147,28 @@ static inline __attribute__((always_inline)) void add_rows(Matrix sum, Bits left
         }
         size_t column = 0;
         for (; column + BLOCK_VECTORS * WIDTH <= sum.columns; column += BLOCK_VECTORS * WIDTH)
-            add_block(sum, &strip, right, first, column, rows, BLOCK_VECTORS);
+            set_block(sum, start, &strip, right, first, column, rows, BLOCK_VECTORS);
         if (column + WIDTH <= sum.columns)
-            add_block(sum, &strip, right, first, column, rows, 1);
+            set_block(sum, start, &strip, right, first, column, rows, 1);
     }
 }
 
-void NAMED(add_bit_product, KIND)(Matrix sum, Bits left, const Signs *right, size_t first)
+void NAMED(set_bit_product, KIND)(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first)
 {
     size_t row = 0;
     for (; row + BLOCK_ROWS <= left.rows; row += BLOCK_ROWS)
-        add_rows(sum, left, right, first, row, BLOCK_ROWS);
+        set_rows(sum, start, left, right, first, row, BLOCK_ROWS);
     for (; row < left.rows; row++)
-        add_rows(sum, left, right, first, row, 1);
+        set_rows(sum, start, left, right, first, row, 1);
     for (size_t column = first + sum.columns / WIDTH * WIDTH; column < first + sum.columns; column++) {
         for (row = 0; row < left.rows; row++) {
             int count = 0;
             for (size_t k = 0; k < left.words; k++)
                 count += __builtin_popcount(
                     ~(left.values[row * left.words + k] ^ right->words[k * right->columns + column]));
-            sum.values[row * sum.stride + column - first] +=
-                right->offsets[column] + right->factors[column] * (float)count;
+            sum.values[row * sum.stride + column - first] =
+                start.values[row * start.stride + column - first] + right->offsets[column] +
+                right->factors[column] * (float)count;
         }
     }
 }

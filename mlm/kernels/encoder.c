@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Attention takes so many queries at once, which keeps their scores in the first cache. */
-enum { QUERIES = 3 * LANES, ALIGNMENT = 64 };
+enum { QUERIES = 3 * LANES };
 
 typedef struct {
     const Model *model;
@@ -102,13 +102,13 @@ static Operand normalised(const Pass *pass, Matrix result, Matrix x, unsigned la
     return operand_of(pass, result);
 }
 
-/* sum += x * the columns of `factors` from `left` on */
-static void add_linear(Matrix sum, Operand x, const ModelTensor *factors, size_t left)
+/* sum = start + x * the columns of `factors` from `left` on */
+static void set_linear(Matrix sum, Matrix start, Operand x, const ModelTensor *factors, size_t left)
 {
     if (factors->signs)
-        NAMED(add_bit_product, KIND)(sum, x.bits, factors->signs, left);
+        NAMED(set_bit_product, KIND)(sum, start, x.bits, factors->signs, left);
     else
-        NAMED(add_product, KIND)(sum, x.floats,
+        NAMED(set_product, KIND)(sum, start, x.floats,
                                  part_of(weights(factors), 0, factors->rows, left, sum.columns));
 }
 
@@ -116,9 +116,8 @@ static void add_linear(Matrix sum, Operand x, const ModelTensor *factors, size_t
 static void set_affine(Matrix result, Operand x, const ModelTensor *factors, size_t left, size_t columns)
 {
     const ModelTensor *bias = factors + 1;
-    for (size_t row = 0; row < x.floats.rows; row++)
-        memcpy(row_of(result, row) + left, bias->values + left, columns * sizeof(float));
-    add_linear(part_of(result, 0, x.floats.rows, left, columns), x, factors, left);
+    set_linear(part_of(result, 0, x.floats.rows, left, columns), (Matrix){.values = bias->values + left}, x,
+               factors, left);
 }
 
 /* Each position's angles are the last one's, turned once more. */
@@ -156,16 +155,38 @@ static void rotate(Matrix heads, Matrix turns)
     }
 }
 
+typedef float Four __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
+
+static inline void transpose_block(Matrix result, Matrix matrix, size_t row, size_t column)
+{
+    Four in[4], mixed[4];
+    for (size_t i = 0; i < 4; i++)
+        in[i] = *(Four *)&row_of(matrix, row + i)[column];
+    for (size_t i = 0; i < 2; i++) {
+        mixed[2 * i] = __builtin_shufflevector(in[i], in[i + 2], 0, 4, 1, 5);
+        mixed[2 * i + 1] = __builtin_shufflevector(in[i], in[i + 2], 2, 6, 3, 7);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        *(Four *)&row_of(result, column + 2 * i)[row] =
+            __builtin_shufflevector(mixed[i], mixed[i + 2], 0, 4, 1, 5);
+        *(Four *)&row_of(result, column + 2 * i + 1)[row] =
+            __builtin_shufflevector(mixed[i], mixed[i + 2], 2, 6, 3, 7);
+    }
+}
+
 static void transpose(Matrix result, Matrix matrix)
 {
-    for (size_t row = 0; row < matrix.rows; row++)
-        for (size_t column = 0; column < matrix.columns; column++)
+    size_t rows = matrix.rows / 4 * 4, columns = matrix.columns / 4 * 4;
+    for (size_t row = 0; row < rows; row += 4)
+        for (size_t column = 0; column < columns; column += 4)
+            transpose_block(result, matrix, row, column);
+    for (size_t row = columns < matrix.columns ? 0 : rows; row < matrix.rows; row++)
+        for (size_t column = row < rows ? columns : 0; column < matrix.columns; column++)
             row_of(result, column)[row] = row_of(matrix, row)[column];
 }
 
-static Matrix cleared(Matrix matrix, size_t columns)
+static Matrix narrowed(Matrix matrix, size_t columns)
 {
-    memset(matrix.values, 0, matrix.rows * columns * sizeof(float));
     return (Matrix){matrix.values, matrix.rows, columns, columns};
 }
 
@@ -174,21 +195,26 @@ static Matrix cleared(Matrix matrix, size_t columns)
 static void attend(const Pass *pass, size_t top, size_t rows, size_t first)
 {
     size_t count = pass->x.rows, width = pass->x.columns, head_width = pass->turns.columns;
+    float zeros[QUERIES] = {0}, sums[QUERIES];
     transpose(pass->values, part_of(pass->wide, 0, count, 2 * width + first, head_width));
     for (size_t begin = top; begin < top + rows; begin += QUERIES) {
         size_t taken = MIN(QUERIES, top + rows - begin), padded = (taken + LANES - 1) / LANES * LANES;
-        Matrix queries = cleared(pass->queries, padded), scores = cleared(pass->scores, padded),
-               result = cleared(pass->result, padded);
-        float sums[QUERIES];
+        Matrix queries = narrowed(pass->queries, padded), scores = narrowed(pass->scores, padded),
+               result = narrowed(pass->result, padded);
+        if (taken < padded)
+            memset(queries.values, 0, head_width * padded * sizeof(float));
         transpose(queries, part_of(pass->wide, begin, taken, first, head_width));
-        NAMED(add_product, KIND)(scores, part_of(pass->wide, 0, count, width + first, head_width), queries);
+        NAMED(set_product, KIND)(scores, (Matrix){.values = zeros},
+                                 part_of(pass->wide, 0, count, width + first, head_width), queries);
         NAMED(exponentiate, KIND)(scores, 1 / sqrtf((float)head_width), sums);
-        NAMED(add_product, KIND)(result, pass->values, scores);
-        for (size_t query = 0; query < taken; query++) {
-            float share = 1 / sums[query];
+        NAMED(set_product, KIND)(result, (Matrix){.values = zeros}, pass->values, scores);
+        for (size_t query = 0; query < padded; query += WIDTH) {
+            Floats shares = 1 / *(Floats *)&sums[query];
             for (size_t i = 0; i < head_width; i++)
-                row_of(pass->input, begin + query)[first + i] = row_of(result, i)[query] * share;
+                *vectors_at(result, i, query) *= shares;
         }
+        transpose(part_of(pass->input, begin, taken, first, head_width),
+                  part_of(result, 0, head_width, 0, taken));
     }
 }
 
@@ -230,12 +256,12 @@ static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
     rotate(part_of(pass->wide, 0, count, width, width), pass->turns);
     for (size_t first = 0; first < width; first += pass->turns.columns)
         attend(pass, top, rows, first);
-    add_linear(x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
+    set_linear(x, x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
 
     set_affine(hidden, normalised(pass, input, x, layer, TENSOR_FEED_GAIN), &tensors[TENSOR_EXPAND], 0,
                hidden_width);
     if (pass->bits)
-        add_linear(x, operand_of(pass, hidden), &tensors[TENSOR_CONTRACT], 0);
+        set_linear(x, x, operand_of(pass, hidden), &tensors[TENSOR_CONTRACT], 0);
     else
         NAMED(add_rectified, KIND)(x, hidden, weights(&tensors[TENSOR_CONTRACT]));
 }

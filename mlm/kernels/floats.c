@@ -6,51 +6,74 @@ enum { BLOCK_ROWS = WIDTH == 16 ? 8 : WIDTH == 8 ? 6 : 4, BLOCK_VECTORS = WIDTH 
 /* A sparse product takes about SPARSE_COST times as long for each value that it uses. */
 enum { SPARSE_VECTORS = 6, SPARSE_COST = 3, MOST_LISTED = 4096 };
 
+/* The most rows of `right` that are copied at once. */
+enum { PANEL_ROWS = 256, ROWS_WORTH_A_COPY = 2 * BLOCK_ROWS };
+
 /* `rows` and `vectors` are constants at each call, so that the sums stay in registers. */
-static inline __attribute__((always_inline)) void add_block(Matrix sum, Matrix left, Matrix right, size_t row,
-                                                            size_t column, size_t rows, size_t vectors)
+static inline __attribute__((always_inline)) void
+set_block(Matrix sum, Matrix start, Matrix left, Matrix right, size_t row, size_t rows, size_t vectors)
 {
     Floats sums[BLOCK_ROWS * BLOCK_VECTORS];
 #pragma GCC unroll 24
     for (size_t i = 0; i < rows * vectors; i++)
-        sums[i] = vectors_at(sum, row + i / vectors, column)[i % vectors];
+        sums[i] = vectors_at(start, row + i / vectors, 0)[i % vectors];
     for (size_t k = 0; k < left.columns; k++) {
 #pragma GCC unroll 24
         for (size_t i = 0; i < rows * vectors; i++)
-            sums[i] += left.values[(row + i / vectors) * left.stride + k] *
-                       vectors_at(right, k, column)[i % vectors];
+            sums[i] +=
+                left.values[(row + i / vectors) * left.stride + k] * vectors_at(right, k, 0)[i % vectors];
     }
 #pragma GCC unroll 24
     for (size_t i = 0; i < rows * vectors; i++)
-        vectors_at(sum, row + i / vectors, column)[i % vectors] = sums[i];
+        vectors_at(sum, row + i / vectors, 0)[i % vectors] = sums[i];
 }
 
-static inline __attribute__((always_inline)) void add_columns(Matrix sum, Matrix left, Matrix right,
-                                                              size_t column, size_t vectors)
+/* The columns of a wide matrix would crowd into a few sets of the cache, so they are copied together. */
+static inline __attribute__((always_inline)) void set_columns(Matrix sum, Matrix start, Matrix left,
+                                                              Matrix right, size_t column, size_t vectors)
 {
+    _Alignas(sizeof(Floats)) Floats panel[PANEL_ROWS * BLOCK_VECTORS];
+    sum.values += column;
+    start.values += column;
+    right.values += column;
+    if (left.rows >= ROWS_WORTH_A_COPY && right.rows <= PANEL_ROWS && right.stride > vectors * WIDTH) {
+        for (size_t k = 0; k < right.rows; k++)
+            for (size_t i = 0; i < vectors; i++)
+                panel[k * vectors + i] = vectors_at(right, k, 0)[i];
+        right.values = (float *)panel;
+        right.stride = vectors * WIDTH;
+    }
     size_t row = 0;
     for (; row + BLOCK_ROWS <= left.rows; row += BLOCK_ROWS)
-        add_block(sum, left, right, row, column, BLOCK_ROWS, vectors);
-    for (; row + 2 <= left.rows; row += 2)
-        add_block(sum, left, right, row, column, 2, vectors);
-    if (row < left.rows)
-        add_block(sum, left, right, row, column, 1, vectors);
+        set_block(sum, start, left, right, row, BLOCK_ROWS, vectors);
+    for (; row + 3 <= left.rows; row += 3)
+        set_block(sum, start, left, right, row, 3, vectors);
+    if (row + 2 == left.rows)
+        set_block(sum, start, left, right, row, 2, vectors);
+    else if (row < left.rows)
+        set_block(sum, start, left, right, row, 1, vectors);
 }
 
-void NAMED(add_product, KIND)(Matrix sum, Matrix left, Matrix right)
+void NAMED(set_product, KIND)(Matrix sum, Matrix start, Matrix left, Matrix right)
 {
     size_t column = 0;
-    for (; column + BLOCK_VECTORS * WIDTH <= right.columns; column += BLOCK_VECTORS * WIDTH)
-        add_columns(sum, left, right, column, BLOCK_VECTORS);
+    /* Two blocks of two vectors are faster than one of three and one of one. */
+    for (; column + BLOCK_VECTORS * WIDTH <= right.columns &&
+           (BLOCK_VECTORS == 2 || (right.columns - column) / WIDTH != 4);
+         column += BLOCK_VECTORS * WIDTH)
+        set_columns(sum, start, left, right, column, BLOCK_VECTORS);
     for (; BLOCK_VECTORS > 2 && column + 2 * WIDTH <= right.columns; column += 2 * WIDTH)
-        add_columns(sum, left, right, column, 2);
+        set_columns(sum, start, left, right, column, 2);
     for (; column + WIDTH <= right.columns; column += WIDTH)
-        add_columns(sum, left, right, column, 1);
-    for (; column < right.columns; column++)
-        for (size_t row = 0; row < left.rows; row++)
+        set_columns(sum, start, left, right, column, 1);
+    for (; column < right.columns; column++) {
+        for (size_t row = 0; row < left.rows; row++) {
+            float value = start.values[row * start.stride + column];
             for (size_t k = 0; k < left.columns; k++)
-                sum.values[row * sum.stride + column] +=
-                    left.values[row * left.stride + k] * right.values[k * right.stride + column];
+                value += left.values[row * left.stride + k] * right.values[k * right.stride + column];
+            sum.values[row * sum.stride + column] = value;
+        }
+    }
 }
 
 /* Of one row, with the rows of `right` that are listed. */
@@ -101,7 +124,7 @@ void NAMED(add_rectified, KIND)(Matrix sum, Matrix left, Matrix right)
         active += count;
     }
     if (!fits || active * SPARSE_COST > left.rows * left.columns) {
-        NAMED(add_product, KIND)(sum, left, right);
+        NAMED(set_product, KIND)(sum, sum, left, right);
         return;
     }
     for (size_t row = 0; row < left.rows; row++)

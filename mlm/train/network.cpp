@@ -229,8 +229,7 @@ torch::Tensor distance_to_teacher(const Network &network, const Batch &batch, co
     auto distance = teacher_share * (losses * weights).sum() / weights.sum();
     for (size_t i = 0; network.regime.follows_states && i < output.states.size(); i++)
         distance =
-            distance + (getenv("SW") ? atof(getenv("SW")) : 1.0) *
-                           torch::mse_loss(output.states[i], taught.states[i]) /
+            distance + torch::mse_loss(output.states[i], taught.states[i]) /
                            (taught.states[i].square().mean() * static_cast<double>(output.states.size()));
     return distance;
 }

@@ -1,6 +1,6 @@
 #include "mlm/train/options.h"
 
-#define BINARY_RATE 0.01
+#define BINARY_RATE 0.005
 
 static const char *fault_of(const TrainOptions *options)
 {
@@ -58,7 +58,7 @@ static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char
          "Distil the shipped model, or that of --from, into one of single bits: sign, dither or delta",
          "KIND"},
         {"epochs", 0, 0, G_OPTION_ARG_INT, &options->epochs, "Passes over the corpus (10)", "N"},
-        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003; with --binary 0.01)",
+        {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &options->rate, "Peak learning rate (0.003; with --binary 0.005)",
          "X"},
         {"batch", 0, 0, G_OPTION_ARG_INT, &options->batch_tokens, "Tokens in a batch (3072)", "N"},
         {"layers", 0, 0, G_OPTION_ARG_INT, &settings->layers, "Layers of the encoder (5)", "N"},

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define WARM_UP_SHARE 0.04
-#define HARDENING_SHARE (getenv("HS") ? atof(getenv("HS")) : 0.25)
+#define HARDENING_SHARE 0.6
 #define SMOOTHING 0.02
 #define FIRST_SPREAD (-4.0F)
 
@@ -47,7 +47,7 @@ static void initialise(Model *model, GRand *random)
         /* Each layer starts close to doing nothing. */
         if (g_str_has_suffix(tensor->name, "merge") || g_str_has_suffix(tensor->name, "contract"))
             deviation /= 8.0 * model->settings.layers;
-        tensor->values = g_new(float, tensor_size(tensor));
+        tensor_allocate(tensor);
         for (size_t j = 0; j < tensor_size(tensor); j++)
             tensor->values[j] = g_str_has_suffix(tensor->name, "spread") ? FIRST_SPREAD
                                 : tensor->rows == 1
@@ -300,7 +300,7 @@ bool train_model(const TrainOptions *options, GError **error)
     g_autoptr(Network) network =
         network_new(model,
                     (Regime){(unsigned)options->threads, !options->follows_paper, samples->len, given,
-                             given && has_same_shape(&model->settings, &given->settings) && !getenv("NS")},
+                             given && has_same_shape(&model->settings, &given->settings)},
                     error);
     if (!network)
         return false;
