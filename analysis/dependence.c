@@ -265,6 +265,10 @@ GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wra
     Term *guards = pair_guards(trial, pair);
     if (ignores_wraps)
         guards = term_rewrite(terms, guards, drop_wrap, (void *)trial);
+    /* Many pairs differ only in a constant that both add. */
+    Term *question = term_apply(terms, APPLY_OTHER, NULL, NULL, (Term *[]){overlap, core, guards}, 3);
+    if (g_hash_table_contains(trial->settled, question))
+        return g_ptr_array_new();
     g_autoptr(GPtrArray) simplest = affine_cases(trial, overlap, 0);
     GPtrArray *remaining = remaining_cases(trial, simplest, core, guards, limit);
     for (unsigned choice = 1; choice < MAX_STRIDE_CHOICES && remaining->len > 0; choice++) {
@@ -273,6 +277,8 @@ GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wra
         if (others && others->len == 0)
             g_ptr_array_set_size(remaining, 0);
     }
+    if (remaining->len == 0)
+        g_hash_table_add(trial->settled, question);
     Term *facts = remaining->len > 0 ? slice_facts(trial, pair, guards) : terms->yes;
     if (facts != terms->yes) {
         g_autoptr(GPtrArray) others =

@@ -49,12 +49,13 @@ typedef struct {
     const Variable *counter; /* NULL for a region */
     Target target;
     const Run *run;
-    GPtrArray *groups;   /* Group */
-    GPtrArray *clauses;  /* Clause */
-    GHashTable *names;   /* Term -> C that gives this value just before the loop */
-    GPtrArray *named;    /* those terms, in the order in which the loop reads them */
-    GHashTable *settled; /* the bases that were found stable; and bound -> a Run that does not break it */
-    Verdict verdict;     /* parallel until something is held against it */
+    GPtrArray *groups;  /* Group */
+    GPtrArray *clauses; /* Clause */
+    GHashTable *names;  /* Term -> C that gives this value just before the loop */
+    GPtrArray *named;   /* those terms, in the order in which the loop reads them */
+    GHashTable
+        *settled; /* stable bases, and conflicts that cannot be; and bound -> a Run that does not break it */
+    Verdict verdict; /* parallel until something is held against it */
 } Trial;
 
 /* Which of two iterations comes first. */

@@ -9,14 +9,15 @@
 
 enum { ROUNDS = 5 };
 
-static void by_openblas(Matrix sum, Matrix left, Matrix right)
+/* These two are only called with `sum` as their start. */
+static void by_openblas(Matrix sum, G_GNUC_UNUSED Matrix start, Matrix left, Matrix right)
 {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)left.rows, (int)right.columns,
                 (int)left.columns, 1, left.values, (int)left.stride, right.values, (int)right.stride, 1,
                 sum.values, (int)sum.stride);
 }
 
-static void by_libtorch(Matrix sum, Matrix left, Matrix right)
+static void by_libtorch(Matrix sum, G_GNUC_UNUSED Matrix start, Matrix left, Matrix right)
 {
     network_add_product(sum.values, left.values, right.values, left.rows, left.columns, right.columns);
 }
@@ -37,7 +38,7 @@ static double speed_of(Product *product, const unsigned *shape)
         long count = (long)(OPERATIONS / each);
         clock_t start = clock();
         for (long i = 0; i < count; i++)
-            product(sum, left, right);
+            product(sum, sum, left, right);
         double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
         best = MAX(best, (double)count * each / seconds / OPERATIONS);
     }
@@ -73,7 +74,7 @@ int main(void)
     show("GFLOP/s", NULL, &model->settings);
     for (const Kernels *kernels = all_kernels; kernels->name; kernels++)
         if (kernels->is_supported())
-            show(kernels->name, kernels->add_product, &model->settings);
+            show(kernels->name, kernels->set_product, &model->settings);
     show("OpenBLAS", by_openblas, &model->settings);
     show("libtorch", by_libtorch, &model->settings);
     return 0;

@@ -150,7 +150,7 @@ typedef struct {
     const Program *program;
     const Verdict *verdicts;
     const Judgement *judgements;
-    Vote *votes;
+    bool *vouched;
     cJSON **items; /* by loop; NULL for one that is not reported */
     GHashTable *memory;
 } Unit;
@@ -159,13 +159,13 @@ static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
 {
     const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
+    const Model *model = loop_is_intact(loop) ? unit->scanner->model : NULL;
+    Vote vote = model && verdict ? model_vote(model, unit->program, loop, unit->memory) : (Vote){0};
     bool is_doubted =
         loop->directive && unit->judgements[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
-    Vote *vote = unit->scanner->model && loop_is_intact(loop) && (verdict || is_doubted)
-                     ? &unit->votes[loop->index]
-                     : NULL;
-    if (vote)
-        *vote = model_vote(unit->scanner->model, unit->program, loop, unit->memory);
+    unit->vouched[loop->index] =
+        verdict ? vote.is_parallel && vote.is_confident
+                : model && is_doubted && model_vouches(model, unit->program, loop, unit->memory);
     cJSON *item = unit->items[loop->index] = json_append_object(loops);
     add_place(item, loop->place);
     cJSON_AddNumberToObject(item, "end_line", place_at(loop->place, loop->node ? loop->node->end : 0).line);
@@ -174,8 +174,8 @@ static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
     cJSON_AddNumberToObject(item, "depth", loop->depth);
     if (verdict) {
         cJSON_AddItemToObject(item, "static", describe_verdict(verdict));
-        cJSON_AddItemToObject(item, "mlm", describe_vote(vote));
-        cJSON_AddItemToObject(item, "fusion", fuse_votes(verdict->kind, vote));
+        cJSON_AddItemToObject(item, "mlm", describe_vote(model ? &vote : NULL));
+        cJSON_AddItemToObject(item, "fusion", fuse_votes(verdict->kind, model ? &vote : NULL));
     }
     cJSON_AddItemToObject(item, "directive", describe_directive(loop->directive, unit->judgements));
     if (unit->scanner->describes)
@@ -213,7 +213,7 @@ static bool fill_entry(cJSON *entry, const Unit *unit, const SourceFile *file)
                              cJSON_CreateNumber(((const Place *)file->skipped->pdata[i])->line));
     g_autoptr(GHashTable) fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           used = g_hash_table_new(NULL, NULL);
-    add_findings(&(Filing){program, file, &unit->scanner->config, unit->votes, entry, fingerprints, used},
+    add_findings(&(Filing){program, file, &unit->scanner->config, unit->vouched, entry, fingerprints, used},
                  unit->judgements);
     return json_first(entry, "loops") || json_first(entry, "findings") ||
            file->pragmas->len + file->skipped->len + file->remarks->len > 0;
@@ -255,7 +255,7 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *
         program,
         scanner->skips_verdicts ? NULL : prove_loops(program, scanner->whole_program, scanner->only_directed),
         judge_directives(program, scanner->whole_program),
-        ARENA_NEW(program->arena, Vote, program->loops->len + 1),
+        ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, cJSON *, program->loops->len + 1),
         memory};
     fill_entry(entry, &unit, program->files->pdata[0]);

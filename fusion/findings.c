@@ -88,8 +88,7 @@ static void add_race(const Filing *filing, const Directive *directive, const Fla
 static bool seems_parallel(const Filing *filing, const Directive *directive)
 {
     const Loop *loop = directive->statement ? directive->statement->loop : NULL;
-    return loop && (directive->constructs & OMP_ANY_LOOP) && filing->votes[loop->index].is_confident &&
-           filing->votes[loop->index].is_parallel;
+    return loop && (directive->constructs & OMP_ANY_LOOP) && filing->vouched[loop->index];
 }
 
 static void add_doubt(const Filing *filing, const Directive *directive, const Flaw *flaw)

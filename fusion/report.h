@@ -59,7 +59,7 @@ typedef struct {
     const Program *program;
     const SourceFile *file;
     const Config *config;
-    const Vote *votes; /* by loop */
+    const bool *vouched; /* by loop: the model is confident that it is parallel */
     cJSON *entry;
     GHashTable *fingerprints; /* hash -> how often it was given */
     GHashTable *used_remarks;

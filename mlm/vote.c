@@ -61,7 +61,8 @@ static bool is_sure(const Model *model, Odds odds)
     return odds_uncertainty(model, odds) <= model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
 }
 
-static Reading read_loop(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
+static Reading read_loop(const Model *model, const Program *program, const Loop *loop, GHashTable *memory,
+                         bool stops_at_doubt)
 {
     bool is_outline = model->settings.variant == OUTLINE_VARIANT;
     unsigned label = 0;
@@ -85,8 +86,11 @@ static Reading read_loop(const Model *model, const Program *program, const Loop 
         least = odds;
         reading.row = row;
         reading.window = window;
-        if (odds < 0 && is_sure(model, sample_odds(model, row, SAMPLING_SKIPPING)))
-            break;
+        if (i + 1 < windows->len && (odds < 0 || stops_at_doubt)) {
+            Odds sampled = sample_odds(model, row, SAMPLING_SKIPPING);
+            if (stops_at_doubt ? odds < 0 || !is_sure(model, sampled) : is_sure(model, sampled))
+                break;
+        }
     }
     reading.ids = window_ids(reading.window, ids);
     reading.window_count = windows->len;
@@ -103,14 +107,26 @@ static bool is_likeliest(const Model *model, const float *row, unsigned word)
     return true;
 }
 
-Vote model_vote(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
+static Vote vote_on(const Model *model, const Program *program, const Loop *loop, GHashTable *memory,
+                    bool stops_at_doubt)
 {
-    g_auto(Reading) reading = read_loop(model, program, loop, memory);
+    g_auto(Reading) reading = read_loop(model, program, loop, memory, stops_at_doubt);
     Odds odds = sample_odds(model, reading.row, SAMPLING_SKIPPING);
     bool is_parallel =
         model->settings.features > 0 ? odds.mean > 0 : is_likeliest(model, reading.row, WORD_PARALLEL);
     return (Vote){is_parallel, is_sure(model, odds) && is_parallel == (odds.mean > 0),
                   odds_probability(model, odds), odds_uncertainty(model, odds), reading.window_count};
+}
+
+Vote model_vote(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
+{
+    return vote_on(model, program, loop, memory, false);
+}
+
+bool model_vouches(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
+{
+    Vote vote = vote_on(model, program, loop, memory, true);
+    return vote.is_parallel && vote.is_confident;
 }
 
 static void influence_clear(void *influence)
@@ -126,7 +142,7 @@ static int compare_shifts(const void *left, const void *right)
 
 GArray *model_explain(const Model *model, const Program *program, const Loop *loop, GHashTable *memory)
 {
-    g_auto(Reading) reading = read_loop(model, program, loop, memory);
+    g_auto(Reading) reading = read_loop(model, program, loop, memory, false);
     double odds = sample_odds(model, reading.row, SAMPLING_NONE).mean;
     double scale = copysign(1, odds) / model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE];
     GArray *influences = g_array_new(FALSE, FALSE, sizeof(Influence));
