@@ -109,7 +109,7 @@ Term *access_read(Machine *machine, const Location *at, const Node *node)
 {
     Term *value = perform(machine, at, &(Access){.kind = EVENT_READ, .node = node});
     if (term_is_leaf(value) && !g_hash_table_contains(machine->names, value))
-        g_hash_table_insert(machine->names, value, (void *)node);
+        machine_note(machine, machine->names, value, (void *)node);
     return value;
 }
 

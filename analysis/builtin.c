@@ -156,6 +156,8 @@ static Term *place_within(Machine *machine, Term *pointer, Term *source)
 static Term *constant_table(Machine *machine, const Function *function)
 {
     Object *holder = object_of_literal(machine, function);
+    if (!holder->points_to)
+        terms_note_link(machine->terms, &holder->points_to);
     holder->points_to = object_of_literal(machine, holder)->address;
     return holder->address;
 }

@@ -70,8 +70,10 @@ Term *constant_at(Machine *machine, const Location *at)
     if (!is_same_scalar(at->type, type->element) || !type_is_integer(type->element) || at->is_bit_field ||
         sum_divisor(offset) % at->size != 0 || sum_constant(offset) % at->size != 0)
         return NULL;
-    if (!object->table)
+    if (!object->table) {
         object->table = read_table(machine, variable);
+        terms_note_link(machine->terms, &object->table);
+    }
     Term *index = sum_divided(machine->terms, offset, at->size);
     return object->table->count > 0
                ? term_apply(machine->terms, APPLY_TABLE, at->type, object->table, &index, 1)

@@ -204,7 +204,7 @@ static const Node *retry_loop(Machine *machine, Node *const *statements, const N
         body->children[i] = i == 0 ? label->children[0] : statements[i];
     body->children[count] = made_node(machine, NODE_BREAK, end, end, 0);
     body->children[count]->target = loop;
-    g_hash_table_insert(machine->retries, (void *)label, loop);
+    machine_note(machine, machine->retries, label, loop);
     return loop;
 }
 

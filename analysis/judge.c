@@ -204,9 +204,7 @@ static void judge_events(Trial *trial)
 
 void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
 {
-    g_autoptr(GHashTable) escaped = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL), settled = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) events = g_ptr_array_new();
+    draft_begin(machine);
     Trial trial = {
         .machine = machine,
         .terms = machine->terms,
@@ -215,26 +213,22 @@ void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
                    .frame = machine->frame,
                    .depth = machine_depth(machine) + 1,
                    .time = ++machine->clock,
-                   .events = events,
-                   .escaped = escaped},
+                   .events = arena_list(machine->arena),
+                   .escaped = arena_set(machine->arena)},
         .groups = arena_list(machine->arena),
         .clauses = arena_list(machine->arena),
-        .names = names,
-        .settled = settled,
+        .names = arena_set(machine->arena),
+        .settled = arena_set(machine->arena),
         .named = arena_list(machine->arena),
         .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
     };
-    Machine before = *machine;
     long allowance = solver_allow(machine->solver, SOLVER_WORK);
     machine->fuel = MACHINE_WORK;
     machine->target = &trial.target;
     machine->has_waited = machine->terms->no;
     work(&trial, data);
-    machine->target = NULL;
-    machine->stops = before.stops;
-    machine->fuel = before.fuel;
-    machine->has_waited = before.has_waited;
     solver_allow(machine->solver, allowance);
+    draft_end(machine);
 }
 
 typedef struct {

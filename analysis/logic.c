@@ -74,8 +74,11 @@ static Term *negation_of(Terms *terms, Term *condition)
 
 Term *term_not(Terms *terms, Term *condition)
 {
-    if (!condition->negation)
+    if (!condition->negation) {
         condition->negation = negation_of(terms, condition);
+        if (condition->id < terms->lasting)
+            terms_note_link(terms, (void *)&condition->negation);
+    }
     return condition->negation;
 }
 

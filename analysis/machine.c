@@ -128,7 +128,7 @@ Object *object_of_variable(Machine *machine, const Variable *variable)
     object->is_exposed = use->is_exposed;
     object->is_constant = !object->is_automatic && !variable->type->is_volatile &&
                           (variable->type->is_const || !use->is_written);
-    g_hash_table_insert(objects, (void *)variable, object);
+    machine_note(machine, objects, variable, object);
     return object;
 }
 
@@ -138,7 +138,7 @@ Object *object_of_literal(Machine *machine, const void *key)
     if (!object) {
         object = object_new(machine, "a literal", 0);
         object->is_constant = true;
-        g_hash_table_insert(machine->globals, (void *)key, object);
+        machine_note(machine, machine->globals, key, object);
     }
     return object;
 }

@@ -12,6 +12,7 @@
 #include "frontend/directive.h"
 
 typedef struct Machine Machine;
+typedef struct Draft Draft;
 typedef struct Hold Hold;
 typedef struct Object Object;
 typedef struct Region Region;
@@ -226,6 +227,7 @@ struct Machine {
     const Hold *holds;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
+    Draft *draft;
     Term *name_marker; /* the TERM_NAMED, once it is needed */
 };
 
@@ -250,6 +252,13 @@ void record_obstacle(Machine *machine, const Node *node, const char *code, const
     G_GNUC_PRINTF(4, 5);
 void record_use(Machine *machine, const Node *node, Term *value);
 void record_escape(Machine *machine, Term *value);
+
+/* draft.c */
+/* At its end, the machine is as it was at its beginning, and all that was made in between is freed. */
+void draft_begin(Machine *machine);
+void draft_end(Machine *machine);
+/* Adds to a table that may be older than the draft. */
+void machine_note(Machine *machine, GHashTable *table, const void *key, void *value);
 
 /* location.c */
 Term *address_base(Term *address);

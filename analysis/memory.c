@@ -63,6 +63,8 @@ static bool crosses(Machine *machine, Lookup *lookup)
     }
     if (lookup->at.address->depth >= run->depth || plan_changes(machine, run, &lookup->at))
         return false;
+    if (run->settled || !run->plan)
+        return true;
     const Location *newest = run->crossings->len > 0 ? run->crossings->pdata[run->crossings->len - 1] : NULL;
     if (!newest || newest->address != lookup->at.address || newest->type != lookup->at.type ||
         newest->size != lookup->at.size)
@@ -124,7 +126,7 @@ static Term *value_at_head(Machine *machine, Lookup lookup)
         address->depth < lookup.run->depth && !g_hash_table_contains(machine->firsts, value)) {
         lookup.known = lookup.run->entry;
         lookup.run = lookup.run->outer;
-        g_hash_table_insert(machine->firsts, value, look(machine, lookup));
+        machine_note(machine, machine->firsts, value, look(machine, lookup));
     }
     return value;
 }
@@ -179,7 +181,7 @@ Term *memory_peek(Machine *machine, const Location *at)
     if (at->type && at->type->kind == TYPE_RECORD) {
         /* Its own moment, so that the lookup that is kept with it is never a stale one. */
         value = machine_derived(machine, at->type, value);
-        g_hash_table_insert(machine->copies, value, arena_copy(machine->arena, &lookup, sizeof lookup));
+        machine_note(machine, machine->copies, value, arena_copy(machine->arena, &lookup, sizeof lookup));
     }
     return value;
 }

@@ -153,6 +153,10 @@ static Term *copy_leaf(Terms *terms, Term *term, void *data)
 
 Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side)
 {
+    if (term->depth < depth)
+        return term;
+    if (term->id < terms->lasting)
+        terms_note_link(terms, (void *)&term->copies[side - 1]);
     term->copies[side - 1] = term_rewrite(terms, term, copy_leaf, &(Copying){depth, side});
     term->copy_depths[side - 1] = depth;
     return term->copies[side - 1];

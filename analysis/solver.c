@@ -26,7 +26,7 @@ struct Solver {
     Terms *terms;
     isl_ctx *context; /* NULL until it is needed */
     Shortcut *shortcut;
-    GHashTable *answers; /* Term -> yes if it never holds, else no */
+
     long work;
 };
 
@@ -35,14 +35,13 @@ Solver *solver_new(Terms *terms)
     Solver *solver = g_new0(Solver, 1);
     solver->terms = terms;
     solver->shortcut = shortcut_new(terms);
-    solver->answers = g_hash_table_new(NULL, NULL);
 
     return solver;
 }
 
 void solver_free(Solver *solver)
 {
-    g_hash_table_unref(solver->answers);
+
     shortcut_free(solver->shortcut);
     if (solver->context)
         isl_ctx_free(solver->context);
@@ -167,15 +166,15 @@ bool solver_never(Solver *solver, Term *condition)
     Terms *terms = solver->terms;
     if (condition->kind == TERM_CONSTANT)
         return condition == terms->no;
-    if (!g_hash_table_contains(solver->answers, condition) && !solver_is_spent(solver)) {
+    if (!condition->is_asked && !solver_is_spent(solver)) {
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
         Answer answer = shortcut_solve(solver->shortcut, parts, NULL, &solver->work);
         bool is_never = answer == ANSWER_UNSURE ? isl_says_never(solver, parts) : answer == ANSWER_NO;
         solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
-        if (is_never || !solver_is_spent(solver))
-            g_hash_table_insert(solver->answers, condition, is_never ? terms->yes : terms->no);
+        condition->is_never = is_never;
+        condition->is_asked = is_never || !solver_is_spent(solver);
     }
-    return g_hash_table_lookup(solver->answers, condition) == terms->yes;
+    return condition->is_never;
 }
 
 /* Fixes a dimension at its least value from 0 on, or else at its greatest. */

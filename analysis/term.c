@@ -2,6 +2,7 @@
 #include "analysis/term.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum { MAX_PIECES = 1 << 14, FIRST_SLOTS = 256 };
 
@@ -17,6 +18,8 @@ Terms *terms_new(Arena *arena)
     terms->arena = arena;
     terms->slot_count = FIRST_SLOTS;
     terms->slots = g_new0(struct Slot, FIRST_SLOTS);
+    terms->drafted = g_array_new(FALSE, FALSE, sizeof(struct Slot));
+    terms->links = g_ptr_array_new();
     terms->no = term_constant(terms, 0);
     terms->yes = term_constant(terms, 1);
     return terms;
@@ -25,6 +28,48 @@ Terms *terms_new(Arena *arena)
 void terms_free(Terms *terms)
 {
     g_free(terms->slots);
+    g_array_unref(terms->drafted);
+    g_ptr_array_unref(terms->links);
+}
+
+void terms_begin_draft(Terms *terms, Arena *arena)
+{
+    terms->arena = arena;
+    terms->lasting = terms->count;
+}
+
+void terms_note_link(Terms *terms, void *place)
+{
+    if (terms->lasting > 0)
+        g_ptr_array_add(terms->links, place);
+}
+
+/* Those behind it move up, unless that would put them in front of where their search begins. */
+static void empty_slot(Terms *terms, struct Slot slot)
+{
+    unsigned mask = terms->slot_count - 1, hole = slot.hash & mask;
+    while (terms->slots[hole].term != slot.term)
+        hole = (hole + 1) & mask;
+    for (unsigned at = (hole + 1) & mask; terms->slots[at].term; at = (at + 1) & mask) {
+        if (((at - terms->slots[at].hash) & mask) >= ((at - hole) & mask)) {
+            terms->slots[hole] = terms->slots[at];
+            hole = at;
+        }
+    }
+    terms->slots[hole].term = NULL;
+}
+
+void terms_end_draft(Terms *terms, Arena *arena)
+{
+    for (unsigned i = terms->drafted->len; i-- > 0;)
+        empty_slot(terms, g_array_index(terms->drafted, struct Slot, i));
+    for (unsigned i = 0; i < terms->links->len; i++)
+        memset(terms->links->pdata[i], 0, sizeof(void *));
+    g_array_set_size(terms->drafted, 0);
+    g_ptr_array_set_size(terms->links, 0);
+    terms->arena = arena;
+    terms->count = terms->lasting;
+    terms->lasting = 0;
 }
 
 Wide type_lowest(const Type *type)
@@ -157,6 +202,7 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
         term->factors = arena_copy(terms->arena, shape->factors, term->count * sizeof(Wide));
     term->is_bound = term->kind == TERM_COPY && term->value == SIDE_BOUND;
     term->rewriting = 0;
+    term->is_asked = term->is_never = false;
     term->copies[0] = term->copies[1] = term->negation = NULL;
     for (unsigned i = 0; i < term->count; i++) {
         term->depth = MAX(term->depth, term->operands[i]->depth);
@@ -169,6 +215,8 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
     if (terms->count > terms->slot_count / 2)
         grow_table(terms);
     put_in_slot(terms, (struct Slot){term, hash});
+    if (terms->lasting > 0)
+        g_array_append_vals(terms->drafted, &(struct Slot){term, hash}, 1);
     return term;
 }
 
@@ -209,7 +257,9 @@ Term *term_constant(Terms *terms, Wide value)
     if (value < -SMALL_CONSTANTS || value >= SMALL_CONSTANTS)
         return term_compound(terms, TERM_CONSTANT, value, NULL, NULL, 0);
     Term **known = &terms->small[value + SMALL_CONSTANTS];
-    if (!*known)
+    if (!*known) {
         *known = term_compound(terms, TERM_CONSTANT, value, NULL, NULL, 0);
+        terms_note_link(terms, (void *)known);
+    }
     return *known;
 }

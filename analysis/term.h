@@ -73,12 +73,13 @@ struct Term {
     Wide value;
     const void *data;
     const Run *run;
-    const Type *type; /* of a leaf, a wrap, an application or a choice of addresses */
-    Wide low, high;   /* its value lies between these */
-    unsigned depth;   /* it may change with each of this many loops around it */
-    unsigned pieces;  /* roughly how many cases isl needs for it */
-    unsigned length;  /* of a conjunction, how many parts it has; else 1 */
-    bool is_bound;    /* a part of it is an atom that TERM_EXISTS binds */
+    const Type *type;        /* of a leaf, a wrap, an application or a choice of addresses */
+    Wide low, high;          /* its value lies between these */
+    unsigned depth;          /* it may change with each of this many loops around it */
+    unsigned pieces;         /* roughly how many cases isl needs for it */
+    unsigned length;         /* of a conjunction, how many parts it has; else 1 */
+    bool is_bound;           /* a part of it is an atom that TERM_EXISTS binds */
+    bool is_asked, is_never; /* what the solver found */
     unsigned id, visit;
     /* Its latest result of term_rewrite, with that call's number; and of term_copy, by side, with the depth.
      */
@@ -96,11 +97,20 @@ typedef struct {
     Term *small[2 * SMALL_CONSTANTS];
     unsigned visit, rewriting;
     Term *no, *yes; /* also 0 and 1 */
+    /* While there is a draft: */
+    unsigned lasting; /* the number of older terms; else 0 */
+    GArray *drafted;  /* struct Slot */
+    GPtrArray *links; /* the places of older pointers into it */
 } Terms;
 
 /* term.c */
 Terms *terms_new(Arena *arena);
 void terms_free(Terms *terms);
+/* The terms that are made in between leave the table at the end. Each is given the arena to go on with. */
+void terms_begin_draft(Terms *terms, Arena *arena);
+void terms_end_draft(Terms *terms, Arena *arena);
+/* The pointer at this place is to be cleared at the end of the draft, if there is one. */
+void terms_note_link(Terms *terms, void *place);
 /* The one term with this shape. A leaf's shape gives its depth; its interval is that of its type if `low`
  * equals `high`. */
 Term *term_intern(Terms *terms, Term shape);

@@ -18,7 +18,7 @@ Object *thread_copy(Machine *machine, const Variable *variable)
     if (!copy) {
         copy = copy_new(machine, variable, team->run->depth);
         copy->birth = team->run->time;
-        g_hash_table_insert(team->copies, (void *)variable, copy);
+        machine_note(machine, team->copies, variable, copy);
     }
     return copy;
 }
