@@ -1,5 +1,5 @@
 /* Each kind of kernel that this processor can run, and 8-bit weights. */
-#include "mlm/matrix.h"
+#include "mlm/model.h"
 #include "tests/support.h"
 
 #include <math.h>
@@ -14,17 +14,35 @@ static float *random_values(void)
     return values;
 }
 
-static void check_product(const Kernels *kernels, size_t rows, size_t inner, size_t columns)
+/* With a stride of 0, one row is the start of all. */
+static void check_product(const Kernels *kernels, size_t rows, size_t inner, size_t columns, size_t stride)
 {
     g_autofree float *left = random_values(), *right = random_values(), *sum = random_values(),
-                     *expected = g_memdup2(sum, SIZE * sizeof *sum);
-    kernels->add_product((Matrix){sum, rows, columns, STRIDE}, (Matrix){left, rows, inner, STRIDE},
-                         (Matrix){right, inner, columns, STRIDE});
+                     *start = random_values(), *expected = g_memdup2(sum, SIZE * sizeof *sum);
+    kernels->set_product((Matrix){sum, rows, columns, STRIDE}, (Matrix){.values = start, .stride = stride},
+                         (Matrix){left, rows, inner, STRIDE}, (Matrix){right, inner, columns, STRIDE});
     for (size_t i = 0; i < SIZE; i++) {
         for (size_t k = 0; i / STRIDE < rows && i % STRIDE < columns && k < inner; k++)
-            expected[i] += left[i / STRIDE * STRIDE + k] * right[k * STRIDE + i % STRIDE];
+            expected[i] = (k == 0 ? start[i / STRIDE * stride + i % STRIDE] : expected[i]) +
+                          left[i / STRIDE * STRIDE + k] * right[k * STRIDE + i % STRIDE];
         g_assert_cmpfloat(sum[i], ==, expected[i]);
     }
+}
+
+static void check_rectified(const Kernels *kernels, size_t inner, size_t columns, float lowering)
+{
+    enum { ROWS = 5 };
+    g_autofree float *left = random_values(), *right = random_values(), *sum = random_values(),
+                     *expected = g_memdup2(sum, SIZE * sizeof *sum);
+    for (size_t i = 0; i < SIZE; i++)
+        left[i] -= lowering;
+    for (size_t i = 0; i < SIZE; i++)
+        for (size_t k = 0; i / STRIDE < ROWS && i % STRIDE < columns && k < inner; k++)
+            expected[i] += MAX(left[i / STRIDE * STRIDE + k], 0) * right[k * STRIDE + i % STRIDE];
+    kernels->add_rectified((Matrix){sum, ROWS, columns, STRIDE}, (Matrix){left, ROWS, inner, STRIDE},
+                           (Matrix){right, inner, columns, STRIDE});
+    for (size_t i = 0; i < SIZE; i++)
+        g_assert_cmpfloat(sum[i], ==, expected[i]);
 }
 
 static void check_exponential(const Kernels *kernels, float scale)
@@ -50,9 +68,33 @@ static void test_kernels(void)
 {
     for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
         for (size_t columns = 1; kernels->is_supported() && columns <= STRIDE; columns += 5)
-            check_product(kernels, 1 + columns % 23, 1 + columns % 17, columns);
+            check_product(kernels, 1 + columns % 23, 1 + columns % 17, columns, columns % 2 * STRIDE);
+        for (size_t columns = 8; kernels->is_supported() && columns <= STRIDE; columns += 8) {
+            check_rectified(kernels, 136 - columns, columns, 0);
+            check_rectified(kernels, 64, columns, 1.5F);
+        }
         for (int power = -2; kernels->is_supported() && power < 8; power++)
             check_exponential(kernels, ldexpf(1, power));
+    }
+}
+
+static void test_encoders(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_autofree float *expected = g_new(float, model->settings.width),
+                     *row = g_new(float, model->settings.width);
+    int ids[STRIDE];
+    for (size_t i = 0; i < STRIDE; i++)
+        ids[i] = g_test_rand_int_range(0, 60);
+    for (size_t count = 1; count <= STRIDE; count += 26) {
+        encode_portable(model, ids, count, count / 2, expected);
+        for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
+            if (!kernels->is_supported())
+                continue;
+            kernels->encode(model, ids, count, count / 2, row);
+            for (size_t i = 0; i < model->settings.width; i++)
+                g_assert_cmpfloat_with_epsilon(row[i], expected[i], 1e-2);
+        }
     }
 }
 
@@ -80,6 +122,7 @@ int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     tests_add("/kernels/match-plain-code", test_kernels);
+    tests_add("/kernels/encoders-agree", test_encoders);
     tests_add("/kernels/int8", test_int8);
     return g_test_run();
 }

@@ -150,10 +150,65 @@ static void test_overflow_is_no_answer(void)
     tableau_free(tableau);
 }
 
+/* Every pair of variables is tied, which is too much for elimination at once. */
+static void test_large_systems(void)
+{
+    enum { COLUMNS = 15, PAIRS = (COLUMNS - 1) * (COLUMNS - 2) };
+    int64_t rows[PAIRS + 1][COLUMNS] = {0}, point[COLUMNS];
+    Constraint constraints[PAIRS + 1];
+    unsigned count = 0;
+    for (int64_t i = 1; i < COLUMNS; i++) {
+        for (int64_t j = 1; j < COLUMNS; j++) {
+            if (i == j)
+                continue;
+            rows[count][0] = i == j + 1 ? -1 : 2 * ABS(i - j); /* each is 1 or 2 above the one before */
+            rows[count][i] = 1;
+            rows[count][j] = -1;
+            constraints[count] = (Constraint){rows[count], false};
+            count++;
+        }
+    }
+    Tableau *tableau = tableau_new();
+    g_assert_cmpint(solve_constraints(tableau, constraints, count, COLUMNS, point), ==, ANSWER_YES);
+    for (unsigned i = 2; i < COLUMNS; i++)
+        g_assert_true(point[i] - point[i - 1] == 1 || point[i] - point[i - 1] == 2);
+    rows[count][0] = 3; /* but the sixth is at most 3 above the first */
+    rows[count][1] = 1;
+    rows[count][6] = -1;
+    constraints[count] = (Constraint){rows[count], false};
+    g_assert_cmpint(solve_constraints(tableau, constraints, count + 1, COLUMNS, point), ==, ANSWER_NO);
+    tableau_free(tableau);
+}
+
+static void test_drafts(void)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Terms *terms = terms_new(arena);
+    Term *x = term_intern(terms, (Term){.kind = TERM_COUNTER, .low = -9, .high = 9}),
+         *test = term_at_most(terms, terms->no, x), *sums[100];
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+        sums[i] = term_plus(terms, x, (Wide)i + 1000);
+    unsigned count = terms->count;
+    for (int round = 0; round < 3; round++) {
+        g_autoptr(Arena) draft = arena_new();
+        terms_begin_draft(terms, draft);
+        g_assert_true(term_not(terms, test) == term_less(terms, x, terms->no));
+        for (Wide i = 0; i < 5000; i++)
+            g_assert_true(term_subtract(terms, term_plus(terms, x, i), x)->value == i);
+        terms_end_draft(terms, arena);
+        for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+            g_assert_true(sums[i] == term_plus(terms, x, (Wide)i + 1000));
+        g_assert_cmpuint(terms->count, ==, count);
+    }
+    terms_free(terms);
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     g_test_add_func("/solver/against-enumeration", test_against_enumeration);
     g_test_add_func("/solver/overflow-is-no-answer", test_overflow_is_no_answer);
+    g_test_add_func("/solver/large-systems", test_large_systems);
+    g_test_add_func("/solver/drafts", test_drafts);
     return g_test_run();
 }
