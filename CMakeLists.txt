@@ -54,12 +54,17 @@ foreach(part mlm fusion cli)
 endforeach()
 
 set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/loopjury.safetensors)
+set(tiny_model ${PROJECT_SOURCE_DIR}/mlm/tiny.safetensors)
 set_source_files_properties(mlm/shipped.c PROPERTIES
-  COMPILE_DEFINITIONS SHIPPED_MODEL="${shipped_model}" OBJECT_DEPENDS ${shipped_model})
+  COMPILE_DEFINITIONS "SHIPPED_MODEL=\"${shipped_model}\";TINY_MODEL=\"${tiny_model}\""
+  OBJECT_DEPENDS "${shipped_model};${tiny_model}")
+file(GLOB verilog_parts CONFIGURE_DEPENDS mlm/hardware/verilog/*.v)
+set_source_files_properties(mlm/hardware/package.c PROPERTIES
+  COMPILE_DEFINITIONS VERILOG_PARTS="${PROJECT_SOURCE_DIR}/mlm/hardware/verilog/" OBJECT_DEPENDS "${verilog_parts}")
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
-set_source_files_properties(mlm/bayes.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(mlm/bayes.c mlm/hardware/graph.c PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(kernels STATIC)
 function(add_kernels kind)

@@ -8,8 +8,10 @@ target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>"
   ORACLE_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/oracle" ORACLE_RUNTIME="$<TARGET_FILE:oracle_runtime>")
 add_dependencies(oracle loopjury oracle_runtime)
 
-add_executable(uncertainty uncertainty.c)
-target_link_libraries(uncertainty PRIVATE internals)
+foreach(name throughput uncertainty windows)
+  add_executable(${name} ${name}.c loops.c)
+  target_link_libraries(${name} PRIVATE internals)
+endforeach()
 
 add_executable(exercises exercises/main.c exercises/grammar.c expand.c)
 target_link_libraries(exercises PRIVATE PkgConfig::GLIB)

@@ -1,9 +1,8 @@
 /* What the model's uncertainty is worth on a corpus, and what skipping saves against dense sampling. */
+#include "bench/loops.h"
 #include "fusion/sheet.h"
 #include "fusion/statistics.h"
 #include "mlm/bayes.h"
-#include "mlm/normalise.h"
-#include "mlm/train/dataset.h"
 
 #include <locale.h>
 #include <time.h>
@@ -70,17 +69,12 @@ static void show_coverage(GString *out, GArray *guesses)
                            json_number(curves, "calibration.error"));
 }
 
-static char *measure(const Model *model, const Corpus *corpus)
+static char *measure(const Model *model, const GArray *samples)
 {
-    g_auto(Split) split = split_corpus(corpus, 1);
-    g_ptr_array_extend(split.training, split.validation, NULL, NULL);
-    g_autoptr(GArray) samples = encode_examples(model, split.training, NULL),
-                      guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
+    g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < samples->len; i++) {
         const Sample *sample = &g_array_index(samples, Sample, i);
-        if (sample->windows > 1)
-            continue;
         g_autoptr(GArray) ids = sample_as_voted(sample);
         g_ptr_array_add(rows, model_encode(model, ids, 0));
         Odds odds = sample_odds(model, rows->pdata[rows->len - 1], SAMPLING_SKIPPING);
@@ -106,16 +100,15 @@ int main(int count, char **arguments)
         context, "Measure the model's uncertainty on the distinct loops of corpora that fit one window.");
     g_option_context_add_main_entries(context, entries, NULL);
     bool is_parsed = g_option_context_parse(context, &count, &arguments, &error) && count > 1;
-    g_autoptr(Model) model = !is_parsed ? NULL : path ? model_read(path, &error) : model_shipped(&error);
-    g_autoptr(Corpus) corpus = model ? corpus_read((const char *const *)arguments + 1, &error) : NULL;
-    if (!corpus || corpus->variant != OUTLINE_VARIANT || model->settings.variant != OUTLINE_VARIANT ||
-        model->settings.features == 0) {
+    g_autoptr(Model) model = is_parsed ? model_named(path, &error) : NULL;
+    g_autoptr(GArray) samples = model ? read_loops(model, (const char *const *)arguments + 1, &error) : NULL;
+    if (!samples || model->settings.features == 0) {
         g_printerr("uncertainty: %s\n",
                    error ? error->message
                          : "it needs corpora and a Bayesian model, of variant 5; see --help");
         return 2;
     }
-    g_autofree char *text = measure(model, corpus);
+    g_autofree char *text = measure(model, samples);
     g_print("%s", text);
     return 0;
 }

@@ -59,7 +59,7 @@ typedef struct {
     bool writes_no_report;      /* so it takes no format and no model */
     bool has_shards;
     char *build, *config, *format, *model, *shard;
-    gboolean has_no_cache, has_no_model, whole_program, shows_notes;
+    gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes;
     loopjury_scanner *scanner;
     GPtrArray *sources;
     Omissions omissions;
@@ -90,6 +90,8 @@ bool output_is_usable(const char *path, const GPtrArray *sources);
 bool output_spares(const char *path, const char *input);
 /* To a file, all at once, or without a path to standard output. Says why if it cannot. */
 bool output_write(const char *path, const char *text);
+/* Files (name -> GString) in a folder, which is made if need be. After a failure, none of them is there. */
+bool output_write_folder(const char *path, GTree *files);
 bool output_write_bytes(const char *path, const char *bytes, size_t size);
 bool output_has_colour(const char *path);
 /* Tells the errors of the files' entries, and returns the exit status that they call for. */

@@ -116,6 +116,50 @@ bool output_write_bytes(const char *path, const char *bytes, size_t size)
     return is_written;
 }
 
+typedef enum { FILES_WRITE, FILES_MOVE, FILES_REMOVE } FileStep;
+
+static bool for_all_files(FileStep step, GTree *files, const char *draft, const char *path)
+{
+    bool is_good = true;
+    for (GTreeNode *node = g_tree_node_first(files); node && is_good; node = g_tree_node_next(node)) {
+        const GString *text = g_tree_node_value(node);
+        g_autofree char *from = g_build_filename(draft, g_tree_node_key(node), NULL),
+                        *to = g_build_filename(path, g_tree_node_key(node), NULL);
+        g_autoptr(GError) error = NULL;
+        if (step == FILES_REMOVE)
+            (void)g_unlink(from);
+        else if (step == FILES_MOVE)
+            is_good = g_rename(from, to) == 0 || !complain("%s: %s", to, g_strerror(errno));
+        else if (g_file_test(to, G_FILE_TEST_IS_DIR))
+            is_good = !complain("%s: cannot write there: it is a folder", to);
+        else
+            is_good = g_file_set_contents(from, text->str, (gssize)text->len, &error) ||
+                      !complain("%s: %s", to, error->message);
+    }
+    return is_good;
+}
+
+/* All files are written aside before any is moved to its place. */
+bool output_write_folder(const char *path, GTree *files)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    g_autofree char *draft = g_build_filename(path, ".loopjury-XXXXXX", NULL);
+    bool is_new = g_mkdir(path, ACCESSPERMS) == 0,
+         has_draft = (is_new || errno == EEXIST) && g_mkdtemp(draft);
+    if (!has_draft)
+        complain("%s: cannot write there: %s", path, g_strerror(errno));
+    bool is_written = has_draft && for_all_files(FILES_WRITE, files, draft, path) &&
+                      for_all_files(FILES_MOVE, files, draft, path);
+    if (has_draft && for_all_files(FILES_REMOVE, files, draft, path))
+        (void)g_rmdir(draft);
+    if (is_new && !is_written)
+        (void)g_rmdir(path);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_written;
+}
+
 bool output_write(const char *path, const char *text)
 {
     return output_write_bytes(path, text, strlen(text));

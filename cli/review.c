@@ -2,6 +2,7 @@
 #include "cli/cache.h"
 #include "cli/cli.h"
 #include "fusion/shard.h"
+#include "mlm/hardware/graph.h"
 
 /* An explanation costs a pass of the model for each token, so a page has only about so many unasked. */
 enum { PAGE_EXPLANATIONS = 200 };
@@ -26,7 +27,10 @@ bool review_parse(Review *review, char **arguments, const char *summary, const G
     };
     const GOptionEntry reporting[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &review->format, choices, "FORMAT"},
-        {"model", 0, 0, G_OPTION_ARG_FILENAME, &review->model, "Use this model, not the shipped one", "FILE"},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &review->model,
+         "Use this model, or tiny: the shipped one-bit model", "FILE"},
+        {"integer", 0, 0, G_OPTION_ARG_NONE, &review->is_integer,
+         "Run the model as the integer graph of `export --verilog`", NULL},
         {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &review->has_no_model, "Let only the prover vote", NULL},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &review->has_no_cache,
          "Neither use nor keep results of other runs", NULL},
@@ -44,8 +48,9 @@ bool review_parse(Review *review, char **arguments, const char *summary, const G
         return false;
     if (!format_exists(review->format, review->formats))
         *status = STATUS_TROUBLE;
-    else if (review->model && review->has_no_model)
-        *status = complain_of_usage("--model and --no-mlm exclude each other");
+    else if ((review->model || review->is_integer) && review->has_no_model)
+        *status = complain_of_usage(review->model ? "--model and --no-mlm exclude each other"
+                                                  : "--integer and --no-mlm exclude each other");
     return *status == STATUS_DONE;
 }
 
@@ -70,7 +75,9 @@ bool review_prepare(Review *review)
         loopjury_scanner_new(options, review->model, (const char *const *)arguments->flags, &fault);
     if (!review->scanner)
         return refuse(fault);
-    bool has_config = config_read(&review->scanner->config, review->config, &error);
+    if (review->is_integer)
+        review->scanner->model->graph = graph_new(review->scanner->model, &error);
+    bool has_config = !error && config_read(&review->scanner->config, review->config, &error);
     g_autoptr(GPtrArray) commands = has_config && review->build ? database_read(review->build, &error) : NULL;
     if (error)
         return refuse(error->message);

@@ -16,9 +16,7 @@ loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
                                        const char *const *compiler_flags, char **error)
 {
     g_autoptr(GError) failure = NULL;
-    Model *model = options & LOOPJURY_NO_MLM ? NULL
-                   : model_path              ? model_read(model_path, &failure)
-                                             : model_shipped(&failure);
+    Model *model = options & LOOPJURY_NO_MLM ? NULL : model_named(model_path, &failure);
     if (error)
         *error = failure ? g_utf8_make_valid(failure->message, -1) : NULL;
     if (failure)
@@ -46,10 +44,10 @@ char *scanner_digest(const loopjury_scanner *scanner)
     char *const *lists[] = {scanner->flags, config->excluded, config->disabled, config->pure, config->flags};
     g_autofree char *parser = parser_version();
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, LOOPJURY_VERSION " %s %s %d%d%d%d %u", parser,
-                    scanner->model ? scanner->model->checksum : "", scanner->whole_program,
-                    scanner->only_directed, scanner->skips_verdicts, config->assumes_no_alias,
-                    scanner->explained);
+    g_string_printf(
+        text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser, scanner->model ? scanner->model->checksum : "",
+        scanner->model && scanner->model->graph ? " integer" : "", scanner->whole_program,
+        scanner->only_directed, scanner->skips_verdicts, config->assumes_no_alias, scanner->explained);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char *const *item = lists[i]; item && *item; item++)
             g_string_append_printf(text, "%c%zu%s", 0, i, *item);

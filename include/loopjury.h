@@ -26,8 +26,9 @@ enum {
 
 const char *loopjury_version(void);
 
-/* `model_path` is NULL for the shipped model. `compiler_flags` is NULL, or ends with NULL. If the model
- * cannot be read, this returns NULL and, unless `error` is NULL, stores a message there. */
+/* `model_path` is NULL for the shipped model, and "tiny" for the binarised one. `compiler_flags` is NULL, or
+ * ends with NULL. If the model cannot be read, this returns NULL and, unless `error` is NULL, stores a
+ * message there. */
 loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
                                        const char *const *compiler_flags, char **error);
 void loopjury_scanner_delete(loopjury_scanner *scanner);

@@ -117,7 +117,7 @@ static size_t sample_layer(const Layer *layer, unsigned number, unsigned sample,
 Odds sample_odds(const Model *model, const float *row, Sampling sampling)
 {
     unsigned features = model->settings.features, units = features / FEATURES_PER_UNIT;
-    if (features == 0)
+    if (features == 0 || model->graph)
         return (Odds){model_logit(model, row, WORD_PARALLEL) - model_logit(model, row, WORD_EMPTY), 0, 0};
     float *inputs =
         affine(row, bayes_tensor(model, TENSOR_FEATURE), bayes_tensor(model, TENSOR_FEATURE_BIAS));

@@ -17,7 +17,7 @@ typedef struct {
     size_t multiplications; /* by weights of the Bayesian layers */
 } Odds;
 
-/* Without Bayesian layers, these are the output layer's own log-odds. */
+/* Without Bayesian layers, these are the output layer's own log-odds. A graph draws no samples. */
 Odds sample_odds(const Model *model, const float *row, Sampling sampling);
 
 /* Both are calibrated. The uncertainty is the probability of the other answer, two deviations from the mean.

@@ -90,6 +90,8 @@ typedef struct {
 
 } ModelTensor;
 
+typedef struct Graph Graph;
+
 typedef struct Model {
     Settings settings;
     GPtrArray *vocabulary; /* text */
@@ -97,6 +99,7 @@ typedef struct Model {
     ModelTensor *tensors;
     unsigned tensor_count;
     char *checksum; /* of the file that it was read from, or NULL */
+    Graph *graph;   /* if it is set, it runs in place of the floats */
 } Model;
 
 /* model.c */
@@ -116,7 +119,8 @@ const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned whi
 bool is_layer_matrix(const Model *model, unsigned tensor);
 const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
-/* The last layer's normalised row, `width` values, for the token at `label`. */
+/* The last layer's normalised row, `width` values, for the token at `label`; from a graph, each word's score.
+ */
 float *model_encode(const Model *model, const GArray *ids, unsigned label);
 float model_logit(const Model *model, const float *row, unsigned word);
 void model_round(Model *model); /* the matrices of its layers, to 8 bits */
@@ -135,11 +139,14 @@ void signs_free(Signs *signs);
 /* safetensors.c */
 Model *model_read(const char *path, GError **error);
 Model *model_parse(const unsigned char *bytes, size_t size, GError **error);
+char *model_vocabulary_text(const Model *model); /* a JSON array */
 GString *model_bytes(const Model *model);
 bool model_write(const Model *model, const char *path, GError **error);
 
 /* shipped.c */
 Model *model_shipped(GError **error);
+/* The shipped one for NULL, the binarised one for "tiny", and else that of the file. */
+Model *model_named(const char *name, GError **error);
 
 G_END_DECLS
 

@@ -208,6 +208,13 @@ Model *model_read(const char *path, GError **error)
     return model;
 }
 
+char *model_vocabulary_text(const Model *model)
+{
+    g_autoptr(cJSON) words =
+        cJSON_CreateStringArray((const char *const *)model->vocabulary->pdata, (int)model->vocabulary->len);
+    return cJSON_PrintUnformatted(words);
+}
+
 static void describe_model(cJSON *metadata, const Model *model)
 {
     cJSON_AddStringToObject(metadata, "format", FORMAT_NAME);
@@ -219,9 +226,7 @@ static void describe_model(cJSON *metadata, const Model *model)
     }
     if (model->settings.binary)
         cJSON_AddStringToObject(metadata, "binary", binary_names[model->settings.binary]);
-    g_autoptr(cJSON) words =
-        cJSON_CreateStringArray((const char *const *)model->vocabulary->pdata, (int)model->vocabulary->len);
-    g_autofree char *vocabulary = cJSON_PrintUnformatted(words), *checksum = checksum_of(model);
+    g_autofree char *vocabulary = model_vocabulary_text(model), *checksum = checksum_of(model);
     cJSON_AddStringToObject(metadata, "vocabulary", vocabulary);
     cJSON_AddStringToObject(metadata, "md5", checksum);
 }

@@ -238,7 +238,7 @@ static bool resume_or_begin(Training *training, GError **error)
 static Model *given_model(const TrainOptions *options, const Corpus *corpus, GError **error)
 {
     const char *name = options->start ? options->start : "the shipped model";
-    g_autoptr(Model) model = options->start ? model_read(options->start, error) : model_shipped(error);
+    g_autoptr(Model) model = model_named(options->start, error);
     if (!model)
         return NULL;
     if (model->settings.variant != corpus->variant) {
