@@ -15,6 +15,7 @@ typedef struct {
     float *input, *output; /* x0 and y0 */
     float *deviations;     /* S, in the rows that have been needed so far */
     bool *has_deviations;
+    unsigned *rows, row_count; /* those that a sample has to look at */
 } Layer;
 
 /* Standard normal numbers for one row of one sample: a stretch of a pool that never changes. */
@@ -59,14 +60,20 @@ static float *rectified(float *values, size_t count)
 }
 
 /* Takes over the input. The means are followed by their spreads and the bias. */
-static Layer layer_new(const ModelTensor *means, float *input)
+static Layer layer_new(const ModelTensor *means, float *input, float least_input)
 {
-    return (Layer){means,
+    Layer layer = {means,
                    means + 1,
                    input,
                    affine(input, means, means + 2),
                    g_new(float, tensor_size(means)),
-                   g_new0(bool, means->rows)};
+                   g_new0(bool, means->rows),
+                   g_new(unsigned, means->rows),
+                   0};
+    for (unsigned row = 0; row < means->rows; row++)
+        if (input[row] >= least_input)
+            layer.rows[layer.row_count++] = row;
+    return layer;
 }
 
 static void layer_clear(Layer *layer)
@@ -75,6 +82,7 @@ static void layer_clear(Layer *layer)
     g_free(layer->output);
     g_free(layer->deviations);
     g_free(layer->has_deviations);
+    g_free(layer->rows);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layer, layer_clear)
@@ -97,7 +105,8 @@ static size_t sample_layer(const Layer *layer, unsigned number, unsigned sample,
     size_t count = 0;
     for (size_t i = 0; i < means->columns; i++)
         output[i] = start[i];
-    for (unsigned row = 0; row < means->rows; row++) {
+    for (unsigned at = 0; at < layer->row_count; at++) {
+        unsigned row = layer->rows[at];
         float x = input[row], change = x - layer->input[row];
         if (sampling == SAMPLING_SKIPPING && fabsf(change) >= SMALL_CHANGE)
             count += add_row(output, means, row, change);
@@ -121,9 +130,11 @@ Odds sample_odds(const Model *model, const float *row, Sampling sampling)
         return (Odds){model_logit(model, row, WORD_PARALLEL) - model_logit(model, row, WORD_EMPTY), 0, 0};
     float *inputs =
         affine(row, bayes_tensor(model, TENSOR_FEATURE), bayes_tensor(model, TENSOR_FEATURE_BIAS));
-    g_auto(Layer) first = layer_new(bayes_tensor(model, TENSOR_UNIT_MEAN), rectified(inputs, features));
+    /* The first layer has the same input in every sample. */
+    g_auto(Layer) first = layer_new(bayes_tensor(model, TENSOR_UNIT_MEAN), rectified(inputs, features),
+                                    sampling == SAMPLING_SKIPPING ? SMALL_INPUT : 0);
     g_auto(Layer) last = layer_new(bayes_tensor(model, TENSOR_ODDS_MEAN),
-                                   rectified(g_memdup2(first.output, units * sizeof(float)), units));
+                                   rectified(g_memdup2(first.output, units * sizeof(float)), units), 0);
     size_t count = sampling == SAMPLING_DENSE ? 0 : tensor_size(first.means) + tensor_size(last.means);
     if (sampling == SAMPLING_NONE)
         return (Odds){last.output[0], 0, count};

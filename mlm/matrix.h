@@ -54,7 +54,7 @@ typedef void Exponential(Matrix scores, float scale, float *sums);
 
 /* The same as a Product with the columns of `right` from `first` on, by XNOR and population counts. */
 typedef void BitProduct(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first);
-/* A bit is set for each value from 0 up, once `binary` has changed the values. */
+/* A bit is set for each value from 0 up, after what `binary` makes of it. Dithering changes `x`. */
 typedef void Packing(Bits bits, Matrix x, Binary binary);
 struct Model;
 /* The forward pass, which leaves the label's row in `result`. */

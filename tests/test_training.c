@@ -32,6 +32,7 @@ static void check_against_libtorch(const Model *model)
     g_autoptr(GPtrArray) batches = plan_batches(samples, 2048, NULL);
     g_autoptr(Network) network = network_new(model, (Regime){.threads = 1, .samples = 1}, NULL);
     g_assert_cmpuint(samples->len, >, 30);
+    unsigned total = 0, close = 0, same = 0;
     for (unsigned i = 0; i < batches->len; i++) {
         const GPtrArray *rows = batches->pdata[i];
         g_auto(Batch) batch = batch_new(model, rows, MASK_LABELS, NULL);
@@ -42,16 +43,23 @@ static void check_against_libtorch(const Model *model)
             g_autoptr(GArray) ids = sample_as_voted(rows->pdata[position / batch.length]);
             g_autofree float *row = model_encode(model, ids, position % batch.length);
             double odds = sample_odds(model, row, SAMPLING_NONE).mean;
-            g_assert_cmpfloat_with_epsilon(probability(odds), probability(expected[j].odds), 1e-3);
-            g_assert_cmpfloat_with_epsilon(odds, expected[j].odds, 1e-2);
+            total++;
+            close += fabs(probability(odds) - probability(expected[j].odds)) < 1e-3 &&
+                     fabs(odds - expected[j].odds) < 1e-2;
+            same += (odds > 0) == (expected[j].odds > 0);
         }
     }
+    /* Where a value is all but 0, rounding decides its sign, and the rest of the pass follows from that. */
+    g_test_message("of %u, %u are close and %u give the same vote", total, close, same);
+    g_assert_cmpuint(close, >=, model->settings.binary ? total * 9 / 10 : total);
+    g_assert_cmpuint(same, >=, total * 98 / 100);
 }
 
 static void test_shipped_model(void)
 {
-    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(Model) model = model_shipped(NULL), tiny = model_named("tiny", NULL);
     check_against_libtorch(model);
+    check_against_libtorch(tiny);
 }
 
 static void write_corpus(void)
@@ -81,6 +89,30 @@ static void test_learns(void)
     run_ok("corpus --variant 4 -o programs set", "labelled");
     assert_run("train --from model -o further programs", 2,
                "it reads variant 5, and the corpus has variant 4");
+}
+
+static void test_binarised(void)
+{
+    write_corpus();
+    run_ok("train " SMALL "--layers 2 -o teacher", "wrote teacher");
+    for (Binary binary = BINARY_SIGN; binary < BINARY_KINDS; binary++) {
+        g_autofree char *command =
+            g_strdup_printf("train " SMALL "--from teacher --binary %s -o student", binary_names[binary]);
+        run_ok(command, "wrote student");
+        assert_run("scan --model student set", 0, "60 agree, 0 disagree");
+        g_autoptr(Model) model = model_read("student", NULL);
+        g_assert_cmpint(model->settings.binary, ==, binary);
+        check_against_libtorch(model);
+    }
+    assert_run("train --from student -o further corpus", 2, "student: a binarised model lacks the weights");
+    run_ok("train " SMALL "--binary sign -o unbroken", "wrote unbroken");
+    assert_run("scan --model unbroken set", 0, "60 agree, 0 disagree");
+    run_ok("train " SMALL "--binary sign -o resumed --stop-after 13", "stopped at step 13");
+    assert_run("train " SMALL "--binary delta -o resumed", 2, "other corpora or options");
+    run_ok("train " SMALL "--binary sign -o resumed", "resuming from step 13");
+    run_shell("cmp unbroken resumed");
+    run_ok("corpus --variant 4 -o programs set", "labelled");
+    assert_run("train --binary sign -o other programs", 2, "the shipped model: it reads variant 5");
 }
 
 static void test_paper_preset(void)
@@ -138,6 +170,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/training/shipped-model", test_shipped_model);
     tests_add("/training/learns", test_learns);
+    tests_add("/training/binarised", test_binarised);
     tests_add("/training/paper-preset", test_paper_preset);
     tests_add("/training/resumes", test_resumes);
     return g_test_run();

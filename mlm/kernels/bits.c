@@ -37,6 +37,18 @@ static inline Words byte_sums(Words x)
 #endif
 }
 
+/* The lanes of `x` from the second on, and then the first of `next`. */
+static inline Floats followed_by(Floats x, Floats next)
+{
+#if defined(__AVX512BW__)
+    return __builtin_shufflevector(x, next, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+#elif defined(__AVX2__)
+    return __builtin_shufflevector(x, next, 1, 2, 3, 4, 5, 6, 7, 8);
+#else
+    return __builtin_shufflevector(x, next, 1, 2, 3, 4);
+#endif
+}
+
 static inline float held(float value)
 {
     value = value < -1 ? -1 : value;
@@ -57,31 +69,28 @@ static void dither(Matrix x)
 }
 
 /* The last channel's neighbour is the first. */
-static void subtract_neighbours(Matrix x)
+static inline __attribute__((always_inline)) void pack_signs(Bits bits, Matrix x, bool subtracts)
 {
     for (size_t row = 0; row < x.rows; row++) {
-        float *values = &x.values[row * x.stride], first = values[0];
-        for (size_t i = 0; i + 1 < x.columns; i++)
-            values[i] -= values[i + 1];
-        values[x.columns - 1] -= first;
-    }
-}
-
-static void pack_signs(Bits bits, Matrix x)
-{
-    for (size_t row = 0; row < x.rows; row++) {
+        const float *values = &x.values[row * x.stride];
         uint32_t *words = &bits.values[row * bits.words];
         size_t column = 0;
         for (; column + WORD_BITS <= x.columns; column += WORD_BITS) {
             uint32_t negative = 0;
-            for (size_t i = 0; i < WORD_BITS; i += WIDTH)
-                negative |= negative_lanes(*vectors_at(x, row, column + i)) << i;
+            for (size_t i = column; i < column + WORD_BITS; i += WIDTH) {
+                Floats own = *vectors_at(x, row, i);
+                if (subtracts)
+                    own -= i + WIDTH < x.columns ? *vectors_at(x, row, i + 1)
+                                                 : followed_by(own, *vectors_at(x, row, 0));
+                negative |= negative_lanes(own) << (i - column);
+            }
             *words++ = ~negative;
         }
         if (column < x.columns)
             *words = UINT32_MAX;
         for (; column < x.columns; column++)
-            *words ^= (uint32_t)(x.values[row * x.stride + column] < 0) << column % WORD_BITS;
+            *words ^= (uint32_t)(values[column] < (subtracts ? values[(column + 1) % x.columns] : 0))
+                      << column % WORD_BITS;
     }
 }
 
@@ -89,16 +98,24 @@ void NAMED(binarise, KIND)(Bits bits, Matrix x, Binary binary)
 {
     if (binary == BINARY_DITHER)
         dither(x);
-    else if (binary == BINARY_DELTA)
-        subtract_neighbours(x);
-    pack_signs(bits, x);
+    if (binary == BINARY_DELTA)
+        pack_signs(bits, x, true);
+    else
+        pack_signs(bits, x, false);
 }
 
 /* Some words of some rows, split. */
 typedef struct {
-    int32_t nibbles[MOST_WORDS][2][BLOCK_ROWS];
+    int32_t nibbles[MOST_WORDS][BLOCK_ROWS][2];
     size_t first, count;
 } Strip;
+
+/* In each byte. The strip's bits are inverted, which makes XNOR of XOR. */
+static inline Words agreements(Words weights, const Strip *strip, size_t word, size_t row)
+{
+    return byte_counts((weights & NIBBLES) ^ strip->nibbles[word][row][0]) +
+           byte_counts((weights >> 4 & NIBBLES) ^ strip->nibbles[word][row][1]);
+}
 
 /* `rows` and `vectors` are constants at each call, so that the counts stay in registers. */
 static inline __attribute__((always_inline)) void set_block(Matrix sum, Matrix start, const Strip *strip,
@@ -106,18 +123,15 @@ static inline __attribute__((always_inline)) void set_block(Matrix sum, Matrix s
                                                             size_t rows, size_t vectors)
 {
     Words counts[BLOCK_ROWS * BLOCK_VECTORS];
+    const uint32_t *words = &right->words[strip->first * right->columns + first + column];
 #pragma GCC unroll 16
     for (size_t i = 0; i < rows * vectors; i++)
-        counts[i] = (Words){0};
-    for (size_t k = 0; k < strip->count; k++) {
-        const Words *words =
-            (const Words *)&right->words[(strip->first + k) * right->columns + first + column];
+        counts[i] = agreements(((const Words *)words)[i % vectors], strip, 0, i / vectors);
+    for (size_t k = 1; k < strip->count; k++) {
+        words += right->columns;
 #pragma GCC unroll 16
-        for (size_t i = 0; i < rows * vectors; i++) {
-            Words opposite = ~words[i % vectors];
-            counts[i] += byte_counts((opposite & NIBBLES) ^ strip->nibbles[k][0][i / vectors]) +
-                         byte_counts((opposite >> 4 & NIBBLES) ^ strip->nibbles[k][1][i / vectors]);
-        }
+        for (size_t i = 0; i < rows * vectors; i++)
+            counts[i] += agreements(((const Words *)words)[i % vectors], strip, k, i / vectors);
     }
     const Floats *factors = (const Floats *)&right->factors[first + column];
     Floats offsets[BLOCK_VECTORS];
@@ -140,9 +154,9 @@ set_rows(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first, 
         strip.count = left.words - strip.first < MOST_WORDS ? left.words - strip.first : MOST_WORDS;
         for (size_t k = 0; k < strip.count; k++) {
             for (size_t i = 0; i < rows; i++) {
-                uint32_t word = left.values[(row + i) * left.words + strip.first + k];
-                strip.nibbles[k][0][i] = (int32_t)(word & NIBBLES);
-                strip.nibbles[k][1][i] = (int32_t)(word >> 4 & NIBBLES);
+                uint32_t word = ~left.values[(row + i) * left.words + strip.first + k];
+                strip.nibbles[k][i][0] = (int32_t)(word & NIBBLES);
+                strip.nibbles[k][i][1] = (int32_t)(word >> 4 & NIBBLES);
             }
         }
         size_t column = 0;

@@ -218,7 +218,8 @@ torch::Tensor losses_of(const Network &network, const Batch &batch, const torch:
 }
 
 // How far the answers are from the teacher's, and the states in relation to their size.
-torch::Tensor distance_to_teacher(const Network &network, const Batch &batch, const Output &output)
+torch::Tensor distance_to_teacher(const Network &network, const Batch &batch, const Output &output,
+                                  double state_weight)
 {
     const Output taught = [&] {
         const torch::NoGradGuard no_gradients;
@@ -227,9 +228,9 @@ torch::Tensor distance_to_teacher(const Network &network, const Batch &batch, co
     const auto weights = upload(network, batch.weights, torch::kFloat);
     const auto losses = -(taught.logits.softmax(-1) * output.logits.log_softmax(-1)).sum(-1);
     auto distance = teacher_share * (losses * weights).sum() / weights.sum();
-    for (size_t i = 0; network.regime.follows_states && i < output.states.size(); i++)
+    for (size_t i = 0; state_weight > 0 && i < output.states.size(); i++)
         distance =
-            distance + torch::mse_loss(output.states[i], taught.states[i]) /
+            distance + state_weight * torch::mse_loss(output.states[i], taught.states[i]) /
                            (taught.states[i].square().mean() * static_cast<double>(output.states.size()));
     return distance;
 }
@@ -339,7 +340,8 @@ bool network_train(Network *network, const Batch *batch, Step step, double *loss
             tensor.mutable_grad().reset();
         ((network->teacher.weights.empty()
               ? mean
-              : (1 - teacher_share) * mean + distance_to_teacher(*network, *batch, output)) +
+              : (1 - teacher_share) * mean +
+                    distance_to_teacher(*network, *batch, output, step.state_weight)) +
          output.penalty)
             .backward();
         torch::nn::utils::clip_grad_norm_(network->weights, gradient_limit);

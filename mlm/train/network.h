@@ -31,12 +31,13 @@ typedef struct {
     bool uses_muon;       /* for the encoder's matrices; AdamW has the rest */
     double samples;       /* in the training set, against which the Bayesian layers' prior is weighed */
     const Model *teacher; /* with the same words, to distil; or NULL */
-    bool follows_states;  /* of the teacher's layers, as well as its answers */
+
 } Regime;
 
 typedef struct {
     double rate;
-    double hardness; /* of a binarised encoder: at 0 its weights and inputs are floats, and at 1 bits */
+    double hardness;     /* of a binarised encoder: at 0 its weights and inputs are floats, and at 1 bits */
+    double state_weight; /* of the distance to the teacher's layers; 0 if those have other shapes */
     uint32_t seed;
 } Step;
 

@@ -12,6 +12,7 @@
 
 #define WARM_UP_SHARE 0.04
 #define HARDENING_SHARE 0.6
+#define GUIDED_STEPS 1500
 #define SMOOTHING 0.02
 #define FIRST_SPREAD (-4.0F)
 
@@ -23,6 +24,7 @@ typedef enum { RANDOM_WEIGHTS, RANDOM_ORDER, RANDOM_MASKS, RANDOM_HELD_OUT } Pur
 typedef struct {
     const TrainOptions *options;
     Model *model;
+    const Model *teacher; /* or NULL */
     Network *network;
     GArray *training, *validation; /* Sample */
     const char *checkpoint;
@@ -97,6 +99,14 @@ static double rate_now(const Training *training)
 static double hardness_now(const Training *training)
 {
     return MIN(1, (double)(training->progress.step + 1) / (HARDENING_SHARE * (double)total_steps(training)));
+}
+
+/* The teacher's states guide the first steps. Later the few bits are better spent on the answers. */
+static double state_weight_now(const Training *training)
+{
+    bool is_alike =
+        training->teacher && has_same_shape(&training->model->settings, &training->teacher->settings);
+    return is_alike ? MIN(1, pow(GUIDED_STEPS / (double)(training->progress.step + 1), 2)) : 0;
 }
 
 static void show_progress(Training *training)
@@ -179,7 +189,7 @@ static bool take_step(Training *training, const GPtrArray *samples, GError **err
     g_auto(Batch) batch = batch_new(training->model, samples,
                                     training->options->follows_paper ? MASK_PAPER : MASK_MIXED, random);
     double loss = training->loss;
-    Step step = {rate_now(training), hardness_now(training), g_rand_int(random)};
+    Step step = {rate_now(training), hardness_now(training), state_weight_now(training), g_rand_int(random)};
     if (batch.positions->len > 0 && !network_train(training->network, &batch, step, &loss, error))
         return false;
     training->progress.step++;
@@ -297,11 +307,8 @@ bool train_model(const TrainOptions *options, GError **error)
             "training needs labelled loops that fit the window, from at least two different programs");
         return false;
     }
-    g_autoptr(Network) network =
-        network_new(model,
-                    (Regime){(unsigned)options->threads, !options->follows_paper, samples->len, given,
-                             given && has_same_shape(&model->settings, &given->settings)},
-                    error);
+    g_autoptr(Network) network = network_new(
+        model, (Regime){(unsigned)options->threads, !options->follows_paper, samples->len, given}, error);
     if (!network)
         return false;
     g_autoptr(GPtrArray) batches = plan_batches(samples, (unsigned)options->batch_tokens, NULL);
@@ -313,6 +320,7 @@ bool train_model(const TrainOptions *options, GError **error)
                split.validation->len, network_device(network));
     Training training = {.options = options,
                          .model = model,
+                         .teacher = given,
                          .network = network,
                          .training = samples,
                          .validation = held_out,
