@@ -180,12 +180,29 @@ static void walk_after(Walk *walk, const Node *node)
         walk_after(walk, parent);
 }
 
-const Node *reader_after(const Node *statement, const Variable *variable, bool is_sure)
+const Node *sure_reader_after(const Node *statement, const Variable *variable)
 {
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {variable, ended, labels, NULL, true, is_sure, NULL};
+    Walk walk = {variable, ended, labels, NULL, true, true, NULL};
     if (!variable->declaration || !node_contains(statement, variable->declaration))
         walk_after(&walk, statement);
+    return walk.reader;
+}
+
+const Node *reader_after(const Usage *usage, const Node *statement, const Variable *variable)
+{
+    GHashTable **dead_ends = &usage->variables[variable->index].dead_ends;
+    if ((variable->declaration && node_contains(statement, variable->declaration)) ||
+        (*dead_ends && g_hash_table_contains(*dead_ends, statement)))
+        return NULL;
+    g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    Walk walk = {variable, ended, labels, NULL, usage->obeys_directives, false, passed};
+    walk_after(&walk, statement);
+    for (unsigned i = 0; !walk.reader && i < passed->len; i++) {
+        *dead_ends = *dead_ends ? *dead_ends : arena_set(usage->arena);
+        g_hash_table_add(*dead_ends, passed->pdata[i]);
+    }
     return walk.reader;
 }
 
@@ -210,23 +227,5 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         (usage->variables[variable->index].is_exposed &&
          node_find(root, exposes_outside, &(Exposure){loop, variable})))
         return true;
-    if (variable->declaration && node_contains(loop, variable->declaration))
-        return false;
-    g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) passed = g_ptr_array_new();
-    GHashTable **dead_ends = &usage->variables[variable->index].dead_ends;
-    if (*dead_ends && g_hash_table_contains(*dead_ends, loop))
-        return false;
-    Walk walk = {.variable = variable,
-                 .ended = ended,
-                 .labels = labels,
-                 .obeys_directives = usage->obeys_directives,
-                 .passed = passed};
-    walk_after(&walk, loop);
-    for (unsigned i = 0; !walk.reader && i < passed->len; i++) {
-        *dead_ends = *dead_ends ? *dead_ends : arena_set(usage->arena);
-        g_hash_table_add(*dead_ends, passed->pdata[i]);
-    }
-    return walk.reader != NULL;
+    return reader_after(usage, loop, variable) != NULL;
 }

@@ -2,7 +2,7 @@
  * statements share their beginning. A disjunction is the negation of a conjunction. */
 #include "analysis/term.h"
 
-enum { MAX_SPLIT_PIECES = 4096, MAX_COMPARISONS = 20000 };
+enum { MAX_SPLIT_PIECES = 4096, MAX_COMPARISONS = 20000, SHORT_CHAIN = 32 };
 
 static Term *unary(Terms *terms, TermKind kind, Term *operand)
 {
@@ -82,9 +82,38 @@ Term *term_not(Terms *terms, Term *condition)
     return condition->negation;
 }
 
-/* Whether the chain has this conjunct, or begins with this chain. */
-static bool holds(const Term *chain, const Term *part)
+static const Term *last_part(const Term *chain)
 {
+    return chain->kind == TERM_AND ? chain->operands[1] : chain;
+}
+
+static bool is_indexed(const Terms *terms, const Term *part)
+{
+    return part->place < terms->chain->len && last_part(terms->chain->pdata[part->place]) == part;
+}
+
+/* Questions come in runs about one chain, or about chains with one beginning. */
+static void index_chain(Terms *terms, Term *chain)
+{
+    GPtrArray *known = terms->chain;
+    unsigned length = chain->length, shared = length;
+    g_ptr_array_set_size(known, (int)length);
+    for (; shared > 0 && known->pdata[shared - 1] != chain; chain = --shared > 0 ? chain->operands[0] : NULL)
+        known->pdata[shared - 1] = chain;
+    for (unsigned at = shared; at < length; at++) {
+        Term *part = (Term *)last_part(known->pdata[at]);
+        part->place = is_indexed(terms, part) ? MIN(part->place, at) : at;
+    }
+}
+
+/* Whether the chain has this conjunct, or begins with this chain. */
+static bool holds(Terms *terms, Term *chain, const Term *part)
+{
+    if (chain->length > SHORT_CHAIN) {
+        index_chain(terms, chain);
+        return is_indexed(terms, part) ||
+               (part->length <= chain->length && terms->chain->pdata[part->length - 1] == part);
+    }
     for (; chain->kind == TERM_AND; chain = chain->operands[0])
         if (chain == part || chain->operands[1] == part)
             return true;
@@ -109,7 +138,7 @@ static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
 {
     if (condition->kind == TERM_CONSTANT || known == terms->yes)
         return condition;
-    if (holds(known, condition))
+    if (holds(terms, known, condition))
         return terms->yes;
     if (condition->kind == TERM_AND) {
         Term *last = given(terms, condition->operands[1], known, levels);
@@ -120,7 +149,7 @@ static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
     }
     if (levels > 0 && condition->kind == TERM_NOT && condition->operands[0]->kind == TERM_AND)
         return term_not(terms, given(terms, condition->operands[0], known, levels - 1));
-    return holds(known, term_not(terms, condition)) ? terms->no : condition;
+    return holds(terms, known, term_not(terms, condition)) ? terms->no : condition;
 }
 
 Term *term_given(Terms *terms, Term *condition, Term *known)
@@ -148,9 +177,10 @@ bool term_is_natural(Terms *terms, Term *term, Term *known)
 GPtrArray *term_conjuncts(Term *condition)
 {
     GPtrArray *parts = g_ptr_array_new();
+    g_ptr_array_set_size(parts, (int)condition->length);
     for (; condition->kind == TERM_AND; condition = condition->operands[0])
-        g_ptr_array_insert(parts, 0, condition->operands[1]);
-    g_ptr_array_insert(parts, 0, condition);
+        parts->pdata[condition->length - 1] = condition->operands[1];
+    parts->pdata[0] = condition;
     return parts;
 }
 
@@ -161,7 +191,7 @@ Term *term_or(Terms *terms, Term *left, Term *right)
     g_autoptr(GPtrArray) parts = term_conjuncts(left);
     Term *common = terms->yes;
     for (unsigned i = 0; i < parts->len; i++)
-        if (holds(right, parts->pdata[i]))
+        if (holds(terms, right, parts->pdata[i]))
             common = append(terms, common, parts->pdata[i]);
     Term *neither = term_and(terms, term_not(terms, term_given(terms, left, common)),
                              term_not(terms, term_given(terms, right, common)));

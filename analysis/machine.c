@@ -24,6 +24,7 @@ Machine *machine_new(Usage *usage)
     machine->names = g_hash_table_new(NULL, NULL);
     machine->copies = g_hash_table_new(NULL, NULL);
     machine->firsts = g_hash_table_new(NULL, NULL);
+    machine->stretches = arena_set(arena);
     machine->retries = g_hash_table_new(NULL, NULL);
     return machine;
 }

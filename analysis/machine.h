@@ -208,12 +208,13 @@ struct Machine {
     Run *run;
     Term *guard;
     Store *log;
-    GPtrArray *trail;    /* Store: all of them, oldest first */
-    GArray *jumps;       /* Jump: those that have not landed yet */
-    GHashTable *globals; /* Variable or Node -> Object */
-    GHashTable *names;   /* Term -> the Node that first gave it */
-    GHashTable *copies;  /* Term -> where and when a record was read */
-    GHashTable *firsts;  /* Term -> what this local of the judged iteration was as its inner loop began */
+    GPtrArray *trail;      /* Store: all of them, oldest first */
+    GArray *jumps;         /* Jump: those that have not landed yet */
+    GHashTable *globals;   /* Variable or Node -> Object */
+    GHashTable *names;     /* Term -> the Node that first gave it */
+    GHashTable *copies;    /* Term -> where and when a record was read */
+    GHashTable *firsts;    /* Term -> what this local of the judged iteration was as its inner loop began */
+    GHashTable *stretches; /* Term -> stores that do not touch this address */
     Object *states[STATE_COUNT];
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */

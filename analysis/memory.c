@@ -1,7 +1,7 @@
 /* The log of stores, and the value that it gives a location. */
 #include "analysis/machine.h"
 
-enum { MAX_CHOICES = 12 };
+enum { MAX_CHOICES = 12, LONG_WALK = 16 };
 
 /* A look into memory as it stood at some time. */
 typedef struct {
@@ -131,10 +131,45 @@ static Term *value_at_head(Machine *machine, Lookup lookup)
     return value;
 }
 
+/* None of the stores from `from` on, and newer than `to`, touches the location. */
+typedef struct {
+    Location at;
+    Store *from, *to;
+} Stretch;
+
+static bool is_same_place(const Location *a, const Location *b)
+{
+    return a->base == b->base && a->size == b->size && a->low == b->low && a->high == b->high &&
+           a->type == b->type && a->is_punned == b->is_punned && a->is_bit_field == b->is_bit_field &&
+           a->is_everything == b->is_everything;
+}
+
+/* The first store from this one on that may touch the location. In a long function, each search would
+ * otherwise go through all stores before it. */
+static Store *skip_apart(Machine *machine, const Location *at, Store *from)
+{
+    Stretch *known = g_hash_table_lookup(machine->stretches, at->address);
+    bool is_known = known && is_same_place(&known->at, at);
+    Store *store = from;
+    while (store && !(is_known && store == known->from) &&
+           relation(machine, at, &store->at, is_within_target(machine, store->time)) == RELATION_APART)
+        store = store->older;
+    store = is_known && store == known->from ? known->to : store;
+    if (!machine->draft) {
+        known = known ? known : ARENA_NEW(machine->arena, Stretch, 1);
+        *known = (Stretch){*at, from, store};
+        g_hash_table_insert(machine->stretches, at->address, known);
+    }
+    return store;
+}
+
 static Term *look(Machine *machine, Lookup lookup)
 {
     Terms *terms = machine->terms;
-    for (;; lookup.store = lookup.store->older) {
+    for (unsigned steps = 0;; lookup.store = lookup.store->older) {
+        if (++steps == LONG_WALK && !lookup.when && lookup.store &&
+            !is_within_target(machine, lookup.store->time))
+            lookup.store = skip_apart(machine, &lookup.at, lookup.store);
         const Store *store = lookup.store;
         for (; lookup.run && (!store || store->time < lookup.run->time); lookup.run = lookup.run->outer)
             if (!crosses(machine, &lookup))

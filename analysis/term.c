@@ -20,6 +20,7 @@ Terms *terms_new(Arena *arena)
     terms->slots = g_new0(struct Slot, FIRST_SLOTS);
     terms->drafted = g_array_new(FALSE, FALSE, sizeof(struct Slot));
     terms->links = g_ptr_array_new();
+    terms->chain = g_ptr_array_new();
     terms->no = term_constant(terms, 0);
     terms->yes = term_constant(terms, 1);
     return terms;
@@ -30,6 +31,7 @@ void terms_free(Terms *terms)
     g_free(terms->slots);
     g_array_unref(terms->drafted);
     g_ptr_array_unref(terms->links);
+    g_ptr_array_unref(terms->chain);
 }
 
 void terms_begin_draft(Terms *terms, Arena *arena)
@@ -67,6 +69,7 @@ void terms_end_draft(Terms *terms, Arena *arena)
         memset(terms->links->pdata[i], 0, sizeof(void *));
     g_array_set_size(terms->drafted, 0);
     g_ptr_array_set_size(terms->links, 0);
+    g_ptr_array_set_size(terms->chain, 0);
     terms->arena = arena;
     terms->count = terms->lasting;
     terms->lasting = 0;

@@ -81,6 +81,7 @@ struct Term {
     bool is_bound;           /* a part of it is an atom that TERM_EXISTS binds */
     bool is_asked, is_never; /* what the solver found */
     unsigned id, visit;
+    unsigned place; /* in Terms.chain, if it is a part of that */
     /* Its latest result of term_rewrite, with that call's number; and of term_copy, by side, with the depth.
      */
     unsigned rewriting, copy_depths[2];
@@ -96,7 +97,8 @@ typedef struct {
     unsigned slot_count, count;
     Term *small[2 * SMALL_CONSTANTS];
     unsigned visit, rewriting;
-    Term *no, *yes; /* also 0 and 1 */
+    Term *no, *yes;   /* also 0 and 1 */
+    GPtrArray *chain; /* a long conjunction, and before it each of its beginnings */
     /* While there is a draft: */
     unsigned lasting; /* the number of older terms; else 0 */
     GArray *drafted;  /* struct Slot */

@@ -180,6 +180,29 @@ static void test_large_systems(void)
     tableau_free(tableau);
 }
 
+static void test_long_conjunctions(void)
+{
+    enum { TESTS = 90, CHAINS = 400 };
+    g_autoptr(Arena) arena = arena_new();
+    Terms *terms = terms_new(arena);
+    Term *tests[TESTS], *chains[CHAINS] = {terms->yes};
+    static bool has[CHAINS][TESTS];
+    for (unsigned i = 0; i < TESTS; i++)
+        tests[i] = term_truth(terms, term_intern(terms, (Term){.kind = TERM_OPAQUE, .value = i}));
+    for (int i = 1; i < CHAINS; i++) {
+        int before = g_test_rand_int_range(MAX(i - 3, 0), i), added = g_test_rand_int_range(0, TESTS),
+            asked = g_test_rand_int_range(0, i);
+        chains[i] = term_and(terms, chains[before], tests[added]);
+        for (int j = 0; j < TESTS; j++) {
+            has[i][j] = has[before][j] || j == added;
+            g_assert_true(term_given(terms, tests[j], chains[asked]) ==
+                          (has[asked][j] ? terms->yes : tests[j]));
+        }
+    }
+    g_assert_cmpuint(chains[CHAINS - 1]->length, >, 40);
+    terms_free(terms);
+}
+
 static void test_drafts(void)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -210,5 +233,6 @@ int main(int count, char **arguments)
     g_test_add_func("/solver/overflow-is-no-answer", test_overflow_is_no_answer);
     g_test_add_func("/solver/large-systems", test_large_systems);
     g_test_add_func("/solver/drafts", test_drafts);
+    g_test_add_func("/solver/long-conjunctions", test_long_conjunctions);
     return g_test_run();
 }

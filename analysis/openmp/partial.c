@@ -150,7 +150,7 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
         judge_uses(&merging, region ? region : hearing->directive->function->body);
     const char *name = merging.variable ? merging.variable->name : trial_text(trial, write->node);
     if (merging.worst == MERGE_WRONG &&
-        reader_after(merging.loop, merging.variable, true) == merging.culprit && !hearing->is_obscured &&
+        sure_reader_after(merging.loop, merging.variable) == merging.culprit && !hearing->is_obscured &&
         really_happens(trial, term_and(trial->terms, first_access(group, true)->guard,
                                        has_several_threads(hearing, false)))) {
         Flaw *flaw =
@@ -162,7 +162,7 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
         flaw->reason.at = flaw->reason.accesses[1] = trial_excerpt(trial, merging.culprit, false);
     } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
                !starts_neutral(hearing, group, reduction) ||
-               !reader_after(merging.loop, merging.variable, false)) {
+               !reader_after(trial->machine->usage, merging.loop, merging.variable)) {
         trial_assume(trial,
                      trial_printf(trial, "the threads' partial results in %s are combined afterwards", name));
     }

@@ -115,12 +115,13 @@ void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
     const Node *end = end_of_copy(hearing, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
         return;
-    const Node *reader = type_is_scalar(variable->type) ? reader_after(end, variable, true) : NULL;
+    bool may_be_read = reader_after(usage, end, variable) != NULL;
+    const Node *reader =
+        may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
     if (reader && !hearing->is_obscured && is_really_written(trial, group))
         record_lost_value(hearing, copy, group, reader);
     else if (!variable->is_thread_local &&
-             (reader_after(end, variable, false) ||
-              (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
+             (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
         trial_assume(trial,
                      trial_printf(trial, "nothing needs the value that the loop leaves in %s", copy->name));
 }
@@ -185,7 +186,8 @@ static bool is_collected(const Hearing *hearing, const Object *copy)
     const Node *loop = hearing->directive->statement, *end = end_of_copy(hearing, copy);
     if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
         return false;
-    const Node *reader = copy->variable ? reader_after(loop, copy->variable, false) : NULL;
+    const Node *reader =
+        copy->variable ? reader_after(hearing->trial->machine->usage, loop, copy->variable) : NULL;
     return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
            (!end && !variable_is_local(copy->variable));
 }
