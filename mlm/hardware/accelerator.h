@@ -22,7 +22,23 @@ uint64_t cycles_for(const Lanes *lanes, const Graph *graph, unsigned tokens);
 uint64_t add_images(GTree *files, const Graph *graph, const Lanes *lanes);
 uint64_t working_bits(const Graph *graph);
 
+#define TOP_MODULE "loopjury_accelerator"
+
+/* The two streams are AXI4-Stream, and a port's name ends in that of its signal. */
+typedef struct {
+    const char *name;
+    bool is_input;
+    unsigned bits;
+} Port;
+
+enum { PORTS = 11 };
+
+/* component.c */
+GString *component_description(const Model *model, GTree *files);
+
 /* package.c */
+extern const Port ports[PORTS];
+
 typedef struct {
     GTree *files; /* name -> GString */
     uint64_t fixed_bits;

@@ -1,9 +1,7 @@
-/* The files of an accelerator: the operators, a top module that sizes them, and an IP-XACT description. */
+/* The files of an accelerator: the operators, and a top module that sizes them. */
 #include "mlm/hardware/accelerator.h"
 
 #include <string.h>
-
-#define TOP "loopjury_accelerator"
 
 #define EMBEDDED(name)                                                                                       \
     __asm__(".pushsection .rodata\n.hidden verilog_" #name "\n.global verilog_" #name "\nverilog_" #name     \
@@ -21,12 +19,7 @@ static const struct {
     const char *name, *text;
 } modules[] = {MODULES(LISTED)};
 
-/* The two streams are AXI4-Stream, and a port's name ends in that of its signal. */
-static const struct {
-    const char *name;
-    bool is_input;
-    unsigned bits;
-} ports[] = {
+const Port ports[PORTS] = {
     {"clock", true, 1},          {"reset", true, 1},          {"tokens_tvalid", true, 1},
     {"tokens_tready", false, 1}, {"tokens_tdata", true, 16},  {"tokens_tuser", true, 1},
     {"tokens_tlast", true, 1},   {"scores_tvalid", false, 1}, {"scores_tready", true, 1},
@@ -73,95 +66,22 @@ static GString *top_module(const Model *model, const Graph *graph, const Lanes *
         "token.\n"
         "// Out: the scores of the ids from %u to %u, signed, with %u bits behind the point.\n"
         "// The vote is parallel if id %d has the highest. The reset is synchronous and active high.\n"
-        "module " TOP " #(\n    parameter FOLDER = \"./\"  // of the .mem files\n) (\n",
+        "module " TOP_MODULE " #(\n    parameter FOLDER = \"./\"  // of the .mem files\n) (\n",
         model->checksum, graph->settings.window, graph->first_word,
         graph->first_word + graph_last(graph)->columns - 1, graph->score_fraction, WORD_PARALLEL);
-    for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
+    for (size_t i = 0; i < PORTS; i++) {
         g_string_append(text, ports[i].is_input ? "    input " : "    output ");
         if (ports[i].bits > 1)
             g_string_append_printf(text, "[%u:0] ", ports[i].bits - 1);
-        g_string_append_printf(text, "%s%s\n", ports[i].name, i + 1 < G_N_ELEMENTS(ports) ? "," : "");
+        g_string_append_printf(text, "%s%s\n", ports[i].name, i + 1 < PORTS ? "," : "");
     }
     g_string_append(text, ");\n  loopjury_core #(\n");
     put_parameters(text, graph, lanes);
     g_string_append(text, "  ) core (\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(ports); i++)
+    for (size_t i = 0; i < PORTS; i++)
         g_string_append_printf(text, "      .%s(%s)%s\n", ports[i].name, ports[i].name,
-                               i + 1 < G_N_ELEMENTS(ports) ? "," : "");
+                               i + 1 < PORTS ? "," : "");
     return g_string_append(text, "  );\nendmodule\n");
-}
-
-static void put_stream(GString *text, const char *name, const char *mode)
-{
-    g_string_append_printf(
-        text,
-        "    <busInterface>\n      <name>%s</name>\n"
-        "      <busType vendor=\"amba.com\" library=\"AMBA4\" name=\"AXI4Stream\" version=\"r0p0_1\"/>\n"
-        "      <abstractionTypes><abstractionType>\n"
-        "        <abstractionRef vendor=\"amba.com\" library=\"AMBA4\" name=\"AXI4Stream_rtl\" "
-        "version=\"r0p0_1\"/>\n"
-        "        <portMaps>\n",
-        name);
-    for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
-        bool is_own = g_str_has_prefix(ports[i].name, name);
-        g_autofree char *signal = is_own ? g_ascii_strup(ports[i].name + strlen(name) + 1, -1) : NULL;
-        if (is_own || g_str_equal(ports[i].name, "clock"))
-            g_string_append_printf(text,
-                                   "          <portMap><logicalPort><name>%s</name></logicalPort>"
-                                   "<physicalPort><name>%s</name></physicalPort></portMap>\n",
-                                   is_own ? signal : "ACLK", ports[i].name);
-    }
-    g_string_append_printf(text,
-                           "        </portMaps>\n      </abstractionType></abstractionTypes>\n      <%s/>\n  "
-                           "  </busInterface>\n",
-                           mode);
-}
-
-static gboolean put_file(void *name, G_GNUC_UNUSED void *contents, void *text)
-{
-    g_string_append_printf(text, "      <file><name>%s</name><fileType>%s</fileType></file>\n",
-                           (const char *)name,
-                           g_str_has_suffix(name, ".v") ? "verilogSource-2001" : "unknown");
-    return FALSE;
-}
-
-/* IEEE 1685-2014 */
-static GString *description(const Model *model, GTree *files)
-{
-    GString *text =
-        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                     "<component xmlns=\"http://www.accellera.org/XMLSchema/IPXACT/1685-2014\">\n"
-                     "  <vendor>loopjury</vendor>\n  <library>models</library>\n  <name>" TOP "</name>\n"
-                     "  <version>" LOOPJURY_VERSION "</version>\n  <busInterfaces>\n");
-    put_stream(text, "tokens", "slave");
-    put_stream(text, "scores", "master");
-    g_string_append(text,
-                    "  </busInterfaces>\n  <model>\n"
-                    "    "
-                    "<views><view><name>rtl</name><componentInstantiationRef>verilog</"
-                    "componentInstantiationRef></view></views>\n"
-                    "    <instantiations><componentInstantiation>\n"
-                    "      <name>verilog</name>\n      <language>verilog</language>\n      <moduleName>" TOP
-                    "</moduleName>\n"
-                    "      <fileSetRef><localName>design</localName></fileSetRef>\n"
-                    "    </componentInstantiation></instantiations>\n    <ports>\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
-        g_string_append_printf(text, "      <port><name>%s</name><wire><direction>%s</direction>",
-                               ports[i].name, ports[i].is_input ? "in" : "out");
-        if (ports[i].bits > 1)
-            g_string_append_printf(text,
-                                   "<vectors><vector><left>%u</left><right>0</right></vector></vectors>",
-                                   ports[i].bits - 1);
-        g_string_append(text, "</wire></port>\n");
-    }
-    g_string_append(text,
-                    "    </ports>\n  </model>\n  <fileSets>\n    <fileSet>\n      <name>design</name>\n");
-    g_tree_foreach(files, put_file, text);
-    g_string_append_printf(text,
-                           "    </fileSet>\n  </fileSets>\n  <description>Scores the labels of a C loop, by "
-                           "the model %s</description>\n</component>\n",
-                           model->checksum);
-    return text;
 }
 
 static void free_text(void *text)
@@ -178,11 +98,11 @@ Package package_new(const Model *model, const Graph *graph, const Lanes *lanes)
 {
     GTree *files = g_tree_new_full(compare_names, NULL, NULL, free_text);
     Package package = {files, add_images(files, graph, lanes)};
-    g_tree_insert(files, TOP ".v", top_module(model, graph, lanes));
+    g_tree_insert(files, TOP_MODULE ".v", top_module(model, graph, lanes));
     for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
         /* The test bench, which comes last, is no part of the design. */
         if (i + 1 == G_N_ELEMENTS(modules))
-            g_tree_insert(files, "component.xml", description(model, files));
+            g_tree_insert(files, "component.xml", component_description(model, files));
         g_tree_insert(files, (void *)modules[i].name, g_string_new(modules[i].text));
     }
     g_autofree char *words = model_vocabulary_text(model);
