@@ -18,8 +18,8 @@ struct Network {
     Settings settings;
     Regime regime;
     torch::Device device;
-    std::vector<torch::Tensor>
-        weights; // as in Model.tensors, then the logarithms of a factor for each binarised column
+    // As in Model.tensors, then for each binarised matrix the logarithms of its columns' factors.
+    std::vector<torch::Tensor> weights;
     std::vector<unsigned> binarised; // the numbers of those matrices
     Encoder teacher;                 // without weights if there is none
 
@@ -338,12 +338,11 @@ bool network_train(Network *network, const Batch *batch, Step step, double *loss
         expect(std::isfinite(*loss), "the loss is no longer a number; try a lower --rate");
         for (auto &tensor : network->weights)
             tensor.mutable_grad().reset();
-        ((network->teacher.weights.empty()
-              ? mean
-              : (1 - teacher_share) * mean +
-                    distance_to_teacher(*network, *batch, output, step.state_weight)) +
-         output.penalty)
-            .backward();
+        auto objective = mean;
+        if (!network->teacher.weights.empty())
+            objective =
+                (1 - teacher_share) * mean + distance_to_teacher(*network, *batch, output, step.state_weight);
+        (objective + output.penalty).backward();
         torch::nn::utils::clip_grad_norm_(network->weights, gradient_limit);
         network->optimiser->param_groups()[0].options().set_lr(step.rate);
         network->optimiser->step();

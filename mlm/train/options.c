@@ -98,7 +98,6 @@ bool train_options_parse(TrainOptions *options, char **arguments, GError **error
         TrainOptions binary_preset = standard_preset;
         binary_preset.rate = BINARY_RATE;
         train_options_clear(options);
-
         parse_over(options, &binary_preset, arguments, &again, NULL);
     }
     options->settings.binary = options->binary ? binary_named(options->binary) : BINARY_NONE;

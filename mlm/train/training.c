@@ -95,7 +95,7 @@ static double rate_now(const Training *training)
                                           : MIN(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE)));
 }
 
-/* Floats turn into bits bit by bit, so that what the teacher knew is not lost at once. */
+/* Floats turn into bits gradually, so that what the teacher knew is not lost at once. */
 static double hardness_now(const Training *training)
 {
     return MIN(1, (double)(training->progress.step + 1) / (HARDENING_SHARE * (double)total_steps(training)));
