@@ -99,7 +99,7 @@ target_link_libraries(loopjury PRIVATE cli internals Threads::Threads)
 # Inlining across the prover's files saves an eighth of its time. The other programs link the plain code.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT LOOPJURY_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   target_compile_options(frontend PRIVATE -flto -ffat-lto-objects)
-  target_compile_options(analysis PRIVATE -flto -ffat-lto-objects)
+  target_compile_options(analysis PRIVATE -O3 -flto -ffat-lto-objects)
   target_link_options(loopjury PRIVATE -flto=auto)
   target_link_options(library PRIVATE -flto=auto)
   add_link_options(-fno-lto)

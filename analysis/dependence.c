@@ -296,26 +296,29 @@ bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
     return cases && cases->len > 0;
 }
 
-bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, size_t *at, Pair *pair)
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair)
 {
     static const struct {
         bool first_writes;
         Order order;
     } kinds[] = {{false, ORDER_BACKWARD}, {false, ORDER_FORWARD}, {true, ORDER_FORWARD}};
+    const Access *const *accesses = (const Access *const *)group->accesses->pdata;
     size_t count = group->accesses->len;
-    while (*at < G_N_ELEMENTS(kinds) * count * count) {
-        size_t kind = *at / (count * count);
-        *pair = (Pair){group->accesses->pdata[*at / count % count], group->accesses->pdata[*at % count],
-                       kinds[kind].order, trial->terms->yes};
-        if (pair->first->is_write != kinds[kind].first_writes || (skips_repeats && pair->first->is_repeat)) {
-            *at += count;
-            continue;
+    for (; at->kind < G_N_ELEMENTS(kinds); at->kind++, at->first = 0) {
+        for (; at->first < count; at->first++, at->second = 0) {
+            const Access *first = accesses[at->first];
+            if (first->is_write != kinds[at->kind].first_writes || (skips_repeats && first->is_repeat))
+                continue;
+            while (at->second < count) {
+                const Access *other = accesses[at->second++];
+                if (--trial->machine->fuel < 0)
+                    return false;
+                if (other->is_write && !(skips_repeats && other->is_repeat)) {
+                    *pair = (Pair){first, other, kinds[at->kind].order, trial->terms->yes};
+                    return true;
+                }
+            }
         }
-        ++*at;
-        if (--trial->machine->fuel < 0)
-            return false;
-        if (pair->second->is_write && !(skips_repeats && pair->second->is_repeat))
-            return true;
     }
     return false;
 }
@@ -328,7 +331,7 @@ GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
     for (unsigned i = 0; i < group->accesses->len; i++)
         is_sliced &= ((const Access *)group->accesses->pdata[i])->is_repeat ||
                      keep_to_slices(group->accesses->pdata[0], group->accesses->pdata[i]);
-    for (size_t at = 0; !is_sliced && pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
+    for (PairCursor at = {0}; !is_sliced && pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
         if (may_conflict(trial, &pair, false))
             g_array_append_val(pairs, pair);
     return pairs;

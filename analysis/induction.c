@@ -30,38 +30,54 @@ static void add_induction(Machine *machine, Plan *plan, const Location *at, Term
     g_ptr_array_add(plan->inductions, induction);
 }
 
-/* Guesses that save a pass: variables that the loop assigns change, and `i++` in its header counts. */
-static void add_guesses(Machine *machine, Plan *plan, const Node *loop, const Node *node, GHashTable *seen)
+static void find_targets(const Node *loop, const Node *node, GPtrArray *targets, GHashTable *seen)
 {
     const Variable *variable = node->kind == NODE_VARIABLE && node_is_target(node) ? node->variable : NULL;
     const Node *start = loop->children[LOOP_START], *declaration = variable ? variable->declaration : NULL;
     if (variable &&
-        (!declaration || !node_contains(loop, declaration) || (start && node_contains(start, declaration)))) {
+        (!declaration || !node_contains(loop, declaration) || (start && node_contains(start, declaration))) &&
+        g_hash_table_add(seen, (void *)variable))
+        g_ptr_array_add(targets, (void *)variable);
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->children[i] && node->children[i] != start)
+            find_targets(loop, node->children[i], targets, seen);
+}
+
+static LoopUse loop_use(const Machine *machine, const Node *loop)
+{
+    LoopUse *known = loop->loop ? &machine->usage->loops[loop->loop->index] : NULL;
+    if (known && known->targets)
+        return *known;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LoopUse use = {arena_list(known ? machine->usage->arena : machine->arena), leaving_jump(loop) != NULL};
+    find_targets(loop, loop, use.targets, seen);
+    if (known)
+        *known = use;
+    return use;
+}
+
+/* Guesses that save a pass: variables that the loop assigns change, and `i++` in its header counts. */
+Plan *plan_new(Machine *machine, const Node *loop)
+{
+    LoopUse use = loop_use(machine, loop);
+    const Node *step = loop->children[LOOP_STEP],
+               *counter = step && node_is_step(step) ? step->children[0] : NULL;
+    Plan *plan = ARENA_NEW(machine->arena, Plan, 1);
+    plan->writes = arena_list(machine->arena);
+    plan->inductions = arena_list(machine->arena);
+    plan->has_exits = use.has_exits;
+    for (unsigned i = 0; i < use.targets->len; i++) {
+        const Variable *variable = use.targets->pdata[i];
         Location at = location_of_object(machine, object_of_variable(machine, variable), variable->type);
-        if (g_hash_table_add(seen, (void *)variable))
-            g_ptr_array_add(plan->writes, arena_copy(machine->arena, &at, sizeof at));
-        const Node *step = node->parent;
-        if (step == loop->children[LOOP_STEP] && node_is_step(step) && at.type->kind == TYPE_INTEGER &&
-            can_be_induction(&at, machine_depth(machine) + 1))
+        g_ptr_array_add(plan->writes, arena_copy(machine->arena, &at, sizeof at));
+        if (counter && counter->kind == NODE_VARIABLE && counter->variable == variable &&
+            at.type->kind == TYPE_INTEGER && can_be_induction(&at, machine_depth(machine) + 1))
             add_induction(
                 machine, plan, &at,
                 term_constant(machine->terms,
                               step->op == OP_PRE_INCREMENT || step->op == OP_POST_INCREMENT ? 1 : -1),
                 false);
     }
-    for (unsigned i = 0; i < node->count; i++)
-        if (node->children[i] && node->children[i] != start)
-            add_guesses(machine, plan, loop, node->children[i], seen);
-}
-
-Plan *plan_new(Machine *machine, const Node *loop)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Plan *plan = ARENA_NEW(machine->arena, Plan, 1);
-    plan->writes = arena_list(machine->arena);
-    plan->inductions = arena_list(machine->arena);
-    plan->has_exits = leaving_jump(loop) != NULL;
-    add_guesses(machine, plan, loop, loop, seen);
     return plan;
 }
 

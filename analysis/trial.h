@@ -68,6 +68,10 @@ typedef struct {
     Term *also; /* a further condition on the first */
 } Pair;
 
+typedef struct {
+    unsigned kind, first, second;
+} PairCursor;
+
 /* judge.c */
 /* The machine stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
  */
@@ -124,8 +128,8 @@ Term *pair_distance(const Trial *trial, const Pair *pair);
 /* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);
 bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
-/* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as 0. */
-bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, size_t *at, Pair *pair);
+/* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as all 0. */
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair);
 /* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
 GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
 

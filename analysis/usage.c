@@ -192,6 +192,7 @@ Usage *usage_new(Arena *arena, const Program *program, bool whole_program)
     usage->arena = arena;
     usage->variables = ARENA_NEW(arena, VariableUse, program->variables->len);
     usage->functions = ARENA_NEW(arena, FunctionUse, program->functions->len);
+    usage->loops = ARENA_NEW(arena, LoopUse, program->loops->len);
     for (unsigned i = 0; i < program->functions->len; i++)
         usage->functions[i].callees = arena_list(arena);
     for (unsigned i = 0; i < program->top_level->len; i++) {

@@ -30,6 +30,11 @@ typedef struct {
 } FunctionUse;
 
 typedef struct {
+    GPtrArray *targets; /* Variable: those from outside that it assigns; NULL until it is needed */
+    bool has_exits;
+} LoopUse;
+
+typedef struct {
     const Program *program;
     Arena *arena;
     VariableUse *variables;
@@ -37,6 +42,7 @@ typedef struct {
     bool obeys_directives; /* in questions of liveness */
     bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
                      */
+    LoopUse *loops; /* by Loop.index */
 } Usage;
 
 /* usage.c */

@@ -86,7 +86,7 @@ static Reading read_loop(const Model *model, const Program *program, const Loop 
         least = odds;
         reading.row = row;
         reading.window = window;
-        if (i + 1 < windows->len && (odds < 0 || stops_at_doubt)) {
+        if (i + 1 < windows->len && (stops_at_doubt || (odds < 0 && is_sure(model, (Odds){.mean = odds})))) {
             Odds sampled = sample_odds(model, row, SAMPLING_SKIPPING);
             if (stops_at_doubt ? odds < 0 || !is_sure(model, sampled) : is_sure(model, sampled))
                 break;

@@ -11,7 +11,8 @@ GArray *find_rivals(const Hearing *hearing, const Group *group, Rivalry *rivalry
                                               directive_clause(hearing->directive, "ordered"));
     GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
-    for (size_t at = 0; rivals->len < MAX_RIVALS && next_pair(trial, group, skips_repeats, &at, &pair);) {
+    for (PairCursor at = {0};
+         rivals->len < MAX_RIVALS && next_pair(trial, group, skips_repeats, &at, &pair);) {
         Term *also = rivalry(hearing, &pair, true);
         if (also == trial->terms->no || (hearing->scope && !may_conflict(trial, &pair, false)))
             continue;
