@@ -37,10 +37,9 @@ Location location_at(Machine *machine, Term *address, const Type *type)
     if (location.is_named)
         location.address = term_subtract(machine->terms, address, name_marker(machine));
     location.base = address_base(location.address);
-    Difference offset =
-        location.address == location.base
-            ? (Difference){0}
-            : term_difference(location.address, location.base ? location.base : machine->terms->no);
+    Interval offset = !location.base ? (Interval){location.address->low, location.address->high}
+                      : location.address == location.base ? (Interval){0}
+                                                          : sum_interval(location.address, location.base);
     location.low = offset.low;
     location.high = location.size < 0 ? UNBOUNDED : offset.high + location.size;
     return location;

@@ -142,8 +142,8 @@ Difference term_difference(Term *left, Term *right)
     sum.count = parts.count;
     sum.operands = parts.monomials;
     sum.factors = parts.factors;
-    bound_sum(&sum);
-    return (Difference){sum.low, sum.high, parts.constant, sum_divisor(&sum)};
+    Interval interval = sum_interval(&sum, NULL);
+    return (Difference){interval.low, interval.high, parts.constant, sum_divisor(&sum)};
 }
 
 static Term *or_applied(Terms *terms, Term *result, Operator op, Term *left, Term *right)

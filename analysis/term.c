@@ -99,20 +99,24 @@ static Wide bound_product(Wide a, Wide b)
     return CLAMP(product, -UNBOUNDED, UNBOUNDED);
 }
 
-void bound_sum(Term *term)
+Interval sum_interval(const Term *sum, const Term *left_out)
 {
     bool has_low = true, has_high = true;
-    term->low = term->high = term->value;
-    for (unsigned i = 0; i < term->count; i++) {
-        Wide a = bound_product(term->factors[i], term->operands[i]->low);
-        Wide b = bound_product(term->factors[i], term->operands[i]->high);
-        has_low &= MIN(a, b) > -UNBOUNDED;
-        has_high &= MAX(a, b) < UNBOUNDED;
-        term->low += MIN(a, b);
-        term->high += MAX(a, b);
+    Wide low = sum->value, high = sum->value;
+    for (unsigned i = 0; i < sum->count; i++) {
+        const Term *part = sum->operands[i];
+        if (part == left_out)
+            continue;
+        bool rises = sum->factors[i] > 0;
+        Wide least = bound_product(sum->factors[i], rises ? part->low : part->high);
+        Wide most = bound_product(sum->factors[i], rises ? part->high : part->low);
+        has_low &= least > -UNBOUNDED;
+        has_high &= most < UNBOUNDED;
+        low += least;
+        high += most;
     }
-    term->low = has_low ? CLAMP(term->low, -UNBOUNDED, UNBOUNDED - 1) : -UNBOUNDED;
-    term->high = has_high ? CLAMP(term->high, 1 - UNBOUNDED, UNBOUNDED) : UNBOUNDED;
+    return (Interval){has_low ? CLAMP(low, -UNBOUNDED, UNBOUNDED - 1) : -UNBOUNDED,
+                      has_high ? CLAMP(high, 1 - UNBOUNDED, UNBOUNDED) : UNBOUNDED};
 }
 
 static void bound_monomial(Term *term)
@@ -132,7 +136,9 @@ static void set_interval(Term *term)
     if (term->kind == TERM_CONSTANT || term->kind == TERM_NAMED) {
         term->low = term->high = term->value;
     } else if (term->kind == TERM_SUM) {
-        bound_sum(term);
+        Interval interval = sum_interval(term, NULL);
+        term->low = interval.low;
+        term->high = interval.high;
     } else if (term->kind == TERM_PRODUCT) {
         bound_monomial(term);
     } else if (term_is_condition(term)) {

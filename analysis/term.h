@@ -130,8 +130,12 @@ static inline bool term_is_condition(const Term *term)
     return term->kind >= TERM_AT_LEAST_ZERO && term->kind <= TERM_EXISTS;
 }
 
-/* Sets the interval of a sum, which need not be in the table. */
-void bound_sum(Term *term);
+typedef struct {
+    Wide low, high;
+} Interval;
+
+/* Of a TERM_SUM, which need not be in the table, without one of its monomials or with all. */
+Interval sum_interval(const Term *sum, const Term *left_out);
 Wide type_lowest(const Type *type);
 Wide type_highest(const Type *type);
 
