@@ -35,7 +35,7 @@ plant() {
 plant "anti-dependences are ignored" dependence.c '{false, ORDER_FORWARD}' '{false, ORDER_BACKWARD}'
 plant "all pointers are apart" alias.c 'types_separate(machine, a, b) ||' 'true ||'
 plant "narrowing never wraps" operate.c 'return fits ? value' 'return true ? value'
-plant "no value outlives its loop" liveness.c 'return walk.reader != NULL;' 'return false;'
+plant "no value outlives its loop" liveness.c 'return reader_after(usage, loop, variable) != NULL;' 'return false;'
 plant "a guarded write covers any read" cover.c 'if (!cover->is_bound)' \
     'if (covering->is_proof) return terms->yes; if (!cover->is_bound)'
 plant "a reduction's running value may be used" reduction.c 'return MIN(answer, inside);' 'return answer;'
