@@ -105,9 +105,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT LOOPJURY_SANITIZE AND NOT CMAKE_BUIL
   add_link_options(-fno-lto)
 endif()
 
-
-
-
 if(LOOPJURY_TRAINER)
   add_subdirectory(mlm/train)
 endif()

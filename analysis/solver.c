@@ -26,7 +26,6 @@ struct Solver {
     Terms *terms;
     isl_ctx *context; /* NULL until it is needed */
     Shortcut *shortcut;
-
     long work;
 };
 
@@ -41,7 +40,6 @@ Solver *solver_new(Terms *terms)
 
 void solver_free(Solver *solver)
 {
-
     shortcut_free(solver->shortcut);
     if (solver->context)
         isl_ctx_free(solver->context);

@@ -34,7 +34,7 @@ for lanes in "${@:3}"; do
     simulate +windows=windows | diff expected - >&2
     head -n "${STALLED:-3}" windows >some
     simulate +windows=some +stalls=7 +verilator+rand+reset+2 | sed 's/ in .*//' | diff <(sed "s/ in .*//;${STALLED:-3}q" expected) - >&2
-        : >cells
+    : >cells
     [[ ${SYNTHESISE:-yes} == no ]] || quietly yosys -p 'read_verilog -defer loopjury_*.v;
         synth_xilinx -flatten -top loopjury_accelerator; check -assert; select -assert-none t:LD*; tee -o cells stat'
     awk -v lanes="$lanes" -v bits="$bits" '

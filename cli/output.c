@@ -97,6 +97,15 @@ static bool replace_file(const char *path, const char *bytes, size_t size)
            !complain("%s: %s", path, g_strerror(errno));
 }
 
+/* An interrupt waits until the temporary files are gone. Returns the mask to go back to. */
+static sigset_t block_signals(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
 bool output_write_bytes(const char *path, const char *bytes, size_t size)
 {
     if (!path)
@@ -107,10 +116,7 @@ bool output_write_bytes(const char *path, const char *bytes, size_t size)
         bool is_written = write_stream(stream, path, bytes, size);
         return stream && fclose(stream) == 0 && is_written;
     }
-    /* An interrupt waits until the temporary file is gone. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    sigset_t before = block_signals();
     bool is_written = replace_file(path, bytes, size);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return is_written;
@@ -142,9 +148,7 @@ static bool for_all_files(FileStep step, GTree *files, const char *draft, const 
 /* All files are written aside before any is moved to its place. */
 bool output_write_folder(const char *path, GTree *files)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    sigset_t before = block_signals();
     g_autofree char *draft = g_build_filename(path, ".loopjury-XXXXXX", NULL);
     bool is_new = g_mkdir(path, ACCESSPERMS) == 0,
          has_draft = (is_new || errno == EEXIST) && g_mkdtemp(draft);

@@ -8,7 +8,7 @@ _loopjury() {
         choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n '/--format=/{s/.*FORMAT//;s/,\| or / /g;p}')
     elif [[ $before == --fail-on ]]; then
         choices="error warning note"
-        elif [[ $before == --binary ]]; then
+    elif [[ $before == --binary ]]; then
         choices="sign dither delta"
     elif [[ $word == -* ]]; then
         choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p')

@@ -37,7 +37,7 @@ endif()
 if(NOT LOOPJURY_SANITIZE)
   add_test(NAME planted-faults COMMAND ${PROJECT_SOURCE_DIR}/bench/plant-faults.sh ${PROJECT_BINARY_DIR})
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
-    add_test(NAME benches COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benches.sh ${PROJECT_BINARY_DIR})
+  add_test(NAME benches COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benches.sh ${PROJECT_BINARY_DIR})
   add_test(NAME speed COMMAND ${PROJECT_SOURCE_DIR}/bench/speed.sh ${PROJECT_SOURCE_DIR}/docs/examples)
   set_tests_properties(speed PROPERTIES ENVIRONMENT "LOOPJURY=$<TARGET_FILE:loopjury>;RUNS=1"
     PASS_REGULAR_EXPRESSION "the floor.* 1.00 .*Polly" FAIL_REGULAR_EXPRESSION failed)

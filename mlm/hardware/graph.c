@@ -1,4 +1,4 @@
-/* The integer graph in software. Each function has a module of the same name. */
+/* The integer graph in software. Each operator has a Verilog module of its name. */
 #include "mlm/hardware/graph.h"
 
 #include <math.h>

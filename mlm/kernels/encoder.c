@@ -90,11 +90,9 @@ static Operand rows_of(Operand x, size_t top, size_t rows)
 static Operand normalised(const Pass *pass, Matrix result, Matrix x, unsigned layer, unsigned gain)
 {
     normalise_rows(result, x, layer_tensor(pass->model, layer, gain));
-    for (size_t row = 0; pass->bits && row < x.rows; row++) {
-        const float *restrict shifts =
-            shift_tensor(pass->model, layer,
-                         gain == TENSOR_FEED_GAIN ? TENSOR_FEED_SHIFT : TENSOR_ATTENTION_SHIFT)
-                ->values;
+    unsigned shift = gain == TENSOR_FEED_GAIN ? TENSOR_FEED_SHIFT : TENSOR_ATTENTION_SHIFT;
+    const float *restrict shifts = pass->bits ? shift_tensor(pass->model, layer, shift)->values : NULL;
+    for (size_t row = 0; shifts && row < x.rows; row++) {
         float *restrict values = row_of(result, row);
         for (size_t i = 0; i < x.columns; i++)
             values[i] += shifts[i];

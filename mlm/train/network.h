@@ -31,7 +31,6 @@ typedef struct {
     bool uses_muon;       /* for the encoder's matrices; AdamW has the rest */
     double samples;       /* in the training set, against which the Bayesian layers' prior is weighed */
     const Model *teacher; /* with the same words, to distil; or NULL */
-
 } Regime;
 
 typedef struct {
