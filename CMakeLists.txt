@@ -53,9 +53,9 @@ foreach(part mlm fusion cli)
   target_link_libraries(${part} PUBLIC PkgConfig::CJSON)
 endforeach()
 
-set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/loopjury.safetensors)
-set(tiny_model ${PROJECT_SOURCE_DIR}/mlm/tiny.safetensors)
-set_source_files_properties(mlm/shipped.c PROPERTIES
+set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/model/loopjury.safetensors)
+set(tiny_model ${PROJECT_SOURCE_DIR}/mlm/model/tiny.safetensors)
+set_source_files_properties(mlm/model/shipped.c PROPERTIES
   COMPILE_DEFINITIONS "SHIPPED_MODEL=\"${shipped_model}\";TINY_MODEL=\"${tiny_model}\""
   OBJECT_DEPENDS "${shipped_model};${tiny_model}")
 file(GLOB verilog_parts CONFIGURE_DEPENDS mlm/hardware/verilog/*.v)
@@ -64,7 +64,7 @@ set_source_files_properties(mlm/hardware/package.c PROPERTIES
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
-set_source_files_properties(mlm/bayes.c mlm/hardware/graph.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(mlm/infer/bayesian_head.c mlm/integer/graph.c PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(kernels STATIC)
 function(add_kernels kind)
@@ -79,11 +79,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   add_kernels(avx2 -mavx2 -mfma)
   add_kernels(avx512 -mavx512f -mavx512bw -mavx512vl -mfma)
 endif()
+target_sources(mlm PRIVATE mlm/kernels/dispatch.c)
 target_link_libraries(mlm PUBLIC kernels)
 
 # The programs and the tests link everything; the shared library shows only include/loopjury.h.
 add_library(internals STATIC mlm/train/options.c mlm/train/dataset.c mlm/train/batch.c mlm/train/calibrate.c
-  mlm/train/student.c)
+  mlm/train/distil.c)
 target_link_libraries(internals PUBLIC frontend analysis mlm fusion)
 
 add_library(library SHARED)

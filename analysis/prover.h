@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_PROVER_H
 #define ANALYSIS_PROVER_H
 
-#include "frontend/program.h"
+#include "frontend/ast/program.h"
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_PARALLEL, VERDICT_CONDITIONAL, VERDICT_SEQUENTIAL } VerdictKind;
 

@@ -1,6 +1,6 @@
 #include "bench/loops.h"
 
-#include "mlm/normalise.h"
+#include "mlm/tokens/normalise.h"
 
 GArray *read_loops(const Model *model, const char *const *corpora, GError **error)
 {

@@ -1,5 +1,5 @@
 /* The speed of each kernel beside libtorch and OpenBLAS, on one thread and the shipped model's shapes. */
-#include "mlm/matrix.h"
+#include "mlm/kernels/dispatch.h"
 #include "mlm/train/network.h"
 
 #include <cblas.h>

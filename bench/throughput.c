@@ -1,7 +1,7 @@
 /* Prints a model's loops a second, and the bytes and the nanoseconds a token of its encoder's linear layers.
  */
 #include "bench/loops.h"
-#include "mlm/bayes.h"
+#include "mlm/infer/bayesian_head.h"
 
 #include <time.h>
 

@@ -1,8 +1,8 @@
 /* What the model's uncertainty is worth on a corpus, and what skipping saves against dense sampling. */
 #include "bench/loops.h"
-#include "fusion/sheet.h"
-#include "fusion/statistics.h"
-#include "mlm/bayes.h"
+#include "fusion/io/table_writer.h"
+#include "fusion/report/statistics.h"
+#include "mlm/infer/bayesian_head.h"
 
 #include <locale.h>
 #include <time.h>

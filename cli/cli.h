@@ -2,7 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "fusion/report.h"
+#include "fusion/report/report.h"
 
 enum { STATUS_DONE = 0, STATUS_FOUND = 1, STATUS_TROUBLE = 2 };
 

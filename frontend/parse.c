@@ -1,7 +1,7 @@
 #include "frontend/parse.h"
 
-#include "frontend/reader.h"
-#include "frontend/spell.h"
+#include "frontend/ast/print.h"
+#include "frontend/clang/reader.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef FRONTEND_PARSE_H
 #define FRONTEND_PARSE_H
 
-#include "frontend/program.h"
+#include "frontend/ast/program.h"
 
 /* Reads `path` as C, with those of the NULL-terminated compiler flags that bear on its meaning.
  * Compile errors are listed in the Program; NULL means that the file could not be read at all. */

@@ -1,5 +1,5 @@
 /* The public C interface. */
-#include "fusion/report.h"
+#include "fusion/report/report.h"
 
 #include "frontend/parse.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_BROWSER_H
 #define TESTS_BROWSER_H
 
-#include "fusion/json.h"
+#include "fusion/io/json.h"
 
 typedef struct Browser Browser;
 

@@ -1,13 +1,13 @@
 /* libFuzzer's entry to each parser that is ours. LOOPJURY_PARSER names one, and the current folder holds what
  * tests/fuzz.sh puts there. */
-#include "frontend/grammar.h"
+#include "frontend/openmp/clause_table.h"
 #include "frontend/parse.h"
-#include "fusion/audit/claims.h"
-#include "fusion/gate.h"
-#include "fusion/report.h"
-#include "fusion/shard.h"
-#include "fusion/table.h"
-#include "mlm/corpus.h"
+#include "fusion/audit/compiler_remarks.h"
+#include "fusion/eval/label_table.h"
+#include "fusion/gate/gate.h"
+#include "fusion/report/report.h"
+#include "fusion/report/shard.h"
+#include "mlm/tokens/corpus.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>

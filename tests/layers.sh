@@ -16,7 +16,7 @@ forbid 'mlm/|fusion/|cli/' analysis
 forbid 'analysis/|fusion/|cli/' mlm
 forbid 'analysis/|mlm/|fusion/|cli/' frontend
 forbid 'cli/' fusion
-forbid 'clang-c/|frontend/reader' analysis mlm fusion cli
+forbid 'clang-c/|frontend/clang/reader' analysis mlm fusion cli
 forbid 'isl/' frontend mlm fusion cli
 forbid 'torch/' --exclude-dir=train frontend analysis mlm fusion cli
 exit "$status"

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
-#include "fusion/json.h"
+#include "fusion/io/json.h"
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* One-bit inputs and weights, against plain code. */
-#include "mlm/model.h"
+#include "mlm/model/model.h"
 #include "tests/support.h"
 
 #include <math.h>
@@ -129,7 +129,7 @@ static void test_tiny(void)
     write_text("a.c", "#include <stdio.h>\nvoid f(int n, double *restrict a) {\nfor (int i = 0; i < n; i++) "
                       "a[i] = 0;\nfor (int i = 0; i < n; i++) printf(\"%d\", i); }");
     assert_run("scan --model tiny a.c", 0, "2 agree, 0 disagree");
-    run_shell("loopjury export -o copy tiny; cmp copy '" SOURCE_ROOT "/mlm/tiny.safetensors';"
+    run_shell("loopjury export -o copy tiny; cmp copy '" SOURCE_ROOT "/mlm/model/tiny.safetensors';"
               "loopjury scan --format json --model tiny a.c >1; loopjury scan --format json --model copy a.c "
               ">2; cmp 1 2;"
               "loopjury scan --format json a.c >3; if cmp -s 1 3; then exit 1; fi");

@@ -1,5 +1,5 @@
 /* `loopjury eval`: its figures, its tables of labels, and its formats. */
-#include "fusion/statistics.h"
+#include "fusion/report/statistics.h"
 #include "tests/support.h"
 
 static void write_program(void)

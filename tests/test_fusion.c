@@ -1,6 +1,6 @@
 /* Outcomes, the summary and the text view, on votes that the test chooses. */
-#include "fusion/report.h"
-#include "fusion/statistics.h"
+#include "fusion/report/report.h"
+#include "fusion/report/statistics.h"
 #include "tests/support.h"
 
 static const Vote yes = {.is_parallel = true, .probability = 0.9}, no = {.probability = 0.2};

@@ -1,5 +1,5 @@
 /* Each kind of kernel that this processor can run, and 8-bit weights. */
-#include "mlm/model.h"
+#include "mlm/model/model.h"
 #include "tests/support.h"
 
 #include <math.h>
@@ -101,7 +101,7 @@ static void test_encoders(void)
 static void test_int8(void)
 {
     run_shell("loopjury export -o whole; cmp whole '" SOURCE_ROOT
-              "/mlm/loopjury.safetensors'; loopjury export --int8 -o small whole;"
+              "/mlm/model/loopjury.safetensors'; loopjury export --int8 -o small whole;"
               "test $((3 * $(wc -c <small))) -lt $(($(wc -c <whole) * 11 / 10)); loopjury export --int8 -o "
               "again small; cmp small again");
     g_autoptr(cJSON) exact =

@@ -1,11 +1,11 @@
 /* The model's file, its windows, and what its vote may depend on. */
-#include "fusion/report.h"
-#include "mlm/window.h"
+#include "fusion/report/report.h"
+#include "mlm/infer/window.h"
 #include "tests/support.h"
 
 #include <string.h>
 
-#define SHIPPED SOURCE_ROOT "/mlm/loopjury.safetensors"
+#define SHIPPED SOURCE_ROOT "/mlm/model/loopjury.safetensors"
 
 static cJSON *vote_on(const char *path, const char *source)
 {

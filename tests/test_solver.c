@@ -1,6 +1,6 @@
 /* The solver's shortcut, against trying every value. */
-#include "analysis/machine.h"
-#include "analysis/shortcut.h"
+#include "analysis/memory/state.h"
+#include "analysis/solver/case_split.h"
 
 enum { FREE = 3, UNKNOWNS = 5, REACH = 3, TRIALS = 6000 };
 

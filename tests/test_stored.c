@@ -1,5 +1,5 @@
 /* What users stored with an earlier version still opens. */
-#include "mlm/corpus.h"
+#include "mlm/tokens/corpus.h"
 #include "tests/support.h"
 
 static void check_votes(const char *merge, const char *scan)

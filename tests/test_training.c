@@ -1,5 +1,5 @@
 /* The trainer, and inference in C against libtorch. */
-#include "mlm/bayes.h"
+#include "mlm/infer/bayesian_head.h"
 #include "mlm/train/dataset.h"
 #include "mlm/train/options.h"
 #include "tests/support.h"

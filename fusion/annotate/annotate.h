@@ -2,8 +2,8 @@
 #ifndef FUSION_ANNOTATE_ANNOTATE_H
 #define FUSION_ANNOTATE_ANNOTATE_H
 
-#include "fusion/gate.h"
-#include "fusion/report.h"
+#include "fusion/gate/gate.h"
+#include "fusion/report/report.h"
 
 typedef struct {
     const loopjury_scanner *scanner;

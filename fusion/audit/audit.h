@@ -3,8 +3,8 @@
 #ifndef FUSION_AUDIT_AUDIT_H
 #define FUSION_AUDIT_AUDIT_H
 
-#include "fusion/audit/claims.h"
-#include "fusion/report.h"
+#include "fusion/audit/compiler_remarks.h"
+#include "fusion/report/report.h"
 
 /* shape.c: a LoopHook. The entries that an audit is made from need it. */
 void add_shape(cJSON *item, const Loop *loop, const Verdict *verdict);

@@ -1,7 +1,7 @@
 /* Which original a file of another tree, or of another machine, stands for. */
 #include "fusion/audit/audit.h"
 
-#include "fusion/paths.h"
+#include "fusion/io/paths.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* An audit for a reader, and as tables. */
 #include "fusion/audit/audit.h"
 
-#include "fusion/sheet.h"
+#include "fusion/io/table_writer.h"
 
 /* A ruling with its place: in an original, or for a stray one, where the tool has it. */
 typedef struct {

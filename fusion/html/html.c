@@ -2,7 +2,7 @@
  * data, and the page's policy lets nothing else run or load. */
 #include "fusion/html/html.h"
 
-#include "fusion/evaluation.h"
+#include "fusion/eval/evaluation.h"
 
 #include <string.h>
 

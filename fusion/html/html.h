@@ -2,7 +2,7 @@
 #ifndef FUSION_HTML_HTML_H
 #define FUSION_HTML_HTML_H
 
-#include "fusion/json.h"
+#include "fusion/io/json.h"
 
 /* `command` is the one that made the report. `evaluation` may be NULL. It reads the report's files. */
 char *report_as_html(const char *command, const cJSON *report, const cJSON *evaluation);

@@ -2,7 +2,7 @@
 #ifndef MLM_HARDWARE_ACCELERATOR_H
 #define MLM_HARDWARE_ACCELERATOR_H
 
-#include "mlm/hardware/graph.h"
+#include "mlm/integer/graph.h"
 
 /* How many values each operator takes in a cycle. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The forward pass. train/network.cpp is the same network on libtorch, and a test holds the two together. */
 #include "mlm/kernels/vectors.h"
-#include "mlm/model.h"
+#include "mlm/model/model.h"
 
 #include <math.h>
 #include <string.h>

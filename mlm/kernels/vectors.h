@@ -3,7 +3,7 @@
 #ifndef MLM_KERNELS_VECTORS_H
 #define MLM_KERNELS_VECTORS_H
 
-#include "mlm/matrix.h"
+#include "mlm/kernels/dispatch.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>

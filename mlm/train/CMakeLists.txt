@@ -10,7 +10,7 @@ if(NOT TORCH_INCLUDE_DIR OR NOT TORCH_CPU_LIBRARY OR NOT C10_LIBRARY OR NOT CXX_
 endif()
 
 enable_language(CXX)
-add_library(network STATIC network.cpp signs.cpp)
+add_library(network STATIC network.cpp binary_layers.cpp)
 target_include_directories(network SYSTEM PRIVATE ${TORCH_INCLUDE_DIR} ${TORCH_INCLUDE_DIR}/torch/csrc/api/include)
 target_link_libraries(network PUBLIC PkgConfig::GLIB ${TORCH_CPU_LIBRARY} ${C10_LIBRARY} stdc++)
 # A libtorch may bring a newer C++ library than the compiler's.

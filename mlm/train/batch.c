@@ -1,7 +1,7 @@
 /* Batches, and the masking of their tokens. */
 #include "mlm/train/dataset.h"
 
-#include "mlm/normalise.h"
+#include "mlm/tokens/normalise.h"
 
 /* Of the chosen tokens, 80% are masked, 10% replaced and 10% kept. */
 #define CHOSEN_SHARE 0.15

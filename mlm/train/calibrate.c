@@ -1,6 +1,6 @@
 /* Makes the probabilities mean what they say, and draws the line up to which a vote is confident. */
-#include "mlm/bayes.h"
-#include "mlm/normalise.h"
+#include "mlm/infer/bayesian_head.h"
+#include "mlm/tokens/normalise.h"
 #include "mlm/train/dataset.h"
 
 #include <math.h>

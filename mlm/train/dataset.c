@@ -1,7 +1,7 @@
 #include "mlm/train/dataset.h"
 
-#include "mlm/normalise.h"
-#include "mlm/window.h"
+#include "mlm/infer/window.h"
+#include "mlm/tokens/normalise.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MLM_TRAIN_DATASET_H
 #define MLM_TRAIN_DATASET_H
 
-#include "mlm/corpus.h"
+#include "mlm/tokens/corpus.h"
 #include "mlm/train/network.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "mlm/train/network.h"
 
-#include "mlm/train/signs.h"
+#include "mlm/train/binary_layers.h"
 
 #include <torch/torch.h>
 

@@ -2,7 +2,7 @@
 #ifndef MLM_TRAIN_NETWORK_H
 #define MLM_TRAIN_NETWORK_H
 
-#include "mlm/model.h"
+#include "mlm/model/model.h"
 
 #include <stdint.h>
 

@@ -3,7 +3,7 @@
 #ifndef MLM_TRAIN_OPTIONS_H
 #define MLM_TRAIN_OPTIONS_H
 
-#include "mlm/model.h"
+#include "mlm/model/model.h"
 
 typedef struct {
     Settings settings;  /* the variant is that of the corpus */

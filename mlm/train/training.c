@@ -3,7 +3,7 @@
 #include "mlm/train/training.h"
 
 #include "mlm/train/dataset.h"
-#include "mlm/train/student.h"
+#include "mlm/train/distil.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -1,0 +1,130 @@
+/* private, firstprivate and lastprivate (OpenMP 5.0, 2.19.4), by the flow of values. */
+#include "analysis/dependence/query.h"
+
+enum { MAX_FLOWS = 8 };
+
+/* Adds the pairs in which the read may get what another iteration wrote. True if it may get the first value.
+ */
+static bool add_flows(const Trial *trial, const Group *group, const Access *read, GArray *flows)
+{
+    Terms *terms = trial->terms;
+    Term *uncovered = is_uncovered(trial, group, read, true);
+    if (uncovered != terms->yes &&
+        is_impossible(trial, uncovered, term_and(terms, read->guard, read->bounds)))
+        return false;
+    for (Order order = ORDER_BACKWARD;; order = ORDER_FORWARD) {
+        for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
+            Pair pair = {read, group->accesses->pdata[i], order, uncovered};
+            if (pair.second->is_write && !pair.second->is_repeat && may_conflict(trial, &pair, false))
+                g_array_append_val(flows, pair);
+        }
+        if (order == ORDER_FORWARD)
+            return true;
+    }
+}
+
+bool find_flows(const Trial *trial, const Group *group, GArray *flows)
+{
+    bool needs_first = false;
+    for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
+        const Access *access = group->accesses->pdata[i];
+        /* A repeated read is covered at least as well as the first. */
+        if (!access->is_write && !access->is_repeat)
+            needs_first |= add_flows(trial, group, access, flows);
+    }
+    return needs_first;
+}
+
+static bool differs_by_iteration(const Term *term, const void *trial)
+{
+    unsigned depth = ((const Trial *)trial)->target.depth;
+    return term_is_leaf(term) && term->depth >= depth && (term->kind != TERM_COUNTER || term->depth == depth);
+}
+
+/* Whether the last iteration writes the bytes that this write does in any. */
+static bool is_rewritten(const Trial *trial, const Group *group, const Access *write, bool *is_conditional)
+{
+    Terms *terms = trial->terms;
+    if (term_find(terms, write->offset, differs_by_iteration, trial))
+        return false;
+    Term *every = term_given(terms, trial->run->guard, trial->run->entry), *uniform = terms->yes;
+    g_autoptr(GPtrArray) parts = term_conjuncts(term_given(terms, write->guard, every));
+    bool is_uniform = !write->event->is_partial;
+    for (unsigned i = 0; i < parts->len; i++) {
+        if (term_find(terms, parts->pdata[i], differs_by_iteration, trial))
+            is_uniform = false;
+        else
+            uniform = term_and(terms, uniform, parts->pdata[i]);
+    }
+    *is_conditional |= uniform != terms->yes;
+    if (is_uniform)
+        return true;
+    Event end = {.at = write->event->at, .run = trial->run, .order = G_MAXUINT};
+    Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
+    Term *uncovered = is_uncovered(trial, group, &last, true);
+    if (trial->run->is_exact && trial->run->last)
+        uncovered = term_and(terms, uncovered, term_equal(terms, trial->run->counter, trial->run->last));
+    return is_impossible(trial, uncovered, last.guard);
+}
+
+const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *has_condition)
+{
+    bool is_always_set = false;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        bool is_conditional = false;
+        if (!access->is_write || access->is_repeat)
+            continue;
+        if (!is_rewritten(trial, group, access, &is_conditional))
+            return access;
+        is_always_set |= !is_conditional && access->event->at.size == group->object->variable->type->size;
+    }
+    *has_condition = !is_always_set;
+    return NULL;
+}
+
+Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last)
+{
+    const Variable *variable = clause_variable(trial, group);
+    if (!variable)
+        return ANSWER_NO;
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Pair));
+    bool needs_first = find_flows(trial, group, found);
+    if (found->len > 0) {
+        *flows = g_steal_pointer(&found);
+        return ANSWER_NO;
+    }
+    /* An array that the loop only writes is its result, whether or not anything looks at it. */
+    bool is_result = !first_access(group, false) && variable->type->kind == TYPE_ARRAY,
+         is_conditional = false;
+    bool needs_last = is_result || is_live_after(trial->machine->usage, trial->loop, variable);
+    *last = needs_last ? write_that_may_be_last(trial, group, &is_conditional) : NULL;
+    if (*last)
+        return is_result ? ANSWER_NO : ANSWER_UNSURE;
+    if (!is_small(variable)) {
+        doubt_size(trial, variable);
+        return ANSWER_UNSURE;
+    }
+    /* Without an iteration, a last value is unspecified (2.19.4.5) unless it was copied in. */
+    if (needs_first || is_conditional || (needs_last && may_not_run(trial)))
+        trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
+    if (needs_last)
+        trial_add_clause(trial, CLAUSE_LASTPRIVATE, variable->name, NULL);
+    if (!needs_first && !needs_last)
+        trial_add_clause(trial, CLAUSE_PRIVATE, variable->name, NULL);
+    return ANSWER_YES;
+}
+
+/* Private copies live on the threads' stacks, as a variable-length array already does. */
+bool is_small(const Variable *variable)
+{
+    return variable->type->size < 0 ? variable_is_local(variable) : variable->type->size <= MAX_COPY_BYTES;
+}
+
+void doubt_size(Trial *trial, const Variable *variable)
+{
+    trial_doubt(trial, trial->loop, "too-large",
+                trial_printf(trial,
+                             "each thread would need its own copy of `%s`, which may not fit on its stack",
+                             variable->name));
+}

@@ -1,0 +1,227 @@
+/* From events to accesses, grouped by the pointer that they go through. */
+#include "analysis/dependence/query.h"
+
+const Access *first_access(const Group *group, bool is_write)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (((const Access *)group->accesses->pdata[i])->is_write == is_write)
+            return group->accesses->pdata[i];
+    return NULL;
+}
+
+bool is_iteration_local(const Trial *trial, const Term *base)
+{
+    return base_object(base) && base->depth >= trial->target.depth;
+}
+
+bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before)
+{
+    const GPtrArray *events = trial->target.events;
+    Location anytime = *at;
+    if (at->base)
+        anytime.address =
+            term_add(trial->terms, at->base, second(trial, location_offset(trial->machine, at)));
+    for (unsigned i = 0; i < MIN(events->len, before); i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_WRITE &&
+            relation(trial->machine, &anytime, &event->at, true) != RELATION_APART)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a pointer is the same in all iterations, or an entry of a table that the loop leaves alone. */
+static bool is_stable(const Trial *trial, Term *base)
+{
+    if (!base || base->depth < trial->target.depth)
+        return base != NULL;
+    if (base->kind != TERM_LOAD || !base->run)
+        return false;
+    if (g_hash_table_contains(trial->settled, base))
+        return true;
+    Location entry = location_at(trial->machine, base->operands[0], base->type);
+    return is_stable(trial, entry.base) && !is_written_in_loop(trial, &entry, G_MAXUINT) &&
+           g_hash_table_add(trial->settled, base);
+}
+
+/* Whether the first or last iteration of a loop breaks the bound for sure. Such code is undefined, but it
+ * runs as if the rows of its array were one, so the bound is not relied on. */
+static bool is_broken(const Trial *trial, const Event *event, Term *bound)
+{
+    Terms *terms = trial->terms;
+    bool is_kept = true;
+    if (event->run && g_hash_table_lookup(trial->settled, bound) == event->run)
+        return false;
+    for (const Run *run = event->run; run && bound->depth > 0; run = run->outer) {
+        Term *ends[] = {run->first, run->last};
+        for (size_t i = 0; i < G_N_ELEMENTS(ends) && run->depth <= bound->depth; i++) {
+            Term *there = ends[i] ? term_replace(terms, bound, run->counter, ends[i]) : bound;
+            if (there == terms->no && term_replace(terms, event->guard, run->counter, ends[i]) != terms->no)
+                return true;
+            is_kept &= there != terms->no;
+        }
+    }
+    if (is_kept && bound != terms->no)
+        g_hash_table_insert(trial->settled, bound, (void *)event->run);
+    return bound == terms->no;
+}
+
+static void add_bounds(const Trial *trial, Access *access, const Subscript *subscript)
+{
+    Terms *terms = trial->terms;
+    for (; subscript; subscript = subscript->outer) {
+        if (!subscript->extent)
+            continue;
+        Term *sides[] = {term_at_most(terms, terms->no, subscript->index),
+                         term_less(terms, subscript->index, subscript->extent)};
+        for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+            if (sides[i] != terms->yes && is_broken(trial, access->event, sides[i]))
+                access->is_in_bounds = false;
+            else
+                access->bounds = term_and(terms, access->bounds, sides[i]);
+        }
+    }
+}
+
+static void add_argument_bounds(const Trial *trial, Access *access, const GPtrArray *subscripts)
+{
+    for (unsigned i = 0; subscripts && i < subscripts->len; i++)
+        add_bounds(trial, access, subscripts->pdata[i]);
+}
+
+static void complete_access(const Trial *trial, Access *access)
+{
+    const Event *event = access->event;
+    access->guard = term_given(trial->terms, event->guard, trial->run->entry);
+    access->bounds = trial->terms->yes;
+    access->is_in_bounds = true;
+    add_bounds(trial, access, event->at.subscripts);
+    add_argument_bounds(trial, access, event->subscripts);
+    for (const Frame *frame = event->frame; frame != trial->target.frame; frame = frame->caller)
+        add_argument_bounds(trial, access, frame->subscripts);
+}
+
+static bool repeats(const Access *a, const Access *b)
+{
+    const Event *x = a->event, *y = b->event;
+    return x->at.address == y->at.address && x->kind == y->kind && x->guard == y->guard &&
+           x->at.size == y->at.size && x->at.type == y->at.type && x->at.is_punned == y->at.is_punned &&
+           a->bounds == b->bounds && x->standing.scope == y->standing.scope &&
+           x->standing.holds == y->standing.holds && x->standing.barriers == y->standing.barriers &&
+           x->standing.last_barrier == y->standing.last_barrier;
+}
+
+static void complete_group(const Trial *trial, Group *group)
+{
+    bool is_judged = (group->is_written && !is_iteration_local(trial, group->base)) ||
+                     (group->object && group->object->owner);
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        Access *access = group->accesses->pdata[i];
+        if (is_judged)
+            complete_access(trial, access);
+        for (unsigned j = 0; j < distinct->len && !access->is_repeat; j++)
+            access->is_repeat = repeats(access, distinct->pdata[j]);
+        if (access->is_repeat)
+            continue;
+        access->slice = is_judged && group->is_written ? access_slice(trial, access) : NULL;
+        g_ptr_array_add(distinct, access);
+        Term *base = access->event->at.base;
+        group->has_rows |=
+            !group->object && base && (base != group->base || base->depth >= trial->target.depth);
+        group->is_unstable |= !group->object && !is_stable(trial, base);
+    }
+}
+
+/* Pointers that may come from one entry of a table go together. */
+static bool belongs(const Trial *trial, const Group *group, Term *base)
+{
+    for (unsigned i = 0; i < group->accesses->len && base && base->kind == TERM_LOAD && group->base &&
+                         group->base->kind == TERM_LOAD;
+         i++) {
+        const Access *access = group->accesses->pdata[i];
+        if ((i == 0 || access->event->at.base != group->base) &&
+            bases_are_related(trial->machine, access->event->at.base, base))
+            return true;
+    }
+    return group->base == base;
+}
+
+static int compare_accesses(const void *left, const void *right)
+{
+    return (int)(*(Access *const *)left)->event->order - (int)(*(Access *const *)right)->event->order;
+}
+
+/* The group for a base. Groups that it connects become one. */
+static Group *group_for(Trial *trial, Term *base, GHashTable *known)
+{
+    Group *found = g_hash_table_lookup(known, base);
+    if (found && found->accesses)
+        return found;
+    found = NULL;
+    for (unsigned i = 0; i < trial->groups->len; i++) {
+        Group *group = trial->groups->pdata[i];
+        if (!belongs(trial, group, base))
+            continue;
+        if (!found) {
+            found = group;
+            continue;
+        }
+        g_ptr_array_extend(found->accesses, g_steal_pointer(&group->accesses), NULL, NULL);
+        g_ptr_array_sort(found->accesses, compare_accesses);
+        found->is_written |= group->is_written;
+        g_ptr_array_remove_index(trial->groups, i--);
+    }
+    if (!found) {
+        found = ARENA_NEW(trial->machine->arena, Group, 1);
+        *found =
+            (Group){.base = base, .object = base_object(base), .accesses = arena_list(trial->machine->arena)};
+        g_ptr_array_add(trial->groups, found);
+    }
+    g_hash_table_insert(known, base, found);
+    return found;
+}
+
+void gather_groups(Trial *trial)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        const Object *object = base_object(event->at.base);
+        if ((event->kind != EVENT_READ && event->kind != EVENT_WRITE) ||
+            (is_iteration_local(trial, event->at.base) && !object->is_exposed &&
+             !(object->owner && trial->target.team)))
+            continue;
+        Access *access = ARENA_NEW(trial->machine->arena, Access, 1);
+        access->event = event;
+        access->is_write = event->kind == EVENT_WRITE;
+        access->offset = event->at.address ? location_offset(trial->machine, &event->at) : NULL;
+        Wide unit = access->offset ? sum_divisor(access->offset) : G_MAXINT64;
+        access->unit =
+            unit <= G_MAXUINT32 && ABS(sum_constant(access->offset)) <= G_MAXUINT32 ? (int64_t)unit : -1;
+        Group *group = group_for(trial, event->at.base, known);
+        group->is_written |= access->is_write;
+        g_ptr_array_add(group->accesses, access);
+    }
+    for (unsigned i = 0; i < trial->groups->len; i++)
+        complete_group(trial, trial->groups->pdata[i]);
+}
+
+static bool is_declaration_of(const Node *node, const void *variable)
+{
+    return node->kind == NODE_DECLARE && node->variable == variable;
+}
+
+const Variable *clause_variable(const Trial *trial, const Group *group)
+{
+    const Variable *variable = group->object ? group->object->variable : NULL;
+    if (!variable || g_hash_table_contains(trial->target.escaped, group->object) ||
+        node_find(trial->loop->children[LOOP_BODY], is_declaration_of, variable))
+        return NULL;
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (!((const Access *)group->accesses->pdata[i])->event->at.is_named)
+            return NULL;
+    return variable;
+}

@@ -1,0 +1,338 @@
+/* Whether two iterations can touch the same byte. */
+#include "analysis/dependence/query.h"
+
+enum {
+    MAX_MASK = 255,
+    MAX_STRIDE_CHOICES = 3,
+    MAX_SIDE_PARTS = 40,
+    MAX_SIDE_PIECES = 16,
+    MAX_SLICE_LEVELS = 8
+};
+
+Term *second(const Trial *trial, Term *term)
+{
+    return term_copy(trial->terms, term, trial->target.depth, SIDE_SECOND);
+}
+
+/* Adds the term's unknowns to the set, or only tells whether one of them is in it. */
+static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
+{
+    if (term->visit == visit)
+        return false;
+    term->visit = visit;
+    if (term_is_leaf(term) || term->kind == TERM_APPLY)
+        return adds ? !g_hash_table_add(unknowns, term) : g_hash_table_contains(unknowns, term);
+    bool found = false;
+    for (unsigned i = 0; i < term->count && (adds || !found); i++)
+        found |= meets(term->operands[i], unknowns, adds, visit);
+    return found;
+}
+
+/* The conjuncts of `side` that share an unknown with `core`, or with another such conjunct. */
+Term *relevant_part(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = term_conjuncts(side);
+    meets(core, unknowns, true, ++terms->visit);
+    Term *kept = side == terms->no ? side : terms->yes;
+    for (unsigned count = 0, before = 1; count != before;) {
+        before = count;
+        for (unsigned i = 0; i < parts->len && count < MAX_SIDE_PARTS; i++) {
+            Term *part = parts->pdata[i];
+            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, unknowns, false, ++terms->visit))
+                continue;
+            meets(part, unknowns, true, ++terms->visit);
+            kept = term_and(terms, kept, g_steal_pointer(&parts->pdata[i]));
+            count++;
+        }
+    }
+    return kept;
+}
+
+bool is_impossible(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    if (core == terms->no || side == terms->no)
+        return true;
+    Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
+    return solver_never(trial->machine->solver, query);
+}
+
+bool may_not_run(const Trial *trial)
+{
+    const Run *run = trial->run;
+    return !run->last ||
+           !is_impossible(trial, term_less(trial->terms, run->last, run->first), trial->terms->yes);
+}
+
+Term *pair_order(const Trial *trial, const Pair *pair)
+{
+    Term *own = trial->run->counter, *other = second(trial, own);
+    bool is_forward = pair->order == ORDER_FORWARD;
+    return term_at_most(trial->terms, term_add(trial->terms, is_forward ? own : other, trial->run->gap),
+                        is_forward ? other : own);
+}
+
+Term *pair_guards(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    return term_and(terms, term_and(terms, pair->first->guard, pair->first->bounds),
+                    second(trial, term_and(terms, pair->second->guard, pair->second->bounds)));
+}
+
+/* Different entries of a table are assumed to point to different objects. */
+static Term *same_pointer(const Trial *trial, Term *own, Term *other)
+{
+    Terms *terms = trial->terms;
+    if (own == other && own->depth < trial->target.depth)
+        return terms->yes;
+    if (!bases_are_related(trial->machine, own, other))
+        return terms->no;
+    if (own->kind != TERM_LOAD)
+        return terms->yes;
+    Term *own_table = address_base(own->operands[0]), *other_table = address_base(other->operands[0]);
+    if (!own_table || !other_table)
+        return terms->yes;
+    Term *same_entry = term_equal(terms, term_subtract(terms, own->operands[0], own_table),
+                                  second(trial, term_subtract(terms, other->operands[0], other_table)));
+    return term_and(terms, same_pointer(trial, own_table, other_table), same_entry);
+}
+
+Term *pair_same_base(const Trial *trial, const Pair *pair)
+{
+    return same_pointer(trial, pair->first->event->at.base, pair->second->event->at.base);
+}
+
+/* Bitwise operators with a constant that concerns only the lowest bits are sums of remainders. */
+static Term *spell_out_bits(Terms *terms, Term *term, void *data)
+{
+    if (term->kind != TERM_APPLY || term->value < OP_BIT_AND || term->value > OP_BIT_XOR ||
+        term->operands[1]->kind != TERM_CONSTANT)
+        return NULL;
+    Term *value = term_rewrite(terms, term->operands[0], spell_out_bits, data);
+    Wide mask = term->operands[1]->value,
+         cleared = term->type->is_signed ? ~mask : type_highest(term->type) - mask;
+    if (term->value == OP_BIT_AND && cleared >= 0 && cleared <= MAX_MASK)
+        return term_subtract(terms, value, term_low_bits(terms, value, cleared));
+    if (mask < 0 || mask > MAX_MASK)
+        return NULL;
+    Term *both = term_low_bits(terms, value, mask);
+    return term->value == OP_BIT_AND ? both
+                                     : term_add(terms, term_plus(terms, value, mask),
+                                                term_scale(terms, both, term->value == OP_BIT_OR ? -1 : -2));
+}
+
+Term *pair_distance(const Trial *trial, const Pair *pair)
+{
+    Term *distance = term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
+    return term_rewrite(trial->terms, distance, spell_out_bits, NULL);
+}
+
+bool is_loop_data(const Term *term, const void *trial)
+{
+    return term_is_leaf(term) && term->kind != TERM_COUNTER &&
+           term->depth >= ((const Trial *)trial)->target.depth &&
+           !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
+}
+
+/* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it
+ * stays. */
+static Term *drop_wrap(Terms *terms, Term *term, void *trial)
+{
+    if (term->kind != TERM_WRAP || term->type->size < type_int.size ||
+        (trial && (term->operands[0]->low < 0 || term_find(terms, term, is_loop_data, trial))))
+        return NULL;
+    return term_rewrite(terms, term->operands[0], drop_wrap, trial);
+}
+
+/* Whether the condition says that the two iterations are one. */
+static bool equates_counters(const Trial *trial, const Term *condition)
+{
+    return condition == term_equal(trial->terms, trial->run->counter, second(trial, trial->run->counter));
+}
+
+/* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */
+static bool subscripts_differ(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    const Subscript *x = a->subscripts, *y = b->subscripts;
+    Term *own = pair->first->offset, *other = pair->second->offset;
+    bool differ = false;
+    if (!x || !y || x->stride->kind != TERM_CONSTANT || x->stride->value != a->size || a->size != b->size)
+        return false;
+    for (; x && y && x->stride == y->stride && x->stride->depth < trial->target.depth;
+         x = x->outer, y = y->outer) {
+        Term *same = term_equal(terms, x->index, second(trial, y->index));
+        differ |= same == terms->no || equates_counters(trial, same);
+        own = term_subtract(terms, own, term_multiply(terms, x->index, x->stride));
+        other = term_subtract(terms, other, term_multiply(terms, y->index, y->stride));
+        if (differ && own == other && own->depth < trial->target.depth && !x->outer && !y->outer)
+            return true;
+        if (!x->extent || x->extent != y->extent || !pair->first->is_in_bounds || !pair->second->is_in_bounds)
+            return false;
+    }
+    return false;
+}
+
+/* This is subscripts_differ for the commonest case, made once for each access and not for each pair. */
+Term *access_slice(const Trial *trial, const Access *access)
+{
+    Terms *terms = trial->terms;
+    const Location *at = &access->event->at;
+    const Subscript *x = at->subscripts;
+    if (!x || !access->offset || x->stride->kind != TERM_CONSTANT || x->stride->value != at->size ||
+        (x->outer && !access->is_in_bounds))
+        return NULL;
+    Term *parts[3 * MAX_SLICE_LEVELS + 1], *rest = access->offset;
+    unsigned count = 0;
+    bool is_own = false;
+    for (; x; x = x->outer) {
+        if (count == 3 * MAX_SLICE_LEVELS || x->stride->depth >= trial->target.depth ||
+            (x->outer && !x->extent))
+            return NULL;
+        bool tells_apart = !is_own && x->index->depth == trial->target.depth &&
+                           equates_counters(trial, term_equal(terms, x->index, second(trial, x->index)));
+        is_own |= tells_apart;
+        parts[count++] = x->stride;
+        parts[count++] = x->outer ? x->extent : terms->no;
+        parts[count++] = tells_apart ? x->index : terms->no;
+        rest = term_subtract(terms, rest, term_multiply(terms, x->index, x->stride));
+    }
+    parts[count++] = rest;
+    return is_own && rest->depth < trial->target.depth
+               ? term_apply(terms, APPLY_OTHER, NULL, NULL, parts, count)
+               : NULL;
+}
+
+/* Those of the cases that cannot be ruled out, each together with `core`. */
+static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Term *core, Term *guards,
+                                  unsigned limit)
+{
+    GPtrArray *remaining = g_ptr_array_new();
+    for (unsigned i = 0; i < cases->len && remaining->len < limit; i++) {
+        Term *conflict = term_and(trial->terms, term_and(trial->terms, core, cases->pdata[i]),
+                                  product_bounds(trial, cases->pdata[i]));
+        if (!is_impossible(trial, conflict, guards))
+            g_ptr_array_add(remaining, conflict);
+    }
+    return remaining;
+}
+
+/* The GCD test: each offset is a constant and a multiple of its access's unit. It makes no terms. */
+static bool are_out_of_phase(const Access *first, const Access *second)
+{
+    int64_t unit = first->unit, sizes[] = {first->event->at.size, second->event->at.size};
+    if (unit < 0 || second->unit < 0 || sizes[0] < 0 || sizes[1] < 0)
+        return false;
+    unit = unit == second->unit ? unit : (int64_t)common_divisor(unit, second->unit);
+    int64_t ahead = (int64_t)sum_constant(second->offset) - (int64_t)sum_constant(first->offset);
+    if (unit == 0)
+        return ahead >= sizes[0] || -ahead >= sizes[1];
+    ahead = (ahead % unit + unit) % unit;
+    return ahead >= sizes[0] && unit - ahead >= sizes[1];
+}
+
+static bool keep_to_slices(const Access *first, const Access *second)
+{
+    return first->slice && first->slice == second->slice;
+}
+
+static bool are_plainly_apart(const Pair *pair)
+{
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    return keep_to_slices(pair->first, pair->second) || a->high <= b->low || b->high <= a->low ||
+           are_out_of_phase(pair->first, pair->second);
+}
+
+GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)
+{
+    Terms *terms = trial->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    if (are_plainly_apart(pair))
+        return g_ptr_array_new();
+    Term *same_base = pair_same_base(trial, pair), *distance = pair_distance(trial, pair);
+    if (ignores_wraps) {
+        distance = term_rewrite(terms, distance, drop_wrap, NULL);
+        same_base = term_rewrite(terms, same_base, drop_wrap, NULL);
+    }
+    Term *overlap = bytes_overlap(terms, distance, a->size, b->size);
+    if (overlap == terms->no || same_base == terms->no || equates_counters(trial, overlap) ||
+        equates_counters(trial, same_base) || subscripts_differ(trial, pair))
+        return g_ptr_array_new();
+    Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
+    Term *guards = pair_guards(trial, pair);
+    if (ignores_wraps)
+        guards = term_rewrite(terms, guards, drop_wrap, (void *)trial);
+    /* Many pairs differ only in a constant that both add. */
+    Term *question = term_apply(terms, APPLY_OTHER, NULL, NULL, (Term *[]){overlap, core, guards}, 3);
+    if (g_hash_table_contains(trial->settled, question))
+        return g_ptr_array_new();
+    g_autoptr(GPtrArray) simplest = affine_cases(trial, overlap, 0);
+    GPtrArray *remaining = remaining_cases(trial, simplest, core, guards, limit);
+    for (unsigned choice = 1; choice < MAX_STRIDE_CHOICES && remaining->len > 0; choice++) {
+        g_autoptr(GPtrArray) cases = affine_cases(trial, overlap, choice);
+        g_autoptr(GPtrArray) others = cases ? remaining_cases(trial, cases, core, guards, 1) : NULL;
+        if (others && others->len == 0)
+            g_ptr_array_set_size(remaining, 0);
+    }
+    if (remaining->len == 0)
+        g_hash_table_add(trial->settled, question);
+    Term *facts = remaining->len > 0 ? slice_facts(trial, pair, guards) : terms->yes;
+    if (facts != terms->yes) {
+        g_autoptr(GPtrArray) others =
+            remaining_cases(trial, simplest, term_and(terms, core, facts), guards, 1);
+        if (others->len == 0)
+            g_ptr_array_set_size(remaining, 0);
+    }
+    return remaining;
+}
+
+bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
+{
+    g_autoptr(GPtrArray) cases =
+        are_plainly_apart(pair) ? NULL : conflict_cases(trial, pair, ignores_wraps, 1);
+    return cases && cases->len > 0;
+}
+
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair)
+{
+    static const struct {
+        bool first_writes;
+        Order order;
+    } kinds[] = {{false, ORDER_BACKWARD}, {false, ORDER_FORWARD}, {true, ORDER_FORWARD}};
+    const Access *const *accesses = (const Access *const *)group->accesses->pdata;
+    size_t count = group->accesses->len;
+    for (; at->kind < G_N_ELEMENTS(kinds); at->kind++, at->first = 0) {
+        for (; at->first < count; at->first++, at->second = 0) {
+            const Access *first = accesses[at->first];
+            if (first->is_write != kinds[at->kind].first_writes || (skips_repeats && first->is_repeat))
+                continue;
+            while (at->second < count) {
+                const Access *other = accesses[at->second++];
+                if (--trial->machine->fuel < 0)
+                    return false;
+                if (other->is_write && !(skips_repeats && other->is_repeat)) {
+                    *pair = (Pair){first, other, kinds[at->kind].order, trial->terms->yes};
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
+{
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    Pair pair = {0};
+    bool is_sliced = true;
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        is_sliced &= ((const Access *)group->accesses->pdata[i])->is_repeat ||
+                     keep_to_slices(group->accesses->pdata[0], group->accesses->pdata[i]);
+    for (PairCursor at = {0}; !is_sliced && pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
+        if (may_conflict(trial, &pair, false))
+            g_array_append_val(pairs, pair);
+    return pairs;
+}

@@ -1,0 +1,125 @@
+/* What a trial finds, gathered into a verdict. */
+#include "analysis/dependence/query.h"
+
+#include "frontend/ast/print.h"
+
+#include <string.h>
+
+const char *verdict_name(VerdictKind kind)
+{
+    static const char *const names[] = {"unknown", "parallel", "conditional", "sequential"};
+    return names[kind];
+}
+
+const char *trial_text(const Trial *trial, const Node *node)
+{
+    return spell_node(trial->machine->program->arena, node);
+}
+
+const char *trial_code(const Trial *trial, const Node *node)
+{
+    return spell_code(trial->machine->program->arena, node);
+}
+
+const char *trial_printf(const Trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return arena_printf(trial->machine->program->arena, "%s", text);
+}
+
+Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write)
+{
+    if (node->place.file != trial->loop->place.file || (node == trial->loop && !node->type))
+        return (Excerpt){"for", trial->loop->place,
+                         trial->loop->place.offset + (trial->loop->loop ? (unsigned)strlen("for") : 1),
+                         is_write};
+    return (Excerpt){trial_text(trial, node), node->place, node->end, is_write};
+}
+
+/* A race is shown where it happens, and a loop's dependence at the call in the loop. */
+Excerpt access_excerpt(const Trial *trial, const Event *event)
+{
+    bool is_shown = trial->machine->is_threaded && event->node->place.file == trial->loop->place.file;
+    return trial_excerpt(trial, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
+}
+
+static void decide(Trial *trial, VerdictKind kind, const Node *node, const char *code, const char *message)
+{
+    trial->verdict.kind = kind;
+    trial->verdict.reason = (Reason){
+        .code = code, .message = trial_printf(trial, "%s", message), .at = trial_excerpt(trial, node, false)};
+}
+
+void trial_refute(Trial *trial, const Node *node, const char *code, const char *message)
+{
+    if (trial->verdict.kind != VERDICT_SEQUENTIAL)
+        decide(trial, VERDICT_SEQUENTIAL, node, code, message);
+}
+
+void trial_doubt(Trial *trial, const Node *node, const char *code, const char *message)
+{
+    if (trial->verdict.kind == VERDICT_PARALLEL)
+        decide(trial, VERDICT_UNKNOWN, node, code, message);
+}
+
+void trial_assume(Trial *trial, const char *assumption)
+{
+    if (!g_ptr_array_find_with_equal_func(trial->verdict.assumptions, assumption, g_str_equal, NULL))
+        g_ptr_array_add(trial->verdict.assumptions, (void *)trial_printf(trial, "%s", assumption));
+}
+
+void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail)
+{
+    Clause clause = {kind, item, detail ? detail : ""};
+    g_ptr_array_add(trial->clauses, arena_copy(trial->machine->arena, &clause, sizeof clause));
+}
+
+static int compare_heads(const Clause *a, const Clause *b)
+{
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->detail, b->detail);
+}
+
+static int compare_clauses(const void *left, const void *right)
+{
+    const Clause *a = *(Clause *const *)left, *b = *(Clause *const *)right;
+    return compare_heads(a, b) != 0 ? compare_heads(a, b) : strcmp(a->item, b->item);
+}
+
+const char *spell_clauses(const Trial *trial)
+{
+    static const char *const names[] = {"private", "firstprivate", "lastprivate", "linear", "reduction"};
+    g_autoptr(GString) text = g_string_new(NULL);
+    const GPtrArray *clauses = trial->clauses;
+    g_ptr_array_sort(trial->clauses, compare_clauses);
+    for (unsigned i = 0; i < clauses->len; i++) {
+        const Clause *clause = clauses->pdata[i];
+        if (i > 0 && compare_heads(clauses->pdata[i - 1], clause) == 0)
+            g_string_append(text, ", ");
+        else if (clause->kind == CLAUSE_REDUCTION)
+            g_string_append_printf(text, " reduction(%s:", clause->detail);
+        else
+            g_string_append_printf(text, " %s(", names[clause->kind]);
+        g_string_append(text, clause->item);
+        if (i + 1 == clauses->len || compare_heads(clause, clauses->pdata[i + 1]) != 0)
+            g_string_append_printf(text, "%s%s)", clause->kind == CLAUSE_LINEAR ? ":" : "",
+                                   clause->kind == CLAUSE_LINEAR ? clause->detail : "");
+    }
+    return trial_printf(trial, "%s", g_strchug(text->str));
+}
+
+void trial_conclude(Trial *trial)
+{
+    Verdict *verdict = &trial->verdict;
+    if (verdict->kind != VERDICT_PARALLEL) {
+        g_ptr_array_set_size(verdict->assumptions, 0);
+        verdict->reassociates = false;
+        return;
+    }
+    verdict->pragma = trial_printf(trial, "#pragma omp parallel for%s%s", trial->clauses->len > 0 ? " " : "",
+                                   spell_clauses(trial));
+    verdict->kind = verdict->assumptions->len > 0 ? VERDICT_CONDITIONAL : VERDICT_PARALLEL;
+    verdict->is_final = verdict->kind == VERDICT_PARALLEL;
+}

@@ -1,0 +1,43 @@
+/* The static juror on directives as they are written. */
+#ifndef ANALYSIS_DIRECTIVES_H
+#define ANALYSIS_DIRECTIVES_H
+
+#include "analysis/prover.h"
+#include "frontend/ast/directive.h"
+
+/* From best to worst. */
+typedef enum { DIRECTIVE_SAFE, DIRECTIVE_CONDITIONAL, DIRECTIVE_UNPROVEN, DIRECTIVE_RACE } DirectiveStatus;
+
+/* Clauses that are proved to cure a flaw. They replace what the directive says of the variable. */
+typedef struct {
+    const char *variable;
+    const char *clauses; /* NULL if there is no repair */
+    bool replaces;       /* a clause names the variable now */
+} Repair;
+
+/* One thing that keeps a directive from being safe. */
+typedef struct {
+    DirectiveStatus status;
+    const char *rule;    /* of a race */
+    Reason reason;       /* of a conditional one, only the assumption as its message */
+    const void *subject; /* the same for flaws that have one cause */
+    Repair repair;
+    GPtrArray *loops; /* Directive: within a region, the loops whose accesses it concerns */
+    bool spreads;     /* nothing that is proved of the region's other loops holds without it */
+} Flaw;
+
+typedef struct {
+    DirectiveStatus status; /* for a loop, with what the regions around it do to it */
+    GPtrArray *flaws;       /* Flaw: its own */
+    GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
+    bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
+} Judgement;
+
+/* One judgement for each of Program.directives, in the program's arena. */
+const Judgement *judge_directives(const Program *program, bool whole_program);
+/* Whether no judgement speaks of it, though it may cause a race: it is not modelled, or a task with no team
+ * in sight. */
+bool is_left_unjudged(const Directive *directive);
+const char *status_name(DirectiveStatus status);
+
+#endif

@@ -1,0 +1,377 @@
+/* Variables whose value in each iteration has a closed form, and the counter that they are written in. */
+#include "analysis/memory/state.h"
+
+#define MAX_TRIPS ((Wide)1 << 64)
+
+Induction *find_induction(const Plan *plan, const Location *at)
+{
+    for (unsigned i = 0; i < plan->inductions->len; i++) {
+        Induction *induction = plan->inductions->pdata[i];
+        if (induction->at.address == at->address && induction->at.size == at->size &&
+            types_are_alike(induction->at.type, at->type) && !at->is_bit_field)
+            return induction;
+    }
+    return NULL;
+}
+
+static bool can_be_induction(const Location *at, unsigned depth)
+{
+    const Object *object = base_object(at->base);
+    return object && object->variable && type_is_scalar(object->variable->type) && at->address == at->base &&
+           at->size == object->variable->type->size && at->type &&
+           (at->type->kind == TYPE_INTEGER || at->type->kind == TYPE_POINTER) && at->size > 0 &&
+           !at->is_bit_field && !at->is_volatile && at->address->depth < depth;
+}
+
+static void add_induction(Machine *machine, Plan *plan, const Location *at, Term *step, bool wraps)
+{
+    Induction *induction = ARENA_NEW(machine->arena, Induction, 1);
+    *induction = (Induction){.at = *at, .step = step, .wraps = wraps || type_wraps(machine, at->type)};
+    g_ptr_array_add(plan->inductions, induction);
+}
+
+static void find_targets(const Node *loop, const Node *node, GPtrArray *targets, GHashTable *seen)
+{
+    const Variable *variable = node->kind == NODE_VARIABLE && node_is_target(node) ? node->variable : NULL;
+    const Node *start = loop->children[LOOP_START], *declaration = variable ? variable->declaration : NULL;
+    if (variable &&
+        (!declaration || !node_contains(loop, declaration) || (start && node_contains(start, declaration))) &&
+        g_hash_table_add(seen, (void *)variable))
+        g_ptr_array_add(targets, (void *)variable);
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->children[i] && node->children[i] != start)
+            find_targets(loop, node->children[i], targets, seen);
+}
+
+static LoopUse loop_use(const Machine *machine, const Node *loop)
+{
+    LoopUse *known = loop->loop ? &machine->usage->loops[loop->loop->index] : NULL;
+    if (known && known->targets)
+        return *known;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LoopUse use = {arena_list(known ? machine->usage->arena : machine->arena), leaving_jump(loop) != NULL};
+    find_targets(loop, loop, use.targets, seen);
+    if (known)
+        *known = use;
+    return use;
+}
+
+/* Guesses that save a pass: variables that the loop assigns change, and `i++` in its header counts. */
+Plan *plan_new(Machine *machine, const Node *loop)
+{
+    LoopUse use = loop_use(machine, loop);
+    const Node *step = loop->children[LOOP_STEP],
+               *counter = step && node_is_step(step) ? step->children[0] : NULL;
+    Plan *plan = ARENA_NEW(machine->arena, Plan, 1);
+    plan->writes = arena_list(machine->arena);
+    plan->inductions = arena_list(machine->arena);
+    plan->has_exits = use.has_exits;
+    for (unsigned i = 0; i < use.targets->len; i++) {
+        const Variable *variable = use.targets->pdata[i];
+        Location at = location_of_object(machine, object_of_variable(machine, variable), variable->type);
+        g_ptr_array_add(plan->writes, arena_copy(machine->arena, &at, sizeof at));
+        if (counter && counter->kind == NODE_VARIABLE && counter->variable == variable &&
+            at.type->kind == TYPE_INTEGER && can_be_induction(&at, machine_depth(machine) + 1))
+            add_induction(
+                machine, plan, &at,
+                term_constant(machine->terms,
+                              step->op == OP_PRE_INCREMENT || step->op == OP_POST_INCREMENT ? 1 : -1),
+                false);
+    }
+    return plan;
+}
+
+/* 1 if the test holds while the variable is small, -1 if while it is large, else 0. */
+static int test_direction(const Node *test, const Variable *variable)
+{
+    test = node_bare(test);
+    if (test->kind != NODE_BINARY || test->op < OP_LESS || test->op > OP_GREATER_EQUAL)
+        return 0;
+    int direction = test->op == OP_LESS || test->op == OP_LESS_EQUAL ? 1 : -1;
+    return node_bare(test->children[0])->variable == variable   ? direction
+           : node_bare(test->children[1])->variable == variable ? -direction
+                                                                : 0;
+}
+
+static const Induction *choose_primary(const Run *run)
+{
+    const Node *test = run->node->children[LOOP_TEST];
+    for (unsigned i = 0; i < run->plan->inductions->len && test && !run->plan->is_plain; i++) {
+        const Induction *induction = run->plan->inductions->pdata[i];
+        const Variable *variable = base_object(induction->at.base)->variable;
+        if (!induction->step || !node_mentions(test, variable) ||
+            (induction->step->high == 0 && induction->step->low == 0))
+            continue;
+        if (induction->step->kind == TERM_CONSTANT ||
+            (type_is_integer(variable->type) && !run->plan->has_exits && run->node->kind != NODE_DO &&
+             test_direction(test, variable) != 0))
+            return induction;
+    }
+    return NULL;
+}
+
+static bool is_strided(const Run *run)
+{
+    return run->primary && run->primary->step->kind != TERM_CONSTANT;
+}
+
+/* Where the primary induction moves by 1, or by an unknown step, the counter is that variable or its
+ * negative. Otherwise it counts from 0. */
+void choose_counter(Machine *machine, Run *run)
+{
+    Terms *terms = machine->terms;
+    machine->run = run->outer;
+    for (unsigned i = 0; i < run->plan->inductions->len; i++) {
+        Induction *induction = run->plan->inductions->pdata[i];
+        induction->start = memory_peek(machine, &induction->at);
+    }
+    machine->run = run;
+    const Induction *primary = run->primary = choose_primary(run);
+    const Type *type = primary ? primary->at.type : NULL;
+    if (!primary || !type_is_integer(type) || (!is_strided(run) && ABS(primary->step->value) != 1)) {
+        Wide range = primary && type_is_integer(type)
+                         ? (type_highest(type) - type_lowest(type)) / ABS(primary->step->value)
+                         : MAX_TRIPS;
+        run->counter = run_counter(machine, run, 0, range);
+        return;
+    }
+    run->sign = is_strided(run)
+                    ? test_direction(run->node->children[LOOP_TEST], base_object(primary->at.base)->variable)
+                    : (int)primary->step->value;
+    run->first = term_scale(terms, primary->start, run->sign);
+    run->gap = term_scale(terms, primary->step, run->sign);
+    Wide low = run->sign > 0 ? type_lowest(type) : -type_highest(type),
+         high = run->sign > 0 ? type_highest(type) : -type_lowest(type);
+    run->counter = run_counter(machine, run, MAX(low, run->first->low), high);
+}
+
+static bool has_closed_form(const Run *run, const Induction *induction)
+{
+    return induction->step && (induction == run->primary || !is_strided(run));
+}
+
+Term *induction_value(Machine *machine, const Run *run, const Induction *induction, Term *counter)
+{
+    Terms *terms = machine->terms;
+    if (induction == run->primary && run->sign != 0)
+        return term_scale(terms, counter, run->sign);
+    Term *value = term_add(terms, induction->start,
+                           term_multiply(terms, induction->step, term_subtract(terms, counter, run->first)));
+    return induction->wraps && induction != run->primary ? term_wrap(terms, value, induction->at.type)
+                                                         : value;
+}
+
+static Term *somewhere_behind(Machine *machine, Term *pointer)
+{
+    return term_add(machine->terms, pointer, machine_fresh(machine, TERM_OPAQUE, &type_offset));
+}
+
+void set_inductions(Machine *machine, const Run *run)
+{
+    Term *guard = machine->guard;
+    machine->guard = run->entry;
+    for (unsigned i = 0; i < run->plan->inductions->len; i++) {
+        Induction *induction = run->plan->inductions->pdata[i];
+        if (has_closed_form(run, induction))
+            induction->current = induction_value(machine, run, induction, run->counter);
+        else
+            induction->current =
+                induction->step || induction->is_refuted ? NULL : somewhere_behind(machine, induction->start);
+        if (induction->current)
+            memory_put(machine, &induction->at, induction->current);
+    }
+    machine->guard = guard;
+}
+
+/* A loop that ends only when `counter != bound` fails must start at or below the bound, or it would overflow.
+ */
+static Term *as_inequality(Machine *machine, const Run *run, Term *test)
+{
+    Terms *terms = machine->terms;
+    if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO || run->plan->has_exits ||
+        !run->primary || is_strided(run))
+        return test;
+    Term *distance = test->operands[0]->operands[0];
+    Wide factor = sum_factor_of(distance, run->counter);
+    distance = term_scale(terms, distance, factor < 0 ? -1 : 1);
+    if (factor == 0 ||
+        term_subtract(terms, distance, term_scale(terms, run->counter, ABS(factor)))->depth >= run->depth)
+        return test;
+    Term *starts_past = term_less(terms, terms->no, term_replace(terms, distance, run->counter, run->first));
+    if (run->primary->wraps &&
+        (ABS(factor) != 1 || !solver_never(machine->solver, term_and(terms, run->entry, starts_past))))
+        return test;
+    return term_less(terms, distance, terms->no);
+}
+
+/* The greatest counter for which a condition holds, if it holds for all smaller ones. */
+static Term *upper_limit(Machine *machine, const Run *run, Term *condition)
+{
+    Wide factor =
+        condition->kind == TERM_AT_LEAST_ZERO ? -sum_factor_of(condition->operands[0], run->counter) : 0;
+    Term *rest = factor > 0 ? term_add(machine->terms, condition->operands[0],
+                                       term_scale(machine->terms, run->counter, factor))
+                            : NULL;
+    return rest && rest->depth < run->depth ? term_divide(machine->terms, TERM_FLOOR, rest, factor) : NULL;
+}
+
+/* `i < size` converts a signed counter, which changes nothing if it is never negative. */
+static Term *drop_harmless_wrap(Terms *terms, Term *term, void *data)
+{
+    Machine *machine = data;
+    const Run *run = machine->run;
+    if (term->kind != TERM_WRAP || term->depth < run->depth || term->operands[0]->high > term->high)
+        return NULL;
+    Term *is_below = term_less(terms, term->operands[0], term_constant(terms, term->low));
+    Term *within = term_and(terms, run->entry, term_at_most(terms, run->first, run->counter));
+    return solver_never(machine->solver, term_and(terms, within, is_below)) ? term->operands[0] : NULL;
+}
+
+void bound_counter(Machine *machine, Run *run, Term *test)
+{
+    Terms *terms = machine->terms;
+    test = as_inequality(machine, run, term_rewrite(terms, test, drop_harmless_wrap, machine));
+    g_autoptr(GPtrArray) parts = term_conjuncts(test);
+    Term *last = NULL;
+    Wide high = run->counter->high;
+    bool has_switch = false; /* a part that lets all iterations run, or none */
+    for (unsigned i = 0; i < parts->len; i++) {
+        Term *part = parts->pdata[i], *limit = upper_limit(machine, run, part);
+        if (!limit && part->depth >= run->depth)
+            return;
+        last = limit && last ? term_select(terms, term_less(terms, limit, last), limit, last)
+               : limit       ? limit
+                             : last;
+        has_switch |= !limit;
+        high = limit ? MIN(high, limit->high) : high;
+    }
+    if (!last && test != terms->no)
+        return;
+    Term *wide = run->counter;
+    run->counter = run_counter(machine, run, wide->low, high);
+    run->last = test == terms->no ? term_plus(terms, run->first, -1) : has_switch ? NULL : last;
+    run->is_bounded = true;
+    run->is_exact = !run->plan->has_exits && !is_strided(run);
+    Term *guard = term_and(terms, run->entry, term_at_most(terms, run->first, run->counter));
+    guard = term_and(terms, term_and(terms, guard, term_replace(terms, test, wide, run->counter)),
+                     term_at_most(terms, terms->yes, run->gap));
+    machine->guard = run->is_exact ? guard : term_and(terms, guard, run_running(machine, run));
+    set_inductions(machine, run);
+}
+
+static bool keeps_base(Term *value, const Term *base)
+{
+    Term *own = value ? address_base(value) : NULL;
+    if (!own || own == base)
+        return own != NULL;
+    return own->kind == TERM_SELECT && own->pieces < 64 && keeps_base(own->operands[1], base) &&
+           keeps_base(own->operands[2], base);
+}
+
+/* The primary induction was taken not to wrap around. With a step that is a power of two, a loop that did so
+ * would never end. */
+static bool primary_stays_in_range(Machine *machine, const Run *run)
+{
+    Terms *terms = machine->terms;
+    const Induction *primary = run->primary;
+    if (is_strided(run) && !run->is_bounded)
+        return false;
+    Wide size = is_strided(run) ? 0 : ABS(primary->step->value);
+    if (!primary->wraps || (run->is_exact && (size & (size - 1)) == 0))
+        return true;
+    if (!solver_never(machine->solver, term_and(terms, run->entry, term_less(terms, run->gap, terms->no))))
+        return false;
+    if (run->is_bounded && run->sign >= 0 && primary->step->high > 0 && primary->at.size >= type_offset.size)
+        return true;
+    Term *next = term_add(terms, primary->current, primary->step);
+    Term *fits =
+        term_and(terms, term_at_most(terms, term_constant(terms, type_lowest(primary->at.type)), next),
+                 term_at_most(terms, next, term_constant(terms, type_highest(primary->at.type))));
+    return solver_never(machine->solver, term_and(terms, run->end_guard, term_not(terms, fits)));
+}
+
+static bool holds_at_end(Machine *machine, const Induction *induction)
+{
+    Term *end = memory_peek(machine, &induction->at);
+    if (!induction->step)
+        return keeps_base(end, address_base(induction->start));
+    Term *next = term_add(machine->terms, induction->current, induction->step);
+    return end == next || (induction->wraps && end == term_wrap(machine->terms, next, induction->at.type));
+}
+
+/* True if the location turns out to be an induction. */
+static bool discover(Machine *machine, Run *run, const Location *at)
+{
+    Term *end = memory_peek(machine, at), *address = at->address;
+    Term *head = term_intern(machine->terms, (Term){.kind = TERM_LOAD,
+                                                    .operands = &address,
+                                                    .count = 1,
+                                                    .type = at->type,
+                                                    .run = run,
+                                                    .depth = run->depth});
+    bool wraps = end->kind == TERM_WRAP && end->type->size == at->size;
+    Term *step = term_subtract(machine->terms, wraps ? end->operands[0] : end, head);
+    if (step->depth < run->depth)
+        add_induction(machine, run->plan, at, step, wraps);
+    else if (at->type->kind == TYPE_POINTER && keeps_base(end, head))
+        add_induction(machine, run->plan, at, NULL, false);
+    return find_induction(run->plan, at) != NULL;
+}
+
+bool check_inductions(Machine *machine, Run *run, unsigned trail_length)
+{
+    Plan *plan = run->plan;
+    if (run->end_guard == machine->terms->no)
+        return true;
+    bool holds = true;
+    for (unsigned i = 0; i < plan->inductions->len; i++) {
+        Induction *induction = plan->inductions->pdata[i];
+        if (!induction->current || holds_at_end(machine, induction))
+            continue;
+        induction->is_refuted = !induction->step || induction->at.type->kind != TYPE_POINTER;
+        induction->step = NULL;
+        holds = false;
+    }
+    if (holds && run->primary && !primary_stays_in_range(machine, run)) {
+        plan->is_plain = true;
+        holds = false;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = trail_length; i < machine->trail->len && !plan->is_wild; i++) {
+        const Location *at = &((const Store *)machine->trail->pdata[i])->at;
+        if (can_be_induction(at, run->depth) && g_hash_table_add(seen, at->address) &&
+            !find_induction(plan, at) && discover(machine, run, at))
+            holds = false;
+    }
+    return holds;
+}
+
+/* Whether every store to a pointer variable leaves it within the object that it started in. */
+static bool stays_in_object(const Run *run, const Induction *induction)
+{
+    const Object *object = base_object(induction->at.base);
+    bool stays = induction->at.type->kind == TYPE_POINTER && object->is_automatic && !object->is_exposed &&
+                 induction->current;
+    for (unsigned i = 0; i < run->stores->len && stays; i++) {
+        const Store *store = run->stores->pdata[i];
+        stays = store->at.base != induction->at.base ||
+                (store->at.address == induction->at.address &&
+                 keeps_base(store->value, address_base(induction->start)));
+    }
+    return stays;
+}
+
+Term *value_after(Machine *machine, const Run *run, const Location *at)
+{
+    Terms *terms = machine->terms;
+    const Induction *induction = at->size > 0 ? find_induction(run->plan, at) : NULL;
+    if (!induction)
+        return NULL;
+    if (!run->is_exact || !run->last || !has_closed_form(run, induction))
+        return stays_in_object(run, induction) ? somewhere_behind(machine, induction->start) : NULL;
+    Term *end = term_plus(terms, run->last, 1), *is_reached = term_at_most(terms, run->first, end);
+    if (is_reached->kind != TERM_CONSTANT && induction != run->primary &&
+        solver_never(machine->solver, term_and(terms, run->entry, term_not(terms, is_reached))))
+        is_reached = terms->yes;
+    return induction_value(machine, run, induction, term_select(terms, is_reached, end, run->first));
+}

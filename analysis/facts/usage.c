@@ -1,0 +1,204 @@
+#include "analysis/facts/usage.h"
+
+#include "analysis/facts/libc_effects.h"
+
+static bool is_aggregate(const Node *node)
+{
+    return node->type && (node->type->kind == TYPE_ARRAY || node->type->kind == TYPE_RECORD);
+}
+
+/* Whether the node designates its child, or a part of it. */
+static bool is_part_of(const Node *node, const Node *child)
+{
+    bool selects = node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
+                   (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
+    return node->kind == NODE_PAREN || (selects && is_aggregate(child));
+}
+
+const Variable *lvalue_variable(const Node *lvalue)
+{
+    for (unsigned i = 0; i < lvalue->count; i++)
+        if (is_part_of(lvalue, lvalue->children[i]))
+            return lvalue_variable(lvalue->children[i]);
+    return lvalue->kind == NODE_VARIABLE ? lvalue->variable : NULL;
+}
+
+const Node *lvalue_extent(const Node *lvalue)
+{
+    while (lvalue->parent && is_part_of(lvalue->parent, lvalue))
+        lvalue = lvalue->parent;
+    return lvalue;
+}
+
+bool node_is_target(const Node *node)
+{
+    const Node *parent = node->parent;
+    return parent && (node_is_step(parent) || (parent->kind == NODE_ASSIGN && parent->children[0] == node));
+}
+
+static bool is_change_of(const Node *node, const void *variable)
+{
+    if (node->kind == NODE_DECLARE)
+        return node->variable == variable;
+    if (node->kind != NODE_VARIABLE || node->variable != variable)
+        return false;
+    const Node *whole = lvalue_extent(node);
+    return node_is_target(whole) || whole->parent->op == OP_ADDRESS;
+}
+
+bool node_changes(const Node *root, const Variable *variable)
+{
+    return node_find(root, is_change_of, variable) != NULL;
+}
+
+static bool is_side_effect(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_ASSIGN || node_is_step(node);
+}
+
+bool node_has_side_effect(const Node *root)
+{
+    return node_find(root, is_side_effect, NULL) != NULL;
+}
+
+bool node_value_is_used(const Node *node)
+{
+    const Node *parent = node->parent;
+    switch (parent->kind) {
+    case NODE_BLOCK:
+    case NODE_LABEL:
+    case NODE_CASE: /* the last statement of `({ ... })` gives its value */
+        return parent->children[parent->kind == NODE_BLOCK ? parent->count - 1 : 0] == node &&
+               parent->parent &&
+               (parent->parent->kind == NODE_BLOCK_VALUE ||
+                (parent->kind == NODE_LABEL && node_value_is_used(parent)));
+    case NODE_IF:
+        return parent->children[0] == node;
+    case NODE_FOR:
+    case NODE_WHILE:
+    case NODE_DO:
+        return parent->children[LOOP_TEST] == node;
+    case NODE_PAREN:
+        return node_value_is_used(parent);
+    case NODE_CAST:
+        return parent->type->kind != TYPE_VOID;
+    case NODE_BINARY:
+        return parent->op != OP_COMMA || (parent->children[1] == node && node_value_is_used(parent));
+    default:
+        return true;
+    }
+}
+
+/* Whether the address goes straight to a library function that forgets it. */
+static bool is_borrowed(const Node *address)
+{
+    const Node *user = address->parent;
+    while (user->kind == NODE_PAREN || (user->kind == NODE_CAST && user->type->kind == TYPE_POINTER))
+        user = user->parent;
+    const Function *callee = user->kind == NODE_CALL ? callee_of(user) : NULL;
+    const LibraryFunction *known = callee ? library_find(callee) : NULL;
+    return known && library_forgets_arguments(known) &&
+           (user->type->kind != TYPE_POINTER || !node_value_is_used(user));
+}
+
+static bool takes_address(const Node *whole)
+{
+    const Node *user = whole->parent;
+    return user->kind == NODE_OPAQUE || user->op == OP_ADDRESS ||
+           (whole->type->kind == TYPE_ARRAY && user->kind != NODE_SIZEOF);
+}
+
+bool node_exposes(const Node *node)
+{
+    const Node *whole = lvalue_extent(node), *user = whole->parent;
+    return takes_address(whole) &&
+           (user->kind == NODE_OPAQUE || !is_borrowed(user->op == OP_ADDRESS ? user : whole));
+}
+
+static void note_variable(Usage *usage, const Node *node)
+{
+    VariableUse *use = &usage->variables[node->variable->index];
+    use->is_exposed |= node_exposes(node);
+    use->is_written |= takes_address(lvalue_extent(node)) || node_is_target(lvalue_extent(node));
+}
+
+static void note_function(Usage *usage, const Node *node, const Function *caller)
+{
+    FunctionUse *use = &usage->functions[node->function->index];
+    const Node *user = node->parent;
+    while (user->kind == NODE_PAREN || user->kind == NODE_CAST)
+        user = user->parent;
+    if (!caller || user->kind != NODE_CALL || node_bare(user->children[0]) != node) {
+        use->is_pointed_to = true;
+        return;
+    }
+    use->call_count++;
+    GPtrArray *callees = usage->functions[caller->index].callees;
+    if (!g_ptr_array_find(callees, node->function, NULL))
+        g_ptr_array_add(callees, node->function);
+}
+
+static void note_uses(Usage *usage, const Node *node, const Function *function)
+{
+    if (node->kind == NODE_VARIABLE)
+        note_variable(usage, node);
+    if (node->kind == NODE_FUNCTION)
+        note_function(usage, node, function);
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->children[i])
+            note_uses(usage, node->children[i], function);
+}
+
+/* Whether a compile error, an alias or a constructor may use names where the tree shows no use. */
+static bool has_hidden_uses(const Program *program)
+{
+    bool found = program->errors->len > 0;
+    for (unsigned i = 0; i < program->variables->len; i++)
+        found |= ((const Variable *)program->variables->pdata[i])->is_unusual;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const Function *function = program->functions->pdata[i];
+        found |= function->has_hidden_callers && function->body;
+    }
+    return found;
+}
+
+static void note_outsiders(Usage *usage, bool whole_program)
+{
+    const Program *program = usage->program;
+    bool is_open = has_hidden_uses(program);
+    usage->is_sealed = whole_program && !is_open;
+    for (unsigned i = 0; i < program->variables->len; i++) {
+        const Variable *variable = program->variables->pdata[i];
+        bool is_public = variable->storage == STORAGE_EXTERNAL && !(whole_program && variable->is_defined);
+        if (is_public || variable->is_unusual || (is_open && !variable_is_local(variable)))
+            usage->variables[i] = (VariableUse){.is_exposed = true, .is_written = true};
+    }
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const Function *function = program->functions->pdata[i];
+        FunctionUse *use = &usage->functions[i];
+        usage->is_sealed &= !(use->is_pointed_to && function->body);
+        use->is_closed = (function->is_static || whole_program) && !is_open && !use->is_pointed_to &&
+                         use->call_count > 0 && !g_str_equal(function->name, "main");
+        use->is_regular =
+            function->body && !function->is_damaged && !irregular_jump(function->body, function->body);
+    }
+}
+
+Usage *usage_new(Arena *arena, const Program *program, bool whole_program)
+{
+    Usage *usage = ARENA_NEW(arena, Usage, 1);
+    usage->program = program;
+    usage->arena = arena;
+    usage->variables = ARENA_NEW(arena, VariableUse, program->variables->len);
+    usage->functions = ARENA_NEW(arena, FunctionUse, program->functions->len);
+    usage->loops = ARENA_NEW(arena, LoopUse, program->loops->len);
+    for (unsigned i = 0; i < program->functions->len; i++)
+        usage->functions[i].callees = arena_list(arena);
+    for (unsigned i = 0; i < program->top_level->len; i++) {
+        const Node *root = program->top_level->pdata[i];
+        note_uses(usage, root, root->function);
+    }
+    note_outsiders(usage, whole_program);
+    return usage;
+}

@@ -1,0 +1,264 @@
+/* The trial of one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
+#include "analysis/dependence/query.h"
+
+/* The work that one loop may take: steps of the machine, and cases for isl. */
+enum { MACHINE_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000, MAX_PAIRS = 24 };
+
+static bool is_decided(const Trial *trial)
+{
+    return trial->verdict.kind == VERDICT_SEQUENTIAL || trial->machine->fuel < 0;
+}
+
+static const Event *first_event(const Group *group)
+{
+    return ((const Access *)group->accesses->pdata[0])->event;
+}
+
+static void judge_counter(Trial *trial, const Group *group)
+{
+    const Variable *counter = trial->counter;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Event *event = ((const Access *)group->accesses->pdata[i])->event;
+        if (!event->at.is_named)
+            trial_doubt(trial, event->site, "shared-counter",
+                        trial_printf(trial,
+                                     "`%s` reaches the counter `%s`, and would miss a thread's own copy",
+                                     trial_text(trial, event->site), counter->name));
+    }
+    if (g_hash_table_contains(trial->target.escaped, group->object))
+        trial_doubt(trial, trial->loop, "shared-counter",
+                    trial_printf(trial, "the address of the counter `%s` is kept", counter->name));
+    if (trial->loop->children[LOOP_START]->kind == NODE_DECLARATIONS ||
+        !is_live_after(trial->machine->usage, trial->loop, counter))
+        return;
+    trial_add_clause(trial, CLAUSE_LASTPRIVATE, counter->name, NULL);
+    /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
+    if (may_not_run(trial))
+        trial_assume(trial, trial_printf(trial, "the loop runs at least once, or nothing reads %s afterwards",
+                                         counter->name));
+}
+
+/* An array element that a subscript of the pair is made from, or NULL. */
+static const Node *index_array_of(const Trial *trial, const Pair *pair)
+{
+    Term *load = term_find(trial->terms, pair->second->event->at.address, is_varying_entry, trial);
+    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_varying_entry, trial);
+    return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
+}
+
+void doubt_budget(Trial *trial)
+{
+    trial_doubt(trial, trial->loop, "budget",
+                trial->target.team ? "the region is too large to analyse within the work limit"
+                                   : "the loop is too large to analyse within the work limit");
+}
+
+void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
+{
+    const Event *write = pair->second->event, *other = pair->first->event;
+    HiddenState state = group->object ? group->object->state : STATE_NONE;
+    const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
+    const Node *index = index_array_of(trial, pair);
+    const char *unit = trial->target.team ? "thread" : "iteration";
+    if (solver_is_spent(trial->machine->solver))
+        doubt_budget(trial);
+    else if (state != STATE_NONE)
+        trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
+                    trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
+                                 trial_text(trial, write->node->children[0])));
+    else if (index)
+        trial_doubt(trial, write->site, "index-array",
+                    trial_printf(trial, "whether %ss collide in `%s` depends on the values of `%s`", unit,
+                                 text, trial_text(trial, index)));
+    else if (write == other || g_str_equal(text, other_text))
+        trial_doubt(trial, write->site, "may-depend",
+                    trial_printf(trial, "different %ss may touch the same `%s`", unit, text));
+    else
+        trial_doubt(trial, write->site, "may-depend",
+                    trial_printf(trial, "`%s` in one %s may be `%s` in another", text, unit, other_text));
+}
+
+/* Code that is not in sight may set a variable anew in each iteration, which would make it private. */
+static bool may_be_reset_unseen(const Trial *trial, const Group *group, const Pair *pair)
+{
+    const Object *object = group->object;
+    return trial->target.has_unseen_writes && object && object->variable &&
+           (object->is_exposed || !object->is_automatic) && pair->second->offset->depth < trial->target.depth;
+}
+
+static bool refute(Trial *trial, const Group *group, const GArray *pairs, bool needs_exposure)
+{
+    for (unsigned i = 0; i < pairs->len && !group->is_unstable; i++) {
+        Pair pair = g_array_index(pairs, Pair, i);
+        if (!node_contains(trial->loop->children[LOOP_BODY], pair.first->event->site))
+            continue;
+        if (needs_exposure)
+            pair.also = is_uncovered(trial, group, pair.first, false);
+        if (!may_be_reset_unseen(trial, group, &pair) && try_witness(trial, group, &pair))
+            return true;
+    }
+    return false;
+}
+
+static void judge_conflicts(Trial *trial, const Group *group, const GArray *flows, bool is_open)
+{
+    g_autoptr(GArray) pairs = find_conflicts(trial, group, MAX_PAIRS);
+    if (pairs->len == 0)
+        return;
+    bool is_complete = pairs->len < MAX_PAIRS && trial->verdict.kind == VERDICT_PARALLEL;
+    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
+        return;
+    if (!is_open && refute(trial, group, flows ? flows : pairs, flows != NULL))
+        return;
+    if (!is_complete || !try_without_wraps(trial, pairs))
+        doubt_dependence(trial, group, &g_array_index(flows ? flows : pairs, Pair, 0));
+}
+
+static void judge_group(Trial *trial, const Group *group)
+{
+    if (try_linear(trial, group))
+        return;
+    g_autoptr(GArray) some = find_conflicts(trial, group, 1);
+    if (some->len == 0)
+        return;
+    if (group->object && group->object->state == STATE_CLOCK) {
+        trial_doubt(trial, first_event(group)->site, "clock", "the loop reads the clock");
+        return;
+    }
+    g_autoptr(GArray) flows = NULL;
+    const Access *last = NULL;
+    Answer as_private = try_private(trial, group, &flows, &last);
+    Answer as_reduction = as_private == ANSWER_YES ? ANSWER_NO : try_reduction(trial, group);
+    if (as_private == ANSWER_YES || as_reduction == ANSWER_YES)
+        return;
+    if (as_private == ANSWER_UNSURE && last && type_is_scalar(clause_variable(trial, group)->type))
+        trial_doubt(
+            trial, last->event->site, "last-value",
+            trial_printf(
+                trial,
+                "`%s` may be read after the loop, and the last iteration may not be the last to set it",
+                clause_variable(trial, group)->name));
+    const Event *write = g_array_index(some, Pair, 0).second->event;
+    if (as_reduction == ANSWER_UNSURE && write->at.address->depth < trial->target.depth)
+        trial_doubt(trial, write->site, "unclear-reduction",
+                    trial_printf(trial,
+                                 "`%s` looks like a reduction, but no clause was found that keeps its result",
+                                 trial_text(trial, write->node)));
+    judge_conflicts(trial, group, flows,
+                    as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
+                        solver_is_spent(trial->machine->solver));
+}
+
+/* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
+void limit_work(const Trial *trial, bool is_open)
+{
+    Solver *solver = trial->machine->solver;
+    long left = solver_allow(solver, 0);
+    solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
+}
+
+/* Input and output come first, as they make the plainest reason. */
+static void judge_groups(Trial *trial)
+{
+    for (unsigned round = 0; round < 2; round++) {
+        for (unsigned i = 0; i < trial->groups->len && !is_decided(trial); i++) {
+            const Group *group = trial->groups->pdata[i];
+            bool is_state = group->object && group->object->state != STATE_NONE;
+            if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
+                is_iteration_local(trial, group->base))
+                continue;
+            limit_work(trial, trial->verdict.kind == VERDICT_UNKNOWN);
+            if (!group->object || group->object != object_of_variable(trial->machine, trial->counter))
+                judge_group(trial, group);
+        }
+    }
+}
+
+static void judge_events(Trial *trial)
+{
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
+            trial->verdict.kind != VERDICT_PARALLEL ||
+            is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+                          trial->terms->yes))
+            continue;
+        if (event->kind == EVENT_OBSTACLE)
+            trial_doubt(trial, event->site, event->code, event->message);
+        else
+            trial_assume(trial, "no assertion in the loop fails");
+    }
+    check_header(trial);
+    if (is_decided(trial))
+        return;
+    gather_groups(trial);
+    gather_names(trial);
+    check_overlaps(trial);
+    judge_groups(trial);
+    for (unsigned i = 0; i < trial->groups->len; i++)
+        if (((const Group *)trial->groups->pdata[i])->object ==
+            object_of_variable(trial->machine, trial->counter))
+            judge_counter(trial, trial->groups->pdata[i]);
+}
+
+void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
+{
+    draft_begin(machine);
+    Trial trial = {
+        .machine = machine,
+        .terms = machine->terms,
+        .loop = node,
+        .target = {.node = node,
+                   .frame = machine->frame,
+                   .depth = machine_depth(machine) + 1,
+                   .time = ++machine->clock,
+                   .events = arena_list(machine->arena),
+                   .escaped = arena_set(machine->arena)},
+        .groups = arena_list(machine->arena),
+        .clauses = arena_list(machine->arena),
+        .names = arena_set(machine->arena),
+        .settled = arena_set(machine->arena),
+        .named = arena_list(machine->arena),
+        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
+    };
+    long allowance = solver_allow(machine->solver, SOLVER_WORK);
+    machine->fuel = MACHINE_WORK;
+    machine->target = &trial.target;
+    machine->has_waited = machine->terms->no;
+    work(&trial, data);
+    solver_allow(machine->solver, allowance);
+    draft_end(machine);
+}
+
+typedef struct {
+    const Node *irregular;
+    Verdict verdict;
+} Case;
+
+static void try_loop(Trial *trial, void *data)
+{
+    Case *own = data;
+    const Node *irregular = own->irregular;
+    if (check_form(trial) && irregular)
+        trial_doubt(trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : trial->loop,
+                    "irregular-jump",
+                    "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
+    if (trial->verdict.kind == VERDICT_PARALLEL)
+        trial->run = run_loop(trial->machine, trial->loop);
+    if (trial->run)
+        judge_events(trial);
+    if (trial->machine->fuel < 0) {
+        trial->verdict.kind = VERDICT_PARALLEL;
+        doubt_budget(trial);
+    }
+    trial_conclude(trial);
+    own->verdict = trial->verdict;
+}
+
+Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
+{
+    Case own = {.irregular = irregular};
+    hold_trial(machine, loop, try_loop, &own);
+    return own.verdict;
+}

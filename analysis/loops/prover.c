@@ -1,0 +1,182 @@
+/* Loops are judged in their function, for any arguments. Where all calls of a function are in sight, those
+ * that are not yet proved are judged again at each call. */
+#include "analysis/prover.h"
+
+#include "analysis/dependence/query.h"
+#include "analysis/execute/call_contexts.h"
+
+enum { MAX_CONTEXTS = 16 }; /* how often one loop is judged again */
+
+/* A loop's verdicts at the calls of its function. */
+typedef struct {
+    Verdict verdict;
+    unsigned count;
+} Contexts;
+
+typedef struct {
+    const Program *program;
+    Usage *usage;
+    Verdict *verdicts;
+    Contexts *contexts;
+    bool *wanted;            /* by loop */
+    bool *followed, *missed; /* by function */
+} Prover;
+
+static bool run_function(const Function *function, const Visitor *visitor)
+{
+    g_autoptr(Machine) machine = visiting_machine(((const Prover *)visitor->data)->usage, visitor);
+    execute_function(machine, function, false);
+    return machine->fuel >= 0;
+}
+
+static void judge_in_function(Machine *machine, const Node *loop, void *data)
+{
+    Prover *prover = data;
+    prover->verdicts[loop->loop->index] = judge_loop(machine, loop, NULL);
+    prover->wanted[loop->loop->index] = false;
+}
+
+/* Without anything known of what came before. */
+static Verdict judge_alone(const Prover *prover, const Loop *loop)
+{
+    g_autoptr(Machine) machine = visiting_machine(prover->usage, NULL);
+    machine_enter(machine, loop->function, NULL);
+    const Node *irregular = irregular_jump(loop->node, loop->function->body);
+    if (!irregular)
+        execute(machine, loop->node->children[LOOP_START]);
+    machine->guard = machine->terms->yes;
+    return judge_loop(machine, loop->node, irregular);
+}
+
+static Verdict unreadable(const Prover *prover, const Loop *loop)
+{
+    Reason reason = {.code = "compile-error",
+                     .message = "a compile error may have changed or hidden parts of this loop",
+                     .at = {"for", loop->place, loop->place.offset, false}};
+    if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
+        reason.code = "unsupported";
+        reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
+    }
+    return (Verdict){.kind = VERDICT_UNKNOWN,
+                     .assumptions = arena_list(prover->program->arena),
+                     .reason = reason,
+                     .is_final = true};
+}
+
+static void judge_functions(Prover *prover, bool only_directed)
+{
+    const GPtrArray *loops = prover->program->loops;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    Visitor visitor = {judge_in_function, prover, prover->wanted, NULL, NULL, NULL};
+    for (unsigned i = 0; i < loops->len; i++) {
+        const Loop *loop = loops->pdata[i];
+        prover->wanted[i] =
+            loop_is_intact(loop) && loop->node->kind == NODE_FOR && (loop->directive || !only_directed);
+        if (!prover->wanted[i])
+            prover->verdicts[i] = unreadable(prover, loop);
+    }
+    for (unsigned i = 0; i < loops->len; i++) {
+        const Loop *loop = loops->pdata[i];
+        if (prover->wanted[i] && prover->usage->functions[loop->function->index].is_regular &&
+            g_hash_table_add(done, loop->function))
+            run_function(loop->function, &visitor);
+        if (prover->wanted[i])
+            prover->verdicts[i] = judge_alone(prover, loop);
+    }
+}
+
+static bool is_feared(const Verdict *verdict)
+{
+    return verdict->kind == VERDICT_UNKNOWN && (g_strcmp0(verdict->reason.code, "may-depend") == 0 ||
+                                                g_strcmp0(verdict->reason.code, "index-array") == 0);
+}
+
+static void merge_context(Contexts *contexts, const Verdict *verdict)
+{
+    Verdict *all = &contexts->verdict;
+    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || is_feared(verdict)) {
+        *all = *verdict;
+    } else if (!all->pragma || !verdict->pragma || !g_str_equal(all->pragma, verdict->pragma)) {
+        all->kind = VERDICT_UNKNOWN;
+    } else if (verdict->kind == VERDICT_CONDITIONAL && all->kind != VERDICT_UNKNOWN) {
+        all->kind = VERDICT_CONDITIONAL;
+        for (unsigned i = 0; i < verdict->assumptions->len; i++)
+            if (!g_ptr_array_find_with_equal_func(all->assumptions, verdict->assumptions->pdata[i],
+                                                  g_str_equal, NULL))
+                g_ptr_array_add(all->assumptions, verdict->assumptions->pdata[i]);
+    }
+}
+
+static void judge_at_call(Machine *machine, const Node *loop, void *data)
+{
+    Prover *prover = data;
+    Contexts *contexts = &prover->contexts[loop->loop->index];
+    if (!machine->frame->caller || solver_never(machine->solver, machine->guard))
+        return;
+    Verdict verdict =
+        contexts->count < MAX_CONTEXTS ? judge_loop(machine, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
+    merge_context(contexts, &verdict);
+    bool is_lost = verdict.kind == VERDICT_UNKNOWN &&
+                   (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || is_feared(&verdict));
+    prover->wanted[loop->loop->index] =
+        contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL && !is_lost;
+}
+
+/* Marks the loops that their callers may decide. */
+static void choose_followed(Prover *prover)
+{
+    const Program *program = prover->program;
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Function *function = ((const Loop *)program->loops->pdata[i])->function;
+        prover->wanted[i] =
+            !prover->verdicts[i].is_final && prover->usage->functions[function->index].is_closed;
+        if (prover->wanted[i])
+            prover->followed[function->index] = true;
+    }
+}
+
+/* One call is enough for a witness, or to show that an assumption is false. A proof needs all of them. */
+static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_all_calls)
+{
+    if (at_calls->kind == VERDICT_SEQUENTIAL)
+        return general->kind != VERDICT_SEQUENTIAL;
+    if (at_calls->kind == VERDICT_UNKNOWN)
+        return general->kind == VERDICT_CONDITIONAL && is_feared(at_calls);
+    return has_all_calls;
+}
+
+static void judge_calls(Prover *prover)
+{
+    const Program *program = prover->program;
+    choose_followed(prover);
+    tour_calls(prover->usage, prover->followed,
+               &(Visitor){judge_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL},
+               run_function);
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Contexts *contexts = &prover->contexts[i];
+        if (contexts->count > 0 &&
+            overrules(&contexts->verdict, &prover->verdicts[i],
+                      !prover->missed[((const Loop *)program->loops->pdata[i])->function->index]))
+            prover->verdicts[i] = contexts->verdict;
+    }
+}
+
+const Verdict *prove_loops(const Program *program, bool whole_program, bool only_directed)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Prover prover = {
+        .program = program,
+        .usage = usage_new(arena, program, whole_program),
+        .verdicts = ARENA_NEW(program->arena, Verdict, program->loops->len),
+        .contexts = ARENA_NEW(arena, Contexts, program->loops->len),
+        .wanted = ARENA_NEW(arena, bool, program->loops->len),
+        .followed = ARENA_NEW(arena, bool, program->functions->len),
+        .missed = ARENA_NEW(arena, bool, program->functions->len),
+    };
+    judge_functions(&prover, only_directed);
+    judge_calls(&prover);
+    for (unsigned i = 0; i < program->loops->len; i++)
+        prover.verdicts[i].calls_elsewhere =
+            calls_elsewhere(prover.usage, ((const Loop *)program->loops->pdata[i])->node);
+    return prover.verdicts;
+}

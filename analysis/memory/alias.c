@@ -1,0 +1,114 @@
+/* Which locations can overlap. */
+#include "analysis/memory/state.h"
+
+/* The time by which a pointer had its value. */
+static unsigned pointer_age(const Term *base)
+{
+    switch (base->kind) {
+    case TERM_OPAQUE:
+    case TERM_INPUT:
+        return (unsigned)base->value;
+    case TERM_LOAD:
+        return base->run ? base->run->time : base->data ? ((const Store *)base->data)->time : 0;
+    case TERM_RESTRICT:
+        return base->operands[0]->kind == TERM_INPUT ? pointer_age(base->operands[0]) : G_MAXUINT;
+    default:
+        return G_MAXUINT;
+    }
+}
+
+static bool object_is_out_of_reach(const Machine *machine, const Object *object, const Location *other)
+{
+    if (object->is_constant || base_object(other->base))
+        return true;
+    if (other->is_everything && !object->is_automatic && !machine->usage->is_sealed)
+        return false;
+    return !object->is_exposed || (other->base && pointer_age(other->base) < object->birth);
+}
+
+/* C11 6.7.3.1: while a restrict pointer's block runs, what is written and reached through the pointer is
+ * reached through no pointer of other origin. */
+static bool restrict_separates(Machine *machine, Term *base, Term *other, bool within_target)
+{
+    if (!base || !other || base->kind != TERM_RESTRICT)
+        return false;
+    const Variable *pointer = base->data;
+    if (pointer->storage != STORAGE_PARAMETER &&
+        !(within_target && !machine->target->frame->caller &&
+          node_contains(pointer->declaration->parent->parent, machine->target->node)))
+        return false;
+    if (other->kind == TERM_OBJECT || other->kind == TERM_RESTRICT)
+        return other->data != pointer &&
+               (other->kind == TERM_OBJECT || !term_mentions(machine->terms, other, base));
+    return pointer_age(other) < base->value && !term_mentions(machine->terms, other, base);
+}
+
+static bool has_own_type(const Location *location)
+{
+    return location->type && type_is_scalar(location->type) && location->type->size > 1 &&
+           !location->is_punned && !location->is_bit_field;
+}
+
+/* C11 6.5p7. All pointer types count as one, as do integer types of one size. */
+static bool types_separate(const Machine *machine, const Location *a, const Location *b)
+{
+    return machine->program->strict_aliasing && has_own_type(a) && has_own_type(b) &&
+           (a->type->kind != b->type->kind || a->type->size != b->type->size);
+}
+
+bool bases_are_apart(Machine *machine, const Location *a, const Location *b, bool within_target)
+{
+    const Object *left = base_object(a->base), *right = base_object(b->base);
+    return (left && object_is_out_of_reach(machine, left, b)) ||
+           (right && object_is_out_of_reach(machine, right, a)) || types_separate(machine, a, b) ||
+           restrict_separates(machine, a->base, b->base, within_target) ||
+           restrict_separates(machine, b->base, a->base, within_target);
+}
+
+bool bases_are_related(Machine *machine, Term *a, Term *b)
+{
+    if (a == b)
+        return true;
+    if (!a || !b || a->kind != TERM_LOAD || b->kind != TERM_LOAD)
+        return false;
+    Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
+    if (!left || !right || !bases_are_related(machine, left, right))
+        return false;
+    Terms *terms = machine->terms;
+    Term *any_entry = term_copy(terms, term_subtract(terms, b->operands[0], right), 1, SIDE_SECOND);
+    return term_equal(terms, term_subtract(terms, a->operands[0], left), any_entry) != terms->no;
+}
+
+static bool hold_like_values(const Location *a, const Location *b)
+{
+    const Type *left = a->type, *right = b->type;
+    return types_are_alike(left, right) && !a->is_bit_field && !b->is_bit_field &&
+           (type_is_scalar(left) || left == right);
+}
+
+static Relation relation_on_base(const Location *a, const Location *b)
+{
+    if (a->high <= b->low || b->high <= a->low)
+        return RELATION_APART;
+    if (a->size < 0 || b->size < 0)
+        return RELATION_MAYBE;
+    if (a->address == b->address)
+        return hold_like_values(a, b) ? RELATION_SAME : RELATION_MAYBE;
+    Difference distance = term_difference(a->address, b->address);
+    if (distance.low >= b->size || distance.high <= -a->size)
+        return RELATION_APART;
+    Wide period = distance.divisor, constant = distance.constant;
+    Wide rest = period > 0 ? constant - floor_divide(constant, period) * period : 0;
+    return rest >= b->size && rest - period <= -a->size ? RELATION_APART : RELATION_MAYBE;
+}
+
+Relation relation(Machine *machine, const Location *a, const Location *b, bool within_target)
+{
+    machine->fuel--;
+    if (a->base && a->base == b->base)
+        return relation_on_base(a, b);
+    if (bases_are_apart(machine, a, b, within_target))
+        return RELATION_APART;
+    bool is_assumed = within_target && a->base && b->base && !bases_are_related(machine, a->base, b->base);
+    return is_assumed ? RELATION_APART : RELATION_MAYBE;
+}

@@ -1,0 +1,105 @@
+/* Which values are the same in all threads of a team. Two iterations of a shared-out loop may run on
+ * different threads, so any other value from before the loop is, within it, one that varies. */
+#include "analysis/threads/team.h"
+
+static bool may_be_among(Machine *machine, const Location *at, const GPtrArray *locations)
+{
+    for (unsigned i = 0; i < locations->len; i++)
+        if (relation(machine, at, locations->pdata[i], true) != RELATION_APART)
+            return true;
+    return false;
+}
+
+/* `distribute parallel for` also spreads its iterations over the league around it. */
+static unsigned team_depth(const Team *team)
+{
+    return team->is_league && team->kind == OMP_PARALLEL && team->outer ? team->outer->run->depth
+                                                                        : team->run->depth;
+}
+
+static bool is_in_own_memory(const Team *team, const Location *at)
+{
+    return !at->base || (base_object(at->base) && at->base->depth >= team_depth(team));
+}
+
+/* Threads that read one shared place at one point of the program get one value, or else they race. That does
+ * not hold for what changes under mutual exclusion. */
+static bool is_uniform_leaf(Machine *machine, const Team *team, const Term *leaf)
+{
+    if (leaf->kind == TERM_COUNTER)
+        return leaf->run && !leaf->run->is_team && is_uniform_value(machine, team, leaf->run->first) &&
+               is_uniform_value(machine, team, leaf->run->gap);
+    if (leaf->kind != TERM_LOAD)
+        return leaf->kind == TERM_OBJECT;
+    Location at = location_at(machine, leaf->operands[0], leaf->type);
+    for (const Team *outer = team; outer; outer = outer->outer)
+        if (may_be_among(machine, &at, outer->locked_writes))
+            return false;
+    return !is_in_own_memory(team, &at) && is_uniform_value(machine, team, leaf->operands[0]);
+}
+
+typedef struct {
+    Machine *machine;
+    const Team *team;
+    bool is_uniform;
+} Survey;
+
+static Term *survey_leaf(Terms *terms, Term *term, void *data)
+{
+    (void)terms;
+    Survey *survey = data;
+    if (term->depth < team_depth(survey->team))
+        return term;
+    if (term_is_leaf(term))
+        survey->is_uniform &= is_uniform_leaf(survey->machine, survey->team, term);
+    return NULL;
+}
+
+bool is_uniform_value(Machine *machine, const Team *team, Term *value)
+{
+    Survey survey = {machine, team, true};
+    term_rewrite(machine->terms, value, survey_leaf, &survey);
+    return survey.is_uniform;
+}
+
+static Term *own_leaf(Terms *terms, Term *term, void *data)
+{
+    Machine *machine = data;
+    const Target *target = machine->target;
+    const Team *team = target->workers;
+    if (term->depth < team_depth(team))
+        return term;
+    if (!term_is_leaf(term) || term->depth >= target->depth || is_uniform_leaf(machine, team, term))
+        return NULL;
+    if (term == team->run->counter)
+        return target->thread;
+    Location at =
+        term->kind == TERM_LOAD ? location_at(machine, term->operands[0], term->type) : (Location){0};
+    if (!is_in_own_memory(team, &at) && !may_be_among(machine, &at, team->writes)) {
+        const Run *run = machine->run;
+        while (run->depth > target->depth)
+            run = run->outer;
+        Term *address = thread_view(machine, term->operands[0]);
+        return term_intern(terms, (Term){.kind = TERM_LOAD,
+                                         .operands = &address,
+                                         .count = 1,
+                                         .type = term->type,
+                                         .run = run,
+                                         .depth = run->depth});
+    }
+    return term_intern(terms, (Term){.kind = TERM_OPAQUE,
+                                     .data = term,
+                                     .value = target->time,
+                                     .type = term->type,
+                                     .depth = target->depth,
+                                     .low = term->low,
+                                     .high = term->high});
+}
+
+Term *thread_view(Machine *machine, Term *value)
+{
+    const Target *target = machine->target;
+    return target && target->workers && target->is_in_body
+               ? term_rewrite(machine->terms, value, own_leaf, machine)
+               : value;
+}

@@ -1,0 +1,266 @@
+/* Whether private copies keep the sequential result: their first values, the values that pass from one
+ * iteration to the next, and their last ones (2.19.4). */
+#include "analysis/races/query.h"
+
+static bool reads_in_header(const Hearing *hearing, const Event *event)
+{
+    return hearing->scope && !node_contains(hearing->trial->loop->children[LOOP_BODY], event->site);
+}
+
+bool hear_first_value(Hearing *hearing, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    const Event *suspect = NULL;
+    const char *name = group->object->name;
+
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *read = group->accesses->pdata[i];
+        if (read->is_write || read->is_repeat ||
+            is_impossible(trial, term_and(terms, is_uncovered(trial, group, read, true), read->guard),
+                          read->bounds))
+            continue;
+        suspect = suspect ? suspect : read->event;
+        Term *unset = term_and(terms, read->guard, is_surely_uncovered(trial, group, read));
+        if (hearing->scope &&
+            (hearing->scope->chunk || is_impossible(trial, has_several_threads(hearing, false), terms->yes)))
+            unset = term_and(terms, unset, term_equal(terms, trial->run->counter, trial->run->first));
+        if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
+            continue;
+        Flaw *flaw = record_race(
+            hearing, "uninitialised-private", read->event,
+            trial_printf(trial, "`%s` is private, and a thread reads its copy before setting it", name));
+        note_loops(hearing, flaw, read->event);
+        if (hearing->scope)
+            find_repair(hearing, group, flaw);
+        return false;
+    }
+    if (suspect)
+        note_loops(hearing,
+                   record_doubt(
+                       hearing, "may-be-unset", suspect,
+                       trial_printf(
+                           trial, "`%s` is private, and a thread may read its copy before setting it", name)),
+                   suspect);
+    return !suspect;
+}
+
+static bool is_really_written(const Trial *trial, const Group *group)
+{
+    for (unsigned i = 0; group && i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        if (access->is_write && !access->is_repeat && really_happens(trial, access->guard))
+            return true;
+    }
+    return !group;
+}
+
+/* The statement at whose end the copy is gone; NULL if that is in a caller. */
+static const Node *end_of_copy(const Hearing *hearing, const Object *copy)
+{
+    const Directive *owner = copy->owner ? copy->owner : hearing->team->directive;
+    return owner && owner->function == hearing->directive->function ? owner->statement : NULL;
+}
+
+typedef struct {
+    const Variable *variable;
+    const Node *construct;
+} Outsider;
+
+static bool is_outside_use(const Node *node, const void *data)
+{
+    const Outsider *outsider = data;
+    return node->kind == NODE_VARIABLE && node->variable == outsider->variable &&
+           !node_contains(outsider->construct, node) && !is_privatized(node, node->variable);
+}
+
+static bool is_used_elsewhere(const Usage *usage, const Node *construct, const Variable *variable)
+{
+    bool is_used = usage->variables[variable->index].is_exposed;
+    for (unsigned i = 0; i < usage->program->top_level->len && !is_used; i++)
+        is_used = node_find(usage->program->top_level->pdata[i], is_outside_use,
+                            &(Outsider){variable, construct}) != NULL;
+    return is_used;
+}
+
+static void record_lost_value(Hearing *hearing, const Object *copy, const Group *group, const Node *reader)
+{
+    Trial *trial = hearing->trial;
+    const char *message =
+        trial_printf(trial,
+                     copy->variable->is_thread_local
+                         ? "`%s` is threadprivate, so after the loop only the first thread's value is read"
+                         : "`%s` is private, so the value that the loop leaves in it never reaches this read",
+                     copy->name);
+    const Event *write = group ? first_access(group, true)->event : NULL;
+    trial_refute(trial, reader, "lost-last-value", message);
+    Reason *reason = &trial->verdict.reason;
+    reason->accesses[0] =
+        write ? access_excerpt(trial, write) : trial_excerpt(trial, trial->loop->children[LOOP_START], true);
+    reason->accesses[1] = reason->at;
+    Flaw *flaw = take_flaw(hearing, "lost-last-value", copy->variable);
+    if (group)
+        find_repair(hearing, group, flaw);
+    else if (!may_not_run(trial) && hearing->directive->collapsed == 1)
+        flaw->repair =
+            repair_with(hearing, copy->variable, trial_printf(trial, "lastprivate(%s)", copy->name));
+}
+
+/* `group` is NULL for a loop's counter. */
+void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    const Usage *usage = trial->machine->usage;
+    const Variable *variable = copy->variable;
+    const Node *end = end_of_copy(hearing, copy);
+    if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
+        return;
+    bool may_be_read = reader_after(usage, end, variable) != NULL;
+    const Node *reader =
+        may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
+    if (reader && !hearing->is_obscured && is_really_written(trial, group))
+        record_lost_value(hearing, copy, group, reader);
+    else if (!variable->is_thread_local &&
+             (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
+        trial_assume(trial,
+                     trial_printf(trial, "nothing needs the value that the loop leaves in %s", copy->name));
+}
+
+/* Whether some iteration makes the write, and the last one leaves its place alone. */
+static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const Access *write)
+{
+    Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Event end = *write->event;
+    end.run = trial->run;
+    end.order = G_MAXUINT;
+    Access last = *write;
+    last.event = &end;
+    last.guard = term_given(terms, trial->run->guard, trial->run->entry);
+    Term *skips = term_and(terms, term_equal(terms, trial->run->counter, trial->run->last),
+                           is_uncovered(trial, group, &last, false));
+    Pair pair = {write, &last, ORDER_FORWARD,
+                 term_and(terms, second(trial, skips), has_several_threads(hearing, false))};
+    bool is_shown = !hearing->is_obscured && try_witness(trial, group, &pair);
+    trial->verdict.kind = VERDICT_PARALLEL;
+    return is_shown;
+}
+
+static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *item)
+{
+    Trial *trial = hearing->trial;
+    const Object *copy = group->object;
+    bool has_condition = false;
+    if (g_str_equal(item->clause->modifier, "conditional") ||
+        !is_live_after(trial->machine->usage, hearing->directive->statement, copy->variable))
+        return;
+    const Access *write = write_that_may_be_last(trial, group, &has_condition);
+    if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
+        return;
+    if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
+        is_skipped_at_last(hearing, group, write))
+        record_race(
+            hearing, "lost-last-value", write->event,
+            trial_printf(trial,
+                         "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
+                         copy->name));
+    else
+        record_doubt(hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
+                     trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
+                                  copy->name));
+}
+
+static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    Terms *terms = hearing->trial->terms;
+    if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair))
+        return terms->no;
+    return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
+                                    in_different_chunks(hearing, is_proof))
+                         : terms->yes;
+}
+
+/* Whether the rest of the region may look at each thread's copy. */
+static bool is_collected(const Hearing *hearing, const Object *copy)
+{
+    const Node *loop = hearing->directive->statement, *end = end_of_copy(hearing, copy);
+    if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
+        return false;
+    const Node *reader =
+        copy->variable ? reader_after(hearing->trial->machine->usage, loop, copy->variable) : NULL;
+    return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
+           (!end && !variable_is_local(copy->variable));
+}
+
+static bool starts_alike(const Hearing *hearing, const Group *group)
+{
+    Machine *machine = hearing->trial->machine;
+    const Variable *variable = group->object->variable;
+    Location at = location_of_object(machine, group->object, variable->type);
+    return group->object->owner == hearing->directive || variable->is_thread_local ||
+           (type_is_scalar(variable->type) &&
+            is_uniform_value(machine, hearing->team, memory_peek(machine, &at)));
+}
+
+/* Returns whether no value passes between iterations, other than a partial result. */
+static bool hear_flows(Hearing *hearing, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    const Object *copy = group->object;
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
+    Reduction reduction = REDUCE_NONE;
+    find_flows(trial, group, flows);
+    if (flows->len == 0)
+        return true;
+    Answer is_partial = find_reduction(trial, group, &reduction);
+    if (is_partial == ANSWER_YES && !(copy->owner == hearing->directive && copy_goes_back(copy))) {
+        if (is_collected(hearing, copy))
+            hear_partial_results(hearing, group, reduction, end_of_copy(hearing, copy));
+        else if (copy->variable)
+            hear_last_value(hearing, copy, group);
+        return false;
+    }
+    if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(hearing, copy) &&
+        starts_alike(hearing, group) && find_flow_witness(hearing, group, flows, on_other_copy)) {
+        trial->verdict.reason.message = trial_printf(trial, "%s; but each thread has its own `%s`",
+                                                     trial->verdict.reason.message, copy->name);
+        find_repair(hearing, group, take_flaw(hearing, "carried-private", copy->variable));
+    } else {
+        const Event *event = g_array_index(flows, Pair, 0).first->event;
+        record_doubt(
+            hearing, "may-carry", event,
+            trial_printf(trial,
+                         "`%s` may hold what the thread's last iteration left, which depends on the schedule",
+                         trial_text(trial, event->node)));
+    }
+    return false;
+}
+
+void hear_copy(Hearing *hearing, const Group *group)
+{
+    const Object *copy = group->object;
+    bool is_made_here = copy->owner == hearing->directive;
+    const Item *last = is_made_here && copy->variable
+                           ? directive_item(copy->owner, copy->variable, SHARING_LASTPRIVATE)
+                           : NULL;
+    if (copy->sharing == SHARING_REDUCTION) {
+        hear_reduction(hearing, group);
+        return;
+    }
+    if (is_made_here && copy->sharing == SHARING_LINEAR) {
+        hear_linear(hearing, group);
+        return;
+    }
+    bool begins_unset = is_made_here && copy->sharing != SHARING_FIRSTPRIVATE;
+    if (begins_unset ? !hear_first_value(hearing, group) : group->is_written && !hear_flows(hearing, group))
+        return;
+    if (last)
+        hear_lastprivate(hearing, group, last);
+    else if (group->is_written && hearing->is_outermost && copy->variable && !is_collected(hearing, copy))
+        hear_last_value(hearing, copy, group);
+    else if (group->is_written && hearing->is_outermost && copy->variable)
+        trial_assume(hearing->trial,
+                     trial_printf(hearing->trial,
+                                  "it does not matter which iteration is a thread's last to set %s",
+                                  copy->name));
+}

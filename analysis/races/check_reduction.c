@@ -1,0 +1,226 @@
+/* Whether `reduction` and `linear` say what the loop does (2.19.5, 2.19.4.6). */
+#include "analysis/races/query.h"
+
+#include <string.h>
+
+/* REDUCE_NONE for an operator of the user's own. Partial results of `-` are added. */
+static Reduction named_reduction(const char *modifier)
+{
+    const char *comma = strrchr(modifier, ',');
+    g_autofree char *name = g_strstrip(g_strdup(comma ? comma + 1 : modifier));
+    for (Reduction reduction = REDUCE_SUM; reduction <= REDUCE_MAXIMUM; reduction++)
+        if (g_str_equal(reduction_name(reduction), name) && (!comma || g_str_has_prefix(modifier, "default")))
+            return reduction;
+    return g_str_equal(name, "-") ? REDUCE_SUM : REDUCE_NONE;
+}
+
+/* What the operator comes to on values that are 0 or 1. */
+static Reduction on_truth(Reduction reduction)
+{
+    return reduction == REDUCE_BIT_AND || reduction == REDUCE_MINIMUM || reduction == REDUCE_PRODUCT
+               ? REDUCE_AND
+           : reduction == REDUCE_BIT_OR || reduction == REDUCE_MAXIMUM ? REDUCE_OR
+                                                                       : reduction;
+}
+
+/* The one constant that the loop stores, if it never reads the variable; or NULL. */
+static const Term *stored_flag(const Group *group)
+{
+    const Term *value = first_access(group, true)->event->value;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        if (!access->is_write || access->event->value != value)
+            return NULL;
+    }
+    return value && value->kind == TERM_CONSTANT ? value : NULL;
+}
+
+static bool combines_flag(const Hearing *hearing, const Group *group, Reduction named, const Term *flag)
+{
+    Machine *machine = hearing->trial->machine;
+    const Term *entry = memory_peek(machine, &first_access(group, true)->event->at);
+    bool is_truth = entry->low >= 0 && entry->high <= 1 && flag->value >= 0 && flag->value <= 1;
+    return (named == REDUCE_OR && flag->value == 1) ||
+           (on_truth(named) == REDUCE_AND && named != REDUCE_MINIMUM && flag->value == 0) ||
+           (named == REDUCE_BIT_OR && (entry == machine->terms->no || (is_truth && flag->value == 1))) ||
+           (named == REDUCE_MAXIMUM && entry->high <= flag->value) ||
+           (named == REDUCE_MINIMUM && entry->low >= flag->value);
+}
+
+/* The section's first and last byte, as offsets. */
+static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2])
+{
+    Machine *machine = hearing->trial->machine;
+    Terms *terms = machine->terms;
+    const Type *type = item->node->type;
+    ends[0] = ends[1] = terms->no;
+    for (unsigned i = 0; i < item->rank; i++, type = type->element) {
+        Term *start = operand_value(machine, item->starts[i]);
+        Term *length = item->lengths[i] ? operand_value(machine, item->lengths[i])
+                       : type->count >= 0 && start
+                           ? term_subtract(terms, term_constant(terms, type->count), start)
+                           : NULL;
+        if (!start || !length || !type->element)
+            return false;
+        Term *stride = size_of(machine, type->element);
+        ends[0] = term_add(terms, ends[0], term_multiply(terms, start, stride));
+        ends[1] =
+            term_add(terms, ends[1],
+                     term_multiply(terms, term_plus(terms, term_add(terms, start, length), -1), stride));
+    }
+    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(machine, type)), -1);
+    return true;
+}
+
+/* Wherever the section begins, it cannot hold two elements that lie further apart than its ends. */
+static bool outgrows_section(const Trial *trial, const Access *access, Term *span)
+{
+    Terms *terms = trial->terms;
+    Term *happens = term_and(terms, access->guard, access->bounds);
+    Term *is_far =
+        term_less(terms, span, term_subtract(terms, access->offset, second(trial, access->offset)));
+    return span->kind == TERM_CONSTANT && trial->run->is_exact &&
+           really_happens(trial, term_and(terms, term_and(terms, happens, second(trial, happens)), is_far));
+}
+
+static void hear_section(Hearing *hearing, const Group *group, const Item *item)
+{
+    Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *ends[2];
+    bool is_known = section_ends(hearing, item, ends), stays_within = is_known;
+    for (unsigned i = 0; i < group->accesses->len && is_known; i++) {
+        const Access *access = group->accesses->pdata[i];
+        Term *outside = term_or(terms, term_less(terms, access->offset, ends[0]),
+                                term_less(terms, ends[1], access->offset));
+        if (access->is_repeat ||
+            is_impossible(trial, outside, term_and(terms, access->guard, access->bounds)))
+            continue;
+        stays_within = false;
+        if (access->offset->depth < trial->target.depth ||
+            term_find(terms, access->offset, is_loop_data, trial))
+            continue;
+        if (ends[1]->kind == TERM_CONSTANT
+                ? !really_happens(trial,
+                                  term_and(terms, term_and(terms, access->guard, access->bounds), outside))
+                : !outgrows_section(trial, access, term_subtract(terms, ends[1], ends[0])))
+            continue;
+        record_race(hearing, "wrong-reduction", access->event,
+                    trial_printf(trial,
+                                 "`%s` goes beyond the section %s, which is all that a thread has a copy of",
+                                 trial_text(trial, access->event->node), item->text));
+        return;
+    }
+    if (!stays_within)
+        trial_assume(trial, trial_printf(trial, "the loop stays within the section %s", item->text));
+}
+
+static Term *any_two(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    if (!pair->first->is_write && pair->order == ORDER_FORWARD)
+        return hearing->trial->terms->no;
+    return hearing->team ? has_several_threads(hearing, is_proof) : hearing->trial->terms->yes;
+}
+
+/* A loop that just overwrites the variable may still happen to store rising values, so an extreme is left
+ * open. */
+static bool refute_reduction(Hearing *hearing, const Group *group, Reduction named)
+{
+    Trial *trial = hearing->trial;
+    const Term *value = first_access(group, true)->event->value;
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
+    find_flows(trial, group, flows);
+    if (flows->len > 0)
+        return find_flow_witness(hearing, group, flows, any_two);
+    if (named > REDUCE_PRODUCT || !value || value->depth < trial->target.depth)
+        return false;
+    g_autoptr(GArray) pairs = find_rivals(hearing, group, any_two);
+    return find_witness(hearing, group, pairs, any_two) != NULL;
+}
+
+static bool misses_other_teams(const Hearing *hearing, const Object *copy)
+{
+    const Team *league = hearing->team ? hearing->team->outer : NULL;
+    return spans_teams(hearing) && copy->owner == hearing->directive &&
+           !(hearing->directive->constructs & OMP_TEAMS) &&
+           !(league && copy->original && copy->original->address->depth >= league->run->depth);
+}
+
+void hear_reduction(Hearing *hearing, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    const Item *item = group->object->item;
+    const Access *write = first_access(group, true);
+    const Event *event = (write ? write : first_access(group, false))->event;
+    const char *clause = trial_printf(trial, "reduction(%s:%s)", item->clause->modifier, item->text);
+    Reduction named = named_reduction(item->clause->modifier), found = REDUCE_NONE;
+    const Term *flag = write ? stored_flag(group) : NULL;
+    Answer answer =
+        !write || flag || named == REDUCE_NONE ? ANSWER_UNSURE : find_reduction(trial, group, &found);
+    bool is_truth = event->at.type && event->at.type->kind == TYPE_BOOL,
+         is_alike = on_truth(found) == on_truth(named);
+    bool is_logical = found == REDUCE_AND || found == REDUCE_OR || named == REDUCE_AND || named == REDUCE_OR;
+    if (flag ? combines_flag(hearing, group, named, flag)
+             : answer == ANSWER_YES && (found == named || (is_truth && is_alike))) {
+        if (item->rank > 0)
+            hear_section(hearing, group, item);
+        if (misses_other_teams(hearing, group->object))
+            record_doubt(hearing, "unclear-reduction", event,
+                         trial_printf(trial,
+                                      "%s combines only within each team; the `teams` directive needs it too",
+                                      clause));
+    } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !hearing->is_obscured &&
+               really_happens(trial, write->guard)) {
+        find_repair(
+            hearing, group,
+            record_race(hearing, "wrong-reduction", event,
+                        trial_printf(
+                            trial, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
+                            item->text, reduction_name(found), clause, reduction_name(named))));
+    } else if (answer == ANSWER_NO && refute_reduction(hearing, group, named)) {
+        trial->verdict.reason.message =
+            trial_printf(trial, "%s; %s needs a variable that is only updated by %s",
+                         trial->verdict.reason.message, clause, reduction_name(named));
+        find_repair(hearing, group, take_flaw(hearing, "wrong-reduction", group_subject(group)));
+    } else {
+        record_doubt(hearing, "unclear-reduction", event,
+                     trial_printf(trial, "it is not proved that %s keeps the result", clause));
+    }
+}
+
+void hear_linear(Hearing *hearing, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    Machine *machine = trial->machine;
+    const Object *copy = group->object;
+    const Type *type = copy->variable->type;
+    const Event *event = (group->is_written ? first_access(group, true) : first_access(group, false))->event;
+    Location at = location_of_object(machine, copy, type);
+    const Induction *induction = find_induction(trial->run->plan, &at);
+    Term *named = operand_value(machine, copy->item->clause->value), *surplus = NULL;
+    if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
+        surplus = term_subtract(
+            trial->terms, induction->step,
+            type->element ? term_multiply(trial->terms, named, size_of(machine, type->element)) : named);
+    if (surplus == trial->terms->no ||
+        (is_only_counted(group) &&
+         !is_live_after(machine->usage, hearing->directive->statement, copy->variable)))
+        return;
+    Term *is_second = term_less(trial->terms, trial->run->first, trial->run->counter);
+    if (surplus && surplus->kind == TERM_CONSTANT &&
+        (!induction->wraps || surplus->value % (type_highest(type) - type_lowest(type) + 1) != 0) &&
+        really_happens(trial, term_and(trial->terms, is_second,
+                                       term_given(trial->terms, trial->run->guard, trial->run->entry))))
+        find_repair(
+            hearing, group,
+            record_race(
+                hearing, "wrong-linear-step", event,
+                trial_printf(trial,
+                             "each iteration moves `%s` on by another step than the %s of its linear clause",
+                             copy->name, trial_code(trial, copy->item->clause->value))));
+    else
+        record_doubt(hearing, "linear-step", event,
+                     trial_printf(trial,
+                                  "it is not proved that each iteration moves `%s` on by its linear step",
+                                  copy->name));
+}

@@ -1,0 +1,176 @@
+/* Pairs of accesses that two threads may make at once. */
+#include "analysis/races/query.h"
+
+enum { MAX_RIVALS = 24 };
+
+GArray *find_rivals(const Hearing *hearing, const Group *group, Rivalry *rivalry)
+{
+    const Trial *trial = hearing->trial;
+    /* To lanes and to `ordered`, an access's place in the iteration matters. */
+    bool skips_repeats = !hearing->scope || !((hearing->directive->constructs & OMP_SIMD) ||
+                                              directive_clause(hearing->directive, "ordered"));
+    GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Pair));
+    Pair pair = {0};
+    for (PairCursor at = {0};
+         rivals->len < MAX_RIVALS && next_pair(trial, group, skips_repeats, &at, &pair);) {
+        Term *also = rivalry(hearing, &pair, true);
+        if (also == trial->terms->no || (hearing->scope && !may_conflict(trial, &pair, false)))
+            continue;
+        pair.also = also;
+        if (may_conflict(trial, &pair, false))
+            g_array_append_val(rivals, pair);
+    }
+    return rivals;
+}
+
+bool are_all_rivals(const GArray *pairs)
+{
+    return pairs->len < MAX_RIVALS;
+}
+
+/* Code that is not in sight may take a lock or wait at a barrier, unless it is asked for a float or a
+ * pointer. */
+static bool may_synchronise(const Event *event)
+{
+    static const char *const codes[] = {"unknown-call", "indirect-call", "complex-call", "unsupported", NULL};
+    const Type *type = event->kind == EVENT_OBSTACLE ? event->node->type : NULL;
+    return event->kind == EVENT_OBSTACLE && g_strv_contains(codes, event->code) &&
+           (!type || type->kind == TYPE_VOID || type_is_integer(type));
+}
+
+bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other)
+{
+    const GPtrArray *events = hearing->trial->target.events;
+    bool is_before = false, is_after = false;
+    for (unsigned i = 0; hearing->has_obstacles && i < events->len; i++) {
+        if (!may_synchronise(events->pdata[i]))
+            continue;
+        is_before |= i < (hearing->scope ? MIN(first->order, other->order) : MAX(first->order, other->order));
+        is_after |= i > MAX(first->order, other->order);
+    }
+    return hearing->is_obscured || first->at.is_volatile || other->at.is_volatile ||
+           first->standing.has_waited || other->standing.has_waited ||
+           (is_before && (is_after || !hearing->scope));
+}
+
+static bool shows_race(Hearing *hearing, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
+{
+    Terms *terms = hearing->trial->terms;
+    if (group->is_unstable || may_be_synchronised(hearing, pair.first->event, pair.second->event))
+        return false;
+    pair.also =
+        term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
+    return pair.also != terms->no && try_witness(hearing->trial, group, &pair);
+}
+
+const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry)
+{
+    for (unsigned i = 0; i < pairs->len; i++)
+        if (shows_race(hearing, group, g_array_index(pairs, Pair, i), rivalry, hearing->trial->terms->yes))
+            return &g_array_index(pairs, Pair, i);
+    return NULL;
+}
+
+Term *is_surely_uncovered(const Trial *trial, const Group *group, const Access *read)
+{
+    Term *uncovered = is_uncovered(trial, group, read, false);
+    bool may_be_set_unseen = trial->target.has_unseen_writes && (!group->object || group->object->is_exposed);
+    return may_be_set_unseen || rests_on_parameters(trial, uncovered) ? trial->terms->no : uncovered;
+}
+
+bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry)
+{
+    for (unsigned i = 0; i < flows->len; i++) {
+        Pair pair = g_array_index(flows, Pair, i);
+        if (shows_race(hearing, group, pair, rivalry, is_surely_uncovered(hearing->trial, group, pair.first)))
+            return true;
+    }
+    return false;
+}
+
+/* A lock that was taken before the threads parted keeps none of them out. */
+static bool is_own_hold(const Hearing *hearing, const Hold *hold)
+{
+    return hold && hold->time > (hearing->team ? hearing->team->run->time : hearing->trial->target.time);
+}
+
+bool holds_lock(const Hearing *hearing, const Event *event)
+{
+    for (const Hold *hold = event->standing.holds; is_own_hold(hearing, hold); hold = hold->older)
+        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->trial->machine, hold, event))
+            return true;
+    return false;
+}
+
+bool spans_teams(const Hearing *hearing)
+{
+    return hearing->team && (hearing->team->is_league || (!hearing->team->directive &&
+                                                          (hearing->directive->constructs & OMP_DISTRIBUTE)));
+}
+
+static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own, const Hold *other)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *base = address_base(own->lock), *other_base = address_base(other->lock);
+    if (own->kind == HOLD_ATOMIC || own->kind == HOLD_REDUCTION)
+        return terms->yes;
+    if (spans_teams(hearing) || !hearing->team ||
+        (base_object(base) && base->depth >= hearing->team->run->depth) ||
+        (base_object(base) && base_object(other_base) && base != other_base))
+        return terms->no;
+    /* Locks that lie in the very object that both access are compared within it. */
+    if (base && base == pair->first->event->at.base && other_base == pair->second->event->at.base)
+        return term_equal(terms, term_subtract(terms, own->lock, base),
+                          second(trial, term_subtract(terms, other->lock, other_base)));
+    return term_equal(terms, own->lock, second(trial, other->lock));
+}
+
+static bool protects(const Hearing *hearing, const Hold *hold, const Event *event, bool is_proof)
+{
+    Machine *machine = hearing->trial->machine;
+    return hold_covers(machine, hold, event) &&
+           (!is_proof || term_given(machine->terms, hold->guard, event->guard) == machine->terms->yes);
+}
+
+Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Event *a = pair->first->event, *b = pair->second->event;
+    Term *excludes = hearing->trial->terms->no;
+    for (const Hold *own = a->standing.holds; is_own_hold(hearing, own); own = own->older)
+        for (const Hold *other = b->standing.holds; is_own_hold(hearing, other); other = other->older)
+            if (own->kind == other->kind && protects(hearing, own, a, is_proof) &&
+                protects(hearing, other, b, is_proof))
+                excludes = term_or(hearing->trial->terms, excludes, same_lock(hearing, pair, own, other));
+    return excludes;
+}
+
+const char *lock_advice(const Hearing *hearing, const Pair *pair)
+{
+    bool first = holds_lock(hearing, pair->first->event), other = holds_lock(hearing, pair->second->event);
+    if (first != other)
+        return "only one of the two is protected";
+    return !first                 ? NULL
+           : spans_teams(hearing) ? "locks and critical sections do not reach across teams"
+                                  : "what protects the one does not keep out the other";
+}
+
+/* The library locks each stream for a call (C11 7.21.2p7), so only the order is open. */
+bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
+{
+    if (!group->object || group->object->state != STATE_STREAMS)
+        return false;
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const Event *event = g_array_index(pairs, Pair, i).first->event;
+        const Function *callee = callee_of(event->node);
+        if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
+            record_doubt(hearing, "may-input-output", event,
+                         trial_printf(hearing->trial,
+                                      "what `%s` reads may depend on the order of the threads",
+                                      trial_text(hearing->trial, event->node->children[0])));
+            return true;
+        }
+    }
+    trial_assume(hearing->trial, "the order of its output does not matter");
+    return true;
+}

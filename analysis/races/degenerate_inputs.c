@@ -1,0 +1,99 @@
+/* A race is reported only if it does not hang on an input that the code plainly does not expect: a stride of
+ * 0, rows that overlap, or more threads than the work was split for. The static verdict has no such scruple,
+ * as it speaks of every input. */
+#include "analysis/races/query.h"
+
+enum { SMALL_SIZE = 64 };
+
+/* Primes that are far apart. */
+static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
+
+static bool is_parameter(const Term *term, const void *trial)
+{
+    return (term->kind == TERM_LOAD || term->kind == TERM_INPUT) && term->type &&
+           type_is_integer(term->type) && term->depth < ((const Trial *)trial)->target.depth;
+}
+
+bool rests_on_parameters(const Trial *trial, Term *condition)
+{
+    return term_find(trial->terms, condition, is_parameter, trial) != NULL;
+}
+
+static GPtrArray *parameters_of(const Trial *trial, Term *term)
+{
+    GPtrArray *found = term_collect(trial->terms, term, TERM_LOAD);
+    g_ptr_array_extend_and_steal(found, term_collect(trial->terms, term, TERM_INPUT));
+    for (unsigned i = found->len; i-- > 0;)
+        if (!is_parameter(found->pdata[i], trial))
+            g_ptr_array_remove_index(found, i);
+    return found;
+}
+
+/* A parameter of the subscripts that bounds no loop is a stride or an offset: it is large, and sizes are
+ * small. */
+static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    Term *guards = term_and(terms, pair->first->guard, pair->second->guard), *roomy = terms->yes;
+    g_autoptr(GPtrArray) used = parameters_of(trial, pair_distance(trial, pair)),
+                         sizes = parameters_of(trial, guards);
+    size_t count = 0;
+    for (unsigned i = 0; i < used->len; i++) {
+        Term *stride = used->pdata[i];
+        if (g_ptr_array_find(sizes, stride, NULL))
+            continue;
+        if (count == G_N_ELEMENTS(large_values))
+            return terms->no;
+        Wide value = large_values[count++];
+        roomy =
+            term_and(terms, roomy, term_equal(terms, stride, term_constant(terms, MIN(value, stride->high))));
+    }
+    for (unsigned i = 0; i < sizes->len && count > 0; i++)
+        roomy =
+            term_and(terms, roomy, term_at_most(terms, sizes->pdata[i], term_constant(terms, SMALL_SIZE)));
+    return roomy;
+}
+
+/* Where an array gives an inner loop's bounds, it decides which elements are touched, like an index array. */
+static Term *rests_on_no_rows(const Trial *trial, const Access *access)
+{
+    Terms *terms = trial->terms;
+    Term *plain = terms->yes;
+    for (const Run *run = access->event->run; run != trial->run; run = run->outer) {
+        if (!term_mentions(terms, access->offset, run->counter))
+            continue;
+        if (term_find(terms, run->first, is_loop_data, trial))
+            return terms->no;
+        if (run->last && term_find(terms, run->last, is_loop_data, trial))
+            plain = term_and(terms, plain, term_equal(terms, run->counter, run->first));
+    }
+    return plain;
+}
+
+/* What the bounds of a thread's slice are divided by is taken for the number of threads. */
+static Term *has_own_slice(const Hearing *hearing, const Access *access)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *thread = hearing->scope ? trial->target.thread : trial->run->counter, *fits = terms->yes;
+    Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, trial->run->guard));
+    g_autoptr(GPtrArray) parts = term_collect(terms, slice, TERM_APPLY);
+    for (unsigned i = 0; thread && i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        if ((part->value == OP_DIVIDE || part->value == OP_REMAINDER) && part->type &&
+            type_is_integer(part->type) && part->operands[1]->depth < trial->target.depth &&
+            term_mentions(terms, slice, thread))
+            fits = term_and(terms, fits, term_less(terms, thread, part->operands[1]));
+    }
+    return fits;
+}
+
+Term *is_plausible(const Hearing *hearing, const Pair *pair)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *own = term_and(terms, rests_on_no_rows(trial, pair->first), has_own_slice(hearing, pair->first));
+    Term *other =
+        term_and(terms, rests_on_no_rows(trial, pair->second), has_own_slice(hearing, pair->second));
+    return term_and(terms, term_and(terms, own, second(trial, other)), has_roomy_strides(trial, pair));
+}

@@ -1,0 +1,314 @@
+/* Directives are judged in their function, for any arguments, and again at its calls where those can tell
+ * more. */
+#include "analysis/execute/call_contexts.h"
+#include "analysis/races/query.h"
+
+enum { MAX_CONTEXTS = 16 };
+
+#define TEAM_MAKERS (OMP_PARALLEL | OMP_TEAMS)
+#define TEAM_USERS (OMP_FOR | OMP_DISTRIBUTE | OMP_LOOP | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER)
+
+typedef struct {
+    const Program *program;
+    Usage *usage;
+    Judgement *general, *at_calls; /* by directive */
+    unsigned *calls; /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
+    bool *is_wanted;
+    bool *wanted_loops;
+    bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
+    const Function *root; /* where the machine began, if it follows calls */
+    bool follows_calls;
+} Court;
+
+const char *status_name(DirectiveStatus status)
+{
+    static const char *const names[] = {"safe", "conditional", "unproven", "race"};
+    return names[status];
+}
+
+static bool is_inside(const Directive *directive, Construct constructs)
+{
+    for (const Directive *outer = directive->statement->directive; outer != directive->inner;
+         outer = outer->inner)
+        if (outer->constructs & constructs)
+            return true;
+    for (const Node *node = directive->statement->parent; node; node = node->parent)
+        if (node_has_construct(node, &constructs))
+            return true;
+    return false;
+}
+
+bool is_left_unjudged(const Directive *directive)
+{
+    return directive->constructs == OMP_UNMODELLED ||
+           (is_deferred(directive) && !is_inside(directive, TEAM_MAKERS));
+}
+
+static bool is_orphaned(const Directive *directive)
+{
+    return directive->statement && (directive->constructs & TEAM_USERS) && !is_inside(directive, TEAM_MAKERS);
+}
+
+/* The directive that answers for the team that calls the function, or NULL if it needs none. */
+static const Directive *first_orphan(const Court *court, const Function *function)
+{
+    for (unsigned i = 0; i < court->program->directives->len; i++) {
+        const Directive *directive = court->program->directives->pdata[i];
+        if (directive->function == function && is_orphaned(directive))
+            return directive;
+    }
+    return NULL;
+}
+
+static void merge(Judgement *all, const Judgement *one)
+{
+    for (unsigned i = 0; i < one->flaws->len; i++)
+        judgement_add(all, one->flaws->pdata[i]);
+    g_ptr_array_extend(all->members, one->members, NULL, NULL);
+    all->is_judged = true;
+}
+
+/* Where the verdict of this visit belongs, or NULL if none is needed. */
+static Judgement *record_for(Court *court, Machine *machine, const Directive *directive)
+{
+    if (!court->is_wanted[directive->index])
+        return NULL;
+    if (!court->follows_calls)
+        return &court->general[directive->index];
+    if (!machine->frame || !machine->frame->caller || solver_never(machine->solver, machine->guard))
+        return NULL;
+    return ++court->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
+               ? &court->at_calls[directive->index]
+               : NULL;
+}
+
+static void visit_loop(Machine *machine, const Node *loop, void *data)
+{
+    Court *court = data;
+    const Scope *scope = scope_of_loop(machine, loop);
+    Judgement *record = scope ? record_for(court, machine, scope->directive) : NULL,
+              found = judgement_new(court->program);
+    if (!record)
+        return;
+    bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
+    court->lacks_team[scope->directive->function->index] |= lacks_team;
+    if (!lacks_team)
+        judge_shared_loop(machine, loop, scope, &found);
+    else if (!court->root || !g_str_equal(court->root->name, "main") ||
+             (scope->directive->constructs & (OMP_SIMD | OMP_LOOP)))
+        found = court->general[scope->directive->index]; /* a team may be running, out of sight */
+    if (found.flaws != record->flaws)
+        merge(record, &found);
+}
+
+static void visit_region(Machine *machine, const Region *region, void *data)
+{
+    Court *court = data;
+    const Directive *owner =
+        region->directive ? region->directive : first_orphan(court, region->statement->parent->function);
+    Judgement *record = record_for(court, machine, owner), found = judgement_new(court->program);
+    if (!record)
+        return;
+    judge_region(machine, region, owner, &found);
+    merge(record, &found);
+}
+
+/* Without anything known of what came before. */
+static void judge_alone(Court *court, const Directive *directive, const Visitor *visitor)
+{
+    const Node *statement = directive->statement;
+    for (const Node *node = statement->parent; node; node = node->parent)
+        statement = node_has_construct(node, &(Construct){TEAM_MAKERS}) ? node : statement;
+    if (is_orphaned(directive) || irregular_jump(statement, directive->function->body))
+        return;
+    g_autoptr(Machine) machine = visiting_machine(court->usage, visitor);
+    machine_enter(machine, directive->function, NULL);
+    execute(machine, statement);
+}
+
+static void give_up(Court *court, const Directive *directive)
+{
+    Arena *arena = court->program->arena;
+    const Function *function = directive->function;
+    Flaw flaw = {.status = DIRECTIVE_UNPROVEN, .loops = arena_list(arena), .spreads = true};
+    flaw.reason =
+        (Reason){.code = "budget", .message = "its function is too large to analyse, or never gets here"};
+    if (function->is_damaged)
+        flaw.reason = (Reason){.code = "compile-error",
+                               .message = "a compile error may have changed or hidden parts of its code"};
+    else if (!court->usage->functions[function->index].is_regular)
+        flaw.reason =
+            (Reason){.code = "irregular-jump", .message = "its function has jumps that are not modelled"};
+    judgement_add(&court->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
+    court->general[directive->index].is_judged = true;
+}
+
+/* The machine may have stopped between two of the loops that `collapse` joins. */
+static void doubt_collapsed(Court *court, const Function *function)
+{
+    for (unsigned i = 0; i < court->program->directives->len; i++) {
+        const Directive *directive = court->program->directives->pdata[i];
+        if (directive->function == function && directive->collapsed > 1)
+            give_up(court, directive);
+    }
+}
+
+static void want(Court *court, const Directive *directive, bool is_wanted)
+{
+    court->is_wanted[directive->index] = is_wanted;
+    for (unsigned level = 0; directive_loop(directive, level); level++)
+        if (directive_loop(directive, level)->loop)
+            court->wanted_loops[directive_loop(directive, level)->loop->index] = is_wanted;
+}
+
+static bool makes_claim(const Court *court, const Directive *directive)
+{
+    return directive->statement &&
+           ((directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP)) ||
+            (is_orphaned(directive) && directive == first_orphan(court, directive->function)));
+}
+
+static void judge_functions(Court *court)
+{
+    const GPtrArray *directives = court->program->directives;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    Visitor visitor = {visit_loop, court, court->wanted_loops, NULL, NULL, visit_region};
+    for (unsigned i = 0; i < directives->len; i++)
+        if (makes_claim(court, directives->pdata[i]))
+            want(court, directives->pdata[i], true);
+    for (unsigned i = 0; i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        const Function *function = directive->function;
+        if (court->is_wanted[i] && court->usage->functions[function->index].is_regular &&
+            g_hash_table_add(done, (void *)function)) {
+            g_autoptr(Machine) machine = visiting_machine(court->usage, &visitor);
+            execute_function(machine, function, first_orphan(court, function) != NULL);
+            if (machine->fuel < 0)
+                doubt_collapsed(court, function);
+        }
+    }
+    for (unsigned i = 0; i < directives->len; i++)
+        if (court->general[i].is_judged)
+            want(court, directives->pdata[i], false);
+    for (unsigned i = 0; i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        if (court->is_wanted[i] && !court->general[i].is_judged && !directive->function->is_damaged)
+            judge_alone(court, directive, &visitor);
+        if (court->is_wanted[i] && !court->general[i].is_judged)
+            give_up(court, directive);
+    }
+}
+
+static bool run_root(const Function *function, const Visitor *visitor)
+{
+    Court *court = visitor->data;
+    g_autoptr(Machine) machine = visiting_machine(court->usage, visitor);
+    court->root = function;
+    execute_function(machine, function, first_orphan(court, function) != NULL);
+    return machine->fuel >= 0;
+}
+
+/* Where every calling team is in sight, no unseen one has to be answered for. */
+static void accept_calls(Court *court, const Directive *directive)
+{
+    const Directive *owner = first_orphan(court, directive->function);
+    if (is_orphaned(directive) && !(owner->constructs & OMP_ANY_LOOP) &&
+        !court->lacks_team[directive->function->index])
+        court->general[owner->index] = judgement_new(court->program);
+    court->general[directive->index] = court->at_calls[directive->index];
+}
+
+/* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
+ * call is enough for a race. A proof needs all of them. */
+static void judge_calls(Court *court)
+{
+    const Program *program = court->program;
+    bool *followed = ARENA_NEW(court->usage->arena, bool, program->functions->len);
+    bool *missed = ARENA_NEW(court->usage->arena, bool, program->functions->len);
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        bool is_open = court->general[i].is_judged && court->general[i].status != DIRECTIVE_SAFE;
+        if (makes_claim(court, directive))
+            want(court, directive,
+                 is_orphaned(directive) ||
+                     (is_open && court->usage->functions[directive->function->index].is_closed));
+        if (court->is_wanted[i])
+            followed[directive->function->index] = true;
+    }
+    court->follows_calls = true;
+    tour_calls(court->usage, followed,
+               &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region}, run_root);
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        if (!court->at_calls[i].is_judged)
+            continue;
+        unsigned function = directive->function->index;
+        if (court->usage->functions[function].is_closed && !missed[function] &&
+            court->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
+            accept_calls(court, directive);
+        else if (court->at_calls[i].status == DIRECTIVE_RACE)
+            merge(&court->general[i], &court->at_calls[i]);
+    }
+}
+
+static void lower(Judgement *judgements, const GPtrArray *directives, DirectiveStatus status)
+{
+    for (unsigned i = 0; i < directives->len; i++) {
+        Judgement *judgement = &judgements[((const Directive *)directives->pdata[i])->index];
+        judgement->status = MAX(judgement->status, status);
+    }
+}
+
+/* What is wrong with a region is wrong with the loops that it concerns. */
+static void spread_flaws(const Program *program, Judgement *judgements)
+{
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        for (unsigned j = 0; j < judgements[i].flaws->len; j++) {
+            const Flaw *flaw = judgements[i].flaws->pdata[j];
+            lower(judgements, flaw->loops, flaw->status);
+            if (flaw->spreads)
+                lower(judgements, judgements[i].members, MIN(flaw->status, DIRECTIVE_UNPROVEN));
+        }
+    }
+}
+
+static void judge_device(const Court *court, const Directive *target)
+{
+    Judgement *judgement = &court->general[target->index];
+    const GPtrArray *directives = court->program->directives;
+    judge_mapping(court->usage, target, judgement);
+    judgement->is_judged = true;
+    for (unsigned i = target->index + 1; i < directives->len; i++) {
+        const Directive *inner = directives->pdata[i];
+        if ((inner->constructs & OMP_ANY_LOOP) && node_contains(target->statement, inner->statement))
+            g_ptr_array_add(judgement->members, (void *)inner);
+    }
+}
+
+const Judgement *judge_directives(const Program *program, bool whole_program)
+{
+    unsigned count = program->directives->len;
+    if (count == 0)
+        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    Court court = {.program = program,
+                   .usage = usage_new(arena, program, whole_program),
+                   .general = ARENA_NEW(program->arena, Judgement, count),
+                   .at_calls = ARENA_NEW(arena, Judgement, count),
+                   .calls = ARENA_NEW(arena, unsigned, count),
+                   .is_wanted = ARENA_NEW(arena, bool, count),
+                   .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
+                   .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
+    court.usage->obeys_directives = true;
+    for (unsigned i = 0; i < count; i++) {
+        court.general[i] = judgement_new(program);
+        court.at_calls[i] = judgement_new(program);
+    }
+    judge_functions(&court);
+    judge_calls(&court);
+    for (unsigned i = 0; i < count; i++)
+        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_TARGET)
+            judge_device(&court, program->directives->pdata[i]);
+    spread_flaws(program, court.general);
+    return court.general;
+}

@@ -1,0 +1,74 @@
+/* The clauses that cure a flaw: those that the loop needs as sequential code, if its directive takes them. */
+#include "analysis/races/query.h"
+
+/* Which constructs take each clause, and which must not be part of the directive. */
+static const struct {
+    const char *rule;
+    Construct takers, spoilers;
+} kinds[] = {
+    [CLAUSE_PRIVATE] = {"missing-private", OMP_ANY_LOOP, 0},
+    [CLAUSE_FIRSTPRIVATE] = {"missing-private", OMP_FOR | OMP_DISTRIBUTE | OMP_TASKLOOP | OMP_PARALLEL,
+                             OMP_SIMD},
+    [CLAUSE_LASTPRIVATE] = {"missing-private", OMP_FOR | OMP_SIMD | OMP_TASKLOOP, OMP_DISTRIBUTE | OMP_LOOP},
+    [CLAUSE_LINEAR] = {"missing-linear", OMP_FOR | OMP_SIMD, OMP_DISTRIBUTE | OMP_TASKLOOP},
+    [CLAUSE_REDUCTION] = {"missing-reduction", OMP_FOR | OMP_SIMD | OMP_LOOP | OMP_TASKLOOP | OMP_TEAMS, 0},
+};
+
+static bool is_allowed(const Hearing *hearing, const Clause *clause)
+{
+    const Directive *directive = hearing->directive;
+    bool misses_teams = spans_teams(hearing) && !(directive->constructs & OMP_TEAMS);
+    return (directive->constructs & kinds[clause->kind].takers) &&
+           !(directive->constructs & kinds[clause->kind].spoilers) &&
+           (clause->kind == CLAUSE_PRIVATE || (!misses_teams && !directive_clause(directive, "nowait") &&
+                                               !directive_clause(directive, "nogroup"))) &&
+           !(clause->kind == CLAUSE_LINEAR && directive->collapsed > 1);
+}
+
+Repair repair_with(const Hearing *hearing, const Variable *variable, const char *clauses)
+{
+    Repair repair = {.variable = variable->name, .clauses = clauses};
+    for (Sharing sharing = SHARING_SHARED; sharing <= SHARING_REDUCTION; sharing++)
+        repair.replaces |= directive_item(hearing->directive, variable, sharing) != NULL;
+    return repair;
+}
+
+/* Unseen code can reach no local scalar, but may be handed a reduction's running value. */
+static bool is_proved(const Hearing *hearing, const Group *group)
+{
+    const GPtrArray *clauses = hearing->trial->clauses;
+    const Object *object = group->object;
+    bool is_hidden = object && object->is_automatic && !object->is_exposed;
+    for (unsigned i = 0; i < clauses->len; i++) {
+        const Clause *clause = clauses->pdata[i];
+        if (!is_allowed(hearing, clause) ||
+            (hearing->has_obstacles && (!is_hidden || clause->kind == CLAUSE_REDUCTION)))
+            return false;
+    }
+    return !hearing->is_obscured;
+}
+
+const char *find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
+{
+    Trial *trial = hearing->trial;
+    const Object *object = group->object;
+    const Variable *variable = object ? object->variable : NULL;
+    unsigned assumptions = trial->verdict.assumptions->len;
+    g_autoptr(GArray) flows = NULL;
+    const Access *last = NULL;
+    if (!variable || variable->is_thread_local ||
+        (hearing->team && object->owner != hearing->directive &&
+         object->address->depth >= hearing->team->run->depth))
+        return NULL;
+    g_ptr_array_set_size(trial->clauses, 0);
+    if (!group->is_written)
+        trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
+    else if (!try_linear(trial, group) && try_private(trial, group, &flows, &last) != ANSWER_YES)
+        try_reduction(trial, group);
+    bool is_found = trial->clauses->len > 0 && trial->verdict.kind == VERDICT_PARALLEL;
+    if (is_found && trial->verdict.assumptions->len == assumptions && is_proved(hearing, group))
+        flaw->repair = repair_with(hearing, variable, spell_clauses(trial));
+    trial->verdict.kind = VERDICT_PARALLEL;
+    g_ptr_array_set_size(trial->verdict.assumptions, (int)assumptions);
+    return is_found ? kinds[((const Clause *)trial->clauses->pdata[0])->kind].rule : NULL;
+}

@@ -1,0 +1,131 @@
+/* What a hearing finds, gathered into a judgement. */
+#include "analysis/races/query.h"
+
+Judgement judgement_new(const Program *program)
+{
+    return (Judgement){.flaws = arena_list(program->arena), .members = arena_list(program->arena)};
+}
+
+/* A flaw may be found at several calls, or in several of the loops that `collapse` joins. A repair must then
+ * be the same for all. */
+void judgement_add(Judgement *judgement, Flaw *flaw)
+{
+    judgement->status = MAX(judgement->status, flaw->status);
+    for (unsigned i = 0; i < judgement->flaws->len; i++) {
+        Flaw *known = judgement->flaws->pdata[i];
+        if (known->status != flaw->status ||
+            !(flaw->subject ? known->subject == flaw->subject
+                            : g_str_equal(known->reason.message, flaw->reason.message)))
+            continue;
+        if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0)
+            known->repair.clauses = NULL;
+        g_ptr_array_extend(known->loops, flaw->loops, NULL, NULL);
+        known->spreads |= flaw->spreads;
+        return;
+    }
+    g_ptr_array_add(judgement->flaws, flaw);
+}
+
+static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
+{
+    Arena *arena = hearing->trial->machine->program->arena;
+    flaw.loops = arena_list(arena);
+    g_ptr_array_add(hearing->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
+    return hearing->judgement->flaws->pdata[hearing->judgement->flaws->len - 1];
+}
+
+Flaw *take_flaw(Hearing *hearing, const char *rule, const void *subject)
+{
+    Verdict *verdict = &hearing->trial->verdict;
+    if (verdict->kind == VERDICT_PARALLEL)
+        return NULL;
+    bool is_race = verdict->kind == VERDICT_SEQUENTIAL && rule;
+    verdict->kind = VERDICT_PARALLEL;
+    return add_flaw(hearing, (Flaw){.status = is_race ? DIRECTIVE_RACE : DIRECTIVE_UNPROVEN,
+                                    .rule = is_race ? rule : NULL,
+                                    .reason = verdict->reason,
+                                    .subject = subject,
+                                    .spreads = is_race});
+}
+
+static const void *subject_of(const Event *event)
+{
+    const Object *object = base_object(event->at.base);
+    return object && object->variable ? (const void *)object->variable : event->node;
+}
+
+Flaw *record_race(Hearing *hearing, const char *rule, const Event *event, const char *message)
+{
+    Trial *trial = hearing->trial;
+    trial_refute(trial, event->site, rule, message);
+    trial->verdict.reason.at = trial->verdict.reason.accesses[0] = access_excerpt(trial, event);
+    return take_flaw(hearing, rule, subject_of(event));
+}
+
+Flaw *record_doubt(Hearing *hearing, const char *code, const Event *event, const char *message)
+{
+    trial_doubt(hearing->trial, event->site, code, message);
+    return take_flaw(hearing, NULL, subject_of(event));
+}
+
+/* Ending the program is no race. */
+void hear_obstacles(Hearing *hearing)
+{
+    Trial *trial = hearing->trial;
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
+            is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+                          trial->terms->yes))
+            continue;
+        if (event->kind == EVENT_ASSERTION || g_str_equal(event->code, "may-stop")) {
+            trial_assume(trial, event->kind == EVENT_ASSERTION ? "no assertion in it fails"
+                                                               : "it does not end the program");
+            continue;
+        }
+        hearing->is_obscured |=
+            g_str_equal(event->code, "unmodelled-construct") || g_str_equal(event->code, "tangled-locks");
+        if (!hearing->has_obstacles)
+            record_doubt(hearing, event->code, event, event->message)->spreads = true;
+        hearing->has_obstacles = true;
+    }
+}
+
+const void *group_subject(const Group *group)
+{
+    return subject_of(((const Access *)group->accesses->pdata[0])->event);
+}
+
+void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *group))
+{
+    const Trial *trial = hearing->trial;
+    for (unsigned i = 0; i < trial->groups->len && trial->machine->fuel >= 0; i++) {
+        limit_work(trial, hearing->judgement->flaws->len > 0);
+        hear(hearing, trial->groups->pdata[i]);
+    }
+}
+
+/* Without fuel, nothing that was found means anything. */
+void close_hearing(Hearing *hearing)
+{
+    if (hearing->trial->machine->fuel < 0) {
+        g_ptr_array_set_size(hearing->judgement->flaws, 0);
+        doubt_budget(hearing->trial);
+        take_flaw(hearing, NULL, NULL)->spreads = true;
+    }
+    const GPtrArray *assumptions = hearing->trial->verdict.assumptions;
+    for (unsigned i = 0; i < assumptions->len; i++)
+        add_flaw(hearing, (Flaw){.status = DIRECTIVE_CONDITIONAL,
+                                 .reason.message = assumptions->pdata[i],
+                                 .spreads = true});
+}
+
+/* Whether the event is in such a construct, somewhere inside of `outermost`. */
+bool is_within(const Event *event, Construct construct, const Scope *outermost)
+{
+    for (const Scope *scope = event->standing.scope; scope && scope != outermost; scope = scope->outer)
+        if (scope->directive->constructs & construct)
+            return true;
+    return false;
+}

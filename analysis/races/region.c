@@ -1,0 +1,301 @@
+/* The hearing of a parallel region: all pairs of accesses that no loop's own hearing covers. */
+#include "analysis/races/query.h"
+
+/* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
+static const Scope *share_of(const Hearing *hearing, const Event *event)
+{
+    const Scope *scope = event->standing.scope;
+    while (scope && scope->team != hearing->team)
+        scope = scope->outer;
+    return scope;
+}
+
+void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event)
+{
+    for (const Scope *scope = hearing->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
+        if ((scope->team == hearing->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
+            (scope->directive->constructs & OMP_TASKLOOP))
+            g_ptr_array_add(flaw->loops, (void *)scope->directive);
+}
+
+/* A race on a total also concerns the loops whose partial results go into it. */
+static void note_sources(const Hearing *hearing, Flaw *flaw, const Event *write)
+{
+    const Trial *trial = hearing->trial;
+    g_autoptr(GPtrArray) loads = write->value ? term_collect(trial->terms, write->value, TERM_LOAD) : NULL;
+    for (unsigned i = 0; loads && i < loads->len; i++) {
+        const Term *base = address_base(((const Term *)loads->pdata[i])->operands[0]);
+        for (unsigned j = 0; j < write->order && is_iteration_local(trial, base); j++) {
+            const Event *event = trial->target.events->pdata[j];
+            if (event->kind == EVENT_WRITE && event->at.base == base)
+                note_loops(hearing, flaw, event);
+        }
+    }
+}
+
+/* That the two threads are at different encounters of one construct. */
+static Term *in_different_instances(const Hearing *hearing, const Scope *share)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *differ = terms->no;
+    for (const Run *run = share->around; !ends_in_barrier(share) && run && run->depth > trial->run->depth;
+         run = run->outer) {
+        Term *trips = term_subtract(terms, run->counter, run->first);
+        differ = term_or(terms, differ, term_not(terms, term_equal(terms, trips, second(trial, trips))));
+    }
+    return differ;
+}
+
+typedef struct {
+    const Run *run;
+    Term *number; /* of the iteration's chunk; NULL unless the schedule is static, as it is by default */
+    Term *chunk;
+    bool is_spelled;
+} Slice;
+
+static Slice static_slice(const Hearing *hearing, const Event *event)
+{
+    Terms *terms = hearing->trial->terms;
+    const Scope *share = share_of(hearing, event);
+    Slice slice = {.run = event->run};
+    Construct constructs = share ? share->directive->constructs : 0;
+    if (!(constructs & (OMP_FOR | OMP_DISTRIBUTE)))
+        return slice;
+    const DirectiveClause *schedule =
+        directive_clause(share->directive, constructs & OMP_DISTRIBUTE ? "dist_schedule" : "schedule");
+    while (slice.run && (slice.run->node != share->directive->statement || slice.run->is_team))
+        slice.run = slice.run->outer;
+    if (!slice.run || (schedule && !g_str_equal(schedule->argument, "static")))
+        return slice;
+    slice.chunk = share->chunk;
+    slice.is_spelled = schedule && (constructs == OMP_FOR || constructs == OMP_DISTRIBUTE);
+    slice.number = iteration_number(terms, slice.run);
+    if (slice.number && slice.chunk && slice.chunk->kind == TERM_CONSTANT && slice.chunk->value > 0)
+        slice.number = term_divide(terms, TERM_FLOOR, slice.number, slice.chunk->value);
+    return slice;
+}
+
+static Term *trip_count(const Hearing *hearing, const Slice *slice)
+{
+    const Run *run = slice->run;
+    bool is_single = run->node->loop && run->node->loop->directive->collapsed == 1;
+    Term *trips = run->last && is_single ? term_subtract(hearing->trial->terms, run->last, run->first) : NULL;
+    return trips && trips->depth < hearing->trial->target.depth ? trips : NULL;
+}
+
+/* Static schedules of equal length and chunk size give a thread the same iterations (2.9.2). */
+static bool are_dealt_alike(const Hearing *hearing, const Slice *a, const Slice *b)
+{
+    return a->number && b->number && a->chunk == b->chunk &&
+           (!a->chunk || a->chunk->depth < hearing->trial->target.depth) && trip_count(hearing, a) &&
+           trip_count(hearing, a) == trip_count(hearing, b);
+}
+
+/* A witness leaves the first chunk, and only that, to the first thread. */
+static Term *is_dealt_plausibly(const Hearing *hearing, const Slice *slice)
+{
+    Terms *terms = hearing->trial->terms;
+    if (!slice->number)
+        return terms->yes;
+    Term *is_first = term_equal(terms, slice->number, terms->no),
+         *leads = term_equal(terms, hearing->trial->run->counter, terms->no);
+    return term_or(terms, term_and(terms, is_first, leads),
+                   term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
+}
+
+static Term *schedules_allow(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Slice a = static_slice(hearing, pair->first->event), b = static_slice(hearing, pair->second->event);
+    Term *allowed = is_proof ? terms->yes
+                             : term_and(terms, is_dealt_plausibly(hearing, &a),
+                                        second(trial, is_dealt_plausibly(hearing, &b)));
+    if (are_dealt_alike(hearing, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
+        allowed =
+            term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(trial, b.number))));
+    return allowed;
+}
+
+static Term *between_same_barriers(const Trial *trial, const Standing *a, const Standing *b, bool is_proof)
+{
+    Terms *terms = trial->terms;
+    Term *last = term_equal(terms, a->last_barrier, second(trial, b->last_barrier));
+    return term_and(terms, term_equal(terms, a->barriers, second(trial, b->barriers)),
+                    is_proof || last == terms->no ? last : terms->yes);
+}
+
+/* But for locks and schedules. */
+static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Event *a = pair->first->event, *b = pair->second->event;
+    const Scope *share = share_of(hearing, a);
+    Term *together = between_same_barriers(hearing->trial, &a->standing, &b->standing, is_proof);
+    return share && share == share_of(hearing, b)
+               ? term_and(hearing->trial->terms, together, in_different_instances(hearing, share))
+               : together;
+}
+
+static Term *meet(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+{
+    Terms *terms = hearing->trial->terms;
+    Term *meets = run_together(hearing, pair, is_proof);
+    if (meets == terms->no)
+        return meets;
+    /* Callers may hand each thread memory of its own. */
+    if (!is_proof && (has_several_threads(hearing, false) == terms->no ||
+                      (!hearing->team->directive && !base_object(pair->first->event->at.base))))
+        return terms->no;
+    meets = term_and(terms, meets, term_not(terms, exclude_each_other(hearing, pair, is_proof)));
+    return term_and(terms, meets, schedules_allow(hearing, pair, is_proof, trusts_default));
+}
+
+static Term *may_meet(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    return meet(hearing, pair, is_proof, !is_proof);
+}
+
+static bool try_default_schedule(Hearing *hearing, const GArray *pairs)
+{
+    for (unsigned i = 0; i < pairs->len; i++) {
+        Pair pair = g_array_index(pairs, Pair, i);
+        Term *before = pair.also;
+        pair.also = meet(hearing, &pair, true, true);
+        if (pair.also == before || may_conflict(hearing->trial, &pair, false))
+            return false;
+    }
+    trial_assume(hearing->trial,
+                 "its loops get the same static schedule, as GCC and Clang give them by default");
+    return true;
+}
+
+static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
+{
+    Trial *trial = hearing->trial;
+    const Event *a = pair->first->event, *b = pair->second->event;
+    const char *advice = lock_advice(hearing, pair), *rule = advice ? "ineffective-lock" : "data-race";
+    const Scope *share = share_of(hearing, a), *other = share_of(hearing, b);
+    bool are_sections = share && other && share->directive == other->directive &&
+                        (share->directive->constructs & OMP_SECTIONS);
+    if (!advice && a->site != b->site && !are_sections &&
+        (share != other || is_within(a, OMP_MASTER, NULL) || is_within(b, OMP_MASTER, NULL))) {
+        rule = "missing-barrier";
+        advice = "no barrier stands between the two";
+    }
+    if (advice)
+        trial->verdict.reason.message = trial_printf(trial, "%s; %s", trial->verdict.reason.message, advice);
+    Flaw *flaw = take_flaw(hearing, rule, group_subject(group));
+    note_loops(hearing, flaw, a);
+    note_loops(hearing, flaw, b);
+    note_sources(hearing, flaw, b);
+}
+
+static Term *take_turns(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Event *a = pair->first->event, *b = pair->second->event;
+    bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
+    return is_in_loop && holds_lock(hearing, a) && holds_lock(hearing, b)
+               ? run_together(hearing, pair, is_proof)
+               : hearing->trial->terms->no;
+}
+
+/* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
+static void hear_turns(Hearing *hearing, const Group *group)
+{
+    g_autoptr(GArray) pairs = find_rivals(hearing, group, take_turns);
+    if (pairs->len > 0 && !updates_commute(hearing->trial, group, pairs))
+        assume_any_order(hearing->trial, pairs);
+}
+
+static void hear_shared(Hearing *hearing, const Group *group)
+{
+    Trial *trial = hearing->trial;
+    g_autoptr(GArray) pairs = find_rivals(hearing, group, may_meet);
+    if (pairs->len == 0)
+        hear_turns(hearing, group);
+    if (pairs->len == 0 || hear_streams(hearing, group, pairs))
+        return;
+    if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(trial, pairs)))
+        return;
+    bool is_state = group->object && group->object->state != STATE_NONE;
+    const Pair *pair = is_state ? NULL : find_witness(hearing, group, pairs, may_meet);
+    if (pair) {
+        name_race(hearing, group, pair);
+        return;
+    }
+    doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
+    Flaw *flaw = take_flaw(hearing, NULL, group_subject(group));
+    flaw->spreads = !are_all_rivals(pairs);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        note_loops(hearing, flaw, g_array_index(pairs, Pair, i).first->event);
+        note_loops(hearing, flaw, g_array_index(pairs, Pair, i).second->event);
+    }
+}
+
+static void hear_group(Hearing *hearing, const Group *group)
+{
+    const Object *object = group->object;
+    if (object && object->owner && !(object->owner->constructs & OMP_ANY_LOOP) &&
+        (object->sharing == SHARING_PRIVATE || object->sharing == SHARING_LASTPRIVATE) &&
+        is_iteration_local(hearing->trial, group->base))
+        hear_first_value(hearing, group);
+    else if (group->is_written && !group->is_unstable && !is_iteration_local(hearing->trial, group->base) &&
+             !(object && object->state == STATE_CLOCK))
+        hear_shared(hearing, group);
+}
+
+static bool is_argument(const Term *term, const void *team)
+{
+    return term->kind == TERM_INPUT && term->depth == 0 && term != ((const Team *)team)->size;
+}
+
+static void note_members(Hearing *hearing)
+{
+    Trial *trial = hearing->trial;
+    const GPtrArray *events = trial->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        const Scope *scope = event->standing.scope;
+        if (event->kind == EVENT_CONSTRUCT && scope->team == hearing->team &&
+            (scope->directive->constructs & OMP_ANY_LOOP))
+            g_ptr_array_add(hearing->judgement->members, (void *)scope->directive);
+        if (!hearing->team->directive && event->kind == EVENT_WRITE &&
+            term_find(trial->terms, event->at.address, is_argument, hearing->team))
+            trial_assume(trial, trial_printf(trial, "all threads call %s with the same arguments",
+                                             hearing->directive->function->name));
+    }
+}
+
+typedef struct {
+    Hearing hearing;
+    const Region *region;
+} Sitting;
+
+static void hear_region(Trial *trial, void *data)
+{
+    Sitting *sitting = data;
+    Hearing *hearing = &sitting->hearing;
+    hearing->trial = trial;
+    hearing->team = run_region(trial->machine, sitting->region);
+    if (hearing->team) {
+        trial->run = hearing->team->run;
+        note_members(hearing);
+        hear_obstacles(hearing);
+        gather_groups(trial);
+        gather_names(trial);
+        check_overlaps(trial);
+        Flaw *flaw = take_flaw(hearing, NULL, NULL);
+        if (flaw)
+            flaw->spreads = true;
+        hear_groups(hearing, hear_group);
+        hear_tasks(hearing);
+    }
+    close_hearing(hearing);
+}
+
+void judge_region(Machine *machine, const Region *region, const Directive *owner, Judgement *judgement)
+{
+    Sitting sitting = {{.judgement = judgement, .directive = owner}, region};
+    hold_trial(machine, region->statement, hear_region, &sitting);
+}

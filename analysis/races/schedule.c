@@ -1,0 +1,140 @@
+/* Which iterations of a loop its directive lets run side by side. */
+#include "analysis/races/query.h"
+
+Term *iteration_number(Terms *terms, const Run *run)
+{
+    return run->gap == terms->yes ? term_subtract(terms, run->counter, run->first) : NULL;
+}
+
+/* Whether an `if` that could not be read may rule out just what a witness would show. */
+static bool has_unread_condition(const Directive *directive, const Node *statement)
+{
+    for (unsigned i = 0; directive && i < directive->clauses->len; i++) {
+        const DirectiveClause *clause = directive->clauses->pdata[i];
+        bool is_unread = g_str_equal(clause->name, "if") && clause->value->kind == NODE_OPAQUE;
+        for (unsigned j = 0; is_unread && j < clause->value->count; j++)
+            if (node_mentions(statement, clause->value->children[j]->variable))
+                return true;
+    }
+    return false;
+}
+
+Term *has_several_threads(const Hearing *hearing, bool is_proof)
+{
+    const Team *team = hearing->team;
+    Terms *terms = hearing->trial->terms;
+    if (!team || (!is_proof && has_unread_condition(team->directive, hearing->trial->loop)))
+        return terms->no;
+    bool has_threads_in_teams = (hearing->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
+    return has_threads_in_teams ? terms->yes : term_less(terms, terms->yes, team->size);
+}
+
+/* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
+Term *in_different_chunks(const Hearing *hearing, bool is_proof)
+{
+    const Trial *trial = hearing->trial;
+    const Directive *directive = hearing->directive;
+    Terms *terms = trial->terms;
+    const DirectiveClause *schedule = directive_clause(directive, "schedule");
+    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, trial->run);
+    if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
+        return terms->yes;
+    if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
+        return is_proof || (hearing->is_outermost && number) ? terms->yes : terms->no;
+    Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
+                    ? term_divide(terms, TERM_FLOOR, number, chunk->value)
+                    : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
+    return term_not(terms, term_equal(terms, own, second(trial, own)));
+}
+
+static bool asks_for_thread(const Trial *trial, const Access *access)
+{
+    return term_mentions(trial->terms, access->event->at.address, trial->target.thread) ||
+           term_mentions(trial->terms, access->guard, trial->target.thread);
+}
+
+bool depends_on_thread(const Hearing *hearing, const Pair *pair)
+{
+    return hearing->team &&
+           (asks_for_thread(hearing->trial, pair->first) || asks_for_thread(hearing->trial, pair->second));
+}
+
+Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Trial *trial = hearing->trial;
+    Terms *terms = trial->terms;
+    Term *apart = has_several_threads(hearing, is_proof);
+    if (apart == terms->no)
+        return apart;
+    apart = term_and(terms, apart, in_different_chunks(hearing, is_proof));
+    if (!depends_on_thread(hearing, pair))
+        return apart;
+    /* A static schedule ties a thread's number to its iterations, which a witness may then not choose. */
+    const DirectiveClause *schedule = directive_clause(hearing->directive, "schedule");
+    Term *distance = pair_distance(trial, pair);
+    if (!is_proof && schedule && g_str_equal(schedule->argument, "static") &&
+        (term_mentions(terms, distance, trial->run->counter) ||
+         term_mentions(terms, distance, second(trial, trial->run->counter))))
+        return terms->no;
+    Term *own = trial->target.thread, *other = second(trial, own), *size = hearing->team->size;
+    return term_and(terms, term_and(terms, apart, term_not(terms, term_equal(terms, own, other))),
+                    term_and(terms, term_less(terms, own, size), term_less(terms, other, size)));
+}
+
+static const Event *earlier_of(const Pair *pair)
+{
+    return (pair->order == ORDER_FORWARD ? pair->first : pair->second)->event;
+}
+
+static const Event *later_of(const Pair *pair)
+{
+    return (pair->order == ORDER_FORWARD ? pair->second : pair->first)->event;
+}
+
+/* Lanes keep a dependence that runs forward in the text, and one of `safelen` iterations or more (2.9.3.1).
+ */
+Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Trial *trial = hearing->trial;
+    const Directive *directive = hearing->directive;
+    Terms *terms = trial->terms;
+    const Event *earlier = earlier_of(pair), *later = later_of(pair);
+    bool is_straight = earlier->run == trial->run && later->run == trial->run;
+    if (!(directive->constructs & OMP_SIMD) || (earlier->order < later->order && (is_straight || !is_proof) &&
+                                                !directive_clause(directive, "order")))
+        return terms->no;
+    const DirectiveClause *safelen = directive_clause(directive, "safelen");
+    if (!safelen)
+        return terms->yes;
+    Term *length = operand_value(trial->machine, safelen->value);
+    if (!length || directive->collapsed > 1 || trial->run->gap != terms->yes)
+        return is_proof ? terms->yes : terms->no;
+    Term *distance = term_subtract(terms, second(trial, trial->run->counter), trial->run->counter);
+    return term_and(terms, term_less(terms, distance, length),
+                    term_less(terms, term_scale(terms, distance, -1), length));
+}
+
+/* Whether the iteration enters its `ordered` block before the event, or else after it. */
+static bool has_ordered_block(const Hearing *hearing, const Event *event, bool before, bool is_proof)
+{
+    const Trial *trial = hearing->trial;
+    bool found = is_within(event, OMP_ORDERED, hearing->scope);
+    for (unsigned i = before ? 0 : event->order;
+         !found && i < (before ? event->order : trial->target.events->len); i++) {
+        const Event *entry = trial->target.events->pdata[i];
+        found = entry->kind == EVENT_CONSTRUCT &&
+                entry->standing.scope->directive->constructs == OMP_ORDERED &&
+                (!is_proof || (entry->run == trial->run &&
+                               term_given(trial->terms, entry->guard, event->guard) == trial->terms->yes));
+    }
+    return found;
+}
+
+/* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */
+bool is_ordered(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    const Directive *directive = hearing->directive;
+    return (directive_clause(directive, "ordered") || !hearing->team) && !spans_teams(hearing) &&
+           has_ordered_block(hearing, earlier_of(pair), false, is_proof) &&
+           has_ordered_block(hearing, later_of(pair), true, is_proof);
+}

@@ -1,0 +1,196 @@
+/* The hearing of a loop directive. */
+#include "analysis/races/query.h"
+
+static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    Terms *terms = hearing->trial->terms;
+    Term *lanes = in_different_lanes(hearing, pair, is_proof);
+    Term *together =
+        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(hearing, pair, is_proof), lanes);
+    if (together == terms->no || is_ordered(hearing, pair, is_proof))
+        return terms->no;
+    return term_and(terms, together, term_not(terms, exclude_each_other(hearing, pair, is_proof)));
+}
+
+static Term *share_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
+{
+    return is_ordered(hearing, pair, is_proof) ? hearing->trial->terms->no
+                                               : in_different_lanes(hearing, pair, is_proof);
+}
+
+static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
+{
+    Trial *trial = hearing->trial;
+    bool is_state = group->object && group->object->state != STATE_NONE;
+    const char *rule = is_state        ? "unsafe-call"
+                       : hearing->team ? "loop-carried-dependence"
+                                       : "simd-dependence";
+    const char *advice = lock_advice(hearing, pair);
+    if (advice)
+        trial->verdict.reason.message = trial_printf(trial, "%s; %s", trial->verdict.reason.message, advice);
+    Flaw *flaw = take_flaw(hearing, advice ? "ineffective-lock" : rule, group_subject(group));
+    const char *missing = find_repair(hearing, group, flaw);
+    if (missing && !advice)
+        flaw->rule = missing;
+}
+
+/* Returns whether there may be a race. */
+static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalry)
+{
+    Trial *trial = hearing->trial;
+    g_autoptr(GArray) pairs = find_rivals(hearing, group, rivalry);
+    if (pairs->len == 0 || hear_streams(hearing, group, pairs))
+        return pairs->len > 0;
+    bool is_complete = are_all_rivals(pairs) && !hearing->has_obstacles;
+    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
+        return false;
+    const Pair *pair = find_witness(hearing, group, pairs, rivalry);
+    if (pair) {
+        name_race(hearing, group, pair);
+    } else if (!is_complete || !try_without_wraps(trial, pairs)) {
+        doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
+        take_flaw(hearing, NULL, group_subject(group));
+    }
+    return true;
+}
+
+static bool is_counter_of(const Directive *directive, const Variable *variable)
+{
+    for (unsigned level = 0; directive_loop(directive, level); level++)
+        if (loop_counter(directive_loop(directive, level)) == variable)
+            return true;
+    return false;
+}
+
+/* The code may reach a variable other than by its name, and so miss the copy that the loop writes. */
+static void hear_original(Hearing *hearing, const Group *group)
+{
+    const Trial *trial = hearing->trial;
+    for (unsigned i = 0; i < trial->groups->len && group->object->original; i++) {
+        const Group *other = trial->groups->pdata[i];
+        const Event *event = ((const Access *)other->accesses->pdata[0])->event;
+        if (other->object == group->object->original && (group->is_written || other->is_written) &&
+            !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, hearing->scope))
+            record_doubt(hearing, "missed-copy", event,
+                         trial_printf(trial, "`%s` reaches the original `%s`, and not the thread's copy",
+                                      trial_text(trial, event->site), group->object->name));
+    }
+}
+
+static void hear_group(Hearing *hearing, const Group *group)
+{
+    const Object *object = group->object;
+    bool is_made_here = object && object->owner == hearing->directive;
+    bool is_threads_own = object && hearing->team && object->address->depth >= hearing->team->run->depth;
+    if (is_iteration_local(hearing->trial, group->base) || group->is_unstable ||
+        (object && object->state == STATE_CLOCK))
+        return;
+    if (is_made_here)
+        hear_original(hearing, group);
+    if (object && object->variable && is_counter_of(hearing->directive, object->variable))
+        return;
+    if (is_made_here)
+        hear_copy(hearing, group);
+    else if (group->is_written &&
+             !hear_conflicts(hearing, group, is_threads_own ? share_lanes : run_together))
+        (is_threads_own ? hear_copy : hear_order)(hearing, group);
+}
+
+/* A header that this loopjury cannot read may still be one that a compiler accepts. */
+static bool hear_form(Hearing *hearing)
+{
+    const Verdict *verdict = &hearing->trial->verdict;
+    bool is_certain =
+        verdict->kind == VERDICT_SEQUENTIAL && !g_str_equal(verdict->reason.code, "not-canonical");
+    return take_flaw(hearing, is_certain ? "loop-form" : NULL, hearing->trial->loop) == NULL;
+}
+
+/* How often code between collapsed loops runs is unspecified (2.9.2). */
+static bool is_perfect_nest(const Directive *directive, const Node *loop)
+{
+    const Node *outermost = directive->statement;
+    for (const Node *node = loop; node != outermost; node = node->parent)
+        if (node->parent->kind == NODE_BLOCK && node->parent->count > 1)
+            return false;
+    return true;
+}
+
+static void hear_header(Hearing *hearing)
+{
+    Trial *trial = hearing->trial;
+    const Run *run = trial->run;
+    Term *thread =
+        hearing->team && hearing->team->directive != hearing->directive ? hearing->team->run->counter : NULL;
+    check_header(trial);
+    if (thread && (term_mentions(trial->terms, run->first, thread) ||
+                   (run->last && term_mentions(trial->terms, run->last, thread))))
+        trial_doubt(trial, trial->loop, "trip-count",
+                    "the loop's bounds depend on the thread, but must be the same for all");
+    if (!is_perfect_nest(hearing->directive, trial->loop))
+        trial_doubt(trial, trial->loop, "unmodelled-construct",
+                    "code between collapsed loops is not modelled");
+    hearing->is_obscured |= !hear_form(hearing);
+}
+
+static bool is_accessed(const Trial *trial, const Object *object)
+{
+    for (unsigned i = 0; i < trial->groups->len; i++)
+        if (((const Group *)trial->groups->pdata[i])->object == object)
+            return true;
+    return false;
+}
+
+/* The counters, and copies that the loop never touches. */
+static void hear_other_copies(Hearing *hearing)
+{
+    Trial *trial = hearing->trial;
+    const GPtrArray *copies = hearing->scope->copies;
+    for (unsigned i = 0; i < copies->len && hearing->is_outermost; i++) {
+        const Object *copy = copies->pdata[i];
+        if (is_counter_of(hearing->directive, copy->variable))
+            hear_last_value(hearing, copy, NULL);
+        else if ((copy->sharing == SHARING_LASTPRIVATE || copy->sharing == SHARING_LINEAR) &&
+                 !is_accessed(trial, copy))
+            trial_assume(trial, trial_printf(trial, "nothing needs the value that %s had before the loop",
+                                             copy->name));
+    }
+}
+
+static void hear_loop(Trial *trial, void *data)
+{
+    Hearing *hearing = data;
+    Machine *machine = trial->machine;
+    hearing->trial = trial;
+    trial->target.workers = hearing->team;
+    trial->target.thread = !hearing->team
+                               ? NULL
+                               : term_intern(trial->terms, (Term){.kind = TERM_COUNTER,
+                                                                  .run = hearing->team->run,
+                                                                  .value = ++machine->clock,
+                                                                  .depth = trial->target.depth,
+                                                                  .high = hearing->team->run->counter->high});
+    check_form(trial);
+    if (hear_form(hearing))
+        trial->run = run_loop(machine, trial->loop);
+    if (trial->run) {
+        hear_obstacles(hearing);
+        hear_header(hearing);
+        gather_groups(trial);
+        gather_names(trial);
+        check_overlaps(trial);
+        take_flaw(hearing, NULL, NULL);
+        hear_groups(hearing, hear_group);
+        hear_other_copies(hearing);
+    }
+    close_hearing(hearing);
+}
+
+void judge_shared_loop(Machine *machine, const Node *loop, const Scope *scope, Judgement *judgement)
+{
+    Hearing hearing = {.judgement = judgement,
+                       .directive = scope->directive,
+                       .scope = scope,
+                       .team = scope->team ? machine->team : NULL,
+                       .is_outermost = loop == scope->directive->statement};
+    hold_trial(machine, loop, hear_loop, &hearing);
+}

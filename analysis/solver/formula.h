@@ -1,0 +1,47 @@
+/* Conditions as formulas over linear constraints. They mean what encoding.h makes of them for isl. */
+#ifndef ANALYSIS_SOLVER_FORMULA_H
+#define ANALYSIS_SOLVER_FORMULA_H
+
+#include "analysis/solver/fourier_motzkin.h"
+#include "analysis/term/term.h"
+
+/* An interval's end beyond this is not written as a constraint. */
+#define FARTHEST_END ((int64_t)1 << 40)
+
+typedef enum {
+    FORMULA_CONSTRAINT,
+    FORMULA_BOTH,
+    FORMULA_EITHER,
+    FORMULA_NOWHERE, /* `left` holds for no values of the bound columns; `right` is its negation */
+} FormulaKind;
+
+typedef struct Formula Formula;
+
+struct Formula {
+    FormulaKind kind;
+    Constraint constraint;
+    const Formula *left, *right;
+};
+
+typedef struct {
+    Arena *arena;
+    Terms *terms;
+    unsigned columns;
+    Term *atoms[MAX_COLUMNS]; /* an unknown, or what needs a column for its quotient or its value */
+    uint64_t bound, defined;  /* sets of columns */
+    const Formula *whole;     /* NULL if it says nothing */
+    unsigned size;
+    bool has_failed;
+} Problem;
+
+/* That all parts hold. Returns false if that cannot be written in machine words, or is too large. */
+bool problem_state(Problem *problem, Arena *arena, Terms *terms, const GPtrArray *parts);
+
+/* Either part may be NULL, and then the other comes back. */
+const Formula *formula_join(Problem *problem, FormulaKind kind, const Formula *left, const Formula *right);
+int64_t *new_factors(Problem *problem);
+const Formula *formula_of(Problem *problem, const int64_t *factors, bool is_equation);
+const Formula *column_bound(Problem *problem, unsigned column, int sign,
+                            int64_t end); /* sign * (x - end) >= 0 */
+
+#endif

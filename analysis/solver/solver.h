@@ -1,0 +1,28 @@
+/* Questions about conditions, answered by isl. Whatever is not affine counts as one more unknown, so "never"
+ * is a proof, while an example still has to be checked. */
+#ifndef ANALYSIS_SOLVER_SOLVER_H
+#define ANALYSIS_SOLVER_SOLVER_H
+
+#include "analysis/term/term.h"
+
+typedef struct Solver Solver;
+
+Solver *solver_new(Terms *terms);
+void solver_free(Solver *solver);
+
+/* Starts a new allowance of work. Once it is spent, nothing more is proved or found. Returns what was
+ * left of the last. */
+long solver_allow(Solver *solver, long work);
+bool solver_is_spent(const Solver *solver);
+
+/* True only if the condition cannot hold. */
+bool solver_never(Solver *solver, Term *condition);
+
+/* Small values for the unknowns (Term -> constant Term) under which the condition seems to hold, or NULL. */
+GHashTable *solver_example(Solver *solver, Term *condition);
+
+/* A C expression over the named unknowns (Term -> text) that rules out each `bad` case wherever `context`
+ * holds, and that `wanted` can meet; or NULL. */
+char *solver_condition(Solver *solver, const GPtrArray *bad, Term *context, Term *wanted, GHashTable *names);
+
+#endif

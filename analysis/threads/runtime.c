@@ -1,0 +1,130 @@
+/* OpenMP's library routines (chapter 3). */
+#include "analysis/threads/team.h"
+#include "frontend/ast/pattern.h"
+
+typedef enum {
+    ROUTINE_THREAD,
+    ROUTINE_THREADS,
+    ROUTINE_TEAM,
+    ROUTINE_TEAMS,
+    ROUTINE_GET_LIMIT,
+    ROUTINE_SET_LIMIT,
+    ROUTINE_SET_LOCK,
+    ROUTINE_UNSET_LOCK,
+    ROUTINE_TEST_LOCK,
+    ROUTINE_HARMLESS,
+} Routine;
+
+static const struct {
+    const char *pattern;
+    Routine routine;
+    unsigned arguments; /* at least */
+} routines[] = {
+    {"omp_get_thread_num", ROUTINE_THREAD, 0},
+    {"omp_get_num_threads", ROUTINE_THREADS, 0},
+    {"omp_get_team_num", ROUTINE_TEAM, 0},
+    {"omp_get_num_teams", ROUTINE_TEAMS, 0},
+    {"omp_get_max_threads", ROUTINE_GET_LIMIT, 0},
+    {"omp_set_num_threads", ROUTINE_SET_LIMIT, 1},
+    {"omp_set_*lock", ROUTINE_SET_LOCK, 1},
+    {"omp_unset_*lock", ROUTINE_UNSET_LOCK, 1},
+    {"omp_test_*lock", ROUTINE_TEST_LOCK, 1},
+    {"omp_init_*lock*", ROUTINE_HARMLESS, 0},
+    {"omp_destroy_*lock", ROUTINE_HARMLESS, 0},
+    {"omp_get_wt*", ROUTINE_HARMLESS, 0},
+    {"omp_get_num_procs", ROUTINE_HARMLESS, 0},
+    {"omp_get_num_devices", ROUTINE_HARMLESS, 0},
+    {"omp_get_thread_limit", ROUTINE_HARMLESS, 0},
+    {"omp_get_*level*", ROUTINE_HARMLESS, 0},
+    {"omp_?et_dynamic", ROUTINE_HARMLESS, 0},
+    {"omp_?et_nested", ROUTINE_HARMLESS, 0},
+    {"omp_set_max_active_levels", ROUTINE_HARMLESS, 0},
+    {"omp_set_schedule", ROUTINE_HARMLESS, 0},
+    {"omp_in_*", ROUTINE_HARMLESS, 0},
+    {"omp_is_initial_device", ROUTINE_HARMLESS, 0},
+};
+
+/* Outside of any team in sight, a caller's team decides. */
+static Term *some_number(Machine *machine, Wide lowest)
+{
+    return term_intern(machine->terms, (Term){.kind = machine->team ? TERM_OPAQUE : TERM_INPUT,
+                                              .type = &type_int,
+                                              .value = ++machine->clock,
+                                              .depth = machine_depth(machine),
+                                              .low = lowest,
+                                              .high = type_highest(&type_int)});
+}
+
+static bool is_in_task(const Machine *machine)
+{
+    for (const Scope *scope = machine->scope; scope && scope->around != machine->team->run->outer;
+         scope = scope->outer)
+        if (scope->directive->constructs & (OMP_TASK | OMP_TARGET))
+            return true;
+    return false;
+}
+
+static Term *ask_team(Machine *machine, Routine routine)
+{
+    const Team *team = machine->team;
+    bool wants_size = routine == ROUTINE_THREADS || routine == ROUTINE_TEAMS;
+    if (routine == ROUTINE_TEAM || routine == ROUTINE_TEAMS) {
+        while (team && !(team->kind & OMP_TEAMS))
+            team = team->outer;
+        team = team && team->kind == OMP_TEAMS ? team : NULL;
+    } else if (team && (!team->numbers_threads || is_in_task(machine) ||
+                        (wants_size && team->kind == OMP_TASKLOOP))) {
+        team = NULL;
+    }
+    return !team        ? some_number(machine, wants_size)
+           : wants_size ? team->size
+                        : thread_view(machine, team->run->counter);
+}
+
+static Term *test_lock(Machine *machine, Term *lock)
+{
+    Term *guard = machine->guard,
+         *is_taken = term_truth(machine->terms, machine_fresh(machine, TERM_CHANCE, &type_truth));
+    machine->guard = term_and(machine->terms, guard, is_taken);
+    acquire(machine, HOLD_LOCK, lock, NULL);
+    machine->guard = guard;
+    return is_taken;
+}
+
+static Term *perform_routine(Machine *machine, const Node *call, Routine routine, Term *argument)
+{
+    Location limit = thread_limit(machine);
+    switch (routine) {
+    case ROUTINE_GET_LIMIT:
+        return memory_peek(machine, &limit);
+    case ROUTINE_SET_LIMIT:
+        memory_put(machine, &limit, argument);
+        break;
+    case ROUTINE_SET_LOCK:
+        acquire(machine, HOLD_LOCK, argument, NULL);
+        break;
+    case ROUTINE_UNSET_LOCK:
+        release(machine, HOLD_LOCK, argument, call);
+        break;
+    case ROUTINE_TEST_LOCK:
+        return test_lock(machine, argument);
+    case ROUTINE_HARMLESS:
+        break;
+    default:
+        return ask_team(machine, routine);
+    }
+    return machine_fresh(machine, TERM_OPAQUE, call->type);
+}
+
+Term *evaluate_runtime(Machine *machine, const Node *call, const Function *function, Term **arguments)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(routines) && g_str_has_prefix(function->name, "omp_"); i++) {
+        if (function->body || call->count <= routines[i].arguments ||
+            !matches_pattern(routines[i].pattern, function->name))
+            continue;
+        /* As a location, an address loses the mark of having been taken from a name. */
+        Term *argument = call->count > 1 ? location_at(machine, arguments[0], NULL).address : NULL;
+        return perform_routine(machine, call, routines[i].routine, argument);
+    }
+    return NULL;
+}

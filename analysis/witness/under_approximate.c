@@ -1,0 +1,181 @@
+/* From "may happen" to "does happen". A proof may leave values unknown, but a witness may choose only those
+ * that the program's input can choose. Floating-point inputs are chosen among the small integers, where they
+ * are exact. */
+#include "analysis/dependence/query.h"
+#include "frontend/ast/pattern.h"
+
+#include <math.h>
+
+#define MAX_EXACT 1e6
+
+typedef struct {
+    const Trial *trial;
+    Term *when; /* the iterations for which the rewriting is right */
+    bool fails;
+} Certainty;
+
+bool is_input(const Trial *trial, const Term *atom)
+{
+    switch (atom->kind) {
+    case TERM_COPY:
+        return is_input(trial, atom->data);
+    case TERM_RESTRICT:
+        return is_input(trial, atom->operands[0]);
+    case TERM_OBJECT:
+        return atom->low == 0;
+    case TERM_APPLY: /* a number that the input spells */
+        return atom->value == APPLY_CALL && library_find(atom->data) &&
+               matches_pattern("ato*", ((const Function *)atom->data)->name) &&
+               is_input(trial, atom->operands[atom->count - 1]);
+    case TERM_LOAD: {
+        const Object *object = base_object(address_base(atom->operands[0]));
+        Location at = location_at(trial->machine, atom->operands[0], atom->type);
+        const Store *store = atom->data;
+        while (store && store->depth == 0 &&
+               relation(trial->machine, &at, &store->at, true) == RELATION_APART)
+            store = store->older;
+        if (store || atom->run)
+            return store && store->is_input;
+        return trial->machine->has_inputs && !(object && (object->is_constant || object->is_automatic));
+    }
+    default:
+        return atom->kind == TERM_INPUT;
+    }
+}
+
+static Term *make_certain(Terms *terms, Term *term, void *data);
+
+static Term *certain(Certainty *certainty, Term *term)
+{
+    return term_rewrite(certainty->trial->terms, term, make_certain, certainty);
+}
+
+/* A value that the loop reads is the one from before the loop if nothing in it writes there, or else in its
+ * very first iteration. */
+static Term *certain_load(Certainty *certainty, Term *load)
+{
+    const Trial *trial = certainty->trial;
+    Terms *terms = trial->terms;
+    if (load->depth < trial->target.depth || !load->run)
+        return load;
+    Term *first = g_hash_table_lookup(trial->machine->firsts, load);
+    if (first) {
+        certainty->when =
+            term_and(terms, certainty->when,
+                     term_equal(terms, load->run->counter, certain(certainty, load->run->first)));
+        return certain(certainty, first);
+    }
+    Location at = location_at(trial->machine, certain(certainty, load->operands[0]), load->type);
+    const Object *object = base_object(at.base);
+    if (!at.base || is_iteration_local(trial, at.base) ||
+        is_written_in_loop(trial, &at, load->run->first_event) ||
+        (trial->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed))) {
+        certainty->fails = true;
+        return load;
+    }
+    if (is_written_in_loop(trial, &at, G_MAXUINT))
+        for (const Run *run = load->run; run != trial->run->outer; run = run->outer)
+            certainty->when = term_and(terms, certainty->when,
+                                       term_equal(terms, run->counter, certain(certainty, run->first)));
+    return certain(certainty, memory_origin(trial->machine, &at, &certainty->when));
+}
+
+static Term *certain_copy(Certainty *certainty, Term *copy)
+{
+    if (copy->value != SIDE_SECOND)
+        return copy;
+    const Trial *trial = certainty->trial;
+    Certainty other = {trial, trial->terms->yes, false};
+    Term *result = second(trial, certain(&other, (Term *)copy->data));
+    certainty->when = term_and(trial->terms, certainty->when, second(trial, other.when));
+    certainty->fails |= other.fails;
+    return result;
+}
+
+static bool literal_value(const Term *term, double *value)
+{
+    while (term->kind == TERM_APPLY && term->value == APPLY_RESIZE)
+        term = term->operands[0];
+    if (term->kind != TERM_APPLY || term->value != APPLY_LITERAL || !term->data ||
+        term->type->kind != TYPE_FLOAT)
+        return false;
+    char *end = NULL;
+    *value = g_ascii_strtod(term->data, &end);
+    return end != term->data && fabs(*value) < MAX_EXACT;
+}
+
+/* An integer is below c if it is below c rounded up, and so on. */
+static Term *certain_comparison(Certainty *certainty, const Term *term)
+{
+    Terms *terms = certainty->trial->terms;
+    Term *sides[2];
+    for (unsigned i = 0; i < 2; i++) {
+        double value = 0;
+        bool rounds_up = (i == 1) == (term->value == OP_LESS);
+        if (term->value != OP_EQUAL && literal_value(term->operands[i], &value) &&
+            !literal_value(term->operands[1 - i], &(double){0}))
+            sides[i] = term_constant(terms, (Wide)(rounds_up ? ceil(value) : floor(value)));
+        else
+            sides[i] = certain(certainty, term->operands[i]);
+    }
+    return compare(certainty->trial->machine, (Operator)term->value, &type_int, sides[0], sides[1]);
+}
+
+static Term *certain_application(Certainty *certainty, Term *term)
+{
+    Terms *terms = certainty->trial->terms;
+    double value = 0;
+    if (term->value >= OP_LESS && term->value <= OP_EQUAL)
+        return certain_comparison(certainty, term);
+    if (literal_value(term, &value) && value == floor(value))
+        return term_constant(terms, (Wide)value);
+    if (!term->type || term->type->kind != TYPE_FLOAT || term->count == 0)
+        return term->depth < certainty->trial->target.depth && term->value > OP_BIT_XOR &&
+                       term->value != APPLY_TABLE
+                   ? term
+                   : NULL;
+    Term *operand = certain(certainty, term->operands[0]);
+    if (term->value == APPLY_RESIZE || term->value == APPLY_CONVERT || term->value == OP_NEGATE)
+        return term_scale(terms, operand, term->value == OP_NEGATE ? -1 : 1);
+    if (term->value == APPLY_CALL && g_str_has_prefix(((const Function *)term->data)->name, "fabs") &&
+        library_find(term->data))
+        return term_select(terms, term_less(terms, operand, terms->no), term_scale(terms, operand, -1),
+                           operand);
+    if (term->value >= OP_ADD && term->value <= OP_MULTIPLY)
+        return term_operate(terms, (Operator)term->value, term->type, operand,
+                            certain(certainty, term->operands[1]));
+    return term;
+}
+
+static Term *make_certain(Terms *terms, Term *term, void *data)
+{
+    Certainty *certainty = data;
+    switch (term->kind) {
+    case TERM_RUNNING:
+        if (term->depth <= certainty->trial->target.depth)
+            return terms->yes;
+        return term_equal(terms, (Term *)term->data, certain(certainty, term->run->first));
+    case TERM_CHANCE:
+        return terms->yes;
+    case TERM_DISTURBED: /* only one of the two can be the first to get there */
+        certainty->when =
+            term_and(terms, certainty->when,
+                     term_equal(terms, certainty->trial->run->counter, certainty->trial->run->first));
+        return terms->no;
+    case TERM_LOAD:
+        return certain_load(certainty, term);
+    case TERM_COPY:
+        return certain_copy(certainty, term);
+    case TERM_APPLY:
+        return certain_application(certainty, term);
+    default:
+        return NULL;
+    }
+}
+
+Term *certainly(const Trial *trial, Term *condition)
+{
+    Certainty certainty = {trial, trial->terms->yes, false};
+    Term *result = certain(&certainty, condition);
+    return certainty.fails ? NULL : term_and(trial->terms, result, certainty.when);
+}

@@ -1,0 +1,277 @@
+/* Two iterations, and inputs for which they really collide. isl proposes values, and substitution confirms
+ * them. */
+#include "analysis/dependence/query.h"
+
+enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
+
+/* The unknowns that need values: leaves, and what is computed before the loop in ways that are not modelled.
+ */
+static void collect_atoms(const Trial *trial, Term *term, GPtrArray *atoms, unsigned visit)
+{
+    if (term->visit == visit)
+        return;
+    term->visit = visit;
+    bool is_folded = term->kind != TERM_APPLY || term->value == APPLY_TABLE ||
+                     (term->value <= OP_BIT_XOR && term->type && type_is_integer(term->type));
+    if (term_is_leaf(term) || !is_folded)
+        g_ptr_array_add(atoms, term);
+    for (unsigned i = 0; i < term->count && is_folded && !term_is_leaf(term); i++)
+        collect_atoms(trial, term->operands[i], atoms, visit);
+}
+
+static GPtrArray *atoms_of(const Trial *trial, Term *term)
+{
+    GPtrArray *atoms = g_ptr_array_new();
+    collect_atoms(trial, term, atoms, ++trial->terms->visit);
+    return atoms;
+}
+
+static const Term *original(const Term *atom)
+{
+    return atom->kind == TERM_COPY ? atom->data : atom;
+}
+
+static bool is_counter(const Term *atom)
+{
+    return original(atom)->kind == TERM_COUNTER || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND);
+}
+
+static bool is_in_own_bounds(const Trial *trial, const Term *atom)
+{
+    const Run *run = trial->run;
+    return term_mentions(trial->terms, run->first, atom) ||
+           (run->last && term_mentions(trial->terms, run->last, atom));
+}
+
+/* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
+ * values that the program computes before the loop, only bounds are taken to be free. */
+static bool is_chosen_freely(const Trial *trial, Term *part, bool is_subscript)
+{
+    g_autoptr(GPtrArray) atoms = atoms_of(trial, part);
+    bool is_bound = false, needs_bound = false;
+    for (unsigned i = 0; i < atoms->len; i++) {
+        const Term *atom = atoms->pdata[i];
+        is_bound |= is_counter(atom) && atom->depth >= trial->target.depth;
+        if (is_counter(atom))
+            continue;
+        if (atom->depth >= trial->target.depth && (is_subscript || !is_input(trial, atom)))
+            return false;
+        needs_bound |= !is_input(trial, atom) && !(is_subscript && is_in_own_bounds(trial, atom));
+    }
+    return !needs_bound || (is_bound && !is_subscript);
+}
+
+static Term *freely_certain(const Trial *trial, Term *condition, bool is_subscript)
+{
+    Term *certain = certainly(trial, condition);
+    g_autoptr(GPtrArray) parts = certain ? term_conjuncts(certain) : NULL;
+    for (unsigned i = 0; certain && i < parts->len; i++)
+        if (!is_chosen_freely(trial, parts->pdata[i], is_subscript))
+            return NULL;
+    return certain;
+}
+
+/* Reads of one address give one value. */
+static Term *loads_agree(const Trial *trial, Term *condition)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GPtrArray) loads = atoms_of(trial, condition);
+    Term *agree = terms->yes;
+    unsigned count = 0;
+    for (unsigned i = 0; i < loads->len; i++) {
+        for (unsigned j = 0; j < i; j++) {
+            Term *pair[] = {loads->pdata[i], loads->pdata[j]}, *addresses[2];
+            const Term *a = original(pair[0]), *b = original(pair[1]);
+            if (a->kind != TERM_LOAD || b->kind != TERM_LOAD || a->data != b->data ||
+                (a->data && ((const Store *)a->data)->depth >= trial->target.depth))
+                continue;
+            Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
+            if (!bases_are_related(trial->machine, left, right))
+                continue;
+            for (unsigned k = 0; k < 2; k++) {
+                addresses[k] = term_subtract(terms, original(pair[k])->operands[0], k == 0 ? left : right);
+                addresses[k] = pair[k]->kind == TERM_COPY ? second(trial, addresses[k]) : addresses[k];
+            }
+            Term *differ = term_not(terms, term_equal(terms, addresses[0], addresses[1]));
+            agree = term_and(terms, agree, term_or(terms, differ, term_equal(terms, pair[0], pair[1])));
+            if (differ != terms->yes && ++count > MAX_LOADS * MAX_LOADS)
+                return terms->no;
+        }
+    }
+    return agree;
+}
+
+static bool is_confirmed(const Trial *trial, Term *required, Term *allowed, GHashTable *values)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GPtrArray) parts = term_conjuncts(with_values(terms, required, values));
+    for (unsigned i = 0; i < parts->len; i++) {
+        Term *part = parts->pdata[i];
+        bool is_denial = part->kind == TERM_NOT && part->operands[0]->kind == TERM_EXISTS;
+        if (part != terms->yes &&
+            !(is_denial && solver_never(trial->machine->solver, part->operands[0]->operands[0])))
+            return false;
+    }
+    return with_values(terms, allowed, values) != terms->no;
+}
+
+static bool is_factor(Terms *terms, Term *condition, const Term *atom)
+{
+    g_autoptr(GPtrArray) parts = term_collect(terms, condition, TERM_PRODUCT);
+    g_ptr_array_extend_and_steal(parts, term_collect(terms, condition, TERM_APPLY));
+    for (unsigned i = 0; i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        for (unsigned j = 0; j < part->count; j++)
+            if (part->operands[j] == atom ||
+                (part->operands[j]->kind == TERM_SELECT && term_mentions(terms, part->operands[j], atom)))
+                return true;
+    }
+    return false;
+}
+
+/* The value that a conjunct demands of the atom, or else the small one. */
+static Term *fixed_value(Terms *terms, Term *condition, Term *atom, Wide small)
+{
+    g_autoptr(GPtrArray) parts = term_conjuncts(condition);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        Term *rest = part->kind == TERM_IS_ZERO ? term_subtract(terms, atom, part->operands[0]) : atom;
+        if (rest->kind == TERM_CONSTANT)
+            return rest;
+    }
+    return term_constant(terms, CLAMP(small, atom->low, atom->high));
+}
+
+/* With `small` above 0, the factors that make the condition nonlinear are first set to that value. */
+static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed, Wide small)
+{
+    Terms *terms = trial->terms;
+    Term *all = term_and(terms, required, allowed);
+    g_autoptr(GPtrArray) atoms = atoms_of(trial, all);
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < atoms->len && small > 0; i++) {
+        Term *atom = atoms->pdata[i];
+        if (atom->depth < trial->target.depth && is_factor(terms, required, atom))
+            g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
+    }
+    if (small > 0 && g_hash_table_size(values) == 0)
+        return NULL;
+    g_autoptr(GHashTable) example = solver_example(trial->machine->solver, with_values(terms, all, values));
+    for (unsigned i = 0; i < atoms->len && example; i++) {
+        Term *atom = atoms->pdata[i], *value = g_hash_table_lookup(example, atom);
+        if (g_hash_table_contains(values, atom) || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND))
+            continue;
+        value = value ? value : term_constant(terms, CLAMP(0, atom->low, atom->high));
+        if (ABS(value->value) > MAX_VALUE &&
+            (is_counter(atom) || !atom->type || !type_is_integer(atom->type)))
+            return NULL;
+        g_hash_table_insert(values, atom, value);
+    }
+    return example && is_confirmed(trial, required, allowed, values) ? g_steal_pointer(&values) : NULL;
+}
+
+/* Which reads share an address has many cases, so the two iterations are chosen first. */
+static Term *with_agreeing_loads(const Trial *trial, Term *required)
+{
+    Terms *terms = trial->terms;
+    Term *agree = loads_agree(trial, required),
+         *counters[] = {trial->run->counter, second(trial, trial->run->counter)};
+    g_autoptr(GHashTable) example =
+        agree->pieces > MAX_LOADS ? solver_example(trial->machine->solver, required) : NULL;
+    for (size_t i = 0; example && i < G_N_ELEMENTS(counters); i++) {
+        Term *value = g_hash_table_lookup(example, counters[i]);
+        if (value) {
+            required = term_and(terms, required, term_equal(terms, counters[i], value));
+            agree = term_replace(terms, agree, counters[i], value);
+        }
+    }
+    return term_and(terms, required, agree);
+}
+
+/* Where not every iteration is sure to take place, only the first two are. */
+static Term *both_run(const Trial *trial, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    const Run *run = trial->run;
+    if (run->is_exact)
+        return terms->yes;
+    Term *begins = term_and(terms, term_equal(terms, run->counter, run->first),
+                            term_given(terms, run->end_guard, run->entry));
+    Term *follows = term_equal(terms, run->counter, term_add(terms, run->first, run->gap));
+    return pair->order == ORDER_FORWARD ? term_and(terms, begins, second(trial, follows))
+                                        : term_and(terms, follows, second(trial, begins));
+}
+
+/* What must not be contradicted: the bounds of the arrays, and what is known before the loop. */
+static Term *allowed_values(const Trial *trial, Term *bounds, Term *required)
+{
+    Terms *terms = trial->terms;
+    Term *known = term_and(terms, bounds, trial->run->entry);
+    g_autoptr(GPtrArray) parts = term_conjuncts(known);
+    Term *allowed = terms->yes;
+    for (unsigned i = 0; i < parts->len; i++) {
+        Term *part = certainly(trial, parts->pdata[i]);
+        allowed = part ? term_and(terms, allowed, part) : allowed;
+    }
+    return relevant_part(trial, required, allowed);
+}
+
+static bool try_equation(Trial *trial, const Group *group, const Pair *pair, Term *happens, Term *equation)
+{
+    Terms *terms = trial->terms;
+    equation = freely_certain(trial, term_and(terms, pair_same_base(trial, pair), equation), true);
+    if (!equation)
+        return false;
+    Term *required = term_and(terms, happens, equation);
+    required = with_agreeing_loads(trial, required);
+    Term *allowed = allowed_values(
+        trial, term_and(terms, pair->first->bounds, second(trial, pair->second->bounds)), required);
+    for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
+        g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
+        if (values) {
+            tell_dependence(trial, group, pair, values);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool really_happens(const Trial *trial, Term *condition)
+{
+    Terms *terms = trial->terms;
+    const Run *run = trial->run;
+    Term *required = freely_certain(
+        trial,
+        run->is_exact ? condition : term_and(terms, condition, term_equal(terms, run->counter, run->first)),
+        false);
+    if (!required || !run->is_bounded)
+        return false;
+    required = with_agreeing_loads(trial, required);
+    Term *allowed = allowed_values(trial, terms->yes, required);
+    for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
+        g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
+        if (values)
+            return true;
+    }
+    return false;
+}
+
+bool try_witness(Trial *trial, const Group *group, const Pair *pair)
+{
+    Terms *terms = trial->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    if (a->size < 0 || b->size < 0 || !trial->run->is_bounded)
+        return false;
+    Term *happens = term_and(terms, pair_order(trial, pair),
+                             term_and(terms, pair->first->guard, second(trial, pair->second->guard)));
+    happens = freely_certain(
+        trial, term_and(terms, term_and(terms, happens, both_run(trial, pair)), pair->also), false);
+    if (!happens)
+        return false;
+    Term *overlap = bytes_overlap(terms, pair_distance(trial, pair), a->size, b->size);
+    g_autoptr(GPtrArray) cases = table_cases(trial, overlap);
+    for (unsigned i = 0; cases && i < cases->len; i++)
+        if (try_equation(trial, group, pair, happens, cases->pdata[i]))
+            return true;
+    return !cases && try_equation(trial, group, pair, happens, overlap);
+}

@@ -1,0 +1,114 @@
+/* loopjury eval */
+#include "cli/cli.h"
+#include "fusion/eval/evaluation.h"
+#include "fusion/html/html.h"
+
+#include <errno.h>
+
+static char **files_of(const LabelTable *table)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (unsigned i = 0; i < table->rows->len; i++) {
+        const char *path = ((const Row *)table->rows->pdata[i])->path;
+        if (g_hash_table_add(seen, (void *)path))
+            g_strv_builder_add(builder, path);
+    }
+    return g_strv_builder_end(builder);
+}
+
+/* The table's files take the place of the folders in which they are sought. Says why if it cannot be read. */
+static LabelTable *read_labels(Arguments *arguments, const char *path, const char *suite)
+{
+    for (char **folder = arguments->paths; folder && *folder; folder++) {
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR)) {
+            complain("%s: not a folder; with --labels, name the folders that hold the table's files",
+                     *folder);
+            return NULL;
+        }
+    }
+    if (!output_spares(arguments->output, path))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    LabelTable *table = table_read(path, (const char *const *)arguments->paths, suite, &error);
+    if (!table) {
+        complain("%s", error->message);
+        return NULL;
+    }
+    g_strfreev(arguments->paths);
+    arguments->paths = files_of(table);
+    return table;
+}
+
+static bool write_plots(const cJSON *evaluation, const char *folder)
+{
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return !complain("%s: %s", folder, g_strerror(errno));
+    g_autofree char *curve_path = g_build_filename(folder, "precision-recall.svg", NULL),
+                    *curve = plot_precision_recall(evaluation);
+    g_autofree char *bins_path = g_build_filename(folder, "calibration.svg", NULL),
+                    *bins = plot_calibration(evaluation);
+    return output_write(curve_path, curve) && output_write(bins_path, bins);
+}
+
+static char *evaluation_text(const Review *review, const cJSON *report, const cJSON *evaluation)
+{
+    return review_is(review, "html")       ? report_as_html("eval", report, evaluation)
+           : review_is(review, "json")     ? json_printed(evaluation)
+           : review_is(review, "markdown") ? evaluation_as_markdown(evaluation)
+           : review_is(review, "csv")
+               ? evaluation_as_csv(evaluation)
+               : evaluation_as_text(evaluation, output_has_colour(review->arguments.output));
+}
+
+static int tell_unmatched(const cJSON *evaluation, int status)
+{
+    for (const cJSON *row = json_first(evaluation, "unmatched"); row; row = row->next) {
+        g_autofree char *column =
+            json_at(row, "column") ? g_strdup_printf(":%u", json_count(row, "column")) : g_strdup("");
+        status = complain("%s:%u: the row for %s:%u%s is left out: %s", json_text(evaluation, "labels"),
+                          json_count(row, "row"), json_text(row, "file"), json_count(row, "line"), column,
+                          json_text(row, "message"));
+    }
+    return status;
+}
+
+int command_eval(char **arguments)
+{
+    g_autofree char *labels = NULL, *suite = NULL, *plots = NULL;
+    const GOptionEntry entries[] = {
+        {"labels", 0, 0, G_OPTION_ARG_FILENAME, &labels,
+         "Take the truth, and other tools' votes, from this table", "FILE"},
+        {"suite", 0, 0, G_OPTION_ARG_FILENAME, &suite, "Read only the table's rows of this suite", "NAME"},
+        {"plots", 0, 0, G_OPTION_ARG_FILENAME, &plots,
+         "Write precision-recall.svg and calibration.svg to DIR", "DIR"},
+        {0},
+    };
+    g_auto(Review) review = {.formats = (const char *[]){"text", "markdown", "csv", "json", "html", NULL}};
+    int status = STATUS_DONE;
+    if (!review_parse(&review, arguments,
+                      "Measure the prover, the model, their fusion and other tools against labelled loops.\n"
+                      "With --labels, each PATH is a folder in which the table's files are sought.\n"
+                      "Without, the prover's verdicts on the PATHs are the truth.",
+                      entries, &status))
+        return status;
+    if (suite && !labels)
+        return complain_of_usage("--suite needs --labels");
+    if (review.has_no_model && (plots || !labels))
+        return complain_of_usage(plots ? "--plots needs the model"
+                                       : "--no-mlm leaves nothing to measure without --labels");
+    g_autoptr(LabelTable) table = labels ? read_labels(&review.arguments, labels, suite) : NULL;
+    if ((labels && !table) || !review_prepare(&review))
+        return STATUS_TROUBLE;
+    review.scanner->describes = add_printing;
+    g_autoptr(loopjury_report) report = report_new(review_files(&review), &review.omissions);
+    const cJSON *files = json_at(report->tree, "files");
+    g_autoptr(cJSON) evaluation = evaluation_new(files, table);
+    status = tell_unmatched(evaluation, tell_errors(files));
+    if (json_count(evaluation, "all.loops") == 0)
+        return complain("there is no loop whose truth is known");
+    g_autofree char *text = evaluation_text(&review, report->tree, evaluation);
+    bool is_written = output_write(review.arguments.output, text) &&
+                      (!plots || !json_at(evaluation, "mlm") || write_plots(evaluation, plots));
+    return is_written ? status : STATUS_TROUBLE;
+}

@@ -1,0 +1,59 @@
+/* loopjury merge */
+#include "cli/cli.h"
+#include "fusion/gate/gate.h"
+#include "fusion/report/shard.h"
+
+static bool apply_filters(cJSON *files, const char *baseline, const char *since, GError **error)
+{
+    g_autoptr(GHashTable) accepted = baseline ? baseline_read(baseline, error) : NULL;
+    if (baseline && !accepted)
+        return false;
+    if (accepted)
+        baseline_apply(accepted, files);
+    g_autofree char *base = since ? changes_base(since, error) : NULL;
+    return !since || (base && changes_apply(base, files, error));
+}
+
+int command_merge(char **arguments)
+{
+    g_autofree char *format = NULL, *output = NULL, *baseline = NULL, *since = NULL,
+                    *choices = listed(report_formats);
+    g_auto(GStrv) paths = NULL;
+    gboolean shows_notes = FALSE;
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, choices, "FORMAT"},
+        {"notes", 0, 0, G_OPTION_ARG_NONE, &shows_notes, "Show notes, not only their number", NULL},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, "Leave out the findings in FILE", "FILE"},
+        {"changed-since", 0, 0, G_OPTION_ARG_FILENAME, &since,
+         "Report only on code that changed since this git commit", "REF"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to FILE", "FILE"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, "SHARD..."},
+        {0},
+    };
+    int status = STATUS_DONE;
+    if (!options_parse(
+            arguments,
+            "Join the shards of `scan --shard` or `check --shard` into the report and the status of one run.",
+            (const GOptionEntry *[]){entries, NULL}, &status))
+        return status;
+    if (!paths)
+        return complain_of_usage("name the shards");
+    if (!format_exists(format, report_formats) || !output_is_usable(output, NULL))
+        return STATUS_TROUBLE;
+    for (char **path = paths; *path; path++)
+        if (!output_spares(output, *path))
+            return STATUS_TROUBLE;
+    g_autoptr(GError) error = NULL;
+    RunSettings run = {0};
+    cJSON *whole = shards_read((const char *const *)paths, &run, &error);
+    g_autoptr(cJSON) files = whole ? merge_entries(whole) : NULL;
+    if (!files || !apply_filters(files, baseline, since, &error))
+        return complain("%s", error->message);
+    g_autoptr(loopjury_report) report = report_new(g_steal_pointer(&files), &run.omissions);
+    g_autofree char *text = report_text(report, format, run.is_check, output_has_colour(output),
+                                        shows_notes || (run.is_check && run.fail_on == LEVEL_NOTE));
+    bool is_written = output_write(output, text);
+    if (tell_errors(json_at(report->tree, "files")) != STATUS_DONE || !is_written)
+        return STATUS_TROUBLE;
+    return run.is_check && findings_from(report, run.fail_on) > 0 ? STATUS_FOUND : STATUS_DONE;
+}

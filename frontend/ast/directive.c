@@ -1,0 +1,55 @@
+#include "frontend/ast/directive.h"
+
+const DirectiveClause *directive_clause(const Directive *directive, const char *name)
+{
+    for (unsigned i = 0; i < directive->clauses->len; i++)
+        if (g_str_equal(((const DirectiveClause *)directive->clauses->pdata[i])->name, name))
+            return directive->clauses->pdata[i];
+    return NULL;
+}
+
+const Item *directive_item(const Directive *directive, const Variable *variable, Sharing sharing)
+{
+    for (unsigned i = 0; i < directive->items->len; i++) {
+        const Item *item = directive->items->pdata[i];
+        if (item->node->variable == variable && item->clause->sharing == sharing)
+            return item;
+    }
+    return NULL;
+}
+
+/* The one `for` among the statements of a body. */
+static const Node *nested_loop(const Node *body)
+{
+    const Node *found = body->kind == NODE_FOR ? body : NULL;
+    for (unsigned i = 0; body->kind == NODE_BLOCK && i < body->count; i++) {
+        const Node *loop = nested_loop(body->children[i]);
+        if (loop && found)
+            return NULL;
+        found = loop ? loop : found;
+    }
+    return found;
+}
+
+const Node *directive_loop(const Directive *directive, unsigned level)
+{
+    const Node *loop = directive->statement;
+    if (!loop || loop->kind != NODE_FOR || level >= directive->collapsed)
+        return NULL;
+    for (; loop && level > 0; level--)
+        loop = nested_loop(loop->children[LOOP_BODY]);
+    return loop;
+}
+
+const Variable *loop_counter(const Node *loop)
+{
+    return loop->loop && loop->loop->counters->len == 1 ? loop->loop->counters->pdata[0] : NULL;
+}
+
+bool node_has_construct(const Node *node, const void *constructs)
+{
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (directive->constructs & *(const Construct *)constructs)
+            return true;
+    return false;
+}

@@ -1,0 +1,96 @@
+/* OpenMP directives, taken apart. Section numbers are those of OpenMP 5.0. */
+#ifndef FRONTEND_AST_DIRECTIVE_H
+#define FRONTEND_AST_DIRECTIVE_H
+
+#include "frontend/ast/program.h"
+
+/* A combined directive has several of these. */
+typedef enum {
+    OMP_TARGET = 1 << 0,
+    OMP_TEAMS = 1 << 1,
+    OMP_DISTRIBUTE = 1 << 2,
+    OMP_PARALLEL = 1 << 3,
+    OMP_MASTER = 1 << 4, /* also masked */
+    OMP_FOR = 1 << 5,
+    OMP_TASKLOOP = 1 << 6,
+    OMP_LOOP = 1 << 7,
+    OMP_SIMD = 1 << 8,
+    OMP_SECTIONS = 1 << 9,
+    OMP_SECTION = 1 << 10,
+    OMP_SINGLE = 1 << 11,
+    OMP_CRITICAL = 1 << 12,
+    OMP_ATOMIC = 1 << 13,
+    OMP_ORDERED = 1 << 14,
+    OMP_TASK = 1 << 15,
+    OMP_TASKGROUP = 1 << 16,
+    OMP_TASKWAIT = 1 << 17,
+    OMP_BARRIER = 1 << 18,
+    OMP_FLUSH = 1 << 19,
+    OMP_THREADPRIVATE = 1 << 20,
+    OMP_HARMLESS = 1 << 21,   /* it has no bearing on which accesses may meet */
+    OMP_UNMODELLED = 1 << 22, /* also a directive that could not be read */
+    OMP_ANY_LOOP = OMP_DISTRIBUTE | OMP_FOR | OMP_TASKLOOP | OMP_LOOP | OMP_SIMD,
+} Construct;
+
+typedef enum {
+    SHARING_NONE,
+    SHARING_SHARED,
+    SHARING_PRIVATE,
+    SHARING_FIRSTPRIVATE,
+    SHARING_LASTPRIVATE,
+    SHARING_LINEAR,
+    SHARING_REDUCTION,
+    SHARING_COPYIN,
+    SHARING_COPYPRIVATE,
+} Sharing;
+
+typedef struct {
+    const char *name;
+    const char *modifier; /* what stands before the colon, or "" */
+    const char *argument; /* the rest within the parentheses, or "" */
+    Sharing sharing;
+    Node *value; /* its expression, chunk size or linear step, if it has one */
+} DirectiveClause;
+
+enum { MAX_SECTION_RANK = 4 };
+
+/* An entry in a clause's list. */
+typedef struct {
+    const DirectiveClause *clause;
+    const char *text;
+    Node *node;     /* its variable, where the directive names it */
+    bool is_member; /* or has too many subscripts */
+    unsigned rank;  /* how many subscripts or sections follow the name */
+    Node *starts[MAX_SECTION_RANK], *lengths[MAX_SECTION_RANK]; /* a length is NULL for "all the rest" */
+} Item;
+
+struct Directive {
+    const char *text;     /* from "omp" on, on one line */
+    const char *expanded; /* the same with macros expanded */
+    const char *name;     /* such as "parallel for" */
+    Place place;
+    unsigned end;   /* the offset behind it, if it is a `#pragma` line; else 0 */
+    unsigned index; /* in Program.directives */
+    Construct constructs;
+    bool stands_alone;
+    GPtrArray *clauses; /* DirectiveClause */
+    GPtrArray *items;   /* Item */
+    Function *function; /* NULL outside of functions */
+    Node *statement;    /* what it applies to; an empty statement or the next one, if it stands alone */
+    Directive *inner;   /* the next directive on the same statement */
+    unsigned collapsed; /* how many loops it applies to */
+};
+
+/* The first clause of this name, or NULL. The name of a critical section and the list of `threadprivate` are
+ * in a clause that is named like the directive. */
+const DirectiveClause *directive_clause(const Directive *directive, const char *name);
+const Item *directive_item(const Directive *directive, const Variable *variable, Sharing sharing);
+/* One of the loops that it applies to, the outermost being 0; NULL if the nest has no such loop. */
+const Node *directive_loop(const Directive *directive, unsigned level);
+/* The variable that a loop's first clause sets, or NULL. */
+const Variable *loop_counter(const Node *loop);
+
+/* A NodeTest: whether the node has a directive with one of the constructs that `constructs` points to. */
+bool node_has_construct(const Node *node, const void *constructs);
+
+#endif

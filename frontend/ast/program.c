@@ -1,0 +1,135 @@
+#include "frontend/ast/program.h"
+
+#include <string.h>
+
+void program_free(Program *program)
+{
+    g_array_unref(program->tokens);
+    arena_free(program->arena);
+}
+
+char *place_line(Place place)
+{
+    if (!place.file || place.offset > place.file->size)
+        return g_strdup("");
+    const char *begin = place.file->text + place.offset - MIN(place.offset, place.column - 1);
+    return g_utf8_make_valid(begin, (gssize)strcspn(begin, "\r\n"));
+}
+
+Place place_at(Place from, unsigned offset)
+{
+    for (; from.file && from.offset < MIN(offset, from.file->size); from.offset++) {
+        bool ends_line = from.file->text[from.offset] == '\n';
+        from.line += ends_line;
+        from.column = ends_line ? 1 : from.column + 1;
+    }
+    return from;
+}
+
+int place_compare(Place a, Place b)
+{
+    return a.file != b.file ? (int)a.file->index - (int)b.file->index
+                            : (a.offset > b.offset) - (a.offset < b.offset);
+}
+
+bool loop_is_intact(const Loop *loop)
+{
+    return loop->node && !loop->function->is_damaged;
+}
+
+Function *function_at(const Program *program, Place place)
+{
+    for (unsigned i = 0; i < program->functions->len && place.file; i++) {
+        Function *function = program->functions->pdata[i];
+        const Node *body = function->body;
+        if (body && body->place.file == place.file && body->place.offset <= place.offset &&
+            place.offset < body->end)
+            return function;
+    }
+    return NULL;
+}
+
+const Node *node_unwrapped(const Node *node)
+{
+    while (node->kind == NODE_PAREN)
+        node = node->children[0];
+    return node;
+}
+
+const Node *node_bare(const Node *node)
+{
+    while (node->kind == NODE_PAREN || (node->kind == NODE_CAST && node->is_implicit))
+        node = node->children[0];
+    return node;
+}
+
+bool node_contains(const Node *outer, const Node *inner)
+{
+    return outer->first <= inner->first && inner->first <= outer->last;
+}
+
+bool node_is_loop(const Node *node)
+{
+    return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
+}
+
+const Variable *node_origin(const Node *node)
+{
+    while (!node->variable && node->count > 0 && node->kind != NODE_CALL && node->kind < NODE_LIST) {
+        bool is_sum = node->kind == NODE_BINARY || node->kind == NODE_INDEX;
+        const Type *first = node->children[0]->type;
+        node = node->children[node->kind == NODE_CONDITIONAL || (is_sum && !(first && first->element))];
+    }
+    return node->variable;
+}
+
+const Function *callee_of(const Node *call)
+{
+    const Node *callee = call->count > 0 ? node_bare(call->children[0]) : call;
+    return callee->kind == NODE_FUNCTION ? callee->function : NULL;
+}
+
+bool node_is_step(const Node *node)
+{
+    return node->kind == NODE_UNARY && node->op >= OP_PRE_INCREMENT && node->op <= OP_POST_DECREMENT;
+}
+
+const Node *node_find(const Node *root, NodeTest *test, const void *data)
+{
+    if (!root || test(root, data))
+        return root;
+    const Node *found = NULL;
+    for (unsigned i = 0; i < root->count && !found; i++)
+        found = node_find(root->children[i], test, data);
+    return found;
+}
+
+static bool is_use_of(const Node *node, const void *variable)
+{
+    return node->kind == NODE_VARIABLE && node->variable == variable;
+}
+
+bool node_mentions(const Node *root, const Variable *variable)
+{
+    return node_find(root, is_use_of, variable) != NULL;
+}
+
+bool type_is_integer(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+bool type_is_scalar(const Type *type)
+{
+    return type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
+}
+
+bool types_are_alike(const Type *a, const Type *b)
+{
+    return a && b && a->kind == b->kind && a->size == b->size && a->is_signed == b->is_signed;
+}
+
+bool variable_is_local(const Variable *variable)
+{
+    return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;
+}

@@ -1,0 +1,295 @@
+/* One C file as plain data, after preprocessing. Everything in a Program lives in its arena. */
+#ifndef FRONTEND_AST_PROGRAM_H
+#define FRONTEND_AST_PROGRAM_H
+
+#include "frontend/ast/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Holds every value of every C integer type up to 64 bits, signed or not. */
+__extension__ typedef __int128 Wide;
+
+typedef struct Type Type;
+typedef struct Variable Variable;
+typedef struct Function Function;
+typedef struct Node Node;
+typedef struct Loop Loop;
+typedef struct Directive Directive;
+
+/* The scanned file, or a header that is not the system's. */
+typedef struct {
+    const char *path;
+    const char *text;
+    size_t size;
+    unsigned index;     /* in Program.files */
+    GPtrArray *pragmas; /* Directive: its `#pragma omp` lines as they are spelled, in order */
+    GPtrArray *skipped; /* Place: the directives in code that the preprocessor left out */
+    GPtrArray *remarks; /* Remark */
+} SourceFile;
+
+/* Lines and columns count from 1, and columns count bytes. In a system header, all of it is 0. */
+typedef struct {
+    unsigned line, column, offset;
+    const SourceFile *file;
+} Place;
+
+/* A comment that begins with "loopjury:". */
+typedef struct {
+    const char *text; /* what follows the colon */
+    Place place;
+    unsigned end;
+    unsigned line; /* that of the code beside it, or else of the next code */
+} Remark;
+
+typedef enum {
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_INTEGER,
+    TYPE_FLOAT,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+    TYPE_FUNCTION,
+    TYPE_OTHER, /* complex numbers, vectors, integers above 64 bits */
+} TypeKind;
+
+struct Type {
+    TypeKind kind;
+    const char *name; /* without typedefs; NULL for pointers and arrays */
+    int64_t size;     /* in bytes; -1 where it is no constant */
+    bool is_signed, is_enum, is_union;
+    bool is_const, is_restrict;
+    bool is_volatile; /* or _Atomic */
+    Type *element;    /* of a pointer or an array */
+    int64_t count;    /* of an array; -1 where it is no constant */
+    Variable *length; /* of a variable-length array: a hidden variable that its declaration sets */
+};
+
+typedef struct {
+    const char *name;
+    int64_t offset, size; /* in bytes. For a bit-field, of its whole memory location (C11 3.14) */
+    bool is_bit_field, in_union, is_last;
+} Field;
+
+typedef enum {
+    STORAGE_AUTOMATIC,
+    STORAGE_PARAMETER,
+    STORAGE_STATIC,   /* static, in a function or at file scope */
+    STORAGE_EXTERNAL, /* other files can name it */
+} Storage;
+
+struct Variable {
+    const char *name;
+    unsigned index; /* in Program.variables */
+    Type *type;
+    Type *written_type; /* of a parameter: before an array became a pointer */
+    Storage storage;
+    bool is_defined;      /* this file holds its storage */
+    bool is_thread_local; /* _Thread_local or threadprivate */
+    bool is_hidden;       /* the length of an array, which the source does not name */
+    bool is_unusual;      /* has an alias, a cleanup function or an assembler name */
+    Node *declaration;
+    Node *initializer;
+    /* Each is a list of Node in source order, or NULL. */
+    GPtrArray *uses;
+    GPtrArray *changes; /* its declaration, and what assigns it, steps it or takes its address */
+    GPtrArray *fills;   /* plain assignments to an element whose node_origin it is */
+};
+
+struct Function {
+    const char *name;
+    unsigned index; /* in Program.functions */
+    Type *result;
+    GPtrArray *parameters; /* Variable */
+    Node *lengths;         /* a block that sets the lengths of array parameters */
+    Node *body;            /* NULL where it is defined elsewhere */
+    GPtrArray *calls;      /* Node, in source order; or NULL */
+    bool is_static, is_variadic;
+    bool is_library;                                /* a system header or the compiler declares it first */
+    bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
+    bool is_known_pure;      /* by the user's word: it only reads its arguments and what they point to */
+    bool is_replaceable;     /* weak: the linker may choose another body */
+    bool has_hidden_callers; /* a constructor, a cleanup function, an alias's target */
+    bool is_damaged;         /* a compile error may have changed or removed parts */
+};
+
+typedef enum {
+    OP_NONE,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_BIT_AND,
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_AND,
+    OP_OR,
+    OP_COMMA,
+    OP_PLUS,
+    OP_NEGATE,
+    OP_BIT_NOT,
+    OP_NOT,
+    OP_ADDRESS,
+    OP_DEREFERENCE,
+    OP_PRE_INCREMENT,
+    OP_PRE_DECREMENT,
+    OP_POST_INCREMENT,
+    OP_POST_DECREMENT,
+} Operator;
+
+/* Each kind is shown with its children; `?` marks one that may be NULL. */
+typedef enum {
+    NODE_INTEGER,      /* also characters, enumerators and a constant sizeof */
+    NODE_FLOAT,        /* */
+    NODE_STRING,       /* */
+    NODE_VARIABLE,     /* */
+    NODE_FUNCTION,     /* */
+    NODE_PAREN,        /* operand */
+    NODE_CAST,         /* operand */
+    NODE_UNARY,        /* operand */
+    NODE_BINARY,       /* left, right */
+    NODE_ASSIGN,       /* target, value; `op` is that of a compound assignment */
+    NODE_CONDITIONAL,  /* test, then, else */
+    NODE_CALL,         /* callee, arguments... */
+    NODE_INDEX,        /* left, right */
+    NODE_MEMBER,       /* record, or a pointer to it */
+    NODE_LIST,         /* initialisers... */
+    NODE_SIZEOF,       /* operands...; of a variable-length array */
+    NODE_BLOCK_VALUE,  /* block */
+    NODE_OPAQUE,       /* parts...; an expression or statement that is not modelled, which `text` names */
+    NODE_BLOCK,        /* statements... */
+    NODE_DECLARATIONS, /* declarations... */
+    NODE_DECLARE,      /* initialiser? */
+    NODE_IF,           /* test, then, else? */
+    NODE_FOR,          /* start?, test?, step?, body */
+    NODE_WHILE,        /* NULL, test, NULL, body */
+    NODE_DO,           /* NULL, test, NULL, body */
+    NODE_SWITCH,       /* value, body */
+    NODE_CASE,         /* statement, lowest?, highest?; `default` has no values */
+    NODE_LABEL,        /* statement */
+    NODE_GOTO,         /* */
+    NODE_BREAK,        /* */
+    NODE_CONTINUE,     /* */
+    NODE_RETURN,       /* value? */
+    NODE_EMPTY,        /* */
+} NodeKind;
+
+enum { LOOP_START, LOOP_TEST, LOOP_STEP, LOOP_BODY };
+
+struct Node {
+    NodeKind kind;
+    Operator op;
+    Type *type; /* of an expression */
+    Node *parent;
+    Node **children;
+    unsigned count;
+    unsigned first, last; /* this node's number in source order, and that of its last descendant */
+    Place place;
+    unsigned end; /* the offset behind it */
+    bool from_macro;
+    bool is_implicit;   /* a cast or `;` that the source does not spell, a list with designators, an opaque
+                           `for` */
+    const char *text;   /* a literal's spelling or a label's name */
+    const char *string; /* a string literal in its quotes, also where a macro made it */
+    Wide value;
+    Variable *variable;
+    Function *function;
+    Field *field;
+    Field *initialised;   /* of an item in a struct's list: its member, if that is known */
+    Node *target;         /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
+    Loop *loop;           /* of a `for` that is not in a system header */
+    Directive *directive; /* the outermost one on this statement */
+};
+
+typedef enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_VARIABLE } TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    const char *text;
+    const Variable *variable;
+    const Loop *loop; /* on its `for` */
+} Token;
+
+struct Loop {
+    unsigned index; /* in Program.loops */
+    Place place;
+    unsigned depth;     /* 1, and one more for each `for` around it */
+    Function *function; /* NULL if an error removed that too */
+    Node *node;         /* NULL if an error removed it from the tree */
+    Directive *directive;
+    GPtrArray *counters;             /* Variable: those that its first clause assigns */
+    unsigned first_token, end_token; /* its tokens are [first_token, end_token) */
+};
+
+typedef struct {
+    const char *path;
+    unsigned line, column;
+    const char *message;
+} CompileError;
+
+/* A file that was read, the system's too. */
+typedef struct {
+    const char *path, *digest;
+} Input;
+
+typedef struct {
+    Arena *arena;
+    GPtrArray *files;      /* SourceFile, the scanned one first */
+    GPtrArray *variables;  /* Variable */
+    GPtrArray *functions;  /* Function */
+    GPtrArray *top_level;  /* Node: the file's declarations and function bodies, in order */
+    GPtrArray *loops;      /* Loop, in source order, file by file */
+    GPtrArray *directives; /* Directive, likewise */
+    GPtrArray *errors;     /* CompileError */
+    GPtrArray *inputs;     /* Input, the scanned file first */
+    GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
+    unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
+    bool strict_aliasing, signed_overflow_wraps;
+    bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
+} Program;
+
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* The text of the line that holds a place, as valid UTF-8. */
+char *place_line(Place place);
+int place_compare(Place a, Place b);
+Place place_at(Place from, unsigned offset); /* `from` itself, unless the offset lies behind it */
+
+/* Whether the loop's tree can be trusted to be what the source says. */
+bool loop_is_intact(const Loop *loop);
+
+/* The function whose body holds the place, or NULL. */
+Function *function_at(const Program *program, Place place);
+
+/* The expression inside any parentheses; `node_bare` also looks through implicit casts. */
+const Node *node_unwrapped(const Node *node);
+const Node *node_bare(const Node *node);
+const Variable *
+node_origin(const Node *node); /* that which an element, a member or an address starts from, or NULL */
+bool node_contains(const Node *outer, const Node *inner);
+bool node_is_loop(const Node *node);
+bool node_is_step(const Node *node);         /* ++ or -- */
+const Function *callee_of(const Node *call); /* NULL for a call through a pointer */
+
+/* The first node in source order, `root` included, that passes the test. */
+typedef bool NodeTest(const Node *node, const void *data);
+const Node *node_find(const Node *root, NodeTest *test, const void *data);
+bool node_mentions(const Node *root, const Variable *variable);
+
+bool type_is_integer(const Type *type);
+bool type_is_scalar(const Type *type);
+bool types_are_alike(const Type *a, const Type *b); /* in kind, size and sign; never if one is NULL */
+bool variable_is_local(const Variable *variable);
+
+#endif

@@ -1,0 +1,309 @@
+/* Expressions. Whatever is not recognised becomes an opaque node, never nothing. */
+#include "frontend/clang/reader.h"
+
+static const Operator binary_operators[] = {
+    [CXBinaryOperator_Mul] = OP_MULTIPLY,    [CXBinaryOperator_MulAssign] = OP_MULTIPLY,
+    [CXBinaryOperator_Div] = OP_DIVIDE,      [CXBinaryOperator_DivAssign] = OP_DIVIDE,
+    [CXBinaryOperator_Rem] = OP_REMAINDER,   [CXBinaryOperator_RemAssign] = OP_REMAINDER,
+    [CXBinaryOperator_Add] = OP_ADD,         [CXBinaryOperator_AddAssign] = OP_ADD,
+    [CXBinaryOperator_Sub] = OP_SUBTRACT,    [CXBinaryOperator_SubAssign] = OP_SUBTRACT,
+    [CXBinaryOperator_Shl] = OP_SHIFT_LEFT,  [CXBinaryOperator_ShlAssign] = OP_SHIFT_LEFT,
+    [CXBinaryOperator_Shr] = OP_SHIFT_RIGHT, [CXBinaryOperator_ShrAssign] = OP_SHIFT_RIGHT,
+    [CXBinaryOperator_And] = OP_BIT_AND,     [CXBinaryOperator_AndAssign] = OP_BIT_AND,
+    [CXBinaryOperator_Xor] = OP_BIT_XOR,     [CXBinaryOperator_XorAssign] = OP_BIT_XOR,
+    [CXBinaryOperator_Or] = OP_BIT_OR,       [CXBinaryOperator_OrAssign] = OP_BIT_OR,
+    [CXBinaryOperator_LT] = OP_LESS,         [CXBinaryOperator_LE] = OP_LESS_EQUAL,
+    [CXBinaryOperator_GT] = OP_GREATER,      [CXBinaryOperator_GE] = OP_GREATER_EQUAL,
+    [CXBinaryOperator_EQ] = OP_EQUAL,        [CXBinaryOperator_NE] = OP_NOT_EQUAL,
+    [CXBinaryOperator_LAnd] = OP_AND,        [CXBinaryOperator_LOr] = OP_OR,
+    [CXBinaryOperator_Comma] = OP_COMMA,
+};
+
+static const Operator unary_operators[CXUnaryOperator_Coawait + 1] = {
+    [CXUnaryOperator_PostInc] = OP_POST_INCREMENT,
+    [CXUnaryOperator_PostDec] = OP_POST_DECREMENT,
+    [CXUnaryOperator_PreInc] = OP_PRE_INCREMENT,
+    [CXUnaryOperator_PreDec] = OP_PRE_DECREMENT,
+    [CXUnaryOperator_AddrOf] = OP_ADDRESS,
+    [CXUnaryOperator_Deref] = OP_DEREFERENCE,
+    [CXUnaryOperator_Plus] = OP_PLUS,
+    [CXUnaryOperator_Minus] = OP_NEGATE,
+    [CXUnaryOperator_Not] = OP_BIT_NOT,
+    [CXUnaryOperator_LNot] = OP_NOT,
+};
+
+/* Reads a node that must have `count` operands, all of them expressions. */
+static Node *read_operands(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count)
+{
+    Node *node = read_parts(reader, kind, cursor);
+    bool is_whole = node->count == count;
+    for (unsigned i = 0; i < node->count; i++)
+        is_whole &= node->children[i]->type != NULL;
+    if (!is_whole) {
+        node->kind = NODE_OPAQUE;
+        node->text = "this expression";
+    }
+    return node;
+}
+
+/* Only for cursors without side effects, which clang_Cursor_Evaluate would ignore. */
+static Node *read_constant(Reader *reader, CXCursor cursor)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    Node *node = NULL;
+    if (result && clang_EvalResult_getKind(result) == CXEval_Int) {
+        node = reader_node(reader, NODE_INTEGER, cursor, 0);
+        node->value = clang_EvalResult_isUnsignedInt(result) ? (Wide)clang_EvalResult_getAsUnsigned(result)
+                                                             : (Wide)clang_EvalResult_getAsLongLong(result);
+        node->text = arena_printf(reader->arena, "%lld", (long long)node->value);
+    }
+    if (result)
+        clang_EvalResult_dispose(result);
+    return node;
+}
+
+static Node *read_literal(Reader *reader, NodeKind kind, CXCursor cursor)
+{
+    Node *node = kind == NODE_INTEGER ? read_constant(reader, cursor) : reader_node(reader, kind, cursor, 0);
+    if (!node)
+        return read_opaque(reader, cursor, "this literal");
+    if (kind != NODE_STRING)
+        node->text = cursor_first_word(reader, cursor);
+    else if (node->from_macro) /* it may spell __FILE__, and the tokens hold no file name */
+        node->text = "\"\"";
+    else
+        node->text = reader_string(reader, clang_getCursorSpelling(cursor));
+    return node;
+}
+
+/* The whole text of a literal, which `text` lacks where a macro made it. */
+static Node *read_string(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_literal(reader, NODE_STRING, cursor);
+    node->string = reader_string(reader, clang_getCursorSpelling(cursor));
+    return node;
+}
+
+static Node *read_sizeof(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_constant(reader, cursor);
+    return node ? node : read_parts(reader, NODE_SIZEOF, cursor);
+}
+
+static Node *read_reference(Reader *reader, CXCursor cursor)
+{
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    Node *node = NULL;
+    if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
+        node = reader_node(reader, NODE_VARIABLE, cursor, 0);
+        node->variable = read_variable(reader, declaration);
+        node->type = node->variable->type;
+    } else if (declaration.kind == CXCursor_FunctionDecl) {
+        node = reader_node(reader, NODE_FUNCTION, cursor, 0);
+        node->function = read_function(reader, declaration);
+    } else if (declaration.kind == CXCursor_EnumConstantDecl) {
+        node = read_constant(reader, cursor);
+    }
+    return node ? node : read_opaque(reader, cursor, "this name");
+}
+
+static Node *read_unary(Reader *reader, CXCursor cursor)
+{
+    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
+    if (kind == CXUnaryOperator_Extension)
+        return read_operands(reader, NODE_PAREN, cursor, 1);
+    if (unary_operators[kind] == OP_NONE)
+        return read_opaque(reader, cursor, "a part of a complex number");
+    Node *node = read_operands(reader, NODE_UNARY, cursor, 1);
+    node->op = unary_operators[kind];
+    if (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE)
+        node->type = node->children[0]->type->element;
+    return node;
+}
+
+static Node *read_binary(Reader *reader, CXCursor cursor)
+{
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    bool assigns = kind >= CXBinaryOperator_Assign && kind <= CXBinaryOperator_OrAssign;
+    Node *node = read_operands(reader, assigns ? NODE_ASSIGN : NODE_BINARY, cursor, 2);
+    node->op = binary_operators[kind];
+    return node;
+}
+
+static Node *read_index(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_operands(reader, NODE_INDEX, cursor, 2);
+    for (unsigned i = 0; i < node->count && !node->type; i++)
+        node->type = node->children[i]->type ? node->children[i]->type->element : NULL;
+    if (!node->type) {
+        node->kind = NODE_OPAQUE;
+        node->text = "an element of a vector";
+    }
+    return node;
+}
+
+static Node *read_member(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_operands(reader, NODE_MEMBER, cursor, 1);
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    if (node->kind == NODE_MEMBER && declaration.kind == CXCursor_FieldDecl) {
+        g_autoptr(GArray) code = cursor_code(cursor);
+        CXType record = clang_getCanonicalType(clang_getCursorType(g_array_index(code, CXCursor, 0)));
+        if (record.kind != CXType_Record)
+            record = record.kind == CXType_Pointer ? clang_getPointeeType(record)
+                                                   : clang_getArrayElementType(record);
+        node->field = read_field(reader, declaration, record);
+        node->type = read_type(reader, clang_getCursorType(cursor));
+    }
+    if (!node->field) {
+        node->kind = NODE_OPAQUE;
+        node->text = "this member";
+    }
+    return node;
+}
+
+/* The lengths in a cast to a variable-length type come before the operand, and are evaluated. */
+static Node *read_cast(Reader *reader, CXCursor cursor)
+{
+    g_autoptr(GArray) code = cursor_code(cursor);
+    if (code->len == 0)
+        return read_opaque(reader, cursor, "this cast");
+    Node *node = reader_node(reader, NODE_CAST, cursor, 1);
+    node->children[0] = read_code(reader, g_array_index(code, CXCursor, code->len - 1));
+    for (unsigned i = 0; i + 1 < code->len && type_varies(read_type(reader, clang_getCursorType(cursor)));
+         i++) {
+        Node *comma = reader_node(reader, NODE_BINARY, cursor, 2);
+        comma->op = OP_COMMA;
+        comma->type = decayed_type(reader, node->children[0]->type);
+        comma->children[0] = read_code(reader, g_array_index(code, CXCursor, i));
+        comma->children[1] = node->children[0];
+        node->children[0] = comma;
+    }
+    return node;
+}
+
+typedef struct {
+    Reader *reader;
+    CXType record;
+    Node *list;
+    unsigned at;
+} Pairing;
+
+/* Stops where braces may have been left out, as items and members then no longer go in step. */
+static enum CXVisitorResult pair_member(CXCursor member, CXClientData data)
+{
+    Pairing *pairing = data;
+    Node *item = pairing->at < pairing->list->count ? pairing->list->children[pairing->at++] : NULL;
+    if (!item || !type_is_scalar(read_type(pairing->reader, clang_getCursorType(member))) ||
+        clang_Cursor_isBitField(member))
+        return CXVisit_Break;
+    item->initialised = read_field(pairing->reader, member, pairing->record);
+    return CXVisit_Continue;
+}
+
+static Node *read_list(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_parts(reader, NODE_LIST, cursor);
+    for (unsigned i = 0; i < node->count; i++) {
+        Node *item = node->children[i];
+        if (item->kind == NODE_OPAQUE && item->type && item->type->kind == TYPE_VOID) { /* a designator */
+            item->kind = NODE_LIST;
+            item->is_implicit = node->is_implicit = true;
+        }
+    }
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (type.kind == CXType_Record && !node->is_implicit && !read_type(reader, type)->is_union)
+        clang_Type_visitFields(type, pair_member, &(Pairing){reader, type, node, 0});
+    return node;
+}
+
+/* libclang shows an implicit cast like the builtins that it has no kind for. Only the cast covers exactly
+ * the text of its one operand. */
+static Node *read_unexposed(Reader *reader, CXCursor cursor)
+{
+    g_autoptr(GArray) code = cursor_code(cursor);
+    Node *constant = code->len == 0 ? read_constant(reader, cursor) : NULL;
+    if (constant)
+        return constant;
+    CXCursor inner = code->len == 1 ? g_array_index(code, CXCursor, 0) : clang_getNullCursor();
+    if (code->len != 1 || !clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(inner)) ||
+        clang_getCanonicalType(clang_getCursorType(inner)).kind == CXType_ExtVector)
+        return read_opaque(reader, cursor, "this builtin or extension");
+    Node *operand = read_code(reader, inner);
+    if (operand->kind == NODE_FUNCTION)
+        return operand;
+    Type *from = operand->type, *to = read_type(reader, clang_getCursorType(cursor));
+    if (!from || from->kind == TYPE_ARRAY || from->kind == TYPE_FUNCTION) {
+        if (to->element || to->kind == TYPE_FUNCTION || !from)
+            return operand;
+    } else if (types_are_alike(from, to) && from->element == to->element) {
+        return operand;
+    }
+    Node *node = reader_node(reader, NODE_CAST, cursor, 1);
+    node->children[0] = operand;
+    node->is_implicit = true;
+    return node;
+}
+
+static Node *read_by_kind(Reader *reader, CXCursor cursor)
+{
+    switch (cursor.kind) {
+    case CXCursor_IntegerLiteral:
+    case CXCursor_CharacterLiteral:
+        return read_literal(reader, NODE_INTEGER, cursor);
+    case CXCursor_FloatingLiteral:
+    case CXCursor_ImaginaryLiteral:
+        return read_literal(reader, NODE_FLOAT, cursor);
+    case CXCursor_StringLiteral:
+        return read_string(reader, cursor);
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_UnaryExpr:
+        return read_sizeof(reader, cursor);
+    case CXCursor_DeclRefExpr:
+        return read_reference(reader, cursor);
+    case CXCursor_ParenExpr:
+        return read_operands(reader, NODE_PAREN, cursor, 1);
+    case CXCursor_UnaryOperator:
+        return read_unary(reader, cursor);
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator:
+        return read_binary(reader, cursor);
+    case CXCursor_ConditionalOperator:
+        return read_operands(reader, NODE_CONDITIONAL, cursor, 3);
+    case CXCursor_CallExpr:
+        return read_parts(reader, NODE_CALL, cursor);
+    case CXCursor_ArraySubscriptExpr:
+        return read_index(reader, cursor);
+    case CXCursor_MemberRefExpr:
+        return read_member(reader, cursor);
+    case CXCursor_CStyleCastExpr:
+        return read_cast(reader, cursor);
+    case CXCursor_InitListExpr:
+        return read_list(reader, cursor);
+    case CXCursor_StmtExpr:
+        return read_parts(reader, NODE_BLOCK_VALUE, cursor);
+    case CXCursor_UnexposedExpr:
+        return read_unexposed(reader, cursor);
+    case CXCursor_CompoundLiteralExpr:
+        return read_opaque(reader, cursor, "a compound literal");
+    case CXCursor_GenericSelectionExpr:
+        return read_opaque(reader, cursor, "a _Generic selection");
+    default:
+        return read_opaque(reader, cursor, "this expression");
+    }
+}
+
+/* libclang gives an array parameter, and each expression made of one, the array type that it was written
+ * with. So only the kinds that can really be arrays keep such a type. */
+Node *read_expression(Reader *reader, CXCursor cursor)
+{
+    Node *node = read_by_kind(reader, cursor);
+    if (node->kind == NODE_PAREN)
+        node->type = node->children[0]->type;
+    if (node->type)
+        return node;
+    node->type = read_type(reader, clang_getCursorType(cursor));
+    if (node->kind != NODE_STRING && node->kind != NODE_LIST && node->kind != NODE_FUNCTION)
+        node->type = decayed_type(reader, node->type);
+    return node;
+}

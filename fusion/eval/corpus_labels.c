@@ -1,0 +1,159 @@
+#include "fusion/eval/corpus_labels.h"
+
+#include "fusion/report/report.h"
+#include "mlm/tokens/corpus.h"
+#include "mlm/tokens/outline.h"
+
+#include <string.h>
+
+enum { KEY_DIGITS = 16 };
+
+typedef struct {
+    Saying saying;
+    const char *labeller;
+} Label;
+
+static const char *label_word(const Loop *loop, const void *labels)
+{
+    Saying saying = ((const Label *)labels)[loop->index].saying;
+    return saying == SAYS_NOTHING ? LABEL_UNDECIDED : saying == SAYS_PARALLEL ? LABEL_PARALLEL : LABEL_EMPTY;
+}
+
+static char *key_of(const GPtrArray *words)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (unsigned i = 0; i < words->len; i++)
+        g_checksum_update(checksum, words->pdata[i], (gssize)strlen(words->pdata[i]) + 1);
+    return g_strndup(g_checksum_get_string(checksum), KEY_DIGITS);
+}
+
+static char *renamed_key(const Program *program, const Loop *loop)
+{
+    g_autoptr(GPtrArray) words =
+        normalise(program, loop->first_token, loop->end_token, RENAMING_VARIANT, NULL, NULL);
+    return key_of(words);
+}
+
+static char *outline_key(const Program *program, const Loop *loop)
+{
+    g_auto(Outline) outline = outline_loop(program, loop, NULL, NULL);
+    return key_of(outline.words);
+}
+
+void add_loop_keys(cJSON *keys, const Program *program)
+{
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Loop *loop = program->loops->pdata[i];
+        if (!loop->node)
+            continue;
+        g_autofree char *renamed = renamed_key(program, loop), *outline = outline_key(program, loop);
+        json_add_text(keys, NULL, renamed);
+        json_add_text(keys, NULL, outline);
+    }
+}
+
+static bool is_excluded(const Program *program, const Loop *loop, const Labelling *labelling)
+{
+    if (!labelling->excluded || !loop->node)
+        return false;
+    g_autofree char *renamed = renamed_key(program, loop), *outline = outline_key(program, loop);
+    return g_hash_table_contains(labelling->excluded, renamed) ||
+           g_hash_table_contains(labelling->excluded, outline);
+}
+
+/* A loop that needs synchronisation, or the number of its thread, is not parallel as it stands. */
+static bool needs_openmp(const Node *node, const void *loop)
+{
+    return (node != loop && node_has_construct(node, &(Construct){~(unsigned)OMP_SIMD})) ||
+           (node->kind == NODE_FUNCTION && g_str_has_prefix(node->function->name, "omp_"));
+}
+
+static bool has_trusted_directive(const Loop *loop, const Judgement *judgements)
+{
+    const Directive *directive = loop->directive;
+    return directive && (directive->constructs & (OMP_ANY_LOOP & ~(unsigned)OMP_SIMD)) &&
+           judgements[directive->index].status != DIRECTIVE_RACE &&
+           !node_find(loop->node, needs_openmp, loop->node);
+}
+
+/* A proof outranks a table that denies it, unless it rests on an assumption. A missing directive is no label.
+ */
+static Label label_of(const Loop *loop, VerdictKind verdict, const Judgement *judgements,
+                      const GPtrArray *rows)
+{
+    Saying proved = verdict == VERDICT_UNKNOWN ? SAYS_NOTHING
+                    : verdict_is_yes(verdict)  ? SAYS_PARALLEL
+                                               : SAYS_SEQUENTIAL;
+    if (!loop_is_intact(loop) || loop->place.file->index > 0)
+        return (Label){SAYS_NOTHING, NULL};
+    for (unsigned i = 0; rows && i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row->line != loop->place.line || (row->column != 0 && row->column != loop->place.column))
+            continue;
+        if (proved == SAYS_NOTHING || proved == row->label)
+            return (Label){row->label, row->labeller[0] ? row->labeller : "table"};
+        if (verdict == VERDICT_CONDITIONAL && row->label == SAYS_SEQUENTIAL)
+            return (Label){SAYS_NOTHING, NULL};
+    }
+    return proved == SAYS_NOTHING && has_trusted_directive(loop, judgements)
+               ? (Label){SAYS_PARALLEL, "directive"}
+               : (Label){proved, "prover"};
+}
+
+/* The path from the named folder's own name on, so that a corpus does not depend on where its sources lie. */
+static char *portable_path(const Source *source)
+{
+    g_autofree char *whole = g_canonicalize_filename(source->root, NULL), *name = g_path_get_basename(whole);
+    g_autofree char *path = g_build_filename(name, source->path + strlen(source->root), NULL);
+    return g_utf8_make_valid(path, -1);
+}
+
+static Label *find_labels(const Program *program, const Source *source, const Labelling *labelling,
+                          const Verdict *verdicts)
+{
+    const GPtrArray *rows = labelling->table ? table_rows_of(labelling->table, source->path) : NULL;
+    bool needs_directives = false;
+    for (unsigned i = 0; i < program->loops->len; i++)
+        needs_directives |=
+            verdicts[i].kind == VERDICT_UNKNOWN && ((const Loop *)program->loops->pdata[i])->directive;
+    const Judgement *judgements =
+        needs_directives ? judge_directives(program, labelling->whole_program) : NULL;
+    Label *labels = ARENA_NEW(program->arena, Label, program->loops->len + 1);
+    for (unsigned i = 0; i < program->loops->len; i++)
+        labels[i] = label_of(program->loops->pdata[i], verdicts[i].kind, judgements, rows);
+    return labels;
+}
+
+cJSON *label_program(const Program *program, const Source *source, const Labelling *labelling)
+{
+    const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
+    Label *labels = find_labels(program, source, labelling, verdicts);
+    unsigned excluded = 0;
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        bool is_dropped =
+            labels[i].saying != SAYS_NOTHING && is_excluded(program, program->loops->pdata[i], labelling);
+        labels[i].saying = is_dropped ? SAYS_NOTHING : labels[i].saying;
+        excluded += is_dropped;
+    }
+    g_autofree char *path = portable_path(source), *folder = g_path_get_dirname(path);
+    cJSON *record = corpus_program(path, labelling->group ? labelling->group : folder);
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Loop *loop = program->loops->pdata[i];
+        if (labels[i].saying == SAYS_NOTHING)
+            continue;
+        g_autofree char *key = renamed_key(program, loop);
+        cJSON *item = corpus_add_loop(record, loop->place.line, labels[i].labeller, key,
+                                      verdicts[i].kind == VERDICT_UNKNOWN);
+        if (labelling->variant == OUTLINE_VARIANT) {
+            g_auto(Outline) outline = outline_loop(program, loop, label_word, labels);
+            corpus_add_tokens(item, outline.words);
+        }
+    }
+    if (labelling->variant != OUTLINE_VARIANT) {
+        g_autoptr(GPtrArray) words =
+            normalise(program, 0, program->own_tokens, labelling->variant, label_word, labels);
+        corpus_add_tokens(record, words);
+    }
+    cJSON_AddNumberToObject(record, "excluded", excluded);
+    return record;
+}

@@ -1,0 +1,100 @@
+/* Which lines a change touches, by asking git. */
+#include "fusion/gate/gate.h"
+
+#include "fusion/io/paths.h"
+#include "fusion/report/report.h"
+
+#include <string.h>
+
+typedef struct {
+    unsigned first, last;
+} Lines;
+
+/* What git prints. NULL if it fails; `error` may then be NULL or not. */
+static char *ask_git(const char *const *arguments, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "git", "--literal-pathspecs", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_autofree char *out = NULL, *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &complaint, &status, NULL))
+        fail_at(error, "--changed-since", 0, "git is not installed");
+    else if (status != 0)
+        fail_at(error, "--changed-since", 0, "git says: %.*s", (int)strcspn(complaint, "\n"), complaint);
+    else
+        return g_strchomp(g_steal_pointer(&out));
+    return NULL;
+}
+
+char *changes_base(const char *reference, GError **error)
+{
+    g_autofree char *root = ask_git((const char *[]){"rev-parse", "--show-toplevel", NULL}, error);
+    g_autofree char *name = g_strconcat(reference, "^{commit}", NULL);
+    g_autofree char *commit =
+        root ? ask_git((const char *[]){"rev-parse", "--verify", "--end-of-options", name, NULL}, NULL)
+             : NULL;
+    if (root && !commit)
+        fail_at(error, "--changed-since", 0,
+                "`%s` is no commit of this repository; a shallow clone may lack it", reference);
+    char *base = commit ? ask_git((const char *[]){"merge-base", commit, "HEAD", NULL}, NULL) : NULL;
+    return base ? base : g_steal_pointer(&commit);
+}
+
+/* A file that the commit lacks has changed throughout, and a deletion touches the lines on both sides. */
+static GArray *changed_lines(const char *base, const char *path, GError **error)
+{
+    g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(Lines));
+    g_autofree char *relative = path_from(".", path), *object = g_strconcat(base, ":./", relative, NULL);
+    g_autofree char *exists = ask_git((const char *[]){"cat-file", "-e", object, NULL}, NULL);
+    if (!exists)
+        return g_array_append_vals(g_steal_pointer(&changed), &(Lines){0, G_MAXUINT}, 1);
+    g_autofree char *diff =
+        ask_git((const char *[]){"diff", "-U0", "--inter-hunk-context=0", "--text", "--no-color",
+                                 "--no-ext-diff", "--no-textconv", base, "--", relative, NULL},
+                error);
+    for (const char *hunk = diff; hunk && (hunk = strstr(hunk + (*hunk == '\n'), "\n@@ -"));) {
+        char *end = NULL;
+        unsigned first = (unsigned)g_ascii_strtoull(strchr(hunk, '+') + 1, &end, 10);
+        unsigned count = *end == ',' ? (unsigned)g_ascii_strtoull(end + 1, NULL, 10) : 1;
+        g_array_append_vals(changed, &(Lines){first, count > 0 ? first + count - 1 : first + 1}, 1);
+    }
+    return diff ? g_steal_pointer(&changed) : NULL;
+}
+
+static bool touches(const GArray *changed, const cJSON *place)
+{
+    unsigned first = json_count(place, "line"), last = MAX(first, json_count(place, "end_line"));
+    for (unsigned i = 0; place && i < changed->len; i++)
+        if (g_array_index(changed, Lines, i).first <= last && first <= g_array_index(changed, Lines, i).last)
+            return true;
+    return false;
+}
+
+static bool is_touched(const GArray *changed, const cJSON *finding)
+{
+    bool found = touches(changed, finding) || touches(changed, json_at(finding, "directive")) ||
+                 touches(changed, json_at(finding, "cause"));
+    for (const cJSON *access = json_first(finding, "accesses"); access; access = access->next)
+        found |= touches(changed, access);
+    return found;
+}
+
+bool changes_apply(const char *base, cJSON *files, GError **error)
+{
+    for (cJSON *file = files->child; file; file = file->next) {
+        if (!json_first(file, "findings"))
+            continue;
+        g_autoptr(GArray) changed = changed_lines(base, json_text(file, "path"), error);
+        if (!changed)
+            return false;
+        for (cJSON *finding = json_first(file, "findings"), *next = NULL; finding; finding = next) {
+            next = finding->next;
+            if (!is_touched(changed, finding))
+                silence_finding(file, cJSON_DetachItemViaPointer(json_at(file, "findings"), finding),
+                                "unchanged");
+        }
+    }
+    return true;
+}

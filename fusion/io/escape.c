@@ -1,0 +1,15 @@
+#include "fusion/report/report.h"
+
+void append_plain(GString *out, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == '\t')
+            g_string_append_c(out, ' ');
+        else if (g_unichar_iscntrl(character) || g_unichar_type(character) == G_UNICODE_FORMAT)
+            g_string_append_printf(out, "<U+%04X>", character);
+        else
+            g_string_append_unichar(out, character);
+    }
+}

@@ -1,0 +1,159 @@
+#include "fusion/project/config.h"
+
+#include "frontend/ast/pattern.h"
+#include "frontend/parse.h"
+#include "fusion/io/paths.h"
+
+#include <string.h>
+
+#define NAME ".loopjury"
+#define GROUP "loopjury"
+#define VERSION "1"
+
+typedef struct {
+    Config *config;
+    const char *path;
+    unsigned line;
+    GError **error;
+} Reading;
+
+bool list_has(char *const *list, const char *text)
+{
+    return list && g_strv_contains((const char *const *)list, text);
+}
+
+/* A key that is given again adds to its list. */
+static void add_items(char ***list, const char *value, const char *separators)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) items = g_strsplit_set(value, separators, -1), old = *list;
+    if (old)
+        g_strv_builder_addv(builder, (const char **)old);
+    for (char **item = items; *item; item++)
+        if (*g_strstrip(*item))
+            g_strv_builder_add(builder, *item);
+    *list = g_strv_builder_end(builder);
+}
+
+static bool read_rules(const Reading *reading, const char *value)
+{
+    add_items(&reading->config->disabled, value, ";, \t");
+    for (char **name = reading->config->disabled; *name; name++)
+        if (!rule_named(*name))
+            return fail_at(reading->error, reading->path, reading->line,
+                           "`%s` is not a rule; `loopjury check --rules` lists them", *name);
+    return true;
+}
+
+static bool read_functions(const Reading *reading, const char *value)
+{
+    add_items(&reading->config->pure, value, ";, \t");
+    for (char **name = reading->config->pure; *name; name++)
+        if (!g_regex_match_simple("^[\\w*$]+$", *name, G_REGEX_RAW, 0))
+            return fail_at(reading->error, reading->path, reading->line, "`%s` is not the name of a function",
+                           *name);
+    return true;
+}
+
+static bool read_flags(const Reading *reading, const char *value)
+{
+    Config *config = reading->config;
+    g_auto(GStrv) words = NULL, old = config->flags;
+    config->flags = NULL;
+    if (value[0] && !g_shell_parse_argv(value, NULL, &words, NULL))
+        return fail_at(reading->error, reading->path, reading->line,
+                       "a quotation mark in the flags is not closed");
+    g_auto(GStrv) kept = flags_that_matter((const char *const *)words, config->folder);
+    config->flags = flags_joined(old, kept);
+    return true;
+}
+
+static bool read_key(const Reading *reading, const char *key, const char *value)
+{
+    Config *config = reading->config;
+    const char *fault = NULL;
+    if (g_str_equal(key, "version")) {
+        fault =
+            g_str_equal(value, VERSION) ? NULL : "must be " VERSION "; a later one needs a newer loopjury";
+    } else if (g_str_equal(key, "fail-on")) {
+        config->fail_on = level_named(value);
+        fault = config->fail_on < LEVEL_COUNT ? NULL : "must be error, warning or note";
+    } else if (g_str_equal(key, "assume-no-alias")) {
+        config->assumes_no_alias = g_ascii_strcasecmp(value, "true") == 0;
+        fault = config->assumes_no_alias || g_ascii_strcasecmp(value, "false") == 0 ? NULL
+                                                                                    : "must be true or false";
+    } else if (g_str_equal(key, "exclude")) {
+        add_items(&config->excluded, value, ";,");
+    } else if (g_str_equal(key, "disable")) {
+        return read_rules(reading, value);
+    } else if (g_str_equal(key, "pure")) {
+        return read_functions(reading, value);
+    } else if (g_str_equal(key, "flags")) {
+        return read_flags(reading, value);
+    } else {
+        fault = "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias and flags";
+    }
+    return !fault || fail_at(reading->error, reading->path, reading->line, "`%s` %s", key, fault);
+}
+
+/* GKeyFile tells no line numbers, so it is given one line at a time. */
+static bool read_line(const Reading *reading, const char *line)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *text = g_strconcat("[" GROUP "]\n", line, "\n", NULL);
+    size_t groups = 0;
+    bool is_read = g_key_file_load_from_data(file, text, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, NULL);
+    g_strfreev(g_key_file_get_groups(file, &groups));
+    if (!is_read || groups != 1)
+        return fail_at(reading->error, reading->path, reading->line,
+                       "expected `key = value`, `[" GROUP "]` or a comment");
+    g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
+    g_autofree char *value = keys[0] ? g_key_file_get_value(file, GROUP, keys[0], NULL) : NULL;
+    return !value || read_key(reading, keys[0], g_strstrip(value));
+}
+
+bool config_read(Config *config, const char *path, GError **error)
+{
+    *config = (Config){.fail_on = LEVEL_ERROR, .folder = path ? g_path_get_dirname(path) : folder_with(NAME)};
+    if (!config->folder)
+        return true;
+    g_autofree char *found = g_build_filename(config->folder, NAME, NULL),
+                    *shown = path ? g_strdup(path) : path_shown(found);
+    g_autofree char *text = read_whole(shown, error);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (unsigned i = 0; lines[i]; i++)
+        if (!read_line(&(Reading){config, shown, i + 1, error}, g_strstrip(lines[i])))
+            return false;
+    return text != NULL;
+}
+
+void config_clear(Config *config)
+{
+    g_free(config->folder);
+    g_strfreev(config->excluded);
+    g_strfreev(config->disabled);
+    g_strfreev(config->pure);
+    g_strfreev(config->flags);
+}
+
+/* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name.
+ */
+static bool matches(const char *pattern, const char *path)
+{
+    g_autofree char *plain = g_strdup(pattern + (g_str_has_prefix(pattern, "./") ? 1 : 0));
+    if (g_str_has_suffix(plain, "/"))
+        plain[strlen(plain) - 1] = '\0';
+    g_autofree char *whole =
+        g_strconcat(strchr(plain, '/') ? "/" : "*/", plain + (plain[0] == '/'), "/*", NULL);
+    g_autofree char *enclosed = g_strconcat("/", path, "/", NULL);
+    return matches_pattern(whole, enclosed);
+}
+
+bool config_excludes(const Config *config, const char *path)
+{
+    g_autofree char *relative = config->excluded ? path_from(config->folder, path) : NULL;
+    for (char **pattern = config->excluded; pattern && *pattern; pattern++)
+        if (matches(*pattern, relative))
+            return true;
+    return false;
+}

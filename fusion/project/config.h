@@ -1,0 +1,23 @@
+/* What a project says in its `.loopjury` file. */
+#ifndef FUSION_PROJECT_CONFIG_H
+#define FUSION_PROJECT_CONFIG_H
+
+#include "fusion/project/rules.h"
+
+#include <glib.h>
+
+/* All zero but for `fail_on` where there is no file. Each list is NULL, or ends with NULL. */
+typedef struct {
+    char *folder; /* of the file */
+    Level fail_on;
+    char **excluded, **disabled, **pure, **flags;
+    bool assumes_no_alias;
+} Config;
+
+/* Without a path, the nearest `.loopjury` up to the repository's folder is read, if there is one. */
+bool config_read(Config *config, const char *path, GError **error);
+void config_clear(Config *config);
+bool config_excludes(const Config *config, const char *path);
+bool list_has(char *const *list, const char *text);
+
+#endif
