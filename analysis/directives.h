@@ -8,6 +8,28 @@
 /* From best to worst. */
 typedef enum { DIRECTIVE_SAFE, DIRECTIVE_CONDITIONAL, DIRECTIVE_UNPROVEN, DIRECTIVE_RACE } DirectiveStatus;
 
+typedef enum {
+    RACE_NONE,
+    RACE_LOOP_CARRIED_DEPENDENCE,
+    RACE_SIMD_DEPENDENCE,
+    RACE_MISSING_PRIVATE,
+    RACE_MISSING_REDUCTION,
+    RACE_MISSING_LINEAR,
+    RACE_UNINITIALISED_PRIVATE,
+    RACE_CARRIED_PRIVATE,
+    RACE_LOST_LAST_VALUE,
+    RACE_WRONG_REDUCTION,
+    RACE_WRONG_LINEAR_STEP,
+    RACE_ORDER_DEPENDENCE,
+    RACE_INEFFECTIVE_LOCK,
+    RACE_MISSING_BARRIER,
+    RACE_DATA_RACE,
+    RACE_TASK_RACE,
+    RACE_UNSAFE_CALL,
+    RACE_LOOP_FORM,
+    RACE_COUNT
+} RaceKind;
+
 /* Clauses that are proved to cure a flaw. They replace what the directive says of the variable. */
 typedef struct {
     const char *variable;
@@ -18,9 +40,10 @@ typedef struct {
 /* One thing that keeps a directive from being safe. */
 typedef struct {
     DirectiveStatus status;
-    const char *rule;    /* of a race */
-    Reason reason;       /* of a conditional one, only the assumption as its message */
-    const void *subject; /* the same for flaws that have one cause */
+    RaceKind rule;                /* of a race */
+    Reason reason;                /* of a race or a doubt */
+    const Assumption *assumption; /* of a conditional one */
+    const void *subject;          /* the same for flaws that have one cause */
     Repair repair;
     GPtrArray *loops; /* Directive: within a region, the loops whose accesses it concerns */
     bool spreads;     /* nothing that is proved of the region's other loops holds without it */

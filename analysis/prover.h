@@ -6,6 +6,89 @@
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_PARALLEL, VERDICT_CONDITIONAL, VERDICT_SEQUENTIAL } VerdictKind;
 
+typedef enum {
+    REASON_NONE,
+    /* Why a loop is sequential. */
+    REASON_FLOW_DEPENDENCE,
+    REASON_ANTI_DEPENDENCE,
+    REASON_OUTPUT_DEPENDENCE,
+    REASON_INPUT_OUTPUT,
+    REASON_HIDDEN_STATE,
+    REASON_NOT_CANONICAL,
+    REASON_EARLY_EXIT,
+    REASON_COUNTER_CHANGES,
+    REASON_BOUND_CHANGES,
+    /* What stopped a proof. */
+    REASON_MAY_DEPEND,
+    REASON_INDEX_ARRAY,
+    REASON_MAY_INPUT_OUTPUT,
+    REASON_MAY_HIDDEN_STATE,
+    REASON_MAY_STOP,
+    REASON_CLOCK,
+    REASON_UNKNOWN_CALL,
+    REASON_INDIRECT_CALL,
+    REASON_COMPLEX_CALL,
+    REASON_UNKNOWN_POINTER,
+    REASON_LAST_VALUE,
+    REASON_UNCLEAR_REDUCTION,
+    REASON_LINEAR_STEP,
+    REASON_TOO_LARGE,
+    REASON_TRIP_COUNT,
+    REASON_BOUND_MAY_CHANGE,
+    REASON_SHARED_COUNTER,
+    REASON_VOLATILE,
+    REASON_THREAD_LOCAL,
+    REASON_IRREGULAR_JUMP,
+    REASON_UNSUPPORTED,
+    REASON_COMPILE_ERROR,
+    REASON_BUDGET,
+    /* What stopped the proof of a directive. */
+    REASON_MAY_BE_UNSET,
+    REASON_MAY_CARRY,
+    REASON_MISSED_COPY,
+    REASON_TASK,
+    REASON_WAITING_LOOP,
+    REASON_TANGLED_LOCKS,
+    REASON_UNMODELLED_CONSTRUCT,
+    REASON_COUNT
+} ReasonCode;
+
+/* A fact about data that a user can check. Each kind is shown with what its subject is. */
+typedef enum {
+    ASSUME_NO_OVERLAP,        /* a pointer, which lies apart from all `others` */
+    ASSUME_ROWS_APART,        /* the pointers of a table */
+    ASSUME_CONDITION,         /* a condition on parameters */
+    ASSUME_RISING_ENTRIES,    /* an array */
+    ASSUME_NO_WRAP,           /* */
+    ASSUME_LOOP_RUNS,         /* its counter, which may be read afterwards */
+    ASSUME_LOOP_ASSERTS_HOLD, /* */
+    ASSUME_ELEMENT_EXISTS,    /* the element that a reduction names */
+    ASSUME_SECTION_FITS,      /* the array section that a reduction names */
+    ASSUME_STEP_READABLE,     /* a linear step */
+    /* Only of directives: */
+    ASSUME_ASSERTS_HOLD,        /* */
+    ASSUME_NO_EXIT,             /* */
+    ASSUME_ANY_OUTPUT_ORDER,    /* */
+    ASSUME_ANY_ORDER,           /* an access */
+    ASSUME_ANY_LAST_ITERATION,  /* a variable */
+    ASSUME_FIRST_VALUE_UNUSED,  /* a variable */
+    ASSUME_LAST_VALUE_UNUSED,   /* a variable */
+    ASSUME_PARTIALS_COMBINED,   /* a variable */
+    ASSUME_WITHIN_SECTION,      /* an array section */
+    ASSUME_SAME_SCHEDULE,       /* */
+    ASSUME_SAME_ARGUMENTS,      /* a function */
+    ASSUME_DEVICE_VALUE_UNUSED, /* a mapped item */
+    ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
+    ASSUME_COUNT
+} AssumptionKind;
+
+typedef struct {
+    AssumptionKind kind;
+    const char *subject; /* in the user's own names; NULL if the kind has none */
+    GPtrArray *others;   /* text; or NULL */
+    bool is_plural;      /* the subject is many pointers */
+} Assumption;
+
 /* A stretch of the source. */
 typedef struct {
     const char *text;
@@ -20,7 +103,8 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    const char *code, *message;
+    ReasonCode code;
+    const char *message;
     Excerpt at;
     Excerpt accesses[2]; /* of a dependence, the earlier one first; otherwise without text */
     bool has_counters;
@@ -31,7 +115,7 @@ typedef struct {
 typedef struct {
     VerdictKind kind;
     const char *pragma;     /* of a parallel or conditional loop */
-    GPtrArray *assumptions; /* text */
+    GPtrArray *assumptions; /* Assumption */
     bool reassociates;      /* the directive reorders floating-point arithmetic */
     Reason reason;          /* of a sequential or unknown loop */
     bool calls_elsewhere;   /* the loop calls a function that another file defines */

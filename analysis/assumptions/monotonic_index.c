@@ -89,7 +89,6 @@ bool try_rising_bounds(Trial *trial, const GArray *pairs)
         g_ptr_array_add(arrays, (void *)array);
     }
     for (unsigned i = 0; i < arrays->len; i++)
-        trial_assume(trial, trial_printf(trial, "the entries of %s never decrease",
-                                         trial_text(trial, arrays->pdata[i])));
+        trial_assume(trial, ASSUME_RISING_ENTRIES, trial_text(trial, arrays->pdata[i]));
     return true;
 }

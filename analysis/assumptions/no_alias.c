@@ -69,7 +69,7 @@ static void doubt_pointer(Trial *trial, const Group *group)
 {
     const Event *event = ((const Access *)group->accesses->pdata[0])->event;
     const char *text = trial_text(trial, group->base ? event->node : event->site);
-    trial_doubt(trial, event->site, "unknown-pointer",
+    trial_doubt(trial, event->site, REASON_UNKNOWN_POINTER,
                 group->base ? trial_printf(trial, "it is not known which object `%s` lies in", text)
                             : trial_printf(trial, "`%s` may read what the loop writes", text));
 }
@@ -130,7 +130,7 @@ static void check_written(Trial *trial, unsigned at)
         }
         const char *name = group_name(trial, other);
         if (may_be_one(trial, group, other)) {
-            trial_doubt(trial, trial->loop, "may-depend",
+            trial_doubt(trial, trial->loop, REASON_MAY_DEPEND,
                         trial_printf(trial, "%s and %s may be given the same object",
                                      group_name(trial, group), name));
             return;
@@ -143,18 +143,13 @@ static void check_written(Trial *trial, unsigned at)
     if (group->is_unstable || trial->machine->program->assumes_no_alias)
         return;
     if (group->has_rows)
-        trial_assume(trial, trial_printf(trial, "%s do not overlap each other", group_name(trial, group)));
+        trial_assume(trial, ASSUME_ROWS_APART, group_name(trial, group));
     if (names->len == 0)
         return;
-    g_autoptr(GString) text = g_string_new(group_name(trial, group));
-    g_string_append(text, group->has_rows ? " do not overlap " : " does not overlap ");
-    for (unsigned i = 0; i < names->len; i++)
-        g_string_append_printf(text, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < names->len ? ", "
-                                                    : " or ",
-                               (const char *)names->pdata[i]);
-    trial_assume(trial, text->str);
+    GPtrArray *others = arena_list(trial->machine->program->arena);
+    g_ptr_array_extend(others, names, NULL, NULL);
+    trial_assume_that(trial,
+                      (Assumption){ASSUME_NO_OVERLAP, group_name(trial, group), others, group->has_rows});
 }
 
 void check_overlaps(Trial *trial)

@@ -104,7 +104,7 @@ bool try_conditions(Trial *trial, const GArray *pairs)
             return false;
     }
     for (unsigned i = 0; i < found->len; i++)
-        trial_assume(trial, found->pdata[i]);
+        trial_assume(trial, ASSUME_CONDITION, found->pdata[i]);
     return true;
 }
 
@@ -140,6 +140,6 @@ bool try_without_wraps(Trial *trial, const GArray *pairs)
             wraps_early(trial, pair->second))
             return false;
     }
-    trial_assume(trial, "the unsigned arithmetic in the loop's subscripts and bounds does not wrap around");
+    trial_assume(trial, ASSUME_NO_WRAP, NULL);
     return true;
 }

@@ -73,8 +73,7 @@ const char *element_section(Trial *trial, const Group *group)
     bool is_declared = group->object && group->object->variable && first->at.low >= 0 &&
                        first->at.high <= group->object->variable->type->size;
     if (text && !is_declared && (may_not_run(trial) || !is_always_touched(trial, group, trial->run->guard)))
-        trial_assume(trial, trial_printf(trial, "%s exists, even if no iteration updates it",
-                                         trial_code(trial, first->node)));
+        trial_assume(trial, ASSUME_ELEMENT_EXISTS, trial_code(trial, first->node));
     return text;
 }
 
@@ -102,8 +101,7 @@ const char *range_section(Trial *trial, const Group *group)
     if (count->low < 1 || count->high * first->at.size > MAX_COPY_BYTES || may_not_run(trial) ||
         !run->is_exact || run->outer != trial->run || run->entry != trial->run->guard ||
         !is_always_touched(trial, group, run->guard))
-        trial_assume(trial,
-                     trial_printf(trial, "%s exists, is not empty, and fits on a thread's stack", text));
+        trial_assume(trial, ASSUME_SECTION_FITS, text);
     return text;
 }
 

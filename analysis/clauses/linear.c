@@ -29,7 +29,7 @@ static void add_linear(Trial *trial, const Variable *variable, const char *step)
 {
     trial_add_clause(trial, CLAUSE_LINEAR, variable->name, step);
     if (strchr(step, '[') || strstr(step, "->") || strstr(step, "(*"))
-        trial_assume(trial, trial_printf(trial, "%s can be read before the loop", step));
+        trial_assume(trial, ASSUME_STEP_READABLE, step);
 }
 
 bool try_linear(Trial *trial, const Group *group)
@@ -49,7 +49,7 @@ bool try_linear(Trial *trial, const Group *group)
     else if (step)
         add_linear(trial, variable, step);
     else
-        trial_doubt(trial, trial->loop, "linear-step",
+        trial_doubt(trial, trial->loop, REASON_LINEAR_STEP,
                     trial_printf(trial, "`%s` moves on by a fixed step, for which no expression was found",
                                  variable->name));
     return true;

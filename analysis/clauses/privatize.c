@@ -123,7 +123,7 @@ bool is_small(const Variable *variable)
 
 void doubt_size(Trial *trial, const Variable *variable)
 {
-    trial_doubt(trial, trial->loop, "too-large",
+    trial_doubt(trial, trial->loop, REASON_TOO_LARGE,
                 trial_printf(trial,
                              "each thread would need its own copy of `%s`, which may not fit on its stack",
                              variable->name));

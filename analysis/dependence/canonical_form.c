@@ -1,7 +1,7 @@
 /* The canonical loop form (OpenMP 5.0, 2.9.1). */
 #include "analysis/dependence/query.h"
 
-static bool refuse(Trial *trial, const Node *node, const char *code, const char *message)
+static bool refuse(Trial *trial, const Node *node, ReasonCode code, const char *message)
 {
     trial_refute(trial, node ? node : trial->loop, code, message);
     trial->verdict.is_final = true;
@@ -10,7 +10,7 @@ static bool refuse(Trial *trial, const Node *node, const char *code, const char 
 
 static bool refuse_header(Trial *trial, const Node *node, const char *message)
 {
-    return refuse(trial, node, "not-canonical", message);
+    return refuse(trial, node, REASON_NOT_CANONICAL, message);
 }
 
 static bool is_counter(const Trial *trial, const Node *node)
@@ -109,7 +109,7 @@ bool check_form(Trial *trial)
     if (!jump)
         return true;
     const char *word = jump->kind == NODE_BREAK ? "break" : jump->kind == NODE_RETURN ? "return" : "goto";
-    return refuse(trial, jump, "early-exit",
+    return refuse(trial, jump, REASON_EARLY_EXIT,
                   trial_printf(trial, "`%s` leaves the loop early, which a parallel loop may not do", word));
 }
 
@@ -137,17 +137,17 @@ static void check_header_event(Trial *trial, const Event *event)
         event->kind == EVENT_READ && (!event->value || event->value->depth >= trial->target.depth);
     const Event *write = is_varying && event->value ? body_write_to(trial, &event->at) : NULL;
     if (event->kind == EVENT_WRITE)
-        trial_refute(trial, event->site, "not-canonical", "the loop's header has a side effect");
+        trial_refute(trial, event->site, REASON_NOT_CANONICAL, "the loop's header has a side effect");
     else if (write)
-        trial_refute(trial, write->site, "bound-changes",
+        trial_refute(trial, write->site, REASON_BOUND_CHANGES,
                      trial_printf(trial, "the body changes `%s`, on which the loop's header depends",
                                   trial_text(trial, event->node)));
     else if (is_varying && event->run == trial->run)
-        trial_doubt(trial, event->site, "bound-may-change",
+        trial_doubt(trial, event->site, REASON_BOUND_MAY_CHANGE,
                     trial_printf(trial, "the body may change `%s`, on which the loop's header depends",
                                  trial_text(trial, event->node)));
     else if (event->kind == EVENT_READ && is_varying && is_written_in_loop(trial, &event->at, G_MAXUINT))
-        trial_doubt(trial, event->site, "bound-may-change",
+        trial_doubt(trial, event->site, REASON_BOUND_MAY_CHANGE,
                     trial_printf(trial, "the body may change what `%s` reads in the loop's header",
                                  trial_text(trial, event->site)));
 }
@@ -166,7 +166,7 @@ static void check_direction(Trial *trial, const Location *counter)
         refuse_header(trial, node, "the step does not move the counter towards its bound");
     else if (!trial->run->is_bounded ||
              (trial->run->guard != trial->terms->no && (!induction || induction != trial->run->primary)))
-        trial_doubt(trial, trial->loop->children[LOOP_TEST], "trip-count",
+        trial_doubt(trial, trial->loop->children[LOOP_TEST], REASON_TRIP_COUNT,
                     trial_printf(trial,
                                  "the number of iterations cannot be worked out, as `%s` may wrap around or "
                                  "its bound may change",
@@ -180,7 +180,7 @@ void check_header(Trial *trial)
         location_of_object(machine, object_of_variable(machine, trial->counter), trial->counter->type);
     const Event *write = body_write_to(trial, &counter);
     if (write)
-        trial_refute(trial, write->site, "counter-changes",
+        trial_refute(trial, write->site, REASON_COUNTER_CHANGES,
                      trial_printf(trial, "the body changes the counter `%s`", trial->counter->name));
     const GPtrArray *events = trial->target.events;
     for (unsigned i = 0; i < events->len; i++) {

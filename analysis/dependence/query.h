@@ -90,9 +90,12 @@ const char *trial_code(const Trial *trial, const Node *node); /* for a clause or
 const char *trial_printf(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write);
 Excerpt access_excerpt(const Trial *trial, const Event *event);
-void trial_refute(Trial *trial, const Node *node, const char *code, const char *message);
-void trial_doubt(Trial *trial, const Node *node, const char *code, const char *message);
-void trial_assume(Trial *trial, const char *assumption);
+void trial_refute(Trial *trial, const Node *node, ReasonCode code, const char *message);
+void trial_doubt(Trial *trial, const Node *node, ReasonCode code, const char *message);
+bool assumptions_are_equal(const Assumption *a, const Assumption *b);
+void add_assumption(GPtrArray *assumptions, const Assumption *assumption); /* unless an equal one is there */
+void trial_assume_that(Trial *trial, Assumption assumption);
+void trial_assume(Trial *trial, AssumptionKind kind, const char *subject);
 void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail);
 const char *spell_clauses(const Trial *trial);
 void trial_conclude(Trial *trial);

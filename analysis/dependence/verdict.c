@@ -46,29 +46,53 @@ Excerpt access_excerpt(const Trial *trial, const Event *event)
     return trial_excerpt(trial, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
 }
 
-static void decide(Trial *trial, VerdictKind kind, const Node *node, const char *code, const char *message)
+static void decide(Trial *trial, VerdictKind kind, const Node *node, ReasonCode code, const char *message)
 {
     trial->verdict.kind = kind;
     trial->verdict.reason = (Reason){
         .code = code, .message = trial_printf(trial, "%s", message), .at = trial_excerpt(trial, node, false)};
 }
 
-void trial_refute(Trial *trial, const Node *node, const char *code, const char *message)
+void trial_refute(Trial *trial, const Node *node, ReasonCode code, const char *message)
 {
     if (trial->verdict.kind != VERDICT_SEQUENTIAL)
         decide(trial, VERDICT_SEQUENTIAL, node, code, message);
 }
 
-void trial_doubt(Trial *trial, const Node *node, const char *code, const char *message)
+void trial_doubt(Trial *trial, const Node *node, ReasonCode code, const char *message)
 {
     if (trial->verdict.kind == VERDICT_PARALLEL)
         decide(trial, VERDICT_UNKNOWN, node, code, message);
 }
 
-void trial_assume(Trial *trial, const char *assumption)
+bool assumptions_are_equal(const Assumption *a, const Assumption *b)
 {
-    if (!g_ptr_array_find_with_equal_func(trial->verdict.assumptions, assumption, g_str_equal, NULL))
-        g_ptr_array_add(trial->verdict.assumptions, (void *)trial_printf(trial, "%s", assumption));
+    unsigned count = a->others ? a->others->len : 0;
+    bool are_equal = a->kind == b->kind && g_strcmp0(a->subject, b->subject) == 0 &&
+                     a->is_plural == b->is_plural && count == (b->others ? b->others->len : 0);
+    for (unsigned i = 0; i < count && are_equal; i++)
+        are_equal = g_str_equal(a->others->pdata[i], b->others->pdata[i]);
+    return are_equal;
+}
+
+void add_assumption(GPtrArray *assumptions, const Assumption *assumption)
+{
+    for (unsigned i = 0; i < assumptions->len; i++)
+        if (assumptions_are_equal(assumptions->pdata[i], assumption))
+            return;
+    g_ptr_array_add(assumptions, (void *)assumption);
+}
+
+void trial_assume_that(Trial *trial, Assumption assumption)
+{
+    add_assumption(trial->verdict.assumptions,
+                   arena_copy(trial->machine->program->arena, &assumption, sizeof assumption));
+}
+
+void trial_assume(Trial *trial, AssumptionKind kind, const char *subject)
+{
+    trial_assume_that(
+        trial, (Assumption){.kind = kind, .subject = subject ? trial_printf(trial, "%s", subject) : NULL});
 }
 
 void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail)

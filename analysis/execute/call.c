@@ -126,13 +126,13 @@ static Term *call_unseen(Machine *machine, const Function *function, const Node 
         return machine_derived(machine, call->type, applied(machine, function, call, arguments));
     }
     if (!function)
-        record_obstacle(machine, call, "indirect-call", "it is not known which function this calls");
+        record_obstacle(machine, call, REASON_INDIRECT_CALL, "it is not known which function this calls");
     else if (function->body)
-        record_obstacle(machine, call, "unknown-call", "the linker may replace the weak function `%s`",
+        record_obstacle(machine, call, REASON_UNKNOWN_CALL, "the linker may replace the weak function `%s`",
                         function->name);
     else
-        record_obstacle(machine, call, "unknown-call", "`%s` is defined elsewhere, and may have side effects",
-                        function->name);
+        record_obstacle(machine, call, REASON_UNKNOWN_CALL,
+                        "`%s` is defined elsewhere, and may have side effects", function->name);
     /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
     access_anything(machine, true)->is_input = !machine->target;
     if (!function || !function->is_malloc)
@@ -145,7 +145,7 @@ static Term *call_by_summary(Machine *machine, const Function *function, const N
     const Summary *summary = usage_summary(machine->usage, function);
     if (summary->is_opaque || summary->has_effects || summary->writes_pointees || summary->writes->len > 0 ||
         (summary->has_directives && machine->is_threaded))
-        record_obstacle(machine, call, "complex-call",
+        record_obstacle(machine, call, REASON_COMPLEX_CALL,
                         "`%s` has side effects, and is too large, recursive or irregular to follow",
                         function->name);
     if (summary->is_opaque || summary->writes_pointees)

@@ -21,7 +21,7 @@ void stop_program(Machine *machine, const Node *call, const Function *function)
         record_event(machine, EVENT_ASSERTION, call);
         return;
     }
-    record_obstacle(machine, call, "may-stop",
+    record_obstacle(machine, call, REASON_MAY_STOP,
                     "`%s` may end the program, and the order decides what has happened by then",
                     function->name);
     machine->guard = machine->terms->no;

@@ -129,7 +129,8 @@ static void execute_declaration(Machine *machine, const Node *node)
         return;
     object_of_variable(machine, variable)->birth = ++machine->clock;
     if (variable->is_unusual) {
-        record_obstacle(machine, node, "unsupported", "an attribute of `%s` is not modelled", variable->name);
+        record_obstacle(machine, node, REASON_UNSUPPORTED, "an attribute of `%s` is not modelled",
+                        variable->name);
         access_anything(machine, true);
     }
     Term *value = initializer ? evaluate(machine, initializer) : NULL;
@@ -168,7 +169,7 @@ static void forget_named(Machine *machine, const Node *node)
 
 void execute_opaque(Machine *machine, const Node *node)
 {
-    record_obstacle(machine, node, "unsupported", "%s is not modelled",
+    record_obstacle(machine, node, REASON_UNSUPPORTED, "%s is not modelled",
                     node->text ? node->text : "this construct");
     forget_named(machine, node);
     access_anything(machine, true);

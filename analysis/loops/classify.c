@@ -20,13 +20,13 @@ static void judge_counter(Trial *trial, const Group *group)
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Event *event = ((const Access *)group->accesses->pdata[i])->event;
         if (!event->at.is_named)
-            trial_doubt(trial, event->site, "shared-counter",
+            trial_doubt(trial, event->site, REASON_SHARED_COUNTER,
                         trial_printf(trial,
                                      "`%s` reaches the counter `%s`, and would miss a thread's own copy",
                                      trial_text(trial, event->site), counter->name));
     }
     if (g_hash_table_contains(trial->target.escaped, group->object))
-        trial_doubt(trial, trial->loop, "shared-counter",
+        trial_doubt(trial, trial->loop, REASON_SHARED_COUNTER,
                     trial_printf(trial, "the address of the counter `%s` is kept", counter->name));
     if (trial->loop->children[LOOP_START]->kind == NODE_DECLARATIONS ||
         !is_live_after(trial->machine->usage, trial->loop, counter))
@@ -34,8 +34,7 @@ static void judge_counter(Trial *trial, const Group *group)
     trial_add_clause(trial, CLAUSE_LASTPRIVATE, counter->name, NULL);
     /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
     if (may_not_run(trial))
-        trial_assume(trial, trial_printf(trial, "the loop runs at least once, or nothing reads %s afterwards",
-                                         counter->name));
+        trial_assume(trial, ASSUME_LOOP_RUNS, counter->name);
 }
 
 /* An array element that a subscript of the pair is made from, or NULL. */
@@ -48,7 +47,7 @@ static const Node *index_array_of(const Trial *trial, const Pair *pair)
 
 void doubt_budget(Trial *trial)
 {
-    trial_doubt(trial, trial->loop, "budget",
+    trial_doubt(trial, trial->loop, REASON_BUDGET,
                 trial->target.team ? "the region is too large to analyse within the work limit"
                                    : "the loop is too large to analyse within the work limit");
 }
@@ -63,18 +62,19 @@ void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
     if (solver_is_spent(trial->machine->solver))
         doubt_budget(trial);
     else if (state != STATE_NONE)
-        trial_doubt(trial, write->site, state == STATE_STREAMS ? "may-input-output" : "may-hidden-state",
+        trial_doubt(trial, write->site,
+                    state == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
                     trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
                                  trial_text(trial, write->node->children[0])));
     else if (index)
-        trial_doubt(trial, write->site, "index-array",
+        trial_doubt(trial, write->site, REASON_INDEX_ARRAY,
                     trial_printf(trial, "whether %ss collide in `%s` depends on the values of `%s`", unit,
                                  text, trial_text(trial, index)));
     else if (write == other || g_str_equal(text, other_text))
-        trial_doubt(trial, write->site, "may-depend",
+        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
                     trial_printf(trial, "different %ss may touch the same `%s`", unit, text));
     else
-        trial_doubt(trial, write->site, "may-depend",
+        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
                     trial_printf(trial, "`%s` in one %s may be `%s` in another", text, unit, other_text));
 }
 
@@ -122,7 +122,7 @@ static void judge_group(Trial *trial, const Group *group)
     if (some->len == 0)
         return;
     if (group->object && group->object->state == STATE_CLOCK) {
-        trial_doubt(trial, first_event(group)->site, "clock", "the loop reads the clock");
+        trial_doubt(trial, first_event(group)->site, REASON_CLOCK, "the loop reads the clock");
         return;
     }
     g_autoptr(GArray) flows = NULL;
@@ -133,14 +133,14 @@ static void judge_group(Trial *trial, const Group *group)
         return;
     if (as_private == ANSWER_UNSURE && last && type_is_scalar(clause_variable(trial, group)->type))
         trial_doubt(
-            trial, last->event->site, "last-value",
+            trial, last->event->site, REASON_LAST_VALUE,
             trial_printf(
                 trial,
                 "`%s` may be read after the loop, and the last iteration may not be the last to set it",
                 clause_variable(trial, group)->name));
     const Event *write = g_array_index(some, Pair, 0).second->event;
     if (as_reduction == ANSWER_UNSURE && write->at.address->depth < trial->target.depth)
-        trial_doubt(trial, write->site, "unclear-reduction",
+        trial_doubt(trial, write->site, REASON_UNCLEAR_REDUCTION,
                     trial_printf(trial,
                                  "`%s` looks like a reduction, but no clause was found that keeps its result",
                                  trial_text(trial, write->node)));
@@ -187,7 +187,7 @@ static void judge_events(Trial *trial)
         if (event->kind == EVENT_OBSTACLE)
             trial_doubt(trial, event->site, event->code, event->message);
         else
-            trial_assume(trial, "no assertion in the loop fails");
+            trial_assume(trial, ASSUME_LOOP_ASSERTS_HOLD, NULL);
     }
     check_header(trial);
     if (is_decided(trial))
@@ -242,7 +242,7 @@ static void try_loop(Trial *trial, void *data)
     const Node *irregular = own->irregular;
     if (check_form(trial) && irregular)
         trial_doubt(trial, irregular->type || irregular->kind == NODE_GOTO ? irregular : trial->loop,
-                    "irregular-jump",
+                    REASON_IRREGULAR_JUMP,
                     "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
     if (trial->verdict.kind == VERDICT_PARALLEL)
         trial->run = run_loop(trial->machine, trial->loop);

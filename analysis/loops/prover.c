@@ -50,11 +50,11 @@ static Verdict judge_alone(const Prover *prover, const Loop *loop)
 
 static Verdict unreadable(const Prover *prover, const Loop *loop)
 {
-    Reason reason = {.code = "compile-error",
+    Reason reason = {.code = REASON_COMPILE_ERROR,
                      .message = "a compile error may have changed or hidden parts of this loop",
                      .at = {"for", loop->place, loop->place.offset, false}};
     if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
-        reason.code = "unsupported";
+        reason.code = REASON_UNSUPPORTED;
         reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
     }
     return (Verdict){.kind = VERDICT_UNKNOWN,
@@ -87,8 +87,8 @@ static void judge_functions(Prover *prover, bool only_directed)
 
 static bool is_feared(const Verdict *verdict)
 {
-    return verdict->kind == VERDICT_UNKNOWN && (g_strcmp0(verdict->reason.code, "may-depend") == 0 ||
-                                                g_strcmp0(verdict->reason.code, "index-array") == 0);
+    return verdict->kind == VERDICT_UNKNOWN &&
+           (verdict->reason.code == REASON_MAY_DEPEND || verdict->reason.code == REASON_INDEX_ARRAY);
 }
 
 static void merge_context(Contexts *contexts, const Verdict *verdict)
@@ -101,9 +101,7 @@ static void merge_context(Contexts *contexts, const Verdict *verdict)
     } else if (verdict->kind == VERDICT_CONDITIONAL && all->kind != VERDICT_UNKNOWN) {
         all->kind = VERDICT_CONDITIONAL;
         for (unsigned i = 0; i < verdict->assumptions->len; i++)
-            if (!g_ptr_array_find_with_equal_func(all->assumptions, verdict->assumptions->pdata[i],
-                                                  g_str_equal, NULL))
-                g_ptr_array_add(all->assumptions, verdict->assumptions->pdata[i]);
+            add_assumption(all->assumptions, verdict->assumptions->pdata[i]);
     }
 }
 

@@ -54,10 +54,11 @@ static void note_obstacles(Machine *machine, const Location *at, const Node *nod
         return;
     const char *text = spell_node(machine->arena, node);
     if (at->is_volatile)
-        record_obstacle(machine, node, "volatile",
+        record_obstacle(machine, node, REASON_VOLATILE,
                         "`%s` is volatile or atomic, so the order of its accesses may matter", text);
     else
-        record_obstacle(machine, node, "unknown-pointer", "it is not known which object `%s` lies in", text);
+        record_obstacle(machine, node, REASON_UNKNOWN_POINTER, "it is not known which object `%s` lies in",
+                        text);
 }
 
 static bool is_own_variable(const Machine *machine, const Location *at)

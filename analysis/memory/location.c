@@ -115,9 +115,10 @@ static Location locate_variable(Machine *machine, const Node *node)
     Location location = location_of_object(machine, object_of_variable(machine, variable), variable->type);
     location.is_named = target && target->frame == machine->frame && location.address->depth < target->depth;
     if (variable->is_thread_local && !machine->is_threaded)
-        record_obstacle(machine, node, "thread-local", "each thread has its own `%s`", variable->name);
+        record_obstacle(machine, node, REASON_THREAD_LOCAL, "each thread has its own `%s`", variable->name);
     if (variable->is_unusual) {
-        record_obstacle(machine, node, "unsupported", "an attribute of `%s` is not modelled", variable->name);
+        record_obstacle(machine, node, REASON_UNSUPPORTED, "an attribute of `%s` is not modelled",
+                        variable->name);
         access_anything(machine, true);
     }
     return location;

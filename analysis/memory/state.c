@@ -183,7 +183,7 @@ Event *record_event(Machine *machine, EventKind kind, const Node *node)
     return event;
 }
 
-void record_obstacle(Machine *machine, const Node *node, const char *code, const char *format, ...)
+void record_obstacle(Machine *machine, const Node *node, ReasonCode code, const char *format, ...)
 {
     Event *event = record_event(machine, EVENT_OBSTACLE, node);
     if (!event)

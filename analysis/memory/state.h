@@ -8,6 +8,7 @@
 
 #include "analysis/facts/libc_effects.h"
 #include "analysis/facts/usage.h"
+#include "analysis/prover.h"
 #include "analysis/solver/solver.h"
 #include "frontend/ast/directive.h"
 
@@ -148,7 +149,8 @@ typedef struct {
     unsigned order;
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
-    const char *code, *message; /* of an obstacle */
+    ReasonCode code;
+    const char *message; /* of an obstacle */
     Standing standing;
 } Event;
 
@@ -249,7 +251,7 @@ Object *object_of_variable(Machine *machine, const Variable *variable);
 Object *object_of_literal(Machine *machine, const void *key);
 Object *object_of_state(Machine *machine, HiddenState state);
 Event *record_event(Machine *machine, EventKind kind, const Node *node);
-void record_obstacle(Machine *machine, const Node *node, const char *code, const char *format, ...)
+void record_obstacle(Machine *machine, const Node *node, ReasonCode code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void record_use(Machine *machine, const Node *node, Term *value);
 void record_escape(Machine *machine, Term *value);

@@ -28,7 +28,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
         if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
             continue;
         Flaw *flaw = record_race(
-            hearing, "uninitialised-private", read->event,
+            hearing, RACE_UNINITIALISED_PRIVATE, read->event,
             trial_printf(trial, "`%s` is private, and a thread reads its copy before setting it", name));
         note_loops(hearing, flaw, read->event);
         if (hearing->scope)
@@ -38,7 +38,7 @@ bool hear_first_value(Hearing *hearing, const Group *group)
     if (suspect)
         note_loops(hearing,
                    record_doubt(
-                       hearing, "may-be-unset", suspect,
+                       hearing, REASON_MAY_BE_UNSET, suspect,
                        trial_printf(
                            trial, "`%s` is private, and a thread may read its copy before setting it", name)),
                    suspect);
@@ -93,12 +93,12 @@ static void record_lost_value(Hearing *hearing, const Object *copy, const Group 
                          : "`%s` is private, so the value that the loop leaves in it never reaches this read",
                      copy->name);
     const Event *write = group ? first_access(group, true)->event : NULL;
-    trial_refute(trial, reader, "lost-last-value", message);
+    trial_refute(trial, reader, REASON_NONE, message);
     Reason *reason = &trial->verdict.reason;
     reason->accesses[0] =
         write ? access_excerpt(trial, write) : trial_excerpt(trial, trial->loop->children[LOOP_START], true);
     reason->accesses[1] = reason->at;
-    Flaw *flaw = take_flaw(hearing, "lost-last-value", copy->variable);
+    Flaw *flaw = take_flaw(hearing, RACE_LOST_LAST_VALUE, copy->variable);
     if (group)
         find_repair(hearing, group, flaw);
     else if (!may_not_run(trial) && hearing->directive->collapsed == 1)
@@ -122,8 +122,7 @@ void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
         record_lost_value(hearing, copy, group, reader);
     else if (!variable->is_thread_local &&
              (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
-        trial_assume(trial,
-                     trial_printf(trial, "nothing needs the value that the loop leaves in %s", copy->name));
+        trial_assume(trial, ASSUME_LAST_VALUE_UNUSED, copy->name);
 }
 
 /* Whether some iteration makes the write, and the last one leaves its place alone. */
@@ -160,12 +159,12 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
     if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
         is_skipped_at_last(hearing, group, write))
         record_race(
-            hearing, "lost-last-value", write->event,
+            hearing, RACE_LOST_LAST_VALUE, write->event,
             trial_printf(trial,
                          "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
                          copy->name));
     else
-        record_doubt(hearing, "last-value", ((const Access *)group->accesses->pdata[0])->event,
+        record_doubt(hearing, REASON_LAST_VALUE, ((const Access *)group->accesses->pdata[0])->event,
                      trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
                                   copy->name));
 }
@@ -224,11 +223,11 @@ static bool hear_flows(Hearing *hearing, const Group *group)
         starts_alike(hearing, group) && find_flow_witness(hearing, group, flows, on_other_copy)) {
         trial->verdict.reason.message = trial_printf(trial, "%s; but each thread has its own `%s`",
                                                      trial->verdict.reason.message, copy->name);
-        find_repair(hearing, group, take_flaw(hearing, "carried-private", copy->variable));
+        find_repair(hearing, group, take_flaw(hearing, RACE_CARRIED_PRIVATE, copy->variable));
     } else {
         const Event *event = g_array_index(flows, Pair, 0).first->event;
         record_doubt(
-            hearing, "may-carry", event,
+            hearing, REASON_MAY_CARRY, event,
             trial_printf(trial,
                          "`%s` may hold what the thread's last iteration left, which depends on the schedule",
                          trial_text(trial, event->node)));
@@ -259,8 +258,5 @@ void hear_copy(Hearing *hearing, const Group *group)
     else if (group->is_written && hearing->is_outermost && copy->variable && !is_collected(hearing, copy))
         hear_last_value(hearing, copy, group);
     else if (group->is_written && hearing->is_outermost && copy->variable)
-        trial_assume(hearing->trial,
-                     trial_printf(hearing->trial,
-                                  "it does not matter which iteration is a thread's last to set %s",
-                                  copy->name));
+        trial_assume(hearing->trial, ASSUME_ANY_LAST_ITERATION, copy->name);
 }

@@ -105,14 +105,14 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
                                   term_and(terms, term_and(terms, access->guard, access->bounds), outside))
                 : !outgrows_section(trial, access, term_subtract(terms, ends[1], ends[0])))
             continue;
-        record_race(hearing, "wrong-reduction", access->event,
+        record_race(hearing, RACE_WRONG_REDUCTION, access->event,
                     trial_printf(trial,
                                  "`%s` goes beyond the section %s, which is all that a thread has a copy of",
                                  trial_text(trial, access->event->node), item->text));
         return;
     }
     if (!stays_within)
-        trial_assume(trial, trial_printf(trial, "the loop stays within the section %s", item->text));
+        trial_assume(trial, ASSUME_WITHIN_SECTION, item->text);
 }
 
 static Term *any_two(const Hearing *hearing, const Pair *pair, bool is_proof)
@@ -165,7 +165,7 @@ void hear_reduction(Hearing *hearing, const Group *group)
         if (item->rank > 0)
             hear_section(hearing, group, item);
         if (misses_other_teams(hearing, group->object))
-            record_doubt(hearing, "unclear-reduction", event,
+            record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
                          trial_printf(trial,
                                       "%s combines only within each team; the `teams` directive needs it too",
                                       clause));
@@ -173,7 +173,7 @@ void hear_reduction(Hearing *hearing, const Group *group)
                really_happens(trial, write->guard)) {
         find_repair(
             hearing, group,
-            record_race(hearing, "wrong-reduction", event,
+            record_race(hearing, RACE_WRONG_REDUCTION, event,
                         trial_printf(
                             trial, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
                             item->text, reduction_name(found), clause, reduction_name(named))));
@@ -181,9 +181,9 @@ void hear_reduction(Hearing *hearing, const Group *group)
         trial->verdict.reason.message =
             trial_printf(trial, "%s; %s needs a variable that is only updated by %s",
                          trial->verdict.reason.message, clause, reduction_name(named));
-        find_repair(hearing, group, take_flaw(hearing, "wrong-reduction", group_subject(group)));
+        find_repair(hearing, group, take_flaw(hearing, RACE_WRONG_REDUCTION, group_subject(group)));
     } else {
-        record_doubt(hearing, "unclear-reduction", event,
+        record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
                      trial_printf(trial, "it is not proved that %s keeps the result", clause));
     }
 }
@@ -214,12 +214,12 @@ void hear_linear(Hearing *hearing, const Group *group)
         find_repair(
             hearing, group,
             record_race(
-                hearing, "wrong-linear-step", event,
+                hearing, RACE_WRONG_LINEAR_STEP, event,
                 trial_printf(trial,
                              "each iteration moves `%s` on by another step than the %s of its linear clause",
                              copy->name, trial_code(trial, copy->item->clause->value))));
     else
-        record_doubt(hearing, "linear-step", event,
+        record_doubt(hearing, REASON_LINEAR_STEP, event,
                      trial_printf(trial,
                                   "it is not proved that each iteration moves `%s` on by its linear step",
                                   copy->name));

@@ -85,8 +85,8 @@ bool updates_commute(const Trial *trial, const Group *group, const GArray *pairs
 
 void assume_any_order(Trial *trial, const GArray *pairs)
 {
-    trial_assume(trial, trial_printf(trial, "the order in which iterations use `%s` does not matter",
-                                     trial_text(trial, g_array_index(pairs, Pair, 0).second->event->node)));
+    trial_assume(trial, ASSUME_ANY_ORDER,
+                 trial_text(trial, g_array_index(pairs, Pair, 0).second->event->node));
 }
 
 /* Each thread's last value in a place of its own is no result that a sequential loop could have. */
@@ -119,7 +119,7 @@ void hear_order(Hearing *hearing, const Group *group)
                    : find_flow_witness(hearing, group, flows, carries_value))) {
         trial->verdict.reason.message = trial_printf(trial, "%s; mutual exclusion does not keep that order",
                                                      trial->verdict.reason.message);
-        take_flaw(hearing, "order-dependence", group_subject(group));
+        take_flaw(hearing, RACE_ORDER_DEPENDENCE, group_subject(group));
     } else {
         assume_any_order(trial, pairs);
     }

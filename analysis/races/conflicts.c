@@ -32,10 +32,12 @@ bool are_all_rivals(const GArray *pairs)
  * pointer. */
 static bool may_synchronise(const Event *event)
 {
-    static const char *const codes[] = {"unknown-call", "indirect-call", "complex-call", "unsupported", NULL};
-    const Type *type = event->kind == EVENT_OBSTACLE ? event->node->type : NULL;
-    return event->kind == EVENT_OBSTACLE && g_strv_contains(codes, event->code) &&
-           (!type || type->kind == TYPE_VOID || type_is_integer(type));
+    if (event->kind != EVENT_OBSTACLE)
+        return false;
+    const Type *type = event->node->type;
+    bool is_unseen = event->code == REASON_UNKNOWN_CALL || event->code == REASON_INDIRECT_CALL ||
+                     event->code == REASON_COMPLEX_CALL || event->code == REASON_UNSUPPORTED;
+    return is_unseen && (!type || type->kind == TYPE_VOID || type_is_integer(type));
 }
 
 bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other)
@@ -164,13 +166,13 @@ bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
         const Event *event = g_array_index(pairs, Pair, i).first->event;
         const Function *callee = callee_of(event->node);
         if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
-            record_doubt(hearing, "may-input-output", event,
+            record_doubt(hearing, REASON_MAY_INPUT_OUTPUT, event,
                          trial_printf(hearing->trial,
                                       "what `%s` reads may depend on the order of the threads",
                                       trial_text(hearing->trial, event->node->children[0])));
             return true;
         }
     }
-    trial_assume(hearing->trial, "the order of its output does not matter");
+    trial_assume(hearing->trial, ASSUME_ANY_OUTPUT_ORDER, NULL);
     return true;
 }

@@ -131,14 +131,14 @@ static void give_up(Court *court, const Directive *directive)
     Arena *arena = court->program->arena;
     const Function *function = directive->function;
     Flaw flaw = {.status = DIRECTIVE_UNPROVEN, .loops = arena_list(arena), .spreads = true};
-    flaw.reason =
-        (Reason){.code = "budget", .message = "its function is too large to analyse, or never gets here"};
+    flaw.reason = (Reason){.code = REASON_BUDGET,
+                           .message = "its function is too large to analyse, or never gets here"};
     if (function->is_damaged)
-        flaw.reason = (Reason){.code = "compile-error",
+        flaw.reason = (Reason){.code = REASON_COMPILE_ERROR,
                                .message = "a compile error may have changed or hidden parts of its code"};
     else if (!court->usage->functions[function->index].is_regular)
-        flaw.reason =
-            (Reason){.code = "irregular-jump", .message = "its function has jumps that are not modelled"};
+        flaw.reason = (Reason){.code = REASON_IRREGULAR_JUMP,
+                               .message = "its function has jumps that are not modelled"};
     judgement_add(&court->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
     court->general[directive->index].is_judged = true;
 }

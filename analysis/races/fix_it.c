@@ -3,15 +3,17 @@
 
 /* Which constructs take each clause, and which must not be part of the directive. */
 static const struct {
-    const char *rule;
+    RaceKind rule;
     Construct takers, spoilers;
 } kinds[] = {
-    [CLAUSE_PRIVATE] = {"missing-private", OMP_ANY_LOOP, 0},
-    [CLAUSE_FIRSTPRIVATE] = {"missing-private", OMP_FOR | OMP_DISTRIBUTE | OMP_TASKLOOP | OMP_PARALLEL,
+    [CLAUSE_PRIVATE] = {RACE_MISSING_PRIVATE, OMP_ANY_LOOP, 0},
+    [CLAUSE_FIRSTPRIVATE] = {RACE_MISSING_PRIVATE, OMP_FOR | OMP_DISTRIBUTE | OMP_TASKLOOP | OMP_PARALLEL,
                              OMP_SIMD},
-    [CLAUSE_LASTPRIVATE] = {"missing-private", OMP_FOR | OMP_SIMD | OMP_TASKLOOP, OMP_DISTRIBUTE | OMP_LOOP},
-    [CLAUSE_LINEAR] = {"missing-linear", OMP_FOR | OMP_SIMD, OMP_DISTRIBUTE | OMP_TASKLOOP},
-    [CLAUSE_REDUCTION] = {"missing-reduction", OMP_FOR | OMP_SIMD | OMP_LOOP | OMP_TASKLOOP | OMP_TEAMS, 0},
+    [CLAUSE_LASTPRIVATE] = {RACE_MISSING_PRIVATE, OMP_FOR | OMP_SIMD | OMP_TASKLOOP,
+                            OMP_DISTRIBUTE | OMP_LOOP},
+    [CLAUSE_LINEAR] = {RACE_MISSING_LINEAR, OMP_FOR | OMP_SIMD, OMP_DISTRIBUTE | OMP_TASKLOOP},
+    [CLAUSE_REDUCTION] = {RACE_MISSING_REDUCTION, OMP_FOR | OMP_SIMD | OMP_LOOP | OMP_TASKLOOP | OMP_TEAMS,
+                          0},
 };
 
 static bool is_allowed(const Hearing *hearing, const Clause *clause)
@@ -48,7 +50,7 @@ static bool is_proved(const Hearing *hearing, const Group *group)
     return !hearing->is_obscured;
 }
 
-const char *find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
+RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
 {
     Trial *trial = hearing->trial;
     const Object *object = group->object;
@@ -59,7 +61,7 @@ const char *find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
     if (!variable || variable->is_thread_local ||
         (hearing->team && object->owner != hearing->directive &&
          object->address->depth >= hearing->team->run->depth))
-        return NULL;
+        return RACE_NONE;
     g_ptr_array_set_size(trial->clauses, 0);
     if (!group->is_written)
         trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
@@ -70,5 +72,5 @@ const char *find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
         flaw->repair = repair_with(hearing, variable, spell_clauses(trial));
     trial->verdict.kind = VERDICT_PARALLEL;
     g_ptr_array_set_size(trial->verdict.assumptions, (int)assumptions);
-    return is_found ? kinds[((const Clause *)trial->clauses->pdata[0])->kind].rule : NULL;
+    return is_found ? kinds[((const Clause *)trial->clauses->pdata[0])->kind].rule : RACE_NONE;
 }

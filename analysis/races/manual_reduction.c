@@ -154,7 +154,7 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
         really_happens(trial, term_and(trial->terms, first_access(group, true)->guard,
                                        has_several_threads(hearing, false)))) {
         Flaw *flaw =
-            record_race(hearing, "wrong-reduction", write,
+            record_race(hearing, RACE_WRONG_REDUCTION, write,
                         trial_printf(trial,
                                      "each thread combines its own `%s` by %s, but here the threads' "
                                      "results are not combined by %s",
@@ -163,7 +163,6 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
     } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
                !starts_neutral(hearing, group, reduction) ||
                !reader_after(trial->machine->usage, merging.loop, merging.variable)) {
-        trial_assume(trial,
-                     trial_printf(trial, "the threads' partial results in %s are combined afterwards", name));
+        trial_assume(trial, ASSUME_PARTIALS_COMBINED, name);
     }
 }

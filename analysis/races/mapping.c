@@ -31,11 +31,11 @@ static bool is_use(const Node *node, const void *data)
     return use->is_write ? node_is_target(whole) : !node_is_target(whole) || whole->parent->op != OP_NONE;
 }
 
-static void assume(const Usage *usage, Judgement *judgement, const char *format, const char *name)
+static void assume(const Usage *usage, Judgement *judgement, AssumptionKind kind, const char *name)
 {
     Arena *arena = usage->program->arena;
     Flaw flaw = {.status = DIRECTIVE_CONDITIONAL, .loops = arena_list(arena), .spreads = true};
-    flaw.reason.message = arena_printf(arena, "%s%s", format, name);
+    flaw.assumption = arena_copy(arena, &(Assumption){.kind = kind, .subject = name}, sizeof(Assumption));
     judgement_add(judgement, arena_copy(arena, &flaw, sizeof flaw));
 }
 
@@ -54,7 +54,7 @@ static void judge_scalars(const Usage *usage, const Directive *target, const Nod
     if (variable && type_is_scalar(variable->type) && node_changes(node, variable) &&
         !is_named(target, variable) && !is_privatized(node, variable) &&
         is_live_after(usage, target->statement, variable))
-        assume(usage, judgement, "the host does not need the value that the device gives ", variable->name);
+        assume(usage, judgement, ASSUME_DEVICE_VALUE_UNUSED, variable->name);
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             judge_scalars(usage, target, node->children[i], judgement);
@@ -69,10 +69,10 @@ void judge_mapping(const Usage *usage, const Directive *target, Judgement *judge
             continue;
         if (!g_str_has_suffix(kind, "from") &&
             node_find(target->statement, is_use, &(Use){item->node->variable, true}))
-            assume(usage, judgement, "the host does not need the value that the device gives ", item->text);
+            assume(usage, judgement, ASSUME_DEVICE_VALUE_UNUSED, item->text);
         if (!g_str_has_suffix(kind, "to") &&
             node_find(target->statement, is_use, &(Use){item->node->variable, false}))
-            assume(usage, judgement, "the device does not need the host's value of ", item->text);
+            assume(usage, judgement, ASSUME_HOST_VALUE_UNUSED, item->text);
     }
     if (!directive_clause(target, "defaultmap"))
         judge_scalars(usage, target, target->statement, judgement);

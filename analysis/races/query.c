@@ -6,6 +6,16 @@ Judgement judgement_new(const Program *program)
     return (Judgement){.flaws = arena_list(program->arena), .members = arena_list(program->arena)};
 }
 
+static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
+{
+    if (known->status != flaw->status)
+        return false;
+    if (flaw->assumption)
+        return assumptions_are_equal(known->assumption, flaw->assumption);
+    return flaw->subject ? known->subject == flaw->subject
+                         : g_str_equal(known->reason.message, flaw->reason.message);
+}
+
 /* A flaw may be found at several calls, or in several of the loops that `collapse` joins. A repair must then
  * be the same for all. */
 void judgement_add(Judgement *judgement, Flaw *flaw)
@@ -13,9 +23,7 @@ void judgement_add(Judgement *judgement, Flaw *flaw)
     judgement->status = MAX(judgement->status, flaw->status);
     for (unsigned i = 0; i < judgement->flaws->len; i++) {
         Flaw *known = judgement->flaws->pdata[i];
-        if (known->status != flaw->status ||
-            !(flaw->subject ? known->subject == flaw->subject
-                            : g_str_equal(known->reason.message, flaw->reason.message)))
+        if (!are_one_flaw(known, flaw))
             continue;
         if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0)
             known->repair.clauses = NULL;
@@ -34,15 +42,15 @@ static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
     return hearing->judgement->flaws->pdata[hearing->judgement->flaws->len - 1];
 }
 
-Flaw *take_flaw(Hearing *hearing, const char *rule, const void *subject)
+Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject)
 {
     Verdict *verdict = &hearing->trial->verdict;
     if (verdict->kind == VERDICT_PARALLEL)
         return NULL;
-    bool is_race = verdict->kind == VERDICT_SEQUENTIAL && rule;
+    bool is_race = verdict->kind == VERDICT_SEQUENTIAL && rule != RACE_NONE;
     verdict->kind = VERDICT_PARALLEL;
     return add_flaw(hearing, (Flaw){.status = is_race ? DIRECTIVE_RACE : DIRECTIVE_UNPROVEN,
-                                    .rule = is_race ? rule : NULL,
+                                    .rule = is_race ? rule : RACE_NONE,
                                     .reason = verdict->reason,
                                     .subject = subject,
                                     .spreads = is_race});
@@ -54,18 +62,18 @@ static const void *subject_of(const Event *event)
     return object && object->variable ? (const void *)object->variable : event->node;
 }
 
-Flaw *record_race(Hearing *hearing, const char *rule, const Event *event, const char *message)
+Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message)
 {
     Trial *trial = hearing->trial;
-    trial_refute(trial, event->site, rule, message);
+    trial_refute(trial, event->site, REASON_NONE, message);
     trial->verdict.reason.at = trial->verdict.reason.accesses[0] = access_excerpt(trial, event);
     return take_flaw(hearing, rule, subject_of(event));
 }
 
-Flaw *record_doubt(Hearing *hearing, const char *code, const Event *event, const char *message)
+Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message)
 {
     trial_doubt(hearing->trial, event->site, code, message);
-    return take_flaw(hearing, NULL, subject_of(event));
+    return take_flaw(hearing, RACE_NONE, subject_of(event));
 }
 
 /* Ending the program is no race. */
@@ -79,13 +87,12 @@ void hear_obstacles(Hearing *hearing)
             is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
                           trial->terms->yes))
             continue;
-        if (event->kind == EVENT_ASSERTION || g_str_equal(event->code, "may-stop")) {
-            trial_assume(trial, event->kind == EVENT_ASSERTION ? "no assertion in it fails"
-                                                               : "it does not end the program");
+        if (event->kind == EVENT_ASSERTION || event->code == REASON_MAY_STOP) {
+            trial_assume(trial, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
             continue;
         }
         hearing->is_obscured |=
-            g_str_equal(event->code, "unmodelled-construct") || g_str_equal(event->code, "tangled-locks");
+            event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
         if (!hearing->has_obstacles)
             record_doubt(hearing, event->code, event, event->message)->spreads = true;
         hearing->has_obstacles = true;
@@ -112,13 +119,13 @@ void close_hearing(Hearing *hearing)
     if (hearing->trial->machine->fuel < 0) {
         g_ptr_array_set_size(hearing->judgement->flaws, 0);
         doubt_budget(hearing->trial);
-        take_flaw(hearing, NULL, NULL)->spreads = true;
+        take_flaw(hearing, RACE_NONE, NULL)->spreads = true;
     }
     const GPtrArray *assumptions = hearing->trial->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
-        add_flaw(hearing, (Flaw){.status = DIRECTIVE_CONDITIONAL,
-                                 .reason.message = assumptions->pdata[i],
-                                 .spreads = true});
+        add_flaw(
+            hearing,
+            (Flaw){.status = DIRECTIVE_CONDITIONAL, .assumption = assumptions->pdata[i], .spreads = true});
 }
 
 /* Whether the event is in such a construct, somewhere inside of `outermost`. */

@@ -22,9 +22,9 @@ typedef struct {
 Judgement judgement_new(const Program *program);
 void judgement_add(Judgement *judgement, Flaw *flaw);
 /* Turns what the trial has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
-Flaw *take_flaw(Hearing *hearing, const char *rule, const void *subject);
-Flaw *record_race(Hearing *hearing, const char *rule, const Event *event, const char *message);
-Flaw *record_doubt(Hearing *hearing, const char *code, const Event *event, const char *message);
+Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject);
+Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message);
+Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message);
 void hear_obstacles(Hearing *hearing);
 
 /* Hears each group. Once a proof is out of reach, only races are looked for. */
@@ -87,8 +87,8 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
 void hear_reduction(Hearing *hearing, const Group *group);
 void hear_linear(Hearing *hearing, const Group *group);
 
-/* repair.c: the rule that fits the repair, or NULL if there is none */
-const char *find_repair(Hearing *hearing, const Group *group, Flaw *flaw);
+/* repair.c: the rule that fits the repair, if there is one */
+RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw);
 
 Repair repair_with(const Hearing *hearing, const Variable *variable, const char *clauses);
 

@@ -165,8 +165,7 @@ static bool try_default_schedule(Hearing *hearing, const GArray *pairs)
         if (pair.also == before || may_conflict(hearing->trial, &pair, false))
             return false;
     }
-    trial_assume(hearing->trial,
-                 "its loops get the same static schedule, as GCC and Clang give them by default");
+    trial_assume(hearing->trial, ASSUME_SAME_SCHEDULE, NULL);
     return true;
 }
 
@@ -174,13 +173,14 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
 {
     Trial *trial = hearing->trial;
     const Event *a = pair->first->event, *b = pair->second->event;
-    const char *advice = lock_advice(hearing, pair), *rule = advice ? "ineffective-lock" : "data-race";
+    const char *advice = lock_advice(hearing, pair);
+    RaceKind rule = advice ? RACE_INEFFECTIVE_LOCK : RACE_DATA_RACE;
     const Scope *share = share_of(hearing, a), *other = share_of(hearing, b);
     bool are_sections = share && other && share->directive == other->directive &&
                         (share->directive->constructs & OMP_SECTIONS);
     if (!advice && a->site != b->site && !are_sections &&
         (share != other || is_within(a, OMP_MASTER, NULL) || is_within(b, OMP_MASTER, NULL))) {
-        rule = "missing-barrier";
+        rule = RACE_MISSING_BARRIER;
         advice = "no barrier stands between the two";
     }
     if (advice)
@@ -225,7 +225,7 @@ static void hear_shared(Hearing *hearing, const Group *group)
         return;
     }
     doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
-    Flaw *flaw = take_flaw(hearing, NULL, group_subject(group));
+    Flaw *flaw = take_flaw(hearing, RACE_NONE, group_subject(group));
     flaw->spreads = !are_all_rivals(pairs);
     for (unsigned i = 0; i < pairs->len; i++) {
         note_loops(hearing, flaw, g_array_index(pairs, Pair, i).first->event);
@@ -262,8 +262,7 @@ static void note_members(Hearing *hearing)
             g_ptr_array_add(hearing->judgement->members, (void *)scope->directive);
         if (!hearing->team->directive && event->kind == EVENT_WRITE &&
             term_find(trial->terms, event->at.address, is_argument, hearing->team))
-            trial_assume(trial, trial_printf(trial, "all threads call %s with the same arguments",
-                                             hearing->directive->function->name));
+            trial_assume(trial, ASSUME_SAME_ARGUMENTS, hearing->directive->function->name);
     }
 }
 
@@ -285,7 +284,7 @@ static void hear_region(Trial *trial, void *data)
         gather_groups(trial);
         gather_names(trial);
         check_overlaps(trial);
-        Flaw *flaw = take_flaw(hearing, NULL, NULL);
+        Flaw *flaw = take_flaw(hearing, RACE_NONE, NULL);
         if (flaw)
             flaw->spreads = true;
         hear_groups(hearing, hear_group);

@@ -120,7 +120,7 @@ static bool tell_task_race(Hearing *hearing, const Event *first, const Event *la
     const char *text = trial_text(trial, later->node),
                *verb = later->kind == EVENT_WRITE ? "written" : "read";
     Flaw *flaw =
-        record_race(hearing, "task-race", later,
+        record_race(hearing, RACE_TASK_RACE, later,
                     trial_printf(trial, "`%s` is %s here while the task from line %u may still %s it", text,
                                  verb, task_of(first->standing.scope)->directive->place.line,
                                  first->kind == EVENT_WRITE ? "write" : "read"));

@@ -22,15 +22,15 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
 {
     Trial *trial = hearing->trial;
     bool is_state = group->object && group->object->state != STATE_NONE;
-    const char *rule = is_state        ? "unsafe-call"
-                       : hearing->team ? "loop-carried-dependence"
-                                       : "simd-dependence";
+    RaceKind rule = is_state        ? RACE_UNSAFE_CALL
+                    : hearing->team ? RACE_LOOP_CARRIED_DEPENDENCE
+                                    : RACE_SIMD_DEPENDENCE;
     const char *advice = lock_advice(hearing, pair);
     if (advice)
         trial->verdict.reason.message = trial_printf(trial, "%s; %s", trial->verdict.reason.message, advice);
-    Flaw *flaw = take_flaw(hearing, advice ? "ineffective-lock" : rule, group_subject(group));
-    const char *missing = find_repair(hearing, group, flaw);
-    if (missing && !advice)
+    Flaw *flaw = take_flaw(hearing, advice ? RACE_INEFFECTIVE_LOCK : rule, group_subject(group));
+    RaceKind missing = find_repair(hearing, group, flaw);
+    if (missing != RACE_NONE && !advice)
         flaw->rule = missing;
 }
 
@@ -49,7 +49,7 @@ static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalr
         name_race(hearing, group, pair);
     } else if (!is_complete || !try_without_wraps(trial, pairs)) {
         doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
-        take_flaw(hearing, NULL, group_subject(group));
+        take_flaw(hearing, RACE_NONE, group_subject(group));
     }
     return true;
 }
@@ -71,7 +71,7 @@ static void hear_original(Hearing *hearing, const Group *group)
         const Event *event = ((const Access *)other->accesses->pdata[0])->event;
         if (other->object == group->object->original && (group->is_written || other->is_written) &&
             !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, hearing->scope))
-            record_doubt(hearing, "missed-copy", event,
+            record_doubt(hearing, REASON_MISSED_COPY, event,
                          trial_printf(trial, "`%s` reaches the original `%s`, and not the thread's copy",
                                       trial_text(trial, event->site), group->object->name));
     }
@@ -100,9 +100,8 @@ static void hear_group(Hearing *hearing, const Group *group)
 static bool hear_form(Hearing *hearing)
 {
     const Verdict *verdict = &hearing->trial->verdict;
-    bool is_certain =
-        verdict->kind == VERDICT_SEQUENTIAL && !g_str_equal(verdict->reason.code, "not-canonical");
-    return take_flaw(hearing, is_certain ? "loop-form" : NULL, hearing->trial->loop) == NULL;
+    bool is_certain = verdict->kind == VERDICT_SEQUENTIAL && verdict->reason.code != REASON_NOT_CANONICAL;
+    return take_flaw(hearing, is_certain ? RACE_LOOP_FORM : RACE_NONE, hearing->trial->loop) == NULL;
 }
 
 /* How often code between collapsed loops runs is unspecified (2.9.2). */
@@ -124,10 +123,10 @@ static void hear_header(Hearing *hearing)
     check_header(trial);
     if (thread && (term_mentions(trial->terms, run->first, thread) ||
                    (run->last && term_mentions(trial->terms, run->last, thread))))
-        trial_doubt(trial, trial->loop, "trip-count",
+        trial_doubt(trial, trial->loop, REASON_TRIP_COUNT,
                     "the loop's bounds depend on the thread, but must be the same for all");
     if (!is_perfect_nest(hearing->directive, trial->loop))
-        trial_doubt(trial, trial->loop, "unmodelled-construct",
+        trial_doubt(trial, trial->loop, REASON_UNMODELLED_CONSTRUCT,
                     "code between collapsed loops is not modelled");
     hearing->is_obscured |= !hear_form(hearing);
 }
@@ -151,8 +150,7 @@ static void hear_other_copies(Hearing *hearing)
             hear_last_value(hearing, copy, NULL);
         else if ((copy->sharing == SHARING_LASTPRIVATE || copy->sharing == SHARING_LINEAR) &&
                  !is_accessed(trial, copy))
-            trial_assume(trial, trial_printf(trial, "nothing needs the value that %s had before the loop",
-                                             copy->name));
+            trial_assume(trial, ASSUME_FIRST_VALUE_UNUSED, copy->name);
     }
 }
 
@@ -178,7 +176,7 @@ static void hear_loop(Trial *trial, void *data)
         gather_groups(trial);
         gather_names(trial);
         check_overlaps(trial);
-        take_flaw(hearing, NULL, NULL);
+        take_flaw(hearing, RACE_NONE, NULL);
         hear_groups(hearing, hear_group);
         hear_other_copies(hearing);
     }

@@ -197,10 +197,10 @@ bool is_deferred(const Directive *directive)
 void execute_construct(Machine *machine, const Node *statement, const Directive *directive)
 {
     if (directive->constructs & OMP_UNMODELLED)
-        record_obstacle(machine, statement, "unmodelled-construct", "`omp %s` is not modelled",
+        record_obstacle(machine, statement, REASON_UNMODELLED_CONSTRUCT, "`omp %s` is not modelled",
                         directive->name);
     if (is_deferred(directive))
-        record_obstacle(machine, statement, "task",
+        record_obstacle(machine, statement, REASON_TASK,
                         "what runs beside a task is not proved to be apart from it");
     if (directive->constructs & OMP_BARRIER)
         pass_barrier(machine, statement);

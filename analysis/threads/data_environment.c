@@ -119,7 +119,7 @@ static void copy_item(Machine *machine, Scope *scope, const Item *item)
         return;
     if (item->is_member ||
         (item->rank > 1 && variable->type->element && variable->type->element->kind == TYPE_POINTER))
-        record_obstacle(machine, item->node, "unmodelled-construct", "a copy of `%s` is not modelled",
+        record_obstacle(machine, item->node, REASON_UNMODELLED_CONSTRUCT, "a copy of `%s` is not modelled",
                         item->text);
     else
         add_copy(machine, scope, item->node,

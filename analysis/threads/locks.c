@@ -71,7 +71,7 @@ void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *direc
 
 static void note_tangle(Machine *machine, const Node *node)
 {
-    record_obstacle(machine, node, "tangled-locks",
+    record_obstacle(machine, node, REASON_TANGLED_LOCKS,
                     "a lock is not set and unset as a pair, so it may order the threads in ways that are not "
                     "modelled");
 }
@@ -128,7 +128,7 @@ void note_wait(Machine *machine, const Run *run)
             return;
     machine->has_waited = term_or(machine->terms, machine->has_waited, machine->guard);
     if (team)
-        record_obstacle(machine, run->node, "waiting-loop",
+        record_obstacle(machine, run->node, REASON_WAITING_LOOP,
                         "a loop may wait for another thread, and what that orders is not modelled");
 }
 

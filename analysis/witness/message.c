@@ -118,10 +118,10 @@ static void tell_hidden_state(Trial *trial, HiddenState state, const Event *even
     const Function *callee = callee_of(event->node);
     const char *name = callee ? callee->name : "this call";
     if (state == STATE_STREAMS)
-        trial_refute(trial, event->site, "input-output",
+        trial_refute(trial, event->site, REASON_INPUT_OUTPUT,
                      trial_printf(trial, "`%s` does input or output, which must keep its order", name));
     else
-        trial_refute(trial, event->site, "hidden-state",
+        trial_refute(trial, event->site, REASON_HIDDEN_STATE,
                      trial_printf(trial, "each call of `%s` depends on state that the last one left", name));
 }
 
@@ -146,9 +146,9 @@ void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTa
                                wrote ? "writes" : "reads", g_str_equal(before, after) ? "it" : before,
                                parameters_text(trial, pair, values));
     trial_refute(trial, later.event->site,
-                 !writes ? "flow-dependence"
-                 : wrote ? "output-dependence"
-                         : "anti-dependence",
+                 !writes ? REASON_FLOW_DEPENDENCE
+                 : wrote ? REASON_OUTPUT_DEPENDENCE
+                         : REASON_ANTI_DEPENDENCE,
                  message);
     Reason *reason = &trial->verdict.reason;
     reason->has_counters =

@@ -1,12 +1,14 @@
 /* The text of a directive, its place, and the check that the program with it is safe. */
 #include "fusion/annotate/annotate.h"
+#include "fusion/report/wording.h"
 
 #include <string.h>
 
-/* Prose has two words in a row, and isl's helper functions do not exist in C. */
-static bool is_expression(const char *assumption)
+/* A call in a condition would be one of isl's helper functions, which do not exist in C. */
+static bool is_expression(const Assumption *assumption)
 {
-    return !g_regex_match_simple("[\\w\\])] +[A-Za-z_]|\\w\\(", assumption, G_REGEX_RAW, 0);
+    return assumption->kind == ASSUME_CONDITION &&
+           !g_regex_match_simple("\\w\\(", assumption->subject, G_REGEX_RAW, 0);
 }
 
 static char *directive_of(const Verdict *verdict)
@@ -14,7 +16,7 @@ static char *directive_of(const Verdict *verdict)
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     for (unsigned i = 0; i < verdict->assumptions->len; i++)
         if (is_expression(verdict->assumptions->pdata[i]))
-            g_ptr_array_add(tests, verdict->assumptions->pdata[i]);
+            g_ptr_array_add(tests, (void *)((const Assumption *)verdict->assumptions->pdata[i])->subject);
     GString *text = g_string_new(verdict->pragma + strlen("#pragma "));
     for (unsigned i = 0; i < tests->len; i++)
         g_string_append_printf(text, tests->len > 1 ? "%s(%s)" : "%s%s", i == 0 ? " if(" : " && ",
@@ -25,9 +27,10 @@ static char *directive_of(const Verdict *verdict)
 static char *comment_of(const Verdict *verdict)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < verdict->assumptions->len; i++)
-        g_string_append_printf(text, "%s%s", i > 0 ? "; and if " : "",
-                               (const char *)verdict->assumptions->pdata[i]);
+    for (unsigned i = 0; i < verdict->assumptions->len; i++) {
+        g_autofree char *assumption = assumption_text(verdict->assumptions->pdata[i]);
+        g_string_append_printf(text, "%s%s", i > 0 ? "; and if " : "", assumption);
+    }
     g_string_replace(text, "*/", "* /", 0);
     g_string_replace(text, "/*", "/ *", 0);
     return text->len > 0 ? g_strdup_printf("/* Parallel only if %s. */", text->str) : NULL;

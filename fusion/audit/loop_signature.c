@@ -116,9 +116,9 @@ static bool is_other_element(const Node *node, const void *data)
  * time. That leaves output, and a statement that feeds itself and takes in other data. */
 static bool is_insuperable(const Node *loop, const Reason *reason)
 {
-    if (g_str_equal(reason->code, "input-output"))
+    if (reason->code == REASON_INPUT_OUTPUT)
         return always_runs(node_find(loop, is_excerpt, &reason->at), loop);
-    if (!g_str_equal(reason->code, "flow-dependence") || !reason->accesses[1].text)
+    if (reason->code != REASON_FLOW_DEPENDENCE || !reason->accesses[1].text)
         return false;
     const Node *write = node_find(loop, is_excerpt, &reason->accesses[0]),
                *read = node_find(loop, is_excerpt, &reason->accesses[1]);

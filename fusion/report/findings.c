@@ -1,5 +1,6 @@
 /* Findings about OpenMP directives. Silence means proof, so all that is not proved gets one. */
 #include "fusion/report/report.h"
+#include "fusion/report/wording.h"
 
 #include "frontend/ast/print.h"
 
@@ -76,7 +77,8 @@ static void add_race(const Filing *filing, const Directive *directive, const Fla
     Excerpt at = is_here ? reason->at : directive_excerpt(directive);
     const char *subject = arena_printf(filing->program->arena, "%s/%s", reason->at.text,
                                        reason->accesses[0].text ? reason->accesses[0].text : "");
-    cJSON *finding = finding_new(filing, flaw->rule, LEVEL_ERROR, &at, reason->message, directive, subject);
+    cJSON *finding =
+        finding_new(filing, race_name(flaw->rule), LEVEL_ERROR, &at, reason->message, directive, subject);
     if (is_here)
         add_accesses(json_at(finding, "accesses"), reason);
     add_parameters(finding, reason);
@@ -99,7 +101,7 @@ static void add_doubt(const Filing *filing, const Directive *directive, const Fl
                                  seems_parallel(filing, directive) ? LEVEL_NOTE : LEVEL_WARNING, &at, message,
                                  directive, directive_subject(filing, directive));
     cJSON *cause = cJSON_CreateObject();
-    json_add_text(cause, "code", flaw->reason.code);
+    json_add_text(cause, "code", reason_name(flaw->reason.code));
     add_excerpt(cause, flaw->reason.at.place.file == filing->file ? &flaw->reason.at : &at);
     cJSON_ReplaceItemInObject(finding, "cause", cause);
     file_finding(filing, finding, directive, flaw->loops);
@@ -122,12 +124,13 @@ static void add_flaws(const Filing *filing, const Directive *directive, const Ju
     g_autoptr(GString) assumptions = g_string_new(NULL);
     for (unsigned i = 0; i < judgement->flaws->len; i++) {
         const Flaw *flaw = judgement->flaws->pdata[i];
+        g_autofree char *assumption = flaw->assumption ? assumption_text(flaw->assumption) : NULL;
         has_race |= flaw->status == DIRECTIVE_RACE;
         if (flaw->status == DIRECTIVE_RACE)
             add_race(filing, directive, flaw);
-        else if (flaw->status == DIRECTIVE_CONDITIONAL)
+        else if (assumption)
             g_string_append_printf(assumptions, "%s%s", assumptions->len > 0 ? "; and if " : "safe if ",
-                                   flaw->reason.message);
+                                   assumption);
         else if (!doubt)
             doubt = flaw;
     }

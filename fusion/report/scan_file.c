@@ -1,5 +1,6 @@
 /* One file's part of the report: both jurors vote, and neither sees the other's answer. */
 #include "fusion/report/report.h"
+#include "fusion/report/wording.h"
 
 #include "frontend/ast/pattern.h"
 #include "frontend/parse.h"
@@ -75,7 +76,7 @@ void entry_tell_error(const cJSON *entry, GString *text)
 static void add_reason(cJSON *reasons, const Reason *reason)
 {
     cJSON *item = json_append_object(reasons);
-    json_add_text(item, "code", reason->code);
+    json_add_text(item, "code", reason_name(reason->code));
     json_add_text(item, "message", reason->message);
     add_excerpt(item, &reason->at);
     add_accesses(cJSON_AddArrayToObject(item, "accesses"), reason);
@@ -91,8 +92,10 @@ static cJSON *describe_verdict(const Verdict *verdict)
     cJSON_AddBoolToObject(object, "calls_elsewhere", verdict->calls_elsewhere);
     cJSON *assumptions = cJSON_AddArrayToObject(object, "assumptions"),
           *reasons = cJSON_AddArrayToObject(object, "reasons");
-    for (unsigned i = 0; i < verdict->assumptions->len; i++)
-        json_add_text(assumptions, NULL, verdict->assumptions->pdata[i]);
+    for (unsigned i = 0; i < verdict->assumptions->len; i++) {
+        g_autofree char *text = assumption_text(verdict->assumptions->pdata[i]);
+        json_add_text(assumptions, NULL, text);
+    }
     if (!verdict_is_yes(verdict->kind))
         add_reason(reasons, &verdict->reason);
     return object;

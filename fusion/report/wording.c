@@ -1,0 +1,117 @@
+#include "fusion/report/wording.h"
+
+const char *reason_name(ReasonCode code)
+{
+    static const char *const names[REASON_COUNT] = {
+        [REASON_FLOW_DEPENDENCE] = "flow-dependence",
+        [REASON_ANTI_DEPENDENCE] = "anti-dependence",
+        [REASON_OUTPUT_DEPENDENCE] = "output-dependence",
+        [REASON_INPUT_OUTPUT] = "input-output",
+        [REASON_HIDDEN_STATE] = "hidden-state",
+        [REASON_NOT_CANONICAL] = "not-canonical",
+        [REASON_EARLY_EXIT] = "early-exit",
+        [REASON_COUNTER_CHANGES] = "counter-changes",
+        [REASON_BOUND_CHANGES] = "bound-changes",
+        [REASON_MAY_DEPEND] = "may-depend",
+        [REASON_INDEX_ARRAY] = "index-array",
+        [REASON_MAY_INPUT_OUTPUT] = "may-input-output",
+        [REASON_MAY_HIDDEN_STATE] = "may-hidden-state",
+        [REASON_MAY_STOP] = "may-stop",
+        [REASON_CLOCK] = "clock",
+        [REASON_UNKNOWN_CALL] = "unknown-call",
+        [REASON_INDIRECT_CALL] = "indirect-call",
+        [REASON_COMPLEX_CALL] = "complex-call",
+        [REASON_UNKNOWN_POINTER] = "unknown-pointer",
+        [REASON_LAST_VALUE] = "last-value",
+        [REASON_UNCLEAR_REDUCTION] = "unclear-reduction",
+        [REASON_LINEAR_STEP] = "linear-step",
+        [REASON_TOO_LARGE] = "too-large",
+        [REASON_TRIP_COUNT] = "trip-count",
+        [REASON_BOUND_MAY_CHANGE] = "bound-may-change",
+        [REASON_SHARED_COUNTER] = "shared-counter",
+        [REASON_VOLATILE] = "volatile",
+        [REASON_THREAD_LOCAL] = "thread-local",
+        [REASON_IRREGULAR_JUMP] = "irregular-jump",
+        [REASON_UNSUPPORTED] = "unsupported",
+        [REASON_COMPILE_ERROR] = "compile-error",
+        [REASON_BUDGET] = "budget",
+        [REASON_MAY_BE_UNSET] = "may-be-unset",
+        [REASON_MAY_CARRY] = "may-carry",
+        [REASON_MISSED_COPY] = "missed-copy",
+        [REASON_TASK] = "task",
+        [REASON_WAITING_LOOP] = "waiting-loop",
+        [REASON_TANGLED_LOCKS] = "tangled-locks",
+        [REASON_UNMODELLED_CONSTRUCT] = "unmodelled-construct",
+    };
+    return names[code];
+}
+
+const char *race_name(RaceKind kind)
+{
+    static const char *const names[RACE_COUNT] = {
+        [RACE_LOOP_CARRIED_DEPENDENCE] = "loop-carried-dependence",
+        [RACE_SIMD_DEPENDENCE] = "simd-dependence",
+        [RACE_MISSING_PRIVATE] = "missing-private",
+        [RACE_MISSING_REDUCTION] = "missing-reduction",
+        [RACE_MISSING_LINEAR] = "missing-linear",
+        [RACE_UNINITIALISED_PRIVATE] = "uninitialised-private",
+        [RACE_CARRIED_PRIVATE] = "carried-private",
+        [RACE_LOST_LAST_VALUE] = "lost-last-value",
+        [RACE_WRONG_REDUCTION] = "wrong-reduction",
+        [RACE_WRONG_LINEAR_STEP] = "wrong-linear-step",
+        [RACE_ORDER_DEPENDENCE] = "order-dependence",
+        [RACE_INEFFECTIVE_LOCK] = "ineffective-lock",
+        [RACE_MISSING_BARRIER] = "missing-barrier",
+        [RACE_DATA_RACE] = "data-race",
+        [RACE_TASK_RACE] = "task-race",
+        [RACE_UNSAFE_CALL] = "unsafe-call",
+        [RACE_LOOP_FORM] = "loop-form",
+    };
+    return names[kind];
+}
+
+/* What stands before and behind the subject. */
+static const struct {
+    const char *before, *behind;
+} phrases[ASSUME_COUNT] = {
+    [ASSUME_NO_OVERLAP] = {"", " does not overlap "},
+    [ASSUME_CONDITION] = {"", ""},
+    [ASSUME_ROWS_APART] = {"", " do not overlap each other"},
+    [ASSUME_RISING_ENTRIES] = {"the entries of ", " never decrease"},
+    [ASSUME_NO_WRAP] = {"the unsigned arithmetic in the loop's subscripts and bounds does not wrap around",
+                        ""},
+    [ASSUME_LOOP_RUNS] = {"the loop runs at least once, or nothing reads ", " afterwards"},
+    [ASSUME_LOOP_ASSERTS_HOLD] = {"no assertion in the loop fails", ""},
+    [ASSUME_ELEMENT_EXISTS] = {"", " exists, even if no iteration updates it"},
+    [ASSUME_SECTION_FITS] = {"", " exists, is not empty, and fits on a thread's stack"},
+    [ASSUME_STEP_READABLE] = {"", " can be read before the loop"},
+    [ASSUME_ASSERTS_HOLD] = {"no assertion in it fails", ""},
+    [ASSUME_NO_EXIT] = {"it does not end the program", ""},
+    [ASSUME_ANY_OUTPUT_ORDER] = {"the order of its output does not matter", ""},
+    [ASSUME_ANY_ORDER] = {"the order in which iterations use `", "` does not matter"},
+    [ASSUME_ANY_LAST_ITERATION] = {"it does not matter which iteration is a thread's last to set ", ""},
+    [ASSUME_FIRST_VALUE_UNUSED] = {"nothing needs the value that ", " had before the loop"},
+    [ASSUME_LAST_VALUE_UNUSED] = {"nothing needs the value that the loop leaves in ", ""},
+    [ASSUME_PARTIALS_COMBINED] = {"the threads' partial results in ", " are combined afterwards"},
+    [ASSUME_WITHIN_SECTION] = {"the loop stays within the section ", ""},
+    [ASSUME_SAME_SCHEDULE] = {"its loops get the same static schedule, as GCC and Clang give them by default",
+                              ""},
+    [ASSUME_SAME_ARGUMENTS] = {"all threads call ", " with the same arguments"},
+    [ASSUME_DEVICE_VALUE_UNUSED] = {"the host does not need the value that the device gives ", ""},
+    [ASSUME_HOST_VALUE_UNUSED] = {"the device does not need the host's value of ", ""},
+};
+
+char *assumption_text(const Assumption *assumption)
+{
+    GString *text = g_string_new(phrases[assumption->kind].before);
+    g_string_append(text, assumption->subject ? assumption->subject : "");
+    g_string_append(text, assumption->is_plural ? " do not overlap " : phrases[assumption->kind].behind);
+    const GPtrArray *others = assumption->others;
+    for (unsigned i = 0; others && i < others->len; i++)
+        g_string_append_printf(text, "%s%s",
+                               i == 0                ? ""
+                               : i + 1 < others->len ? ", "
+                                                     : " or ",
+                               (const char *)others->pdata[i]);
+    return g_string_free(text, FALSE);
+}
