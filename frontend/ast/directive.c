@@ -1,5 +1,16 @@
 #include "frontend/ast/directive.h"
 
+Directive *directive_new(Arena *arena, const char *text, Place place)
+{
+    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(text, -1), "\t", ' ');
+    if (!g_str_has_prefix(valid, "omp ") && !g_str_equal(valid, "omp"))
+        return NULL;
+    Directive *directive = ARENA_NEW(arena, Directive, 1);
+    directive->text = directive->expanded = arena_printf(arena, "%s", valid);
+    directive->place = place;
+    return directive;
+}
+
 const DirectiveClause *directive_clause(const Directive *directive, const char *name)
 {
     for (unsigned i = 0; i < directive->clauses->len; i++)

@@ -81,6 +81,9 @@ struct Directive {
     unsigned collapsed; /* how many loops it applies to */
 };
 
+/* One that has only its text and its place yet; NULL unless the text of the pragma is OpenMP's. */
+Directive *directive_new(Arena *arena, const char *text, Place place);
+
 /* The first clause of this name, or NULL. The name of a critical section and the list of `threadprivate` are
  * in a clause that is named like the directive. */
 const DirectiveClause *directive_clause(const Directive *directive, const char *name);

@@ -2,10 +2,32 @@
 
 #include <string.h>
 
+Program *program_new(void)
+{
+    Arena *arena = arena_new();
+    Program *program = ARENA_NEW(arena, Program, 1);
+    program->arena = arena;
+    program->files = arena_list(arena);
+    program->variables = arena_list(arena);
+    program->functions = arena_list(arena);
+    program->top_level = arena_list(arena);
+    program->loops = arena_list(arena);
+    program->directives = arena_list(arena);
+    program->errors = arena_list(arena);
+    program->inputs = arena_list(arena);
+    program->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    return program;
+}
+
 void program_free(Program *program)
 {
     g_array_unref(program->tokens);
     arena_free(program->arena);
+}
+
+char *input_digest(const char *text, size_t size)
+{
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)text, size);
 }
 
 char *place_line(Place place)

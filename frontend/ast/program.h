@@ -186,6 +186,9 @@ typedef enum {
 
 enum { LOOP_START, LOOP_TEST, LOOP_STEP, LOOP_BODY };
 
+/* Every later pass recurses over the tree, so this bounds their stacks too. */
+enum { MAX_NESTING = 2000 };
+
 struct Node {
     NodeKind kind;
     Operator op;
@@ -242,6 +245,8 @@ typedef struct {
     const char *path, *digest;
 } Input;
 
+char *input_digest(const char *text, size_t size);
+
 typedef struct {
     Arena *arena;
     GPtrArray *files;      /* SourceFile, the scanned one first */
@@ -258,6 +263,7 @@ typedef struct {
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
 } Program;
 
+Program *program_new(void); /* an empty one */
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 

@@ -9,17 +9,6 @@ typedef struct {
     GHashTable *reached; /* SourceFile -> the offset up to which its directives have been dealt with */
 } Attacher;
 
-Directive *directive_new(Reader *reader, const char *text, Place place)
-{
-    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(text, -1), "\t", ' ');
-    if (!g_str_has_prefix(valid, "omp ") && !g_str_equal(valid, "omp"))
-        return NULL;
-    Directive *directive = ARENA_NEW(reader->arena, Directive, 1);
-    directive->text = directive->expanded = arena_printf(reader->arena, "%s", valid);
-    directive->place = place;
-    return directive;
-}
-
 /* One spelling may be used many times, in a macro's argument or a header that is included again. */
 static Directive *use_directive(Reader *reader, Directive *spelled)
 {

@@ -5,14 +5,6 @@
 
 enum { MAX_HEADER_BYTES = 4096 };
 
-const char *reader_string(Reader *reader, CXString string)
-{
-    const char *text = clang_getCString(string);
-    const char *copy = text ? arena_copy(reader->arena, text, strlen(text) + 1) : "";
-    clang_disposeString(string);
-    return copy;
-}
-
 Place reader_place(const Reader *reader, CXSourceLocation location)
 {
     CXFile file = NULL;

@@ -1,6 +1,5 @@
 /* The files of a translation unit, and which of them are the user's own. */
 #include "frontend/clang/reader.h"
-#include "frontend/parse.h"
 
 #include <string.h>
 
@@ -56,11 +55,6 @@ void read_files(Reader *reader)
         reader->handles->pdata[i] = NULL;
     add_file(reader, clang_getFile(reader->unit, reader->path));
     clang_getInclusions(reader->unit, add_header, reader);
-}
-
-char *input_digest(const char *text, size_t size)
-{
-    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)text, size);
 }
 
 static void add_input(Reader *reader, const char *path, const char *text, size_t size)

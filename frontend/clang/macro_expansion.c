@@ -82,7 +82,7 @@ static void hear_operator(Reader *reader, unsigned number, const char *text, Pla
 {
     if (number < reader->marked->len && reader->marked->pdata[number])
         return;
-    Directive *directive = place.file ? directive_new(reader, text, place) : NULL;
+    Directive *directive = place.file ? directive_new(reader->arena, text, place) : NULL;
     g_ptr_array_set_size(reader->marked, (int)MAX(reader->marked->len, number + 1));
     reader->marked->pdata[number] = directive;
     if (directive)

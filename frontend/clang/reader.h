@@ -1,13 +1,10 @@
-/* What the parts of the front end share while they turn a translation unit into a Program. */
+/* What the files of this folder share while they turn a translation unit into a Program. */
 #ifndef FRONTEND_CLANG_READER_H
 #define FRONTEND_CLANG_READER_H
 
 #include "frontend/ast/directive.h"
 
 #include <clang-c/Index.h>
-
-/* Every later pass recurses over the tree, so this bounds their stacks too. */
-enum { MAX_NESTING = 2000 };
 
 typedef struct {
     Program *program;
@@ -31,8 +28,10 @@ typedef struct {
     bool too_deep;
 } Reader;
 
-/* cursor.c */
+/* reader.c */
 const char *reader_string(Reader *reader, CXString string); /* disposes of `string` */
+
+/* cursor.c */
 Place reader_place(const Reader *reader, CXSourceLocation location);
 Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count);
 GArray *cursor_children(CXCursor cursor); /* CXCursor */
@@ -42,22 +41,10 @@ GArray *cursor_code(CXCursor cursor);     /* only the children that are expressi
 GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
 const char *cursor_first_word(Reader *reader, CXCursor cursor);
 
-/* text.c */
-char *read_source(const char *path, GError **error);
-/* A character of Shift-JIS may end in the byte of a backslash, which would draw the next line into a `//`
- * comment. Returns a copy without those, or NULL if there are none. */
-char *without_false_splices(const char *text);
-
-/* limits.c */
-bool is_within_limits(const char *text, GError **error);
-
 /* files.c */
 void list_inputs(Reader *reader, const char *text);
 void read_files(Reader *reader);
 const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */
-
-/* flags.c */
-void read_flags(Reader *reader, const char *const *flags);
 
 /* types.c */
 Type *read_type(Reader *reader, CXType type);
@@ -78,25 +65,24 @@ Node *read_code(Reader *reader, CXCursor cursor); /* a statement or an expressio
 Node *read_parts(Reader *reader, NodeKind kind, CXCursor cursor);
 Node *read_opaque(Reader *reader, CXCursor cursor, const char *what);
 
-/* link.c: sets parents, numbers and jump targets, and lists the loops. */
+/* resolve.c: sets parents, numbers and jump targets, and lists the loops. */
 void link_tree(Reader *reader, Node *root);
 
 /* errors.c */
 void read_errors(Reader *reader);
 
-/* lexical.c: what the tree lacks */
+/* token_scan.c: what the tree lacks */
 void read_pragmas(Reader *reader);
 void read_lost_loops(Reader *reader);
 
-/* probe.c: what only the preprocessor knows. Each asks it by a further, shallow parse. */
+/* macro_expansion.c: what only the preprocessor knows. Each asks it by a further, shallow parse. */
 /* Returns whether `_Pragma` makes directives. The arguments then mark them, for a new parse. */
 bool probe_operators(Reader *reader);
 Directive *marked_directive(const Reader *reader, const Node *statement); /* NULL unless it is such a mark */
 void probe_macros(Reader *reader);
 
-/* attach.c */
-Directive *directive_new(Reader *reader, const char *text, Place place); /* NULL unless it is OpenMP's */
-void attach_directives(Reader *reader, Node *body);                      /* before the tree is linked */
+/* attach_directives.c */
+void attach_directives(Reader *reader, Node *body); /* before the tree is linked */
 void finish_directives(Reader *reader);
 int compare_directives(const void *left, const void *right); /* by place, in a GPtrArray */
 

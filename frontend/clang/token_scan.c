@@ -116,7 +116,7 @@ static void read_line(const Lexer *lexer, unsigned hash, unsigned last)
     g_string_replace(text, "\\\r\n", "", 0);
     Directive *directive =
         g_str_has_prefix(text->str, "pragma ")
-            ? directive_new(reader, text->str + strlen("pragma "), token_place(lexer, hash))
+            ? directive_new(reader->arena, text->str + strlen("pragma "), token_place(lexer, hash))
             : NULL;
     if (directive && is_skipped(lexer, directive->place)) {
         add_skipped(lexer, directive->place);

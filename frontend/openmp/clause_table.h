@@ -12,7 +12,7 @@ typedef struct {
     Sharing sharing;
 } ClauseSyntax;
 
-/* grammar.c */
+/* clause_table.c */
 size_t word_length(const char *text); /* of the name or number that it begins with */
 const ClauseSyntax *clause_syntax(const char *name);
 /* Sets the name and the constructs. Returns the clauses that are left to read, or NULL for an unknown name.
@@ -23,7 +23,7 @@ const char *read_name(Arena *arena, Directive *directive);
 void read_clauses(Program *program, Directive *directive);
 void check_default(Program *program, Directive *directive); /* once all directives are read */
 
-/* operand.c */
+/* clause_expression.c */
 Node *operand_node(Program *program, const Directive *directive, NodeKind kind, unsigned count);
 /* The variable that the name means where the directive stands, or NULL. */
 Node *read_operand_name(Program *program, const Directive *directive, const char *name);

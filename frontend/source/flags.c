@@ -1,8 +1,8 @@
 /* The command line for libclang. Only flags known to change what a file means are kept: others are errors
  * if GCC alone has them, and some write files. */
+#include "frontend/source/flags.h"
+
 #include "frontend/ast/pattern.h"
-#include "frontend/clang/reader.h"
-#include "frontend/parse.h"
 
 #include <string.h>
 
@@ -118,18 +118,19 @@ char **flags_joined(char *const *first, char *const *second)
     return g_strv_builder_end(builder);
 }
 
-void read_flags(Reader *reader, const char *const *flags)
+GPtrArray *parser_arguments(Program *program, const char *const *flags)
 {
-    Program *program = reader->program;
+    GPtrArray *arguments = arena_list(program->arena);
     g_auto(GStrv) kept = flags_that_matter(flags, NULL);
     program->strict_aliasing = true;
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_flags); i++)
-        g_ptr_array_add(reader->arguments, (void *)fixed_flags[i]);
+        g_ptr_array_add(arguments, (void *)fixed_flags[i]);
     for (char **flag = kept; *flag; flag++) {
         if (g_str_equal(*flag, "-fstrict-aliasing") || g_str_equal(*flag, "-fno-strict-aliasing"))
             program->strict_aliasing = g_str_equal(*flag, "-fstrict-aliasing");
         if (g_str_equal(*flag, "-fwrapv") || g_str_equal(*flag, "-fno-strict-overflow"))
             program->signed_overflow_wraps = true;
-        g_ptr_array_add(reader->arguments, arena_copy(reader->arena, *flag, strlen(*flag) + 1));
+        g_ptr_array_add(arguments, arena_copy(program->arena, *flag, strlen(*flag) + 1));
     }
+    return arguments;
 }

@@ -1,6 +1,7 @@
 /* Code on which libclang would crash, or work for minutes, is found by its tokens and refused beforehand.
  * What hides in headers or in macros' arguments is left to the limits on time and memory. */
-#include "frontend/clang/reader.h"
+#include "frontend/source/limits.h"
+
 #include "frontend/openmp/clause_table.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
-/* What a source file must be before libclang sees it. */
-#include "frontend/clang/reader.h"
+#include "frontend/source/read_source.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 32 << 20, SNIFFED_BYTES = 64 };
