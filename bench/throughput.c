@@ -1,7 +1,7 @@
 /* Prints a model's loops a second, and the bytes and the nanoseconds a token of its encoder's linear layers.
  */
 #include "bench/loops.h"
-#include "mlm/infer/bayesian_head.h"
+#include "mlm/infer/encode.h"
 
 #include <time.h>
 
@@ -14,10 +14,11 @@ static double seconds_since(clock_t start)
 
 static double loops_a_second(const Model *model, const GArray *samples)
 {
+    g_autoptr(Encoder) encoder = encoder_new(model, NULL);
     clock_t start = clock();
     for (unsigned i = 0; i < samples->len; i++) {
         g_autoptr(GArray) ids = sample_as_voted(&g_array_index(samples, Sample, i));
-        g_autofree float *row = model_encode(model, ids, 0);
+        g_autofree float *row = encoder_run(encoder, ids, 0);
         sample_odds(model, row, SAMPLING_SKIPPING);
     }
     return samples->len / seconds_since(start);

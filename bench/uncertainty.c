@@ -2,7 +2,7 @@
 #include "bench/loops.h"
 #include "fusion/io/table_writer.h"
 #include "fusion/report/statistics.h"
-#include "mlm/infer/bayesian_head.h"
+#include "mlm/infer/encode.h"
 
 #include <locale.h>
 #include <time.h>
@@ -17,11 +17,6 @@ static GArray *sample_all(const Model *model, const GPtrArray *rows, Sampling sa
     return results;
 }
 
-static bool is_confident(const Model *model, Odds odds)
-{
-    return odds_uncertainty(model, odds) <= model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
-}
-
 static void compare_sampling(GString *out, const Model *model, const GPtrArray *rows)
 {
     double seconds[2] = {0}, counts[2] = {0}, same_votes = 0, same_confidence = 0, loops = rows->len;
@@ -32,7 +27,7 @@ static void compare_sampling(GString *out, const Model *model, const GPtrArray *
         counts[0] += (double)full.multiplications;
         counts[1] += (double)quick.multiplications;
         same_votes += (full.mean > 0) == (quick.mean > 0);
-        same_confidence += is_confident(model, full) == is_confident(model, quick);
+        same_confidence += odds_are_sure(model, full) == odds_are_sure(model, quick);
     }
     g_autoptr(Sheet) sheet =
         sheet_new((const char *[]){"sampling", "multiplications a loop", "microseconds a loop", NULL});
@@ -71,12 +66,13 @@ static void show_coverage(GString *out, GArray *guesses)
 
 static char *measure(const Model *model, const GArray *samples)
 {
+    g_autoptr(Encoder) encoder = encoder_new(model, NULL);
     g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < samples->len; i++) {
         const Sample *sample = &g_array_index(samples, Sample, i);
         g_autoptr(GArray) ids = sample_as_voted(sample);
-        g_ptr_array_add(rows, model_encode(model, ids, 0));
+        g_ptr_array_add(rows, encoder_run(encoder, ids, 0));
         Odds odds = sample_odds(model, rows->pdata[rows->len - 1], SAMPLING_SKIPPING);
         Guess guess = {odds_probability(model, odds), odds_uncertainty(model, odds), odds.mean > 0,
                        g_array_index(sample->ids, int, 0) == WORD_PARALLEL};

@@ -32,6 +32,7 @@ void loopjury_scanner_delete(loopjury_scanner *scanner)
 {
     if (!scanner)
         return;
+    g_clear_pointer(&scanner->graph, graph_free);
     g_clear_pointer(&scanner->model, model_free);
     g_strfreev(scanner->flags);
     config_clear(&scanner->config);
@@ -44,10 +45,10 @@ char *scanner_digest(const loopjury_scanner *scanner)
     char *const *lists[] = {scanner->flags, config->excluded, config->disabled, config->pure, config->flags};
     g_autofree char *parser = parser_version();
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(
-        text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser, scanner->model ? scanner->model->checksum : "",
-        scanner->model && scanner->model->graph ? " integer" : "", scanner->whole_program,
-        scanner->only_directed, scanner->skips_verdicts, config->assumes_no_alias, scanner->explained);
+    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser,
+                    scanner->model ? scanner->model->checksum : "", scanner->graph ? " integer" : "",
+                    scanner->whole_program, scanner->only_directed, scanner->skips_verdicts,
+                    config->assumes_no_alias, scanner->explained);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char *const *item = lists[i]; item && *item; item++)
             g_string_append_printf(text, "%c%zu%s", 0, i, *item);

@@ -76,7 +76,7 @@ bool review_prepare(Review *review)
     if (!review->scanner)
         return refuse(fault);
     if (review->is_integer)
-        review->scanner->model->graph = graph_new(review->scanner->model, &error);
+        review->scanner->graph = graph_new(review->scanner->model, &error);
     bool has_config = !error && config_read(&review->scanner->config, review->config, &error);
     g_autoptr(GPtrArray) commands = has_config && review->build ? database_read(review->build, &error) : NULL;
     if (error)

@@ -15,6 +15,7 @@ typedef void LoopHook(cJSON *item, const Loop *loop, const Verdict *verdict);
 
 struct loopjury_scanner {
     Model *model; /* NULL if only the prover votes */
+    Graph *graph; /* the model in whole numbers, if it runs in those; else NULL */
     char **flags;
     Config config;
     bool whole_program;

@@ -5,6 +5,7 @@
 #include "frontend/ast/pattern.h"
 #include "frontend/parse.h"
 #include "fusion/io/paths.h"
+#include "mlm/infer/explain.h"
 
 static cJSON *entry_new(const char *path, const char *status)
 {
@@ -154,8 +155,8 @@ typedef struct {
     const Verdict *verdicts;
     const Judgement *judgements;
     bool *vouched;
-    cJSON **items; /* by loop; NULL for one that is not reported */
-    GHashTable *memory;
+    cJSON **items;    /* by loop; NULL for one that is not reported */
+    Encoder *encoder; /* NULL if only the prover votes */
 } Unit;
 
 static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
@@ -163,12 +164,12 @@ static void add_loop(cJSON *loops, const Unit *unit, const Loop *loop)
     const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
     const Model *model = loop_is_intact(loop) ? unit->scanner->model : NULL;
-    Vote vote = model && verdict ? model_vote(model, unit->program, loop, unit->memory) : (Vote){0};
+    Vote vote = model && verdict ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
     bool is_doubted =
         loop->directive && unit->judgements[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
     unit->vouched[loop->index] =
         verdict ? vote.is_parallel && vote.is_confident
-                : model && is_doubted && model_vouches(model, unit->program, loop, unit->memory);
+                : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
     cJSON *item = unit->items[loop->index] = json_append_object(loops);
     add_place(item, loop->place);
     cJSON_AddNumberToObject(item, "end_line", place_at(loop->place, loop->node ? loop->node->end : 0).line);
@@ -195,8 +196,7 @@ static void explain_votes(const Unit *unit)
             if (!json_is(unit->items[i], "fusion.outcome", outcomes[round]))
                 continue;
             add_influences(cJSON_AddArrayToObject(json_at(unit->items[i], "mlm"), "influences"),
-                           model_explain(unit->scanner->model, unit->program, loops->pdata[i], unit->memory),
-                           loops->pdata[i]);
+                           model_explain(unit->encoder, unit->program, loops->pdata[i]), loops->pdata[i]);
             left--;
         }
     }
@@ -252,7 +252,7 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *
         json_add_text(inputs, ((const Input *)program->inputs->pdata[i])->path,
                       ((const Input *)program->inputs->pdata[i])->digest);
     apply_settings(program, &scanner->config);
-    g_autoptr(GHashTable) memory = model_memory_new();
+    g_autoptr(Encoder) encoder = scanner->model ? encoder_new(scanner->model, scanner->graph) : NULL;
     Unit unit = {
         scanner,
         program,
@@ -260,7 +260,7 @@ cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *
         judge_directives(program, scanner->whole_program),
         ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, cJSON *, program->loops->len + 1),
-        memory};
+        encoder};
     fill_entry(entry, &unit, program->files->pdata[0]);
     cJSON *headers = cJSON_AddArrayToObject(entry, "headers");
     for (unsigned i = 1; i < program->files->len; i++) {

@@ -17,7 +17,7 @@ bool lanes_fit(const Lanes *lanes, const Graph *graph, GError **error); /* an er
 /* From the first token's to the last score's, if neither stream stalls. */
 uint64_t cycles_for(const Lanes *lanes, const Graph *graph, unsigned tokens);
 
-/* images.c */
+/* memory_images.c */
 /* Adds the memory-initialisation files (name -> GString), and returns the bits that they hold. */
 uint64_t add_images(GTree *files, const Graph *graph, const Lanes *lanes);
 uint64_t working_bits(const Graph *graph);
@@ -33,7 +33,7 @@ typedef struct {
 
 enum { PORTS = 11 };
 
-/* component.c */
+/* ip_xact.c */
 GString *component_description(const Model *model, GTree *files);
 
 /* package.c */

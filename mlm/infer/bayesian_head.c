@@ -126,7 +126,7 @@ static size_t sample_layer(const Layer *layer, unsigned number, unsigned sample,
 Odds sample_odds(const Model *model, const float *row, Sampling sampling)
 {
     unsigned features = model->settings.features, units = features / FEATURES_PER_UNIT;
-    if (features == 0 || model->graph)
+    if (features == 0)
         return (Odds){model_logit(model, row, WORD_PARALLEL) - model_logit(model, row, WORD_EMPTY), 0, 0};
     float *inputs =
         affine(row, bayes_tensor(model, TENSOR_FEATURE), bayes_tensor(model, TENSOR_FEATURE_BIAS));
@@ -164,4 +164,9 @@ double odds_probability(const Model *model, Odds odds)
 double odds_uncertainty(const Model *model, Odds odds)
 {
     return calibrated(model, DOUBT_DEVIATIONS * odds.deviation - fabs(odds.mean));
+}
+
+bool odds_are_sure(const Model *model, Odds odds)
+{
+    return odds_uncertainty(model, odds) <= model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT];
 }

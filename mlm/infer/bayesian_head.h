@@ -17,12 +17,13 @@ typedef struct {
     size_t multiplications; /* by weights of the Bayesian layers */
 } Odds;
 
-/* Without Bayesian layers, these are the output layer's own log-odds. A graph draws no samples. */
+/* Without Bayesian layers, these are the output layer's own log-odds. */
 Odds sample_odds(const Model *model, const float *row, Sampling sampling);
 
 /* Both are calibrated. The uncertainty is the probability of the other answer, two deviations from the mean.
  */
 double odds_probability(const Model *model, Odds odds);
 double odds_uncertainty(const Model *model, Odds odds);
+bool odds_are_sure(const Model *model, Odds odds); /* the uncertainty is within the model's limit */
 
 #endif

@@ -1,4 +1,4 @@
-/* A model as a list of steps on whole numbers. graph.c runs it, and the Verilog beside it gives the same
+/* A model as a list of steps on whole numbers. graph.c runs it, and the Verilog of hardware/ gives the same
  * bits.
  *
  * All values lie in one memory, in rows of tokens. Each buffer has a fixed number of bits behind the point,
@@ -58,7 +58,7 @@ typedef struct {
     int32_t factor, bias;
 } GraphColumn;
 
-struct Graph {
+typedef struct {
     Settings settings;
     unsigned words;     /* in the vocabulary */
     GArray *steps;      /* GraphStep */
@@ -72,7 +72,7 @@ struct Graph {
     unsigned keys, values, memory_size; /* the residual rows begin at address 0 */
     /* The last step's results are the scores of the words from this one on. */
     unsigned first_word, score_fraction;
-};
+} Graph;
 
 static inline const GraphStep *graph_step(const Graph *graph, unsigned at)
 {
@@ -84,7 +84,7 @@ static inline const GraphStep *graph_last(const Graph *graph)
     return graph_step(graph, graph->steps->len - 1);
 }
 
-/* lower.c: an error names the layer. */
+/* quantise.c: an error names the layer. */
 Graph *graph_new(const Model *model, GError **error);
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)

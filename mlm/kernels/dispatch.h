@@ -2,12 +2,10 @@
 #ifndef MLM_KERNELS_DISPATCH_H
 #define MLM_KERNELS_DISPATCH_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "mlm/model/model.h"
 
 /* Column counts that are a multiple of this are fastest. */
-enum { LANES = 16, ALIGNMENT = LANES * sizeof(float) };
+enum { LANES = ALIGNMENT / sizeof(float) };
 
 /* Row r begins at values[r * stride]. */
 typedef struct {
@@ -15,34 +13,11 @@ typedef struct {
     size_t rows, columns, stride;
 } Matrix;
 
-/* How a binarised encoder makes bits of the inputs of its linear layers. */
-typedef enum {
-    BINARY_NONE,
-    BINARY_SIGN,
-    BINARY_DITHER, /* each sign's error goes to the next token (Ando and others, FPT 2018) */
-    BINARY_DELTA,  /* the sign of a channel less the next one */
-    BINARY_KINDS
-} Binary;
-
-enum { WORD_BITS = 32 };
-
 /* A row has `words` words. Bit i of word k is channel 32 k + i, and is set for +1. The spare bits are set. */
 typedef struct {
     uint32_t *values;
     size_t rows, words;
 } Bits;
-
-/* A matrix of one-bit weights. A column's result is its offset, plus its factor for each bit that agrees. */
-typedef struct {
-    uint32_t *words; /* (words, columns), each with 32 rows of its column. The spare bits are clear. */
-    float *factors, *offsets;
-    size_t columns;
-} Signs;
-
-static inline size_t words_for(size_t bits)
-{
-    return (bits + WORD_BITS - 1) / WORD_BITS;
-}
 
 /* sum = start + left * right. `start` may be `sum`, or with a stride of 0 one row for all. */
 typedef void Product(Matrix sum, Matrix start, Matrix left, Matrix right);
@@ -56,20 +31,45 @@ typedef void Exponential(Matrix scores, float scale, float *sums);
 typedef void BitProduct(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first);
 /* A bit is set for each value from 0 up, after what `binary` makes of it. Dithering changes `x`. */
 typedef void Packing(Bits bits, Matrix x, Binary binary);
-struct Model;
-/* The forward pass, which leaves the label's row in `result`. */
-typedef void Forward(const struct Model *model, const int *ids, size_t count, size_t label, float *result);
 
-/* kernels/bits.c */
+/* What the passes of one model with one kind of kernels keep between them. It begins as zeros, and grows to
+ * the longest pass. */
+typedef struct {
+    Matrix x;      /* (tokens, width) */
+    Matrix input;  /* (tokens, width): x normalised, or the heads' results */
+    Matrix wide;   /* (tokens, 3 width or hidden) */
+    Matrix turns;  /* (tokens, head width): for each position, the cosines and then the sines of its angles */
+    Matrix values; /* (head width, tokens) */
+    Matrix queries, result; /* (head width, QUERIES) */
+    Matrix scores;          /* (tokens, QUERIES) */
+    uint32_t *bits;         /* of a binarised encoder's inputs */
+} Buffers;
+
+static inline void buffers_clear(Buffers *buffers)
+{
+    const Matrix all[] = {buffers->x,      buffers->input,   buffers->wide,   buffers->turns,
+                          buffers->values, buffers->queries, buffers->result, buffers->scores};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_aligned_free(all[i].values);
+    g_free(buffers->bits);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffers, buffers_clear)
+
+/* The forward pass, which leaves the label's row in `result`. */
+typedef void Forward(const Model *model, Buffers *buffers, const int *ids, size_t count, size_t label,
+                     float *result);
+
+/* bits.c */
 BitProduct set_bit_product_portable, set_bit_product_avx2, set_bit_product_avx512;
 Packing binarise_portable, binarise_avx2, binarise_avx512;
 
-/* kernels/floats.c */
+/* floats.c */
 Product set_product_portable, set_product_avx2, set_product_avx512;
 RectifiedProduct add_rectified_portable, add_rectified_avx2, add_rectified_avx512;
 Exponential exponentiate_portable, exponentiate_avx2, exponentiate_avx512;
 
-/* kernels/encoder.c */
+/* encoder.c */
 Forward encode_portable, encode_avx2, encode_avx512;
 
 /* Those for one kind of processor. */

@@ -1,6 +1,5 @@
 /* The forward pass. train/network.cpp is the same network on libtorch, and a test holds the two together. */
 #include "mlm/kernels/vectors.h"
-#include "mlm/model/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,31 +10,14 @@ enum { QUERIES = 3 * LANES };
 typedef struct {
     const Model *model;
     const int *ids;
-    Matrix x;      /* (tokens, width) */
-    Matrix input;  /* (tokens, width): x normalised, or the heads' results */
-    Matrix wide;   /* (tokens, 3 width or hidden) */
-    Matrix turns;  /* (tokens, head width): for each position, the cosines and then the sines of its angles */
-    Matrix values; /* (head width, tokens) */
-    Matrix queries, result; /* (head width, QUERIES) */
-    Matrix scores;          /* (tokens, QUERIES) */
-    uint32_t *bits;         /* of a binarised encoder's inputs */
+    Matrix x, input, wide, turns, values, queries, result, scores; /* the Buffers, cut to its tokens */
+    uint32_t *bits;
 } Pass;
 
 static Matrix matrix_new(size_t rows, size_t columns)
 {
     return (Matrix){g_aligned_alloc(rows * columns, sizeof(float), ALIGNMENT), rows, columns, columns};
 }
-
-static void pass_clear(Pass *pass)
-{
-    const Matrix all[] = {pass->x,      pass->input,   pass->wide,   pass->turns,
-                          pass->values, pass->queries, pass->result, pass->scores};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        g_aligned_free(all[i].values);
-    g_free(pass->bits);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 
 static float *row_of(Matrix matrix, size_t row)
 {
@@ -264,23 +246,57 @@ static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
         NAMED(add_rectified, KIND)(x, hidden, weights(&tensors[TENSOR_CONTRACT]));
 }
 
-void NAMED(encode, KIND)(const Model *model, const int *ids, size_t count, size_t label, float *result)
+static Buffers buffers_new(const Settings *settings, size_t count)
+{
+    size_t width = settings->width, head_width = width / settings->heads;
+    size_t words = count * words_for(MAX(width, settings->hidden));
+    Buffers buffers = {
+        .x = matrix_new(count, width),
+        .input = matrix_new(count, width),
+        .wide = matrix_new(count, MAX(3 * width, settings->hidden)),
+        .turns = matrix_new(count, head_width),
+        .values = matrix_new(head_width, count),
+        .queries = matrix_new(head_width, QUERIES),
+        .result = matrix_new(head_width, QUERIES),
+        .scores = matrix_new(count, QUERIES),
+        .bits = settings->binary ? g_new(uint32_t, words) : NULL,
+    };
+    set_turns(buffers.turns);
+    return buffers;
+}
+
+static Matrix shortened(Matrix matrix, size_t rows)
+{
+    return part_of(matrix, 0, rows, 0, matrix.columns);
+}
+
+static Pass pass_in(Buffers *buffers, const Model *model, const int *ids, size_t count)
+{
+    if (buffers->x.rows < count) {
+        buffers_clear(buffers);
+        *buffers = buffers_new(&model->settings, count);
+    }
+    return (Pass){
+        .model = model,
+        .ids = ids,
+        .x = shortened(buffers->x, count),
+        .input = shortened(buffers->input, count),
+        .wide = shortened(buffers->wide, count),
+        .turns = shortened(buffers->turns, count),
+        .values = narrowed(buffers->values, count),
+        .queries = buffers->queries,
+        .result = buffers->result,
+        .scores = shortened(buffers->scores, count),
+        .bits = buffers->bits,
+    };
+}
+
+void NAMED(encode, KIND)(const Model *model, Buffers *buffers, const int *ids, size_t count, size_t label,
+                         float *result)
 {
     const Settings *settings = &model->settings;
-    size_t width = settings->width, head_width = width / settings->heads;
-    g_auto(Pass) pass = {model,
-                         ids,
-                         matrix_new(count, width),
-                         matrix_new(count, width),
-                         matrix_new(count, MAX(3 * width, settings->hidden)),
-                         matrix_new(count, head_width),
-                         matrix_new(head_width, count),
-                         matrix_new(head_width, QUERIES),
-                         matrix_new(head_width, QUERIES),
-                         matrix_new(count, QUERIES),
-                         settings->binary ? g_new(uint32_t, count *words_for(MAX(width, settings->hidden)))
-                                          : NULL};
-    set_turns(pass.turns);
+    size_t width = settings->width;
+    Pass pass = pass_in(buffers, model, ids, count);
     for (size_t position = 0; position < count; position++)
         memcpy(row_of(pass.x, position),
                row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)ids[position]),

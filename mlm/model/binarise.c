@@ -1,4 +1,4 @@
-/* One-bit weights. train/signs.cpp does the same on libtorch. */
+/* One-bit weights. train/binary_layers.cpp does the same on libtorch. */
 #include "mlm/model/model.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
 #include "mlm/model/model.h"
 
-#include "mlm/integer/graph.h"
 #include "mlm/tokens/normalise.h"
 
 #include <math.h>
@@ -122,7 +121,6 @@ void model_free(Model *model)
     }
     g_free(model->tensors);
     g_free(model->checksum);
-    g_clear_pointer(&model->graph, graph_free);
     g_hash_table_unref(model->ids);
     g_ptr_array_unref(model->vocabulary);
     g_free(model);
@@ -190,28 +188,8 @@ int model_word_id(const Model *model, const char *word)
     return g_str_has_suffix(word, "\"") ? WORD_STRING : WORD_UNKNOWN;
 }
 
-static float *scores_by_graph(const Graph *graph, const GArray *ids, unsigned label)
-{
-    g_autofree int32_t *scores = graph_run(graph, &g_array_index(ids, int, 0), ids->len, label);
-    float *row = g_new0(float, graph->words);
-    for (unsigned i = 0; i < graph_last(graph)->columns; i++)
-        row[graph->first_word + i] = ldexpf((float)scores[i], -(int)graph->score_fraction);
-    return row;
-}
-
-float *model_encode(const Model *model, const GArray *ids, unsigned label)
-{
-    if (model->graph)
-        return scores_by_graph(model->graph, ids, label);
-    float *row = g_new(float, model->settings.width);
-    best_kernels()->encode(model, &g_array_index(ids, int, 0), ids->len, label, row);
-    return row;
-}
-
 float model_logit(const Model *model, const float *row, unsigned word)
 {
-    if (model->graph)
-        return row[word];
     const float *embedding = &model->tensors[TENSOR_EMBEDDING].values[(size_t)word * model->settings.width];
     float logit = model->tensors[TENSOR_OUTPUT_BIAS].values[word];
     for (size_t i = 0; i < model->settings.width; i++)

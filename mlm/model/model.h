@@ -3,7 +3,7 @@
 #ifndef MLM_MODEL_MODEL_H
 #define MLM_MODEL_MODEL_H
 
-#include "mlm/kernels/dispatch.h"
+#include "mlm/model/signs.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -81,25 +81,23 @@ enum {
     BAYES_TENSORS
 };
 
+enum { ALIGNMENT = 64 }; /* of a tensor's values, in bytes: the widest vector */
+
 typedef struct {
     char *name;
     unsigned rows, columns;
     float *values;
     float *scales; /* if it is rounded, each value is a whole multiple of its column's; else NULL */
     Signs *signs;  /* if those multiples are 1 and -1; else NULL */
-
 } ModelTensor;
 
-typedef struct Graph Graph;
-
-typedef struct Model {
+typedef struct {
     Settings settings;
     GPtrArray *vocabulary; /* text */
     GHashTable *ids;       /* text -> id + 1 */
     ModelTensor *tensors;
     unsigned tensor_count;
     char *checksum; /* of the file that it was read from, or NULL */
-    Graph *graph;   /* if it is set, it runs in place of the floats */
 } Model;
 
 /* model.c */
@@ -119,13 +117,11 @@ const ModelTensor *shift_tensor(const Model *model, unsigned layer, unsigned whi
 bool is_layer_matrix(const Model *model, unsigned tensor);
 const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
-/* The last layer's normalised row, `width` values, for the token at `label`; from a graph, each word's score.
- */
-float *model_encode(const Model *model, const GArray *ids, unsigned label);
+/* A word's score, from the last layer's normalised row. */
 float model_logit(const Model *model, const float *row, unsigned word);
 void model_round(Model *model); /* the matrices of its layers, to 8 bits */
 
-/* binary.c */
+/* binarise.c */
 /* Leaves each matrix of a binarised encoder its signs, and the mean size of each column. */
 void model_binarise(Model *model);
 /* Whether the matrix takes its inputs' bits for 2 and 0, like the ReLU that they replace; else 1 and -1. */

@@ -31,7 +31,7 @@ typedef struct {
     GPtrArray *numbers;           /* those of large literals */
 } Outliner;
 
-/* words.c */
+/* outline_names.c */
 void put_word(Outliner *outliner, const char *word, const Node *node);
 void put_numbered(Outliner *outliner, NameKind kind, const void *key, const Node *node);
 void put_name(Outliner *outliner, Name name, const Variable *variable, const Type *type, const Node *node);
@@ -43,7 +43,7 @@ void finish_words(Outliner *outliner);
 void put_expression(Outliner *outliner, const Node *node, bool is_exact);
 void put_statement(Outliner *outliner, const Node *node);
 
-/* context.c */
+/* outline_context.c */
 void put_context(Outliner *outliner);
 
 #endif

@@ -53,7 +53,7 @@ const Variable *plain_counter(const Node *loop);
 void add_definition(Roles *roles, const Node *target, const Variable *variable, const Node *value,
                     bool is_before);
 
-/* surroundings.c: all but the last give NULL where there is none */
+/* def_use.c: all but the last give NULL where there is none */
 const Node *only_value_of(const Roles *roles, const Variable *variable); /* a literal */
 const Node *last_fill_of(const Roles *roles,
                          const Node *use); /* an assignment to an element, before the loop */

@@ -1,5 +1,5 @@
 /* Makes the probabilities mean what they say, and draws the line up to which a vote is confident. */
-#include "mlm/infer/bayesian_head.h"
+#include "mlm/infer/encode.h"
 #include "mlm/tokens/normalise.h"
 #include "mlm/train/dataset.h"
 
@@ -67,13 +67,14 @@ static float choose_limit(GArray *trials)
 
 double calibrate(Model *model, const GArray *samples)
 {
+    g_autoptr(Encoder) encoder = encoder_new(model, NULL);
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
     for (unsigned i = 0; model->settings.variant == OUTLINE_VARIANT && i < samples->len; i++) {
         const Sample *sample = &g_array_index(samples, Sample, i);
         if (sample->windows > 1)
             continue;
         g_autoptr(GArray) ids = sample_as_voted(sample);
-        g_autofree float *row = model_encode(model, ids, 0);
+        g_autofree float *row = encoder_run(encoder, ids, 0);
         Trial trial = {sample_odds(model, row, SAMPLING_SKIPPING),
                        g_array_index(sample->ids, int, 0) == WORD_PARALLEL, sample->is_open, 0};
         g_array_append_val(trials, trial);

@@ -1,5 +1,5 @@
 /* One-bit inputs and weights, against plain code. */
-#include "mlm/model/model.h"
+#include "mlm/kernels/dispatch.h"
 #include "tests/support.h"
 
 #include <math.h>

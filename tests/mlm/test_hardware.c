@@ -1,5 +1,6 @@
 /* The integer graph against floats, and the accelerator against the graph. */
 #include "mlm/hardware/accelerator.h"
+#include "mlm/infer/encode.h"
 #include "tests/support.h"
 
 #define CASES "'" SOURCE_ROOT "/tests/cases' -- -DSHIFT=1"
@@ -34,15 +35,16 @@ static GArray *random_ids(unsigned count)
 
 static void test_scores(void)
 {
-    g_autoptr(Model) exact = random_model(0), lowered = random_model(0);
-    lowered->graph = graph_new(lowered, NULL);
+    g_autoptr(Model) model = random_model(0);
+    g_autoptr(Graph) graph = graph_new(model, NULL);
+    g_autoptr(Encoder) exact = encoder_new(model, NULL), lowered = encoder_new(model, graph);
     for (unsigned count = 1; count <= WINDOW; count++) {
         g_autoptr(GArray) ids = random_ids(count);
-        g_autofree float *row = model_encode(exact, ids, count / 3),
-                         *scores = model_encode(lowered, ids, count / 3);
+        g_autofree float *row = encoder_run(exact, ids, count / 3),
+                         *scores = encoder_run(lowered, ids, count / 3);
         for (unsigned word = 0; word < WORDS; word++)
-            g_assert_cmpfloat_with_epsilon(model_logit(lowered, scores, word), model_logit(exact, row, word),
-                                           0.2);
+            g_assert_cmpfloat_with_epsilon(encoder_logit(lowered, scores, word),
+                                           encoder_logit(exact, row, word), 0.2);
     }
 }
 

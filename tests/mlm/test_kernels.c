@@ -1,8 +1,9 @@
 /* Each kind of kernel that this processor can run, and 8-bit weights. */
-#include "mlm/model/model.h"
+#include "mlm/kernels/dispatch.h"
 #include "tests/support.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { STRIDE = 131, SIZE = STRIDE * STRIDE };
 
@@ -87,14 +88,45 @@ static void test_encoders(void)
     for (size_t i = 0; i < STRIDE; i++)
         ids[i] = g_test_rand_int_range(0, 60);
     for (size_t count = 1; count <= STRIDE; count += 26) {
-        encode_portable(model, ids, count, count / 2, expected);
+        g_auto(Buffers) plain = {0};
+        encode_portable(model, &plain, ids, count, count / 2, expected);
         for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
             if (!kernels->is_supported())
                 continue;
-            kernels->encode(model, ids, count, count / 2, row);
+            g_auto(Buffers) buffers = {0};
+            kernels->encode(model, &buffers, ids, count, count / 2, row);
             for (size_t i = 0; i < model->settings.width; i++)
                 g_assert_cmpfloat_with_epsilon(row[i], expected[i], 1e-2);
         }
+    }
+}
+
+/* What longer and shorter passes left in the buffers changes no bit of a result. */
+static void check_reuse(const Kernels *kernels, const Model *model)
+{
+    static const size_t counts[] = {20, 3, STRIDE, 1, 49, STRIDE - 1};
+    size_t size = model->settings.width * sizeof(float);
+    g_autofree float *expected = g_malloc(size), *row = g_malloc(size);
+    g_auto(Buffers) used = {0};
+    int ids[STRIDE];
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        for (size_t j = 0; j < STRIDE; j++)
+            ids[j] = g_test_rand_int_range(0, 60);
+        g_auto(Buffers) fresh = {0};
+        kernels->encode(model, &fresh, ids, counts[i], counts[i] / 2, expected);
+        kernels->encode(model, &used, ids, counts[i], counts[i] / 2, row);
+        g_assert_cmpint(memcmp(row, expected, size), ==, 0);
+    }
+}
+
+static void test_reused_buffers(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL), tiny = model_named("tiny", NULL);
+    for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
+        if (!kernels->is_supported())
+            continue;
+        check_reuse(kernels, model);
+        check_reuse(kernels, tiny);
     }
 }
 
@@ -123,6 +155,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/kernels/match-plain-code", test_kernels);
     tests_add("/kernels/encoders-agree", test_encoders);
+    tests_add("/kernels/reused-buffers", test_reused_buffers);
     tests_add("/kernels/int8", test_int8);
     return g_test_run();
 }

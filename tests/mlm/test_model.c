@@ -120,7 +120,8 @@ static void test_skipping_matches_dense_sampling(void)
         g_strsplit("[MASK] for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #a0 [ #F1 + #k1 ] ; }", " ", -1);
     for (char **word = words; *word; word++)
         g_array_append_vals(ids, &(int){model_word_id(model, *word)}, 1);
-    g_autofree float *row = model_encode(model, ids, 0);
+    g_autoptr(Encoder) encoder = encoder_new(model, NULL);
+    g_autofree float *row = encoder_run(encoder, ids, 0);
     Odds means = sample_odds(model, row, SAMPLING_NONE), dense = sample_odds(model, row, SAMPLING_DENSE),
          quick = sample_odds(model, row, SAMPLING_SKIPPING);
     g_assert_cmpfloat(means.deviation, ==, 0);

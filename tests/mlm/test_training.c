@@ -1,5 +1,5 @@
 /* The trainer, and inference in C against libtorch. */
-#include "mlm/infer/bayesian_head.h"
+#include "mlm/infer/encode.h"
 #include "mlm/train/dataset.h"
 #include "mlm/train/options.h"
 #include "tests/support.h"
@@ -31,6 +31,7 @@ static void check_against_libtorch(const Model *model)
     g_autoptr(GArray) samples = encode_examples(model, split.training, NULL);
     g_autoptr(GPtrArray) batches = plan_batches(samples, 2048, NULL);
     g_autoptr(Network) network = network_new(model, (Regime){.threads = 1, .samples = 1}, NULL);
+    g_autoptr(Encoder) encoder = encoder_new(model, NULL);
     g_assert_cmpuint(samples->len, >, 30);
     unsigned total = 0, close = 0, same = 0;
     for (unsigned i = 0; i < batches->len; i++) {
@@ -41,7 +42,7 @@ static void check_against_libtorch(const Model *model)
         for (unsigned j = 0; j < batch.positions->len; j++) {
             unsigned position = (unsigned)g_array_index(batch.positions, int64_t, j);
             g_autoptr(GArray) ids = sample_as_voted(rows->pdata[position / batch.length]);
-            g_autofree float *row = model_encode(model, ids, position % batch.length);
+            g_autofree float *row = encoder_run(encoder, ids, position % batch.length);
             double odds = sample_odds(model, row, SAMPLING_NONE).mean;
             total++;
             close += fabs(probability(odds) - probability(expected[j].odds)) < 1e-3 &&

@@ -1,0 +1,63 @@
+#include "mlm/infer/encode.h"
+
+#include <math.h>
+
+Encoder *encoder_new(const Model *model, const Graph *graph)
+{
+    Encoder *encoder = g_new0(Encoder, 1);
+    encoder->model = model;
+    encoder->graph = graph;
+    encoder->rows = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    return encoder;
+}
+
+void encoder_free(Encoder *encoder)
+{
+    buffers_clear(&encoder->buffers);
+    g_hash_table_unref(encoder->rows);
+    g_free(encoder);
+}
+
+static float *scores_by_graph(const Graph *graph, const GArray *ids, unsigned label)
+{
+    g_autofree int32_t *scores = graph_run(graph, &g_array_index(ids, int, 0), ids->len, label);
+    float *row = g_new0(float, graph->words);
+    for (unsigned i = 0; i < graph_last(graph)->columns; i++)
+        row[graph->first_word + i] = ldexpf((float)scores[i], -(int)graph->score_fraction);
+    return row;
+}
+
+float *encoder_run(Encoder *encoder, const GArray *ids, unsigned label)
+{
+    if (encoder->graph)
+        return scores_by_graph(encoder->graph, ids, label);
+    float *row = g_new(float, encoder->model->settings.width);
+    best_kernels()->encode(encoder->model, &encoder->buffers, &g_array_index(ids, int, 0), ids->len, label,
+                           row);
+    return row;
+}
+
+const float *encoder_recall(Encoder *encoder, const GArray *ids, unsigned label)
+{
+    GByteArray *bytes = g_byte_array_new();
+    g_byte_array_append(bytes, (const guint8 *)ids->data, ids->len * (guint)sizeof(int));
+    g_byte_array_append(bytes, (const guint8 *)&label, sizeof label);
+    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(bytes);
+    float *row = g_hash_table_lookup(encoder->rows, key);
+    if (!row) {
+        row = encoder_run(encoder, ids, label);
+        g_hash_table_insert(encoder->rows, g_bytes_ref(key), row);
+    }
+    return row;
+}
+
+float encoder_logit(const Encoder *encoder, const float *row, unsigned word)
+{
+    return encoder->graph ? row[word] : model_logit(encoder->model, row, word);
+}
+
+Odds encoder_odds(const Encoder *encoder, const float *row, Sampling sampling)
+{
+    return encoder->graph ? (Odds){.mean = row[WORD_PARALLEL] - row[WORD_EMPTY]}
+                          : sample_odds(encoder->model, row, sampling);
+}

@@ -1,0 +1,57 @@
+#include "mlm/infer/reading.h"
+
+void reading_clear(Reading *reading)
+{
+    outline_clear(&reading->outline);
+    g_array_unref(reading->ids);
+}
+
+/* The whole program, and the place of the loop's label in it. */
+static Outline program_words(const Model *model, const Program *program, const Loop *loop, unsigned *label)
+{
+    *label = loop->first_token;
+    for (unsigned at = 0; at < loop->first_token; at++)
+        *label += g_array_index(program->tokens, Token, at).loop != NULL;
+    Outline outline = {
+        normalise(program, 0, MAX(program->own_tokens, loop->end_token), model->settings.variant, NULL, NULL),
+        g_ptr_array_new()};
+    g_ptr_array_set_size(outline.nodes, (int)outline.words->len);
+    return outline;
+}
+
+Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bool stops_at_doubt)
+{
+    const Model *model = encoder->model;
+    bool is_outline = model->settings.variant == OUTLINE_VARIANT;
+    unsigned label = 0;
+    Reading reading = {.outline = is_outline ? outline_loop(program, loop, NULL, NULL)
+                                             : program_words(model, program, loop, &label)};
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+    for (unsigned i = 0; i < reading.outline.words->len; i++)
+        g_array_append_vals(ids, &(int){model_word_id(model, reading.outline.words->pdata[i])}, 1);
+    g_autoptr(GArray) windows = is_outline ? parts_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
+    if (!is_outline)
+        g_array_append_vals(windows, (Window[]){window_around(model, ids, label)}, 1);
+    double least = 0;
+    for (unsigned i = 0; i < windows->len; i++) {
+        Window window = g_array_index(windows, Window, i);
+        g_autoptr(GArray) part = window_ids(window, ids);
+        reading.label = is_outline ? 0 : label - window.begin;
+        const float *row = encoder_recall(encoder, part, reading.label);
+        double odds = windows->len > 1 ? encoder_odds(encoder, row, SAMPLING_NONE).mean : 0;
+        if (i > 0 && !(odds < least))
+            continue;
+        least = odds;
+        reading.row = row;
+        reading.window = window;
+        if (i + 1 < windows->len &&
+            (stops_at_doubt || (odds < 0 && odds_are_sure(model, (Odds){.mean = odds})))) {
+            Odds sampled = encoder_odds(encoder, row, SAMPLING_SKIPPING);
+            if (stops_at_doubt ? odds < 0 || !odds_are_sure(model, sampled) : odds_are_sure(model, sampled))
+                break;
+        }
+    }
+    reading.ids = window_ids(reading.window, ids);
+    reading.window_count = windows->len;
+    return reading;
+}
