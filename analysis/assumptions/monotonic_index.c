@@ -1,14 +1,8 @@
-/* Compressed rows: iteration i works on the entries from start[i] to start[i + 1]. These segments are apart
- * if the table never decreases, which becomes an assumption. */
-#include "analysis/dependence/query.h"
+#include "analysis/assumptions/monotonic_index.h"
+
+#include "analysis/dependence/verdict.h"
 
 enum { MAX_BOUNDS = 4 };
-
-bool is_varying_entry(const Term *term, const void *trial)
-{
-    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
-           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
-}
 
 /* The array elements that bound the inner loops around an access: those of one table, or without one all. */
 static GPtrArray *entries_in(const Trial *trial, const Access *access, const Term *table)

@@ -1,5 +1,7 @@
-/* Pointers of different origin. That they do not overlap is proved, or becomes an assumption. */
-#include "analysis/dependence/query.h"
+#include "analysis/assumptions/no_alias.h"
+
+#include "analysis/dependence/verdict.h"
+#include "analysis/memory/alias.h"
 
 /* The pointer expression that an access goes through. */
 static const Node *pointer_of(const Node *node)

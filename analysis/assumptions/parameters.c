@@ -1,6 +1,7 @@
-/* Conditions on a loop's parameters that rule a dependence out. */
-#include "analysis/dependence/query.h"
-#include "analysis/solver/isl_encoding.h"
+#include "analysis/assumptions/parameters.h"
+
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/verdict.h"
 
 enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
 

@@ -1,6 +1,8 @@
-/* Array sections for reductions (OpenMP 5.0, 2.1.5). Within the loop, a section's variable leads to the
- * private copy, so the loop may have no other use for it. */
-#include "analysis/dependence/query.h"
+#include "analysis/clauses/array_section.h"
+
+#include "analysis/clauses/privatize.h"
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/verdict.h"
 
 static const Event *event_at(const Group *group, unsigned at)
 {

@@ -1,5 +1,8 @@
-/* Variables that move on with the counter (OpenMP 5.0, 2.19.4.6). */
-#include "analysis/dependence/query.h"
+#include "analysis/clauses/linear.h"
+
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/induction.h"
 
 #include <string.h>
 

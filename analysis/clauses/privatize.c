@@ -1,5 +1,8 @@
-/* private, firstprivate and lastprivate (OpenMP 5.0, 2.19.4), by the flow of values. */
-#include "analysis/dependence/query.h"
+#include "analysis/clauses/privatize.h"
+
+#include "analysis/dependence/exposed_reads.h"
+#include "analysis/dependence/verdict.h"
+#include "analysis/facts/liveness.h"
 
 enum { MAX_FLOWS = 8 };
 

@@ -1,7 +1,11 @@
-/* Reductions (OpenMP 5.0, 2.19.5): every write combines the old value with others by one operator, and the
- * old value goes nowhere else. */
-#include "analysis/clauses/reduction_operator.h"
-#include "analysis/dependence/query.h"
+#include "analysis/clauses/reduction.h"
+
+#include "analysis/clauses/array_section.h"
+#include "analysis/clauses/linear.h"
+#include "analysis/clauses/privatize.h"
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/induction.h"
+#include "analysis/facts/liveness.h"
 
 /* What the location holds before the loop. */
 static Term *entry_value(const Trial *trial, const Location *at)

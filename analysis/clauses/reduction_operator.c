@@ -1,6 +1,8 @@
 /* Whether a value is an old one combined with others by one operator. */
 #include "analysis/clauses/reduction_operator.h"
 
+#include "analysis/memory/operators.h"
+
 static bool is_tainted_leaf(const Term *term, const void *data)
 {
     const Fold *fold = data;

@@ -1,5 +1,7 @@
-/* From events to accesses, grouped by the pointer that they go through. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/access_groups.h"
+
+#include "analysis/dependence/dependence.h"
+#include "analysis/memory/alias.h"
 
 const Access *first_access(const Group *group, bool is_write)
 {

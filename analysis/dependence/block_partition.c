@@ -1,6 +1,6 @@
-/* Work that is split by hand: iteration or thread t takes the slice from `t * size`, or from `t * n / parts`.
- * To isl such bounds are unrelated unknowns, so it is told that they rise with t. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/block_partition.h"
+
+#include "analysis/races/schedule.h"
 
 enum { MAX_FACTS = 6 };
 

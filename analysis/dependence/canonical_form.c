@@ -1,5 +1,8 @@
-/* The canonical loop form (OpenMP 5.0, 2.9.1). */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/canonical_form.h"
+
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/induction.h"
+#include "analysis/facts/control_flow.h"
 
 static bool refuse(Trial *trial, const Node *node, ReasonCode code, const char *message)
 {

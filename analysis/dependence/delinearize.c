@@ -1,5 +1,6 @@
-/* Equations between addresses, and affine conditions that follow from those that are not affine. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/delinearize.h"
+
+#include "analysis/dependence/enumerate.h"
 
 enum { MAX_BOUND_CASES = 16, MAX_LEVELS = 4 };
 

@@ -1,70 +1,15 @@
-/* Whether two iterations can touch the same byte. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/dependence.h"
+
+#include "analysis/dependence/block_partition.h"
+#include "analysis/dependence/delinearize.h"
+#include "analysis/memory/alias.h"
 
 enum {
     MAX_MASK = 255,
     MAX_STRIDE_CHOICES = 3,
-    MAX_SIDE_PARTS = 40,
-    MAX_SIDE_PIECES = 16,
+
     MAX_SLICE_LEVELS = 8
 };
-
-Term *second(const Trial *trial, Term *term)
-{
-    return term_copy(trial->terms, term, trial->target.depth, SIDE_SECOND);
-}
-
-/* Adds the term's unknowns to the set, or only tells whether one of them is in it. */
-static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
-{
-    if (term->visit == visit)
-        return false;
-    term->visit = visit;
-    if (term_is_leaf(term) || term->kind == TERM_APPLY)
-        return adds ? !g_hash_table_add(unknowns, term) : g_hash_table_contains(unknowns, term);
-    bool found = false;
-    for (unsigned i = 0; i < term->count && (adds || !found); i++)
-        found |= meets(term->operands[i], unknowns, adds, visit);
-    return found;
-}
-
-/* The conjuncts of `side` that share an unknown with `core`, or with another such conjunct. */
-Term *relevant_part(const Trial *trial, Term *core, Term *side)
-{
-    Terms *terms = trial->terms;
-    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) parts = term_conjuncts(side);
-    meets(core, unknowns, true, ++terms->visit);
-    Term *kept = side == terms->no ? side : terms->yes;
-    for (unsigned count = 0, before = 1; count != before;) {
-        before = count;
-        for (unsigned i = 0; i < parts->len && count < MAX_SIDE_PARTS; i++) {
-            Term *part = parts->pdata[i];
-            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, unknowns, false, ++terms->visit))
-                continue;
-            meets(part, unknowns, true, ++terms->visit);
-            kept = term_and(terms, kept, g_steal_pointer(&parts->pdata[i]));
-            count++;
-        }
-    }
-    return kept;
-}
-
-bool is_impossible(const Trial *trial, Term *core, Term *side)
-{
-    Terms *terms = trial->terms;
-    if (core == terms->no || side == terms->no)
-        return true;
-    Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
-    return solver_never(trial->machine->solver, query);
-}
-
-bool may_not_run(const Trial *trial)
-{
-    const Run *run = trial->run;
-    return !run->last ||
-           !is_impossible(trial, term_less(trial->terms, run->last, run->first), trial->terms->yes);
-}
 
 Term *pair_order(const Trial *trial, const Pair *pair)
 {
@@ -127,13 +72,6 @@ Term *pair_distance(const Trial *trial, const Pair *pair)
 {
     Term *distance = term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
     return term_rewrite(trial->terms, distance, spell_out_bits, NULL);
-}
-
-bool is_loop_data(const Term *term, const void *trial)
-{
-    return term_is_leaf(term) && term->kind != TERM_COUNTER &&
-           term->depth >= ((const Trial *)trial)->target.depth &&
-           !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
 }
 
 /* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it

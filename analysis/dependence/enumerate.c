@@ -1,6 +1,4 @@
-/* Equations that are solved by trying all values: between entries of constant tables, or between functions of
- * a short loop's counter that are not affine, such as `i * i`. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/enumerate.h"
 
 enum { MAX_CASES = 16, MAX_PAIRS = 1 << 22, MAX_TRIPS = 512 };
 

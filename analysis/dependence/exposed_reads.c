@@ -1,6 +1,4 @@
-/* Whether a read gets bytes that its own iteration wrote. */
-#include "analysis/dependence/query.h"
-#include "analysis/solver/isl_encoding.h"
+#include "analysis/dependence/exposed_reads.h"
 
 enum { MAX_COVERS = 24 };
 

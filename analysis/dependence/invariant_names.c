@@ -1,5 +1,6 @@
-/* C expressions for values that a loop reads and does not change. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/invariant_names.h"
+
+#include "analysis/dependence/verdict.h"
 
 bool varies_in_loop(const Node *node, const void *loop)
 {

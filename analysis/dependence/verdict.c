@@ -1,5 +1,4 @@
-/* What a trial finds, gathered into a verdict. */
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/verdict.h"
 
 #include "frontend/ast/print.h"
 
@@ -42,7 +41,7 @@ Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write)
 /* A race is shown where it happens, and a loop's dependence at the call in the loop. */
 Excerpt access_excerpt(const Trial *trial, const Event *event)
 {
-    bool is_shown = trial->machine->is_threaded && event->node->place.file == trial->loop->place.file;
+    bool is_shown = trial->machine->threads && event->node->place.file == trial->loop->place.file;
     return trial_excerpt(trial, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
 }
 
@@ -146,4 +145,45 @@ void trial_conclude(Trial *trial)
                                    spell_clauses(trial));
     verdict->kind = verdict->assumptions->len > 0 ? VERDICT_CONDITIONAL : VERDICT_PARALLEL;
     verdict->is_final = verdict->kind == VERDICT_PARALLEL;
+}
+
+/* An array element that a subscript of the pair is made from, or NULL. */
+static const Node *index_array_of(const Trial *trial, const Pair *pair)
+{
+    Term *load = term_find(trial->terms, pair->second->event->at.address, is_varying_entry, trial);
+    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_varying_entry, trial);
+    return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
+}
+
+void doubt_budget(Trial *trial)
+{
+    trial_doubt(trial, trial->loop, REASON_BUDGET,
+                trial->target.team ? "the region is too large to analyse within the work limit"
+                                   : "the loop is too large to analyse within the work limit");
+}
+
+void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
+{
+    const Event *write = pair->second->event, *other = pair->first->event;
+    HiddenState state = group->object ? group->object->state : STATE_NONE;
+    const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
+    const Node *index = index_array_of(trial, pair);
+    const char *unit = trial->target.team ? "thread" : "iteration";
+    if (solver_is_spent(trial->machine->solver))
+        doubt_budget(trial);
+    else if (state != STATE_NONE)
+        trial_doubt(trial, write->site,
+                    state == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
+                    trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
+                                 trial_text(trial, write->node->children[0])));
+    else if (index)
+        trial_doubt(trial, write->site, REASON_INDEX_ARRAY,
+                    trial_printf(trial, "whether %ss collide in `%s` depends on the values of `%s`", unit,
+                                 text, trial_text(trial, index)));
+    else if (write == other || g_str_equal(text, other_text))
+        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
+                    trial_printf(trial, "different %ss may touch the same `%s`", unit, text));
+    else
+        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
+                    trial_printf(trial, "`%s` in one %s may be `%s` in another", text, unit, other_text));
 }

@@ -1,5 +1,14 @@
-/* Calls. A body that is in sight runs in place where it can; otherwise its summary stands for it. */
-#include "analysis/threads/team.h"
+#include "analysis/execute/call.h"
+
+#include "analysis/execute/expression.h"
+#include "analysis/execute/jump.h"
+#include "analysis/execute/libc_call.h"
+#include "analysis/execute/lvalue.h"
+#include "analysis/execute/recursion.h"
+#include "analysis/execute/statement.h"
+#include "analysis/facts/mod_ref.h"
+#include "analysis/memory/access.h"
+#include "analysis/memory/operators.h"
 
 /* Sizes in nodes. Outside the judged loop, only small functions are worth running. */
 enum { MAX_SIZE_AROUND = 150, MAX_SIZE_WITHIN = 20000, MAX_FRAMES = 12 };
@@ -80,7 +89,8 @@ void execute_function(Machine *machine, const Function *function, bool in_team)
     machine->has_inputs = true;
     Start start = {function, arguments};
     if (in_team)
-        execute_region(machine, &(Region){NULL, OMP_PARALLEL, function->body, start_function, &start});
+        machine->threads->execute_region(
+            machine, &(Region){NULL, OMP_PARALLEL, function->body, start_function, &start});
     else
         start_function(machine, &start);
 }
@@ -144,7 +154,7 @@ static Term *call_by_summary(Machine *machine, const Function *function, const N
 {
     const Summary *summary = usage_summary(machine->usage, function);
     if (summary->is_opaque || summary->has_effects || summary->writes_pointees || summary->writes->len > 0 ||
-        (summary->has_directives && machine->is_threaded))
+        (summary->has_directives && machine->threads))
         record_obstacle(machine, call, REASON_COMPLEX_CALL,
                         "`%s` has side effects, and is too large, recursive or irregular to follow",
                         function->name);
@@ -202,8 +212,9 @@ Term *evaluate_call(Machine *machine, const Node *call)
         arguments[i - 1] = evaluate_argument(machine, call->children[i], subscripts);
     const LibraryFunction *known = function ? library_find(function) : NULL;
     bool is_seen = function && function->body && !function->is_replaceable;
-    Term *answer =
-        function && machine->is_threaded ? evaluate_runtime(machine, call, function, arguments) : NULL;
+    Term *answer = function && machine->threads
+                       ? machine->threads->evaluate_runtime(machine, call, function, arguments)
+                       : NULL;
     if (answer)
         return answer;
     if (known && builtin_fits(call, known))

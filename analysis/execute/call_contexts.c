@@ -1,12 +1,14 @@
 #include "analysis/execute/call_contexts.h"
 
+#include "analysis/execute/initializer.h"
+
 enum { MACHINE_WORK = 20000000, SOLVER_WORK = 50000 };
 
 Machine *visiting_machine(Usage *usage, const Visitor *visitor)
 {
-    Machine *machine = machine_new(usage);
+    Machine *machine = machine_new(usage, constant_at);
     machine->visitor = visitor;
-    machine->is_threaded = visitor && visitor->visit_region;
+    machine->threads = visitor ? visitor->threads : NULL;
     machine->fuel = MACHINE_WORK;
     solver_allow(machine->solver, SOLVER_WORK);
     return machine;

@@ -1,5 +1,11 @@
-/* Expressions. */
-#include "analysis/memory/state.h"
+#include "analysis/execute/expression.h"
+
+#include "analysis/execute/call.h"
+#include "analysis/execute/jump.h"
+#include "analysis/execute/lvalue.h"
+#include "analysis/execute/statement.h"
+#include "analysis/memory/access.h"
+#include "analysis/memory/operators.h"
 
 static Term *function_address(Machine *machine, const Function *function)
 {

@@ -1,5 +1,8 @@
-/* Variables whose value in each iteration has a closed form, and the counter that they are written in. */
-#include "analysis/memory/state.h"
+#include "analysis/execute/induction.h"
+
+#include "analysis/execute/iteration.h"
+#include "analysis/facts/control_flow.h"
+#include "analysis/memory/operators.h"
 
 #define MAX_TRIPS ((Wide)1 << 64)
 

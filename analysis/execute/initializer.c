@@ -1,5 +1,7 @@
-/* Variables that keep their initial value for ever. */
-#include "analysis/memory/state.h"
+#include "analysis/execute/initializer.h"
+
+#include "analysis/execute/expression.h"
+#include "analysis/memory/operators.h"
 
 enum { MAX_ENTRIES = 4096 };
 

@@ -1,5 +1,8 @@
-/* Calls of the C library, by the table in library.c. */
-#include "analysis/memory/state.h"
+#include "analysis/execute/libc_call.h"
+
+#include "analysis/execute/iteration.h"
+#include "analysis/memory/access.h"
+#include "analysis/memory/operators.h"
 
 #include <string.h>
 

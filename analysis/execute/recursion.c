@@ -1,7 +1,8 @@
-/* A function that calls itself, within the judged loop. The first call runs in place. All deeper ones are a
- * loop over the depth of the recursion, in which an argument moves by a constant, stays within its object, or
- * is unknown. So the bytes that they touch are known in terms of the first call's arguments. */
-#include "analysis/memory/state.h"
+#include "analysis/execute/recursion.h"
+
+#include "analysis/execute/call.h"
+#include "analysis/execute/iteration.h"
+#include "analysis/facts/mod_ref.h"
 
 struct Recursion {
     const Function *function;

@@ -1,5 +1,4 @@
-/* The shapes of control flow that matter before anything is executed. */
-#include "analysis/facts/usage.h"
+#include "analysis/facts/control_flow.h"
 
 #include <string.h>
 

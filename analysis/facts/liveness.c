@@ -1,6 +1,4 @@
-/* Whether a variable's value outlives a loop: a walk along every path from the loop's end, which stops where
- * the variable is assigned as a whole. */
-#include "analysis/facts/usage.h"
+#include "analysis/facts/liveness.h"
 
 #include "frontend/ast/directive.h"
 

@@ -1,6 +1,6 @@
-/* What a call may do, for the calls whose bodies are not executed in place. */
+#include "analysis/facts/mod_ref.h"
+
 #include "analysis/facts/libc_effects.h"
-#include "analysis/facts/usage.h"
 
 static void add_once(GPtrArray *list, const void *item)
 {

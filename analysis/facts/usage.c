@@ -1,5 +1,6 @@
 #include "analysis/facts/usage.h"
 
+#include "analysis/facts/control_flow.h"
 #include "analysis/facts/libc_effects.h"
 
 static bool is_aggregate(const Node *node)

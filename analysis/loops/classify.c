@@ -1,8 +1,20 @@
-/* The trial of one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
-#include "analysis/dependence/query.h"
+#include "analysis/loops/classify.h"
 
-/* The work that one loop may take: steps of the machine, and cases for isl. */
-enum { MACHINE_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000, MAX_PAIRS = 24 };
+#include "analysis/assumptions/monotonic_index.h"
+#include "analysis/assumptions/no_alias.h"
+#include "analysis/assumptions/parameters.h"
+#include "analysis/clauses/linear.h"
+#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction.h"
+#include "analysis/dependence/canonical_form.h"
+#include "analysis/dependence/exposed_reads.h"
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/loop.h"
+#include "analysis/facts/liveness.h"
+#include "analysis/witness/witness.h"
+
+enum { MAX_PAIRS = 24 };
 
 static bool is_decided(const Trial *trial)
 {
@@ -35,47 +47,6 @@ static void judge_counter(Trial *trial, const Group *group)
     /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
     if (may_not_run(trial))
         trial_assume(trial, ASSUME_LOOP_RUNS, counter->name);
-}
-
-/* An array element that a subscript of the pair is made from, or NULL. */
-static const Node *index_array_of(const Trial *trial, const Pair *pair)
-{
-    Term *load = term_find(trial->terms, pair->second->event->at.address, is_varying_entry, trial);
-    load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_varying_entry, trial);
-    return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
-}
-
-void doubt_budget(Trial *trial)
-{
-    trial_doubt(trial, trial->loop, REASON_BUDGET,
-                trial->target.team ? "the region is too large to analyse within the work limit"
-                                   : "the loop is too large to analyse within the work limit");
-}
-
-void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
-{
-    const Event *write = pair->second->event, *other = pair->first->event;
-    HiddenState state = group->object ? group->object->state : STATE_NONE;
-    const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
-    const Node *index = index_array_of(trial, pair);
-    const char *unit = trial->target.team ? "thread" : "iteration";
-    if (solver_is_spent(trial->machine->solver))
-        doubt_budget(trial);
-    else if (state != STATE_NONE)
-        trial_doubt(trial, write->site,
-                    state == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
-                    trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
-                                 trial_text(trial, write->node->children[0])));
-    else if (index)
-        trial_doubt(trial, write->site, REASON_INDEX_ARRAY,
-                    trial_printf(trial, "whether %ss collide in `%s` depends on the values of `%s`", unit,
-                                 text, trial_text(trial, index)));
-    else if (write == other || g_str_equal(text, other_text))
-        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
-                    trial_printf(trial, "different %ss may touch the same `%s`", unit, text));
-    else
-        trial_doubt(trial, write->site, REASON_MAY_DEPEND,
-                    trial_printf(trial, "`%s` in one %s may be `%s` in another", text, unit, other_text));
 }
 
 /* Code that is not in sight may set a variable anew in each iteration, which would make it private. */
@@ -149,14 +120,6 @@ static void judge_group(Trial *trial, const Group *group)
                         solver_is_spent(trial->machine->solver));
 }
 
-/* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
-void limit_work(const Trial *trial, bool is_open)
-{
-    Solver *solver = trial->machine->solver;
-    long left = solver_allow(solver, 0);
-    solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
-}
-
 /* Input and output come first, as they make the plainest reason. */
 static void judge_groups(Trial *trial)
 {
@@ -200,35 +163,6 @@ static void judge_events(Trial *trial)
         if (((const Group *)trial->groups->pdata[i])->object ==
             object_of_variable(trial->machine, trial->counter))
             judge_counter(trial, trial->groups->pdata[i]);
-}
-
-void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
-{
-    draft_begin(machine);
-    Trial trial = {
-        .machine = machine,
-        .terms = machine->terms,
-        .loop = node,
-        .target = {.node = node,
-                   .frame = machine->frame,
-                   .depth = machine_depth(machine) + 1,
-                   .time = ++machine->clock,
-                   .events = arena_list(machine->arena),
-                   .escaped = arena_set(machine->arena)},
-        .groups = arena_list(machine->arena),
-        .clauses = arena_list(machine->arena),
-        .names = arena_set(machine->arena),
-        .settled = arena_set(machine->arena),
-        .named = arena_list(machine->arena),
-        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
-    };
-    long allowance = solver_allow(machine->solver, SOLVER_WORK);
-    machine->fuel = MACHINE_WORK;
-    machine->target = &trial.target;
-    machine->has_waited = machine->terms->no;
-    work(&trial, data);
-    solver_allow(machine->solver, allowance);
-    draft_end(machine);
 }
 
 typedef struct {

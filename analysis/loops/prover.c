@@ -2,8 +2,13 @@
  * that are not yet proved are judged again at each call. */
 #include "analysis/prover.h"
 
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/call.h"
 #include "analysis/execute/call_contexts.h"
+#include "analysis/execute/statement.h"
+#include "analysis/facts/control_flow.h"
+#include "analysis/facts/mod_ref.h"
+#include "analysis/loops/classify.h"
 
 enum { MAX_CONTEXTS = 16 }; /* how often one loop is judged again */
 
@@ -67,7 +72,7 @@ static void judge_functions(Prover *prover, bool only_directed)
 {
     const GPtrArray *loops = prover->program->loops;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    Visitor visitor = {judge_in_function, prover, prover->wanted, NULL, NULL, NULL};
+    Visitor visitor = {.visit = judge_in_function, .data = prover, .wanted = prover->wanted};
     for (unsigned i = 0; i < loops->len; i++) {
         const Loop *loop = loops->pdata[i];
         prover->wanted[i] =
@@ -147,9 +152,10 @@ static void judge_calls(Prover *prover)
 {
     const Program *program = prover->program;
     choose_followed(prover);
-    tour_calls(prover->usage, prover->followed,
-               &(Visitor){judge_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL},
-               run_function);
+    tour_calls(
+        prover->usage, prover->followed,
+        &(Visitor){judge_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL, NULL},
+        run_function);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Contexts *contexts = &prover->contexts[i];
         if (contexts->count > 0 &&

@@ -1,6 +1,8 @@
-/* The program's own reads and writes: they reach memory, and leave events. */
-#include "analysis/threads/team.h"
+#include "analysis/memory/access.h"
 
+#include "analysis/facts/liveness.h"
+#include "analysis/memory/checkpoint.h"
+#include "analysis/memory/uniformity.h"
 #include "frontend/ast/print.h"
 
 enum { MAX_ALTERNATIVES = 16, NULL_PAGE = 4096 };

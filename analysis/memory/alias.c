@@ -1,5 +1,4 @@
-/* Which locations can overlap. */
-#include "analysis/memory/state.h"
+#include "analysis/memory/alias.h"
 
 /* The time by which a pointer had its value. */
 static unsigned pointer_age(const Term *base)

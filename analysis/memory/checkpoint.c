@@ -1,6 +1,4 @@
-/* A trial makes many more terms than the run around it, and none is needed afterwards. They live in an arena
- * of their own, and whatever older thing came to point into it is put back. */
-#include "analysis/threads/team.h"
+#include "analysis/memory/checkpoint.h"
 
 typedef struct {
     GHashTable *table;

@@ -1,5 +1,4 @@
-/* C's conversions and operators, on terms. */
-#include "analysis/memory/state.h"
+#include "analysis/memory/operators.h"
 
 static Term *apply(Machine *machine, int operation, const Type *type, Term *left, Term *right)
 {

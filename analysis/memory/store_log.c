@@ -1,5 +1,8 @@
-/* The log of stores, and the value that it gives a location. */
-#include "analysis/memory/state.h"
+#include "analysis/memory/store_log.h"
+
+#include "analysis/memory/alias.h"
+#include "analysis/memory/checkpoint.h"
+#include "analysis/memory/operators.h"
 
 enum { MAX_CHOICES = 12, LONG_WALK = 16 };
 
@@ -201,7 +204,7 @@ static Lookup lookup_now(Machine *machine, const Location *at)
 
 Term *memory_peek(Machine *machine, const Location *at)
 {
-    Term *constant = constant_at(machine, at);
+    Term *constant = machine->constant_at(machine, at);
     if (constant)
         return constant;
     if (!at->base || at->is_volatile)

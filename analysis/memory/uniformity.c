@@ -1,6 +1,6 @@
-/* Which values are the same in all threads of a team. Two iterations of a shared-out loop may run on
- * different threads, so any other value from before the loop is, within it, one that varies. */
-#include "analysis/threads/team.h"
+#include "analysis/memory/uniformity.h"
+
+#include "analysis/memory/alias.h"
 
 static bool may_be_among(Machine *machine, const Location *at, const GPtrArray *locations)
 {

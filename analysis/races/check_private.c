@@ -1,6 +1,17 @@
-/* Whether private copies keep the sequential result: their first values, the values that pass from one
- * iteration to the next, and their last ones (2.19.4). */
-#include "analysis/races/query.h"
+#include "analysis/races/check_private.h"
+
+#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction.h"
+#include "analysis/dependence/exposed_reads.h"
+#include "analysis/facts/liveness.h"
+#include "analysis/memory/uniformity.h"
+#include "analysis/races/check_reduction.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/fix_it.h"
+#include "analysis/races/manual_reduction.h"
+#include "analysis/races/schedule.h"
+#include "analysis/threads/data_environment.h"
+#include "analysis/witness/witness.h"
 
 static bool reads_in_header(const Hearing *hearing, const Event *event)
 {

@@ -1,5 +1,15 @@
-/* Whether `reduction` and `linear` say what the loop does (2.19.5, 2.19.4.6). */
-#include "analysis/races/query.h"
+#include "analysis/races/check_reduction.h"
+
+#include "analysis/clauses/linear.h"
+#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction.h"
+#include "analysis/execute/induction.h"
+#include "analysis/facts/liveness.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/fix_it.h"
+#include "analysis/races/schedule.h"
+#include "analysis/threads/construct.h"
+#include "analysis/witness/witness.h"
 
 #include <string.h>
 

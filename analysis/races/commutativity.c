@@ -1,6 +1,10 @@
-/* Locks and per-thread places keep threads apart, but leave the order of the iterations open. The result
- * stays the same if the updates commute, or if no value passes from one iteration to another. */
-#include "analysis/races/query.h"
+#include "analysis/races/commutativity.h"
+
+#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction.h"
+#include "analysis/facts/liveness.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/schedule.h"
 
 static Term *may_swap(const Hearing *hearing, const Pair *pair, bool is_proof)
 {

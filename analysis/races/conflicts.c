@@ -1,5 +1,9 @@
-/* Pairs of accesses that two threads may make at once. */
-#include "analysis/races/query.h"
+#include "analysis/races/conflicts.h"
+
+#include "analysis/dependence/exposed_reads.h"
+#include "analysis/races/degenerate_inputs.h"
+#include "analysis/threads/locks.h"
+#include "analysis/witness/witness.h"
 
 enum { MAX_RIVALS = 24 };
 

@@ -1,7 +1,4 @@
-/* A race is reported only if it does not hang on an input that the code plainly does not expect: a stride of
- * 0, rows that overlap, or more threads than the work was split for. The static verdict has no such scruple,
- * as it speaks of every input. */
-#include "analysis/races/query.h"
+#include "analysis/races/degenerate_inputs.h"
 
 enum { SMALL_SIZE = 64 };
 

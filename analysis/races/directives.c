@@ -1,7 +1,15 @@
 /* Directives are judged in their function, for any arguments, and again at its calls where those can tell
  * more. */
+#include "analysis/directives.h"
+
+#include "analysis/execute/call.h"
 #include "analysis/execute/call_contexts.h"
-#include "analysis/races/query.h"
+#include "analysis/execute/statement.h"
+#include "analysis/facts/control_flow.h"
+#include "analysis/races/mapping.h"
+#include "analysis/races/region.h"
+#include "analysis/races/worksharing.h"
+#include "analysis/threads/construct.h"
 
 enum { MAX_CONTEXTS = 16 };
 
@@ -172,7 +180,7 @@ static void judge_functions(Court *court)
 {
     const GPtrArray *directives = court->program->directives;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    Visitor visitor = {visit_loop, court, court->wanted_loops, NULL, NULL, visit_region};
+    Visitor visitor = {visit_loop, court, court->wanted_loops, NULL, NULL, visit_region, &thread_operations};
     for (unsigned i = 0; i < directives->len; i++)
         if (makes_claim(court, directives->pdata[i]))
             want(court, directives->pdata[i], true);
@@ -237,7 +245,9 @@ static void judge_calls(Court *court)
     }
     court->follows_calls = true;
     tour_calls(court->usage, followed,
-               &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region}, run_root);
+               &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region,
+                          &thread_operations},
+               run_root);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (!court->at_calls[i].is_judged)

@@ -1,5 +1,9 @@
-/* The clauses that cure a flaw: those that the loop needs as sequential code, if its directive takes them. */
-#include "analysis/races/query.h"
+#include "analysis/races/fix_it.h"
+
+#include "analysis/clauses/linear.h"
+#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction.h"
+#include "analysis/races/conflicts.h"
 
 /* Which constructs take each clause, and which must not be part of the directive. */
 static const struct {

@@ -1,6 +1,10 @@
-/* A reduction by hand: each thread gathers a partial result in a loop, and then merges it. That the merging
- * does not race is for the region's hearing to say. */
-#include "analysis/races/query.h"
+#include "analysis/races/manual_reduction.h"
+
+#include "analysis/clauses/reduction.h"
+#include "analysis/facts/liveness.h"
+#include "analysis/races/schedule.h"
+#include "analysis/witness/under_approximate.h"
+#include "analysis/witness/witness.h"
 
 typedef enum { MERGE_RIGHT, MERGE_UNCLEAR, MERGE_WRONG } Merge;
 

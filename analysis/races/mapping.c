@@ -1,6 +1,6 @@
-/* Whether a `target` region gets the data that it reads, and hands back what it writes (2.19.7). That depends
- * on the device and on what is mapped already, so it is only ever an assumption. */
-#include "analysis/races/query.h"
+#include "analysis/races/mapping.h"
+
+#include "analysis/facts/liveness.h"
 
 #include <string.h>
 

@@ -136,3 +136,11 @@ bool is_within(const Event *event, Construct construct, const Scope *outermost)
             return true;
     return false;
 }
+
+void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event)
+{
+    for (const Scope *scope = hearing->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
+        if ((scope->team == hearing->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
+            (scope->directive->constructs & OMP_TASKLOOP))
+            g_ptr_array_add(flaw->loops, (void *)scope->directive);
+}

@@ -1,5 +1,15 @@
-/* The hearing of a parallel region: all pairs of accesses that no loop's own hearing covers. */
-#include "analysis/races/query.h"
+#include "analysis/races/region.h"
+
+#include "analysis/assumptions/monotonic_index.h"
+#include "analysis/assumptions/no_alias.h"
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/races/check_private.h"
+#include "analysis/races/commutativity.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/schedule.h"
+#include "analysis/races/tasks.h"
+#include "analysis/threads/construct.h"
+#include "analysis/threads/team.h"
 
 /* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
 static const Scope *share_of(const Hearing *hearing, const Event *event)
@@ -8,14 +18,6 @@ static const Scope *share_of(const Hearing *hearing, const Event *event)
     while (scope && scope->team != hearing->team)
         scope = scope->outer;
     return scope;
-}
-
-void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event)
-{
-    for (const Scope *scope = hearing->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
-        if ((scope->team == hearing->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
-            (scope->directive->constructs & OMP_TASKLOOP))
-            g_ptr_array_add(flaw->loops, (void *)scope->directive);
 }
 
 /* A race on a total also concerns the loops whose partial results go into it. */

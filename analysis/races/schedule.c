@@ -1,5 +1,7 @@
-/* Which iterations of a loop its directive lets run side by side. */
-#include "analysis/races/query.h"
+#include "analysis/races/schedule.h"
+
+#include "analysis/races/conflicts.h"
+#include "analysis/threads/construct.h"
 
 Term *iteration_number(Terms *terms, const Run *run)
 {

@@ -1,6 +1,9 @@
-/* Races between a task and what its thread goes on to do. This only finds races: a region with tasks is never
- * proved. So wherever two accesses may be ordered, they are taken to be (2.17.5, 2.17.11). */
-#include "analysis/races/query.h"
+#include "analysis/races/tasks.h"
+
+#include "analysis/memory/alias.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/schedule.h"
+#include "analysis/witness/witness.h"
 
 #include <string.h>
 

@@ -1,5 +1,16 @@
-/* The hearing of a loop directive. */
-#include "analysis/races/query.h"
+#include "analysis/races/worksharing.h"
+
+#include "analysis/assumptions/monotonic_index.h"
+#include "analysis/assumptions/no_alias.h"
+#include "analysis/assumptions/parameters.h"
+#include "analysis/dependence/canonical_form.h"
+#include "analysis/dependence/invariant_names.h"
+#include "analysis/execute/loop.h"
+#include "analysis/races/check_private.h"
+#include "analysis/races/commutativity.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/fix_it.h"
+#include "analysis/races/schedule.h"
 
 static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
 {

@@ -2,12 +2,12 @@
 #ifndef ANALYSIS_SOLVER_FOURIER_MOTZKIN_H
 #define ANALYSIS_SOLVER_FOURIER_MOTZKIN_H
 
+#include "analysis/solver/answer.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_COLUMNS = 64 };
-
-typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
 
 /* The sum of factors[i] * x[i] is 0, or at least 0. x[0] is 1. */
 typedef struct {

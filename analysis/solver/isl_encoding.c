@@ -14,11 +14,6 @@ struct Encoding {
     GHashTable *values;  /* Term -> isl_pw_aff */
 };
 
-bool term_is_unknown(const Term *term)
-{
-    return term_is_leaf(term) || term->kind == TERM_APPLY || term->kind == TERM_PRODUCT;
-}
-
 static void collect(GPtrArray *unknowns, Term *term, unsigned visit)
 {
     if (term->visit == visit)

@@ -18,7 +18,4 @@ __isl_give isl_set *encode_ranges(Encoding *encoding); /* each unknown within it
 __isl_give isl_set *encode_condition(Encoding *encoding, Term *condition);
 bool decode_value(__isl_keep isl_val *value, Wide *result);
 
-/* Whether isl sees the term as an unknown. */
-bool term_is_unknown(const Term *term);
-
 #endif

@@ -272,3 +272,8 @@ Term *term_constant(Terms *terms, Wide value)
     }
     return *known;
 }
+
+bool term_is_unknown(const Term *term)
+{
+    return term_is_leaf(term) || term->kind == TERM_APPLY || term->kind == TERM_PRODUCT;
+}

@@ -120,6 +120,9 @@ Term *term_intern(Terms *terms, Term shape);
 Term *term_compound(Terms *terms, TermKind kind, Wide value, Term **operands, Wide *factors, unsigned count);
 Term *term_constant(Terms *terms, Wide value);
 
+/* Whether the solver sees the term as an unknown. */
+bool term_is_unknown(const Term *term);
+
 static inline bool term_is_leaf(const Term *term)
 {
     return term->kind >= TERM_OBJECT;

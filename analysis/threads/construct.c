@@ -1,4 +1,11 @@
-/* What each construct makes of its statement. */
+#include "analysis/threads/construct.h"
+
+#include "analysis/execute/expression.h"
+#include "analysis/execute/statement.h"
+#include "analysis/memory/uniformity.h"
+#include "analysis/threads/data_environment.h"
+#include "analysis/threads/locks.h"
+#include "analysis/threads/runtime.h"
 #include "analysis/threads/team.h"
 
 /* The leaves of a directive that are yet to be entered, outermost first. */
@@ -208,3 +215,6 @@ void execute_construct(Machine *machine, const Node *statement, const Directive 
     execute_leaves(machine,
                    &(Leaves){statement, directive, directive->constructs, machine->team, machine->run});
 }
+
+const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
+                                            gets_iteration,    expect_holds,   note_wait};

@@ -1,27 +1,7 @@
-/* The private copies that a construct makes (2.19). While it runs, a variable's name leads to its copy. */
-#include "analysis/threads/team.h"
+#include "analysis/threads/data_environment.h"
 
-static Object *copy_new(Machine *machine, const Variable *variable, unsigned depth)
-{
-    Object *copy = object_new(machine, variable->name, depth);
-    copy->variable = variable;
-    copy->is_automatic = true;
-    copy->is_exposed = machine->usage->variables[variable->index].is_exposed;
-    copy->birth = ++machine->clock;
-    return copy;
-}
-
-Object *thread_copy(Machine *machine, const Variable *variable)
-{
-    const Team *team = machine->team;
-    Object *copy = g_hash_table_lookup(team->copies, variable);
-    if (!copy) {
-        copy = copy_new(machine, variable, team->run->depth);
-        copy->birth = team->run->time;
-        machine_note(machine, team->copies, variable, copy);
-    }
-    return copy;
-}
+#include "analysis/memory/access.h"
+#include "analysis/threads/locks.h"
 
 /* All the bytes of an object, as an access by its name. */
 static Location whole(Machine *machine, const Object *object)

@@ -1,6 +1,7 @@
-/* Locks, critical sections and atomic accesses that a thread holds. */
-#include "analysis/threads/team.h"
+#include "analysis/threads/locks.h"
 
+#include "analysis/threads/construct.h"
+#include "analysis/threads/team.h"
 #include "frontend/ast/print.h"
 
 typedef struct {
@@ -123,6 +124,8 @@ void expect_holds(Machine *machine, const Hold *before, const Node *node)
 void note_wait(Machine *machine, const Run *run)
 {
     const Team *team = machine->team;
+    if (scope_of_loop(machine, run->node))
+        return;
     for (unsigned i = 0; team && i < run->stores->len; i++)
         if (((const Store *)run->stores->pdata[i])->at.base == team->barriers->address)
             return;

@@ -1,4 +1,7 @@
-/* OpenMP's library routines (chapter 3). */
+#include "analysis/threads/runtime.h"
+
+#include "analysis/memory/uniformity.h"
+#include "analysis/threads/locks.h"
 #include "analysis/threads/team.h"
 #include "frontend/ast/pattern.h"
 

@@ -1,26 +1,10 @@
-/* Parallel regions and their barriers. */
 #include "analysis/threads/team.h"
 
+#include "analysis/execute/iteration.h"
+#include "analysis/threads/construct.h"
+#include "analysis/threads/locks.h"
+
 enum { MAX_THREADS = 1 << 20, EXACT_PASSES = 2, MAX_PASSES = 6 };
-
-static const Variable hidden = {
-    .name = "a count of OpenMP's", .type = (Type *)&type_offset, .is_hidden = true};
-
-Location hidden_location(Machine *machine, const Object *counter)
-{
-    return location_of_object(machine, counter, hidden.type);
-}
-
-/* As a variable, so that loops find its closed form like any other's. */
-static Object *hidden_counter(Machine *machine, Term *start)
-{
-    Object *counter = object_new(machine, hidden.name, machine_depth(machine));
-    counter->variable = &hidden;
-    counter->is_automatic = true;
-    Location at = hidden_location(machine, counter);
-    memory_put(machine, &at, start);
-    return counter;
-}
 
 Location thread_limit(Machine *machine)
 {

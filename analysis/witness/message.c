@@ -1,6 +1,7 @@
-/* A witness, told in the user's own names. */
-#include "analysis/dependence/query.h"
-#include "analysis/threads/team.h"
+#include "analysis/witness/message.h"
+
+#include "analysis/dependence/verdict.h"
+#include "analysis/execute/induction.h"
 
 static Term *look_up(Terms *terms, Term *term, void *values)
 {

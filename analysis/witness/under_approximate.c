@@ -1,7 +1,8 @@
-/* From "may happen" to "does happen". A proof may leave values unknown, but a witness may choose only those
- * that the program's input can choose. Floating-point inputs are chosen among the small integers, where they
- * are exact. */
-#include "analysis/dependence/query.h"
+#include "analysis/witness/under_approximate.h"
+
+#include "analysis/dependence/access_groups.h"
+#include "analysis/memory/alias.h"
+#include "analysis/memory/operators.h"
 #include "frontend/ast/pattern.h"
 
 #include <math.h>

@@ -1,6 +1,10 @@
-/* Two iterations, and inputs for which they really collide. isl proposes values, and substitution confirms
- * them. */
-#include "analysis/dependence/query.h"
+#include "analysis/witness/witness.h"
+
+#include "analysis/dependence/delinearize.h"
+#include "analysis/dependence/enumerate.h"
+#include "analysis/memory/alias.h"
+#include "analysis/witness/message.h"
+#include "analysis/witness/under_approximate.h"
 
 enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
 

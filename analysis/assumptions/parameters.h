@@ -1,0 +1,10 @@
+/* Conditions on a loop's parameters that rule a dependence out. */
+#ifndef ANALYSIS_ASSUMPTIONS_PARAMETERS_H
+#define ANALYSIS_ASSUMPTIONS_PARAMETERS_H
+
+#include "analysis/dependence/query.h"
+
+bool try_conditions(Trial *trial, const GArray *pairs);
+bool try_without_wraps(Trial *trial, const GArray *pairs);
+
+#endif

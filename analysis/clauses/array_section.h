@@ -1,0 +1,15 @@
+/* Array sections for reductions (OpenMP 5.0, 2.1.5). Within the loop, a section's variable leads to the
+ * private copy, so the loop may have no other use for it. */
+#ifndef ANALYSIS_CLAUSES_ARRAY_SECTION_H
+#define ANALYSIS_CLAUSES_ARRAY_SECTION_H
+
+#include "analysis/dependence/access_groups.h"
+
+/* An array section that holds just the group's elements, or NULL */
+const char *element_section(Trial *trial, const Group *group);
+const char *range_section(Trial *trial, const Group *group);
+/* Whether any section is conceivable: one must begin with a plain identifier (2.19.5.1), not with
+ * `s->values`. */
+bool has_base_variable(const Trial *trial, const Group *group);
+
+#endif

@@ -1,0 +1,34 @@
+/* Whether two iterations can touch the same byte. */
+#ifndef ANALYSIS_DEPENDENCE_DEPENDENCE_H
+#define ANALYSIS_DEPENDENCE_DEPENDENCE_H
+
+#include "analysis/dependence/access_groups.h"
+
+/* Which of two iterations comes first. */
+typedef enum { ORDER_FORWARD, ORDER_BACKWARD } Order;
+
+/* One access in an iteration, and one in its copy. */
+typedef struct {
+    const Access *first, *second;
+    Order order;
+    Term *also; /* a further condition on the first */
+} Pair;
+
+typedef struct {
+    unsigned kind, first, second;
+} PairCursor;
+
+Term *pair_order(const Trial *trial, const Pair *pair);
+Term *pair_guards(const Trial *trial, const Pair *pair);
+Term *pair_same_base(const Trial *trial, const Pair *pair);
+Term *access_slice(const Trial *trial, const Access *access);
+Term *pair_distance(const Trial *trial, const Pair *pair);
+/* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
+GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);
+bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
+/* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as all 0. */
+bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair);
+/* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
+GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
+
+#endif

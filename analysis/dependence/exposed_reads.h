@@ -1,0 +1,11 @@
+/* Whether a read gets bytes that its own iteration wrote. */
+#ifndef ANALYSIS_DEPENDENCE_EXPOSED_READS_H
+#define ANALYSIS_DEPENDENCE_EXPOSED_READS_H
+
+#include "analysis/dependence/access_groups.h"
+
+/* That no earlier write of the same iteration set the bytes. With `is_proof` it errs towards true, else
+ * false. */
+Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, bool is_proof);
+
+#endif

@@ -1,0 +1,115 @@
+#include "analysis/dependence/query.h"
+
+#include "analysis/memory/checkpoint.h"
+
+enum { MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
+
+/* Steps of execution, and cases for isl. */
+enum { MACHINE_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000 };
+
+Term *second(const Trial *trial, Term *term)
+{
+    return term_copy(trial->terms, term, trial->target.depth, SIDE_SECOND);
+}
+
+bool is_varying_entry(const Term *term, const void *trial)
+{
+    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
+           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
+}
+
+bool is_loop_data(const Term *term, const void *trial)
+{
+    return term_is_leaf(term) && term->kind != TERM_COUNTER &&
+           term->depth >= ((const Trial *)trial)->target.depth &&
+           !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
+}
+
+/* Adds the term's unknowns to the set, or only tells whether one of them is in it. */
+static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
+{
+    if (term->visit == visit)
+        return false;
+    term->visit = visit;
+    if (term_is_leaf(term) || term->kind == TERM_APPLY)
+        return adds ? !g_hash_table_add(unknowns, term) : g_hash_table_contains(unknowns, term);
+    bool found = false;
+    for (unsigned i = 0; i < term->count && (adds || !found); i++)
+        found |= meets(term->operands[i], unknowns, adds, visit);
+    return found;
+}
+
+/* The conjuncts of `side` that share an unknown with `core`, or with another such conjunct. */
+Term *relevant_part(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = term_conjuncts(side);
+    meets(core, unknowns, true, ++terms->visit);
+    Term *kept = side == terms->no ? side : terms->yes;
+    for (unsigned count = 0, before = 1; count != before;) {
+        before = count;
+        for (unsigned i = 0; i < parts->len && count < MAX_SIDE_PARTS; i++) {
+            Term *part = parts->pdata[i];
+            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, unknowns, false, ++terms->visit))
+                continue;
+            meets(part, unknowns, true, ++terms->visit);
+            kept = term_and(terms, kept, g_steal_pointer(&parts->pdata[i]));
+            count++;
+        }
+    }
+    return kept;
+}
+
+bool is_impossible(const Trial *trial, Term *core, Term *side)
+{
+    Terms *terms = trial->terms;
+    if (core == terms->no || side == terms->no)
+        return true;
+    Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
+    return solver_never(trial->machine->solver, query);
+}
+
+bool may_not_run(const Trial *trial)
+{
+    const Run *run = trial->run;
+    return !run->last ||
+           !is_impossible(trial, term_less(trial->terms, run->last, run->first), trial->terms->yes);
+}
+
+/* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
+void limit_work(const Trial *trial, bool is_open)
+{
+    Solver *solver = trial->machine->solver;
+    long left = solver_allow(solver, 0);
+    solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
+}
+
+void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
+{
+    draft_begin(machine);
+    Trial trial = {
+        .machine = machine,
+        .terms = machine->terms,
+        .loop = node,
+        .target = {.node = node,
+                   .frame = machine->frame,
+                   .depth = machine_depth(machine) + 1,
+                   .time = ++machine->clock,
+                   .events = arena_list(machine->arena),
+                   .escaped = arena_set(machine->arena)},
+        .groups = arena_list(machine->arena),
+        .clauses = arena_list(machine->arena),
+        .names = arena_set(machine->arena),
+        .settled = arena_set(machine->arena),
+        .named = arena_list(machine->arena),
+        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
+    };
+    long allowance = solver_allow(machine->solver, SOLVER_WORK);
+    machine->fuel = MACHINE_WORK;
+    machine->target = &trial.target;
+    machine->has_waited = machine->terms->no;
+    work(&trial, data);
+    solver_allow(machine->solver, allowance);
+    draft_end(machine);
+}

@@ -1,0 +1,18 @@
+/* Jumps wait in the state, each under its guard, until execution gets to their target. */
+#ifndef ANALYSIS_EXECUTE_JUMP_H
+#define ANALYSIS_EXECUTE_JUMP_H
+
+#include "analysis/memory/state.h"
+
+/* Control as it stood at a statement's beginning. If all paths from there meet again, so does the guard. */
+typedef struct {
+    Term *guard;
+    unsigned jumps, last_jump, stops;
+} Control;
+
+void jump_to(Machine *machine, const Node *target, Term *guard);
+void land_at(Machine *machine, const Node *target);
+Control control_now(const Machine *machine);
+bool control_rejoin(Machine *machine, Control before);
+
+#endif

@@ -1,0 +1,12 @@
+/* Loops. The body runs once, for an iteration that stands for all, under a plan of what the loop changes. If
+ * the body belies the plan, the plan is weakened and the body runs again. */
+#ifndef ANALYSIS_EXECUTE_LOOP_H
+#define ANALYSIS_EXECUTE_LOOP_H
+
+#include "analysis/memory/state.h"
+
+/* Runs the body until its plan holds. Leaves the machine as it was, but for the events. NULL without fuel. */
+Run *run_loop(Machine *machine, const Node *loop);
+void execute_loop(Machine *machine, const Node *loop);
+
+#endif

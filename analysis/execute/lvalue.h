@@ -1,0 +1,9 @@
+/* From lvalues to the bytes that they stand for. */
+#ifndef ANALYSIS_EXECUTE_LVALUE_H
+#define ANALYSIS_EXECUTE_LVALUE_H
+
+#include "analysis/memory/state.h"
+
+Location locate(Machine *machine, const Node *lvalue);
+
+#endif

@@ -1,0 +1,11 @@
+/* The trial of one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
+#ifndef ANALYSIS_LOOPS_CLASSIFY_H
+#define ANALYSIS_LOOPS_CLASSIFY_H
+
+#include "analysis/memory/state.h"
+
+/* The machine stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
+ */
+Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular);
+
+#endif

@@ -1,0 +1,14 @@
+/* A trial makes many more terms than the run around it, and none is needed afterwards. They live in an arena
+ * of their own, and whatever older thing came to point into it is put back. */
+#ifndef ANALYSIS_MEMORY_CHECKPOINT_H
+#define ANALYSIS_MEMORY_CHECKPOINT_H
+
+#include "analysis/memory/state.h"
+
+/* At its end, the machine is as it was at its beginning, and all that was made in between is freed. */
+void draft_begin(Machine *machine);
+void draft_end(Machine *machine);
+/* Adds to a table that may be older than the draft. */
+void machine_note(Machine *machine, GHashTable *table, const void *key, void *value);
+
+#endif

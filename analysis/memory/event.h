@@ -1,0 +1,43 @@
+/* What is recorded of the code that is being judged. */
+#ifndef ANALYSIS_MEMORY_EVENT_H
+#define ANALYSIS_MEMORY_EVENT_H
+
+#include "analysis/memory/location.h"
+#include "analysis/memory/thread_state.h"
+#include "analysis/prover.h"
+
+typedef enum {
+    EVENT_READ,
+    EVENT_WRITE,
+    EVENT_OBSTACLE,  /* something that is not modelled */
+    EVENT_ASSERTION, /* the verdict assumes that this is not reached */
+    EVENT_USE,       /* `value` decides whether a loop goes on, or what a library function writes */
+    EVENT_CONSTRUCT, /* the construct of `scope` begins */
+} EventKind;
+
+typedef struct {
+    EventKind kind;
+    Location at;
+    Term *guard;
+    Term *value;
+    Term *old; /* what a write replaces */
+    const Node *node;
+    const Node *site; /* `node`, or the call in the judged loop that leads to it */
+    const Frame *frame;
+    const Run *run;
+    const GPtrArray *subscripts; /* Subscript: those of a library function's array arguments */
+    unsigned order;
+    Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
+    bool is_partial; /* a write that may leave bytes as they were */
+    ReasonCode code;
+    const char *message; /* of an obstacle */
+    Standing standing;
+} Event;
+
+Event *record_event(Machine *machine, EventKind kind, const Node *node);
+void record_obstacle(Machine *machine, const Node *node, ReasonCode code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void record_use(Machine *machine, const Node *node, Term *value);
+void record_escape(Machine *machine, Term *value);
+
+#endif

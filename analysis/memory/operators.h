@@ -1,0 +1,14 @@
+/* C's conversions and operators, on terms. */
+#ifndef ANALYSIS_MEMORY_OPERATORS_H
+#define ANALYSIS_MEMORY_OPERATORS_H
+
+#include "analysis/memory/state.h"
+
+bool type_wraps(const Machine *machine, const Type *type);
+Term *convert(Machine *machine, Term *value, const Type *from, const Type *to);
+Term *compare(Machine *machine, Operator op, const Type *type, Term *left, Term *right);
+Term *truth_of(Machine *machine, Term *value, const Type *type);
+Term *operate(Machine *machine, Operator op, const Type *type, Term *left, const Type *left_type, Term *right,
+              const Type *right_type);
+
+#endif

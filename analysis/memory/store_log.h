@@ -1,0 +1,24 @@
+/* The log of stores, and the value that it gives a location. */
+#ifndef ANALYSIS_MEMORY_STORE_LOG_H
+#define ANALYSIS_MEMORY_STORE_LOG_H
+
+#include "analysis/memory/location.h"
+
+struct Store {
+    Store *older;
+    Location at;
+    Term *guard;
+    Term *value; /* NULL if it is not known */
+    unsigned time, depth;
+    bool is_input;
+};
+
+Term *memory_peek(Machine *machine, const Location *at);
+/* What the location held before any loop that is running changed it. `when` gains the iterations for which
+ * that is still so. Like a witness, it takes pointers of different origin not to overlap. */
+Term *memory_origin(Machine *machine, const Location *at, Term **when);
+Store *memory_put(Machine *machine, const Location *at, Term *value);
+void memory_undo(Machine *machine, unsigned trail_length);
+bool plan_changes(Machine *machine, const Run *run, const Location *at);
+
+#endif

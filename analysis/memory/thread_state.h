@@ -1,0 +1,70 @@
+/* What the state holds of the teams, the constructs and the locks around the running code. */
+#ifndef ANALYSIS_MEMORY_THREAD_STATE_H
+#define ANALYSIS_MEMORY_THREAD_STATE_H
+
+#include "analysis/memory/types.h"
+#include "frontend/ast/directive.h"
+
+/* Where a thread stands among the others. */
+typedef struct {
+    const Scope *scope;
+    const Hold *holds;
+    Term *barriers, *last_barrier; /* if a team is judged */
+    bool has_waited;               /* in a loop that may have watched for another thread's sign */
+} Standing;
+
+/* The threads of `parallel`, the teams of `teams`, or the tasks of `taskloop`. */
+struct Team {
+    Team *outer;
+    const Directive *directive; /* NULL for the unseen team that calls a function with orphaned constructs */
+    Construct kind;             /* OMP_PARALLEL, OMP_TEAMS or both, or OMP_TASKLOOP */
+    Run *run;
+    Term *size;
+    Term *known; /* of the size */
+    unsigned passes;
+    bool is_surprised;        /* this pass wrote what the earlier ones did not */
+    bool is_league;           /* its members may be in different teams, which share no lock (2.17.1) */
+    bool numbers_threads;     /* the counter is what omp_get_thread_num returns */
+    bool has_synchronised;    /* so what it forgets matters */
+    GHashTable *copies;       /* threadprivate Variable -> Object */
+    GPtrArray *thread_locals; /* Variable: those that it uses */
+    Object *barriers;         /* how many a thread has passed */
+    Object *last_barrier;     /* a number for the latest of them */
+    GPtrArray *writes;        /* Location: all that it shares and changes */
+    GPtrArray *locked_writes; /* Location: those of them that change under mutual exclusion */
+};
+
+/* One execution of a construct. */
+struct Scope {
+    const Scope *outer;
+    const Directive *directive;
+    const Frame *frame;
+    const Team *team;  /* among which it shares out work, or NULL */
+    const Run *around; /* the innermost run outside of it */
+    Term *chunk;       /* of its schedule, or NULL */
+    GPtrArray *copies; /* Object: the private copies that it makes */
+};
+
+typedef enum { HOLD_LOCK, HOLD_CRITICAL, HOLD_ATOMIC, HOLD_REDUCTION } HoldKind;
+
+struct Hold {
+    const Hold *older;
+    HoldKind kind;
+    Term *lock; /* a lock's address, or one that stands for a critical section's name */
+    Term *guard;
+    const Run *run;
+    const char *target; /* of `atomic`, as it is spelled */
+    unsigned time, trail_length;
+};
+
+typedef void TeamWork(Machine *machine, const void *data);
+
+struct Region {
+    const Directive *directive;
+    Construct kind;
+    const Node *statement;
+    TeamWork *work;
+    const void *data;
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* The types of this room that point to each other. */
+#ifndef ANALYSIS_MEMORY_TYPES_H
+#define ANALYSIS_MEMORY_TYPES_H
+
+#include "analysis/term/term.h"
+
+typedef struct Machine Machine;
+typedef struct Draft Draft;
+typedef struct Frame Frame;
+typedef struct Hold Hold;
+typedef struct Object Object;
+typedef struct Recursion Recursion;
+typedef struct Region Region;
+typedef struct Scope Scope;
+typedef struct Store Store;
+typedef struct Subscript Subscript;
+typedef struct Team Team;
+
+#endif

@@ -1,0 +1,10 @@
+/* The hearing of a loop directive. */
+#ifndef ANALYSIS_RACES_WORKSHARING_H
+#define ANALYSIS_RACES_WORKSHARING_H
+
+#include "analysis/races/query.h"
+
+/* The machine stands just before the loop's first test */
+void judge_shared_loop(Machine *machine, const Node *loop, const Scope *scope, Judgement *judgement);
+
+#endif

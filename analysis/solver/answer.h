@@ -1,0 +1,6 @@
+#ifndef ANALYSIS_SOLVER_ANSWER_H
+#define ANALYSIS_SOLVER_ANSWER_H
+
+typedef enum { ANSWER_NO, ANSWER_UNSURE, ANSWER_YES } Answer;
+
+#endif

@@ -1,0 +1,15 @@
+/* Locks, critical sections and atomic accesses that a thread holds. */
+#ifndef ANALYSIS_THREADS_LOCKS_H
+#define ANALYSIS_THREADS_LOCKS_H
+
+#include "analysis/memory/state.h"
+
+void acquire(Machine *machine, HoldKind kind, Term *lock, const Directive *directive);
+void release(Machine *machine, HoldKind kind, Term *lock, const Node *node);
+/* Locks that were taken since `before` and may still be held are synchronisation that is not modelled. */
+void expect_holds(Machine *machine, const Hold *before, const Node *node);
+void note_wait(Machine *machine,
+               const Run *run); /* a loop of no fixed length, in which threads exchange values */
+bool hold_covers(Machine *machine, const Hold *hold, const Event *event);
+
+#endif

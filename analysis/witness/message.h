@@ -1,0 +1,10 @@
+/* A witness, told in the user's own names. */
+#ifndef ANALYSIS_WITNESS_MESSAGE_H
+#define ANALYSIS_WITNESS_MESSAGE_H
+
+#include "analysis/dependence/dependence.h"
+
+void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTable *values);
+Term *with_values(Terms *terms, Term *term, GHashTable *values);
+
+#endif

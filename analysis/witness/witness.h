@@ -1,0 +1,12 @@
+/* Two iterations, and inputs for which they really collide. isl proposes values, and substitution confirms
+ * them. */
+#ifndef ANALYSIS_WITNESS_WITNESS_H
+#define ANALYSIS_WITNESS_WITNESS_H
+
+#include "analysis/dependence/dependence.h"
+
+bool try_witness(Trial *trial, const Group *group, const Pair *pair);
+/* Whether some input makes the condition hold in one iteration. */
+bool really_happens(const Trial *trial, Term *condition);
+
+#endif
