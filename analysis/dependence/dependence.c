@@ -158,18 +158,15 @@ static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Te
     return remaining;
 }
 
-/* The GCD test: each offset is a constant and a multiple of its access's unit. It makes no terms. */
-static bool are_out_of_phase(const Access *first, const Access *second)
+/* Each offset is a constant and a multiple of its access's unit. This makes no terms. */
+static bool passes_gcd_test(const Access *first, const Access *second)
 {
-    int64_t unit = first->unit, sizes[] = {first->event->at.size, second->event->at.size};
-    if (unit < 0 || second->unit < 0 || sizes[0] < 0 || sizes[1] < 0)
+    int64_t sizes[] = {first->event->at.size, second->event->at.size};
+    if (first->unit < 0 || second->unit < 0 || sizes[0] < 0 || sizes[1] < 0)
         return false;
-    unit = unit == second->unit ? unit : (int64_t)common_divisor(unit, second->unit);
-    int64_t ahead = (int64_t)sum_constant(second->offset) - (int64_t)sum_constant(first->offset);
-    if (unit == 0)
-        return ahead >= sizes[0] || -ahead >= sizes[1];
-    ahead = (ahead % unit + unit) % unit;
-    return ahead >= sizes[0] && unit - ahead >= sizes[1];
+    Wide unit = first->unit == second->unit ? first->unit : common_divisor(first->unit, second->unit);
+    return are_out_of_phase(sum_constant(second->offset) - sum_constant(first->offset), unit, sizes[0],
+                            sizes[1]);
 }
 
 static bool keep_to_slices(const Access *first, const Access *second)
@@ -181,7 +178,7 @@ static bool are_plainly_apart(const Pair *pair)
 {
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
     return keep_to_slices(pair->first, pair->second) || a->high <= b->low || b->high <= a->low ||
-           are_out_of_phase(pair->first, pair->second);
+           passes_gcd_test(pair->first, pair->second);
 }
 
 GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)

@@ -96,9 +96,8 @@ static Relation relation_on_base(const Location *a, const Location *b)
     Difference distance = term_difference(a->address, b->address);
     if (distance.low >= b->size || distance.high <= -a->size)
         return RELATION_APART;
-    Wide period = distance.divisor, constant = distance.constant;
-    Wide rest = period > 0 ? constant - floor_divide(constant, period) * period : 0;
-    return rest >= b->size && rest - period <= -a->size ? RELATION_APART : RELATION_MAYBE;
+    return are_out_of_phase(distance.constant, distance.divisor, b->size, a->size) ? RELATION_APART
+                                                                                   : RELATION_MAYBE;
 }
 
 Relation relation(Machine *machine, const Location *a, const Location *b, bool within_target)

@@ -3,7 +3,8 @@
  * the system, so a contradiction is a proof. A solution is built by going back through the steps. */
 #include "analysis/solver/fourier_motzkin.h"
 
-#include <glib.h>
+#include "analysis/term/divisors.h"
+
 #include <string.h>
 
 enum { MAX_ROWS = 512, MAX_LIVE_ROWS = 160, MAX_TAKEN = 64 };
@@ -52,21 +53,6 @@ static int64_t *spare_factors(Tableau *tableau)
     return factors;
 }
 
-static int64_t round_down(int64_t dividend, int64_t divisor)
-{
-    return dividend / divisor - (dividend % divisor != 0 && (dividend < 0) != (divisor < 0));
-}
-
-static int64_t word_divisor(int64_t a, int64_t b)
-{
-    while (b != 0 && a != 1) {
-        int64_t rest = b == 1 ? 0 : a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Divides the row by its factors' divisor. Returns false if it has no variable. */
 static bool tighten(Tableau *tableau, Row *row)
 {
@@ -76,14 +62,14 @@ static bool tighten(Tableau *tableau, Row *row)
         if (factors[i] == 0)
             continue;
         *(factors[i] > 0 ? &row->rising : &row->falling) |= (uint64_t)1 << i;
-        divisor = word_divisor(divisor, ABS(factors[i]));
+        divisor = divisor == 1 ? 1 : (int64_t)common_divisor(ABS(factors[i]), divisor);
     }
     bool is_false = row->is_equation ? divisor != 1 && (divisor == 0 ? factors[0] : factors[0] % divisor) != 0
                                      : divisor == 0 && factors[0] < 0;
     if (is_false && tableau->failure == ANSWER_YES)
         tableau->failure = ANSWER_NO;
     for (unsigned i = 0; divisor > 1 && i < tableau->columns; i++)
-        factors[i] = factors[i] == 0 ? 0 : round_down(factors[i], divisor);
+        factors[i] = factors[i] == 0 ? 0 : (int64_t)floor_divide(factors[i], divisor);
     return divisor > 0;
 }
 
@@ -225,9 +211,9 @@ static bool undo_step(const Tableau *tableau, const Step *step, int64_t *point)
         if (step->is_substitution)
             low = high = sum;
         else if (own > 0)
-            low = MAX(low, own == 1 ? -sum : -round_down(sum, own));
+            low = MAX(low, own == 1 ? -sum : -(int64_t)floor_divide(sum, own));
         else
-            high = MIN(high, own == -1 ? sum : round_down(sum, -own));
+            high = MIN(high, own == -1 ? sum : (int64_t)floor_divide(sum, -own));
     }
     point[step->column] = CLAMP(0, low, high);
     return low <= high;

@@ -23,35 +23,6 @@ Term *monomial_atom(const Term *monomial, unsigned at)
     return monomial->kind == TERM_PRODUCT ? monomial->operands[at] : (Term *)monomial;
 }
 
-static bool is_narrow(Wide value)
-{
-    return value == (int32_t)value;
-}
-
-/* Wide numbers are rare, and their division is slow. */
-static Wide quotient_of(Wide dividend, Wide divisor)
-{
-    return is_narrow(dividend) && is_narrow(divisor) && divisor > 0 ? (int32_t)dividend / (int32_t)divisor
-                                                                    : dividend / divisor;
-}
-
-/* Strides are often multiples of a power of two. */
-Wide common_divisor(Wide a, Wide b)
-{
-    while (b != 0) {
-        Wide rest = (b & (b - 1)) == 0 ? a & (b - 1) : a - quotient_of(a, b) * b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-Wide floor_divide(Wide dividend, Wide divisor)
-{
-    Wide quotient = quotient_of(dividend, divisor);
-    return quotient - (quotient * divisor != dividend && (dividend < 0) != (divisor < 0));
-}
-
 static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *factors, unsigned count)
 {
     if (count == 0)

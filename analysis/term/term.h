@@ -5,7 +5,7 @@
 #ifndef ANALYSIS_TERM_TERM_H
 #define ANALYSIS_TERM_TERM_H
 
-#include "frontend/ast/program.h"
+#include "analysis/term/divisors.h"
 
 /* An interval's end at this size or beyond stands for no bound. */
 #define UNBOUNDED ((Wide)1 << 100)
@@ -182,8 +182,6 @@ unsigned monomial_degree(const Term *monomial);
 Term *monomial_atom(const Term *monomial, unsigned at);
 /* Some quotient such that the rest, term - quotient * divisor, is simple. */
 Term *term_long_divide(Terms *terms, Term *term, Term *divisor);
-Wide common_divisor(Wide a, Wide b); /* of two numbers from 0 up */
-Wide floor_divide(Wide dividend, Wide divisor);
 
 /* arithmetic.c */
 Term *term_divide(Terms *terms, TermKind kind, Term *term, Wide divisor); /* divisor > 0 */
