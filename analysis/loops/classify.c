@@ -1,8 +1,7 @@
 #include "analysis/loops/classify.h"
 
-#include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/no_alias.h"
-#include "analysis/assumptions/parameters.h"
+#include "analysis/assumptions/resolve.h"
 #include "analysis/clauses/linear.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
@@ -57,13 +56,24 @@ static bool may_be_reset_unseen(const Trial *trial, const Group *group, const Pa
            (object->is_exposed || !object->is_automatic) && pair->second->offset->depth < trial->target.depth;
 }
 
-static bool refute(Trial *trial, const Group *group, const GArray *pairs, bool needs_exposure)
+typedef struct {
+    Trial *trial;
+    const Group *group;
+    const GArray *pairs;
+    bool needs_exposure; /* the read must get another iteration's value */
+    bool is_open;        /* a clause may yet cure the conflict */
+} Suspects;
+
+static bool refute(void *data)
 {
-    for (unsigned i = 0; i < pairs->len && !group->is_unstable; i++) {
-        Pair pair = g_array_index(pairs, Pair, i);
+    const Suspects *suspects = data;
+    Trial *trial = suspects->trial;
+    const Group *group = suspects->group;
+    for (unsigned i = 0; i < suspects->pairs->len && !suspects->is_open && !group->is_unstable; i++) {
+        Pair pair = g_array_index(suspects->pairs, Pair, i);
         if (!node_contains(trial->loop->children[LOOP_BODY], pair.first->event->site))
             continue;
-        if (needs_exposure)
+        if (suspects->needs_exposure)
             pair.also = is_uncovered(trial, group, pair.first, false);
         if (!may_be_reset_unseen(trial, group, &pair) && try_witness(trial, group, &pair))
             return true;
@@ -77,12 +87,9 @@ static void judge_conflicts(Trial *trial, const Group *group, const GArray *flow
     if (pairs->len == 0)
         return;
     bool is_complete = pairs->len < MAX_PAIRS && trial->verdict.kind == VERDICT_PARALLEL;
-    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
-        return;
-    if (!is_open && refute(trial, group, flows ? flows : pairs, flows != NULL))
-        return;
-    if (!is_complete || !try_without_wraps(trial, pairs))
-        doubt_dependence(trial, group, &g_array_index(flows ? flows : pairs, Pair, 0));
+    Suspects suspects = {trial, group, flows ? flows : pairs, flows != NULL, is_open};
+    if (resolve_conflicts(trial, pairs, is_complete, refute, &suspects) == UNRESOLVED)
+        doubt_dependence(trial, group, &g_array_index(suspects.pairs, Pair, 0));
 }
 
 static void judge_group(Trial *trial, const Group *group)

@@ -1,8 +1,7 @@
 #include "analysis/races/worksharing.h"
 
-#include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/no_alias.h"
-#include "analysis/assumptions/parameters.h"
+#include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/canonical_form.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/execute/loop.h"
@@ -45,6 +44,22 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
         flaw->rule = missing;
 }
 
+typedef struct {
+    Hearing *hearing;
+    const Group *group;
+    const GArray *pairs;
+    Rivalry *rivalry;
+} Suspects;
+
+static bool show_race(void *data)
+{
+    const Suspects *suspects = data;
+    const Pair *pair = find_witness(suspects->hearing, suspects->group, suspects->pairs, suspects->rivalry);
+    if (pair)
+        name_race(suspects->hearing, suspects->group, pair);
+    return pair != NULL;
+}
+
 /* Returns whether there may be a race. */
 static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalry)
 {
@@ -53,16 +68,13 @@ static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalr
     if (pairs->len == 0 || hear_streams(hearing, group, pairs))
         return pairs->len > 0;
     bool is_complete = are_all_rivals(pairs) && !hearing->has_obstacles;
-    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
-        return false;
-    const Pair *pair = find_witness(hearing, group, pairs, rivalry);
-    if (pair) {
-        name_race(hearing, group, pair);
-    } else if (!is_complete || !try_without_wraps(trial, pairs)) {
+    Resolution resolution =
+        resolve_conflicts(trial, pairs, is_complete, show_race, &(Suspects){hearing, group, pairs, rivalry});
+    if (resolution == UNRESOLVED) {
         doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
         take_flaw(hearing, RACE_NONE, group_subject(group));
     }
-    return true;
+    return resolution != RESOLVED_BY_CONDITION;
 }
 
 static bool is_counter_of(const Directive *directive, const Variable *variable)
