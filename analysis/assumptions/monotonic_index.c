@@ -23,8 +23,8 @@ static GPtrArray *entries_in(const Trial *trial, const Access *access, const Ter
  */
 static const Node *array_of(const Trial *trial, Term *entry)
 {
-    const Node *node = g_hash_table_lookup(trial->machine->names, entry);
-    Location at = location_at(trial->machine, entry->operands[0], entry->type);
+    const Node *node = g_hash_table_lookup(trial->state->names, entry);
+    Location at = location_at(trial->state, entry->operands[0], entry->type);
     if (!node || node->kind != NODE_INDEX || !at.base || at.base->depth >= trial->target.depth ||
         is_written_in_loop(trial, &at, G_MAXUINT))
         return NULL;

@@ -39,7 +39,7 @@ static const char *group_name(const Trial *trial, const Group *group)
             group->object->variable && group->object->variable->type->kind != TYPE_ARRAY ? "&%s" : "%s",
             group->object->name);
     if (!node)
-        node = g_hash_table_lookup(trial->machine->names, group->base);
+        node = g_hash_table_lookup(trial->state->names, group->base);
     if (!node)
         node = pointer_of(((const Access *)group->accesses->pdata[0])->event->site);
     if (!group->has_rows)
@@ -58,9 +58,9 @@ static const Access *possible_overlap(const Trial *trial, const Group *written, 
         const Access *a = written->accesses->pdata[i];
         for (unsigned j = 0; j < other->accesses->len && !a->is_repeat; j++) {
             const Access *b = other->accesses->pdata[j];
-            trial->machine->fuel--;
+            trial->state->fuel--;
             if (!b->is_repeat && (a->is_write || b->is_write) &&
-                !bases_are_apart(trial->machine, &a->event->at, &b->event->at, true))
+                !bases_are_apart(trial->state, &a->event->at, &b->event->at, true))
                 return b;
         }
     }
@@ -97,9 +97,9 @@ static GPtrArray *known_bases(const Trial *trial, Term *base)
         g_ptr_array_extend_and_steal(bases, term_collect(trial->terms, store->value, TERM_OBJECT));
     if (base->kind != TERM_LOAD || !base->run || !base->run->settled || base->depth >= trial->target.depth)
         return bases;
-    Location at = location_at(trial->machine, base->operands[0], base->type);
+    Location at = location_at(trial->state, base->operands[0], base->type);
     Term *when = trial->terms->yes;
-    add_bases(bases, at.base ? memory_origin(trial->machine, &at, &when) : NULL);
+    add_bases(bases, at.base ? memory_origin(trial->state, &at, &when) : NULL);
     const GPtrArray *stores = base->run->settled->stores;
     for (unsigned i = 0; i < stores->len; i++)
         if (((const Store *)stores->pdata[i])->at.address == at.address)
@@ -142,13 +142,13 @@ static void check_written(Trial *trial, unsigned at)
     }
     if (group->is_unstable)
         doubt_pointer(trial, group);
-    if (group->is_unstable || trial->machine->program->assumes_no_alias)
+    if (group->is_unstable || trial->state->program->assumes_no_alias)
         return;
     if (group->has_rows)
         trial_assume(trial, ASSUME_ROWS_APART, group_name(trial, group));
     if (names->len == 0)
         return;
-    GPtrArray *others = arena_list(trial->machine->program->arena);
+    GPtrArray *others = arena_list(trial->state->program->arena);
     g_ptr_array_extend(others, names, NULL, NULL);
     trial_assume_that(trial,
                       (Assumption){ASSUME_NO_OVERLAP, group_name(trial, group), others, group->has_rows});

@@ -91,7 +91,7 @@ static char *condition_for(const Trial *trial, const Pair *pair)
                  term_not(terms, term_equal(terms, trial->run->counter, second(trial, trial->run->counter))));
     Term *wanted = term_rewrite(terms, useful_run(trial, guards), as_unknown, (void *)trial);
     g_autoptr(GHashTable) names = name_unknowns(trial, cases, &guards, &wanted);
-    return solver_condition(trial->machine->solver, cases, guards, term_and(terms, wanted, guards), names);
+    return solver_condition(trial->state->solver, cases, guards, term_and(terms, wanted, guards), names);
 }
 
 bool try_conditions(Trial *trial, const GArray *pairs)

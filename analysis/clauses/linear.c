@@ -40,7 +40,7 @@ bool try_linear(Trial *trial, const Group *group)
     const Variable *variable = group->object ? group->object->variable : NULL;
     if (!variable || !type_is_scalar(variable->type))
         return false;
-    Location at = location_of_object(trial->machine, group->object, variable->type);
+    Location at = location_of_object(trial->state, group->object, variable->type);
     const Induction *induction = find_induction(trial->run->plan, &at);
     if (!induction || !induction->step || !induction->current || !clause_variable(trial, group))
         return false;

@@ -100,7 +100,7 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
     /* An array that the loop only writes is its result, whether or not anything looks at it. */
     bool is_result = !first_access(group, false) && variable->type->kind == TYPE_ARRAY,
          is_conditional = false;
-    bool needs_last = is_result || is_live_after(trial->machine->usage, trial->loop, variable);
+    bool needs_last = is_result || is_live_after(trial->state->usage, trial->loop, variable);
     *last = needs_last ? write_that_may_be_last(trial, group, &is_conditional) : NULL;
     if (*last)
         return is_result ? ANSWER_NO : ANSWER_UNSURE;

@@ -10,7 +10,7 @@
 /* What the location holds before the loop. */
 static Term *entry_value(const Trial *trial, const Location *at)
 {
-    return at->address->depth < trial->target.depth ? memory_peek(trial->machine, at) : NULL;
+    return at->address->depth < trial->target.depth ? memory_peek(trial->state, at) : NULL;
 }
 
 /* `found = 1` where it was 0 is a maximum. */
@@ -55,14 +55,14 @@ static bool is_temporary(const Trial *trial, const Event *event)
     return object && object->is_automatic && !object->is_exposed && event->at.type &&
            type_is_scalar(event->at.type) && (!object->variable || type_is_scalar(object->variable->type)) &&
            (is_iteration_local(trial, event->at.base) ||
-            !is_live_after(trial->machine->usage, trial->loop, object->variable));
+            !is_live_after(trial->state->usage, trial->loop, object->variable));
 }
 
 /* Whether some read of a temporary does not show the value that was written. */
 static bool loses_track(const Trial *trial, const Term *temporary)
 {
     const GPtrArray *events = trial->target.events;
-    Fold fold = {trial->machine, temporary, NULL};
+    Fold fold = {trial->state, temporary, NULL};
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_READ && event->at.base == temporary &&
@@ -194,7 +194,7 @@ Answer find_reduction(const Trial *trial, const Group *group, Reduction *reducti
 {
     const Event *write = first_access(group, true)->event;
     const Variable *variable = clause_variable(trial, group);
-    Fold fold = {trial->machine, write->at.base, variable ? element_type(variable->type) : write->at.type};
+    Fold fold = {trial->state, write->at.base, variable ? element_type(variable->type) : write->at.type};
     if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
         return ANSWER_NO;
     /* An induction's closed form hides its old value. */

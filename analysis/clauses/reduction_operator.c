@@ -6,13 +6,13 @@
 static bool is_tainted_leaf(const Term *term, const void *data)
 {
     const Fold *fold = data;
-    return term->kind == TERM_LOAD && term->depth >= fold->machine->target->depth &&
+    return term->kind == TERM_LOAD && term->depth >= fold->state->target->depth &&
            address_base(term->operands[0]) == fold->base;
 }
 
 bool is_tainted(const Fold *fold, Term *term)
 {
-    return term_find(fold->machine->terms, term, is_tainted_leaf, fold) != NULL;
+    return term_find(fold->state->terms, term, is_tainted_leaf, fold) != NULL;
 }
 
 static Term *drop_resize(Terms *terms, Term *term, void *data)
@@ -24,8 +24,7 @@ static Term *drop_resize(Terms *terms, Term *term, void *data)
 
 Term *without_rounding(const Fold *fold, Term *term)
 {
-    return fold->type->kind == TYPE_FLOAT ? term_rewrite(fold->machine->terms, term, drop_resize, NULL)
-                                          : term;
+    return fold->type->kind == TYPE_FLOAT ? term_rewrite(fold->state->terms, term, drop_resize, NULL) : term;
 }
 
 Reduction combine_reductions(Reduction a, Reduction b)
@@ -35,10 +34,10 @@ Reduction combine_reductions(Reduction a, Reduction b)
 
 Reduction extreme_of(const Fold *fold, Term *takes_new, Term *new_value, Term *old)
 {
-    Terms *terms = fold->machine->terms;
+    Terms *terms = fold->state->terms;
     for (Operator op = OP_LESS; op <= OP_LESS_EQUAL; op++) {
-        Term *is_below = compare(fold->machine, op, fold->type, new_value, old),
-             *is_above = compare(fold->machine, op, fold->type, old, new_value);
+        Term *is_below = compare(fold->state, op, fold->type, new_value, old),
+             *is_above = compare(fold->state, op, fold->type, old, new_value);
         if (takes_new == is_below || takes_new == term_not(terms, is_above))
             return REDUCE_MINIMUM;
         if (takes_new == is_above || takes_new == term_not(terms, is_below))
@@ -56,7 +55,7 @@ static Reduction fold_choice(const Fold *fold, Term *value, Term *old)
     if (then_is_old == is_tainted(fold, otherwise))
         return REDUCE_NONE;
     Term *kept = then_is_old ? then : otherwise;
-    Reduction extreme = extreme_of(fold, then_is_old ? term_not(fold->machine->terms, condition) : condition,
+    Reduction extreme = extreme_of(fold, then_is_old ? term_not(fold->state->terms, condition) : condition,
                                    then_is_old ? otherwise : then, kept);
     return combine_reductions(extreme, fold_value(fold, kept, old));
 }
@@ -92,8 +91,8 @@ static Reduction fold_application(const Fold *fold, Term *value, Term *old)
 
 static Reduction fold_logic(const Fold *fold, Term *value, Term *old)
 {
-    Terms *terms = fold->machine->terms;
-    Term *truth = truth_of(fold->machine, old, fold->type);
+    Terms *terms = fold->state->terms;
+    Term *truth = truth_of(fold->state, old, fold->type);
     for (Reduction reduction = REDUCE_AND; reduction <= REDUCE_OR; reduction++) {
         if (term_given(terms, truth, value) == terms->yes &&
             !is_tainted(fold, term_given(terms, value, truth)))
@@ -122,7 +121,7 @@ static Term *unwrapped(const Fold *fold, Term *term)
 
 static Reduction fold_polynomial(const Fold *fold, Term *value, Term *old)
 {
-    Terms *terms = fold->machine->terms;
+    Terms *terms = fold->state->terms;
     if (!is_tainted(fold, term_subtract(terms, value, old)))
         return REDUCE_SUM;
     Term *factor = term_long_divide(terms, value, old);
@@ -134,7 +133,7 @@ Reduction fold_value(const Fold *fold, Term *value, Term *old)
 {
     if (value == old)
         return REDUCE_KEEP;
-    if (--fold->machine->fuel < 0)
+    if (--fold->state->fuel < 0)
         return REDUCE_NONE;
     if (term_is_condition(value)) {
         Reduction flag = fold->type->kind == TYPE_BOOL ? fold_flag(fold, value, old) : REDUCE_NONE;

@@ -19,7 +19,7 @@ typedef enum {
 } Reduction;
 
 typedef struct {
-    Machine *machine;
+    State *state;
     const Term *base; /* what the judged loop reads through this is tainted */
     const Type *type;
 } Fold;

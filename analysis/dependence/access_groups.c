@@ -21,12 +21,11 @@ bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before)
     const GPtrArray *events = trial->target.events;
     Location anytime = *at;
     if (at->base)
-        anytime.address =
-            term_add(trial->terms, at->base, second(trial, location_offset(trial->machine, at)));
+        anytime.address = term_add(trial->terms, at->base, second(trial, location_offset(trial->state, at)));
     for (unsigned i = 0; i < MIN(events->len, before); i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_WRITE &&
-            relation(trial->machine, &anytime, &event->at, true) != RELATION_APART)
+            relation(trial->state, &anytime, &event->at, true) != RELATION_APART)
             return true;
     }
     return false;
@@ -41,7 +40,7 @@ static bool is_stable(const Trial *trial, Term *base)
         return false;
     if (g_hash_table_contains(trial->settled, base))
         return true;
-    Location entry = location_at(trial->machine, base->operands[0], base->type);
+    Location entry = location_at(trial->state, base->operands[0], base->type);
     return is_stable(trial, entry.base) && !is_written_in_loop(trial, &entry, G_MAXUINT) &&
            g_hash_table_add(trial->settled, base);
 }
@@ -144,7 +143,7 @@ static bool belongs(const Trial *trial, const Group *group, Term *base)
          i++) {
         const Access *access = group->accesses->pdata[i];
         if ((i == 0 || access->event->at.base != group->base) &&
-            bases_are_related(trial->machine, access->event->at.base, base))
+            bases_are_related(trial->state, access->event->at.base, base))
             return true;
     }
     return group->base == base;
@@ -176,9 +175,9 @@ static Group *group_for(Trial *trial, Term *base, GHashTable *known)
         g_ptr_array_remove_index(trial->groups, i--);
     }
     if (!found) {
-        found = ARENA_NEW(trial->machine->arena, Group, 1);
+        found = ARENA_NEW(trial->state->arena, Group, 1);
         *found =
-            (Group){.base = base, .object = base_object(base), .accesses = arena_list(trial->machine->arena)};
+            (Group){.base = base, .object = base_object(base), .accesses = arena_list(trial->state->arena)};
         g_ptr_array_add(trial->groups, found);
     }
     g_hash_table_insert(known, base, found);
@@ -196,10 +195,10 @@ void gather_groups(Trial *trial)
             (is_iteration_local(trial, event->at.base) && !object->is_exposed &&
              !(object->owner && trial->target.team)))
             continue;
-        Access *access = ARENA_NEW(trial->machine->arena, Access, 1);
+        Access *access = ARENA_NEW(trial->state->arena, Access, 1);
         access->event = event;
         access->is_write = event->kind == EVENT_WRITE;
-        access->offset = event->at.address ? location_offset(trial->machine, &event->at) : NULL;
+        access->offset = event->at.address ? location_offset(trial->state, &event->at) : NULL;
         Wide unit = access->offset ? sum_divisor(access->offset) : G_MAXINT64;
         access->unit =
             unit <= G_MAXUINT32 && ABS(sum_constant(access->offset)) <= G_MAXUINT32 ? (int64_t)unit : -1;

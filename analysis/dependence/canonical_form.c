@@ -178,9 +178,9 @@ static void check_direction(Trial *trial, const Location *counter)
 
 void check_header(Trial *trial)
 {
-    Machine *machine = trial->machine;
+    State *state = trial->state;
     Location counter =
-        location_of_object(machine, object_of_variable(machine, trial->counter), trial->counter->type);
+        location_of_object(state, object_of_variable(state, trial->counter), trial->counter->type);
     const Event *write = body_write_to(trial, &counter);
     if (write)
         trial_refute(trial, write->site, REASON_COUNTER_CHANGES,

@@ -32,7 +32,7 @@ static Term *same_pointer(const Trial *trial, Term *own, Term *other)
     Terms *terms = trial->terms;
     if (own == other && own->depth < trial->target.depth)
         return terms->yes;
-    if (!bases_are_related(trial->machine, own, other))
+    if (!bases_are_related(trial->state, own, other))
         return terms->no;
     if (own->kind != TERM_LOAD)
         return terms->yes;
@@ -246,7 +246,7 @@ bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairC
                 continue;
             while (at->second < count) {
                 const Access *other = accesses[at->second++];
-                if (--trial->machine->fuel < 0)
+                if (--trial->state->fuel < 0)
                     return false;
                 if (other->is_write && !(skips_repeats && other->is_repeat)) {
                     *pair = (Pair){first, other, kinds[at->kind].order, trial->terms->yes};

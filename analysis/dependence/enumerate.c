@@ -17,7 +17,7 @@ static bool read_table(const Trial *trial, const Term *sum, unsigned at, Column 
         return false;
     const Table *table = entry->data;
     *column =
-        (Column){entry->operands[0], 0, ARENA_NEW(trial->machine->arena, Wide, table->count), table->count};
+        (Column){entry->operands[0], 0, ARENA_NEW(trial->state->arena, Wide, table->count), table->count};
     for (unsigned i = 0; i < table->count; i++)
         column->values[i] = sum_factor(sum, at) * table->entries[i];
     return true;
@@ -28,7 +28,7 @@ static bool tabulate(const Trial *trial, Term *part, Term *counter, Column *colu
     if (counter->high - counter->low >= MAX_TRIPS)
         return false;
     unsigned count = (unsigned)(counter->high - counter->low + 1);
-    *column = (Column){counter, counter->low, ARENA_NEW(trial->machine->arena, Wide, count), count};
+    *column = (Column){counter, counter->low, ARENA_NEW(trial->state->arena, Wide, count), count};
     for (unsigned i = 0; i < count; i++) {
         const Term *value =
             term_replace(trial->terms, part, counter, term_constant(trial->terms, counter->low + i));

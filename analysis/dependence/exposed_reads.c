@@ -176,7 +176,7 @@ Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, b
             continue;
         if (write->event->at.size < 0)
             return terms->no;
-        trial->machine->fuel--;
+        trial->state->fuel--;
         g_ptr_array_set_size(covers, 0);
         add_covers(&covering, write, covers);
         for (unsigned j = 0; j < covers->len; j++)

@@ -5,7 +5,7 @@
 enum { MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
 
 /* Steps of execution, and cases for isl. */
-enum { MACHINE_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000 };
+enum { EXECUTION_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000 };
 
 Term *second(const Trial *trial, Term *term)
 {
@@ -67,7 +67,7 @@ bool is_impossible(const Trial *trial, Term *core, Term *side)
     if (core == terms->no || side == terms->no)
         return true;
     Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
-    return solver_never(trial->machine->solver, query);
+    return solver_never(trial->state->solver, query);
 }
 
 bool may_not_run(const Trial *trial)
@@ -80,36 +80,36 @@ bool may_not_run(const Trial *trial)
 /* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
 void limit_work(const Trial *trial, bool is_open)
 {
-    Solver *solver = trial->machine->solver;
+    Solver *solver = trial->state->solver;
     long left = solver_allow(solver, 0);
     solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
 }
 
-void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data)
+void hold_trial(State *state, const Node *node, TrialWork *work, void *data)
 {
-    draft_begin(machine);
+    draft_begin(state);
     Trial trial = {
-        .machine = machine,
-        .terms = machine->terms,
+        .state = state,
+        .terms = state->terms,
         .loop = node,
         .target = {.node = node,
-                   .frame = machine->frame,
-                   .depth = machine_depth(machine) + 1,
-                   .time = ++machine->clock,
-                   .events = arena_list(machine->arena),
-                   .escaped = arena_set(machine->arena)},
-        .groups = arena_list(machine->arena),
-        .clauses = arena_list(machine->arena),
-        .names = arena_set(machine->arena),
-        .settled = arena_set(machine->arena),
-        .named = arena_list(machine->arena),
-        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(machine->program->arena)},
+                   .frame = state->frame,
+                   .depth = state_depth(state) + 1,
+                   .time = ++state->clock,
+                   .events = arena_list(state->arena),
+                   .escaped = arena_set(state->arena)},
+        .groups = arena_list(state->arena),
+        .clauses = arena_list(state->arena),
+        .names = arena_set(state->arena),
+        .settled = arena_set(state->arena),
+        .named = arena_list(state->arena),
+        .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(state->program->arena)},
     };
-    long allowance = solver_allow(machine->solver, SOLVER_WORK);
-    machine->fuel = MACHINE_WORK;
-    machine->target = &trial.target;
-    machine->has_waited = machine->terms->no;
+    long allowance = solver_allow(state->solver, SOLVER_WORK);
+    state->fuel = EXECUTION_WORK;
+    state->target = &trial.target;
+    state->has_waited = state->terms->no;
     work(&trial, data);
-    solver_allow(machine->solver, allowance);
-    draft_end(machine);
+    solver_allow(state->solver, allowance);
+    draft_end(state);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } Clause;
 
 typedef struct {
-    Machine *machine;
+    State *state;
     Terms *terms;
     const Node *loop;        /* or a parallel region, whose iterations are its threads */
     const Variable *counter; /* NULL for a region */
@@ -38,8 +38,8 @@ typedef struct {
 
 typedef void TrialWork(Trial *trial, void *data);
 
-/* Makes the node the machine's target while the work is done, with an allowance of its own. */
-void hold_trial(Machine *machine, const Node *node, TrialWork *work, void *data);
+/* Makes the node the state's target while the work is done, with an allowance of its own. */
+void hold_trial(State *state, const Node *node, TrialWork *work, void *data);
 void limit_work(const Trial *trial, bool is_open);
 Term *second(const Trial *trial, Term *term);
 /* Whether `core` cannot hold together with `side` and what is known before the loop. */

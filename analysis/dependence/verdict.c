@@ -12,12 +12,12 @@ const char *verdict_name(VerdictKind kind)
 
 const char *trial_text(const Trial *trial, const Node *node)
 {
-    return spell_node(trial->machine->program->arena, node);
+    return spell_node(trial->state->program->arena, node);
 }
 
 const char *trial_code(const Trial *trial, const Node *node)
 {
-    return spell_code(trial->machine->program->arena, node);
+    return spell_code(trial->state->program->arena, node);
 }
 
 const char *trial_printf(const Trial *trial, const char *format, ...)
@@ -26,7 +26,7 @@ const char *trial_printf(const Trial *trial, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return arena_printf(trial->machine->program->arena, "%s", text);
+    return arena_printf(trial->state->program->arena, "%s", text);
 }
 
 Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write)
@@ -41,7 +41,7 @@ Excerpt trial_excerpt(const Trial *trial, const Node *node, bool is_write)
 /* A race is shown where it happens, and a loop's dependence at the call in the loop. */
 Excerpt access_excerpt(const Trial *trial, const Event *event)
 {
-    bool is_shown = trial->machine->threads && event->node->place.file == trial->loop->place.file;
+    bool is_shown = trial->state->threads && event->node->place.file == trial->loop->place.file;
     return trial_excerpt(trial, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
 }
 
@@ -85,7 +85,7 @@ void add_assumption(GPtrArray *assumptions, const Assumption *assumption)
 void trial_assume_that(Trial *trial, Assumption assumption)
 {
     add_assumption(trial->verdict.assumptions,
-                   arena_copy(trial->machine->program->arena, &assumption, sizeof assumption));
+                   arena_copy(trial->state->program->arena, &assumption, sizeof assumption));
 }
 
 void trial_assume(Trial *trial, AssumptionKind kind, const char *subject)
@@ -97,7 +97,7 @@ void trial_assume(Trial *trial, AssumptionKind kind, const char *subject)
 void trial_add_clause(Trial *trial, ClauseKind kind, const char *item, const char *detail)
 {
     Clause clause = {kind, item, detail ? detail : ""};
-    g_ptr_array_add(trial->clauses, arena_copy(trial->machine->arena, &clause, sizeof clause));
+    g_ptr_array_add(trial->clauses, arena_copy(trial->state->arena, &clause, sizeof clause));
 }
 
 static int compare_heads(const Clause *a, const Clause *b)
@@ -152,7 +152,7 @@ static const Node *index_array_of(const Trial *trial, const Pair *pair)
 {
     Term *load = term_find(trial->terms, pair->second->event->at.address, is_varying_entry, trial);
     load = load ? load : term_find(trial->terms, pair->first->event->at.address, is_varying_entry, trial);
-    return load ? g_hash_table_lookup(trial->machine->names, load) : NULL;
+    return load ? g_hash_table_lookup(trial->state->names, load) : NULL;
 }
 
 void doubt_budget(Trial *trial)
@@ -165,15 +165,15 @@ void doubt_budget(Trial *trial)
 void doubt_dependence(Trial *trial, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
-    HiddenState state = group->object ? group->object->state : STATE_NONE;
+    HiddenState hidden = group->object ? group->object->hidden : STATE_NONE;
     const char *text = trial_text(trial, write->node), *other_text = trial_text(trial, other->node);
     const Node *index = index_array_of(trial, pair);
     const char *unit = trial->target.team ? "thread" : "iteration";
-    if (solver_is_spent(trial->machine->solver))
+    if (solver_is_spent(trial->state->solver))
         doubt_budget(trial);
-    else if (state != STATE_NONE)
+    else if (hidden != STATE_NONE)
         trial_doubt(trial, write->site,
-                    state == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
+                    hidden == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
                     trial_printf(trial, "if several %ss call `%s`, their order matters", unit,
                                  trial_text(trial, write->node->children[0])));
     else if (index)

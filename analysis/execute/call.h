@@ -4,11 +4,11 @@
 
 #include "analysis/memory/state.h"
 
-Term *evaluate_call(Machine *machine, const Node *call);
+Term *evaluate_call(State *state, const Node *call);
 /* Runs the body with arguments of the parameters' types, and returns the result. */
-Term *call_in_frame(Machine *machine, const Function *function, const Node *call, Term **arguments,
+Term *call_in_frame(State *state, const Function *function, const Node *call, Term **arguments,
                     Recursion *recursion);
 /* Runs a function for any arguments; with `in_team`, as every thread of a team would. */
-void execute_function(Machine *machine, const Function *function, bool in_team);
+void execute_function(State *state, const Function *function, bool in_team);
 
 #endif

@@ -2,16 +2,16 @@
 
 #include "analysis/execute/initializer.h"
 
-enum { MACHINE_WORK = 20000000, SOLVER_WORK = 50000 };
+enum { EXECUTION_WORK = 20000000, SOLVER_WORK = 50000 };
 
-Machine *visiting_machine(Usage *usage, const Visitor *visitor)
+State *visiting_state(Usage *usage, const Visitor *visitor)
 {
-    Machine *machine = machine_new(usage, constant_at);
-    machine->visitor = visitor;
-    machine->threads = visitor ? visitor->threads : NULL;
-    machine->fuel = MACHINE_WORK;
-    solver_allow(machine->solver, SOLVER_WORK);
-    return machine;
+    State *state = state_new(usage, constant_at);
+    state->visitor = visitor;
+    state->threads = visitor ? visitor->threads : NULL;
+    state->fuel = EXECUTION_WORK;
+    solver_allow(state->solver, SOLVER_WORK);
+    return state;
 }
 
 static bool calls_followed(const FunctionUse *use, const bool *followed)

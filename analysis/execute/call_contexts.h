@@ -1,11 +1,11 @@
-/* Taking the machine to the code that is to be judged. */
+/* Taking execution to the code that is to be judged. */
 #ifndef ANALYSIS_EXECUTE_CALL_CONTEXTS_H
 #define ANALYSIS_EXECUTE_CALL_CONTEXTS_H
 
 #include "analysis/memory/state.h"
 
 /* With the work that getting from a function's beginning to its loops may take. */
-Machine *visiting_machine(Usage *usage, const Visitor *visitor);
+State *visiting_state(Usage *usage, const Visitor *visitor);
 
 /* Runs a function for any arguments. False if it did not get to the end. */
 typedef bool RootRunner(const Function *function, const Visitor *visitor);

@@ -4,7 +4,7 @@
 
 #include "analysis/memory/state.h"
 
-Term *evaluate(Machine *machine, const Node *node);
-Term *evaluate_condition(Machine *machine, const Node *node);
+Term *evaluate(State *state, const Node *node);
+Term *evaluate_condition(State *state, const Node *node);
 
 #endif

@@ -4,15 +4,15 @@
 
 #include "analysis/memory/state.h"
 
-Plan *plan_new(Machine *machine, const Node *loop);
-void choose_counter(Machine *machine, Run *run);
-void set_inductions(Machine *machine, const Run *run);
-void bound_counter(Machine *machine, Run *run, Term *test);
+Plan *plan_new(State *state, const Node *loop);
+void choose_counter(State *state, Run *run);
+void set_inductions(State *state, const Run *run);
+void bound_counter(State *state, Run *run, Term *test);
 /* Checks the plan's inductions at the end of an iteration, and looks for more. True if nothing changed. */
-bool check_inductions(Machine *machine, Run *run, unsigned trail_length);
-Term *induction_value(Machine *machine, const Run *run, const Induction *induction, Term *counter);
+bool check_inductions(State *state, Run *run, unsigned trail_length);
+Term *induction_value(State *state, const Run *run, const Induction *induction, Term *counter);
 Induction *find_induction(const Plan *plan, const Location *at);
 /* What a location holds after the loop, or NULL. */
-Term *value_after(Machine *machine, const Run *run, const Location *at);
+Term *value_after(State *state, const Run *run, const Location *at);
 
 #endif

@@ -13,32 +13,32 @@ static bool is_computed(const Node *node, const void *data)
            node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE;
 }
 
-static Term *constant_value(Machine *machine, const Node *node, const Type *type)
+static Term *constant_value(State *state, const Node *node, const Type *type)
 {
     if (!node->type || !type_is_scalar(node->type) || node->kind == NODE_LIST ||
         node_find(node, is_computed, NULL))
         return NULL;
-    Term *guard = machine->guard;
-    machine->guard = machine->terms->yes;
-    Term *value = convert(machine, evaluate(machine, node), node->type, type);
-    machine->guard = guard;
+    Term *guard = state->guard;
+    state->guard = state->terms->yes;
+    Term *value = convert(state, evaluate(state, node), node->type, type);
+    state->guard = guard;
     return value;
 }
 
 /* A table without entries stands for an initialiser that is not a plain list of integers. */
-static Table *read_table(Machine *machine, const Variable *variable)
+static Table *read_table(State *state, const Variable *variable)
 {
     const Node *list = variable->initializer;
     int64_t count = variable->type->count;
-    Table *table = ARENA_NEW(machine->arena, Table, 1);
+    Table *table = ARENA_NEW(state->arena, Table, 1);
     if (list->kind != NODE_LIST || list->is_implicit || count < 1 || count > MAX_ENTRIES ||
         list->count > count)
         return table;
-    table->entries = ARENA_NEW(machine->arena, Wide, count);
+    table->entries = ARENA_NEW(state->arena, Wide, count);
     for (unsigned i = 0; i < count; i++) {
         const Term *entry = i < list->count
-                                ? constant_value(machine, list->children[i], variable->type->element)
-                                : machine->terms->no;
+                                ? constant_value(state, list->children[i], variable->type->element)
+                                : state->terms->no;
         if (!entry || entry->kind != TERM_CONSTANT)
             return table;
         table->entries[i] = entry->value;
@@ -54,30 +54,30 @@ static bool is_same_scalar(const Type *a, const Type *b)
     return types_are_alike(a, b) && type_is_scalar(a);
 }
 
-Term *constant_at(Machine *machine, const Location *at)
+Term *constant_at(State *state, const Location *at)
 {
     Object *object = base_object(at->base);
     const Variable *variable = object ? object->variable : NULL;
     if (object && object->points_to)
         return object->points_to;
     if (!variable || !variable->initializer || at->is_volatile || variable->is_unusual || at->size < 0 ||
-        !(variable->type->is_const || !machine->usage->variables[variable->index].is_written))
+        !(variable->type->is_const || !state->usage->variables[variable->index].is_written))
         return NULL;
     const Type *type = variable->type;
     if (type->kind != TYPE_ARRAY)
         return !object->is_automatic && at->address == at->base && is_same_scalar(at->type, type)
-                   ? constant_value(machine, variable->initializer, type)
+                   ? constant_value(state, variable->initializer, type)
                    : NULL;
-    Term *offset = location_offset(machine, at);
+    Term *offset = location_offset(state, at);
     if (!is_same_scalar(at->type, type->element) || !type_is_integer(type->element) || at->is_bit_field ||
         sum_divisor(offset) % at->size != 0 || sum_constant(offset) % at->size != 0)
         return NULL;
     if (!object->table) {
-        object->table = read_table(machine, variable);
-        terms_note_link(machine->terms, &object->table);
+        object->table = read_table(state, variable);
+        terms_note_link(state->terms, &object->table);
     }
-    Term *index = sum_divided(machine->terms, offset, at->size);
+    Term *index = sum_divided(state->terms, offset, at->size);
     return object->table->count > 0
-               ? term_apply(machine->terms, APPLY_TABLE, at->type, object->table, &index, 1)
+               ? term_apply(state->terms, APPLY_TABLE, at->type, object->table, &index, 1)
                : NULL;
 }

@@ -4,6 +4,6 @@
 
 #include "analysis/memory/state.h"
 
-Term *constant_at(Machine *machine, const Location *at);
+Term *constant_at(State *state, const Location *at);
 
 #endif

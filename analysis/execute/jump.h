@@ -10,9 +10,9 @@ typedef struct {
     unsigned jumps, last_jump, stops;
 } Control;
 
-void jump_to(Machine *machine, const Node *target, Term *guard);
-void land_at(Machine *machine, const Node *target);
-Control control_now(const Machine *machine);
-bool control_rejoin(Machine *machine, Control before);
+void jump_to(State *state, const Node *target, Term *guard);
+void land_at(State *state, const Node *target);
+Control control_now(const State *state);
+bool control_rejoin(State *state, Control before);
 
 #endif

@@ -6,29 +6,29 @@
 
 #include <string.h>
 
-Term *allocate(Machine *machine)
+Term *allocate(State *state)
 {
-    Object *object = object_new(machine, NULL, machine_depth(machine));
+    Object *object = object_new(state, NULL, state_depth(state));
     object->is_exposed = true;
-    object->birth = ++machine->clock;
+    object->birth = ++state->clock;
     object->address->low = 0; /* the allocation may fail */
-    Location all = location_spread(location_of_object(machine, object, NULL));
+    Location all = location_spread(location_of_object(state, object, NULL));
     all.high = UNBOUNDED;
-    memory_put(machine, &all, NULL);
+    memory_put(state, &all, NULL);
     return object->address;
 }
 
-void stop_program(Machine *machine, const Node *call, const Function *function)
+void stop_program(State *state, const Node *call, const Function *function)
 {
-    if (machine->target && g_str_equal(function->name, "__assert_fail")) {
-        record_event(machine, EVENT_ASSERTION, call);
+    if (state->target && g_str_equal(function->name, "__assert_fail")) {
+        record_event(state, EVENT_ASSERTION, call);
         return;
     }
-    record_obstacle(machine, call, REASON_MAY_STOP,
+    record_obstacle(state, call, REASON_MAY_STOP,
                     "`%s` may end the program, and the order decides what has happened by then",
                     function->name);
-    machine->guard = machine->terms->no;
-    machine->stops++;
+    state->guard = state->terms->no;
+    state->stops++;
 }
 
 /* Whether the call has the arguments that the table describes, and no format that stores through `%n`. */
@@ -54,41 +54,39 @@ bool builtin_fits(const Node *call, const LibraryFunction *function)
 
 /* An access to the bytes from `pointer` on, as a loop over them: to all of `count` if `is_exact`, or else to
  * some. */
-static Term *touch_bytes(Machine *machine, const Node *argument, Term *pointer, Term *count, ArgumentUse use)
+static Term *touch_bytes(State *state, const Node *argument, Term *pointer, Term *count, ArgumentUse use)
 {
-    Terms *terms = machine->terms;
-    Location start = location_spread(location_at(machine, pointer, NULL));
+    Terms *terms = state->terms;
+    Location start = location_spread(location_at(state, pointer, NULL));
     start.high = count && count->high < UNBOUNDED ? start.high + count->high : UNBOUNDED;
     bool reads = strchr(READING_USES, (int)use) != NULL;
-    Term *contents = !reads ? NULL
-                     : start.base && start.base->kind != TERM_SELECT
-                         ? memory_peek(machine, &start)
-                         : machine_fresh(machine, TERM_OPAQUE, NULL);
+    Term *contents = !reads                                          ? NULL
+                     : start.base && start.base->kind != TERM_SELECT ? memory_peek(state, &start)
+                                                                     : state_fresh(state, TERM_OPAQUE, NULL);
 
-    unsigned trail = machine->trail->len;
-    Run *run = run_begin(machine, argument);
-    run->counter = run_counter(machine, run, 0, type_highest(&type_offset));
+    unsigned trail = state->trail->len;
+    Run *run = run_begin(state, argument);
+    run->counter = run_counter(state, run, 0, type_highest(&type_offset));
     run->is_exact = use == USE_READ_COUNTED || use == USE_WRITE_COUNTED;
-    machine->guard =
-        term_and(terms, machine->guard, count ? term_less(terms, run->counter, count) : terms->yes);
+    state->guard = term_and(terms, state->guard, count ? term_less(terms, run->counter, count) : terms->yes);
     if (!run->is_exact)
-        machine->guard = term_and(terms, machine->guard, run_running(machine, run));
-    Location byte = location_at(machine, term_add(terms, pointer, run->counter), NULL);
+        state->guard = term_and(terms, state->guard, run_running(state, run));
+    Location byte = location_at(state, term_add(terms, pointer, run->counter), NULL);
     byte.high = MIN(byte.high, start.high);
     if (reads)
-        access_read(machine, &byte, argument);
+        access_read(state, &byte, argument);
     if (use == USE_WRITE_COUNTED)
-        access_write(machine, &byte, NULL, argument);
+        access_write(state, &byte, NULL, argument);
     else if (strchr(WRITING_USES, (int)use))
-        access_may_write(machine, &byte, use == USE_INPUT || use == USE_FILL, argument);
-    run_end(machine, run, trail);
-    run_leave(machine, run);
+        access_may_write(state, &byte, use == USE_INPUT || use == USE_FILL, argument);
+    run_end(state, run, trail);
+    run_leave(state, run);
     return contents;
 }
 
 /* How many bytes the function may touch through this argument, or NULL. */
-static Term *byte_limit(Machine *machine, const LibraryFunction *function, const Node *argument,
-                        Term **arguments, bool is_counted)
+static Term *byte_limit(State *state, const LibraryFunction *function, const Node *argument, Term **arguments,
+                        bool is_counted)
 {
     const char *count = strchr(function->arguments, USE_COUNT);
     if (count && is_counted)
@@ -96,7 +94,7 @@ static Term *byte_limit(Machine *machine, const LibraryFunction *function, const
     const Node *bare = node_bare(argument);
     bool is_string = bare->type->kind == TYPE_ARRAY && bare->type->element->size == 1 && bare->type->size > 0;
     bool may_grow = bare->kind == NODE_MEMBER && bare->field->is_last;
-    return is_string && !may_grow && !strchr(function->arguments, USE_FILL) ? size_of(machine, bare->type)
+    return is_string && !may_grow && !strchr(function->arguments, USE_FILL) ? size_of(state, bare->type)
                                                                             : NULL;
 }
 
@@ -109,81 +107,81 @@ static bool is_string(const LibraryFunction *function, ArgumentUse use, Term **a
 }
 
 /* Returns a term for what the function reads there, or NULL. */
-static Term *use_argument(Machine *machine, const LibraryFunction *function, const Node *call, unsigned at,
+static Term *use_argument(State *state, const LibraryFunction *function, const Node *call, unsigned at,
                           Term **arguments)
 {
     const Node *argument = call->children[at + 1];
     const Type *element = argument->type->element;
     ArgumentUse use = library_use(function, at);
-    if (!element || use == USE_VALUE || use == USE_COUNT || arguments[at] == machine->terms->no)
+    if (!element || use == USE_VALUE || use == USE_COUNT || arguments[at] == state->terms->no)
         return NULL;
     if (use == USE_STORE || (use == USE_INPUT && element->size > 1 && element->kind != TYPE_ARRAY)) {
-        Location place = location_at(machine, arguments[at], element);
+        Location place = location_at(state, arguments[at], element);
         if (use == USE_STORE)
-            access_write(machine, &place, NULL, argument);
+            access_write(state, &place, NULL, argument);
         else
-            access_may_write(machine, &place, true, argument);
+            access_may_write(state, &place, true, argument);
         return NULL;
     }
-    unsigned first = machine->target ? machine->target->events->len : 0;
+    unsigned first = state->target ? state->target->events->len : 0;
     Term *contents = touch_bytes(
-        machine, argument, arguments[at],
-        byte_limit(machine, function, argument, arguments, at < strcspn(function->arguments, "n")), use);
+        state, argument, arguments[at],
+        byte_limit(state, function, argument, arguments, at < strcspn(function->arguments, "n")), use);
     for (unsigned i = first;
-         machine->target && i < machine->target->events->len && is_string(function, use, arguments); i++)
-        ((Event *)machine->target->events->pdata[i])->string = arguments[at];
+         state->target && i < state->target->events->len && is_string(function, use, arguments); i++)
+        ((Event *)state->target->events->pdata[i])->string = arguments[at];
     return contents;
 }
 
-static void use_state(Machine *machine, const Node *call, HiddenState state)
+static void use_hidden_state(State *state, const Node *call, HiddenState hidden)
 {
-    Event *event = record_event(machine, EVENT_WRITE, call);
+    Event *event = record_event(state, EVENT_WRITE, call);
     if (event) {
-        event->at = location_of_object(machine, object_of_state(machine, state), NULL);
+        event->at = location_of_object(state, object_of_hidden_state(state, hidden), NULL);
         event->is_partial = true;
     }
-    if (state == STATE_STRTOK) /* it writes into the string of an earlier call */
-        access_anything(machine, false);
+    if (hidden == STATE_STRTOK) /* it writes into the string of an earlier call */
+        access_anything(state, false);
 }
 
-static Term *place_within(Machine *machine, Term *pointer, Term *source)
+static Term *place_within(State *state, Term *pointer, Term *source)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     static const Type type_size = {.kind = TYPE_INTEGER, .size = 8};
-    Term *offset = machine_derived(machine, &type_size, source);
-    Term *is_found = term_truth(terms, machine_derived(machine, &type_truth, source));
+    Term *offset = state_derived(state, &type_size, source);
+    Term *is_found = term_truth(terms, state_derived(state, &type_truth, source));
     return term_select(terms, is_found, term_add(terms, pointer, offset), terms->no);
 }
 
 /* glibc's <ctype.h> reads its tables through a pointer to a pointer. */
-static Term *constant_table(Machine *machine, const Function *function)
+static Term *constant_table(State *state, const Function *function)
 {
-    Object *holder = object_of_literal(machine, function);
+    Object *holder = object_of_literal(state, function);
     if (!holder->points_to)
-        terms_note_link(machine->terms, &holder->points_to);
-    holder->points_to = object_of_literal(machine, holder)->address;
+        terms_note_link(state->terms, &holder->points_to);
+    holder->points_to = object_of_literal(state, holder)->address;
     return holder->address;
 }
 
-static Term *result_of(Machine *machine, const Node *call, const Function *function, Term **operands,
+static Term *result_of(State *state, const Node *call, const Function *function, Term **operands,
                        unsigned count)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     ResultKind kind = library_find(function)->result;
     switch (kind) {
     case RESULT_PURE:
         return term_apply(terms, APPLY_CALL, call->type, function, operands, count);
     case RESULT_FIRST:
-        return convert(machine, operands[0], call->children[1]->type, call->type);
+        return convert(state, operands[0], call->children[1]->type, call->type);
     case RESULT_WITHIN:
         return call->type->element
-                   ? place_within(machine, operands[0],
+                   ? place_within(state, operands[0],
                                   term_apply(terms, APPLY_CALL, NULL, function, operands, count))
-                   : machine_fresh(machine, TERM_OPAQUE, call->type);
+                   : state_fresh(state, TERM_OPAQUE, call->type);
     case RESULT_FRESH:
-        return convert(machine, allocate(machine), &type_address, call->type);
+        return convert(state, allocate(state), &type_address, call->type);
     case RESULT_TABLE:
-        return constant_table(machine, function);
+        return constant_table(state, function);
     case RESULT_ABSOLUTE:
         return term_select(terms, term_less(terms, operands[0], terms->no),
                            term_scale(terms, operands[0], -1), operands[0]);
@@ -192,17 +190,17 @@ static Term *result_of(Machine *machine, const Node *call, const Function *funct
         return term_apply(terms, kind == RESULT_MINIMUM ? APPLY_MINIMUM : APPLY_MAXIMUM, call->type, NULL,
                           operands, 2);
     case RESULT_NEVER:
-        stop_program(machine, call, function);
+        stop_program(state, call, function);
         return terms->no;
     case RESULT_INPUT:
-        return machine_fresh(machine, TERM_INPUT, call->type);
+        return state_fresh(state, TERM_INPUT, call->type);
     default:
-        return machine_derived(machine, call->type,
-                               term_apply(terms, APPLY_CALL, NULL, function, operands, count));
+        return state_derived(state, call->type,
+                             term_apply(terms, APPLY_CALL, NULL, function, operands, count));
     }
 }
 
-Term *evaluate_builtin(Machine *machine, const Node *call, const Function *function, Term **arguments,
+Term *evaluate_builtin(State *state, const Node *call, const Function *function, Term **arguments,
                        GPtrArray *subscripts)
 {
     const LibraryFunction *known = library_find(function);
@@ -210,21 +208,21 @@ Term *evaluate_builtin(Machine *machine, const Node *call, const Function *funct
     g_autofree Term **operands = g_new0(Term *, 2 * count + 2);
     memcpy(operands, arguments, count * sizeof(Term *));
 
-    machine->subscripts = subscripts;
+    state->subscripts = subscripts;
     /* All reads come before all writes. */
     for (unsigned writes = 0; writes < 2; writes++) {
         for (unsigned i = 0; i + 1 < call->count; i++) {
             Term *contents =
-                library_writes(known, i) == writes ? use_argument(machine, known, call, i, arguments) : NULL;
+                library_writes(known, i) == writes ? use_argument(state, known, call, i, arguments) : NULL;
             if (contents)
                 operands[count++] = contents;
         }
     }
-    machine->subscripts = NULL;
-    if (known->state != STATE_NONE)
-        use_state(machine, call, known->state);
+    state->subscripts = NULL;
+    if (known->hidden != STATE_NONE)
+        use_hidden_state(state, call, known->hidden);
     /* What the function writes may depend on any argument. */
     if (strpbrk(known->arguments, WRITING_USES))
-        record_use(machine, call, term_apply(machine->terms, APPLY_OTHER, NULL, NULL, operands, count));
-    return result_of(machine, call, function, operands, count);
+        record_use(state, call, term_apply(state->terms, APPLY_OTHER, NULL, NULL, operands, count));
+    return result_of(state, call, function, operands, count);
 }

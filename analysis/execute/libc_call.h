@@ -5,9 +5,9 @@
 #include "analysis/memory/state.h"
 
 bool builtin_fits(const Node *call, const LibraryFunction *function);
-Term *evaluate_builtin(Machine *machine, const Node *call, const Function *function, Term **arguments,
+Term *evaluate_builtin(State *state, const Node *call, const Function *function, Term **arguments,
                        GPtrArray *subscripts);
-Term *allocate(Machine *machine);
-void stop_program(Machine *machine, const Node *call, const Function *function);
+Term *allocate(State *state);
+void stop_program(State *state, const Node *call, const Function *function);
 
 #endif

@@ -5,8 +5,8 @@
 
 #include "analysis/memory/state.h"
 
-/* Runs the body until its plan holds. Leaves the machine as it was, but for the events. NULL without fuel. */
-Run *run_loop(Machine *machine, const Node *loop);
-void execute_loop(Machine *machine, const Node *loop);
+/* Runs the body until its plan holds. Leaves the state as it was, but for the events. NULL without fuel. */
+Run *run_loop(State *state, const Node *loop);
+void execute_loop(State *state, const Node *loop);
 
 #endif

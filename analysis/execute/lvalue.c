@@ -3,29 +3,29 @@
 #include "analysis/execute/expression.h"
 #include "analysis/memory/access.h"
 
-static Location locate_variable(Machine *machine, const Node *node)
+static Location locate_variable(State *state, const Node *node)
 {
     const Variable *variable = node->variable;
-    const Target *target = machine->target;
-    Location location = location_of_object(machine, object_of_variable(machine, variable), variable->type);
-    location.is_named = target && target->frame == machine->frame && location.address->depth < target->depth;
-    if (variable->is_thread_local && !machine->threads)
-        record_obstacle(machine, node, REASON_THREAD_LOCAL, "each thread has its own `%s`", variable->name);
+    const Target *target = state->target;
+    Location location = location_of_object(state, object_of_variable(state, variable), variable->type);
+    location.is_named = target && target->frame == state->frame && location.address->depth < target->depth;
+    if (variable->is_thread_local && !state->threads)
+        record_obstacle(state, node, REASON_THREAD_LOCAL, "each thread has its own `%s`", variable->name);
     if (variable->is_unusual) {
-        record_obstacle(machine, node, REASON_UNSUPPORTED, "an attribute of `%s` is not modelled",
+        record_obstacle(state, node, REASON_UNSUPPORTED, "an attribute of `%s` is not modelled",
                         variable->name);
-        access_anything(machine, true);
+        access_anything(state, true);
     }
     return location;
 }
 
 /* A part of `whole`, `offset` bytes into it. */
-static Location locate_part(Machine *machine, const Location *whole, Term *offset, const Type *type)
+static Location locate_part(State *state, const Location *whole, Term *offset, const Type *type)
 {
-    bool is_plain = sum_factor_of(offset, name_marker(machine)) == 0;
+    bool is_plain = sum_factor_of(offset, name_marker(state)) == 0;
     Location part = location_at(
-        machine,
-        term_add(machine->terms, is_plain ? whole->address : location_pointer(machine, whole), offset), type);
+        state, term_add(state->terms, is_plain ? whole->address : location_pointer(state, whole), offset),
+        type);
     part.is_named |= is_plain && whole->is_named;
     part.subscripts = whole->subscripts;
     part.is_punned = whole->is_punned;
@@ -39,38 +39,38 @@ static Location locate_part(Machine *machine, const Location *whole, Term *offse
 }
 
 /* The array that an operand is, or else the object that it points to. */
-static Location locate_operand(Machine *machine, const Node *operand)
+static Location locate_operand(State *state, const Node *operand)
 {
     if (operand->type->kind == TYPE_ARRAY || operand->type->kind == TYPE_RECORD)
-        return locate(machine, operand);
-    return location_at(machine, evaluate(machine, operand), operand->type->element);
+        return locate(state, operand);
+    return location_at(state, evaluate(state, operand), operand->type->element);
 }
 
-static Location locate_index(Machine *machine, const Node *node)
+static Location locate_index(State *state, const Node *node)
 {
     unsigned side = node->children[0]->type->element ? 0 : 1;
     const Node *array = node_unwrapped(node->children[side]);
-    Location whole = locate_operand(machine, array);
-    Subscript *subscript = ARENA_NEW(machine->arena, Subscript, 1);
+    Location whole = locate_operand(state, array);
+    Subscript *subscript = ARENA_NEW(state->arena, Subscript, 1);
     subscript->outer = whole.subscripts;
     subscript->node = node;
-    subscript->index = as_offset(evaluate(machine, node->children[1 - side]));
-    subscript->stride = size_of(machine, node->type);
+    subscript->index = as_offset(evaluate(state, node->children[1 - side]));
+    subscript->stride = size_of(state, node->type);
     /* C11 6.5.6p8. A struct's last member may be longer than it says, and `&` may point one past the end. */
     bool may_grow = array->kind == NODE_MEMBER && array->field->is_last;
     if (array->type->kind == TYPE_ARRAY && !may_grow && node->parent->op != OP_ADDRESS)
-        subscript->extent = count_of(machine, array->type);
-    Location part = locate_part(
-        machine, &whole, term_multiply(machine->terms, subscript->index, subscript->stride), node->type);
+        subscript->extent = count_of(state, array->type);
+    Location part = locate_part(state, &whole,
+                                term_multiply(state->terms, subscript->index, subscript->stride), node->type);
     part.subscripts = subscript;
     return part;
 }
 
-static Location locate_member(Machine *machine, const Node *node)
+static Location locate_member(State *state, const Node *node)
 {
     const Field *field = node->field;
-    Location whole = locate_operand(machine, node->children[0]);
-    Location part = locate_part(machine, &whole, term_constant(machine->terms, field->offset), node->type);
+    Location whole = locate_operand(state, node->children[0]);
+    Location part = locate_part(state, &whole, term_constant(state->terms, field->offset), node->type);
     part.is_punned |= field->in_union;
     part.field = field;
     part.is_bit_field = field->is_bit_field;
@@ -83,37 +83,37 @@ static Location locate_member(Machine *machine, const Node *node)
 }
 
 /* A record that is no lvalue, such as a call's result, is kept in an object of its own. */
-static Location locate_temporary(Machine *machine, const Node *node)
+static Location locate_temporary(State *state, const Node *node)
 {
-    Term *value = evaluate(machine, node);
+    Term *value = evaluate(state, node);
     if (node->kind == NODE_OPAQUE || node->kind == NODE_FUNCTION)
-        return location_at(machine, machine_fresh(machine, TERM_OPAQUE, &type_address), node->type);
-    Object *object = object_new(machine, "a temporary", machine_depth(machine));
+        return location_at(state, state_fresh(state, TERM_OPAQUE, &type_address), node->type);
+    Object *object = object_new(state, "a temporary", state_depth(state));
     object->is_automatic = object->is_exposed = true;
-    object->birth = ++machine->clock;
-    Location location = location_of_object(machine, object, node->type);
-    access_write(machine, &location, value, node);
+    object->birth = ++state->clock;
+    Location location = location_of_object(state, object, node->type);
+    access_write(state, &location, value, node);
     return location;
 }
 
-Location locate(Machine *machine, const Node *lvalue)
+Location locate(State *state, const Node *lvalue)
 {
     switch (lvalue->kind) {
     case NODE_PAREN:
-        return locate(machine, lvalue->children[0]);
+        return locate(state, lvalue->children[0]);
     case NODE_VARIABLE:
-        return locate_variable(machine, lvalue);
+        return locate_variable(state, lvalue);
     case NODE_STRING:
-        return location_of_object(machine, object_of_literal(machine, lvalue), lvalue->type);
+        return location_of_object(state, object_of_literal(state, lvalue), lvalue->type);
     case NODE_INDEX:
-        return locate_index(machine, lvalue);
+        return locate_index(state, lvalue);
     case NODE_MEMBER:
-        return locate_member(machine, lvalue);
+        return locate_member(state, lvalue);
     default:
         if (lvalue->kind == NODE_UNARY && lvalue->op == OP_DEREFERENCE) {
-            Location whole = locate_operand(machine, lvalue->children[0]);
-            return locate_part(machine, &whole, machine->terms->no, lvalue->type);
+            Location whole = locate_operand(state, lvalue->children[0]);
+            return locate_part(state, &whole, state->terms->no, lvalue->type);
         }
-        return locate_temporary(machine, lvalue);
+        return locate_temporary(state, lvalue);
     }
 }

@@ -4,6 +4,6 @@
 
 #include "analysis/memory/state.h"
 
-Location locate(Machine *machine, const Node *lvalue);
+Location locate(State *state, const Node *lvalue);
 
 #endif

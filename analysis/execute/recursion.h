@@ -6,7 +6,7 @@
 
 #include "analysis/memory/state.h"
 
-Term *call_recursively(Machine *machine, const Function *function, const Node *call, Term **arguments);
-Term *recursion_step(Machine *machine, const Node *call, Term **arguments);
+Term *call_recursively(State *state, const Function *function, const Node *call, Term **arguments);
+Term *recursion_step(State *state, const Node *call, Term **arguments);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "analysis/memory/state.h"
 
-void execute(Machine *machine, const Node *node);
-void execute_statement(Machine *machine, const Node *node); /* without its directives */
-void execute_opaque(Machine *machine, const Node *node);
-void define_variable(Machine *machine, const Variable *variable, Term *value, const Node *node);
+void execute(State *state, const Node *node);
+void execute_statement(State *state, const Node *node); /* without its directives */
+void execute_opaque(State *state, const Node *node);
+void define_variable(State *state, const Variable *variable, Term *value, const Node *node);
 
 #endif

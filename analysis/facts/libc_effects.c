@@ -135,5 +135,5 @@ bool library_writes(const LibraryFunction *function, unsigned argument)
 
 bool library_forgets_arguments(const LibraryFunction *function)
 {
-    return function->state != STATE_STRTOK && !g_str_has_prefix(function->arguments, "rs");
+    return function->hidden != STATE_STRTOK && !g_str_has_prefix(function->arguments, "rs");
 }

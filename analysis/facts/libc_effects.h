@@ -52,7 +52,7 @@ typedef struct {
     const char *names;     /* separated by spaces */
     const char *arguments; /* an ArgumentUse each; the last one stands for all that follow */
     ResultKind result;
-    HiddenState state;
+    HiddenState hidden;
 } LibraryFunction;
 
 /* NULL unless the function is one of the library's, and this file does not define it. */

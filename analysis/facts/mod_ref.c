@@ -38,7 +38,7 @@ static void add_call(Summary *summary, const Node *call, GPtrArray *reached)
                 add_once(summary->writes, variable);
         }
         summary->reads_pointees |= has_pointer;
-        summary->has_effects |= known->state != STATE_NONE || known->result == RESULT_NEVER;
+        summary->has_effects |= known->hidden != STATE_NONE || known->result == RESULT_NEVER;
     } else if (callee && callee->body && !callee->is_replaceable) {
         add_once(reached, callee);
     } else {

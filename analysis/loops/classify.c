@@ -17,7 +17,7 @@ enum { MAX_PAIRS = 24 };
 
 static bool is_decided(const Trial *trial)
 {
-    return trial->verdict.kind == VERDICT_SEQUENTIAL || trial->machine->fuel < 0;
+    return trial->verdict.kind == VERDICT_SEQUENTIAL || trial->state->fuel < 0;
 }
 
 static const Event *first_event(const Group *group)
@@ -40,7 +40,7 @@ static void judge_counter(Trial *trial, const Group *group)
         trial_doubt(trial, trial->loop, REASON_SHARED_COUNTER,
                     trial_printf(trial, "the address of the counter `%s` is kept", counter->name));
     if (trial->loop->children[LOOP_START]->kind == NODE_DECLARATIONS ||
-        !is_live_after(trial->machine->usage, trial->loop, counter))
+        !is_live_after(trial->state->usage, trial->loop, counter))
         return;
     trial_add_clause(trial, CLAUSE_LASTPRIVATE, counter->name, NULL);
     /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
@@ -99,7 +99,7 @@ static void judge_group(Trial *trial, const Group *group)
     g_autoptr(GArray) some = find_conflicts(trial, group, 1);
     if (some->len == 0)
         return;
-    if (group->object && group->object->state == STATE_CLOCK) {
+    if (group->object && group->object->hidden == STATE_CLOCK) {
         trial_doubt(trial, first_event(group)->site, REASON_CLOCK, "the loop reads the clock");
         return;
     }
@@ -124,7 +124,7 @@ static void judge_group(Trial *trial, const Group *group)
                                  trial_text(trial, write->node)));
     judge_conflicts(trial, group, flows,
                     as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
-                        solver_is_spent(trial->machine->solver));
+                        solver_is_spent(trial->state->solver));
 }
 
 /* Input and output come first, as they make the plainest reason. */
@@ -133,12 +133,12 @@ static void judge_groups(Trial *trial)
     for (unsigned round = 0; round < 2; round++) {
         for (unsigned i = 0; i < trial->groups->len && !is_decided(trial); i++) {
             const Group *group = trial->groups->pdata[i];
-            bool is_state = group->object && group->object->state != STATE_NONE;
+            bool is_state = group->object && group->object->hidden != STATE_NONE;
             if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
                 is_iteration_local(trial, group->base))
                 continue;
             limit_work(trial, trial->verdict.kind == VERDICT_UNKNOWN);
-            if (!group->object || group->object != object_of_variable(trial->machine, trial->counter))
+            if (!group->object || group->object != object_of_variable(trial->state, trial->counter))
                 judge_group(trial, group);
         }
     }
@@ -168,7 +168,7 @@ static void judge_events(Trial *trial)
     judge_groups(trial);
     for (unsigned i = 0; i < trial->groups->len; i++)
         if (((const Group *)trial->groups->pdata[i])->object ==
-            object_of_variable(trial->machine, trial->counter))
+            object_of_variable(trial->state, trial->counter))
             judge_counter(trial, trial->groups->pdata[i]);
 }
 
@@ -186,10 +186,10 @@ static void try_loop(Trial *trial, void *data)
                     REASON_IRREGULAR_JUMP,
                     "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
     if (trial->verdict.kind == VERDICT_PARALLEL)
-        trial->run = run_loop(trial->machine, trial->loop);
+        trial->run = run_loop(trial->state, trial->loop);
     if (trial->run)
         judge_events(trial);
-    if (trial->machine->fuel < 0) {
+    if (trial->state->fuel < 0) {
         trial->verdict.kind = VERDICT_PARALLEL;
         doubt_budget(trial);
     }
@@ -197,9 +197,9 @@ static void try_loop(Trial *trial, void *data)
     own->verdict = trial->verdict;
 }
 
-Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular)
+Verdict judge_loop(State *state, const Node *loop, const Node *irregular)
 {
     Case own = {.irregular = irregular};
-    hold_trial(machine, loop, try_loop, &own);
+    hold_trial(state, loop, try_loop, &own);
     return own.verdict;
 }

@@ -4,8 +4,8 @@
 
 #include "analysis/memory/state.h"
 
-/* The machine stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
+/* Execution stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
  */
-Verdict judge_loop(Machine *machine, const Node *loop, const Node *irregular);
+Verdict judge_loop(State *state, const Node *loop, const Node *irregular);
 
 #endif

@@ -29,28 +29,28 @@ typedef struct {
 
 static bool run_function(const Function *function, const Visitor *visitor)
 {
-    g_autoptr(Machine) machine = visiting_machine(((const Prover *)visitor->data)->usage, visitor);
-    execute_function(machine, function, false);
-    return machine->fuel >= 0;
+    g_autoptr(State) state = visiting_state(((const Prover *)visitor->data)->usage, visitor);
+    execute_function(state, function, false);
+    return state->fuel >= 0;
 }
 
-static void judge_in_function(Machine *machine, const Node *loop, void *data)
+static void judge_in_function(State *state, const Node *loop, void *data)
 {
     Prover *prover = data;
-    prover->verdicts[loop->loop->index] = judge_loop(machine, loop, NULL);
+    prover->verdicts[loop->loop->index] = judge_loop(state, loop, NULL);
     prover->wanted[loop->loop->index] = false;
 }
 
 /* Without anything known of what came before. */
 static Verdict judge_alone(const Prover *prover, const Loop *loop)
 {
-    g_autoptr(Machine) machine = visiting_machine(prover->usage, NULL);
-    machine_enter(machine, loop->function, NULL);
+    g_autoptr(State) state = visiting_state(prover->usage, NULL);
+    state_enter(state, loop->function, NULL);
     const Node *irregular = irregular_jump(loop->node, loop->function->body);
     if (!irregular)
-        execute(machine, loop->node->children[LOOP_START]);
-    machine->guard = machine->terms->yes;
-    return judge_loop(machine, loop->node, irregular);
+        execute(state, loop->node->children[LOOP_START]);
+    state->guard = state->terms->yes;
+    return judge_loop(state, loop->node, irregular);
 }
 
 static Verdict unreadable(const Prover *prover, const Loop *loop)
@@ -110,14 +110,14 @@ static void merge_context(Contexts *contexts, const Verdict *verdict)
     }
 }
 
-static void judge_at_call(Machine *machine, const Node *loop, void *data)
+static void judge_at_call(State *state, const Node *loop, void *data)
 {
     Prover *prover = data;
     Contexts *contexts = &prover->contexts[loop->loop->index];
-    if (!machine->frame->caller || solver_never(machine->solver, machine->guard))
+    if (!state->frame->caller || solver_never(state->solver, state->guard))
         return;
     Verdict verdict =
-        contexts->count < MAX_CONTEXTS ? judge_loop(machine, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
+        contexts->count < MAX_CONTEXTS ? judge_loop(state, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
     merge_context(contexts, &verdict);
     bool is_lost = verdict.kind == VERDICT_UNKNOWN &&
                    (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || is_feared(&verdict));

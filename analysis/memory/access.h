@@ -4,10 +4,10 @@
 
 #include "analysis/memory/state.h"
 
-Term *access_read(Machine *machine, const Location *at, const Node *node);
-void access_write(Machine *machine, const Location *at, Term *value, const Node *node);
+Term *access_read(State *state, const Location *at, const Node *node);
+void access_write(State *state, const Location *at, Term *value, const Node *node);
 /* A write that may not happen, or not to all bytes. */
-void access_may_write(Machine *machine, const Location *at, bool is_input, const Node *node);
-Store *access_anything(Machine *machine, bool is_everything);
+void access_may_write(State *state, const Location *at, bool is_input, const Node *node);
+Store *access_anything(State *state, bool is_everything);
 
 #endif

@@ -16,30 +16,30 @@ static unsigned pointer_age(const Term *base)
     }
 }
 
-static bool object_is_out_of_reach(const Machine *machine, const Object *object, const Location *other)
+static bool object_is_out_of_reach(const State *state, const Object *object, const Location *other)
 {
     if (object->is_constant || base_object(other->base))
         return true;
-    if (other->is_everything && !object->is_automatic && !machine->usage->is_sealed)
+    if (other->is_everything && !object->is_automatic && !state->usage->is_sealed)
         return false;
     return !object->is_exposed || (other->base && pointer_age(other->base) < object->birth);
 }
 
 /* C11 6.7.3.1: while a restrict pointer's block runs, what is written and reached through the pointer is
  * reached through no pointer of other origin. */
-static bool restrict_separates(Machine *machine, Term *base, Term *other, bool within_target)
+static bool restrict_separates(State *state, Term *base, Term *other, bool within_target)
 {
     if (!base || !other || base->kind != TERM_RESTRICT)
         return false;
     const Variable *pointer = base->data;
     if (pointer->storage != STORAGE_PARAMETER &&
-        !(within_target && !machine->target->frame->caller &&
-          node_contains(pointer->declaration->parent->parent, machine->target->node)))
+        !(within_target && !state->target->frame->caller &&
+          node_contains(pointer->declaration->parent->parent, state->target->node)))
         return false;
     if (other->kind == TERM_OBJECT || other->kind == TERM_RESTRICT)
         return other->data != pointer &&
-               (other->kind == TERM_OBJECT || !term_mentions(machine->terms, other, base));
-    return pointer_age(other) < base->value && !term_mentions(machine->terms, other, base);
+               (other->kind == TERM_OBJECT || !term_mentions(state->terms, other, base));
+    return pointer_age(other) < base->value && !term_mentions(state->terms, other, base);
 }
 
 static bool has_own_type(const Location *location)
@@ -49,31 +49,31 @@ static bool has_own_type(const Location *location)
 }
 
 /* C11 6.5p7. All pointer types count as one, as do integer types of one size. */
-static bool types_separate(const Machine *machine, const Location *a, const Location *b)
+static bool types_separate(const State *state, const Location *a, const Location *b)
 {
-    return machine->program->strict_aliasing && has_own_type(a) && has_own_type(b) &&
+    return state->program->strict_aliasing && has_own_type(a) && has_own_type(b) &&
            (a->type->kind != b->type->kind || a->type->size != b->type->size);
 }
 
-bool bases_are_apart(Machine *machine, const Location *a, const Location *b, bool within_target)
+bool bases_are_apart(State *state, const Location *a, const Location *b, bool within_target)
 {
     const Object *left = base_object(a->base), *right = base_object(b->base);
-    return (left && object_is_out_of_reach(machine, left, b)) ||
-           (right && object_is_out_of_reach(machine, right, a)) || types_separate(machine, a, b) ||
-           restrict_separates(machine, a->base, b->base, within_target) ||
-           restrict_separates(machine, b->base, a->base, within_target);
+    return (left && object_is_out_of_reach(state, left, b)) ||
+           (right && object_is_out_of_reach(state, right, a)) || types_separate(state, a, b) ||
+           restrict_separates(state, a->base, b->base, within_target) ||
+           restrict_separates(state, b->base, a->base, within_target);
 }
 
-bool bases_are_related(Machine *machine, Term *a, Term *b)
+bool bases_are_related(State *state, Term *a, Term *b)
 {
     if (a == b)
         return true;
     if (!a || !b || a->kind != TERM_LOAD || b->kind != TERM_LOAD)
         return false;
     Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
-    if (!left || !right || !bases_are_related(machine, left, right))
+    if (!left || !right || !bases_are_related(state, left, right))
         return false;
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     Term *any_entry = term_copy(terms, term_subtract(terms, b->operands[0], right), 1, SIDE_SECOND);
     return term_equal(terms, term_subtract(terms, a->operands[0], left), any_entry) != terms->no;
 }
@@ -100,13 +100,13 @@ static Relation relation_on_base(const Location *a, const Location *b)
                                                                                    : RELATION_MAYBE;
 }
 
-Relation relation(Machine *machine, const Location *a, const Location *b, bool within_target)
+Relation relation(State *state, const Location *a, const Location *b, bool within_target)
 {
-    machine->fuel--;
+    state->fuel--;
     if (a->base && a->base == b->base)
         return relation_on_base(a, b);
-    if (bases_are_apart(machine, a, b, within_target))
+    if (bases_are_apart(state, a, b, within_target))
         return RELATION_APART;
-    bool is_assumed = within_target && a->base && b->base && !bases_are_related(machine, a->base, b->base);
+    bool is_assumed = within_target && a->base && b->base && !bases_are_related(state, a->base, b->base);
     return is_assumed ? RELATION_APART : RELATION_MAYBE;
 }

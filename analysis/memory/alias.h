@@ -7,9 +7,9 @@
 typedef enum { RELATION_APART, RELATION_MAYBE, RELATION_SAME } Relation;
 
 /* Whether locations with different bases cannot overlap, given that one is written. */
-bool bases_are_apart(Machine *machine, const Location *a, const Location *b, bool within_target);
+bool bases_are_apart(State *state, const Location *a, const Location *b, bool within_target);
 /* Whether two pointers may have been read from one place, in whichever iterations. */
-bool bases_are_related(Machine *machine, Term *a, Term *b);
-Relation relation(Machine *machine, const Location *a, const Location *b, bool within_target);
+bool bases_are_related(State *state, Term *a, Term *b);
+Relation relation(State *state, const Location *a, const Location *b, bool within_target);
 
 #endif

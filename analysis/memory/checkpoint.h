@@ -5,10 +5,10 @@
 
 #include "analysis/memory/state.h"
 
-/* At its end, the machine is as it was at its beginning, and all that was made in between is freed. */
-void draft_begin(Machine *machine);
-void draft_end(Machine *machine);
+/* At its end, the state is as it was at its beginning, and all that was made in between is freed. */
+void draft_begin(State *state);
+void draft_end(State *state);
 /* Adds to a table that may be older than the draft. */
-void machine_note(Machine *machine, GHashTable *table, const void *key, void *value);
+void state_note(State *state, GHashTable *table, const void *key, void *value);
 
 #endif

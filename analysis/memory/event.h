@@ -34,10 +34,10 @@ typedef struct {
     Standing standing;
 } Event;
 
-Event *record_event(Machine *machine, EventKind kind, const Node *node);
-void record_obstacle(Machine *machine, const Node *node, ReasonCode code, const char *format, ...)
+Event *record_event(State *state, EventKind kind, const Node *node);
+void record_obstacle(State *state, const Node *node, ReasonCode code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-void record_use(Machine *machine, const Node *node, Term *value);
-void record_escape(Machine *machine, Term *value);
+void record_use(State *state, const Node *node, Term *value);
+void record_escape(State *state, Term *value);
 
 #endif

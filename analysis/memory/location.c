@@ -17,26 +17,26 @@ Term *address_base(Term *address)
     return NULL;
 }
 
-Term *name_marker(Machine *machine)
+Term *name_marker(State *state)
 {
-    if (!machine->name_marker)
-        machine->name_marker = term_intern(machine->terms, (Term){.kind = TERM_NAMED});
-    return machine->name_marker;
+    if (!state->name_marker)
+        state->name_marker = term_intern(state->terms, (Term){.kind = TERM_NAMED});
+    return state->name_marker;
 }
 
-Term *location_offset(Machine *machine, const Location *location)
+Term *location_offset(State *state, const Location *location)
 {
-    return location->base ? term_subtract(machine->terms, location->address, location->base)
+    return location->base ? term_subtract(state->terms, location->address, location->base)
                           : location->address;
 }
 
-Location location_at(Machine *machine, Term *address, const Type *type)
+Location location_at(State *state, Term *address, const Type *type)
 {
     Location location = {.address = address, .type = type, .size = type ? type->size : 1};
     location.is_volatile = type && type->is_volatile;
-    location.is_named = sum_factor_of(address, name_marker(machine)) == 1;
+    location.is_named = sum_factor_of(address, name_marker(state)) == 1;
     if (location.is_named)
-        location.address = term_subtract(machine->terms, address, name_marker(machine));
+        location.address = term_subtract(state->terms, address, name_marker(state));
     location.base = address_base(location.address);
     Interval offset = !location.base ? (Interval){location.address->low, location.address->high}
                       : location.address == location.base ? (Interval){0}
@@ -46,9 +46,9 @@ Location location_at(Machine *machine, Term *address, const Type *type)
     return location;
 }
 
-Location location_of_object(Machine *machine, const Object *object, const Type *type)
+Location location_of_object(State *state, const Object *object, const Type *type)
 {
-    return location_at(machine, object->address, type);
+    return location_at(state, object->address, type);
 }
 
 Location location_spread(Location location)
@@ -58,10 +58,10 @@ Location location_spread(Location location)
     return location;
 }
 
-Location location_of_variable(Machine *machine, const Variable *variable)
+Location location_of_variable(State *state, const Variable *variable)
 {
     Location location =
-        location_spread(location_of_object(machine, object_of_variable(machine, variable), variable->type));
+        location_spread(location_of_object(state, object_of_variable(state, variable), variable->type));
     location.type = NULL;
     return location;
 }
@@ -71,9 +71,9 @@ Location location_anywhere(bool is_everything)
     return (Location){.size = -1, .low = -UNBOUNDED, .high = UNBOUNDED, .is_everything = is_everything};
 }
 
-Term *location_pointer(Machine *machine, const Location *location)
+Term *location_pointer(State *state, const Location *location)
 {
-    return location->is_named ? term_add(machine->terms, location->address, name_marker(machine))
+    return location->is_named ? term_add(state->terms, location->address, name_marker(state))
                               : location->address;
 }
 
@@ -89,22 +89,22 @@ Term *as_offset(Term *index)
     return inner;
 }
 
-Term *count_of(Machine *machine, const Type *array)
+Term *count_of(State *state, const Type *array)
 {
     if (array->count >= 0)
-        return term_constant(machine->terms, array->count);
+        return term_constant(state->terms, array->count);
     if (!array->length)
         return NULL;
     Location length =
-        location_of_object(machine, object_of_variable(machine, array->length), array->length->type);
-    return as_offset(memory_peek(machine, &length));
+        location_of_object(state, object_of_variable(state, array->length), array->length->type);
+    return as_offset(memory_peek(state, &length));
 }
 
-Term *size_of(Machine *machine, const Type *type)
+Term *size_of(State *state, const Type *type)
 {
     if (type->size >= 0 || type->kind == TYPE_VOID || type->kind == TYPE_FUNCTION)
-        return term_constant(machine->terms, type->size >= 0 ? type->size : 1);
-    Term *count = type->kind == TYPE_ARRAY ? count_of(machine, type) : NULL;
-    return count ? term_multiply(machine->terms, count, size_of(machine, type->element))
-                 : machine_fresh(machine, TERM_OPAQUE, &type_offset);
+        return term_constant(state->terms, type->size >= 0 ? type->size : 1);
+    Term *count = type->kind == TYPE_ARRAY ? count_of(state, type) : NULL;
+    return count ? term_multiply(state->terms, count, size_of(state, type->element))
+                 : state_fresh(state, TERM_OPAQUE, &type_offset);
 }

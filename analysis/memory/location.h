@@ -30,16 +30,16 @@ typedef struct {
 } Location;
 
 Term *address_base(Term *address);
-Location location_at(Machine *machine, Term *address, const Type *type);
-Location location_of_object(Machine *machine, const Object *object, const Type *type);
-Location location_of_variable(Machine *machine, const Variable *variable); /* any of its bytes, of any type */
-Location location_spread(Location location); /* any of the bytes that it may have */
+Location location_at(State *state, Term *address, const Type *type);
+Location location_of_object(State *state, const Object *object, const Type *type);
+Location location_of_variable(State *state, const Variable *variable); /* any of its bytes, of any type */
+Location location_spread(Location location);                           /* any of the bytes that it may have */
 Location location_anywhere(bool is_everything);
-Term *location_pointer(Machine *machine, const Location *location);
-Term *location_offset(Machine *machine, const Location *location);
-Term *size_of(Machine *machine, const Type *type);
+Term *location_pointer(State *state, const Location *location);
+Term *location_offset(State *state, const Location *location);
+Term *size_of(State *state, const Type *type);
 Term *as_offset(Term *index);
-Term *count_of(Machine *machine, const Type *array); /* NULL if it is not known */
-Term *name_marker(Machine *machine);
+Term *count_of(State *state, const Type *array); /* NULL if it is not known */
+Term *name_marker(State *state);
 
 #endif

@@ -11,7 +11,7 @@ struct Object {
     const char *name;
     const Variable *variable;
     Term *address;
-    HiddenState state;
+    HiddenState hidden;
     unsigned birth; /* no pointer from before this time leads to it */
     bool is_automatic, is_exposed, is_constant;
     Store *log;      /* automatic objects that no pointer leads to have a log of their own */
@@ -24,10 +24,10 @@ struct Object {
     Sharing sharing;  /* which says how it begins */
 };
 
-Object *object_new(Machine *machine, const char *name, unsigned depth);
-Object *object_of_variable(Machine *machine, const Variable *variable);
-Object *object_of_literal(Machine *machine, const void *key);
-Object *object_of_state(Machine *machine, HiddenState state);
+Object *object_new(State *state, const char *name, unsigned depth);
+Object *object_of_variable(State *state, const Variable *variable);
+Object *object_of_literal(State *state, const void *key);
+Object *object_of_hidden_state(State *state, HiddenState hidden);
 
 /* NULL unless it is an object's address. */
 static inline Object *base_object(const Term *base)
@@ -35,8 +35,8 @@ static inline Object *base_object(const Term *base)
     return base && base->kind == TERM_OBJECT ? (Object *)base->data : NULL;
 }
 
-Object *copy_new(Machine *machine, const Variable *variable, unsigned depth);
-Object *hidden_counter(Machine *machine, Term *start);
-Location hidden_location(Machine *machine, const Object *counter);
+Object *copy_new(State *state, const Variable *variable, unsigned depth);
+Object *hidden_counter(State *state, Term *start);
+Location hidden_location(State *state, const Object *counter);
 
 #endif

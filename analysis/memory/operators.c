@@ -1,15 +1,15 @@
 #include "analysis/memory/operators.h"
 
-static Term *apply(Machine *machine, int operation, const Type *type, Term *left, Term *right)
+static Term *apply(State *state, int operation, const Type *type, Term *left, Term *right)
 {
-    return term_apply(machine->terms, operation, type, NULL, (Term *[]){left, right}, right ? 2 : 1);
+    return term_apply(state->terms, operation, type, NULL, (Term *[]){left, right}, right ? 2 : 1);
 }
 
 /* Signed overflow is undefined (C11 6.5p5), but narrow types are computed as int and converted back. */
-bool type_wraps(const Machine *machine, const Type *type)
+bool type_wraps(const State *state, const Type *type)
 {
     return type_is_integer(type) &&
-           (!type->is_signed || type->size < type_int.size || machine->program->signed_overflow_wraps);
+           (!type->is_signed || type->size < type_int.size || state->program->signed_overflow_wraps);
 }
 
 /* The address that an integer was made from, or NULL. Image code flips an address's lowest bits to undo the
@@ -30,29 +30,29 @@ static Term *address_from(Terms *terms, Term *number)
                    : NULL;
 }
 
-Term *convert(Machine *machine, Term *value, const Type *from, const Type *to)
+Term *convert(State *state, Term *value, const Type *from, const Type *to)
 {
     if (!from || !to || to->kind == TYPE_VOID)
         return value;
     bool is_address = from->element || from->kind == TYPE_FUNCTION;
     if (to->kind == TYPE_BOOL)
-        return truth_of(machine, value, from);
+        return truth_of(state, value, from);
     if (type_is_integer(from) && type_is_integer(to)) {
         bool fits = type_lowest(to) <= type_lowest(from) && type_highest(from) <= type_highest(to);
-        return fits ? value : term_wrap(machine->terms, value, to);
+        return fits ? value : term_wrap(state->terms, value, to);
     }
-    if (to->kind == TYPE_POINTER && (is_address || (type_is_integer(from) && value == machine->terms->no)))
+    if (to->kind == TYPE_POINTER && (is_address || (type_is_integer(from) && value == state->terms->no)))
         return value;
     if (from->kind == to->kind && from->size == to->size &&
         (from->kind != TYPE_OTHER || g_str_equal(from->name, to->name)))
         return value;
-    Term *address = to->kind == TYPE_POINTER ? address_from(machine->terms, value) : NULL;
+    Term *address = to->kind == TYPE_POINTER ? address_from(state->terms, value) : NULL;
     if (address)
         return address;
     if (is_address)
-        record_escape(machine, value);
-    return apply(machine, from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT ? APPLY_RESIZE : APPLY_CONVERT,
-                 to, value, NULL);
+        record_escape(state, value);
+    return apply(state, from->kind == TYPE_FLOAT && to->kind == TYPE_FLOAT ? APPLY_RESIZE : APPLY_CONVERT, to,
+                 value, NULL);
 }
 
 static bool is_exact_type(const Type *type)
@@ -60,57 +60,56 @@ static bool is_exact_type(const Type *type)
     return type_is_integer(type) || type->element || type->kind == TYPE_FUNCTION;
 }
 
-Term *compare(Machine *machine, Operator op, const Type *type, Term *left, Term *right)
+Term *compare(State *state, Operator op, const Type *type, Term *left, Term *right)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     if (op == OP_GREATER || op == OP_GREATER_EQUAL)
-        return compare(machine, op == OP_GREATER ? OP_LESS : OP_LESS_EQUAL, type, right, left);
+        return compare(state, op == OP_GREATER ? OP_LESS : OP_LESS_EQUAL, type, right, left);
     if (op == OP_NOT_EQUAL)
-        return term_not(terms, compare(machine, OP_EQUAL, type, left, right));
+        return term_not(terms, compare(state, OP_EQUAL, type, left, right));
     if (!is_exact_type(type))
-        return term_truth(terms, apply(machine, (int)op, &type_truth, left, right));
+        return term_truth(terms, apply(state, (int)op, &type_truth, left, right));
     if (type->element && left != terms->no && right != terms->no)
-        record_escape(machine, term_subtract(terms, left, right));
+        record_escape(state, term_subtract(terms, left, right));
     return (op == OP_LESS ? term_less : op == OP_LESS_EQUAL ? term_at_most : term_equal)(terms, left, right);
 }
 
-Term *truth_of(Machine *machine, Term *value, const Type *type)
+Term *truth_of(State *state, Term *value, const Type *type)
 {
-    Term *zero = is_exact_type(type) ? machine->terms->no
-                                     : apply(machine, APPLY_CONVERT, type, machine->terms->no, NULL);
-    return compare(machine, OP_NOT_EQUAL, type, value, zero);
+    Term *zero =
+        is_exact_type(type) ? state->terms->no : apply(state, APPLY_CONVERT, type, state->terms->no, NULL);
+    return compare(state, OP_NOT_EQUAL, type, value, zero);
 }
 
-static Term *pointer_difference(Machine *machine, Term *left, Term *right, const Type *element,
-                                const Type *type)
+static Term *pointer_difference(State *state, Term *left, Term *right, const Type *element, const Type *type)
 {
-    Term *bytes = term_subtract(machine->terms, left, right), *size = size_of(machine, element);
-    record_escape(machine, bytes);
+    Term *bytes = term_subtract(state->terms, left, right), *size = size_of(state, element);
+    record_escape(state, bytes);
     if (address_base(left) == address_base(right) && size->kind == TERM_CONSTANT && size->value > 0)
-        return term_divide(machine->terms, TERM_FLOOR, bytes, size->value);
-    return apply(machine, APPLY_OTHER, type, bytes, size);
+        return term_divide(state->terms, TERM_FLOOR, bytes, size->value);
+    return apply(state, APPLY_OTHER, type, bytes, size);
 }
 
-Term *operate(Machine *machine, Operator op, const Type *type, Term *left, const Type *left_type, Term *right,
+Term *operate(State *state, Operator op, const Type *type, Term *left, const Type *left_type, Term *right,
               const Type *right_type)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     if (op >= OP_LESS && op <= OP_NOT_EQUAL)
-        return compare(machine, op, left_type->element || !right_type->element ? left_type : right_type, left,
+        return compare(state, op, left_type->element || !right_type->element ? left_type : right_type, left,
                        right);
     if (left_type->element && right_type->element)
-        return pointer_difference(machine, left, right, left_type->element, type);
+        return pointer_difference(state, left, right, left_type->element, type);
     if (right_type->element)
-        return operate(machine, op, type, right, right_type, left, left_type);
+        return operate(state, op, type, right, right_type, left, left_type);
     if (left_type->element) {
-        Term *bytes = term_multiply(terms, as_offset(right), size_of(machine, left_type->element));
+        Term *bytes = term_multiply(terms, as_offset(right), size_of(state, left_type->element));
         return (op == OP_ADD ? term_add : term_subtract)(terms, left, bytes);
     }
     if (!type_is_integer(type))
-        return apply(machine, (int)op, type, left, right);
+        return apply(state, (int)op, type, left, right);
     if ((op == OP_DIVIDE || op == OP_REMAINDER) && right->kind == TERM_CONSTANT && right->value > 0 &&
-        term_is_natural(terms, left, machine->guard))
+        term_is_natural(terms, left, state->guard))
         return term_divide(terms, op == OP_DIVIDE ? TERM_FLOOR : TERM_MODULO, left, right->value);
     Term *result = term_operate(terms, op, type, left, right);
-    return type_wraps(machine, type) && op <= OP_MULTIPLY ? term_wrap(terms, result, type) : result;
+    return type_wraps(state, type) && op <= OP_MULTIPLY ? term_wrap(terms, result, type) : result;
 }

@@ -4,11 +4,11 @@
 
 #include "analysis/memory/state.h"
 
-bool type_wraps(const Machine *machine, const Type *type);
-Term *convert(Machine *machine, Term *value, const Type *from, const Type *to);
-Term *compare(Machine *machine, Operator op, const Type *type, Term *left, Term *right);
-Term *truth_of(Machine *machine, Term *value, const Type *type);
-Term *operate(Machine *machine, Operator op, const Type *type, Term *left, const Type *left_type, Term *right,
+bool type_wraps(const State *state, const Type *type);
+Term *convert(State *state, Term *value, const Type *from, const Type *to);
+Term *compare(State *state, Operator op, const Type *type, Term *left, Term *right);
+Term *truth_of(State *state, Term *value, const Type *type);
+Term *operate(State *state, Operator op, const Type *type, Term *left, const Type *left_type, Term *right,
               const Type *right_type);
 
 #endif

@@ -6,80 +6,79 @@ const Type type_offset = {.kind = TYPE_INTEGER, .size = 8, .is_signed = true};
 const Type type_byte = {.kind = TYPE_INTEGER, .size = 1};
 const Type type_address = {.kind = TYPE_POINTER, .size = 8, .element = (Type *)&type_byte};
 
-Machine *machine_new(Usage *usage, ConstantLookup *constant_at)
+State *state_new(Usage *usage, ConstantLookup *constant_at)
 {
     Arena *arena = arena_new();
-    Machine *machine = ARENA_NEW(arena, Machine, 1);
-    machine->program = usage->program;
-    machine->usage = usage;
-    machine->constant_at = constant_at;
-    machine->arena = arena;
-    machine->terms = terms_new(arena);
-    machine->solver = solver_new(machine->terms);
-    machine->guard = machine->terms->yes;
-    machine->has_waited = machine->terms->no;
-    machine->trail = arena_list(arena);
-    machine->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
-    machine->globals = g_hash_table_new(NULL, NULL);
-    machine->names = g_hash_table_new(NULL, NULL);
-    machine->copies = g_hash_table_new(NULL, NULL);
-    machine->firsts = g_hash_table_new(NULL, NULL);
-    machine->stretches = arena_set(arena);
-    machine->retries = g_hash_table_new(NULL, NULL);
-    return machine;
+    State *state = ARENA_NEW(arena, State, 1);
+    state->program = usage->program;
+    state->usage = usage;
+    state->constant_at = constant_at;
+    state->arena = arena;
+    state->terms = terms_new(arena);
+    state->solver = solver_new(state->terms);
+    state->guard = state->terms->yes;
+    state->has_waited = state->terms->no;
+    state->trail = arena_list(arena);
+    state->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
+    state->globals = g_hash_table_new(NULL, NULL);
+    state->names = g_hash_table_new(NULL, NULL);
+    state->copies = g_hash_table_new(NULL, NULL);
+    state->firsts = g_hash_table_new(NULL, NULL);
+    state->stretches = arena_set(arena);
+    state->retries = g_hash_table_new(NULL, NULL);
+    return state;
 }
 
-void machine_free(Machine *machine)
+void state_free(State *state)
 {
-    while (machine->frame)
-        machine_leave(machine);
-    g_array_unref(machine->jumps);
-    g_hash_table_unref(machine->globals);
-    g_hash_table_unref(machine->names);
-    g_hash_table_unref(machine->copies);
-    g_hash_table_unref(machine->firsts);
-    g_hash_table_unref(machine->retries);
-    solver_free(machine->solver);
-    terms_free(machine->terms);
-    arena_free(machine->arena);
+    while (state->frame)
+        state_leave(state);
+    g_array_unref(state->jumps);
+    g_hash_table_unref(state->globals);
+    g_hash_table_unref(state->names);
+    g_hash_table_unref(state->copies);
+    g_hash_table_unref(state->firsts);
+    g_hash_table_unref(state->retries);
+    solver_free(state->solver);
+    terms_free(state->terms);
+    arena_free(state->arena);
 }
 
-unsigned machine_depth(const Machine *machine)
+unsigned state_depth(const State *state)
 {
-    return machine->run ? machine->run->depth : 0;
+    return state->run ? state->run->depth : 0;
 }
 
-Term *machine_fresh(Machine *machine, TermKind kind, const Type *type)
+Term *state_fresh(State *state, TermKind kind, const Type *type)
 {
     return term_intern(
-        machine->terms,
-        (Term){.kind = kind, .type = type, .value = ++machine->clock, .depth = machine_depth(machine)});
+        state->terms,
+        (Term){.kind = kind, .type = type, .value = ++state->clock, .depth = state_depth(state)});
 }
 
-Term *machine_derived(Machine *machine, const Type *type, Term *source)
+Term *state_derived(State *state, const Type *type, Term *source)
 {
-    return term_intern(machine->terms, (Term){.kind = TERM_OPAQUE,
-                                              .type = type,
-                                              .value = ++machine->clock,
-                                              .operands = &source,
-                                              .count = 1,
-                                              .depth = machine_depth(machine)});
+    return term_intern(state->terms, (Term){.kind = TERM_OPAQUE,
+                                            .type = type,
+                                            .value = ++state->clock,
+                                            .operands = &source,
+                                            .count = 1,
+                                            .depth = state_depth(state)});
 }
 
-void machine_enter(Machine *machine, const Function *function, const Node *call)
+void state_enter(State *state, const Function *function, const Node *call)
 {
-    Frame *frame = ARENA_NEW(machine->arena, Frame, 1);
-    *frame = (Frame){
-        .caller = machine->frame, .function = function, .call = call, .depth = machine_depth(machine)};
+    Frame *frame = ARENA_NEW(state->arena, Frame, 1);
+    *frame = (Frame){.caller = state->frame, .function = function, .call = call, .depth = state_depth(state)};
     frame->objects = g_hash_table_new(NULL, NULL);
-    frame->subscripts = g_steal_pointer(&machine->subscripts);
-    frame->result = object_new(machine, "the result", frame->depth);
+    frame->subscripts = g_steal_pointer(&state->subscripts);
+    frame->result = object_new(state, "the result", frame->depth);
     frame->result->is_automatic = true;
-    machine->frame = frame;
+    state->frame = frame;
 }
 
-void machine_leave(Machine *machine)
+void state_leave(State *state)
 {
-    g_clear_pointer(&machine->frame->objects, g_hash_table_unref);
-    machine->frame = machine->frame->caller;
+    g_clear_pointer(&state->frame->objects, g_hash_table_unref);
+    state->frame = state->frame->caller;
 }

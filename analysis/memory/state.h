@@ -42,26 +42,26 @@ typedef struct {
 
 /* What OpenMP adds to the execution of C. threads/ has them. */
 typedef struct {
-    void (*execute_construct)(Machine *machine, const Node *statement, const Directive *directive);
-    void (*execute_region)(Machine *machine, const Region *region);
-    Term *(*evaluate_runtime)(Machine *machine, const Node *call, const Function *function, Term **arguments);
-    Term *(*gets_iteration)(Machine *machine, const Node *loop);
-    void (*expect_holds)(Machine *machine, const Hold *before, const Node *node);
-    void (*note_wait)(Machine *machine, const Run *run);
+    void (*execute_construct)(State *state, const Node *statement, const Directive *directive);
+    void (*execute_region)(State *state, const Region *region);
+    Term *(*evaluate_runtime)(State *state, const Node *call, const Function *function, Term **arguments);
+    Term *(*gets_iteration)(State *state, const Node *loop);
+    void (*expect_holds)(State *state, const Hold *before, const Node *node);
+    void (*note_wait)(State *state, const Run *run);
 } ThreadOperations;
 
 /* The value that a location has for ever, or NULL. It takes execute/ to evaluate an initialiser. */
-typedef Term *ConstantLookup(Machine *machine, const Location *at);
+typedef Term *ConstantLookup(State *state, const Location *at);
 
-/* Who is told about loops, and into which calls the machine follows them. */
+/* Who is told about loops, and into which calls execution follows them. */
 typedef struct {
-    void (*visit)(Machine *machine, const Node *loop, void *data);
+    void (*visit)(State *state, const Node *loop, void *data);
     void *data;
     const bool *wanted;   /* by Loop.index */
     const bool *followed; /* by Function.index, or NULL */
     bool *missed;         /* by Function.index: a call to it could not be followed */
     /* Where these are set, directives are obeyed. */
-    void (*visit_region)(Machine *machine, const Region *region, void *data);
+    void (*visit_region)(State *state, const Region *region, void *data);
     const ThreadOperations *threads;
 } Visitor;
 
@@ -71,7 +71,7 @@ typedef struct {
     unsigned time;
 } Jump;
 
-struct Machine {
+struct State {
     const Program *program;
     Usage *usage;
     Arena *arena;
@@ -90,7 +90,7 @@ struct Machine {
     GHashTable *copies;    /* Term -> where and when a record was read */
     GHashTable *firsts;    /* Term -> what this local of the judged iteration was as its inner loop began */
     GHashTable *stretches; /* Term -> stores that do not touch this address */
-    Object *states[STATE_COUNT];
+    Object *hidden_states[STATE_COUNT];
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */
     unsigned clock;
@@ -110,14 +110,14 @@ struct Machine {
 
 extern const Type type_truth, type_int, type_offset, type_byte, type_address;
 
-Machine *machine_new(Usage *usage, ConstantLookup *constant_at);
-void machine_free(Machine *machine);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
-unsigned machine_depth(const Machine *machine);
-Term *machine_fresh(Machine *machine, TermKind kind, const Type *type);
+State *state_new(Usage *usage, ConstantLookup *constant_at);
+void state_free(State *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(State, state_free)
+unsigned state_depth(const State *state);
+Term *state_fresh(State *state, TermKind kind, const Type *type);
 /* A value that depends on `source`, and on more that is not known. */
-Term *machine_derived(Machine *machine, const Type *type, Term *source);
-void machine_enter(Machine *machine, const Function *function, const Node *call);
-void machine_leave(Machine *machine);
+Term *state_derived(State *state, const Type *type, Term *source);
+void state_enter(State *state, const Function *function, const Node *call);
+void state_leave(State *state);
 
 #endif

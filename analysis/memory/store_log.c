@@ -16,18 +16,18 @@ typedef struct {
     unsigned choices;
 } Lookup;
 
-static Store **log_of(Machine *machine, const Location *at)
+static Store **log_of(State *state, const Location *at)
 {
     Object *object = base_object(at->base);
-    return object && object->is_automatic && !object->is_exposed ? &object->log : &machine->log;
+    return object && object->is_automatic && !object->is_exposed ? &object->log : &state->log;
 }
 
-static bool is_within_target(const Machine *machine, unsigned time)
+static bool is_within_target(const State *state, unsigned time)
 {
-    return machine->target && time > machine->target->time;
+    return state->target && time > state->target->time;
 }
 
-bool plan_changes(Machine *machine, const Run *run, const Location *at)
+bool plan_changes(State *state, const Run *run, const Location *at)
 {
     const Object *object = base_object(at->base);
     if (object && object->is_constant)
@@ -35,50 +35,50 @@ bool plan_changes(Machine *machine, const Run *run, const Location *at)
     if (!run->plan || run->plan->is_wild)
         return run->plan != NULL;
     for (unsigned i = 0; i < run->plan->writes->len; i++)
-        if (relation(machine, at, run->plan->writes->pdata[i], is_within_target(machine, run->time)) !=
+        if (relation(state, at, run->plan->writes->pdata[i], is_within_target(state, run->time)) !=
             RELATION_APART)
             return true;
     return false;
 }
 
-static Term *unknown_contents(Machine *machine, const Location *at, const Store *store, const Run *run)
+static Term *unknown_contents(State *state, const Location *at, const Store *store, const Run *run)
 {
     Term *address = at->address;
     unsigned depth = store ? store->depth : run ? run->depth : 0;
-    return term_intern(machine->terms, (Term){.kind = TERM_LOAD,
-                                              .operands = &address,
-                                              .count = 1,
-                                              .type = at->type,
-                                              .data = store,
-                                              .run = run,
-                                              .depth = depth});
+    return term_intern(state->terms, (Term){.kind = TERM_LOAD,
+                                            .operands = &address,
+                                            .count = 1,
+                                            .type = at->type,
+                                            .data = store,
+                                            .run = run,
+                                            .depth = depth});
 }
 
 /* Whether the lookup goes on past the beginning of the iteration. */
-static bool crosses(Machine *machine, Lookup *lookup)
+static bool crosses(State *state, Lookup *lookup)
 {
     Run *run = lookup->run;
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     if (lookup->when) {
-        if (plan_changes(machine, run, &lookup->at))
+        if (plan_changes(state, run, &lookup->at))
             *lookup->when = term_and(terms, *lookup->when, term_equal(terms, run->counter, run->first));
         return true;
     }
-    if (lookup->at.address->depth >= run->depth || plan_changes(machine, run, &lookup->at))
+    if (lookup->at.address->depth >= run->depth || plan_changes(state, run, &lookup->at))
         return false;
     if (run->settled || !run->plan)
         return true;
     const Location *newest = run->crossings->len > 0 ? run->crossings->pdata[run->crossings->len - 1] : NULL;
     if (!newest || newest->address != lookup->at.address || newest->type != lookup->at.type ||
         newest->size != lookup->at.size)
-        g_ptr_array_add(run->crossings, arena_copy(machine->arena, &lookup->at, sizeof lookup->at));
+        g_ptr_array_add(run->crossings, arena_copy(state->arena, &lookup->at, sizeof lookup->at));
     return true;
 }
 
-static Term *look(Machine *machine, Lookup lookup);
+static Term *look(State *state, Lookup lookup);
 
 /* A member or an element that a plain initialiser list set. */
-static Term *look_in_list(Machine *machine, const Location *at, const Store *store)
+static Term *look_in_list(State *state, const Location *at, const Store *store)
 {
     const Node *list = store->value && store->value->kind == TERM_APPLY && store->value->value == APPLY_LIST
                            ? store->value->data
@@ -86,7 +86,7 @@ static Term *look_in_list(Machine *machine, const Location *at, const Store *sto
     if (!list || list->is_implicit || store->at.base != at->base || !at->type || !type_is_scalar(at->type) ||
         at->is_bit_field || at->size < 0)
         return NULL;
-    const Term *offset = term_subtract(machine->terms, at->address, store->at.address);
+    const Term *offset = term_subtract(state->terms, at->address, store->at.address);
     const Type *element = list->type->element;
     for (unsigned i = 0; i < list->count && offset->kind == TERM_CONSTANT; i++) {
         const Node *item = list->children[i];
@@ -95,41 +95,41 @@ static Term *look_in_list(Machine *machine, const Location *at, const Store *sto
         bool is_element = types_are_alike(element, at->type) && element->size > 1 &&
                           offset->value == (Wide)i * element->size;
         if (is_member || is_element)
-            return convert(machine, store->value->operands[i], item->type, at->type);
+            return convert(state, store->value->operands[i], item->type, at->type);
     }
     return NULL;
 }
 
 /* A part of a record that was copied as a whole is looked up in the original. */
-static Term *look_in_copy(Machine *machine, const Lookup *lookup, const Store *store)
+static Term *look_in_copy(State *state, const Lookup *lookup, const Store *store)
 {
-    const Lookup *source = store->value ? g_hash_table_lookup(machine->copies, store->value) : NULL;
+    const Lookup *source = store->value ? g_hash_table_lookup(state->copies, store->value) : NULL;
     if (!source)
-        return look_in_list(machine, &lookup->at, store);
+        return look_in_list(state, &lookup->at, store);
     if (store->at.base != lookup->at.base || lookup->at.size < 0 || lookup->at.is_bit_field)
         return NULL;
-    Term *offset = term_subtract(machine->terms, lookup->at.address, store->at.address);
+    Term *offset = term_subtract(state->terms, lookup->at.address, store->at.address);
     if (offset->low < 0 || offset->high + lookup->at.size > store->at.size)
         return NULL;
     Lookup inner = *source;
-    inner.at = location_at(machine, term_add(machine->terms, source->at.address, offset), lookup->at.type);
+    inner.at = location_at(state, term_add(state->terms, source->at.address, offset), lookup->at.type);
     inner.at.is_punned = lookup->at.is_punned || source->at.is_punned;
     inner.at.field = lookup->at.field;
     inner.choices = lookup->choices + 1;
-    return look(machine, inner);
+    return look(state, inner);
 }
 
 /* What an iteration begins with is not known. A witness may want the first one's, and could not look up a
  * local of the judged iteration afterwards. */
-static Term *value_at_head(Machine *machine, Lookup lookup)
+static Term *value_at_head(State *state, Lookup lookup)
 {
-    Term *value = unknown_contents(machine, &lookup.at, NULL, lookup.run);
+    Term *value = unknown_contents(state, &lookup.at, NULL, lookup.run);
     const Term *address = lookup.at.address;
-    if (machine->target && base_object(address) && address->depth >= machine->target->depth &&
-        address->depth < lookup.run->depth && !g_hash_table_contains(machine->firsts, value)) {
+    if (state->target && base_object(address) && address->depth >= state->target->depth &&
+        address->depth < lookup.run->depth && !g_hash_table_contains(state->firsts, value)) {
         lookup.known = lookup.run->entry;
         lookup.run = lookup.run->outer;
-        machine_note(machine, machine->firsts, value, look(machine, lookup));
+        state_note(state, state->firsts, value, look(state, lookup));
     }
     return value;
 }
@@ -149,107 +149,107 @@ static bool is_same_place(const Location *a, const Location *b)
 
 /* The first store from this one on that may touch the location. In a long function, each search would
  * otherwise go through all stores before it. */
-static Store *skip_apart(Machine *machine, const Location *at, Store *from)
+static Store *skip_apart(State *state, const Location *at, Store *from)
 {
-    Stretch *known = g_hash_table_lookup(machine->stretches, at->address);
+    Stretch *known = g_hash_table_lookup(state->stretches, at->address);
     bool is_known = known && is_same_place(&known->at, at);
     Store *store = from;
     while (store && !(is_known && store == known->from) &&
-           relation(machine, at, &store->at, is_within_target(machine, store->time)) == RELATION_APART)
+           relation(state, at, &store->at, is_within_target(state, store->time)) == RELATION_APART)
         store = store->older;
     store = is_known && store == known->from ? known->to : store;
-    if (!machine->draft) {
-        known = known ? known : ARENA_NEW(machine->arena, Stretch, 1);
+    if (!state->draft) {
+        known = known ? known : ARENA_NEW(state->arena, Stretch, 1);
         *known = (Stretch){*at, from, store};
-        g_hash_table_insert(machine->stretches, at->address, known);
+        g_hash_table_insert(state->stretches, at->address, known);
     }
     return store;
 }
 
-static Term *look(Machine *machine, Lookup lookup)
+static Term *look(State *state, Lookup lookup)
 {
-    Terms *terms = machine->terms;
+    Terms *terms = state->terms;
     for (unsigned steps = 0;; lookup.store = lookup.store->older) {
         if (++steps == LONG_WALK && !lookup.when && lookup.store &&
-            !is_within_target(machine, lookup.store->time))
-            lookup.store = skip_apart(machine, &lookup.at, lookup.store);
+            !is_within_target(state, lookup.store->time))
+            lookup.store = skip_apart(state, &lookup.at, lookup.store);
         const Store *store = lookup.store;
         for (; lookup.run && (!store || store->time < lookup.run->time); lookup.run = lookup.run->outer)
-            if (!crosses(machine, &lookup))
-                return value_at_head(machine, lookup);
+            if (!crosses(state, &lookup))
+                return value_at_head(state, lookup);
         if (!store)
-            return unknown_contents(machine, &lookup.at, NULL, NULL);
+            return unknown_contents(state, &lookup.at, NULL, NULL);
         Relation overlap =
-            relation(machine, &lookup.at, &store->at, lookup.when || is_within_target(machine, store->time));
+            relation(state, &lookup.at, &store->at, lookup.when || is_within_target(state, store->time));
         Term *happened =
             overlap == RELATION_APART ? terms->no : term_given(terms, store->guard, lookup.known);
         if (happened == terms->no)
             continue;
         Term *value = NULL;
         if (lookup.choices < MAX_CHOICES)
-            value = overlap == RELATION_SAME ? store->value : look_in_copy(machine, &lookup, store);
+            value = overlap == RELATION_SAME ? store->value : look_in_copy(state, &lookup, store);
         if (!value || happened == terms->yes)
-            return value ? value : unknown_contents(machine, &lookup.at, store, NULL);
+            return value ? value : unknown_contents(state, &lookup.at, store, NULL);
         lookup.store = store->older;
         lookup.known = term_and(terms, lookup.known, term_not(terms, happened));
         lookup.choices++;
-        return term_select(terms, happened, value, look(machine, lookup));
+        return term_select(terms, happened, value, look(state, lookup));
     }
 }
 
-static Lookup lookup_now(Machine *machine, const Location *at)
+static Lookup lookup_now(State *state, const Location *at)
 {
-    return (Lookup){.at = *at, .store = *log_of(machine, at), .run = machine->run, .known = machine->guard};
+    return (Lookup){.at = *at, .store = *log_of(state, at), .run = state->run, .known = state->guard};
 }
 
-Term *memory_peek(Machine *machine, const Location *at)
+Term *memory_peek(State *state, const Location *at)
 {
-    Term *constant = machine->constant_at(machine, at);
+    Term *constant = state->constant_at(state, at);
     if (constant)
         return constant;
     if (!at->base || at->is_volatile)
-        return machine_fresh(machine, TERM_OPAQUE, at->type);
-    Lookup lookup = lookup_now(machine, at);
+        return state_fresh(state, TERM_OPAQUE, at->type);
+    Lookup lookup = lookup_now(state, at);
     if (at->is_bit_field) {
         lookup.at.type = NULL;
-        Term *bytes = look(machine, lookup);
-        return term_apply(machine->terms, APPLY_OTHER, at->type, at->field, &bytes, 1);
+        Term *bytes = look(state, lookup);
+        return term_apply(state->terms, APPLY_OTHER, at->type, at->field, &bytes, 1);
     }
-    Term *value = look(machine, lookup);
+    Term *value = look(state, lookup);
     if (at->type && at->type->kind == TYPE_RECORD) {
         /* Its own moment, so that the lookup that is kept with it is never a stale one. */
-        value = machine_derived(machine, at->type, value);
-        machine_note(machine, machine->copies, value, arena_copy(machine->arena, &lookup, sizeof lookup));
+        value = state_derived(state, at->type, value);
+        state_note(state, state->copies, value, arena_copy(state->arena, &lookup, sizeof lookup));
     }
     return value;
 }
 
-Term *memory_origin(Machine *machine, const Location *at, Term **when)
+Term *memory_origin(State *state, const Location *at, Term **when)
 {
-    Lookup lookup = lookup_now(machine, at);
+    Lookup lookup = lookup_now(state, at);
     lookup.when = when;
-    return look(machine, lookup);
+    return look(state, lookup);
 }
 
-Store *memory_put(Machine *machine, const Location *at, Term *value)
+Store *memory_put(State *state, const Location *at, Term *value)
 {
-    Store **log = log_of(machine, at);
-    Store *store = ARENA_NEW(machine->arena, Store, 1);
+    Store **log = log_of(state, at);
+    Store *store = ARENA_NEW(state->arena, Store, 1);
     *store = (Store){.older = *log,
                      .at = *at,
-                     .guard = machine->guard,
+                     .guard = state->guard,
                      .value = at->is_bit_field ? NULL : value,
-                     .time = ++machine->clock,
-                     .depth = machine_depth(machine)};
+                     .time = ++state->clock,
+                     .depth = state_depth(state)};
     *log = store;
-    g_ptr_array_add(machine->trail, store);
+    g_ptr_array_add(state->trail, store);
     return store;
 }
 
-void memory_undo(Machine *machine, unsigned trail_length)
+void memory_undo(State *state, unsigned trail_length)
 {
-    while (machine->trail->len > trail_length) {
-        const Store *store = g_ptr_array_steal_index(machine->trail, machine->trail->len - 1);
-        *log_of(machine, &store->at) = store->older;
+    while (state->trail->len > trail_length) {
+        const Store *store = g_ptr_array_steal_index(state->trail, state->trail->len - 1);
+        *log_of(state, &store->at) = store->older;
     }
 }

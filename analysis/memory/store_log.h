@@ -13,12 +13,12 @@ struct Store {
     bool is_input;
 };
 
-Term *memory_peek(Machine *machine, const Location *at);
+Term *memory_peek(State *state, const Location *at);
 /* What the location held before any loop that is running changed it. `when` gains the iterations for which
  * that is still so. Like a witness, it takes pointers of different origin not to overlap. */
-Term *memory_origin(Machine *machine, const Location *at, Term **when);
-Store *memory_put(Machine *machine, const Location *at, Term *value);
-void memory_undo(Machine *machine, unsigned trail_length);
-bool plan_changes(Machine *machine, const Run *run, const Location *at);
+Term *memory_origin(State *state, const Location *at, Term **when);
+Store *memory_put(State *state, const Location *at, Term *value);
+void memory_undo(State *state, unsigned trail_length);
+bool plan_changes(State *state, const Run *run, const Location *at);
 
 #endif

@@ -57,7 +57,7 @@ struct Hold {
     unsigned time, trail_length;
 };
 
-typedef void TeamWork(Machine *machine, const void *data);
+typedef void TeamWork(State *state, const void *data);
 
 struct Region {
     const Directive *directive;

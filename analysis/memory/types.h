@@ -4,7 +4,7 @@
 
 #include "analysis/term/term.h"
 
-typedef struct Machine Machine;
+typedef struct State State;
 typedef struct Draft Draft;
 typedef struct Frame Frame;
 typedef struct Hold Hold;

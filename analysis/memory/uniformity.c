@@ -2,10 +2,10 @@
 
 #include "analysis/memory/alias.h"
 
-static bool may_be_among(Machine *machine, const Location *at, const GPtrArray *locations)
+static bool may_be_among(State *state, const Location *at, const GPtrArray *locations)
 {
     for (unsigned i = 0; i < locations->len; i++)
-        if (relation(machine, at, locations->pdata[i], true) != RELATION_APART)
+        if (relation(state, at, locations->pdata[i], true) != RELATION_APART)
             return true;
     return false;
 }
@@ -24,22 +24,22 @@ static bool is_in_own_memory(const Team *team, const Location *at)
 
 /* Threads that read one shared place at one point of the program get one value, or else they race. That does
  * not hold for what changes under mutual exclusion. */
-static bool is_uniform_leaf(Machine *machine, const Team *team, const Term *leaf)
+static bool is_uniform_leaf(State *state, const Team *team, const Term *leaf)
 {
     if (leaf->kind == TERM_COUNTER)
-        return leaf->run && !leaf->run->is_team && is_uniform_value(machine, team, leaf->run->first) &&
-               is_uniform_value(machine, team, leaf->run->gap);
+        return leaf->run && !leaf->run->is_team && is_uniform_value(state, team, leaf->run->first) &&
+               is_uniform_value(state, team, leaf->run->gap);
     if (leaf->kind != TERM_LOAD)
         return leaf->kind == TERM_OBJECT;
-    Location at = location_at(machine, leaf->operands[0], leaf->type);
+    Location at = location_at(state, leaf->operands[0], leaf->type);
     for (const Team *outer = team; outer; outer = outer->outer)
-        if (may_be_among(machine, &at, outer->locked_writes))
+        if (may_be_among(state, &at, outer->locked_writes))
             return false;
-    return !is_in_own_memory(team, &at) && is_uniform_value(machine, team, leaf->operands[0]);
+    return !is_in_own_memory(team, &at) && is_uniform_value(state, team, leaf->operands[0]);
 }
 
 typedef struct {
-    Machine *machine;
+    State *state;
     const Team *team;
     bool is_uniform;
 } Survey;
@@ -51,35 +51,34 @@ static Term *survey_leaf(Terms *terms, Term *term, void *data)
     if (term->depth < team_depth(survey->team))
         return term;
     if (term_is_leaf(term))
-        survey->is_uniform &= is_uniform_leaf(survey->machine, survey->team, term);
+        survey->is_uniform &= is_uniform_leaf(survey->state, survey->team, term);
     return NULL;
 }
 
-bool is_uniform_value(Machine *machine, const Team *team, Term *value)
+bool is_uniform_value(State *state, const Team *team, Term *value)
 {
-    Survey survey = {machine, team, true};
-    term_rewrite(machine->terms, value, survey_leaf, &survey);
+    Survey survey = {state, team, true};
+    term_rewrite(state->terms, value, survey_leaf, &survey);
     return survey.is_uniform;
 }
 
 static Term *own_leaf(Terms *terms, Term *term, void *data)
 {
-    Machine *machine = data;
-    const Target *target = machine->target;
+    State *state = data;
+    const Target *target = state->target;
     const Team *team = target->workers;
     if (term->depth < team_depth(team))
         return term;
-    if (!term_is_leaf(term) || term->depth >= target->depth || is_uniform_leaf(machine, team, term))
+    if (!term_is_leaf(term) || term->depth >= target->depth || is_uniform_leaf(state, team, term))
         return NULL;
     if (term == team->run->counter)
         return target->thread;
-    Location at =
-        term->kind == TERM_LOAD ? location_at(machine, term->operands[0], term->type) : (Location){0};
-    if (!is_in_own_memory(team, &at) && !may_be_among(machine, &at, team->writes)) {
-        const Run *run = machine->run;
+    Location at = term->kind == TERM_LOAD ? location_at(state, term->operands[0], term->type) : (Location){0};
+    if (!is_in_own_memory(team, &at) && !may_be_among(state, &at, team->writes)) {
+        const Run *run = state->run;
         while (run->depth > target->depth)
             run = run->outer;
-        Term *address = thread_view(machine, term->operands[0]);
+        Term *address = thread_view(state, term->operands[0]);
         return term_intern(terms, (Term){.kind = TERM_LOAD,
                                          .operands = &address,
                                          .count = 1,
@@ -96,10 +95,10 @@ static Term *own_leaf(Terms *terms, Term *term, void *data)
                                      .high = term->high});
 }
 
-Term *thread_view(Machine *machine, Term *value)
+Term *thread_view(State *state, Term *value)
 {
-    const Target *target = machine->target;
+    const Target *target = state->target;
     return target && target->workers && target->is_in_body
-               ? term_rewrite(machine->terms, value, own_leaf, machine)
+               ? term_rewrite(state->terms, value, own_leaf, state)
                : value;
 }

@@ -5,8 +5,8 @@
 
 #include "analysis/memory/state.h"
 
-bool is_uniform_value(Machine *machine, const Team *team, Term *value);
+bool is_uniform_value(State *state, const Team *team, Term *value);
 /* What a value from before the judged loop is to the thread that runs the iteration. */
-Term *thread_view(Machine *machine, Term *value);
+Term *thread_view(State *state, Term *value);
 
 #endif

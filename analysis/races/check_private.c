@@ -121,7 +121,7 @@ static void record_lost_value(Hearing *hearing, const Object *copy, const Group 
 void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
 {
     Trial *trial = hearing->trial;
-    const Usage *usage = trial->machine->usage;
+    const Usage *usage = trial->state->usage;
     const Variable *variable = copy->variable;
     const Node *end = end_of_copy(hearing, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
@@ -162,7 +162,7 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
     const Object *copy = group->object;
     bool has_condition = false;
     if (g_str_equal(item->clause->modifier, "conditional") ||
-        !is_live_after(trial->machine->usage, hearing->directive->statement, copy->variable))
+        !is_live_after(trial->state->usage, hearing->directive->statement, copy->variable))
         return;
     const Access *write = write_that_may_be_last(trial, group, &has_condition);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
@@ -197,19 +197,19 @@ static bool is_collected(const Hearing *hearing, const Object *copy)
     if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
         return false;
     const Node *reader =
-        copy->variable ? reader_after(hearing->trial->machine->usage, loop, copy->variable) : NULL;
+        copy->variable ? reader_after(hearing->trial->state->usage, loop, copy->variable) : NULL;
     return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
            (!end && !variable_is_local(copy->variable));
 }
 
 static bool starts_alike(const Hearing *hearing, const Group *group)
 {
-    Machine *machine = hearing->trial->machine;
+    State *state = hearing->trial->state;
     const Variable *variable = group->object->variable;
-    Location at = location_of_object(machine, group->object, variable->type);
+    Location at = location_of_object(state, group->object, variable->type);
     return group->object->owner == hearing->directive || variable->is_thread_local ||
            (type_is_scalar(variable->type) &&
-            is_uniform_value(machine, hearing->team, memory_peek(machine, &at)));
+            is_uniform_value(state, hearing->team, memory_peek(state, &at)));
 }
 
 /* Returns whether no value passes between iterations, other than a partial result. */

@@ -47,12 +47,12 @@ static const Term *stored_flag(const Group *group)
 
 static bool combines_flag(const Hearing *hearing, const Group *group, Reduction named, const Term *flag)
 {
-    Machine *machine = hearing->trial->machine;
-    const Term *entry = memory_peek(machine, &first_access(group, true)->event->at);
+    State *state = hearing->trial->state;
+    const Term *entry = memory_peek(state, &first_access(group, true)->event->at);
     bool is_truth = entry->low >= 0 && entry->high <= 1 && flag->value >= 0 && flag->value <= 1;
     return (named == REDUCE_OR && flag->value == 1) ||
            (on_truth(named) == REDUCE_AND && named != REDUCE_MINIMUM && flag->value == 0) ||
-           (named == REDUCE_BIT_OR && (entry == machine->terms->no || (is_truth && flag->value == 1))) ||
+           (named == REDUCE_BIT_OR && (entry == state->terms->no || (is_truth && flag->value == 1))) ||
            (named == REDUCE_MAXIMUM && entry->high <= flag->value) ||
            (named == REDUCE_MINIMUM && entry->low >= flag->value);
 }
@@ -60,25 +60,25 @@ static bool combines_flag(const Hearing *hearing, const Group *group, Reduction 
 /* The section's first and last byte, as offsets. */
 static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2])
 {
-    Machine *machine = hearing->trial->machine;
-    Terms *terms = machine->terms;
+    State *state = hearing->trial->state;
+    Terms *terms = state->terms;
     const Type *type = item->node->type;
     ends[0] = ends[1] = terms->no;
     for (unsigned i = 0; i < item->rank; i++, type = type->element) {
-        Term *start = operand_value(machine, item->starts[i]);
-        Term *length = item->lengths[i] ? operand_value(machine, item->lengths[i])
+        Term *start = operand_value(state, item->starts[i]);
+        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i])
                        : type->count >= 0 && start
                            ? term_subtract(terms, term_constant(terms, type->count), start)
                            : NULL;
         if (!start || !length || !type->element)
             return false;
-        Term *stride = size_of(machine, type->element);
+        Term *stride = size_of(state, type->element);
         ends[0] = term_add(terms, ends[0], term_multiply(terms, start, stride));
         ends[1] =
             term_add(terms, ends[1],
                      term_multiply(terms, term_plus(terms, term_add(terms, start, length), -1), stride));
     }
-    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(machine, type)), -1);
+    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(state, type)), -1);
     return true;
 }
 
@@ -201,20 +201,20 @@ void hear_reduction(Hearing *hearing, const Group *group)
 void hear_linear(Hearing *hearing, const Group *group)
 {
     Trial *trial = hearing->trial;
-    Machine *machine = trial->machine;
+    State *state = trial->state;
     const Object *copy = group->object;
     const Type *type = copy->variable->type;
     const Event *event = (group->is_written ? first_access(group, true) : first_access(group, false))->event;
-    Location at = location_of_object(machine, copy, type);
+    Location at = location_of_object(state, copy, type);
     const Induction *induction = find_induction(trial->run->plan, &at);
-    Term *named = operand_value(machine, copy->item->clause->value), *surplus = NULL;
+    Term *named = operand_value(state, copy->item->clause->value), *surplus = NULL;
     if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
         surplus = term_subtract(
             trial->terms, induction->step,
-            type->element ? term_multiply(trial->terms, named, size_of(machine, type->element)) : named);
+            type->element ? term_multiply(trial->terms, named, size_of(state, type->element)) : named);
     if (surplus == trial->terms->no ||
         (is_only_counted(group) &&
-         !is_live_after(machine->usage, hearing->directive->statement, copy->variable)))
+         !is_live_after(state->usage, hearing->directive->statement, copy->variable)))
         return;
     Term *is_second = term_less(trial->terms, trial->run->first, trial->run->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&

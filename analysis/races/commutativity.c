@@ -106,7 +106,7 @@ static bool needs_order(Hearing *hearing, const Group *group, const GArray *pair
     const Variable *variable = clause_variable(trial, group);
     return flows->len > 0 ||
            !(is_per_thread ||
-             (variable && !is_live_after(trial->machine->usage, hearing->directive->statement, variable)));
+             (variable && !is_live_after(trial->state->usage, hearing->directive->statement, variable)));
 }
 
 void hear_order(Hearing *hearing, const Group *group)

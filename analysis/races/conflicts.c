@@ -103,7 +103,7 @@ static bool is_own_hold(const Hearing *hearing, const Hold *hold)
 bool holds_lock(const Hearing *hearing, const Event *event)
 {
     for (const Hold *hold = event->standing.holds; is_own_hold(hearing, hold); hold = hold->older)
-        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->trial->machine, hold, event))
+        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->trial->state, hold, event))
             return true;
     return false;
 }
@@ -134,9 +134,9 @@ static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own
 
 static bool protects(const Hearing *hearing, const Hold *hold, const Event *event, bool is_proof)
 {
-    Machine *machine = hearing->trial->machine;
-    return hold_covers(machine, hold, event) &&
-           (!is_proof || term_given(machine->terms, hold->guard, event->guard) == machine->terms->yes);
+    State *state = hearing->trial->state;
+    return hold_covers(state, hold, event) &&
+           (!is_proof || term_given(state->terms, hold->guard, event->guard) == state->terms->yes);
 }
 
 Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof)
@@ -164,7 +164,7 @@ const char *lock_advice(const Hearing *hearing, const Pair *pair)
 /* The library locks each stream for a call (C11 7.21.2p7), so only the order is open. */
 bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
 {
-    if (!group->object || group->object->state != STATE_STREAMS)
+    if (!group->object || group->object->hidden != STATE_STREAMS)
         return false;
     for (unsigned i = 0; i < pairs->len; i++) {
         const Event *event = g_array_index(pairs, Pair, i).first->event;

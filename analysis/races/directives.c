@@ -24,7 +24,7 @@ typedef struct {
     bool *is_wanted;
     bool *wanted_loops;
     bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
-    const Function *root; /* where the machine began, if it follows calls */
+    const Function *root; /* where execution began, if it follows calls */
     bool follows_calls;
 } Court;
 
@@ -77,31 +77,31 @@ static void merge(Judgement *all, const Judgement *one)
 }
 
 /* Where the verdict of this visit belongs, or NULL if none is needed. */
-static Judgement *record_for(Court *court, Machine *machine, const Directive *directive)
+static Judgement *record_for(Court *court, State *state, const Directive *directive)
 {
     if (!court->is_wanted[directive->index])
         return NULL;
     if (!court->follows_calls)
         return &court->general[directive->index];
-    if (!machine->frame || !machine->frame->caller || solver_never(machine->solver, machine->guard))
+    if (!state->frame || !state->frame->caller || solver_never(state->solver, state->guard))
         return NULL;
     return ++court->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
                ? &court->at_calls[directive->index]
                : NULL;
 }
 
-static void visit_loop(Machine *machine, const Node *loop, void *data)
+static void visit_loop(State *state, const Node *loop, void *data)
 {
     Court *court = data;
-    const Scope *scope = scope_of_loop(machine, loop);
-    Judgement *record = scope ? record_for(court, machine, scope->directive) : NULL,
+    const Scope *scope = scope_of_loop(state, loop);
+    Judgement *record = scope ? record_for(court, state, scope->directive) : NULL,
               found = judgement_new(court->program);
     if (!record)
         return;
     bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
     court->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
-        judge_shared_loop(machine, loop, scope, &found);
+        judge_shared_loop(state, loop, scope, &found);
     else if (!court->root || !g_str_equal(court->root->name, "main") ||
              (scope->directive->constructs & (OMP_SIMD | OMP_LOOP)))
         found = court->general[scope->directive->index]; /* a team may be running, out of sight */
@@ -109,15 +109,15 @@ static void visit_loop(Machine *machine, const Node *loop, void *data)
         merge(record, &found);
 }
 
-static void visit_region(Machine *machine, const Region *region, void *data)
+static void visit_region(State *state, const Region *region, void *data)
 {
     Court *court = data;
     const Directive *owner =
         region->directive ? region->directive : first_orphan(court, region->statement->parent->function);
-    Judgement *record = record_for(court, machine, owner), found = judgement_new(court->program);
+    Judgement *record = record_for(court, state, owner), found = judgement_new(court->program);
     if (!record)
         return;
-    judge_region(machine, region, owner, &found);
+    judge_region(state, region, owner, &found);
     merge(record, &found);
 }
 
@@ -129,9 +129,9 @@ static void judge_alone(Court *court, const Directive *directive, const Visitor 
         statement = node_has_construct(node, &(Construct){TEAM_MAKERS}) ? node : statement;
     if (is_orphaned(directive) || irregular_jump(statement, directive->function->body))
         return;
-    g_autoptr(Machine) machine = visiting_machine(court->usage, visitor);
-    machine_enter(machine, directive->function, NULL);
-    execute(machine, statement);
+    g_autoptr(State) state = visiting_state(court->usage, visitor);
+    state_enter(state, directive->function, NULL);
+    execute(state, statement);
 }
 
 static void give_up(Court *court, const Directive *directive)
@@ -151,7 +151,7 @@ static void give_up(Court *court, const Directive *directive)
     court->general[directive->index].is_judged = true;
 }
 
-/* The machine may have stopped between two of the loops that `collapse` joins. */
+/* Execution may have stopped between two of the loops that `collapse` joins. */
 static void doubt_collapsed(Court *court, const Function *function)
 {
     for (unsigned i = 0; i < court->program->directives->len; i++) {
@@ -189,9 +189,9 @@ static void judge_functions(Court *court)
         const Function *function = directive->function;
         if (court->is_wanted[i] && court->usage->functions[function->index].is_regular &&
             g_hash_table_add(done, (void *)function)) {
-            g_autoptr(Machine) machine = visiting_machine(court->usage, &visitor);
-            execute_function(machine, function, first_orphan(court, function) != NULL);
-            if (machine->fuel < 0)
+            g_autoptr(State) state = visiting_state(court->usage, &visitor);
+            execute_function(state, function, first_orphan(court, function) != NULL);
+            if (state->fuel < 0)
                 doubt_collapsed(court, function);
         }
     }
@@ -210,10 +210,10 @@ static void judge_functions(Court *court)
 static bool run_root(const Function *function, const Visitor *visitor)
 {
     Court *court = visitor->data;
-    g_autoptr(Machine) machine = visiting_machine(court->usage, visitor);
+    g_autoptr(State) state = visiting_state(court->usage, visitor);
     court->root = function;
-    execute_function(machine, function, first_orphan(court, function) != NULL);
-    return machine->fuel >= 0;
+    execute_function(state, function, first_orphan(court, function) != NULL);
+    return state->fuel >= 0;
 }
 
 /* Where every calling team is in sight, no unseen one has to be answered for. */

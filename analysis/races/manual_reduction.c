@@ -137,8 +137,8 @@ static bool starts_neutral(const Hearing *hearing, const Group *group, Reduction
     if (!variable || variable->is_thread_local || !type_is_scalar(variable->type) ||
         (reduction > REDUCE_PRODUCT && reduction != REDUCE_BIT_XOR))
         return true;
-    Location at = location_of_object(hearing->trial->machine, group->object, variable->type);
-    const Term *start = certainly(hearing->trial, memory_peek(hearing->trial->machine, &at));
+    Location at = location_of_object(hearing->trial->state, group->object, variable->type);
+    const Term *start = certainly(hearing->trial, memory_peek(hearing->trial->state, &at));
     return start && start->kind == TERM_CONSTANT && start->value == (reduction == REDUCE_PRODUCT);
 }
 
@@ -166,7 +166,7 @@ void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduct
         flaw->reason.at = flaw->reason.accesses[1] = trial_excerpt(trial, merging.culprit, false);
     } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
                !starts_neutral(hearing, group, reduction) ||
-               !reader_after(trial->machine->usage, merging.loop, merging.variable)) {
+               !reader_after(trial->state->usage, merging.loop, merging.variable)) {
         trial_assume(trial, ASSUME_PARTIALS_COMBINED, name);
     }
 }

@@ -36,7 +36,7 @@ void judgement_add(Judgement *judgement, Flaw *flaw)
 
 static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
 {
-    Arena *arena = hearing->trial->machine->program->arena;
+    Arena *arena = hearing->trial->state->program->arena;
     flaw.loops = arena_list(arena);
     g_ptr_array_add(hearing->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
     return hearing->judgement->flaws->pdata[hearing->judgement->flaws->len - 1];
@@ -107,7 +107,7 @@ const void *group_subject(const Group *group)
 void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *group))
 {
     const Trial *trial = hearing->trial;
-    for (unsigned i = 0; i < trial->groups->len && trial->machine->fuel >= 0; i++) {
+    for (unsigned i = 0; i < trial->groups->len && trial->state->fuel >= 0; i++) {
         limit_work(trial, hearing->judgement->flaws->len > 0);
         hear(hearing, trial->groups->pdata[i]);
     }
@@ -116,7 +116,7 @@ void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *g
 /* Without fuel, nothing that was found means anything. */
 void close_hearing(Hearing *hearing)
 {
-    if (hearing->trial->machine->fuel < 0) {
+    if (hearing->trial->state->fuel < 0) {
         g_ptr_array_set_size(hearing->judgement->flaws, 0);
         doubt_budget(hearing->trial);
         take_flaw(hearing, RACE_NONE, NULL)->spreads = true;

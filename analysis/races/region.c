@@ -220,7 +220,7 @@ static void hear_shared(Hearing *hearing, const Group *group)
         return;
     if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(trial, pairs)))
         return;
-    bool is_state = group->object && group->object->state != STATE_NONE;
+    bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(hearing, group, pairs, may_meet);
     if (pair) {
         name_race(hearing, group, pair);
@@ -243,7 +243,7 @@ static void hear_group(Hearing *hearing, const Group *group)
         is_iteration_local(hearing->trial, group->base))
         hear_first_value(hearing, group);
     else if (group->is_written && !group->is_unstable && !is_iteration_local(hearing->trial, group->base) &&
-             !(object && object->state == STATE_CLOCK))
+             !(object && object->hidden == STATE_CLOCK))
         hear_shared(hearing, group);
 }
 
@@ -278,7 +278,7 @@ static void hear_region(Trial *trial, void *data)
     Sitting *sitting = data;
     Hearing *hearing = &sitting->hearing;
     hearing->trial = trial;
-    hearing->team = run_region(trial->machine, sitting->region);
+    hearing->team = run_region(trial->state, sitting->region);
     if (hearing->team) {
         trial->run = hearing->team->run;
         note_members(hearing);
@@ -295,8 +295,8 @@ static void hear_region(Trial *trial, void *data)
     close_hearing(hearing);
 }
 
-void judge_region(Machine *machine, const Region *region, const Directive *owner, Judgement *judgement)
+void judge_region(State *state, const Region *region, const Directive *owner, Judgement *judgement)
 {
     Sitting sitting = {{.judgement = judgement, .directive = owner}, region};
-    hold_trial(machine, region->statement, hear_region, &sitting);
+    hold_trial(state, region->statement, hear_region, &sitting);
 }

@@ -4,6 +4,6 @@
 
 #include "analysis/races/query.h"
 
-void judge_region(Machine *machine, const Region *region, const Directive *owner, Judgement *judgement);
+void judge_region(State *state, const Region *region, const Directive *owner, Judgement *judgement);
 
 #endif

@@ -108,7 +108,7 @@ Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
     const DirectiveClause *safelen = directive_clause(directive, "safelen");
     if (!safelen)
         return terms->yes;
-    Term *length = operand_value(trial->machine, safelen->value);
+    Term *length = operand_value(trial->state, safelen->value);
     if (!length || directive->collapsed > 1 || trial->run->gap != terms->yes)
         return is_proof ? terms->yes : terms->no;
     Term *distance = term_subtract(terms, second(trial, trial->run->counter), trial->run->counter);

@@ -106,8 +106,8 @@ static bool may_race(const Hearing *hearing, const Event *first, const Event *la
     return (later->kind == EVENT_WRITE || (later->kind == EVENT_READ && first->kind == EVENT_WRITE)) &&
            later->at.base == first->at.base &&
            !(object &&
-             (object->state != STATE_NONE || (object->variable && object->variable->is_thread_local))) &&
-           relation(hearing->trial->machine, &first->at, &later->at, true) == RELATION_SAME &&
+             (object->hidden != STATE_NONE || (object->variable && object->variable->is_thread_local))) &&
+           relation(hearing->trial->state, &first->at, &later->at, true) == RELATION_SAME &&
            !(holds_lock(hearing, first) && holds_lock(hearing, later)) &&
            !may_be_synchronised(hearing, first, later);
 }

@@ -31,7 +31,7 @@ static Term *share_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
 static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
 {
     Trial *trial = hearing->trial;
-    bool is_state = group->object && group->object->state != STATE_NONE;
+    bool is_state = group->object && group->object->hidden != STATE_NONE;
     RaceKind rule = is_state        ? RACE_UNSAFE_CALL
                     : hearing->team ? RACE_LOOP_CARRIED_DEPENDENCE
                                     : RACE_SIMD_DEPENDENCE;
@@ -106,7 +106,7 @@ static void hear_group(Hearing *hearing, const Group *group)
     bool is_made_here = object && object->owner == hearing->directive;
     bool is_threads_own = object && hearing->team && object->address->depth >= hearing->team->run->depth;
     if (is_iteration_local(hearing->trial, group->base) || group->is_unstable ||
-        (object && object->state == STATE_CLOCK))
+        (object && object->hidden == STATE_CLOCK))
         return;
     if (is_made_here)
         hear_original(hearing, group);
@@ -180,19 +180,19 @@ static void hear_other_copies(Hearing *hearing)
 static void hear_loop(Trial *trial, void *data)
 {
     Hearing *hearing = data;
-    Machine *machine = trial->machine;
+    State *state = trial->state;
     hearing->trial = trial;
     trial->target.workers = hearing->team;
     trial->target.thread = !hearing->team
                                ? NULL
                                : term_intern(trial->terms, (Term){.kind = TERM_COUNTER,
                                                                   .run = hearing->team->run,
-                                                                  .value = ++machine->clock,
+                                                                  .value = ++state->clock,
                                                                   .depth = trial->target.depth,
                                                                   .high = hearing->team->run->counter->high});
     check_form(trial);
     if (hear_form(hearing))
-        trial->run = run_loop(machine, trial->loop);
+        trial->run = run_loop(state, trial->loop);
     if (trial->run) {
         hear_obstacles(hearing);
         hear_header(hearing);
@@ -206,12 +206,12 @@ static void hear_loop(Trial *trial, void *data)
     close_hearing(hearing);
 }
 
-void judge_shared_loop(Machine *machine, const Node *loop, const Scope *scope, Judgement *judgement)
+void judge_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement)
 {
     Hearing hearing = {.judgement = judgement,
                        .directive = scope->directive,
                        .scope = scope,
-                       .team = scope->team ? machine->team : NULL,
+                       .team = scope->team ? state->team : NULL,
                        .is_outermost = loop == scope->directive->statement};
-    hold_trial(machine, loop, hear_loop, &hearing);
+    hold_trial(state, loop, hear_loop, &hearing);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/races/query.h"
 
-/* The machine stands just before the loop's first test */
-void judge_shared_loop(Machine *machine, const Node *loop, const Scope *scope, Judgement *judgement);
+/* Execution stands just before the loop's first test */
+void judge_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement);
 
 #endif

@@ -17,20 +17,20 @@ typedef struct {
     const Run *around;
 } Leaves;
 
-Term *clause_value(Machine *machine, const Node *operand)
+Term *clause_value(State *state, const Node *operand)
 {
     if (operand->kind != NODE_OPAQUE)
-        return evaluate(machine, operand);
+        return evaluate(state, operand);
     for (unsigned i = 0; i < operand->count; i++)
-        evaluate(machine, operand->children[i]);
-    return machine_fresh(machine, TERM_OPAQUE, &type_offset);
+        evaluate(state, operand->children[i]);
+    return state_fresh(state, TERM_OPAQUE, &type_offset);
 }
 
-Term *operand_value(Machine *machine, const Node *operand)
+Term *operand_value(State *state, const Node *operand)
 {
-    Target *target = g_steal_pointer(&machine->target);
-    Term *value = operand->kind == NODE_OPAQUE ? NULL : evaluate(machine, operand);
-    machine->target = target;
+    Target *target = g_steal_pointer(&state->target);
+    Term *value = operand->kind == NODE_OPAQUE ? NULL : evaluate(state, operand);
+    state->target = target;
     return value;
 }
 
@@ -42,157 +42,157 @@ bool ends_in_barrier(const Scope *scope)
            !(scope->team->kind & OMP_TEAMS) && !directive_clause(scope->directive, "nowait");
 }
 
-const Scope *scope_of_loop(const Machine *machine, const Node *loop)
+const Scope *scope_of_loop(const State *state, const Node *loop)
 {
-    const Scope *scope = machine->scope;
-    for (unsigned level = 0;
-         scope && scope->frame == machine->frame && directive_loop(scope->directive, level); level++)
+    const Scope *scope = state->scope;
+    for (unsigned level = 0; scope && scope->frame == state->frame && directive_loop(scope->directive, level);
+         level++)
         if (directive_loop(scope->directive, level) == loop)
             return scope;
     return NULL;
 }
 
-static Term *chance(Machine *machine)
+static Term *chance(State *state)
 {
-    return term_truth(machine->terms, machine_fresh(machine, TERM_CHANCE, &type_truth));
+    return term_truth(state->terms, state_fresh(state, TERM_CHANCE, &type_truth));
 }
 
 /* The judged loop is compared with its sequential self, and so is one that has a team of its own. */
-Term *gets_iteration(Machine *machine, const Node *loop)
+Term *gets_iteration(State *state, const Node *loop)
 {
-    const Scope *scope = scope_of_loop(machine, loop);
-    bool is_judged = machine->target && machine->target->workers && machine->target->node == loop;
+    const Scope *scope = scope_of_loop(state, loop);
+    bool is_judged = state->target && state->target->workers && state->target->node == loop;
     bool is_shared_out = scope && scope->team && scope->team->directive != scope->directive;
-    return is_shared_out && !is_judged ? chance(machine) : machine->terms->yes;
+    return is_shared_out && !is_judged ? chance(state) : state->terms->yes;
 }
 
-static void execute_leaves(Machine *machine, const void *data);
+static void execute_leaves(State *state, const void *data);
 
-static void execute_when(Machine *machine, Term *condition, const Leaves *leaves)
+static void execute_when(State *state, Term *condition, const Leaves *leaves)
 {
-    Term *guard = machine->guard;
-    machine->guard = term_and(machine->terms, guard, condition);
-    if (machine->guard != machine->terms->no)
-        execute_leaves(machine, leaves);
-    machine->guard = guard;
+    Term *guard = state->guard;
+    state->guard = term_and(state->terms, guard, condition);
+    if (state->guard != state->terms->no)
+        execute_leaves(state, leaves);
+    state->guard = guard;
 }
 
-static Term *is_master(Machine *machine, const Directive *directive)
+static Term *is_master(State *state, const Directive *directive)
 {
     const DirectiveClause *filter = directive_clause(directive, "filter");
-    Term *number = filter ? clause_value(machine, filter->value) : machine->terms->no;
-    return machine->team && machine->team->numbers_threads
-               ? term_equal(machine->terms, thread_view(machine, machine->team->run->counter), number)
-               : chance(machine);
+    Term *number = filter ? clause_value(state, filter->value) : state->terms->no;
+    return state->team && state->team->numbers_threads
+               ? term_equal(state->terms, thread_view(state, state->team->run->counter), number)
+               : chance(state);
 }
 
-static Scope *enter_scope(Machine *machine, const Directive *directive, const Team *team, const Run *around)
+static Scope *enter_scope(State *state, const Directive *directive, const Team *team, const Run *around)
 {
-    Scope scope = {.outer = machine->scope,
+    Scope scope = {.outer = state->scope,
                    .directive = directive,
-                   .frame = machine->frame,
+                   .frame = state->frame,
                    .team = team,
                    .around = around,
-                   .copies = arena_list(machine->arena)};
-    Scope *entered = arena_copy(machine->arena, &scope, sizeof scope);
-    machine->scope = entered;
+                   .copies = arena_list(state->arena)};
+    Scope *entered = arena_copy(state->arena, &scope, sizeof scope);
+    state->scope = entered;
     return entered;
 }
 
 /* The first section needs no directive, and each may have several statements. */
-static void execute_sections(Machine *machine, const Node *block)
+static void execute_sections(State *state, const Node *block)
 {
-    const Scope *scope = machine->scope;
-    Term *guard = machine->guard, *has_waited = machine->has_waited, *any_waited = has_waited;
+    const Scope *scope = state->scope;
+    Term *guard = state->guard, *has_waited = state->has_waited, *any_waited = has_waited;
     unsigned count = block->kind == NODE_BLOCK ? block->count : 1;
     for (unsigned i = 0; i < count; i++) {
         const Node *statement = block->kind == NODE_BLOCK ? block->children[i] : block;
         if (i == 0 || node_has_construct(statement, &(Construct){OMP_SECTION})) {
-            machine->scope = scope;
-            machine->has_waited = has_waited;
-            enter_scope(machine, scope->directive, scope->team, scope->around);
-            machine->guard = term_and(machine->terms, guard, chance(machine));
+            state->scope = scope;
+            state->has_waited = has_waited;
+            enter_scope(state, scope->directive, scope->team, scope->around);
+            state->guard = term_and(state->terms, guard, chance(state));
         }
         if (statement == block)
-            execute_statement(machine, statement);
+            execute_statement(state, statement);
         else
-            execute(machine, statement);
-        any_waited = term_or(machine->terms, any_waited, machine->has_waited);
+            execute(state, statement);
+        any_waited = term_or(state->terms, any_waited, state->has_waited);
     }
-    machine->has_waited = any_waited;
-    machine->scope = scope;
-    machine->guard = guard;
+    state->has_waited = any_waited;
+    state->scope = scope;
+    state->guard = guard;
 }
 
-static void execute_inner(Machine *machine, const Leaves *leaves)
+static void execute_inner(State *state, const Leaves *leaves)
 {
     const Directive *directive = leaves->directive;
     if (directive->inner)
-        execute_construct(machine, leaves->statement, directive->inner);
+        execute_construct(state, leaves->statement, directive->inner);
     else if (directive->constructs & OMP_SECTIONS)
-        execute_sections(machine, leaves->statement);
+        execute_sections(state, leaves->statement);
     else
-        execute_statement(machine, leaves->statement);
+        execute_statement(state, leaves->statement);
 }
 
-static void execute_exclusively(Machine *machine, const Leaves *leaves)
+static void execute_exclusively(State *state, const Leaves *leaves)
 {
     const DirectiveClause *name = directive_clause(leaves->directive, "critical");
     HoldKind kind = leaves->directive->constructs == OMP_ATOMIC ? HOLD_ATOMIC : HOLD_CRITICAL;
-    Term *lock = object_of_literal(machine, g_intern_string(name ? name->argument : ""))->address;
-    acquire(machine, kind, lock, leaves->directive);
-    execute_inner(machine, leaves);
-    release(machine, kind, lock, leaves->statement);
+    Term *lock = object_of_literal(state, g_intern_string(name ? name->argument : ""))->address;
+    acquire(state, kind, lock, leaves->directive);
+    execute_inner(state, leaves);
+    release(state, kind, lock, leaves->statement);
 }
 
-static const Team *sharing_team(const Machine *machine, const Leaves *leaves)
+static const Team *sharing_team(const State *state, const Leaves *leaves)
 {
     Construct constructs = leaves->directive->constructs;
     if ((constructs & OMP_DISTRIBUTE) && !(constructs & OMP_TEAMS) && leaves->team)
         return leaves->team;
     return constructs & (OMP_DISTRIBUTE | OMP_FOR | OMP_LOOP | OMP_TASKLOOP | OMP_SECTIONS | OMP_SINGLE)
-               ? machine->team
+               ? state->team
                : NULL;
 }
 
 /* Inside of all teams and guards that the directive makes. */
-static void execute_innermost(Machine *machine, const Leaves *leaves)
+static void execute_innermost(State *state, const Leaves *leaves)
 {
     const Directive *directive = leaves->directive;
     const DirectiveClause *schedule =
         directive_clause(directive, directive->constructs & OMP_FOR ? "schedule" : "dist_schedule");
-    Term *guard = machine->guard,
-         *chunk = schedule && schedule->value ? clause_value(machine, schedule->value) : NULL;
-    Scope *scope = enter_scope(machine, directive, sharing_team(machine, leaves), leaves->around);
+    Term *guard = state->guard,
+         *chunk = schedule && schedule->value ? clause_value(state, schedule->value) : NULL;
+    Scope *scope = enter_scope(state, directive, sharing_team(state, leaves), leaves->around);
     scope->chunk = chunk;
-    record_event(machine, EVENT_CONSTRUCT, leaves->statement);
+    record_event(state, EVENT_CONSTRUCT, leaves->statement);
     if (directive->constructs & OMP_SINGLE)
-        machine->guard = term_and(machine->terms, guard, chance(machine));
-    make_copies(machine, scope);
+        state->guard = term_and(state->terms, guard, chance(state));
+    make_copies(state, scope);
     if (directive->constructs & (OMP_CRITICAL | OMP_ATOMIC))
-        execute_exclusively(machine, leaves);
+        execute_exclusively(state, leaves);
     else
-        execute_inner(machine, leaves);
-    drop_copies(machine, scope);
-    machine->guard = guard;
-    machine->scope = scope->outer;
+        execute_inner(state, leaves);
+    drop_copies(state, scope);
+    state->guard = guard;
+    state->scope = scope->outer;
     if (ends_in_barrier(scope))
-        pass_barrier(machine, leaves->statement);
-    broadcast_copies(machine, directive);
+        pass_barrier(state, leaves->statement);
+    broadcast_copies(state, directive);
 }
 
-static void execute_leaves(Machine *machine, const void *data)
+static void execute_leaves(State *state, const void *data)
 {
     Leaves rest = *(const Leaves *)data;
     Construct teams = rest.left & (OMP_TEAMS | OMP_PARALLEL);
     Construct entered = teams ? teams : rest.left & OMP_MASTER ? OMP_MASTER : rest.left & OMP_TASKLOOP;
     rest.left &= ~entered;
     if (entered == OMP_MASTER)
-        execute_when(machine, is_master(machine, rest.directive), &rest);
+        execute_when(state, is_master(state, rest.directive), &rest);
     else if (entered)
-        execute_region(machine, &(Region){rest.directive, entered, rest.statement, execute_leaves, &rest});
+        execute_region(state, &(Region){rest.directive, entered, rest.statement, execute_leaves, &rest});
     else
-        execute_innermost(machine, &rest);
+        execute_innermost(state, &rest);
 }
 
 bool is_deferred(const Directive *directive)
@@ -201,19 +201,18 @@ bool is_deferred(const Directive *directive)
            ((directive->constructs & OMP_TARGET) && directive_clause(directive, "nowait"));
 }
 
-void execute_construct(Machine *machine, const Node *statement, const Directive *directive)
+void execute_construct(State *state, const Node *statement, const Directive *directive)
 {
     if (directive->constructs & OMP_UNMODELLED)
-        record_obstacle(machine, statement, REASON_UNMODELLED_CONSTRUCT, "`omp %s` is not modelled",
+        record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "`omp %s` is not modelled",
                         directive->name);
     if (is_deferred(directive))
-        record_obstacle(machine, statement, REASON_TASK,
+        record_obstacle(state, statement, REASON_TASK,
                         "what runs beside a task is not proved to be apart from it");
     if (directive->constructs & OMP_BARRIER)
-        pass_barrier(machine, statement);
-    machine->exchanges += (directive->constructs & OMP_FLUSH) != 0;
-    execute_leaves(machine,
-                   &(Leaves){statement, directive, directive->constructs, machine->team, machine->run});
+        pass_barrier(state, statement);
+    state->exchanges += (directive->constructs & OMP_FLUSH) != 0;
+    execute_leaves(state, &(Leaves){statement, directive, directive->constructs, state->team, state->run});
 }
 
 const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,

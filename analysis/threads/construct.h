@@ -7,14 +7,14 @@
 extern const ThreadOperations thread_operations;
 
 /* Runs the statement under this directive and the inner ones. */
-void execute_construct(Machine *machine, const Node *statement, const Directive *directive);
-Term *clause_value(Machine *machine, const Node *operand);  /* unknown if the front end could not read it */
-Term *operand_value(Machine *machine, const Node *operand); /* NULL in that case; leaves no event */
-bool is_deferred(const Directive *directive);               /* it makes a task that may outlive it */
+void execute_construct(State *state, const Node *statement, const Directive *directive);
+Term *clause_value(State *state, const Node *operand);  /* unknown if the front end could not read it */
+Term *operand_value(State *state, const Node *operand); /* NULL in that case; leaves no event */
+bool is_deferred(const Directive *directive);           /* it makes a task that may outlive it */
 bool ends_in_barrier(const Scope *scope);
 /* The scope whose directive applies to the loop, or NULL. */
-const Scope *scope_of_loop(const Machine *machine, const Node *loop);
+const Scope *scope_of_loop(const State *state, const Node *loop);
 /* That this thread, of all, gets the iteration that is running. */
-Term *gets_iteration(Machine *machine, const Node *loop);
+Term *gets_iteration(State *state, const Node *loop);
 
 #endif

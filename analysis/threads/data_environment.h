@@ -4,10 +4,10 @@
 
 #include "analysis/memory/state.h"
 
-void make_copies(Machine *machine, Scope *scope);
-void drop_copies(Machine *machine, const Scope *scope);
+void make_copies(State *state, Scope *scope);
+void drop_copies(State *state, const Scope *scope);
 /* The node through which the copy's last value reaches the original, or NULL if it does not. */
 const Node *copy_goes_back(const Object *copy);
-void broadcast_copies(Machine *machine, const Directive *directive); /* copyprivate */
+void broadcast_copies(State *state, const Directive *directive); /* copyprivate */
 
 #endif

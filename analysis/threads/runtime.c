@@ -48,86 +48,86 @@ static const struct {
 };
 
 /* Outside of any team in sight, a caller's team decides. */
-static Term *some_number(Machine *machine, Wide lowest)
+static Term *some_number(State *state, Wide lowest)
 {
-    return term_intern(machine->terms, (Term){.kind = machine->team ? TERM_OPAQUE : TERM_INPUT,
-                                              .type = &type_int,
-                                              .value = ++machine->clock,
-                                              .depth = machine_depth(machine),
-                                              .low = lowest,
-                                              .high = type_highest(&type_int)});
+    return term_intern(state->terms, (Term){.kind = state->team ? TERM_OPAQUE : TERM_INPUT,
+                                            .type = &type_int,
+                                            .value = ++state->clock,
+                                            .depth = state_depth(state),
+                                            .low = lowest,
+                                            .high = type_highest(&type_int)});
 }
 
-static bool is_in_task(const Machine *machine)
+static bool is_in_task(const State *state)
 {
-    for (const Scope *scope = machine->scope; scope && scope->around != machine->team->run->outer;
+    for (const Scope *scope = state->scope; scope && scope->around != state->team->run->outer;
          scope = scope->outer)
         if (scope->directive->constructs & (OMP_TASK | OMP_TARGET))
             return true;
     return false;
 }
 
-static Term *ask_team(Machine *machine, Routine routine)
+static Term *ask_team(State *state, Routine routine)
 {
-    const Team *team = machine->team;
+    const Team *team = state->team;
     bool wants_size = routine == ROUTINE_THREADS || routine == ROUTINE_TEAMS;
     if (routine == ROUTINE_TEAM || routine == ROUTINE_TEAMS) {
         while (team && !(team->kind & OMP_TEAMS))
             team = team->outer;
         team = team && team->kind == OMP_TEAMS ? team : NULL;
-    } else if (team && (!team->numbers_threads || is_in_task(machine) ||
-                        (wants_size && team->kind == OMP_TASKLOOP))) {
+    } else if (team &&
+               (!team->numbers_threads || is_in_task(state) || (wants_size && team->kind == OMP_TASKLOOP))) {
         team = NULL;
     }
-    return !team        ? some_number(machine, wants_size)
+    return !team        ? some_number(state, wants_size)
            : wants_size ? team->size
-                        : thread_view(machine, team->run->counter);
+                        : thread_view(state, team->run->counter);
 }
 
-static Term *test_lock(Machine *machine, Term *lock)
+static Term *test_lock(State *state, Term *lock)
 {
-    Term *guard = machine->guard,
-         *is_taken = term_truth(machine->terms, machine_fresh(machine, TERM_CHANCE, &type_truth));
-    machine->guard = term_and(machine->terms, guard, is_taken);
-    acquire(machine, HOLD_LOCK, lock, NULL);
-    machine->guard = guard;
+    Term *guard = state->guard,
+         *is_taken = term_truth(state->terms, state_fresh(state, TERM_CHANCE, &type_truth));
+    state->guard = term_and(state->terms, guard, is_taken);
+    acquire(state, HOLD_LOCK, lock, NULL);
+    state->guard = guard;
     return is_taken;
 }
 
-static Term *perform_routine(Machine *machine, const Node *call, Routine routine, Term *argument)
+static Term *perform_routine(State *state, const Node *call, Routine routine, Term *argument)
 {
-    Location limit = thread_limit(machine);
+    Location limit = thread_limit(state);
     switch (routine) {
     case ROUTINE_GET_LIMIT:
-        return memory_peek(machine, &limit);
+        return memory_peek(state, &limit);
     case ROUTINE_SET_LIMIT:
-        memory_put(machine, &limit, argument);
+        memory_put(state, &limit, argument);
         break;
     case ROUTINE_SET_LOCK:
-        acquire(machine, HOLD_LOCK, argument, NULL);
+        acquire(state, HOLD_LOCK, argument, NULL);
         break;
     case ROUTINE_UNSET_LOCK:
-        release(machine, HOLD_LOCK, argument, call);
+        release(state, HOLD_LOCK, argument, call);
         break;
     case ROUTINE_TEST_LOCK:
-        return test_lock(machine, argument);
+        return test_lock(state, argument);
     case ROUTINE_HARMLESS:
         break;
     default:
-        return ask_team(machine, routine);
+        return ask_team(state, routine);
     }
-    return machine_fresh(machine, TERM_OPAQUE, call->type);
+    return state_fresh(state, TERM_OPAQUE, call->type);
 }
 
-Term *evaluate_runtime(Machine *machine, const Node *call, const Function *function, Term **arguments)
+Term *evaluate_runtime(State *state, const Node *call, const Function *function, Term **arguments)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(routines) && g_str_has_prefix(function->name, "omp_"); i++) {
         if (function->body || call->count <= routines[i].arguments ||
             !matches_pattern(routines[i].pattern, function->name))
             continue;
         /* As a location, an address loses the mark of having been taken from a name. */
-        Term *argument = call->count > 1 ? location_at(machine, arguments[0], NULL).address : NULL;
-        return perform_routine(machine, call, routines[i].routine, argument);
+        Term *argument = call->count > 1 ? location_at(state, arguments[0], NULL).address : NULL;
+        return perform_routine(state, call, routines[i].routine, argument);
     }
     return NULL;
 }

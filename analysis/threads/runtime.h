@@ -5,6 +5,6 @@
 #include "analysis/memory/state.h"
 
 /* NULL unless the function is one of OpenMP's that is modelled */
-Term *evaluate_runtime(Machine *machine, const Node *call, const Function *function, Term **arguments);
+Term *evaluate_runtime(State *state, const Node *call, const Function *function, Term **arguments);
 
 #endif

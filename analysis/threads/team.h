@@ -8,12 +8,12 @@
 
 #include "analysis/memory/state.h"
 
-void execute_region(Machine *machine, const Region *region);
-/* Runs the region until it is known what it writes. Leaves the machine as it was, but for the events. */
-Team *run_region(Machine *machine, const Region *region);
-void pass_barrier(Machine *machine, const Node *node);
-void note_shared_writes(Machine *machine, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
-void forget_locations(Machine *machine, const GPtrArray *locations, unsigned depth);
-Location thread_limit(Machine *machine); /* what omp_set_num_threads sets */
+void execute_region(State *state, const Region *region);
+/* Runs the region until it is known what it writes. Leaves the state as it was, but for the events. */
+Team *run_region(State *state, const Region *region);
+void pass_barrier(State *state, const Node *node);
+void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
+void forget_locations(State *state, const GPtrArray *locations, unsigned depth);
+Location thread_limit(State *state); /* what omp_set_num_threads sets */
 
 #endif

@@ -36,7 +36,7 @@ static bool counter_of(const Moment *moment, long long *number)
     const Trial *trial = moment->trial;
     const Run *run = trial->run;
     return run->primary && type_is_integer(trial->counter->type) &&
-           number_of(moment, induction_value(trial->machine, run, run->primary, run->counter), number);
+           number_of(moment, induction_value(trial->state, run, run->primary, run->counter), number);
 }
 
 static const char *iteration_text(const Moment *moment)
@@ -88,7 +88,7 @@ static const char *place_text(const Moment *moment)
 /* The named values that occur in the term, or without one all of them. */
 static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values)
 {
-    Arena *arena = trial->machine->program->arena;
+    Arena *arena = trial->state->program->arena;
     GPtrArray *bindings = arena_list(arena);
     for (unsigned i = 0; i < trial->named->len; i++) {
         const Term *named = trial->named->pdata[i];
@@ -114,11 +114,11 @@ static const char *parameters_text(const Trial *trial, const Pair *pair, GHashTa
     return trial_printf(trial, "%s", text->str);
 }
 
-static void tell_hidden_state(Trial *trial, HiddenState state, const Event *event)
+static void tell_hidden_state(Trial *trial, HiddenState hidden, const Event *event)
 {
     const Function *callee = callee_of(event->node);
     const char *name = callee ? callee->name : "this call";
-    if (state == STATE_STREAMS)
+    if (hidden == STATE_STREAMS)
         trial_refute(trial, event->site, REASON_INPUT_OUTPUT,
                      trial_printf(trial, "`%s` does input or output, which must keep its order", name));
     else
@@ -131,8 +131,8 @@ void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTa
     bool is_forward = pair->order == ORDER_FORWARD;
     Moment earlier = {trial, (is_forward ? pair->first : pair->second)->event, values, !is_forward};
     Moment later = {trial, (is_forward ? pair->second : pair->first)->event, values, is_forward};
-    if (group->object && group->object->state != STATE_NONE) {
-        tell_hidden_state(trial, group->object->state, later.event);
+    if (group->object && group->object->hidden != STATE_NONE) {
+        tell_hidden_state(trial, group->object->hidden, later.event);
         return;
     }
     bool wrote = earlier.event->kind == EVENT_WRITE, writes = later.event->kind == EVENT_WRITE;

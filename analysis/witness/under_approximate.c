@@ -30,14 +30,13 @@ bool is_input(const Trial *trial, const Term *atom)
                is_input(trial, atom->operands[atom->count - 1]);
     case TERM_LOAD: {
         const Object *object = base_object(address_base(atom->operands[0]));
-        Location at = location_at(trial->machine, atom->operands[0], atom->type);
+        Location at = location_at(trial->state, atom->operands[0], atom->type);
         const Store *store = atom->data;
-        while (store && store->depth == 0 &&
-               relation(trial->machine, &at, &store->at, true) == RELATION_APART)
+        while (store && store->depth == 0 && relation(trial->state, &at, &store->at, true) == RELATION_APART)
             store = store->older;
         if (store || atom->run)
             return store && store->is_input;
-        return trial->machine->has_inputs && !(object && (object->is_constant || object->is_automatic));
+        return trial->state->has_inputs && !(object && (object->is_constant || object->is_automatic));
     }
     default:
         return atom->kind == TERM_INPUT;
@@ -59,14 +58,14 @@ static Term *certain_load(Certainty *certainty, Term *load)
     Terms *terms = trial->terms;
     if (load->depth < trial->target.depth || !load->run)
         return load;
-    Term *first = g_hash_table_lookup(trial->machine->firsts, load);
+    Term *first = g_hash_table_lookup(trial->state->firsts, load);
     if (first) {
         certainty->when =
             term_and(terms, certainty->when,
                      term_equal(terms, load->run->counter, certain(certainty, load->run->first)));
         return certain(certainty, first);
     }
-    Location at = location_at(trial->machine, certain(certainty, load->operands[0]), load->type);
+    Location at = location_at(trial->state, certain(certainty, load->operands[0]), load->type);
     const Object *object = base_object(at.base);
     if (!at.base || is_iteration_local(trial, at.base) ||
         is_written_in_loop(trial, &at, load->run->first_event) ||
@@ -78,7 +77,7 @@ static Term *certain_load(Certainty *certainty, Term *load)
         for (const Run *run = load->run; run != trial->run->outer; run = run->outer)
             certainty->when = term_and(terms, certainty->when,
                                        term_equal(terms, run->counter, certain(certainty, run->first)));
-    return certain(certainty, memory_origin(trial->machine, &at, &certainty->when));
+    return certain(certainty, memory_origin(trial->state, &at, &certainty->when));
 }
 
 static Term *certain_copy(Certainty *certainty, Term *copy)
@@ -119,7 +118,7 @@ static Term *certain_comparison(Certainty *certainty, const Term *term)
         else
             sides[i] = certain(certainty, term->operands[i]);
     }
-    return compare(certainty->trial->machine, (Operator)term->value, &type_int, sides[0], sides[1]);
+    return compare(certainty->trial->state, (Operator)term->value, &type_int, sides[0], sides[1]);
 }
 
 static Term *certain_application(Certainty *certainty, Term *term)

@@ -90,7 +90,7 @@ static Term *loads_agree(const Trial *trial, Term *condition)
                 (a->data && ((const Store *)a->data)->depth >= trial->target.depth))
                 continue;
             Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
-            if (!bases_are_related(trial->machine, left, right))
+            if (!bases_are_related(trial->state, left, right))
                 continue;
             for (unsigned k = 0; k < 2; k++) {
                 addresses[k] = term_subtract(terms, original(pair[k])->operands[0], k == 0 ? left : right);
@@ -113,7 +113,7 @@ static bool is_confirmed(const Trial *trial, Term *required, Term *allowed, GHas
         Term *part = parts->pdata[i];
         bool is_denial = part->kind == TERM_NOT && part->operands[0]->kind == TERM_EXISTS;
         if (part != terms->yes &&
-            !(is_denial && solver_never(trial->machine->solver, part->operands[0]->operands[0])))
+            !(is_denial && solver_never(trial->state->solver, part->operands[0]->operands[0])))
             return false;
     }
     return with_values(terms, allowed, values) != terms->no;
@@ -160,7 +160,7 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
     }
     if (small > 0 && g_hash_table_size(values) == 0)
         return NULL;
-    g_autoptr(GHashTable) example = solver_example(trial->machine->solver, with_values(terms, all, values));
+    g_autoptr(GHashTable) example = solver_example(trial->state->solver, with_values(terms, all, values));
     for (unsigned i = 0; i < atoms->len && example; i++) {
         Term *atom = atoms->pdata[i], *value = g_hash_table_lookup(example, atom);
         if (g_hash_table_contains(values, atom) || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND))
@@ -181,7 +181,7 @@ static Term *with_agreeing_loads(const Trial *trial, Term *required)
     Term *agree = loads_agree(trial, required),
          *counters[] = {trial->run->counter, second(trial, trial->run->counter)};
     g_autoptr(GHashTable) example =
-        agree->pieces > MAX_LOADS ? solver_example(trial->machine->solver, required) : NULL;
+        agree->pieces > MAX_LOADS ? solver_example(trial->state->solver, required) : NULL;
     for (size_t i = 0; example && i < G_N_ELEMENTS(counters); i++) {
         Term *value = g_hash_table_lookup(example, counters[i]);
         if (value) {
