@@ -87,7 +87,7 @@ void limit_work(const Trial *trial, bool is_open)
 
 void hold_trial(State *state, const Node *node, TrialWork *work, void *data)
 {
-    draft_begin(state);
+    checkpoint_save(state);
     Trial trial = {
         .state = state,
         .terms = state->terms,
@@ -111,5 +111,5 @@ void hold_trial(State *state, const Node *node, TrialWork *work, void *data)
     state->has_waited = state->terms->no;
     work(&trial, data);
     solver_allow(state->solver, allowance);
-    draft_end(state);
+    checkpoint_restore(state);
 }

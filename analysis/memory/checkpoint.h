@@ -5,10 +5,10 @@
 
 #include "analysis/memory/state.h"
 
-/* At its end, the state is as it was at its beginning, and all that was made in between is freed. */
-void draft_begin(State *state);
-void draft_end(State *state);
-/* Adds to a table that may be older than the draft. */
+/* Once restored, the state is as it was when it was saved, and all that was made in between is freed. */
+void checkpoint_save(State *state);
+void checkpoint_restore(State *state);
+/* Adds to a table that may be older than the checkpoint. */
 void state_note(State *state, GHashTable *table, const void *key, void *value);
 
 #endif

@@ -104,7 +104,7 @@ struct State {
     const Hold *holds;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
-    Draft *draft;
+    Checkpoint *checkpoint;
     Term *name_marker; /* the TERM_NAMED, once it is needed */
 };
 

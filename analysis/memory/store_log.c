@@ -158,7 +158,7 @@ static Store *skip_apart(State *state, const Location *at, Store *from)
            relation(state, at, &store->at, is_within_target(state, store->time)) == RELATION_APART)
         store = store->older;
     store = is_known && store == known->from ? known->to : store;
-    if (!state->draft) {
+    if (!state->checkpoint) {
         known = known ? known : ARENA_NEW(state->arena, Stretch, 1);
         *known = (Stretch){*at, from, store};
         g_hash_table_insert(state->stretches, at->address, known);

@@ -5,7 +5,7 @@
 #include "analysis/term/term.h"
 
 typedef struct State State;
-typedef struct Draft Draft;
+typedef struct Checkpoint Checkpoint;
 typedef struct Frame Frame;
 typedef struct Hold Hold;
 typedef struct Object Object;

@@ -18,7 +18,7 @@ Terms *terms_new(Arena *arena)
     terms->arena = arena;
     terms->slot_count = FIRST_SLOTS;
     terms->slots = g_new0(struct Slot, FIRST_SLOTS);
-    terms->drafted = g_array_new(FALSE, FALSE, sizeof(struct Slot));
+    terms->newer = g_array_new(FALSE, FALSE, sizeof(struct Slot));
     terms->links = g_ptr_array_new();
     terms->chain = g_ptr_array_new();
     terms->no = term_constant(terms, 0);
@@ -29,12 +29,12 @@ Terms *terms_new(Arena *arena)
 void terms_free(Terms *terms)
 {
     g_free(terms->slots);
-    g_array_unref(terms->drafted);
+    g_array_unref(terms->newer);
     g_ptr_array_unref(terms->links);
     g_ptr_array_unref(terms->chain);
 }
 
-void terms_begin_draft(Terms *terms, Arena *arena)
+void terms_save(Terms *terms, Arena *arena)
 {
     terms->arena = arena;
     terms->lasting = terms->count;
@@ -61,13 +61,13 @@ static void empty_slot(Terms *terms, struct Slot slot)
     terms->slots[hole].term = NULL;
 }
 
-void terms_end_draft(Terms *terms, Arena *arena)
+void terms_restore(Terms *terms, Arena *arena)
 {
-    for (unsigned i = terms->drafted->len; i-- > 0;)
-        empty_slot(terms, g_array_index(terms->drafted, struct Slot, i));
+    for (unsigned i = terms->newer->len; i-- > 0;)
+        empty_slot(terms, g_array_index(terms->newer, struct Slot, i));
     for (unsigned i = 0; i < terms->links->len; i++)
         memset(terms->links->pdata[i], 0, sizeof(void *));
-    g_array_set_size(terms->drafted, 0);
+    g_array_set_size(terms->newer, 0);
     g_ptr_array_set_size(terms->links, 0);
     g_ptr_array_set_size(terms->chain, 0);
     terms->arena = arena;
@@ -225,7 +225,7 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
         grow_table(terms);
     put_in_slot(terms, (struct Slot){term, hash});
     if (terms->lasting > 0)
-        g_array_append_vals(terms->drafted, &(struct Slot){term, hash}, 1);
+        g_array_append_vals(terms->newer, &(struct Slot){term, hash}, 1);
     return term;
 }
 

@@ -99,9 +99,9 @@ typedef struct {
     unsigned visit, rewriting;
     Term *no, *yes;   /* also 0 and 1 */
     GPtrArray *chain; /* a long conjunction, and before it each of its beginnings */
-    /* While there is a draft: */
+    /* While there is a checkpoint: */
     unsigned lasting; /* the number of older terms; else 0 */
-    GArray *drafted;  /* struct Slot */
+    GArray *newer;    /* struct Slot */
     GPtrArray *links; /* the places of older pointers into it */
 } Terms;
 
@@ -109,9 +109,9 @@ typedef struct {
 Terms *terms_new(Arena *arena);
 void terms_free(Terms *terms);
 /* The terms that are made in between leave the table at the end. Each is given the arena to go on with. */
-void terms_begin_draft(Terms *terms, Arena *arena);
-void terms_end_draft(Terms *terms, Arena *arena);
-/* The pointer at this place is to be cleared at the end of the draft, if there is one. */
+void terms_save(Terms *terms, Arena *arena);
+void terms_restore(Terms *terms, Arena *arena);
+/* The pointer at this place is to be cleared on the return to the checkpoint, if there is one. */
 void terms_note_link(Terms *terms, void *place);
 /* The one term with this shape. A leaf's shape gives its depth; its interval is that of its type if `low`
  * equals `high`. */

@@ -203,7 +203,7 @@ static void test_long_conjunctions(void)
     terms_free(terms);
 }
 
-static void test_drafts(void)
+static void test_checkpoints(void)
 {
     g_autoptr(Arena) arena = arena_new();
     Terms *terms = terms_new(arena);
@@ -213,12 +213,12 @@ static void test_drafts(void)
         sums[i] = term_plus(terms, x, (Wide)i + 1000);
     unsigned count = terms->count;
     for (int round = 0; round < 3; round++) {
-        g_autoptr(Arena) draft = arena_new();
-        terms_begin_draft(terms, draft);
+        g_autoptr(Arena) checkpoint = arena_new();
+        terms_save(terms, checkpoint);
         g_assert_true(term_not(terms, test) == term_less(terms, x, terms->no));
         for (Wide i = 0; i < 5000; i++)
             g_assert_true(term_subtract(terms, term_plus(terms, x, i), x)->value == i);
-        terms_end_draft(terms, arena);
+        terms_restore(terms, arena);
         for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
             g_assert_true(sums[i] == term_plus(terms, x, (Wide)i + 1000));
         g_assert_cmpuint(terms->count, ==, count);
@@ -232,7 +232,7 @@ int main(int count, char **arguments)
     g_test_add_func("/solver/against-enumeration", test_against_enumeration);
     g_test_add_func("/solver/overflow-is-no-answer", test_overflow_is_no_answer);
     g_test_add_func("/solver/large-systems", test_large_systems);
-    g_test_add_func("/solver/drafts", test_drafts);
+    g_test_add_func("/solver/drafts", test_checkpoints);
     g_test_add_func("/solver/long-conjunctions", test_long_conjunctions);
     return g_test_run();
 }
