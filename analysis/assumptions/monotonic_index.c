@@ -8,8 +8,9 @@ enum { MAX_BOUNDS = 4 };
 static GPtrArray *entries_in(const Trial *trial, const Access *access, const Term *table)
 {
     GPtrArray *entries = g_ptr_array_new();
-    for (const Run *run = access->event->run; run != trial->run; run = run->outer) {
-        Term *ends[] = {run->first, run->last};
+    for (const Iteration *iteration = access->event->iteration; iteration != trial->iteration;
+         iteration = iteration->outer) {
+        Term *ends[] = {iteration->first, iteration->last};
         for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
             for (unsigned j = 0; ends[i] && j < sum_count(ends[i]); j++)
                 if (is_varying_entry(sum_monomial(ends[i], j), trial) &&

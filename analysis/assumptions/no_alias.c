@@ -95,12 +95,13 @@ static GPtrArray *known_bases(const Trial *trial, Term *base)
     const Store *store = base->kind == TERM_LOAD ? base->data : NULL;
     if (store && store->value && store->at.base == address_base(base->operands[0]))
         g_ptr_array_extend_and_steal(bases, term_collect(trial->terms, store->value, TERM_OBJECT));
-    if (base->kind != TERM_LOAD || !base->run || !base->run->settled || base->depth >= trial->target.depth)
+    if (base->kind != TERM_LOAD || !base->iteration || !base->iteration->settled ||
+        base->depth >= trial->target.depth)
         return bases;
     Location at = location_at(trial->state, base->operands[0], base->type);
     Term *when = trial->terms->yes;
     add_bases(bases, at.base ? memory_origin(trial->state, &at, &when) : NULL);
-    const GPtrArray *stores = base->run->settled->stores;
+    const GPtrArray *stores = base->iteration->settled->stores;
     for (unsigned i = 0; i < stores->len; i++)
         if (((const Store *)stores->pdata[i])->at.address == at.address)
             add_bases(bases, ((const Store *)stores->pdata[i])->value);

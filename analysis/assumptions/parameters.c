@@ -59,10 +59,10 @@ static GHashTable *name_unknowns(const Trial *trial, const GPtrArray *cases, Ter
 }
 
 /* A condition is of use only if both accesses still happen under it, and the loop can still be long. */
-static Term *useful_run(const Trial *trial, Term *guards)
+static Term *useful_iteration(const Trial *trial, Term *guards)
 {
     Terms *terms = trial->terms;
-    Term *trips = term_subtract(terms, trial->run->counter, trial->run->first);
+    Term *trips = term_subtract(terms, trial->iteration->counter, trial->iteration->first);
     Term *is_long = term_at_most(terms, term_constant(terms, MANY_TRIPS), trips);
     Term *wanted = is_impossible(trial, is_long, guards) ? term_less(terms, terms->no, trips) : is_long;
     return term_and(terms, wanted, guards);
@@ -77,7 +77,7 @@ static char *condition_for(const Trial *trial, const Pair *pair)
         return NULL;
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     Term *core = term_and(terms, pair_order(trial, pair), term_less(terms, terms->no, distance));
-    Term *guards = term_rewrite(terms, term_and(terms, pair_guards(trial, pair), trial->run->entry),
+    Term *guards = term_rewrite(terms, term_and(terms, pair_guards(trial, pair), trial->iteration->entry),
                                 as_unknown, (void *)trial);
     guards = relevant_part(trial, term_rewrite(terms, core, as_unknown, (void *)trial), guards);
     for (Order order = ORDER_FORWARD; order <= ORDER_BACKWARD; order++)
@@ -86,10 +86,10 @@ static char *condition_for(const Trial *trial, const Pair *pair)
             conflict_cases(trial, &(Pair){pair->first, pair->second, order, pair->also}, false, G_MAXUINT));
     for (unsigned i = 0; i < cases->len; i++)
         cases->pdata[i] = term_rewrite(terms, cases->pdata[i], as_unknown, (void *)trial);
-    guards =
-        term_and(terms, guards,
-                 term_not(terms, term_equal(terms, trial->run->counter, second(trial, trial->run->counter))));
-    Term *wanted = term_rewrite(terms, useful_run(trial, guards), as_unknown, (void *)trial);
+    guards = term_and(terms, guards,
+                      term_not(terms, term_equal(terms, trial->iteration->counter,
+                                                 second(trial, trial->iteration->counter))));
+    Term *wanted = term_rewrite(terms, useful_iteration(trial, guards), as_unknown, (void *)trial);
     g_autoptr(GHashTable) names = name_unknowns(trial, cases, &guards, &wanted);
     return solver_condition(trial->state->solver, cases, guards, term_and(terms, wanted, guards), names);
 }

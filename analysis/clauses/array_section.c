@@ -74,7 +74,8 @@ const char *element_section(Trial *trial, const Group *group)
                            : NULL;
     bool is_declared = group->object && group->object->variable && first->at.low >= 0 &&
                        first->at.high <= group->object->variable->type->size;
-    if (text && !is_declared && (may_not_run(trial) || !is_always_touched(trial, group, trial->run->guard)))
+    if (text && !is_declared &&
+        (may_not_run(trial) || !is_always_touched(trial, group, trial->iteration->guard)))
         trial_assume(trial, ASSUME_ELEMENT_EXISTS, trial_code(trial, first->node));
     return text;
 }
@@ -87,13 +88,14 @@ const char *range_section(Trial *trial, const Group *group)
     if (!subscript || subscript->node != node_unwrapped(first->node) ||
         !subscript->node->children[0]->type->element || !is_uniform(trial, group))
         return NULL;
-    const Run *run = first->run;
-    while (run->depth > subscript->index->depth && run != trial->run)
-        run = run->outer;
-    if (run == trial->run || !run->is_bounded || !run->last)
+    const Iteration *iteration = first->iteration;
+    while (iteration->depth > subscript->index->depth && iteration != trial->iteration)
+        iteration = iteration->outer;
+    if (iteration == trial->iteration || !iteration->is_bounded || !iteration->last)
         return NULL;
-    Term *start = term_add(terms, term_subtract(terms, subscript->index, run->counter), run->first);
-    Term *count = term_plus(terms, term_subtract(terms, run->last, run->first), 1);
+    Term *start =
+        term_add(terms, term_subtract(terms, subscript->index, iteration->counter), iteration->first);
+    Term *count = term_plus(terms, term_subtract(terms, iteration->last, iteration->first), 1);
     const char *array = section_text(trial, subscript->node->children[0], false);
     const char *from = term_text(trial, start), *length = term_text(trial, count);
     if (!array || !from || !length || start->depth >= trial->target.depth ||
@@ -101,8 +103,8 @@ const char *range_section(Trial *trial, const Group *group)
         return NULL;
     const char *text = trial_printf(trial, "%s[%s:%s]", array, from, length);
     if (count->low < 1 || count->high * first->at.size > MAX_COPY_BYTES || may_not_run(trial) ||
-        !run->is_exact || run->outer != trial->run || run->entry != trial->run->guard ||
-        !is_always_touched(trial, group, run->guard))
+        !iteration->is_exact || iteration->outer != trial->iteration ||
+        iteration->entry != trial->iteration->guard || !is_always_touched(trial, group, iteration->guard))
         trial_assume(trial, ASSUME_SECTION_FITS, text);
     return text;
 }

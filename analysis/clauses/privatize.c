@@ -50,7 +50,7 @@ static bool is_rewritten(const Trial *trial, const Group *group, const Access *w
     Terms *terms = trial->terms;
     if (term_find(terms, write->offset, differs_by_iteration, trial))
         return false;
-    Term *every = term_given(terms, trial->run->guard, trial->run->entry), *uniform = terms->yes;
+    Term *every = term_given(terms, trial->iteration->guard, trial->iteration->entry), *uniform = terms->yes;
     g_autoptr(GPtrArray) parts = term_conjuncts(term_given(terms, write->guard, every));
     bool is_uniform = !write->event->is_partial;
     for (unsigned i = 0; i < parts->len; i++) {
@@ -62,11 +62,12 @@ static bool is_rewritten(const Trial *trial, const Group *group, const Access *w
     *is_conditional |= uniform != terms->yes;
     if (is_uniform)
         return true;
-    Event end = {.at = write->event->at, .run = trial->run, .order = G_MAXUINT};
+    Event end = {.at = write->event->at, .iteration = trial->iteration, .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
     Term *uncovered = is_uncovered(trial, group, &last, true);
-    if (trial->run->is_exact && trial->run->last)
-        uncovered = term_and(terms, uncovered, term_equal(terms, trial->run->counter, trial->run->last));
+    if (trial->iteration->is_exact && trial->iteration->last)
+        uncovered =
+            term_and(terms, uncovered, term_equal(terms, trial->iteration->counter, trial->iteration->last));
     return is_impossible(trial, uncovered, last.guard);
 }
 

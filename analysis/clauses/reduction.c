@@ -198,7 +198,8 @@ Answer find_reduction(const Trial *trial, const Group *group, Reduction *reducti
     if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
         return ANSWER_NO;
     /* An induction's closed form hides its old value. */
-    const Induction *induction = trial->run->plan ? find_induction(trial->run->plan, &write->at) : NULL;
+    const Induction *induction =
+        trial->iteration->plan ? find_induction(trial->iteration->plan, &write->at) : NULL;
     *reduction = REDUCE_SUM;
     if (induction && induction->step && is_only_counted(group))
         return ANSWER_YES;

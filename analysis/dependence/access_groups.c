@@ -36,7 +36,7 @@ static bool is_stable(const Trial *trial, Term *base)
 {
     if (!base || base->depth < trial->target.depth)
         return base != NULL;
-    if (base->kind != TERM_LOAD || !base->run)
+    if (base->kind != TERM_LOAD || !base->iteration)
         return false;
     if (g_hash_table_contains(trial->settled, base))
         return true;
@@ -51,19 +51,21 @@ static bool is_broken(const Trial *trial, const Event *event, Term *bound)
 {
     Terms *terms = trial->terms;
     bool is_kept = true;
-    if (event->run && g_hash_table_lookup(trial->settled, bound) == event->run)
+    if (event->iteration && g_hash_table_lookup(trial->settled, bound) == event->iteration)
         return false;
-    for (const Run *run = event->run; run && bound->depth > 0; run = run->outer) {
-        Term *ends[] = {run->first, run->last};
-        for (size_t i = 0; i < G_N_ELEMENTS(ends) && run->depth <= bound->depth; i++) {
-            Term *there = ends[i] ? term_replace(terms, bound, run->counter, ends[i]) : bound;
-            if (there == terms->no && term_replace(terms, event->guard, run->counter, ends[i]) != terms->no)
+    for (const Iteration *iteration = event->iteration; iteration && bound->depth > 0;
+         iteration = iteration->outer) {
+        Term *ends[] = {iteration->first, iteration->last};
+        for (size_t i = 0; i < G_N_ELEMENTS(ends) && iteration->depth <= bound->depth; i++) {
+            Term *there = ends[i] ? term_replace(terms, bound, iteration->counter, ends[i]) : bound;
+            if (there == terms->no &&
+                term_replace(terms, event->guard, iteration->counter, ends[i]) != terms->no)
                 return true;
             is_kept &= there != terms->no;
         }
     }
     if (is_kept && bound != terms->no)
-        g_hash_table_insert(trial->settled, bound, (void *)event->run);
+        g_hash_table_insert(trial->settled, bound, (void *)event->iteration);
     return bound == terms->no;
 }
 
@@ -93,7 +95,7 @@ static void add_argument_bounds(const Trial *trial, Access *access, const GPtrAr
 static void complete_access(const Trial *trial, Access *access)
 {
     const Event *event = access->event;
-    access->guard = term_given(trial->terms, event->guard, trial->run->entry);
+    access->guard = term_given(trial->terms, event->guard, trial->iteration->entry);
     access->bounds = trial->terms->yes;
     access->is_in_bounds = true;
     add_bounds(trial, access, event->at.subscripts);

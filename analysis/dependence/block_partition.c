@@ -39,7 +39,7 @@ static void add_products(Lemmas *lemmas, const Pair *pair, Term *guards, Term *n
         if (factor->depth >= trial->target.depth ||
             term_multiply(terms, factor, number) != products->pdata[i])
             continue;
-        bool is_counter = number == trial->run->counter;
+        bool is_counter = number == trial->iteration->counter;
         if (!is_counter || pair->order == ORDER_FORWARD)
             add_product(lemmas, number, other, factor, term_less(terms, number, other));
         if (!is_counter || pair->order == ORDER_BACKWARD)
@@ -86,8 +86,9 @@ static void add_cycles(Lemmas *lemmas, const Pair *pair)
 {
     const Trial *trial = lemmas->trial;
     Terms *terms = trial->terms;
-    for (const Run *a = pair->first->event->run; a != trial->run; a = a->outer) {
-        for (const Run *b = pair->second->event->run; b != trial->run && a->gap != terms->yes; b = b->outer) {
+    for (const Iteration *a = pair->first->event->iteration; a != trial->iteration; a = a->outer) {
+        for (const Iteration *b = pair->second->event->iteration;
+             b != trial->iteration && a->gap != terms->yes; b = b->outer) {
             if (a->gap != b->gap || a->gap->depth >= trial->target.depth || a->sign != b->sign)
                 continue;
             Term *lead = term_subtract(terms, a->first, second(trial, b->first));
@@ -102,7 +103,7 @@ static void add_cycles(Lemmas *lemmas, const Pair *pair)
 Term *slice_facts(const Trial *trial, const Pair *pair, Term *guards)
 {
     Lemmas lemmas = {trial, trial->terms->yes, 0};
-    add_products(&lemmas, pair, guards, trial->run->counter);
+    add_products(&lemmas, pair, guards, trial->iteration->counter);
     if (trial->target.thread)
         add_products(&lemmas, pair, guards, trial->target.thread);
     if (lemmas.count > 0)

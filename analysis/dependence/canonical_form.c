@@ -127,7 +127,7 @@ static const Event *body_write_to(const Trial *trial, const Location *at)
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_WRITE && is_in_body(trial, event) && event->at.address == at->address &&
-            !is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+            !is_impossible(trial, term_given(trial->terms, event->guard, trial->iteration->entry),
                            trial->terms->yes))
             return event;
     }
@@ -145,7 +145,7 @@ static void check_header_event(Trial *trial, const Event *event)
         trial_refute(trial, write->site, REASON_BOUND_CHANGES,
                      trial_printf(trial, "the body changes `%s`, on which the loop's header depends",
                                   trial_text(trial, event->node)));
-    else if (is_varying && event->run == trial->run)
+    else if (is_varying && event->iteration == trial->iteration)
         trial_doubt(trial, event->site, REASON_BOUND_MAY_CHANGE,
                     trial_printf(trial, "the body may change `%s`, on which the loop's header depends",
                                  trial_text(trial, event->node)));
@@ -157,7 +157,7 @@ static void check_header_event(Trial *trial, const Event *event)
 
 static void check_direction(Trial *trial, const Location *counter)
 {
-    const Induction *induction = find_induction(trial->run->plan, counter);
+    const Induction *induction = find_induction(trial->iteration->plan, counter);
     const Term *step = induction ? induction->step : NULL;
     Operator op = test_operator(trial);
     Wide unit = counter->type->element ? MAX(counter->type->element->size, 1) : 1;
@@ -167,8 +167,8 @@ static void check_direction(Trial *trial, const Location *counter)
     else if (step && op != OP_NOT_EQUAL &&
              (op == OP_LESS || op == OP_LESS_EQUAL ? step->high <= 0 : step->low >= 0))
         refuse_header(trial, node, "the step does not move the counter towards its bound");
-    else if (!trial->run->is_bounded ||
-             (trial->run->guard != trial->terms->no && (!induction || induction != trial->run->primary)))
+    else if (!trial->iteration->is_bounded || (trial->iteration->guard != trial->terms->no &&
+                                               (!induction || induction != trial->iteration->primary)))
         trial_doubt(trial, trial->loop->children[LOOP_TEST], REASON_TRIP_COUNT,
                     trial_printf(trial,
                                  "the number of iterations cannot be worked out, as `%s` may wrap around or "

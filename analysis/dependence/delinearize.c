@@ -116,13 +116,14 @@ Term *product_bounds(const Trial *trial, Term *condition)
         for (unsigned j = 0; j < product->count && product->depth > trial->target.depth; j++) {
             Term *atom = product->operands[j], *factor = term_long_divide(terms, product, atom);
             const Term *counter = atom->kind == TERM_COPY && atom->value == SIDE_SECOND ? atom->data : atom;
-            const Run *run = counter->kind == TERM_COUNTER ? counter->run : NULL;
-            if (!run || counter != run->counter || !run->last ||
-                MAX(MAX(run->first->depth, run->last->depth), factor->depth) >= trial->target.depth)
+            const Iteration *iteration = counter->kind == TERM_COUNTER ? counter->iteration : NULL;
+            if (!iteration || counter != iteration->counter || !iteration->last ||
+                MAX(MAX(iteration->first->depth, iteration->last->depth), factor->depth) >=
+                    trial->target.depth)
                 continue;
             Term *within =
-                term_and(terms, term_at_most(terms, term_multiply(terms, run->first, factor), product),
-                         term_at_most(terms, product, term_multiply(terms, run->last, factor)));
+                term_and(terms, term_at_most(terms, term_multiply(terms, iteration->first, factor), product),
+                         term_at_most(terms, product, term_multiply(terms, iteration->last, factor)));
             bounds = term_and(terms, bounds, term_or(terms, term_less(terms, factor, terms->no), within));
         }
     }

@@ -13,9 +13,9 @@ enum {
 
 Term *pair_order(const Trial *trial, const Pair *pair)
 {
-    Term *own = trial->run->counter, *other = second(trial, own);
+    Term *own = trial->iteration->counter, *other = second(trial, own);
     bool is_forward = pair->order == ORDER_FORWARD;
-    return term_at_most(trial->terms, term_add(trial->terms, is_forward ? own : other, trial->run->gap),
+    return term_at_most(trial->terms, term_add(trial->terms, is_forward ? own : other, trial->iteration->gap),
                         is_forward ? other : own);
 }
 
@@ -87,7 +87,8 @@ static Term *drop_wrap(Terms *terms, Term *term, void *trial)
 /* Whether the condition says that the two iterations are one. */
 static bool equates_counters(const Trial *trial, const Term *condition)
 {
-    return condition == term_equal(trial->terms, trial->run->counter, second(trial, trial->run->counter));
+    return condition ==
+           term_equal(trial->terms, trial->iteration->counter, second(trial, trial->iteration->counter));
 }
 
 /* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */

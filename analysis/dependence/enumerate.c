@@ -52,7 +52,7 @@ static bool read_columns(const Trial *trial, Term *sum, Column columns[2])
     if (sum_count(sum) == 2 && read_table(trial, sum, 0, &columns[0]) &&
         read_table(trial, sum, 1, &columns[1]))
         return true;
-    Term *counter = trial->run->counter, *parts[] = {terms->no, terms->no};
+    Term *counter = trial->iteration->counter, *parts[] = {terms->no, terms->no};
     for (unsigned i = 0; i < sum_count(sum); i++) {
         unsigned side = term_mentions(terms, sum_monomial(sum, i), counter) ? 0 : 1;
         parts[side] =

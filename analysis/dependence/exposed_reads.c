@@ -2,18 +2,18 @@
 
 enum { MAX_COVERS = 24 };
 
-static const Run *run_at_depth(const Run *run, unsigned depth)
+static const Iteration *iteration_at_depth(const Iteration *iteration, unsigned depth)
 {
-    while (run && run->depth > depth)
-        run = run->outer;
-    return run && run->depth == depth ? run : NULL;
+    while (iteration && iteration->depth > depth)
+        iteration = iteration->outer;
+    return iteration && iteration->depth == depth ? iteration : NULL;
 }
 
 /* The depth of the innermost loop that holds both. */
-static unsigned shared_depth(const Run *a, const Run *b)
+static unsigned shared_depth(const Iteration *a, const Iteration *b)
 {
     unsigned depth = MIN(a->depth, b->depth);
-    while (run_at_depth(a, depth) != run_at_depth(b, depth))
+    while (iteration_at_depth(a, depth) != iteration_at_depth(b, depth))
         depth--;
     return depth;
 }
@@ -22,7 +22,7 @@ static Term *at_first_iteration(Terms *terms, Term *term, void *depth)
 {
     if (term->kind != TERM_RUNNING || term->depth < *(unsigned *)depth)
         return NULL;
-    return term_equal(terms, (Term *)term->data, term->run->first);
+    return term_equal(terms, (Term *)term->data, term->iteration->first);
 }
 
 /* Whether "for some values of the bound atoms" means "for some iteration": they are all counters, and isl
@@ -59,7 +59,8 @@ typedef struct {
 
 /* That the write reaches the bytes in some iteration of the loops from `depth` inwards; with `earlier`, in an
  * earlier iteration of that loop than the read's. */
-static Term *cover_from(const Covering *covering, const Access *write, unsigned depth, const Run *earlier)
+static Term *cover_from(const Covering *covering, const Access *write, unsigned depth,
+                        const Iteration *earlier)
 {
     Terms *terms = covering->trial->terms;
     Term *guard =
@@ -81,7 +82,7 @@ static Term *cover_from(const Covering *covering, const Access *write, unsigned 
 }
 
 typedef struct {
-    const Run *own;
+    const Iteration *own;
     unsigned depth;
     bool fails;
 } Matching;
@@ -93,10 +94,12 @@ static Term *match_counter(Terms *terms, Term *term, void *data)
         return term;
     if (!term_is_leaf(term))
         return NULL;
-    const Run *run =
-        term->kind == TERM_COUNTER && term->run->is_exact ? run_at_depth(matching->own, term->depth) : NULL;
-    matching->fails |= !run || run->counter->low < term->low || run->counter->high > term->high;
-    return run ? run->counter : terms->no;
+    const Iteration *iteration = term->kind == TERM_COUNTER && term->iteration->is_exact
+                                     ? iteration_at_depth(matching->own, term->depth)
+                                     : NULL;
+    matching->fails |=
+        !iteration || iteration->counter->low < term->low || iteration->counter->high > term->high;
+    return iteration ? iteration->counter : terms->no;
 }
 
 /* The common case of a nest that reads what a nest of the same shape wrote. It needs no search, so it also
@@ -105,7 +108,7 @@ static Term *cover_by_shape(const Covering *covering, const Access *write, unsig
 {
     Terms *terms = covering->trial->terms;
     const Access *read = covering->read;
-    Matching matching = {read->event->run, depth, false};
+    Matching matching = {read->event->iteration, depth, false};
     if (read->event->at.size > write->event->at.size ||
         term_rewrite(terms, write->offset, match_counter, &matching) != read->offset)
         return terms->no;
@@ -116,7 +119,7 @@ static Term *cover_by_shape(const Covering *covering, const Access *write, unsig
 static void add_covers(const Covering *covering, const Access *write, GPtrArray *covers)
 {
     const Event *reading = covering->read->event, *writing = write->event;
-    unsigned shared = shared_depth(reading->run, writing->run);
+    unsigned shared = shared_depth(reading->iteration, writing->iteration);
     if (writing->order < reading->order) {
         Term *cover = covering->is_proof ? cover_by_shape(covering, write, shared + 1) : NULL;
         g_ptr_array_add(covers, cover == covering->trial->terms->yes
@@ -126,7 +129,8 @@ static void add_covers(const Covering *covering, const Access *write, GPtrArray 
             g_ptr_array_add(covers, cover);
     }
     for (unsigned depth = shared; depth > covering->trial->target.depth; depth--)
-        g_ptr_array_add(covers, cover_from(covering, write, depth, run_at_depth(reading->run, depth)));
+        g_ptr_array_add(covers,
+                        cover_from(covering, write, depth, iteration_at_depth(reading->iteration, depth)));
 }
 
 /* A string is read only as far as its terminator. If nothing but whole strings is written, one that this
@@ -139,7 +143,7 @@ static bool reads_own_string(const Trial *trial, const Group *group, const Event
         if (write->kind == EVENT_WRITE && write->string != read->string)
             return false;
         is_written |= write->kind == EVENT_WRITE && write->order < read->order && !write->frame->recursion &&
-                      term_given(trial->terms, write->run->entry, read->guard) == trial->terms->yes;
+                      term_given(trial->terms, write->iteration->entry, read->guard) == trial->terms->yes;
     }
     return is_written;
 }

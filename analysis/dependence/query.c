@@ -14,7 +14,7 @@ Term *second(const Trial *trial, Term *term)
 
 bool is_varying_entry(const Term *term, const void *trial)
 {
-    return term->kind == TERM_LOAD && term->run && term->type && type_is_integer(term->type) &&
+    return term->kind == TERM_LOAD && term->iteration && term->type && type_is_integer(term->type) &&
            term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
 }
 
@@ -66,15 +66,17 @@ bool is_impossible(const Trial *trial, Term *core, Term *side)
     Terms *terms = trial->terms;
     if (core == terms->no || side == terms->no)
         return true;
-    Term *query = term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->run->entry)));
+    Term *query =
+        term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->iteration->entry)));
     return solver_never(trial->state->solver, query);
 }
 
 bool may_not_run(const Trial *trial)
 {
-    const Run *run = trial->run;
-    return !run->last ||
-           !is_impossible(trial, term_less(trial->terms, run->last, run->first), trial->terms->yes);
+    const Iteration *iteration = trial->iteration;
+    return !iteration->last ||
+           !is_impossible(trial, term_less(trial->terms, iteration->last, iteration->first),
+                          trial->terms->yes);
 }
 
 /* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */

@@ -26,14 +26,14 @@ typedef struct {
     const Node *loop;        /* or a parallel region, whose iterations are its threads */
     const Variable *counter; /* NULL for a region */
     Target target;
-    const Run *run;
-    GPtrArray *groups;  /* Group */
-    GPtrArray *clauses; /* Clause */
-    GHashTable *names;  /* Term -> C that gives this value just before the loop */
-    GPtrArray *named;   /* those terms, in the order in which the loop reads them */
-    GHashTable
-        *settled; /* stable bases, and conflicts that cannot be; and bound -> a Run that does not break it */
-    Verdict verdict; /* parallel until something is held against it */
+    const Iteration *iteration;
+    GPtrArray *groups;   /* Group */
+    GPtrArray *clauses;  /* Clause */
+    GHashTable *names;   /* Term -> C that gives this value just before the loop */
+    GPtrArray *named;    /* those terms, in the order in which the loop reads them */
+    GHashTable *settled; /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
+                            not break it */
+    Verdict verdict;     /* parallel until something is held against it */
 } Trial;
 
 typedef void TrialWork(Trial *trial, void *data);

@@ -96,72 +96,73 @@ static int test_direction(const Node *test, const Variable *variable)
                                                                 : 0;
 }
 
-static const Induction *choose_primary(const Run *run)
+static const Induction *choose_primary(const Iteration *iteration)
 {
-    const Node *test = run->node->children[LOOP_TEST];
-    for (unsigned i = 0; i < run->plan->inductions->len && test && !run->plan->is_plain; i++) {
-        const Induction *induction = run->plan->inductions->pdata[i];
+    const Node *test = iteration->node->children[LOOP_TEST];
+    for (unsigned i = 0; i < iteration->plan->inductions->len && test && !iteration->plan->is_plain; i++) {
+        const Induction *induction = iteration->plan->inductions->pdata[i];
         const Variable *variable = base_object(induction->at.base)->variable;
         if (!induction->step || !node_mentions(test, variable) ||
             (induction->step->high == 0 && induction->step->low == 0))
             continue;
         if (induction->step->kind == TERM_CONSTANT ||
-            (type_is_integer(variable->type) && !run->plan->has_exits && run->node->kind != NODE_DO &&
-             test_direction(test, variable) != 0))
+            (type_is_integer(variable->type) && !iteration->plan->has_exits &&
+             iteration->node->kind != NODE_DO && test_direction(test, variable) != 0))
             return induction;
     }
     return NULL;
 }
 
-static bool is_strided(const Run *run)
+static bool is_strided(const Iteration *iteration)
 {
-    return run->primary && run->primary->step->kind != TERM_CONSTANT;
+    return iteration->primary && iteration->primary->step->kind != TERM_CONSTANT;
 }
 
 /* Where the primary induction moves by 1, or by an unknown step, the counter is that variable or its
  * negative. Otherwise it counts from 0. */
-void choose_counter(State *state, Run *run)
+void choose_counter(State *state, Iteration *iteration)
 {
     Terms *terms = state->terms;
-    state->run = run->outer;
-    for (unsigned i = 0; i < run->plan->inductions->len; i++) {
-        Induction *induction = run->plan->inductions->pdata[i];
+    state->iteration = iteration->outer;
+    for (unsigned i = 0; i < iteration->plan->inductions->len; i++) {
+        Induction *induction = iteration->plan->inductions->pdata[i];
         induction->start = memory_peek(state, &induction->at);
     }
-    state->run = run;
-    const Induction *primary = run->primary = choose_primary(run);
+    state->iteration = iteration;
+    const Induction *primary = iteration->primary = choose_primary(iteration);
     const Type *type = primary ? primary->at.type : NULL;
-    if (!primary || !type_is_integer(type) || (!is_strided(run) && ABS(primary->step->value) != 1)) {
+    if (!primary || !type_is_integer(type) || (!is_strided(iteration) && ABS(primary->step->value) != 1)) {
         Wide range = primary && type_is_integer(type)
                          ? (type_highest(type) - type_lowest(type)) / ABS(primary->step->value)
                          : MAX_TRIPS;
-        run->counter = run_counter(state, run, 0, range);
+        iteration->counter = iteration_counter(state, iteration, 0, range);
         return;
     }
-    run->sign = is_strided(run)
-                    ? test_direction(run->node->children[LOOP_TEST], base_object(primary->at.base)->variable)
-                    : (int)primary->step->value;
-    run->first = term_scale(terms, primary->start, run->sign);
-    run->gap = term_scale(terms, primary->step, run->sign);
-    Wide low = run->sign > 0 ? type_lowest(type) : -type_highest(type),
-         high = run->sign > 0 ? type_highest(type) : -type_lowest(type);
-    run->counter = run_counter(state, run, MAX(low, run->first->low), high);
+    iteration->sign = is_strided(iteration) ? test_direction(iteration->node->children[LOOP_TEST],
+                                                             base_object(primary->at.base)->variable)
+                                            : (int)primary->step->value;
+    iteration->first = term_scale(terms, primary->start, iteration->sign);
+    iteration->gap = term_scale(terms, primary->step, iteration->sign);
+    Wide low = iteration->sign > 0 ? type_lowest(type) : -type_highest(type),
+         high = iteration->sign > 0 ? type_highest(type) : -type_lowest(type);
+    iteration->counter = iteration_counter(state, iteration, MAX(low, iteration->first->low), high);
 }
 
-static bool has_closed_form(const Run *run, const Induction *induction)
+static bool has_closed_form(const Iteration *iteration, const Induction *induction)
 {
-    return induction->step && (induction == run->primary || !is_strided(run));
+    return induction->step && (induction == iteration->primary || !is_strided(iteration));
 }
 
-Term *induction_value(State *state, const Run *run, const Induction *induction, Term *counter)
+Term *induction_value(State *state, const Iteration *iteration, const Induction *induction, Term *counter)
 {
     Terms *terms = state->terms;
-    if (induction == run->primary && run->sign != 0)
-        return term_scale(terms, counter, run->sign);
-    Term *value = term_add(terms, induction->start,
-                           term_multiply(terms, induction->step, term_subtract(terms, counter, run->first)));
-    return induction->wraps && induction != run->primary ? term_wrap(terms, value, induction->at.type)
-                                                         : value;
+    if (induction == iteration->primary && iteration->sign != 0)
+        return term_scale(terms, counter, iteration->sign);
+    Term *value =
+        term_add(terms, induction->start,
+                 term_multiply(terms, induction->step, term_subtract(terms, counter, iteration->first)));
+    return induction->wraps && induction != iteration->primary ? term_wrap(terms, value, induction->at.type)
+                                                               : value;
 }
 
 static Term *somewhere_behind(State *state, Term *pointer)
@@ -169,14 +170,14 @@ static Term *somewhere_behind(State *state, Term *pointer)
     return term_add(state->terms, pointer, state_fresh(state, TERM_OPAQUE, &type_offset));
 }
 
-void set_inductions(State *state, const Run *run)
+void set_inductions(State *state, const Iteration *iteration)
 {
     Term *guard = state->guard;
-    state->guard = run->entry;
-    for (unsigned i = 0; i < run->plan->inductions->len; i++) {
-        Induction *induction = run->plan->inductions->pdata[i];
-        if (has_closed_form(run, induction))
-            induction->current = induction_value(state, run, induction, run->counter);
+    state->guard = iteration->entry;
+    for (unsigned i = 0; i < iteration->plan->inductions->len; i++) {
+        Induction *induction = iteration->plan->inductions->pdata[i];
+        if (has_closed_form(iteration, induction))
+            induction->current = induction_value(state, iteration, induction, iteration->counter);
         else
             induction->current =
                 induction->step || induction->is_refuted ? NULL : somewhere_behind(state, induction->start);
@@ -188,59 +189,64 @@ void set_inductions(State *state, const Run *run)
 
 /* A loop that ends only when `counter != bound` fails must start at or below the bound, or it would overflow.
  */
-static Term *as_inequality(State *state, const Run *run, Term *test)
+static Term *as_inequality(State *state, const Iteration *iteration, Term *test)
 {
     Terms *terms = state->terms;
-    if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO || run->plan->has_exits ||
-        !run->primary || is_strided(run))
+    if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO || iteration->plan->has_exits ||
+        !iteration->primary || is_strided(iteration))
         return test;
     Term *distance = test->operands[0]->operands[0];
-    Wide factor = sum_factor_of(distance, run->counter);
+    Wide factor = sum_factor_of(distance, iteration->counter);
     distance = term_scale(terms, distance, factor < 0 ? -1 : 1);
     if (factor == 0 ||
-        term_subtract(terms, distance, term_scale(terms, run->counter, ABS(factor)))->depth >= run->depth)
+        term_subtract(terms, distance, term_scale(terms, iteration->counter, ABS(factor)))->depth >=
+            iteration->depth)
         return test;
-    Term *starts_past = term_less(terms, terms->no, term_replace(terms, distance, run->counter, run->first));
-    if (run->primary->wraps &&
-        (ABS(factor) != 1 || !solver_never(state->solver, term_and(terms, run->entry, starts_past))))
+    Term *starts_past =
+        term_less(terms, terms->no, term_replace(terms, distance, iteration->counter, iteration->first));
+    if (iteration->primary->wraps &&
+        (ABS(factor) != 1 || !solver_never(state->solver, term_and(terms, iteration->entry, starts_past))))
         return test;
     return term_less(terms, distance, terms->no);
 }
 
 /* The greatest counter for which a condition holds, if it holds for all smaller ones. */
-static Term *upper_limit(State *state, const Run *run, Term *condition)
+static Term *upper_limit(State *state, const Iteration *iteration, Term *condition)
 {
-    Wide factor =
-        condition->kind == TERM_AT_LEAST_ZERO ? -sum_factor_of(condition->operands[0], run->counter) : 0;
+    Wide factor = condition->kind == TERM_AT_LEAST_ZERO
+                      ? -sum_factor_of(condition->operands[0], iteration->counter)
+                      : 0;
     Term *rest = factor > 0 ? term_add(state->terms, condition->operands[0],
-                                       term_scale(state->terms, run->counter, factor))
+                                       term_scale(state->terms, iteration->counter, factor))
                             : NULL;
-    return rest && rest->depth < run->depth ? term_divide(state->terms, TERM_FLOOR, rest, factor) : NULL;
+    return rest && rest->depth < iteration->depth ? term_divide(state->terms, TERM_FLOOR, rest, factor)
+                                                  : NULL;
 }
 
 /* `i < size` converts a signed counter, which changes nothing if it is never negative. */
 static Term *drop_harmless_wrap(Terms *terms, Term *term, void *data)
 {
     State *state = data;
-    const Run *run = state->run;
-    if (term->kind != TERM_WRAP || term->depth < run->depth || term->operands[0]->high > term->high)
+    const Iteration *iteration = state->iteration;
+    if (term->kind != TERM_WRAP || term->depth < iteration->depth || term->operands[0]->high > term->high)
         return NULL;
     Term *is_below = term_less(terms, term->operands[0], term_constant(terms, term->low));
-    Term *within = term_and(terms, run->entry, term_at_most(terms, run->first, run->counter));
+    Term *within =
+        term_and(terms, iteration->entry, term_at_most(terms, iteration->first, iteration->counter));
     return solver_never(state->solver, term_and(terms, within, is_below)) ? term->operands[0] : NULL;
 }
 
-void bound_counter(State *state, Run *run, Term *test)
+void bound_counter(State *state, Iteration *iteration, Term *test)
 {
     Terms *terms = state->terms;
-    test = as_inequality(state, run, term_rewrite(terms, test, drop_harmless_wrap, state));
+    test = as_inequality(state, iteration, term_rewrite(terms, test, drop_harmless_wrap, state));
     g_autoptr(GPtrArray) parts = term_conjuncts(test);
     Term *last = NULL;
-    Wide high = run->counter->high;
+    Wide high = iteration->counter->high;
     bool has_switch = false; /* a part that lets all iterations run, or none */
     for (unsigned i = 0; i < parts->len; i++) {
-        Term *part = parts->pdata[i], *limit = upper_limit(state, run, part);
-        if (!limit && part->depth >= run->depth)
+        Term *part = parts->pdata[i], *limit = upper_limit(state, iteration, part);
+        if (!limit && part->depth >= iteration->depth)
             return;
         last = limit && last ? term_select(terms, term_less(terms, limit, last), limit, last)
                : limit       ? limit
@@ -250,16 +256,17 @@ void bound_counter(State *state, Run *run, Term *test)
     }
     if (!last && test != terms->no)
         return;
-    Term *wide = run->counter;
-    run->counter = run_counter(state, run, wide->low, high);
-    run->last = test == terms->no ? term_plus(terms, run->first, -1) : has_switch ? NULL : last;
-    run->is_bounded = true;
-    run->is_exact = !run->plan->has_exits && !is_strided(run);
-    Term *guard = term_and(terms, run->entry, term_at_most(terms, run->first, run->counter));
-    guard = term_and(terms, term_and(terms, guard, term_replace(terms, test, wide, run->counter)),
-                     term_at_most(terms, terms->yes, run->gap));
-    state->guard = run->is_exact ? guard : term_and(terms, guard, run_running(state, run));
-    set_inductions(state, run);
+    Term *wide = iteration->counter;
+    iteration->counter = iteration_counter(state, iteration, wide->low, high);
+    iteration->last = test == terms->no ? term_plus(terms, iteration->first, -1) : has_switch ? NULL : last;
+    iteration->is_bounded = true;
+    iteration->is_exact = !iteration->plan->has_exits && !is_strided(iteration);
+    Term *guard =
+        term_and(terms, iteration->entry, term_at_most(terms, iteration->first, iteration->counter));
+    guard = term_and(terms, term_and(terms, guard, term_replace(terms, test, wide, iteration->counter)),
+                     term_at_most(terms, terms->yes, iteration->gap));
+    state->guard = iteration->is_exact ? guard : term_and(terms, guard, iteration_running(state, iteration));
+    set_inductions(state, iteration);
 }
 
 static bool keeps_base(Term *value, const Term *base)
@@ -273,24 +280,26 @@ static bool keeps_base(Term *value, const Term *base)
 
 /* The primary induction was taken not to wrap around. With a step that is a power of two, a loop that did so
  * would never end. */
-static bool primary_stays_in_range(State *state, const Run *run)
+static bool primary_stays_in_range(State *state, const Iteration *iteration)
 {
     Terms *terms = state->terms;
-    const Induction *primary = run->primary;
-    if (is_strided(run) && !run->is_bounded)
+    const Induction *primary = iteration->primary;
+    if (is_strided(iteration) && !iteration->is_bounded)
         return false;
-    Wide size = is_strided(run) ? 0 : ABS(primary->step->value);
-    if (!primary->wraps || (run->is_exact && (size & (size - 1)) == 0))
+    Wide size = is_strided(iteration) ? 0 : ABS(primary->step->value);
+    if (!primary->wraps || (iteration->is_exact && (size & (size - 1)) == 0))
         return true;
-    if (!solver_never(state->solver, term_and(terms, run->entry, term_less(terms, run->gap, terms->no))))
+    if (!solver_never(state->solver,
+                      term_and(terms, iteration->entry, term_less(terms, iteration->gap, terms->no))))
         return false;
-    if (run->is_bounded && run->sign >= 0 && primary->step->high > 0 && primary->at.size >= type_offset.size)
+    if (iteration->is_bounded && iteration->sign >= 0 && primary->step->high > 0 &&
+        primary->at.size >= type_offset.size)
         return true;
     Term *next = term_add(terms, primary->current, primary->step);
     Term *fits =
         term_and(terms, term_at_most(terms, term_constant(terms, type_lowest(primary->at.type)), next),
                  term_at_most(terms, next, term_constant(terms, type_highest(primary->at.type))));
-    return solver_never(state->solver, term_and(terms, run->end_guard, term_not(terms, fits)));
+    return solver_never(state->solver, term_and(terms, iteration->end_guard, term_not(terms, fits)));
 }
 
 static bool holds_at_end(State *state, const Induction *induction)
@@ -303,28 +312,28 @@ static bool holds_at_end(State *state, const Induction *induction)
 }
 
 /* True if the location turns out to be an induction. */
-static bool discover(State *state, Run *run, const Location *at)
+static bool discover(State *state, Iteration *iteration, const Location *at)
 {
     Term *end = memory_peek(state, at), *address = at->address;
     Term *head = term_intern(state->terms, (Term){.kind = TERM_LOAD,
                                                   .operands = &address,
                                                   .count = 1,
                                                   .type = at->type,
-                                                  .run = run,
-                                                  .depth = run->depth});
+                                                  .iteration = iteration,
+                                                  .depth = iteration->depth});
     bool wraps = end->kind == TERM_WRAP && end->type->size == at->size;
     Term *step = term_subtract(state->terms, wraps ? end->operands[0] : end, head);
-    if (step->depth < run->depth)
-        add_induction(state, run->plan, at, step, wraps);
+    if (step->depth < iteration->depth)
+        add_induction(state, iteration->plan, at, step, wraps);
     else if (at->type->kind == TYPE_POINTER && keeps_base(end, head))
-        add_induction(state, run->plan, at, NULL, false);
-    return find_induction(run->plan, at) != NULL;
+        add_induction(state, iteration->plan, at, NULL, false);
+    return find_induction(iteration->plan, at) != NULL;
 }
 
-bool check_inductions(State *state, Run *run, unsigned trail_length)
+bool check_inductions(State *state, Iteration *iteration, unsigned trail_length)
 {
-    Plan *plan = run->plan;
-    if (run->end_guard == state->terms->no)
+    Plan *plan = iteration->plan;
+    if (iteration->end_guard == state->terms->no)
         return true;
     bool holds = true;
     for (unsigned i = 0; i < plan->inductions->len; i++) {
@@ -335,28 +344,28 @@ bool check_inductions(State *state, Run *run, unsigned trail_length)
         induction->step = NULL;
         holds = false;
     }
-    if (holds && run->primary && !primary_stays_in_range(state, run)) {
+    if (holds && iteration->primary && !primary_stays_in_range(state, iteration)) {
         plan->is_plain = true;
         holds = false;
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = trail_length; i < state->trail->len && !plan->is_wild; i++) {
         const Location *at = &((const Store *)state->trail->pdata[i])->at;
-        if (can_be_induction(at, run->depth) && g_hash_table_add(seen, at->address) &&
-            !find_induction(plan, at) && discover(state, run, at))
+        if (can_be_induction(at, iteration->depth) && g_hash_table_add(seen, at->address) &&
+            !find_induction(plan, at) && discover(state, iteration, at))
             holds = false;
     }
     return holds;
 }
 
 /* Whether every store to a pointer variable leaves it within the object that it started in. */
-static bool stays_in_object(const Run *run, const Induction *induction)
+static bool stays_in_object(const Iteration *iteration, const Induction *induction)
 {
     const Object *object = base_object(induction->at.base);
     bool stays = induction->at.type->kind == TYPE_POINTER && object->is_automatic && !object->is_exposed &&
                  induction->current;
-    for (unsigned i = 0; i < run->stores->len && stays; i++) {
-        const Store *store = run->stores->pdata[i];
+    for (unsigned i = 0; i < iteration->stores->len && stays; i++) {
+        const Store *store = iteration->stores->pdata[i];
         stays = store->at.base != induction->at.base ||
                 (store->at.address == induction->at.address &&
                  keeps_base(store->value, address_base(induction->start)));
@@ -364,17 +373,19 @@ static bool stays_in_object(const Run *run, const Induction *induction)
     return stays;
 }
 
-Term *value_after(State *state, const Run *run, const Location *at)
+Term *value_after(State *state, const Iteration *iteration, const Location *at)
 {
     Terms *terms = state->terms;
-    const Induction *induction = at->size > 0 ? find_induction(run->plan, at) : NULL;
+    const Induction *induction = at->size > 0 ? find_induction(iteration->plan, at) : NULL;
     if (!induction)
         return NULL;
-    if (!run->is_exact || !run->last || !has_closed_form(run, induction))
-        return stays_in_object(run, induction) ? somewhere_behind(state, induction->start) : NULL;
-    Term *end = term_plus(terms, run->last, 1), *is_reached = term_at_most(terms, run->first, end);
-    if (is_reached->kind != TERM_CONSTANT && induction != run->primary &&
-        solver_never(state->solver, term_and(terms, run->entry, term_not(terms, is_reached))))
+    if (!iteration->is_exact || !iteration->last || !has_closed_form(iteration, induction))
+        return stays_in_object(iteration, induction) ? somewhere_behind(state, induction->start) : NULL;
+    Term *end = term_plus(terms, iteration->last, 1),
+         *is_reached = term_at_most(terms, iteration->first, end);
+    if (is_reached->kind != TERM_CONSTANT && induction != iteration->primary &&
+        solver_never(state->solver, term_and(terms, iteration->entry, term_not(terms, is_reached))))
         is_reached = terms->yes;
-    return induction_value(state, run, induction, term_select(terms, is_reached, end, run->first));
+    return induction_value(state, iteration, induction,
+                           term_select(terms, is_reached, end, iteration->first));
 }

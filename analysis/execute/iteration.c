@@ -2,63 +2,63 @@
 
 #include "analysis/execute/induction.h"
 
-Run *run_begin(State *state, const Node *node)
+Iteration *iteration_begin(State *state, const Node *node)
 {
-    Run *run = ARENA_NEW(state->arena, Run, 1);
-    *run = (Run){.node = node,
-                 .outer = state->run,
-                 .depth = state_depth(state) + 1,
-                 .time = ++state->clock,
-                 .entry = state->guard,
-                 .first = state->terms->no,
-                 .gap = state->terms->yes};
-    run->first_event = state->target ? state->target->events->len : 0;
-    run->crossings = arena_list(state->arena);
-    run->stores = arena_list(state->arena);
-    run->exits = arena_list(state->arena);
-    state->run = run;
-    return run;
+    Iteration *iteration = ARENA_NEW(state->arena, Iteration, 1);
+    *iteration = (Iteration){.node = node,
+                             .outer = state->iteration,
+                             .depth = state_depth(state) + 1,
+                             .time = ++state->clock,
+                             .entry = state->guard,
+                             .first = state->terms->no,
+                             .gap = state->terms->yes};
+    iteration->first_event = state->target ? state->target->events->len : 0;
+    iteration->crossings = arena_list(state->arena);
+    iteration->stores = arena_list(state->arena);
+    iteration->exits = arena_list(state->arena);
+    state->iteration = iteration;
+    return iteration;
 }
 
-Term *run_counter(State *state, const Run *run, Wide low, Wide high)
+Term *iteration_counter(State *state, const Iteration *iteration, Wide low, Wide high)
 {
     return term_intern(state->terms, (Term){.kind = TERM_COUNTER,
-                                            .run = run,
+                                            .iteration = iteration,
                                             .value = ++state->clock,
-                                            .depth = run->depth,
+                                            .depth = iteration->depth,
                                             .low = low,
                                             .high = MAX(high, low + 1)});
 }
 
-Term *run_running(State *state, const Run *run)
+Term *iteration_running(State *state, const Iteration *iteration)
 {
     return term_truth(state->terms, term_intern(state->terms, (Term){.kind = TERM_RUNNING,
-                                                                     .run = run,
-                                                                     .data = run->counter,
+                                                                     .iteration = iteration,
+                                                                     .data = iteration->counter,
                                                                      .type = &type_truth,
-                                                                     .depth = run->depth}));
+                                                                     .depth = iteration->depth}));
 }
 
-bool store_outlives(const Store *store, const Run *run)
+bool store_outlives(const Store *store, const Iteration *iteration)
 {
     const Object *object = base_object(store->at.base);
-    return !object || !object->is_automatic || object->address->depth < run->depth;
+    return !object || !object->is_automatic || object->address->depth < iteration->depth;
 }
 
-void run_end(State *state, Run *run, unsigned trail_length)
+void iteration_end(State *state, Iteration *iteration, unsigned trail_length)
 {
     for (unsigned i = trail_length; i < state->trail->len; i++)
-        if (store_outlives(state->trail->pdata[i], run))
-            g_ptr_array_add(run->stores, state->trail->pdata[i]);
+        if (store_outlives(state->trail->pdata[i], iteration))
+            g_ptr_array_add(iteration->stores, state->trail->pdata[i]);
     memory_undo(state, trail_length);
-    state->run = run->outer;
-    state->guard = run->entry;
+    state->iteration = iteration->outer;
+    state->guard = iteration->entry;
 }
 
-Location store_footprint(const Store *store, const Run *run)
+Location store_footprint(const Store *store, const Iteration *iteration)
 {
-    return store->at.address && store->at.address->depth >= run->depth ? location_spread(store->at)
-                                                                       : store->at;
+    return store->at.address && store->at.address->depth >= iteration->depth ? location_spread(store->at)
+                                                                             : store->at;
 }
 
 static bool is_same_location(const Location *a, const Location *b)
@@ -83,13 +83,13 @@ bool add_location(State *state, GPtrArray *list, const Location *at)
     return true;
 }
 
-void run_leave(State *state, const Run *run)
+void iteration_leave(State *state, const Iteration *iteration)
 {
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < run->stores->len; i++) {
-        const Store *store = run->stores->pdata[i];
-        Location at = store_footprint(store, run);
+    for (unsigned i = 0; i < iteration->stores->len; i++) {
+        const Store *store = iteration->stores->pdata[i];
+        Location at = store_footprint(store, iteration);
         add_location(state, changed, &at);
         if (!store->is_input)
             g_hash_table_add(computed, at.base);
@@ -97,7 +97,7 @@ void run_leave(State *state, const Run *run)
     g_autofree Term **values = g_new0(Term *, changed->len + 1);
     for (unsigned i = 0; i < changed->len; i++) {
         const Location *at = changed->pdata[i];
-        values[i] = run->plan ? value_after(state, run, at) : NULL;
+        values[i] = iteration->plan ? value_after(state, iteration, at) : NULL;
     }
     for (unsigned is_known = 0; is_known < 2; is_known++) {
         for (unsigned i = 0; i < changed->len; i++) {
@@ -107,20 +107,20 @@ void run_leave(State *state, const Run *run)
         }
     }
     Terms *terms = state->terms;
-    for (unsigned i = 0; i < run->exits->len; i++) {
+    for (unsigned i = 0; i < iteration->exits->len; i++) {
         Term *is_taken = term_truth(terms, state_fresh(state, TERM_OPAQUE, &type_truth));
-        jump_to(state, run->exits->pdata[i], term_and(terms, state->guard, is_taken));
+        jump_to(state, iteration->exits->pdata[i], term_and(terms, state->guard, is_taken));
         state->guard = term_and(terms, state->guard, term_not(terms, is_taken));
     }
 }
 
-bool run_collect_exits(State *state, Run *run, Control before)
+bool iteration_collect_exits(State *state, Iteration *iteration, Control before)
 {
     bool has_exits = state->jumps->len > before.jumps || state->stops != before.stops;
     for (unsigned i = before.jumps; i < state->jumps->len; i++) {
         const Node *target = g_array_index(state->jumps, Jump, i).target;
-        if (target != run->node && !g_ptr_array_find(run->exits, target, NULL))
-            g_ptr_array_add(run->exits, (void *)target);
+        if (target != iteration->node && !g_ptr_array_find(iteration->exits, target, NULL))
+            g_ptr_array_add(iteration->exits, (void *)target);
     }
     g_array_set_size(state->jumps, MIN(before.jumps, state->jumps->len));
     return has_exits;

@@ -65,13 +65,14 @@ static Term *touch_bytes(State *state, const Node *argument, Term *pointer, Term
                                                                      : state_fresh(state, TERM_OPAQUE, NULL);
 
     unsigned trail = state->trail->len;
-    Run *run = run_begin(state, argument);
-    run->counter = run_counter(state, run, 0, type_highest(&type_offset));
-    run->is_exact = use == USE_READ_COUNTED || use == USE_WRITE_COUNTED;
-    state->guard = term_and(terms, state->guard, count ? term_less(terms, run->counter, count) : terms->yes);
-    if (!run->is_exact)
-        state->guard = term_and(terms, state->guard, run_running(state, run));
-    Location byte = location_at(state, term_add(terms, pointer, run->counter), NULL);
+    Iteration *iteration = iteration_begin(state, argument);
+    iteration->counter = iteration_counter(state, iteration, 0, type_highest(&type_offset));
+    iteration->is_exact = use == USE_READ_COUNTED || use == USE_WRITE_COUNTED;
+    state->guard =
+        term_and(terms, state->guard, count ? term_less(terms, iteration->counter, count) : terms->yes);
+    if (!iteration->is_exact)
+        state->guard = term_and(terms, state->guard, iteration_running(state, iteration));
+    Location byte = location_at(state, term_add(terms, pointer, iteration->counter), NULL);
     byte.high = MIN(byte.high, start.high);
     if (reads)
         access_read(state, &byte, argument);
@@ -79,8 +80,8 @@ static Term *touch_bytes(State *state, const Node *argument, Term *pointer, Term
         access_write(state, &byte, NULL, argument);
     else if (strchr(WRITING_USES, (int)use))
         access_may_write(state, &byte, use == USE_INPUT || use == USE_FILL, argument);
-    run_end(state, run, trail);
-    run_leave(state, run);
+    iteration_end(state, iteration, trail);
+    iteration_leave(state, iteration);
     return contents;
 }
 

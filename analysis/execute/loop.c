@@ -27,94 +27,95 @@ static void reread_start(State *state, const Node *loop)
         evaluate(state, value);
 }
 
-static void execute_test(State *state, Run *run)
+static void execute_test(State *state, Iteration *iteration)
 {
     Terms *terms = state->terms;
-    const Node *test = run->node->children[LOOP_TEST];
+    const Node *test = iteration->node->children[LOOP_TEST];
     unsigned trail = state->trail->len;
     Term *before = state->guard;
-    if (state->target && state->target->depth == run->depth)
-        reread_start(state, run->node);
+    if (state->target && state->target->depth == iteration->depth)
+        reread_start(state, iteration->node);
     Term *holds = test ? evaluate_condition(state, test) : terms->yes;
     bool is_pure = state->guard == before;
     for (unsigned i = trail; i < state->trail->len; i++)
-        is_pure &= !store_outlives(state->trail->pdata[i], run);
+        is_pure &= !store_outlives(state->trail->pdata[i], iteration);
     state->guard = term_and(terms, state->guard, holds);
     if (is_pure)
-        bound_counter(state, run, holds);
+        bound_counter(state, iteration, holds);
 }
 
 /* The body, if this thread gets the iteration. It must leave the locks as it found them. */
-static void execute_share(State *state, const Run *run)
+static void execute_share(State *state, const Iteration *iteration)
 {
     Terms *terms = state->terms;
-    Target *judged = state->target && state->target->depth == run->depth ? state->target : NULL;
+    Target *judged = state->target && state->target->depth == iteration->depth ? state->target : NULL;
     const Hold *holds = state->holds;
-    Term *is_own = state->threads ? state->threads->gets_iteration(state, run->node) : terms->yes;
+    Term *is_own = state->threads ? state->threads->gets_iteration(state, iteration->node) : terms->yes;
     Control before = control_now(state);
     if (judged)
         judged->is_in_body = true;
     state->guard = term_and(terms, state->guard, is_own);
-    execute_body(state, run->node);
+    execute_body(state, iteration->node);
     if (is_own != terms->yes && !control_rejoin(state, before))
         state->guard = term_or(terms, state->guard, term_and(terms, before.guard, term_not(terms, is_own)));
     if (judged)
         judged->is_in_body = false;
     if (state->threads)
-        state->threads->expect_holds(state, holds, run->node);
+        state->threads->expect_holds(state, holds, iteration->node);
 }
 
-static void execute_iteration(State *state, Run *run)
+static void execute_iteration(State *state, Iteration *iteration)
 {
     Terms *terms = state->terms;
-    const Node *loop = run->node;
-    choose_counter(state, run);
-    set_inductions(state, run);
-    state->guard = term_and(terms, term_and(terms, run->entry, term_at_most(terms, run->first, run->counter)),
-                            run_running(state, run));
+    const Node *loop = iteration->node;
+    choose_counter(state, iteration);
+    set_inductions(state, iteration);
+    state->guard = term_and(
+        terms, term_and(terms, iteration->entry, term_at_most(terms, iteration->first, iteration->counter)),
+        iteration_running(state, iteration));
     if (loop->kind != NODE_DO)
-        execute_test(state, run);
-    run->guard = state->guard;
-    execute_share(state, run);
+        execute_test(state, iteration);
+    iteration->guard = state->guard;
+    execute_share(state, iteration);
     execute(state, loop->children[LOOP_STEP]);
     if (loop->kind == NODE_DO && state->guard != terms->no) {
         Term *holds = evaluate_condition(state, loop->children[LOOP_TEST]);
         state->guard = term_and(terms, state->guard, holds);
     }
-    run->end_guard = state->guard;
-    record_use(state, loop, run->end_guard);
+    iteration->end_guard = state->guard;
+    record_use(state, loop, iteration->end_guard);
 }
 
-/* Adds the run's stores to its plan. True if no value that was taken for unchanged is among them. */
-static bool check_writes(State *state, Run *run)
+/* Adds the iteration's stores to its plan. True if no value that was taken for unchanged is among them. */
+static bool check_writes(State *state, Iteration *iteration)
 {
-    for (unsigned i = 0; i < run->stores->len; i++) {
-        Location at = store_footprint(run->stores->pdata[i], run);
-        add_location(state, run->plan->writes, &at);
+    for (unsigned i = 0; i < iteration->stores->len; i++) {
+        Location at = store_footprint(iteration->stores->pdata[i], iteration);
+        add_location(state, iteration->plan->writes, &at);
     }
-    for (unsigned i = 0; i < run->crossings->len && state->fuel >= 0; i++)
-        if (plan_changes(state, run, run->crossings->pdata[i]))
+    for (unsigned i = 0; i < iteration->crossings->len && state->fuel >= 0; i++)
+        if (plan_changes(state, iteration, iteration->crossings->pdata[i]))
             return false;
     return true;
 }
 
-/* Returns the run if its plan held. */
-static Run *attempt(State *state, const Node *loop, Plan *plan)
+/* Returns the iteration if its plan held. */
+static Iteration *attempt(State *state, const Node *loop, Plan *plan)
 {
     unsigned trail = state->trail->len;
     Control before = control_now(state);
-    Run *run = run_begin(state, loop);
-    run->plan = plan;
-    execute_iteration(state, run);
-    bool keeps_inductions = check_inductions(state, run, trail);
-    bool has_new_exits = run_collect_exits(state, run, before) && !plan->has_exits;
+    Iteration *iteration = iteration_begin(state, loop);
+    iteration->plan = plan;
+    execute_iteration(state, iteration);
+    bool keeps_inductions = check_inductions(state, iteration, trail);
+    bool has_new_exits = iteration_collect_exits(state, iteration, before) && !plan->has_exits;
     plan->has_exits |= has_new_exits;
-    run_end(state, run, trail);
+    iteration_end(state, iteration, trail);
     /* With other inductions the stores go elsewhere, so they tell nothing yet. */
-    return keeps_inductions && check_writes(state, run) && !has_new_exits ? run : NULL;
+    return keeps_inductions && check_writes(state, iteration) && !has_new_exits ? iteration : NULL;
 }
 
-Run *run_loop(State *state, const Node *loop)
+Iteration *run_loop(State *state, const Node *loop)
 {
     const Visitor *visitor = g_steal_pointer(&state->visitor);
     Target *target = state->target;
@@ -122,8 +123,8 @@ Run *run_loop(State *state, const Node *loop)
     if (state_depth(state) >= MAX_LOOP_DEPTH)
         state->fuel = -1;
     Plan *plan = plan_new(state, loop);
-    Run *run = NULL;
-    for (unsigned attempts = 1; !run && state->fuel >= 0; attempts++) {
+    Iteration *iteration = NULL;
+    for (unsigned attempts = 1; !iteration && state->fuel >= 0; attempts++) {
         if (target)
             g_ptr_array_set_size(target->events, (int)events);
         if (target && target->depth == state_depth(state) + 1) {
@@ -131,10 +132,10 @@ Run *run_loop(State *state, const Node *loop)
             g_hash_table_remove_all(target->escaped);
         }
         plan->is_wild = attempts >= MAX_ATTEMPTS;
-        run = attempt(state, loop, plan);
+        iteration = attempt(state, loop, plan);
     }
     state->visitor = visitor;
-    return state->fuel >= 0 ? run : NULL;
+    return state->fuel >= 0 ? iteration : NULL;
 }
 
 static bool is_of_interest(const Node *node, const void *data)
@@ -148,7 +149,7 @@ static bool is_of_interest(const Node *node, const void *data)
 }
 
 /* One more pass, under the plan that held, shows the visitor what is inside. */
-static void visit_inside(State *state, const Run *settled)
+static void visit_inside(State *state, const Iteration *settled)
 {
     const Node *loop = settled->node;
     bool is_wanted = false;
@@ -158,12 +159,12 @@ static void visit_inside(State *state, const Run *settled)
         return;
     unsigned trail = state->trail->len;
     Control before = control_now(state);
-    Run *run = run_begin(state, loop);
-    run->plan = settled->plan;
-    run->settled = settled;
-    execute_iteration(state, run);
-    run_collect_exits(state, run, before);
-    run_end(state, run, trail);
+    Iteration *iteration = iteration_begin(state, loop);
+    iteration->plan = settled->plan;
+    iteration->settled = settled;
+    execute_iteration(state, iteration);
+    iteration_collect_exits(state, iteration, before);
+    iteration_end(state, iteration, trail);
 }
 
 static bool runs_once(const Node *loop)
@@ -187,13 +188,13 @@ void execute_loop(State *state, const Node *loop)
         visitor->visit(state, loop, visitor->data);
     const Hold *holds = state->holds;
     unsigned exchanges = state->exchanges;
-    const Run *run = run_loop(state, loop);
+    const Iteration *iteration = run_loop(state, loop);
     if (state->threads)
         state->threads->expect_holds(state, holds, loop);
-    if (state->threads && run && !run->is_exact && state->exchanges != exchanges)
-        state->threads->note_wait(state, run);
-    if (run && visitor)
-        visit_inside(state, run);
-    if (run)
-        run_leave(state, run);
+    if (state->threads && iteration && !iteration->is_exact && state->exchanges != exchanges)
+        state->threads->note_wait(state, iteration);
+    if (iteration && visitor)
+        visit_inside(state, iteration);
+    if (iteration)
+        iteration_leave(state, iteration);
 }

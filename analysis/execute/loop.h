@@ -6,7 +6,7 @@
 #include "analysis/memory/state.h"
 
 /* Runs the body until its plan holds. Leaves the state as it was, but for the events. NULL without fuel. */
-Run *run_loop(State *state, const Node *loop);
+Iteration *run_loop(State *state, const Node *loop);
 void execute_loop(State *state, const Node *loop);
 
 #endif

@@ -55,43 +55,43 @@ static Plan *plan_of(State *state, const Summary *summary)
     return plan;
 }
 
-static bool is_data(const Term *term, const void *run)
+static bool is_data(const Term *term, const void *iteration)
 {
-    return term_is_leaf(term) && term->depth >= ((const Run *)run)->depth &&
-           term != ((const Run *)run)->counter;
+    return term_is_leaf(term) && term->depth >= ((const Iteration *)iteration)->depth &&
+           term != ((const Iteration *)iteration)->counter;
 }
 
 /* What the counter alone says of whether a depth called the next. */
-static Term *counted_part(State *state, const Run *run, Term *goes_on)
+static Term *counted_part(State *state, const Iteration *iteration, Term *goes_on)
 {
-    g_autoptr(GPtrArray) parts = term_conjuncts(term_given(state->terms, goes_on, run->entry));
+    g_autoptr(GPtrArray) parts = term_conjuncts(term_given(state->terms, goes_on, iteration->entry));
     Term *counted = state->terms->yes;
     for (unsigned i = 0; i < parts->len; i++)
-        if (!term_find(state->terms, parts->pdata[i], is_data, run))
+        if (!term_find(state->terms, parts->pdata[i], is_data, iteration))
             counted = term_and(state->terms, counted, parts->pdata[i]);
     return counted;
 }
 
 /* With `earlier`, the pass before this one, a depth runs only if the one before it went on. */
-static Run *run_depths(State *state, Recursion *recursion, const Node *call, Term **arguments,
-                       const Run *earlier)
+static Iteration *run_depths(State *state, Recursion *recursion, const Node *call, Term **arguments,
+                             const Iteration *earlier)
 {
     Terms *terms = state->terms;
     unsigned trail = state->trail->len;
-    Run *run = run_begin(state, call);
-    run->plan = (Plan *)recursion->plan;
-    run->counter = run_counter(state, run, 0, G_MAXINT32);
-    state->guard = term_and(terms, state->guard, run_running(state, run));
+    Iteration *iteration = iteration_begin(state, call);
+    iteration->plan = (Plan *)recursion->plan;
+    iteration->counter = iteration_counter(state, iteration, 0, G_MAXINT32);
+    state->guard = term_and(terms, state->guard, iteration_running(state, iteration));
     if (earlier) {
         Term *went_on = term_replace(terms, counted_part(state, earlier, recursion->goes_on),
-                                     earlier->counter, term_plus(terms, run->counter, -1));
+                                     earlier->counter, term_plus(terms, iteration->counter, -1));
         state->guard = term_and(terms, state->guard,
-                                term_or(terms, term_equal(terms, run->counter, terms->no), went_on));
+                                term_or(terms, term_equal(terms, iteration->counter, terms->no), went_on));
     }
     for (unsigned i = 0; i < recursion->function->parameters->len; i++) {
         if (recursion->steps[i])
             recursion->current[i] =
-                term_add(terms, arguments[i], term_multiply(terms, recursion->steps[i], run->counter));
+                term_add(terms, arguments[i], term_multiply(terms, recursion->steps[i], iteration->counter));
         else if (address_base(arguments[i]) && !recursion->wanders[i])
             recursion->current[i] =
                 term_add(terms, arguments[i], state_fresh(state, TERM_OPAQUE, &type_offset));
@@ -103,8 +103,8 @@ static Run *run_depths(State *state, Recursion *recursion, const Node *call, Ter
     recursion->goes_on = terms->no;
     recursion->is_refuted = false;
     record_use(state, call, call_in_frame(state, recursion->function, call, recursion->current, recursion));
-    run_end(state, run, trail);
-    return run;
+    iteration_end(state, iteration, trail);
+    return iteration;
 }
 
 Term *call_recursively(State *state, const Function *function, const Node *call, Term **arguments)
@@ -120,17 +120,17 @@ Term *call_recursively(State *state, const Function *function, const Node *call,
         recursion.steps[i] =
             step->kind == TERM_CONSTANT && type_is_scalar(parameter_type(function, i)) ? step : NULL;
     }
-    const Run *run = NULL;
+    const Iteration *iteration = NULL;
     for (bool is_settled = false; !is_settled && state->fuel >= 0;) {
-        const Run *earlier = recursion.is_refuted ? NULL : run;
+        const Iteration *earlier = recursion.is_refuted ? NULL : iteration;
         g_ptr_array_set_size(state->target->events, (int)events);
-        run = run_depths(state, &recursion, call, arguments, earlier);
+        iteration = run_depths(state, &recursion, call, arguments, earlier);
         is_settled = earlier && !recursion.is_refuted;
     }
     /* A depth's writes may come after the reads of a deeper one, so they cover nothing. */
     for (unsigned i = events; i < state->target->events->len; i++)
         ((Event *)state->target->events->pdata[i])->is_partial = true;
-    if (run)
-        run_leave(state, run);
+    if (iteration)
+        iteration_leave(state, iteration);
     return state_fresh(state, TERM_OPAQUE, call->type);
 }

@@ -151,7 +151,7 @@ static void judge_events(Trial *trial)
         const Event *event = events->pdata[i];
         if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
             trial->verdict.kind != VERDICT_PARALLEL ||
-            is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+            is_impossible(trial, term_given(trial->terms, event->guard, trial->iteration->entry),
                           trial->terms->yes))
             continue;
         if (event->kind == EVENT_OBSTACLE)
@@ -186,8 +186,8 @@ static void try_loop(Trial *trial, void *data)
                     REASON_IRREGULAR_JUMP,
                     "a jump into a loop or to a computed place, or a tangle of jumps, is not modelled");
     if (trial->verdict.kind == VERDICT_PARALLEL)
-        trial->run = run_loop(trial->state, trial->loop);
-    if (trial->run)
+        trial->iteration = run_loop(trial->state, trial->loop);
+    if (trial->iteration)
         judge_events(trial);
     if (trial->state->fuel < 0) {
         trial->verdict.kind = VERDICT_PARALLEL;

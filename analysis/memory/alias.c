@@ -8,7 +8,7 @@ static unsigned pointer_age(const Term *base)
     case TERM_INPUT:
         return (unsigned)base->value;
     case TERM_LOAD:
-        return base->run ? base->run->time : base->data ? ((const Store *)base->data)->time : 0;
+        return base->iteration ? base->iteration->time : base->data ? ((const Store *)base->data)->time : 0;
     case TERM_RESTRICT:
         return base->operands[0]->kind == TERM_INPUT ? pointer_age(base->operands[0]) : G_MAXUINT;
     default:

@@ -1,5 +1,5 @@
-/* A trial makes many more terms than the run around it, and none is needed afterwards. They live in an arena
- * of their own, and whatever older thing came to point into it is put back. */
+/* A trial makes many more terms than the execution around it, and none is needed afterwards. They live in an
+ * arena of their own, and whatever older thing came to point into it is put back. */
 #ifndef ANALYSIS_MEMORY_CHECKPOINT_H
 #define ANALYSIS_MEMORY_CHECKPOINT_H
 

@@ -13,7 +13,7 @@ Event *record_event(State *state, EventKind kind, const Node *node)
                      .node = node,
                      .site = node,
                      .frame = state->frame,
-                     .run = state->run,
+                     .iteration = state->iteration,
                      .subscripts = state->subscripts,
                      .order = target->events->len,
                      .standing = {.scope = state->scope,

@@ -24,7 +24,7 @@ typedef struct {
     const Node *node;
     const Node *site; /* `node`, or the call in the judged loop that leads to it */
     const Frame *frame;
-    const Run *run;
+    const Iteration *iteration;
     const GPtrArray *subscripts; /* Subscript: those of a library function's array arguments */
     unsigned order;
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */

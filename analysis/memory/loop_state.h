@@ -24,12 +24,12 @@ typedef struct {
 } Plan;
 
 /* One pass through a loop's body, or over the bytes that a library function touches. */
-struct Run {
+struct Iteration {
     const Node *node;
-    Run *outer;
+    Iteration *outer;
     unsigned depth, time, first_event;
     Plan *plan;
-    const Run *settled;       /* an earlier, complete pass under the same plan, if any */
+    const Iteration *settled; /* an earlier, complete pass under the same plan, if any */
     const Induction *primary; /* the induction that the test bounds */
     Term *counter;            /* rises from `first`, by at least `gap` an iteration */
     Term *first, *gap;

@@ -21,11 +21,14 @@ static unsigned variable_depth(const State *state, const Variable *variable)
     if (!variable_is_local(variable) || !state->frame)
         return 0;
     const Node *declaration = variable->declaration;
-    for (const Run *run = state->run; run && run->depth > state->frame->depth; run = run->outer) {
-        const Node *start = node_is_loop(run->node) && !run->is_team ? run->node->children[LOOP_START] : NULL;
-        if (declaration && node_contains(run->node, declaration) &&
+    for (const Iteration *iteration = state->iteration; iteration && iteration->depth > state->frame->depth;
+         iteration = iteration->outer) {
+        const Node *start = node_is_loop(iteration->node) && !iteration->is_team
+                                ? iteration->node->children[LOOP_START]
+                                : NULL;
+        if (declaration && node_contains(iteration->node, declaration) &&
             !(start && node_contains(start, declaration)))
-            return run->depth;
+            return iteration->depth;
     }
     return state->frame->depth;
 }
@@ -45,8 +48,8 @@ static Object *thread_copy(State *state, const Variable *variable)
     const Team *team = state->team;
     Object *copy = g_hash_table_lookup(team->copies, variable);
     if (!copy) {
-        copy = copy_new(state, variable, team->run->depth);
-        copy->birth = team->run->time;
+        copy = copy_new(state, variable, team->iteration->depth);
+        copy->birth = team->iteration->time;
         state_note(state, team->copies, variable, copy);
     }
     return copy;

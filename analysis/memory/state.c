@@ -46,7 +46,7 @@ void state_free(State *state)
 
 unsigned state_depth(const State *state)
 {
-    return state->run ? state->run->depth : 0;
+    return state->iteration ? state->iteration->depth : 0;
 }
 
 Term *state_fresh(State *state, TermKind kind, const Type *type)

@@ -47,7 +47,7 @@ typedef struct {
     Term *(*evaluate_runtime)(State *state, const Node *call, const Function *function, Term **arguments);
     Term *(*gets_iteration)(State *state, const Node *loop);
     void (*expect_holds)(State *state, const Hold *before, const Node *node);
-    void (*note_wait)(State *state, const Run *run);
+    void (*note_wait)(State *state, const Iteration *iteration);
 } ThreadOperations;
 
 /* The value that a location has for ever, or NULL. It takes execute/ to evaluate an initialiser. */
@@ -80,7 +80,7 @@ struct State {
     const Visitor *visitor; /* NULL while a loop's plan is being sought */
     Target *target;
     Frame *frame;
-    Run *run;
+    Iteration *iteration;
     Term *guard;
     Store *log;
     GPtrArray *trail;      /* Store: all of them, oldest first */

@@ -9,8 +9,8 @@ enum { MAX_CHOICES = 12, LONG_WALK = 16 };
 /* A look into memory as it stood at some time. */
 typedef struct {
     Location at;
-    Store *store; /* the newest that is left to look at */
-    Run *run;     /* the innermost loop whose beginning is yet to be crossed */
+    Store *store;         /* the newest that is left to look at */
+    Iteration *iteration; /* the innermost loop whose beginning is yet to be crossed */
     Term *known;
     Term **when; /* set if it goes on through loops that change the location */
     unsigned choices;
@@ -27,51 +27,54 @@ static bool is_within_target(const State *state, unsigned time)
     return state->target && time > state->target->time;
 }
 
-bool plan_changes(State *state, const Run *run, const Location *at)
+bool plan_changes(State *state, const Iteration *iteration, const Location *at)
 {
     const Object *object = base_object(at->base);
     if (object && object->is_constant)
         return false;
-    if (!run->plan || run->plan->is_wild)
-        return run->plan != NULL;
-    for (unsigned i = 0; i < run->plan->writes->len; i++)
-        if (relation(state, at, run->plan->writes->pdata[i], is_within_target(state, run->time)) !=
-            RELATION_APART)
+    if (!iteration->plan || iteration->plan->is_wild)
+        return iteration->plan != NULL;
+    for (unsigned i = 0; i < iteration->plan->writes->len; i++)
+        if (relation(state, at, iteration->plan->writes->pdata[i],
+                     is_within_target(state, iteration->time)) != RELATION_APART)
             return true;
     return false;
 }
 
-static Term *unknown_contents(State *state, const Location *at, const Store *store, const Run *run)
+static Term *unknown_contents(State *state, const Location *at, const Store *store,
+                              const Iteration *iteration)
 {
     Term *address = at->address;
-    unsigned depth = store ? store->depth : run ? run->depth : 0;
+    unsigned depth = store ? store->depth : iteration ? iteration->depth : 0;
     return term_intern(state->terms, (Term){.kind = TERM_LOAD,
                                             .operands = &address,
                                             .count = 1,
                                             .type = at->type,
                                             .data = store,
-                                            .run = run,
+                                            .iteration = iteration,
                                             .depth = depth});
 }
 
 /* Whether the lookup goes on past the beginning of the iteration. */
 static bool crosses(State *state, Lookup *lookup)
 {
-    Run *run = lookup->run;
+    Iteration *iteration = lookup->iteration;
     Terms *terms = state->terms;
     if (lookup->when) {
-        if (plan_changes(state, run, &lookup->at))
-            *lookup->when = term_and(terms, *lookup->when, term_equal(terms, run->counter, run->first));
+        if (plan_changes(state, iteration, &lookup->at))
+            *lookup->when =
+                term_and(terms, *lookup->when, term_equal(terms, iteration->counter, iteration->first));
         return true;
     }
-    if (lookup->at.address->depth >= run->depth || plan_changes(state, run, &lookup->at))
+    if (lookup->at.address->depth >= iteration->depth || plan_changes(state, iteration, &lookup->at))
         return false;
-    if (run->settled || !run->plan)
+    if (iteration->settled || !iteration->plan)
         return true;
-    const Location *newest = run->crossings->len > 0 ? run->crossings->pdata[run->crossings->len - 1] : NULL;
+    const Location *newest =
+        iteration->crossings->len > 0 ? iteration->crossings->pdata[iteration->crossings->len - 1] : NULL;
     if (!newest || newest->address != lookup->at.address || newest->type != lookup->at.type ||
         newest->size != lookup->at.size)
-        g_ptr_array_add(run->crossings, arena_copy(state->arena, &lookup->at, sizeof lookup->at));
+        g_ptr_array_add(iteration->crossings, arena_copy(state->arena, &lookup->at, sizeof lookup->at));
     return true;
 }
 
@@ -123,12 +126,12 @@ static Term *look_in_copy(State *state, const Lookup *lookup, const Store *store
  * local of the judged iteration afterwards. */
 static Term *value_at_head(State *state, Lookup lookup)
 {
-    Term *value = unknown_contents(state, &lookup.at, NULL, lookup.run);
+    Term *value = unknown_contents(state, &lookup.at, NULL, lookup.iteration);
     const Term *address = lookup.at.address;
     if (state->target && base_object(address) && address->depth >= state->target->depth &&
-        address->depth < lookup.run->depth && !g_hash_table_contains(state->firsts, value)) {
-        lookup.known = lookup.run->entry;
-        lookup.run = lookup.run->outer;
+        address->depth < lookup.iteration->depth && !g_hash_table_contains(state->firsts, value)) {
+        lookup.known = lookup.iteration->entry;
+        lookup.iteration = lookup.iteration->outer;
         state_note(state, state->firsts, value, look(state, lookup));
     }
     return value;
@@ -174,7 +177,8 @@ static Term *look(State *state, Lookup lookup)
             !is_within_target(state, lookup.store->time))
             lookup.store = skip_apart(state, &lookup.at, lookup.store);
         const Store *store = lookup.store;
-        for (; lookup.run && (!store || store->time < lookup.run->time); lookup.run = lookup.run->outer)
+        for (; lookup.iteration && (!store || store->time < lookup.iteration->time);
+             lookup.iteration = lookup.iteration->outer)
             if (!crosses(state, &lookup))
                 return value_at_head(state, lookup);
         if (!store)
@@ -199,7 +203,8 @@ static Term *look(State *state, Lookup lookup)
 
 static Lookup lookup_now(State *state, const Location *at)
 {
-    return (Lookup){.at = *at, .store = *log_of(state, at), .run = state->run, .known = state->guard};
+    return (Lookup){
+        .at = *at, .store = *log_of(state, at), .iteration = state->iteration, .known = state->guard};
 }
 
 Term *memory_peek(State *state, const Location *at)

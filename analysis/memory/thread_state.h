@@ -18,7 +18,7 @@ struct Team {
     Team *outer;
     const Directive *directive; /* NULL for the unseen team that calls a function with orphaned constructs */
     Construct kind;             /* OMP_PARALLEL, OMP_TEAMS or both, or OMP_TASKLOOP */
-    Run *run;
+    Iteration *iteration;
     Term *size;
     Term *known; /* of the size */
     unsigned passes;
@@ -39,10 +39,10 @@ struct Scope {
     const Scope *outer;
     const Directive *directive;
     const Frame *frame;
-    const Team *team;  /* among which it shares out work, or NULL */
-    const Run *around; /* the innermost run outside of it */
-    Term *chunk;       /* of its schedule, or NULL */
-    GPtrArray *copies; /* Object: the private copies that it makes */
+    const Team *team;        /* among which it shares out work, or NULL */
+    const Iteration *around; /* the innermost loop outside of it */
+    Term *chunk;             /* of its schedule, or NULL */
+    GPtrArray *copies;       /* Object: the private copies that it makes */
 };
 
 typedef enum { HOLD_LOCK, HOLD_CRITICAL, HOLD_ATOMIC, HOLD_REDUCTION } HoldKind;
@@ -52,7 +52,7 @@ struct Hold {
     HoldKind kind;
     Term *lock; /* a lock's address, or one that stands for a critical section's name */
     Term *guard;
-    const Run *run;
+    const Iteration *iteration;
     const char *target; /* of `atomic`, as it is spelled */
     unsigned time, trail_length;
 };

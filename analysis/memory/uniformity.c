@@ -13,8 +13,8 @@ static bool may_be_among(State *state, const Location *at, const GPtrArray *loca
 /* `distribute parallel for` also spreads its iterations over the league around it. */
 static unsigned team_depth(const Team *team)
 {
-    return team->is_league && team->kind == OMP_PARALLEL && team->outer ? team->outer->run->depth
-                                                                        : team->run->depth;
+    return team->is_league && team->kind == OMP_PARALLEL && team->outer ? team->outer->iteration->depth
+                                                                        : team->iteration->depth;
 }
 
 static bool is_in_own_memory(const Team *team, const Location *at)
@@ -27,8 +27,9 @@ static bool is_in_own_memory(const Team *team, const Location *at)
 static bool is_uniform_leaf(State *state, const Team *team, const Term *leaf)
 {
     if (leaf->kind == TERM_COUNTER)
-        return leaf->run && !leaf->run->is_team && is_uniform_value(state, team, leaf->run->first) &&
-               is_uniform_value(state, team, leaf->run->gap);
+        return leaf->iteration && !leaf->iteration->is_team &&
+               is_uniform_value(state, team, leaf->iteration->first) &&
+               is_uniform_value(state, team, leaf->iteration->gap);
     if (leaf->kind != TERM_LOAD)
         return leaf->kind == TERM_OBJECT;
     Location at = location_at(state, leaf->operands[0], leaf->type);
@@ -71,20 +72,20 @@ static Term *own_leaf(Terms *terms, Term *term, void *data)
         return term;
     if (!term_is_leaf(term) || term->depth >= target->depth || is_uniform_leaf(state, team, term))
         return NULL;
-    if (term == team->run->counter)
+    if (term == team->iteration->counter)
         return target->thread;
     Location at = term->kind == TERM_LOAD ? location_at(state, term->operands[0], term->type) : (Location){0};
     if (!is_in_own_memory(team, &at) && !may_be_among(state, &at, team->writes)) {
-        const Run *run = state->run;
-        while (run->depth > target->depth)
-            run = run->outer;
+        const Iteration *iteration = state->iteration;
+        while (iteration->depth > target->depth)
+            iteration = iteration->outer;
         Term *address = thread_view(state, term->operands[0]);
         return term_intern(terms, (Term){.kind = TERM_LOAD,
                                          .operands = &address,
                                          .count = 1,
                                          .type = term->type,
-                                         .run = run,
-                                         .depth = run->depth});
+                                         .iteration = iteration,
+                                         .depth = iteration->depth});
     }
     return term_intern(terms, (Term){.kind = TERM_OPAQUE,
                                      .data = term,

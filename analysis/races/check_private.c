@@ -35,7 +35,8 @@ bool hear_first_value(Hearing *hearing, const Group *group)
         Term *unset = term_and(terms, read->guard, is_surely_uncovered(trial, group, read));
         if (hearing->scope &&
             (hearing->scope->chunk || is_impossible(trial, has_several_threads(hearing, false), terms->yes)))
-            unset = term_and(terms, unset, term_equal(terms, trial->run->counter, trial->run->first));
+            unset =
+                term_and(terms, unset, term_equal(terms, trial->iteration->counter, trial->iteration->first));
         if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
             continue;
         Flaw *flaw = record_race(
@@ -142,12 +143,12 @@ static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const
     Trial *trial = hearing->trial;
     Terms *terms = trial->terms;
     Event end = *write->event;
-    end.run = trial->run;
+    end.iteration = trial->iteration;
     end.order = G_MAXUINT;
     Access last = *write;
     last.event = &end;
-    last.guard = term_given(terms, trial->run->guard, trial->run->entry);
-    Term *skips = term_and(terms, term_equal(terms, trial->run->counter, trial->run->last),
+    last.guard = term_given(terms, trial->iteration->guard, trial->iteration->entry);
+    Term *skips = term_and(terms, term_equal(terms, trial->iteration->counter, trial->iteration->last),
                            is_uncovered(trial, group, &last, false));
     Pair pair = {write, &last, ORDER_FORWARD,
                  term_and(terms, second(trial, skips), has_several_threads(hearing, false))};
@@ -167,7 +168,7 @@ static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *i
     const Access *write = write_that_may_be_last(trial, group, &has_condition);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
         return;
-    if (write && trial->run->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
+    if (write && trial->iteration->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
         is_skipped_at_last(hearing, group, write))
         record_race(
             hearing, RACE_LOST_LAST_VALUE, write->event,

@@ -89,7 +89,7 @@ static bool outgrows_section(const Trial *trial, const Access *access, Term *spa
     Term *happens = term_and(terms, access->guard, access->bounds);
     Term *is_far =
         term_less(terms, span, term_subtract(terms, access->offset, second(trial, access->offset)));
-    return span->kind == TERM_CONSTANT && trial->run->is_exact &&
+    return span->kind == TERM_CONSTANT && trial->iteration->is_exact &&
            really_happens(trial, term_and(terms, term_and(terms, happens, second(trial, happens)), is_far));
 }
 
@@ -153,7 +153,7 @@ static bool misses_other_teams(const Hearing *hearing, const Object *copy)
     const Team *league = hearing->team ? hearing->team->outer : NULL;
     return spans_teams(hearing) && copy->owner == hearing->directive &&
            !(hearing->directive->constructs & OMP_TEAMS) &&
-           !(league && copy->original && copy->original->address->depth >= league->run->depth);
+           !(league && copy->original && copy->original->address->depth >= league->iteration->depth);
 }
 
 void hear_reduction(Hearing *hearing, const Group *group)
@@ -206,7 +206,7 @@ void hear_linear(Hearing *hearing, const Group *group)
     const Type *type = copy->variable->type;
     const Event *event = (group->is_written ? first_access(group, true) : first_access(group, false))->event;
     Location at = location_of_object(state, copy, type);
-    const Induction *induction = find_induction(trial->run->plan, &at);
+    const Induction *induction = find_induction(trial->iteration->plan, &at);
     Term *named = operand_value(state, copy->item->clause->value), *surplus = NULL;
     if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
         surplus = term_subtract(
@@ -216,11 +216,12 @@ void hear_linear(Hearing *hearing, const Group *group)
         (is_only_counted(group) &&
          !is_live_after(state->usage, hearing->directive->statement, copy->variable)))
         return;
-    Term *is_second = term_less(trial->terms, trial->run->first, trial->run->counter);
+    Term *is_second = term_less(trial->terms, trial->iteration->first, trial->iteration->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&
         (!induction->wraps || surplus->value % (type_highest(type) - type_lowest(type) + 1) != 0) &&
-        really_happens(trial, term_and(trial->terms, is_second,
-                                       term_given(trial->terms, trial->run->guard, trial->run->entry))))
+        really_happens(trial,
+                       term_and(trial->terms, is_second,
+                                term_given(trial->terms, trial->iteration->guard, trial->iteration->entry))))
         find_repair(
             hearing, group,
             record_race(

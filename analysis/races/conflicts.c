@@ -97,7 +97,8 @@ bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows
 /* A lock that was taken before the threads parted keeps none of them out. */
 static bool is_own_hold(const Hearing *hearing, const Hold *hold)
 {
-    return hold && hold->time > (hearing->team ? hearing->team->run->time : hearing->trial->target.time);
+    return hold &&
+           hold->time > (hearing->team ? hearing->team->iteration->time : hearing->trial->target.time);
 }
 
 bool holds_lock(const Hearing *hearing, const Event *event)
@@ -122,7 +123,7 @@ static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own
     if (own->kind == HOLD_ATOMIC || own->kind == HOLD_REDUCTION)
         return terms->yes;
     if (spans_teams(hearing) || !hearing->team ||
-        (base_object(base) && base->depth >= hearing->team->run->depth) ||
+        (base_object(base) && base->depth >= hearing->team->iteration->depth) ||
         (base_object(base) && base_object(other_base) && base != other_base))
         return terms->no;
     /* Locks that lie in the very object that both access are compared within it. */

@@ -56,13 +56,14 @@ static Term *rests_on_no_rows(const Trial *trial, const Access *access)
 {
     Terms *terms = trial->terms;
     Term *plain = terms->yes;
-    for (const Run *run = access->event->run; run != trial->run; run = run->outer) {
-        if (!term_mentions(terms, access->offset, run->counter))
+    for (const Iteration *iteration = access->event->iteration; iteration != trial->iteration;
+         iteration = iteration->outer) {
+        if (!term_mentions(terms, access->offset, iteration->counter))
             continue;
-        if (term_find(terms, run->first, is_loop_data, trial))
+        if (term_find(terms, iteration->first, is_loop_data, trial))
             return terms->no;
-        if (run->last && term_find(terms, run->last, is_loop_data, trial))
-            plain = term_and(terms, plain, term_equal(terms, run->counter, run->first));
+        if (iteration->last && term_find(terms, iteration->last, is_loop_data, trial))
+            plain = term_and(terms, plain, term_equal(terms, iteration->counter, iteration->first));
     }
     return plain;
 }
@@ -72,8 +73,8 @@ static Term *has_own_slice(const Hearing *hearing, const Access *access)
 {
     const Trial *trial = hearing->trial;
     Terms *terms = trial->terms;
-    Term *thread = hearing->scope ? trial->target.thread : trial->run->counter, *fits = terms->yes;
-    Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, trial->run->guard));
+    Term *thread = hearing->scope ? trial->target.thread : trial->iteration->counter, *fits = terms->yes;
+    Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, trial->iteration->guard));
     g_autoptr(GPtrArray) parts = term_collect(terms, slice, TERM_APPLY);
     for (unsigned i = 0; thread && i < parts->len; i++) {
         const Term *part = parts->pdata[i];

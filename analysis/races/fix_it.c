@@ -64,7 +64,7 @@ RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
     const Access *last = NULL;
     if (!variable || variable->is_thread_local ||
         (hearing->team && object->owner != hearing->directive &&
-         object->address->depth >= hearing->team->run->depth))
+         object->address->depth >= hearing->team->iteration->depth))
         return RACE_NONE;
     g_ptr_array_set_size(trial->clauses, 0);
     if (!group->is_written)

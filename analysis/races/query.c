@@ -84,7 +84,7 @@ void hear_obstacles(Hearing *hearing)
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
-            is_impossible(trial, term_given(trial->terms, event->guard, trial->run->entry),
+            is_impossible(trial, term_given(trial->terms, event->guard, trial->iteration->entry),
                           trial->terms->yes))
             continue;
         if (event->kind == EVENT_ASSERTION || event->code == REASON_MAY_STOP) {

@@ -41,16 +41,17 @@ static Term *in_different_instances(const Hearing *hearing, const Scope *share)
     const Trial *trial = hearing->trial;
     Terms *terms = trial->terms;
     Term *differ = terms->no;
-    for (const Run *run = share->around; !ends_in_barrier(share) && run && run->depth > trial->run->depth;
-         run = run->outer) {
-        Term *trips = term_subtract(terms, run->counter, run->first);
+    for (const Iteration *iteration = share->around;
+         !ends_in_barrier(share) && iteration && iteration->depth > trial->iteration->depth;
+         iteration = iteration->outer) {
+        Term *trips = term_subtract(terms, iteration->counter, iteration->first);
         differ = term_or(terms, differ, term_not(terms, term_equal(terms, trips, second(trial, trips))));
     }
     return differ;
 }
 
 typedef struct {
-    const Run *run;
+    const Iteration *iteration;
     Term *number; /* of the iteration's chunk; NULL unless the schedule is static, as it is by default */
     Term *chunk;
     bool is_spelled;
@@ -60,19 +61,20 @@ static Slice static_slice(const Hearing *hearing, const Event *event)
 {
     Terms *terms = hearing->trial->terms;
     const Scope *share = share_of(hearing, event);
-    Slice slice = {.run = event->run};
+    Slice slice = {.iteration = event->iteration};
     Construct constructs = share ? share->directive->constructs : 0;
     if (!(constructs & (OMP_FOR | OMP_DISTRIBUTE)))
         return slice;
     const DirectiveClause *schedule =
         directive_clause(share->directive, constructs & OMP_DISTRIBUTE ? "dist_schedule" : "schedule");
-    while (slice.run && (slice.run->node != share->directive->statement || slice.run->is_team))
-        slice.run = slice.run->outer;
-    if (!slice.run || (schedule && !g_str_equal(schedule->argument, "static")))
+    while (slice.iteration &&
+           (slice.iteration->node != share->directive->statement || slice.iteration->is_team))
+        slice.iteration = slice.iteration->outer;
+    if (!slice.iteration || (schedule && !g_str_equal(schedule->argument, "static")))
         return slice;
     slice.chunk = share->chunk;
     slice.is_spelled = schedule && (constructs == OMP_FOR || constructs == OMP_DISTRIBUTE);
-    slice.number = iteration_number(terms, slice.run);
+    slice.number = iteration_number(terms, slice.iteration);
     if (slice.number && slice.chunk && slice.chunk->kind == TERM_CONSTANT && slice.chunk->value > 0)
         slice.number = term_divide(terms, TERM_FLOOR, slice.number, slice.chunk->value);
     return slice;
@@ -80,9 +82,11 @@ static Slice static_slice(const Hearing *hearing, const Event *event)
 
 static Term *trip_count(const Hearing *hearing, const Slice *slice)
 {
-    const Run *run = slice->run;
-    bool is_single = run->node->loop && run->node->loop->directive->collapsed == 1;
-    Term *trips = run->last && is_single ? term_subtract(hearing->trial->terms, run->last, run->first) : NULL;
+    const Iteration *iteration = slice->iteration;
+    bool is_single = iteration->node->loop && iteration->node->loop->directive->collapsed == 1;
+    Term *trips = iteration->last && is_single
+                      ? term_subtract(hearing->trial->terms, iteration->last, iteration->first)
+                      : NULL;
     return trips && trips->depth < hearing->trial->target.depth ? trips : NULL;
 }
 
@@ -101,7 +105,7 @@ static Term *is_dealt_plausibly(const Hearing *hearing, const Slice *slice)
     if (!slice->number)
         return terms->yes;
     Term *is_first = term_equal(terms, slice->number, terms->no),
-         *leads = term_equal(terms, hearing->trial->run->counter, terms->no);
+         *leads = term_equal(terms, hearing->trial->iteration->counter, terms->no);
     return term_or(terms, term_and(terms, is_first, leads),
                    term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
 }
@@ -280,7 +284,7 @@ static void hear_region(Trial *trial, void *data)
     hearing->trial = trial;
     hearing->team = run_region(trial->state, sitting->region);
     if (hearing->team) {
-        trial->run = hearing->team->run;
+        trial->iteration = hearing->team->iteration;
         note_members(hearing);
         hear_obstacles(hearing);
         gather_groups(trial);

@@ -3,9 +3,9 @@
 #include "analysis/races/conflicts.h"
 #include "analysis/threads/construct.h"
 
-Term *iteration_number(Terms *terms, const Run *run)
+Term *iteration_number(Terms *terms, const Iteration *iteration)
 {
-    return run->gap == terms->yes ? term_subtract(terms, run->counter, run->first) : NULL;
+    return iteration->gap == terms->yes ? term_subtract(terms, iteration->counter, iteration->first) : NULL;
 }
 
 /* Whether an `if` that could not be read may rule out just what a witness would show. */
@@ -38,7 +38,7 @@ Term *in_different_chunks(const Hearing *hearing, bool is_proof)
     const Directive *directive = hearing->directive;
     Terms *terms = trial->terms;
     const DirectiveClause *schedule = directive_clause(directive, "schedule");
-    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, trial->run);
+    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, trial->iteration);
     if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
         return terms->yes;
     if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
@@ -75,8 +75,8 @@ Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_pro
     const DirectiveClause *schedule = directive_clause(hearing->directive, "schedule");
     Term *distance = pair_distance(trial, pair);
     if (!is_proof && schedule && g_str_equal(schedule->argument, "static") &&
-        (term_mentions(terms, distance, trial->run->counter) ||
-         term_mentions(terms, distance, second(trial, trial->run->counter))))
+        (term_mentions(terms, distance, trial->iteration->counter) ||
+         term_mentions(terms, distance, second(trial, trial->iteration->counter))))
         return terms->no;
     Term *own = trial->target.thread, *other = second(trial, own), *size = hearing->team->size;
     return term_and(terms, term_and(terms, apart, term_not(terms, term_equal(terms, own, other))),
@@ -101,7 +101,7 @@ Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
     const Directive *directive = hearing->directive;
     Terms *terms = trial->terms;
     const Event *earlier = earlier_of(pair), *later = later_of(pair);
-    bool is_straight = earlier->run == trial->run && later->run == trial->run;
+    bool is_straight = earlier->iteration == trial->iteration && later->iteration == trial->iteration;
     if (!(directive->constructs & OMP_SIMD) || (earlier->order < later->order && (is_straight || !is_proof) &&
                                                 !directive_clause(directive, "order")))
         return terms->no;
@@ -109,9 +109,10 @@ Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
     if (!safelen)
         return terms->yes;
     Term *length = operand_value(trial->state, safelen->value);
-    if (!length || directive->collapsed > 1 || trial->run->gap != terms->yes)
+    if (!length || directive->collapsed > 1 || trial->iteration->gap != terms->yes)
         return is_proof ? terms->yes : terms->no;
-    Term *distance = term_subtract(terms, second(trial, trial->run->counter), trial->run->counter);
+    Term *distance =
+        term_subtract(terms, second(trial, trial->iteration->counter), trial->iteration->counter);
     return term_and(terms, term_less(terms, distance, length),
                     term_less(terms, term_scale(terms, distance, -1), length));
 }
@@ -126,7 +127,7 @@ static bool has_ordered_block(const Hearing *hearing, const Event *event, bool b
         const Event *entry = trial->target.events->pdata[i];
         found = entry->kind == EVENT_CONSTRUCT &&
                 entry->standing.scope->directive->constructs == OMP_ORDERED &&
-                (!is_proof || (entry->run == trial->run &&
+                (!is_proof || (entry->iteration == trial->iteration &&
                                term_given(trial->terms, entry->guard, event->guard) == trial->terms->yes));
     }
     return found;

@@ -11,6 +11,6 @@ bool depends_on_thread(const Hearing *hearing, const Pair *pair);
 Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_proof);
 Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof);
 bool is_ordered(const Hearing *hearing, const Pair *pair, bool is_proof);
-Term *iteration_number(Terms *terms, const Run *run); /* from 0; NULL if it is not known */
+Term *iteration_number(Terms *terms, const Iteration *iteration); /* from 0; NULL if it is not known */
 
 #endif

@@ -116,7 +116,7 @@ static bool tell_task_race(Hearing *hearing, const Event *first, const Event *la
 {
     Trial *trial = hearing->trial;
     Terms *terms = trial->terms;
-    Term *both = term_given(terms, term_and(terms, first->guard, later->guard), trial->run->entry);
+    Term *both = term_given(terms, term_and(terms, first->guard, later->guard), trial->iteration->entry);
     if (!really_happens(trial,
                         term_and(terms, term_and(terms, both, also), has_several_threads(hearing, false))))
         return false;
@@ -162,13 +162,13 @@ static bool may_wait(const Node *node, const void *data)
 static void hear_siblings(Hearing *hearing, const Event *write)
 {
     const Scope *task = task_of(write->standing.scope);
-    const Run *run = task->around;
+    const Iteration *iteration = task->around;
     Terms *terms = hearing->trial->terms;
-    if (write->kind == EVENT_WRITE && !run->is_team && run->is_exact && !is_undeferred(task) &&
-        !directive_clause(task->directive, "depend") && write->at.address->depth < run->depth &&
-        !node_find(run->node, may_wait, NULL) && term_given(terms, write->guard, run->guard) == terms->yes &&
-        may_race(hearing, write, write))
-        tell_task_race(hearing, write, write, term_less(terms, run->first, run->counter));
+    if (write->kind == EVENT_WRITE && !iteration->is_team && iteration->is_exact && !is_undeferred(task) &&
+        !directive_clause(task->directive, "depend") && write->at.address->depth < iteration->depth &&
+        !node_find(iteration->node, may_wait, NULL) &&
+        term_given(terms, write->guard, iteration->guard) == terms->yes && may_race(hearing, write, write))
+        tell_task_race(hearing, write, write, term_less(terms, iteration->first, iteration->counter));
 }
 
 /* A firstprivate variable is read when the task is made, not when it runs. */

@@ -104,7 +104,8 @@ static void hear_group(Hearing *hearing, const Group *group)
 {
     const Object *object = group->object;
     bool is_made_here = object && object->owner == hearing->directive;
-    bool is_threads_own = object && hearing->team && object->address->depth >= hearing->team->run->depth;
+    bool is_threads_own =
+        object && hearing->team && object->address->depth >= hearing->team->iteration->depth;
     if (is_iteration_local(hearing->trial, group->base) || group->is_unstable ||
         (object && object->hidden == STATE_CLOCK))
         return;
@@ -140,12 +141,13 @@ static bool is_perfect_nest(const Directive *directive, const Node *loop)
 static void hear_header(Hearing *hearing)
 {
     Trial *trial = hearing->trial;
-    const Run *run = trial->run;
-    Term *thread =
-        hearing->team && hearing->team->directive != hearing->directive ? hearing->team->run->counter : NULL;
+    const Iteration *iteration = trial->iteration;
+    Term *thread = hearing->team && hearing->team->directive != hearing->directive
+                       ? hearing->team->iteration->counter
+                       : NULL;
     check_header(trial);
-    if (thread && (term_mentions(trial->terms, run->first, thread) ||
-                   (run->last && term_mentions(trial->terms, run->last, thread))))
+    if (thread && (term_mentions(trial->terms, iteration->first, thread) ||
+                   (iteration->last && term_mentions(trial->terms, iteration->last, thread))))
         trial_doubt(trial, trial->loop, REASON_TRIP_COUNT,
                     "the loop's bounds depend on the thread, but must be the same for all");
     if (!is_perfect_nest(hearing->directive, trial->loop))
@@ -183,17 +185,17 @@ static void hear_loop(Trial *trial, void *data)
     State *state = trial->state;
     hearing->trial = trial;
     trial->target.workers = hearing->team;
-    trial->target.thread = !hearing->team
-                               ? NULL
-                               : term_intern(trial->terms, (Term){.kind = TERM_COUNTER,
-                                                                  .run = hearing->team->run,
-                                                                  .value = ++state->clock,
-                                                                  .depth = trial->target.depth,
-                                                                  .high = hearing->team->run->counter->high});
+    trial->target.thread =
+        !hearing->team ? NULL
+                       : term_intern(trial->terms, (Term){.kind = TERM_COUNTER,
+                                                          .iteration = hearing->team->iteration,
+                                                          .value = ++state->clock,
+                                                          .depth = trial->target.depth,
+                                                          .high = hearing->team->iteration->counter->high});
     check_form(trial);
     if (hear_form(hearing))
-        trial->run = run_loop(state, trial->loop);
-    if (trial->run) {
+        trial->iteration = run_loop(state, trial->loop);
+    if (trial->iteration) {
         hear_obstacles(hearing);
         hear_header(hearing);
         gather_groups(trial);

@@ -231,7 +231,7 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
 
 Term *term_intern(Terms *terms, Term shape)
 {
-    unsigned hash = hash_of(shape.kind, shape.value, (guintptr)shape.data + (guintptr)shape.run,
+    unsigned hash = hash_of(shape.kind, shape.value, (guintptr)shape.data + (guintptr)shape.iteration,
                             shape.operands, shape.factors, shape.count);
     for (unsigned at = hash;; at++) {
         struct Slot slot = terms->slots[at & (terms->slot_count - 1)];
@@ -239,7 +239,7 @@ Term *term_intern(Terms *terms, Term shape)
             return add_term(terms, &shape, hash);
         if (slot.hash == hash &&
             has_parts(slot.term, shape.kind, shape.value, shape.operands, shape.factors, shape.count) &&
-            slot.term->data == shape.data && slot.term->run == shape.run &&
+            slot.term->data == shape.data && slot.term->iteration == shape.iteration &&
             (slot.term->type == shape.type || types_are_alike(slot.term->type, shape.type)))
             return slot.term;
     }

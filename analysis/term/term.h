@@ -27,15 +27,15 @@ typedef enum {
     TERM_AND,    /* a conjunction, and one more condition that is none */
     TERM_EXISTS, /* the operand holds for some values of its SIDE_BOUND atoms */
     /* From here on, the leaves. */
-    TERM_OBJECT,    /* the address of the Object `data` */
-    TERM_NAMED,     /* 0; marks an address that the judged loop took from a variable's name */
-    TERM_RESTRICT,  /* the operand, as the value of the restrict pointer `data` */
-    TERM_COUNTER,   /* numbers the iterations of `run` */
-    TERM_RUNNING,   /* 1 if `run` gets as far as the iteration that the counter `data` numbers */
-    TERM_LOAD,      /* what the address held after the Store `data`, or as an iteration of `run` began */
-    TERM_OPAQUE,    /* a value about which nothing is known, made at the time `value` */
-    TERM_INPUT,     /* a value that the program's input chooses */
-    TERM_CHANCE,    /* 1 or 0, as the scheduling of threads chooses */
+    TERM_OBJECT,   /* the address of the Object `data` */
+    TERM_NAMED,    /* 0; marks an address that the judged loop took from a variable's name */
+    TERM_RESTRICT, /* the operand, as the value of the restrict pointer `data` */
+    TERM_COUNTER,  /* numbers the iterations of `iteration` */
+    TERM_RUNNING,  /* 1 if `iteration` gets as far as the iteration that the counter `data` numbers */
+    TERM_LOAD,     /* what the address held after the Store `data`, or as an iteration of `iteration` began */
+    TERM_OPAQUE,   /* a value about which nothing is known, made at the time `value` */
+    TERM_INPUT,    /* a value that the program's input chooses */
+    TERM_CHANCE,   /* 1 or 0, as the scheduling of threads chooses */
     TERM_DISTURBED, /* 1 if another thread has held the lock that this one now gets */
     TERM_COPY,      /* the leaf `data` in another iteration, on the Side `value` */
 } TermKind;
@@ -62,7 +62,7 @@ typedef struct {
 
 typedef enum { SIDE_SECOND = 1, SIDE_BOUND } Side;
 
-typedef struct Run Run;
+typedef struct Iteration Iteration;
 typedef struct Term Term;
 
 struct Term {
@@ -72,7 +72,7 @@ struct Term {
     Wide *factors;
     Wide value;
     const void *data;
-    const Run *run;
+    const Iteration *iteration;
     const Type *type;        /* of a leaf, a wrap, an application or a choice of addresses */
     Wide low, high;          /* its value lies between these */
     unsigned depth;          /* it may change with each of this many loops around it */

@@ -14,7 +14,7 @@ typedef struct {
     const Directive *directive;
     Construct left;
     const Team *team; /* that was running when the directive was met */
-    const Run *around;
+    const Iteration *around;
 } Leaves;
 
 Term *clause_value(State *state, const Node *operand)
@@ -82,11 +82,11 @@ static Term *is_master(State *state, const Directive *directive)
     const DirectiveClause *filter = directive_clause(directive, "filter");
     Term *number = filter ? clause_value(state, filter->value) : state->terms->no;
     return state->team && state->team->numbers_threads
-               ? term_equal(state->terms, thread_view(state, state->team->run->counter), number)
+               ? term_equal(state->terms, thread_view(state, state->team->iteration->counter), number)
                : chance(state);
 }
 
-static Scope *enter_scope(State *state, const Directive *directive, const Team *team, const Run *around)
+static Scope *enter_scope(State *state, const Directive *directive, const Team *team, const Iteration *around)
 {
     Scope scope = {.outer = state->scope,
                    .directive = directive,
@@ -212,7 +212,8 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
     if (directive->constructs & OMP_BARRIER)
         pass_barrier(state, statement);
     state->exchanges += (directive->constructs & OMP_FLUSH) != 0;
-    execute_leaves(state, &(Leaves){statement, directive, directive->constructs, state->team, state->run});
+    execute_leaves(state,
+                   &(Leaves){statement, directive, directive->constructs, state->team, state->iteration});
 }
 
 const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,

@@ -132,7 +132,7 @@ static Sharing implicit_sharing(State *state, const Scope *scope, const Variable
     while (team && team->kind == OMP_TASKLOOP)
         team = team->outer;
     const Object *object = object_of_variable(state, variable);
-    bool is_own = object->is_automatic && (!team || object->address->depth >= team->run->depth);
+    bool is_own = object->is_automatic && (!team || object->address->depth >= team->iteration->depth);
     return is_own ? SHARING_FIRSTPRIVATE : SHARING_SHARED;
 }
 
@@ -224,12 +224,12 @@ void broadcast_copies(State *state, const Directive *directive)
         if (item->clause->sharing != SHARING_COPYPRIVATE)
             continue;
         Location to = whole(state, object_of_variable(state, item->node->variable));
-        bool is_outside_loops = state->team && state->run == state->team->run;
+        bool is_outside_loops = state->team && state->iteration == state->team->iteration;
         Term *value = term_intern(state->terms, (Term){.kind = TERM_OPAQUE,
                                                        .type = to.type,
                                                        .value = ++state->clock,
                                                        .depth = state_depth(state) - is_outside_loops});
-        if (to.address->depth >= (state->team ? state->team->run->depth : 0))
+        if (to.address->depth >= (state->team ? state->team->iteration->depth : 0))
             access_write(state, &to, value, item->node);
     }
 }

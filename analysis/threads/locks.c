@@ -63,7 +63,7 @@ void acquire(State *state, HoldKind kind, Term *lock, const Directive *directive
                  .kind = kind,
                  .lock = lock,
                  .guard = guard,
-                 .run = state->run,
+                 .iteration = state->iteration,
                  .target = kind == HOLD_ATOMIC ? atomic_target(state, directive) : NULL,
                  .time = ++state->clock,
                  .trail_length = state->trail->len};
@@ -95,7 +95,7 @@ void release(State *state, HoldKind kind, Term *lock, const Node *node)
     const Hold *hold = state->holds;
     while (hold && (hold->kind != kind || hold->lock != lock))
         hold = hold->older;
-    if (!hold || hold->run != state->run) {
+    if (!hold || hold->iteration != state->iteration) {
         note_tangle(state, node);
         return;
     }
@@ -120,17 +120,17 @@ void expect_holds(State *state, const Hold *before, const Node *node)
 }
 
 /* Threads that go round a loop in step, from barrier to barrier, do not wait for each other's signs. */
-void note_wait(State *state, const Run *run)
+void note_wait(State *state, const Iteration *iteration)
 {
     const Team *team = state->team;
-    if (scope_of_loop(state, run->node))
+    if (scope_of_loop(state, iteration->node))
         return;
-    for (unsigned i = 0; team && i < run->stores->len; i++)
-        if (((const Store *)run->stores->pdata[i])->at.base == team->barriers->address)
+    for (unsigned i = 0; team && i < iteration->stores->len; i++)
+        if (((const Store *)iteration->stores->pdata[i])->at.base == team->barriers->address)
             return;
     state->has_waited = term_or(state->terms, state->has_waited, state->guard);
     if (team)
-        record_obstacle(state, run->node, REASON_WAITING_LOOP,
+        record_obstacle(state, iteration->node, REASON_WAITING_LOOP,
                         "a loop may wait for another thread, and what that orders is not modelled");
 }
 

@@ -60,7 +60,7 @@ static Term *some_number(State *state, Wide lowest)
 
 static bool is_in_task(const State *state)
 {
-    for (const Scope *scope = state->scope; scope && scope->around != state->team->run->outer;
+    for (const Scope *scope = state->scope; scope && scope->around != state->team->iteration->outer;
          scope = scope->outer)
         if (scope->directive->constructs & (OMP_TASK | OMP_TARGET))
             return true;
@@ -81,7 +81,7 @@ static Term *ask_team(State *state, Routine routine)
     }
     return !team        ? some_number(state, wants_size)
            : wants_size ? team->size
-                        : thread_view(state, team->run->counter);
+                        : thread_view(state, team->iteration->counter);
 }
 
 static Term *test_lock(State *state, Term *lock)

@@ -15,12 +15,12 @@ Location thread_limit(State *state)
 void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
-        Location at = store_footprint(stores[i], team->run);
+        Location at = store_footprint(stores[i], team->iteration);
         const Object *object = base_object(at.base);
-        if (!store_outlives(stores[i], team->run))
+        if (!store_outlives(stores[i], team->iteration))
             continue;
         if (at.base && !(object && (object->variable || object->hidden != STATE_NONE)) &&
-            (at.base->depth >= team->run->depth || team->passes > EXACT_PASSES)) {
+            (at.base->depth >= team->iteration->depth || team->passes > EXACT_PASSES)) {
             Location wide = location_anywhere(false);
             wide.type = at.is_punned || at.is_bit_field ? NULL : at.type;
             at = wide;
@@ -41,7 +41,7 @@ void pass_barrier(State *state, const Node *node)
     if (!team || team->kind == OMP_TASKLOOP)
         return;
     const Hold *outside = state->holds;
-    while (outside && outside->time > team->run->time)
+    while (outside && outside->time > team->iteration->time)
         outside = outside->older;
     expect_holds(state, outside, node);
     Location count = hidden_location(state, team->barriers),
@@ -49,7 +49,7 @@ void pass_barrier(State *state, const Node *node)
     memory_put(state, &count, term_plus(state->terms, memory_peek(state, &count), 1));
     memory_put(state, &last, term_constant(state->terms, node->first));
     /* Outside of loops, all threads see the same after it. */
-    forget_locations(state, team->writes, state_depth(state) - (state->run == team->run));
+    forget_locations(state, team->writes, state_depth(state) - (state->iteration == team->iteration));
     team->has_synchronised = true;
 }
 
@@ -113,27 +113,27 @@ static void run_pass(State *state, const Region *region, Team *team)
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     state->guard = term_and(terms, guard, team->known);
     Control before = control_now(state);
-    Run *run = team->run = run_begin(state, region->statement);
-    run->counter = run_counter(state, run, 0, MAX_THREADS - 1);
-    run->last = term_plus(terms, team->size, -1);
-    run->is_team = run->is_bounded = run->is_exact = true;
-    run->guard = run->end_guard = state->guard =
-        term_and(terms, state->guard, term_less(terms, run->counter, team->size));
+    Iteration *iteration = team->iteration = iteration_begin(state, region->statement);
+    iteration->counter = iteration_counter(state, iteration, 0, MAX_THREADS - 1);
+    iteration->last = term_plus(terms, team->size, -1);
+    iteration->is_team = iteration->is_bounded = iteration->is_exact = true;
+    iteration->guard = iteration->end_guard = state->guard =
+        term_and(terms, state->guard, term_less(terms, iteration->counter, team->size));
     team->copies = copies;
     team->barriers = hidden_counter(state, terms->no);
     team->last_barrier = hidden_counter(state, terms->no);
     team->passes++;
     state->team = team;
 
-    if (state->target && state->target->depth == run->depth)
+    if (state->target && state->target->depth == iteration->depth)
         state->target->team = team;
     region->work(state, region->data);
     expect_holds(state, holds, region->statement);
     state->team = team->outer;
     state->has_waited = has_waited;
     team->copies = NULL;
-    run_collect_exits(state, run, before);
-    run_end(state, run, trail);
+    iteration_collect_exits(state, iteration, before);
+    iteration_end(state, iteration, trail);
     /* The first thread's copy of a threadprivate variable is the original. */
     g_autoptr(GList) variables = g_hash_table_get_keys(copies);
     for (const GList *variable = variables; variable; variable = variable->next)
@@ -163,8 +163,8 @@ Team *run_region(State *state, const Region *region)
         if (target)
             g_ptr_array_set_size(target->events, (int)events);
         run_pass(state, region, team);
-        note_shared_writes(state, team->writes, team, (Store **)team->run->stores->pdata,
-                           team->run->stores->len);
+        note_shared_writes(state, team->writes, team, (Store **)team->iteration->stores->pdata,
+                           team->iteration->stores->len);
         is_settled = !team->has_synchronised || !team->is_surprised;
         if (!is_settled && team->passes == MAX_PASSES)
             state->fuel = -1;
@@ -184,7 +184,7 @@ void execute_region(State *state, const Region *region)
         return;
     if (visitor)
         run_pass(state, region, team);
-    run_leave(state, team->run);
+    iteration_leave(state, team->iteration);
     for (unsigned i = 0; i < team->thread_locals->len; i++) {
         Location at = location_of_variable(state, team->thread_locals->pdata[i]);
         memory_put(state, &at, NULL);

@@ -1,8 +1,8 @@
 /* Parallel regions and their barriers. Section numbers are those of OpenMP 5.0.
  *
- * A parallel region runs once, for a thread that stands for all: it is a Run whose counter is the thread's
- * number. As long as nothing races, a thread sees what others write only after it has synchronised with them,
- * so that is where it forgets what shared memory holds. */
+ * A parallel region runs once, for a thread that stands for all: it is an Iteration whose counter is the
+ * thread's number. As long as nothing races, a thread sees what others write only after it has synchronised
+ * with them, so that is where it forgets what shared memory holds. */
 #ifndef ANALYSIS_THREADS_TEAM_H
 #define ANALYSIS_THREADS_TEAM_H
 

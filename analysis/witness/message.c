@@ -34,21 +34,23 @@ static bool number_of(const Moment *moment, Term *term, long long *number)
 static bool counter_of(const Moment *moment, long long *number)
 {
     const Trial *trial = moment->trial;
-    const Run *run = trial->run;
-    return run->primary && type_is_integer(trial->counter->type) &&
-           number_of(moment, induction_value(trial->state, run, run->primary, run->counter), number);
+    const Iteration *iteration = trial->iteration;
+    return iteration->primary && type_is_integer(trial->counter->type) &&
+           number_of(moment, induction_value(trial->state, iteration, iteration->primary, iteration->counter),
+                     number);
 }
 
 static const char *iteration_text(const Moment *moment)
 {
     const Trial *trial = moment->trial;
     long long number = 0;
-    if (trial->target.team && number_of(moment, trial->run->counter, &number))
+    if (trial->target.team && number_of(moment, trial->iteration->counter, &number))
         return trial_printf(trial, "%s %lld", trial->target.team->kind == OMP_TEAMS ? "team" : "thread",
                             number);
     if (counter_of(moment, &number))
         return trial_printf(trial, "%s=%lld", trial->counter->name, number);
-    if (number_of(moment, term_subtract(trial->terms, trial->run->counter, trial->run->first), &number))
+    if (number_of(moment, term_subtract(trial->terms, trial->iteration->counter, trial->iteration->first),
+                  &number))
         return trial_printf(trial, "iteration %lld", number + 1);
     return "one iteration";
 }

@@ -34,7 +34,7 @@ bool is_input(const Trial *trial, const Term *atom)
         const Store *store = atom->data;
         while (store && store->depth == 0 && relation(trial->state, &at, &store->at, true) == RELATION_APART)
             store = store->older;
-        if (store || atom->run)
+        if (store || atom->iteration)
             return store && store->is_input;
         return trial->state->has_inputs && !(object && (object->is_constant || object->is_automatic));
     }
@@ -56,27 +56,29 @@ static Term *certain_load(Certainty *certainty, Term *load)
 {
     const Trial *trial = certainty->trial;
     Terms *terms = trial->terms;
-    if (load->depth < trial->target.depth || !load->run)
+    if (load->depth < trial->target.depth || !load->iteration)
         return load;
     Term *first = g_hash_table_lookup(trial->state->firsts, load);
     if (first) {
         certainty->when =
             term_and(terms, certainty->when,
-                     term_equal(terms, load->run->counter, certain(certainty, load->run->first)));
+                     term_equal(terms, load->iteration->counter, certain(certainty, load->iteration->first)));
         return certain(certainty, first);
     }
     Location at = location_at(trial->state, certain(certainty, load->operands[0]), load->type);
     const Object *object = base_object(at.base);
     if (!at.base || is_iteration_local(trial, at.base) ||
-        is_written_in_loop(trial, &at, load->run->first_event) ||
+        is_written_in_loop(trial, &at, load->iteration->first_event) ||
         (trial->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed))) {
         certainty->fails = true;
         return load;
     }
     if (is_written_in_loop(trial, &at, G_MAXUINT))
-        for (const Run *run = load->run; run != trial->run->outer; run = run->outer)
-            certainty->when = term_and(terms, certainty->when,
-                                       term_equal(terms, run->counter, certain(certainty, run->first)));
+        for (const Iteration *iteration = load->iteration; iteration != trial->iteration->outer;
+             iteration = iteration->outer)
+            certainty->when =
+                term_and(terms, certainty->when,
+                         term_equal(terms, iteration->counter, certain(certainty, iteration->first)));
     return certain(certainty, memory_origin(trial->state, &at, &certainty->when));
 }
 
@@ -154,13 +156,13 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
     case TERM_RUNNING:
         if (term->depth <= certainty->trial->target.depth)
             return terms->yes;
-        return term_equal(terms, (Term *)term->data, certain(certainty, term->run->first));
+        return term_equal(terms, (Term *)term->data, certain(certainty, term->iteration->first));
     case TERM_CHANCE:
         return terms->yes;
     case TERM_DISTURBED: /* only one of the two can be the first to get there */
-        certainty->when =
-            term_and(terms, certainty->when,
-                     term_equal(terms, certainty->trial->run->counter, certainty->trial->run->first));
+        certainty->when = term_and(
+            terms, certainty->when,
+            term_equal(terms, certainty->trial->iteration->counter, certainty->trial->iteration->first));
         return terms->no;
     case TERM_LOAD:
         return certain_load(certainty, term);

@@ -42,9 +42,9 @@ static bool is_counter(const Term *atom)
 
 static bool is_in_own_bounds(const Trial *trial, const Term *atom)
 {
-    const Run *run = trial->run;
-    return term_mentions(trial->terms, run->first, atom) ||
-           (run->last && term_mentions(trial->terms, run->last, atom));
+    const Iteration *iteration = trial->iteration;
+    return term_mentions(trial->terms, iteration->first, atom) ||
+           (iteration->last && term_mentions(trial->terms, iteration->last, atom));
 }
 
 /* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
@@ -179,7 +179,7 @@ static Term *with_agreeing_loads(const Trial *trial, Term *required)
 {
     Terms *terms = trial->terms;
     Term *agree = loads_agree(trial, required),
-         *counters[] = {trial->run->counter, second(trial, trial->run->counter)};
+         *counters[] = {trial->iteration->counter, second(trial, trial->iteration->counter)};
     g_autoptr(GHashTable) example =
         agree->pieces > MAX_LOADS ? solver_example(trial->state->solver, required) : NULL;
     for (size_t i = 0; example && i < G_N_ELEMENTS(counters); i++) {
@@ -196,12 +196,12 @@ static Term *with_agreeing_loads(const Trial *trial, Term *required)
 static Term *both_run(const Trial *trial, const Pair *pair)
 {
     Terms *terms = trial->terms;
-    const Run *run = trial->run;
-    if (run->is_exact)
+    const Iteration *iteration = trial->iteration;
+    if (iteration->is_exact)
         return terms->yes;
-    Term *begins = term_and(terms, term_equal(terms, run->counter, run->first),
-                            term_given(terms, run->end_guard, run->entry));
-    Term *follows = term_equal(terms, run->counter, term_add(terms, run->first, run->gap));
+    Term *begins = term_and(terms, term_equal(terms, iteration->counter, iteration->first),
+                            term_given(terms, iteration->end_guard, iteration->entry));
+    Term *follows = term_equal(terms, iteration->counter, term_add(terms, iteration->first, iteration->gap));
     return pair->order == ORDER_FORWARD ? term_and(terms, begins, second(trial, follows))
                                         : term_and(terms, follows, second(trial, begins));
 }
@@ -210,7 +210,7 @@ static Term *both_run(const Trial *trial, const Pair *pair)
 static Term *allowed_values(const Trial *trial, Term *bounds, Term *required)
 {
     Terms *terms = trial->terms;
-    Term *known = term_and(terms, bounds, trial->run->entry);
+    Term *known = term_and(terms, bounds, trial->iteration->entry);
     g_autoptr(GPtrArray) parts = term_conjuncts(known);
     Term *allowed = terms->yes;
     for (unsigned i = 0; i < parts->len; i++) {
@@ -243,12 +243,14 @@ static bool try_equation(Trial *trial, const Group *group, const Pair *pair, Ter
 bool really_happens(const Trial *trial, Term *condition)
 {
     Terms *terms = trial->terms;
-    const Run *run = trial->run;
+    const Iteration *iteration = trial->iteration;
     Term *required = freely_certain(
         trial,
-        run->is_exact ? condition : term_and(terms, condition, term_equal(terms, run->counter, run->first)),
+        iteration->is_exact
+            ? condition
+            : term_and(terms, condition, term_equal(terms, iteration->counter, iteration->first)),
         false);
-    if (!required || !run->is_bounded)
+    if (!required || !iteration->is_bounded)
         return false;
     required = with_agreeing_loads(trial, required);
     Term *allowed = allowed_values(trial, terms->yes, required);
@@ -264,7 +266,7 @@ bool try_witness(Trial *trial, const Group *group, const Pair *pair)
 {
     Terms *terms = trial->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
-    if (a->size < 0 || b->size < 0 || !trial->run->is_bounded)
+    if (a->size < 0 || b->size < 0 || !trial->iteration->is_bounded)
         return false;
     Term *happens = term_and(terms, pair_order(trial, pair),
                              term_and(terms, pair->first->guard, second(trial, pair->second->guard)));
