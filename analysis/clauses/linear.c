@@ -41,7 +41,7 @@ bool try_linear(Trial *trial, const Group *group)
     if (!variable || !type_is_scalar(variable->type))
         return false;
     Location at = location_of_object(trial->state, group->object, variable->type);
-    const Induction *induction = find_induction(trial->iteration->plan, &at);
+    const Induction *induction = find_induction(trial->iteration->invariant, &at);
     if (!induction || !induction->step || !induction->current || !clause_variable(trial, group))
         return false;
     const char *step = step_text(trial, induction);

@@ -199,7 +199,7 @@ Answer find_reduction(const Trial *trial, const Group *group, Reduction *reducti
         return ANSWER_NO;
     /* An induction's closed form hides its old value. */
     const Induction *induction =
-        trial->iteration->plan ? find_induction(trial->iteration->plan, &write->at) : NULL;
+        trial->iteration->invariant ? find_induction(trial->iteration->invariant, &write->at) : NULL;
     *reduction = REDUCE_SUM;
     if (induction && induction->step && is_only_counted(group))
         return ANSWER_YES;

@@ -157,7 +157,7 @@ static void check_header_event(Trial *trial, const Event *event)
 
 static void check_direction(Trial *trial, const Location *counter)
 {
-    const Induction *induction = find_induction(trial->iteration->plan, counter);
+    const Induction *induction = find_induction(trial->iteration->invariant, counter);
     const Term *step = induction ? induction->step : NULL;
     Operator op = test_operator(trial);
     Wide unit = counter->type->element ? MAX(counter->type->element->size, 1) : 1;

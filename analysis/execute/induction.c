@@ -6,10 +6,10 @@
 
 #define MAX_TRIPS ((Wide)1 << 64)
 
-Induction *find_induction(const Plan *plan, const Location *at)
+Induction *find_induction(const LoopInvariant *invariant, const Location *at)
 {
-    for (unsigned i = 0; i < plan->inductions->len; i++) {
-        Induction *induction = plan->inductions->pdata[i];
+    for (unsigned i = 0; i < invariant->inductions->len; i++) {
+        Induction *induction = invariant->inductions->pdata[i];
         if (induction->at.address == at->address && induction->at.size == at->size &&
             types_are_alike(induction->at.type, at->type) && !at->is_bit_field)
             return induction;
@@ -26,11 +26,11 @@ static bool can_be_induction(const Location *at, unsigned depth)
            !at->is_bit_field && !at->is_volatile && at->address->depth < depth;
 }
 
-static void add_induction(State *state, Plan *plan, const Location *at, Term *step, bool wraps)
+static void add_induction(State *state, LoopInvariant *invariant, const Location *at, Term *step, bool wraps)
 {
     Induction *induction = ARENA_NEW(state->arena, Induction, 1);
     *induction = (Induction){.at = *at, .step = step, .wraps = wraps || type_wraps(state, at->type)};
-    g_ptr_array_add(plan->inductions, induction);
+    g_ptr_array_add(invariant->inductions, induction);
 }
 
 static void find_targets(const Node *loop, const Node *node, GPtrArray *targets, GHashTable *seen)
@@ -60,28 +60,28 @@ static LoopUse loop_use(const State *state, const Node *loop)
 }
 
 /* Guesses that save a pass: variables that the loop assigns change, and `i++` in its header counts. */
-Plan *plan_new(State *state, const Node *loop)
+LoopInvariant *invariant_new(State *state, const Node *loop)
 {
     LoopUse use = loop_use(state, loop);
     const Node *step = loop->children[LOOP_STEP],
                *counter = step && node_is_step(step) ? step->children[0] : NULL;
-    Plan *plan = ARENA_NEW(state->arena, Plan, 1);
-    plan->writes = arena_list(state->arena);
-    plan->inductions = arena_list(state->arena);
-    plan->has_exits = use.has_exits;
+    LoopInvariant *invariant = ARENA_NEW(state->arena, LoopInvariant, 1);
+    invariant->writes = arena_list(state->arena);
+    invariant->inductions = arena_list(state->arena);
+    invariant->has_exits = use.has_exits;
     for (unsigned i = 0; i < use.targets->len; i++) {
         const Variable *variable = use.targets->pdata[i];
         Location at = location_of_object(state, object_of_variable(state, variable), variable->type);
-        g_ptr_array_add(plan->writes, arena_copy(state->arena, &at, sizeof at));
+        g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
         if (counter && counter->kind == NODE_VARIABLE && counter->variable == variable &&
             at.type->kind == TYPE_INTEGER && can_be_induction(&at, state_depth(state) + 1))
             add_induction(
-                state, plan, &at,
+                state, invariant, &at,
                 term_constant(state->terms,
                               step->op == OP_PRE_INCREMENT || step->op == OP_POST_INCREMENT ? 1 : -1),
                 false);
     }
-    return plan;
+    return invariant;
 }
 
 /* 1 if the test holds while the variable is small, -1 if while it is large, else 0. */
@@ -99,14 +99,15 @@ static int test_direction(const Node *test, const Variable *variable)
 static const Induction *choose_primary(const Iteration *iteration)
 {
     const Node *test = iteration->node->children[LOOP_TEST];
-    for (unsigned i = 0; i < iteration->plan->inductions->len && test && !iteration->plan->is_plain; i++) {
-        const Induction *induction = iteration->plan->inductions->pdata[i];
+    for (unsigned i = 0; i < iteration->invariant->inductions->len && test && !iteration->invariant->is_plain;
+         i++) {
+        const Induction *induction = iteration->invariant->inductions->pdata[i];
         const Variable *variable = base_object(induction->at.base)->variable;
         if (!induction->step || !node_mentions(test, variable) ||
             (induction->step->high == 0 && induction->step->low == 0))
             continue;
         if (induction->step->kind == TERM_CONSTANT ||
-            (type_is_integer(variable->type) && !iteration->plan->has_exits &&
+            (type_is_integer(variable->type) && !iteration->invariant->has_exits &&
              iteration->node->kind != NODE_DO && test_direction(test, variable) != 0))
             return induction;
     }
@@ -124,8 +125,8 @@ void choose_counter(State *state, Iteration *iteration)
 {
     Terms *terms = state->terms;
     state->iteration = iteration->outer;
-    for (unsigned i = 0; i < iteration->plan->inductions->len; i++) {
-        Induction *induction = iteration->plan->inductions->pdata[i];
+    for (unsigned i = 0; i < iteration->invariant->inductions->len; i++) {
+        Induction *induction = iteration->invariant->inductions->pdata[i];
         induction->start = memory_peek(state, &induction->at);
     }
     state->iteration = iteration;
@@ -174,8 +175,8 @@ void set_inductions(State *state, const Iteration *iteration)
 {
     Term *guard = state->guard;
     state->guard = iteration->entry;
-    for (unsigned i = 0; i < iteration->plan->inductions->len; i++) {
-        Induction *induction = iteration->plan->inductions->pdata[i];
+    for (unsigned i = 0; i < iteration->invariant->inductions->len; i++) {
+        Induction *induction = iteration->invariant->inductions->pdata[i];
         if (has_closed_form(iteration, induction))
             induction->current = induction_value(state, iteration, induction, iteration->counter);
         else
@@ -192,8 +193,8 @@ void set_inductions(State *state, const Iteration *iteration)
 static Term *as_inequality(State *state, const Iteration *iteration, Term *test)
 {
     Terms *terms = state->terms;
-    if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO || iteration->plan->has_exits ||
-        !iteration->primary || is_strided(iteration))
+    if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO ||
+        iteration->invariant->has_exits || !iteration->primary || is_strided(iteration))
         return test;
     Term *distance = test->operands[0]->operands[0];
     Wide factor = sum_factor_of(distance, iteration->counter);
@@ -260,7 +261,7 @@ void bound_counter(State *state, Iteration *iteration, Term *test)
     iteration->counter = iteration_counter(state, iteration, wide->low, high);
     iteration->last = test == terms->no ? term_plus(terms, iteration->first, -1) : has_switch ? NULL : last;
     iteration->is_bounded = true;
-    iteration->is_exact = !iteration->plan->has_exits && !is_strided(iteration);
+    iteration->is_exact = !iteration->invariant->has_exits && !is_strided(iteration);
     Term *guard =
         term_and(terms, iteration->entry, term_at_most(terms, iteration->first, iteration->counter));
     guard = term_and(terms, term_and(terms, guard, term_replace(terms, test, wide, iteration->counter)),
@@ -324,20 +325,20 @@ static bool discover(State *state, Iteration *iteration, const Location *at)
     bool wraps = end->kind == TERM_WRAP && end->type->size == at->size;
     Term *step = term_subtract(state->terms, wraps ? end->operands[0] : end, head);
     if (step->depth < iteration->depth)
-        add_induction(state, iteration->plan, at, step, wraps);
+        add_induction(state, iteration->invariant, at, step, wraps);
     else if (at->type->kind == TYPE_POINTER && keeps_base(end, head))
-        add_induction(state, iteration->plan, at, NULL, false);
-    return find_induction(iteration->plan, at) != NULL;
+        add_induction(state, iteration->invariant, at, NULL, false);
+    return find_induction(iteration->invariant, at) != NULL;
 }
 
 bool check_inductions(State *state, Iteration *iteration, unsigned trail_length)
 {
-    Plan *plan = iteration->plan;
+    LoopInvariant *invariant = iteration->invariant;
     if (iteration->end_guard == state->terms->no)
         return true;
     bool holds = true;
-    for (unsigned i = 0; i < plan->inductions->len; i++) {
-        Induction *induction = plan->inductions->pdata[i];
+    for (unsigned i = 0; i < invariant->inductions->len; i++) {
+        Induction *induction = invariant->inductions->pdata[i];
         if (!induction->current || holds_at_end(state, induction))
             continue;
         induction->is_refuted = !induction->step || induction->at.type->kind != TYPE_POINTER;
@@ -345,14 +346,14 @@ bool check_inductions(State *state, Iteration *iteration, unsigned trail_length)
         holds = false;
     }
     if (holds && iteration->primary && !primary_stays_in_range(state, iteration)) {
-        plan->is_plain = true;
+        invariant->is_plain = true;
         holds = false;
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned i = trail_length; i < state->trail->len && !plan->is_wild; i++) {
+    for (unsigned i = trail_length; i < state->trail->len && !invariant->is_wild; i++) {
         const Location *at = &((const Store *)state->trail->pdata[i])->at;
         if (can_be_induction(at, iteration->depth) && g_hash_table_add(seen, at->address) &&
-            !find_induction(plan, at) && discover(state, iteration, at))
+            !find_induction(invariant, at) && discover(state, iteration, at))
             holds = false;
     }
     return holds;
@@ -376,7 +377,7 @@ static bool stays_in_object(const Iteration *iteration, const Induction *inducti
 Term *value_after(State *state, const Iteration *iteration, const Location *at)
 {
     Terms *terms = state->terms;
-    const Induction *induction = at->size > 0 ? find_induction(iteration->plan, at) : NULL;
+    const Induction *induction = at->size > 0 ? find_induction(iteration->invariant, at) : NULL;
     if (!induction)
         return NULL;
     if (!iteration->is_exact || !iteration->last || !has_closed_form(iteration, induction))

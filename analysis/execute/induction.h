@@ -4,14 +4,15 @@
 
 #include "analysis/memory/state.h"
 
-Plan *plan_new(State *state, const Node *loop);
+LoopInvariant *invariant_new(State *state, const Node *loop);
 void choose_counter(State *state, Iteration *iteration);
 void set_inductions(State *state, const Iteration *iteration);
 void bound_counter(State *state, Iteration *iteration, Term *test);
-/* Checks the plan's inductions at the end of an iteration, and looks for more. True if nothing changed. */
+/* Checks the invariant's inductions at the end of an iteration, and looks for more. True if nothing changed.
+ */
 bool check_inductions(State *state, Iteration *iteration, unsigned trail_length);
 Term *induction_value(State *state, const Iteration *iteration, const Induction *induction, Term *counter);
-Induction *find_induction(const Plan *plan, const Location *at);
+Induction *find_induction(const LoopInvariant *invariant, const Location *at);
 /* What a location holds after the loop, or NULL. */
 Term *value_after(State *state, const Iteration *iteration, const Location *at);
 

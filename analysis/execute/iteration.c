@@ -97,7 +97,7 @@ void iteration_leave(State *state, const Iteration *iteration)
     g_autofree Term **values = g_new0(Term *, changed->len + 1);
     for (unsigned i = 0; i < changed->len; i++) {
         const Location *at = changed->pdata[i];
-        values[i] = iteration->plan ? value_after(state, iteration, at) : NULL;
+        values[i] = iteration->invariant ? value_after(state, iteration, at) : NULL;
     }
     for (unsigned is_known = 0; is_known < 2; is_known++) {
         for (unsigned i = 0; i < changed->len; i++) {

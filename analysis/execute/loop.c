@@ -86,30 +86,31 @@ static void execute_iteration(State *state, Iteration *iteration)
     record_use(state, loop, iteration->end_guard);
 }
 
-/* Adds the iteration's stores to its plan. True if no value that was taken for unchanged is among them. */
+/* Adds the iteration's stores to its invariant. True if no value that was taken for unchanged is among them.
+ */
 static bool check_writes(State *state, Iteration *iteration)
 {
     for (unsigned i = 0; i < iteration->stores->len; i++) {
         Location at = store_footprint(iteration->stores->pdata[i], iteration);
-        add_location(state, iteration->plan->writes, &at);
+        add_location(state, iteration->invariant->writes, &at);
     }
     for (unsigned i = 0; i < iteration->crossings->len && state->fuel >= 0; i++)
-        if (plan_changes(state, iteration, iteration->crossings->pdata[i]))
+        if (loop_may_change(state, iteration, iteration->crossings->pdata[i]))
             return false;
     return true;
 }
 
-/* Returns the iteration if its plan held. */
-static Iteration *attempt(State *state, const Node *loop, Plan *plan)
+/* Returns the iteration if its invariant held. */
+static Iteration *attempt(State *state, const Node *loop, LoopInvariant *invariant)
 {
     unsigned trail = state->trail->len;
     Control before = control_now(state);
     Iteration *iteration = iteration_begin(state, loop);
-    iteration->plan = plan;
+    iteration->invariant = invariant;
     execute_iteration(state, iteration);
     bool keeps_inductions = check_inductions(state, iteration, trail);
-    bool has_new_exits = iteration_collect_exits(state, iteration, before) && !plan->has_exits;
-    plan->has_exits |= has_new_exits;
+    bool has_new_exits = iteration_collect_exits(state, iteration, before) && !invariant->has_exits;
+    invariant->has_exits |= has_new_exits;
     iteration_end(state, iteration, trail);
     /* With other inductions the stores go elsewhere, so they tell nothing yet. */
     return keeps_inductions && check_writes(state, iteration) && !has_new_exits ? iteration : NULL;
@@ -122,7 +123,7 @@ Iteration *run_loop(State *state, const Node *loop)
     unsigned events = target ? target->events->len : 0;
     if (state_depth(state) >= MAX_LOOP_DEPTH)
         state->fuel = -1;
-    Plan *plan = plan_new(state, loop);
+    LoopInvariant *invariant = invariant_new(state, loop);
     Iteration *iteration = NULL;
     for (unsigned attempts = 1; !iteration && state->fuel >= 0; attempts++) {
         if (target)
@@ -131,8 +132,8 @@ Iteration *run_loop(State *state, const Node *loop)
             target->has_unseen_writes = false;
             g_hash_table_remove_all(target->escaped);
         }
-        plan->is_wild = attempts >= MAX_ATTEMPTS;
-        iteration = attempt(state, loop, plan);
+        invariant->is_wild = attempts >= MAX_ATTEMPTS;
+        iteration = attempt(state, loop, invariant);
     }
     state->visitor = visitor;
     return state->fuel >= 0 ? iteration : NULL;
@@ -148,7 +149,7 @@ static bool is_of_interest(const Node *node, const void *data)
     return node->loop && visitor->wanted[node->loop->index];
 }
 
-/* One more pass, under the plan that held, shows the visitor what is inside. */
+/* One more pass, under the invariant that held, shows the visitor what is inside. */
 static void visit_inside(State *state, const Iteration *settled)
 {
     const Node *loop = settled->node;
@@ -160,7 +161,7 @@ static void visit_inside(State *state, const Iteration *settled)
     unsigned trail = state->trail->len;
     Control before = control_now(state);
     Iteration *iteration = iteration_begin(state, loop);
-    iteration->plan = settled->plan;
+    iteration->invariant = settled->invariant;
     iteration->settled = settled;
     execute_iteration(state, iteration);
     iteration_collect_exits(state, iteration, before);

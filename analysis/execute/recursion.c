@@ -11,7 +11,7 @@ struct Recursion {
     Term **current; /* the parameters at the depth that is running */
     Term *goes_on;  /* that this depth calls the next */
     bool is_refuted;
-    const Plan *plan;
+    const LoopInvariant *invariant;
 };
 
 static const Type *parameter_type(const Function *function, unsigned at)
@@ -35,24 +35,24 @@ Term *recursion_step(State *state, const Node *call, Term **arguments)
         record_use(state, call, arguments[i]);
     }
     recursion->goes_on = term_or(terms, recursion->goes_on, state->guard);
-    for (unsigned i = 0; i < recursion->plan->writes->len; i++)
-        memory_put(state, recursion->plan->writes->pdata[i], NULL);
+    for (unsigned i = 0; i < recursion->invariant->writes->len; i++)
+        memory_put(state, recursion->invariant->writes->pdata[i], NULL);
     return state_fresh(state, TERM_OPAQUE, call->type);
 }
 
-static Plan *plan_of(State *state, const Summary *summary)
+static LoopInvariant *invariant_of(State *state, const Summary *summary)
 {
-    Plan *plan = ARENA_NEW(state->arena, Plan, 1);
-    plan->writes = arena_list(state->arena);
-    plan->inductions = arena_list(state->arena);
+    LoopInvariant *invariant = ARENA_NEW(state->arena, LoopInvariant, 1);
+    invariant->writes = arena_list(state->arena);
+    invariant->inductions = arena_list(state->arena);
     Location at = location_anywhere(summary->is_opaque);
     if (summary->writes_pointees || summary->is_opaque || summary->has_effects)
-        g_ptr_array_add(plan->writes, arena_copy(state->arena, &at, sizeof at));
+        g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
     for (unsigned i = 0; i < summary->writes->len; i++) {
         at = location_of_variable(state, summary->writes->pdata[i]);
-        g_ptr_array_add(plan->writes, arena_copy(state->arena, &at, sizeof at));
+        g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
     }
-    return plan;
+    return invariant;
 }
 
 static bool is_data(const Term *term, const void *iteration)
@@ -79,7 +79,7 @@ static Iteration *run_depths(State *state, Recursion *recursion, const Node *cal
     Terms *terms = state->terms;
     unsigned trail = state->trail->len;
     Iteration *iteration = iteration_begin(state, call);
-    iteration->plan = (Plan *)recursion->plan;
+    iteration->invariant = (LoopInvariant *)recursion->invariant;
     iteration->counter = iteration_counter(state, iteration, 0, G_MAXINT32);
     state->guard = term_and(terms, state->guard, iteration_running(state, iteration));
     if (earlier) {
@@ -114,7 +114,7 @@ Term *call_recursively(State *state, const Function *function, const Node *call,
                            .steps = ARENA_NEW(state->arena, Term *, count),
                            .wanders = ARENA_NEW(state->arena, bool, count),
                            .current = ARENA_NEW(state->arena, Term *, count),
-                           .plan = plan_of(state, usage_summary(state->usage, function))};
+                           .invariant = invariant_of(state, usage_summary(state->usage, function))};
     for (unsigned i = 0; i < count; i++) {
         Term *step = term_subtract(state->terms, arguments[i], state->frame->arguments[i]);
         recursion.steps[i] =

@@ -21,15 +21,15 @@ typedef struct {
     bool has_exits;        /* it may end other than by its test */
     bool is_plain;         /* nothing is assumed of how its counter ends */
     bool is_wild;          /* anything may change */
-} Plan;
+} LoopInvariant;
 
 /* One pass through a loop's body, or over the bytes that a library function touches. */
 struct Iteration {
     const Node *node;
     Iteration *outer;
     unsigned depth, time, first_event;
-    Plan *plan;
-    const Iteration *settled; /* an earlier, complete pass under the same plan, if any */
+    LoopInvariant *invariant;
+    const Iteration *settled; /* an earlier, complete pass under the same invariant, if any */
     const Induction *primary; /* the induction that the test bounds */
     Term *counter;            /* rises from `first`, by at least `gap` an iteration */
     Term *first, *gap;

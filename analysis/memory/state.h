@@ -77,7 +77,7 @@ struct State {
     Arena *arena;
     Terms *terms;
     Solver *solver;
-    const Visitor *visitor; /* NULL while a loop's plan is being sought */
+    const Visitor *visitor; /* NULL while a loop's invariant is being sought */
     Target *target;
     Frame *frame;
     Iteration *iteration;

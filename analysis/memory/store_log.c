@@ -27,15 +27,15 @@ static bool is_within_target(const State *state, unsigned time)
     return state->target && time > state->target->time;
 }
 
-bool plan_changes(State *state, const Iteration *iteration, const Location *at)
+bool loop_may_change(State *state, const Iteration *iteration, const Location *at)
 {
     const Object *object = base_object(at->base);
     if (object && object->is_constant)
         return false;
-    if (!iteration->plan || iteration->plan->is_wild)
-        return iteration->plan != NULL;
-    for (unsigned i = 0; i < iteration->plan->writes->len; i++)
-        if (relation(state, at, iteration->plan->writes->pdata[i],
+    if (!iteration->invariant || iteration->invariant->is_wild)
+        return iteration->invariant != NULL;
+    for (unsigned i = 0; i < iteration->invariant->writes->len; i++)
+        if (relation(state, at, iteration->invariant->writes->pdata[i],
                      is_within_target(state, iteration->time)) != RELATION_APART)
             return true;
     return false;
@@ -61,14 +61,14 @@ static bool crosses(State *state, Lookup *lookup)
     Iteration *iteration = lookup->iteration;
     Terms *terms = state->terms;
     if (lookup->when) {
-        if (plan_changes(state, iteration, &lookup->at))
+        if (loop_may_change(state, iteration, &lookup->at))
             *lookup->when =
                 term_and(terms, *lookup->when, term_equal(terms, iteration->counter, iteration->first));
         return true;
     }
-    if (lookup->at.address->depth >= iteration->depth || plan_changes(state, iteration, &lookup->at))
+    if (lookup->at.address->depth >= iteration->depth || loop_may_change(state, iteration, &lookup->at))
         return false;
-    if (iteration->settled || !iteration->plan)
+    if (iteration->settled || !iteration->invariant)
         return true;
     const Location *newest =
         iteration->crossings->len > 0 ? iteration->crossings->pdata[iteration->crossings->len - 1] : NULL;

@@ -19,6 +19,6 @@ Term *memory_peek(State *state, const Location *at);
 Term *memory_origin(State *state, const Location *at, Term **when);
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);
-bool plan_changes(State *state, const Iteration *iteration, const Location *at);
+bool loop_may_change(State *state, const Iteration *iteration, const Location *at);
 
 #endif

@@ -206,7 +206,7 @@ void hear_linear(Hearing *hearing, const Group *group)
     const Type *type = copy->variable->type;
     const Event *event = (group->is_written ? first_access(group, true) : first_access(group, false))->event;
     Location at = location_of_object(state, copy, type);
-    const Induction *induction = find_induction(trial->iteration->plan, &at);
+    const Induction *induction = find_induction(trial->iteration->invariant, &at);
     Term *named = operand_value(state, copy->item->clause->value), *surplus = NULL;
     if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
         surplus = term_subtract(
