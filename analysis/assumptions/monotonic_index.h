@@ -5,6 +5,6 @@
 
 #include "analysis/dependence/query.h"
 
-bool try_rising_bounds(Trial *trial, const GArray *pairs);
+bool try_rising_bounds(LoopQuery *query, const GArray *pairs);
 
 #endif

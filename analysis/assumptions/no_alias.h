@@ -4,6 +4,6 @@
 
 #include "analysis/dependence/query.h"
 
-void check_overlaps(Trial *trial);
+void check_overlaps(LoopQuery *query);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "analysis/dependence/query.h"
 
-bool try_conditions(Trial *trial, const GArray *pairs);
-bool try_without_wraps(Trial *trial, const GArray *pairs);
+bool try_conditions(LoopQuery *query, const GArray *pairs);
+bool try_without_wraps(LoopQuery *query, const GArray *pairs);
 
 #endif

@@ -5,12 +5,12 @@
 
 /* A condition that a user can check says more than a witness for other parameters. That nothing wraps around
  * is assumed last, as a witness would show it to be false. */
-Resolution resolve_conflicts(Trial *trial, const GArray *pairs, bool is_complete, WitnessSearch *search,
+Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_complete, WitnessSearch *search,
                              void *data)
 {
-    if (is_complete && (try_conditions(trial, pairs) || try_rising_bounds(trial, pairs)))
+    if (is_complete && (try_conditions(query, pairs) || try_rising_bounds(query, pairs)))
         return RESOLVED_BY_CONDITION;
     if (search(data))
         return RESOLVED_BY_WITNESS;
-    return is_complete && try_without_wraps(trial, pairs) ? RESOLVED_WITHOUT_WRAPS : UNRESOLVED;
+    return is_complete && try_without_wraps(query, pairs) ? RESOLVED_WITHOUT_WRAPS : UNRESOLVED;
 }

@@ -9,7 +9,7 @@ typedef enum { UNRESOLVED, RESOLVED_BY_CONDITION, RESOLVED_BY_WITNESS, RESOLVED_
 typedef bool WitnessSearch(void *data);
 
 /* Only if the pairs are complete can an assumption settle them. */
-Resolution resolve_conflicts(Trial *trial, const GArray *pairs, bool is_complete, WitnessSearch *search,
+Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_complete, WitnessSearch *search,
                              void *data);
 
 #endif

@@ -10,19 +10,19 @@ static const Event *event_at(const Group *group, unsigned at)
 }
 
 /* An array or one element as a section, such as `c[i:1][j:1]`; NULL where OpenMP has no spelling for it. */
-static const char *section_text(const Trial *trial, const Node *node, bool is_outermost)
+static const char *section_text(const LoopQuery *query, const Node *node, bool is_outermost)
 {
     node = node_bare(node);
-    if (node_find(node, varies_in_loop, trial->loop))
+    if (node_find(node, varies_in_loop, query->loop))
         return NULL;
     if (node->kind == NODE_VARIABLE)
         return is_outermost ? NULL : node->variable->name;
     bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
     if ((!is_index && node->op != OP_DEREFERENCE) || (!is_outermost && node->type->kind != TYPE_ARRAY))
         return NULL;
-    const char *array = section_text(trial, node->children[0], false);
+    const char *array = section_text(query, node->children[0], false);
     return array
-               ? trial_printf(trial, "%s[%s:1]", array, is_index ? trial_code(trial, node->children[1]) : "0")
+               ? query_printf(query, "%s[%s:1]", array, is_index ? query_code(query, node->children[1]) : "0")
                : NULL;
 }
 
@@ -45,79 +45,79 @@ static bool is_other_use(const Node *node, const void *data)
 }
 
 /* Whether all accesses have one address and one spelling, and nothing else uses their variable. */
-static bool is_uniform(const Trial *trial, const Group *group)
+static bool is_uniform(const LoopQuery *query, const Group *group)
 {
     const Event *first = event_at(group, 0);
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Event *event = event_at(group, i);
-        if (event->frame != trial->target.frame || event->at.address != first->at.address ||
-            !g_str_equal(trial_code(trial, event->node), trial_code(trial, first->node)))
+        if (event->frame != query->target.frame || event->at.address != first->at.address ||
+            !g_str_equal(query_code(query, event->node), query_code(query, first->node)))
             return false;
     }
-    return !group->has_rows && !node_find(trial->loop, is_other_use, group);
+    return !group->has_rows && !node_find(query->loop, is_other_use, group);
 }
 
 /* The threads' copies are added to the section even if no iteration touched it. */
-static bool is_always_touched(const Trial *trial, const Group *group, Term *given)
+static bool is_always_touched(const LoopQuery *query, const Group *group, Term *given)
 {
     for (unsigned i = 0; i < group->accesses->len; i++)
-        if (term_given(trial->terms, event_at(group, i)->guard, given) == trial->terms->yes)
+        if (term_given(query->terms, event_at(group, i)->guard, given) == query->terms->yes)
             return true;
     return false;
 }
 
-const char *element_section(Trial *trial, const Group *group)
+const char *element_section(LoopQuery *query, const Group *group)
 {
     const Event *first = event_at(group, 0);
-    const char *text = first->at.address->depth < trial->target.depth && is_uniform(trial, group)
-                           ? section_text(trial, first->node, true)
+    const char *text = first->at.address->depth < query->target.depth && is_uniform(query, group)
+                           ? section_text(query, first->node, true)
                            : NULL;
     bool is_declared = group->object && group->object->variable && first->at.low >= 0 &&
                        first->at.high <= group->object->variable->type->size;
     if (text && !is_declared &&
-        (may_not_run(trial) || !is_always_touched(trial, group, trial->iteration->guard)))
-        trial_assume(trial, ASSUME_ELEMENT_EXISTS, trial_code(trial, first->node));
+        (may_not_run(query) || !is_always_touched(query, group, query->iteration->guard)))
+        query_assume(query, ASSUME_ELEMENT_EXISTS, query_code(query, first->node));
     return text;
 }
 
-const char *range_section(Trial *trial, const Group *group)
+const char *range_section(LoopQuery *query, const Group *group)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Event *first = event_at(group, 0);
     const Subscript *subscript = first->at.subscripts;
     if (!subscript || subscript->node != node_unwrapped(first->node) ||
-        !subscript->node->children[0]->type->element || !is_uniform(trial, group))
+        !subscript->node->children[0]->type->element || !is_uniform(query, group))
         return NULL;
     const Iteration *iteration = first->iteration;
-    while (iteration->depth > subscript->index->depth && iteration != trial->iteration)
+    while (iteration->depth > subscript->index->depth && iteration != query->iteration)
         iteration = iteration->outer;
-    if (iteration == trial->iteration || !iteration->is_bounded || !iteration->last)
+    if (iteration == query->iteration || !iteration->is_bounded || !iteration->last)
         return NULL;
     Term *start =
         term_add(terms, term_subtract(terms, subscript->index, iteration->counter), iteration->first);
     Term *count = term_plus(terms, term_subtract(terms, iteration->last, iteration->first), 1);
-    const char *array = section_text(trial, subscript->node->children[0], false);
-    const char *from = term_text(trial, start), *length = term_text(trial, count);
-    if (!array || !from || !length || start->depth >= trial->target.depth ||
-        count->depth >= trial->target.depth || count->high < 1)
+    const char *array = section_text(query, subscript->node->children[0], false);
+    const char *from = term_text(query, start), *length = term_text(query, count);
+    if (!array || !from || !length || start->depth >= query->target.depth ||
+        count->depth >= query->target.depth || count->high < 1)
         return NULL;
-    const char *text = trial_printf(trial, "%s[%s:%s]", array, from, length);
-    if (count->low < 1 || count->high * first->at.size > MAX_COPY_BYTES || may_not_run(trial) ||
-        !iteration->is_exact || iteration->outer != trial->iteration ||
-        iteration->entry != trial->iteration->guard || !is_always_touched(trial, group, iteration->guard))
-        trial_assume(trial, ASSUME_SECTION_FITS, text);
+    const char *text = query_printf(query, "%s[%s:%s]", array, from, length);
+    if (count->low < 1 || count->high * first->at.size > MAX_COPY_BYTES || may_not_run(query) ||
+        !iteration->is_exact || iteration->outer != query->iteration ||
+        iteration->entry != query->iteration->guard || !is_always_touched(query, group, iteration->guard))
+        query_assume(query, ASSUME_SECTION_FITS, text);
     return text;
 }
 
-bool has_base_variable(const Trial *trial, const Group *group)
+bool has_base_variable(const LoopQuery *query, const Group *group)
 {
-    const GPtrArray *events = trial->target.events;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->frame != trial->target.frame || event->kind != EVENT_READ || !event->value)
+        if (event->frame != query->target.frame || event->kind != EVENT_READ || !event->value)
             continue;
         if (event->node->kind == NODE_VARIABLE && address_base(event->value) == group->base &&
-            !node_changes(trial->loop, event->node->variable))
+            !node_changes(query->loop, event->node->variable))
             return true;
     }
     /* A choice between pointers hides which variable an access came from. */

@@ -6,10 +6,10 @@
 #include "analysis/dependence/access_groups.h"
 
 /* An array section that holds just the group's elements, or NULL */
-const char *element_section(Trial *trial, const Group *group);
-const char *range_section(Trial *trial, const Group *group);
+const char *element_section(LoopQuery *query, const Group *group);
+const char *range_section(LoopQuery *query, const Group *group);
 /* Whether any section is conceivable: one must begin with a plain identifier (2.19.5.1), not with
  * `s->values`. */
-bool has_base_variable(const Trial *trial, const Group *group);
+bool has_base_variable(const LoopQuery *query, const Group *group);
 
 #endif

@@ -5,6 +5,6 @@
 #include "analysis/dependence/access_groups.h"
 
 bool is_only_counted(const Group *group);
-bool try_linear(Trial *trial, const Group *group);
+bool try_linear(LoopQuery *query, const Group *group);
 
 #endif

@@ -8,17 +8,17 @@ enum { MAX_FLOWS = 8 };
 
 /* Adds the pairs in which the read may get what another iteration wrote. True if it may get the first value.
  */
-static bool add_flows(const Trial *trial, const Group *group, const Access *read, GArray *flows)
+static bool add_flows(const LoopQuery *query, const Group *group, const Access *read, GArray *flows)
 {
-    Terms *terms = trial->terms;
-    Term *uncovered = is_uncovered(trial, group, read, true);
+    Terms *terms = query->terms;
+    Term *uncovered = is_uncovered(query, group, read, true);
     if (uncovered != terms->yes &&
-        is_impossible(trial, uncovered, term_and(terms, read->guard, read->bounds)))
+        is_impossible(query, uncovered, term_and(terms, read->guard, read->bounds)))
         return false;
     for (Order order = ORDER_BACKWARD;; order = ORDER_FORWARD) {
         for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
             Pair pair = {read, group->accesses->pdata[i], order, uncovered};
-            if (pair.second->is_write && !pair.second->is_repeat && may_conflict(trial, &pair, false))
+            if (pair.second->is_write && !pair.second->is_repeat && may_conflict(query, &pair, false))
                 g_array_append_val(flows, pair);
         }
         if (order == ORDER_FORWARD)
@@ -26,35 +26,36 @@ static bool add_flows(const Trial *trial, const Group *group, const Access *read
     }
 }
 
-bool find_flows(const Trial *trial, const Group *group, GArray *flows)
+bool find_flows(const LoopQuery *query, const Group *group, GArray *flows)
 {
     bool needs_first = false;
     for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
         const Access *access = group->accesses->pdata[i];
         /* A repeated read is covered at least as well as the first. */
         if (!access->is_write && !access->is_repeat)
-            needs_first |= add_flows(trial, group, access, flows);
+            needs_first |= add_flows(query, group, access, flows);
     }
     return needs_first;
 }
 
-static bool differs_by_iteration(const Term *term, const void *trial)
+static bool differs_by_iteration(const Term *term, const void *query)
 {
-    unsigned depth = ((const Trial *)trial)->target.depth;
+    unsigned depth = ((const LoopQuery *)query)->target.depth;
     return term_is_leaf(term) && term->depth >= depth && (term->kind != TERM_COUNTER || term->depth == depth);
 }
 
 /* Whether the last iteration writes the bytes that this write does in any. */
-static bool is_rewritten(const Trial *trial, const Group *group, const Access *write, bool *is_conditional)
+static bool is_rewritten(const LoopQuery *query, const Group *group, const Access *write,
+                         bool *is_conditional)
 {
-    Terms *terms = trial->terms;
-    if (term_find(terms, write->offset, differs_by_iteration, trial))
+    Terms *terms = query->terms;
+    if (term_find(terms, write->offset, differs_by_iteration, query))
         return false;
-    Term *every = term_given(terms, trial->iteration->guard, trial->iteration->entry), *uniform = terms->yes;
+    Term *every = term_given(terms, query->iteration->guard, query->iteration->entry), *uniform = terms->yes;
     g_autoptr(GPtrArray) parts = term_conjuncts(term_given(terms, write->guard, every));
     bool is_uniform = !write->event->is_partial;
     for (unsigned i = 0; i < parts->len; i++) {
-        if (term_find(terms, parts->pdata[i], differs_by_iteration, trial))
+        if (term_find(terms, parts->pdata[i], differs_by_iteration, query))
             is_uniform = false;
         else
             uniform = term_and(terms, uniform, parts->pdata[i]);
@@ -62,16 +63,16 @@ static bool is_rewritten(const Trial *trial, const Group *group, const Access *w
     *is_conditional |= uniform != terms->yes;
     if (is_uniform)
         return true;
-    Event end = {.at = write->event->at, .iteration = trial->iteration, .order = G_MAXUINT};
+    Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
-    Term *uncovered = is_uncovered(trial, group, &last, true);
-    if (trial->iteration->is_exact && trial->iteration->last)
+    Term *uncovered = is_uncovered(query, group, &last, true);
+    if (query->iteration->is_exact && query->iteration->last)
         uncovered =
-            term_and(terms, uncovered, term_equal(terms, trial->iteration->counter, trial->iteration->last));
-    return is_impossible(trial, uncovered, last.guard);
+            term_and(terms, uncovered, term_equal(terms, query->iteration->counter, query->iteration->last));
+    return is_impossible(query, uncovered, last.guard);
 }
 
-const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *has_condition)
+const Access *write_that_may_be_last(const LoopQuery *query, const Group *group, bool *has_condition)
 {
     bool is_always_set = false;
     for (unsigned i = 0; i < group->accesses->len; i++) {
@@ -79,7 +80,7 @@ const Access *write_that_may_be_last(const Trial *trial, const Group *group, boo
         bool is_conditional = false;
         if (!access->is_write || access->is_repeat)
             continue;
-        if (!is_rewritten(trial, group, access, &is_conditional))
+        if (!is_rewritten(query, group, access, &is_conditional))
             return access;
         is_always_set |= !is_conditional && access->event->at.size == group->object->variable->type->size;
     }
@@ -87,13 +88,13 @@ const Access *write_that_may_be_last(const Trial *trial, const Group *group, boo
     return NULL;
 }
 
-Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last)
+Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const Access **last)
 {
-    const Variable *variable = clause_variable(trial, group);
+    const Variable *variable = clause_variable(query, group);
     if (!variable)
         return ANSWER_NO;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Pair));
-    bool needs_first = find_flows(trial, group, found);
+    bool needs_first = find_flows(query, group, found);
     if (found->len > 0) {
         *flows = g_steal_pointer(&found);
         return ANSWER_NO;
@@ -101,21 +102,21 @@ Answer try_private(Trial *trial, const Group *group, GArray **flows, const Acces
     /* An array that the loop only writes is its result, whether or not anything looks at it. */
     bool is_result = !first_access(group, false) && variable->type->kind == TYPE_ARRAY,
          is_conditional = false;
-    bool needs_last = is_result || is_live_after(trial->state->usage, trial->loop, variable);
-    *last = needs_last ? write_that_may_be_last(trial, group, &is_conditional) : NULL;
+    bool needs_last = is_result || is_live_after(query->state->usage, query->loop, variable);
+    *last = needs_last ? write_that_may_be_last(query, group, &is_conditional) : NULL;
     if (*last)
         return is_result ? ANSWER_NO : ANSWER_UNSURE;
     if (!is_small(variable)) {
-        doubt_size(trial, variable);
+        doubt_size(query, variable);
         return ANSWER_UNSURE;
     }
     /* Without an iteration, a last value is unspecified (2.19.4.5) unless it was copied in. */
-    if (needs_first || is_conditional || (needs_last && may_not_run(trial)))
-        trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
+    if (needs_first || is_conditional || (needs_last && may_not_run(query)))
+        query_add_clause(query, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
     if (needs_last)
-        trial_add_clause(trial, CLAUSE_LASTPRIVATE, variable->name, NULL);
+        query_add_clause(query, CLAUSE_LASTPRIVATE, variable->name, NULL);
     if (!needs_first && !needs_last)
-        trial_add_clause(trial, CLAUSE_PRIVATE, variable->name, NULL);
+        query_add_clause(query, CLAUSE_PRIVATE, variable->name, NULL);
     return ANSWER_YES;
 }
 
@@ -125,10 +126,10 @@ bool is_small(const Variable *variable)
     return variable->type->size < 0 ? variable_is_local(variable) : variable->type->size <= MAX_COPY_BYTES;
 }
 
-void doubt_size(Trial *trial, const Variable *variable)
+void doubt_size(LoopQuery *query, const Variable *variable)
 {
-    trial_doubt(trial, trial->loop, REASON_TOO_LARGE,
-                trial_printf(trial,
+    query_doubt(query, query->loop, REASON_TOO_LARGE,
+                query_printf(query,
                              "each thread would need its own copy of `%s`, which may not fit on its stack",
                              variable->name));
 }

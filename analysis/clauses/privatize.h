@@ -9,13 +9,13 @@ enum { MAX_COPY_BYTES = 1 << 20 };
 
 /* Adds the pairs in which a read may get what another iteration wrote. True if one may get the first value.
  */
-bool find_flows(const Trial *trial, const Group *group, GArray *flows);
+bool find_flows(const LoopQuery *query, const Group *group, GArray *flows);
 /* A write that the last iteration may not repeat. If there is none, `has_condition` tells whether the loop
  * may set nothing. */
-const Access *write_that_may_be_last(const Trial *trial, const Group *group, bool *has_condition);
+const Access *write_that_may_be_last(const LoopQuery *query, const Group *group, bool *has_condition);
 /* What stands in the way comes back too: pairs that carry a value, or a write whose value may be the last. */
-Answer try_private(Trial *trial, const Group *group, GArray **flows, const Access **last);
+Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const Access **last);
 bool is_small(const Variable *variable);
-void doubt_size(Trial *trial, const Variable *variable);
+void doubt_size(LoopQuery *query, const Variable *variable);
 
 #endif

@@ -8,15 +8,15 @@
 #include "analysis/facts/liveness.h"
 
 /* What the location holds before the loop. */
-static Term *entry_value(const Trial *trial, const Location *at)
+static Term *entry_value(const LoopQuery *query, const Location *at)
 {
-    return at->address->depth < trial->target.depth ? memory_peek(trial->state, at) : NULL;
+    return at->address->depth < query->target.depth ? memory_peek(query->state, at) : NULL;
 }
 
 /* `found = 1` where it was 0 is a maximum. */
-static Reduction flag_of(const Trial *trial, const Group *group, const Event *write)
+static Reduction flag_of(const LoopQuery *query, const Group *group, const Event *write)
 {
-    const Term *entry = entry_value(trial, &write->at), *value = write->value;
+    const Term *entry = entry_value(query, &write->at), *value = write->value;
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *other = group->accesses->pdata[i];
         if (other->is_write && other->event->value != value)
@@ -29,7 +29,8 @@ static Reduction flag_of(const Trial *trial, const Group *group, const Event *wr
                                         : REDUCE_NONE;
 }
 
-static Reduction reduction_of(const Trial *trial, const Fold *fold, const Group *group, const Access *write)
+static Reduction reduction_of(const LoopQuery *query, const Fold *fold, const Group *group,
+                              const Access *write)
 {
     const Event *event = write->event;
     if (!event->value || !event->old || is_tainted(fold, write->offset))
@@ -46,23 +47,23 @@ static Reduction reduction_of(const Trial *trial, const Fold *fold, const Group 
     }
     if (is_tainted(fold, value))
         return test ? REDUCE_NONE : fold_value(fold, value, old);
-    return test ? extreme_of(fold, test, value, old) : flag_of(trial, group, event);
+    return test ? extreme_of(fold, test, value, old) : flag_of(query, group, event);
 }
 
-static bool is_temporary(const Trial *trial, const Event *event)
+static bool is_temporary(const LoopQuery *query, const Event *event)
 {
     const Object *object = base_object(event->at.base);
     return object && object->is_automatic && !object->is_exposed && event->at.type &&
            type_is_scalar(event->at.type) && (!object->variable || type_is_scalar(object->variable->type)) &&
-           (is_iteration_local(trial, event->at.base) ||
-            !is_live_after(trial->state->usage, trial->loop, object->variable));
+           (is_iteration_local(query, event->at.base) ||
+            !is_live_after(query->state->usage, query->loop, object->variable));
 }
 
 /* Whether some read of a temporary does not show the value that was written. */
-static bool loses_track(const Trial *trial, const Term *temporary)
+static bool loses_track(const LoopQuery *query, const Term *temporary)
 {
-    const GPtrArray *events = trial->target.events;
-    Fold fold = {trial->state, temporary, NULL};
+    const GPtrArray *events = query->target.events;
+    Fold fold = {query->state, temporary, NULL};
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_READ && event->at.base == temporary &&
@@ -73,10 +74,10 @@ static bool loses_track(const Trial *trial, const Term *temporary)
 }
 
 /* Whether the old value reaches nothing but the reduction's own writes. */
-static Answer stays_inside(const Trial *trial, const Fold *fold)
+static Answer stays_inside(const LoopQuery *query, const Fold *fold)
 {
     Answer answer = ANSWER_YES;
-    const GPtrArray *events = trial->target.events;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_READ && event->at.base == fold->base &&
@@ -90,9 +91,9 @@ static Answer stays_inside(const Trial *trial, const Fold *fold)
         if (!is_reached)
             continue;
         if (event->kind == EVENT_OBSTACLE || event->kind == EVENT_ASSERTION ||
-            (event->kind == EVENT_WRITE && is_temporary(trial, event) && loses_track(trial, event->at.base)))
+            (event->kind == EVENT_WRITE && is_temporary(query, event) && loses_track(query, event->at.base)))
             answer = ANSWER_UNSURE;
-        else if (event->kind != EVENT_WRITE || !is_temporary(trial, event))
+        else if (event->kind != EVENT_WRITE || !is_temporary(query, event))
             return ANSWER_NO;
     }
     return answer;
@@ -121,10 +122,10 @@ static bool is_conversion(const Term *term, const void *fold)
            address_base(term->operands[0]->operands[0]) == ((const Fold *)fold)->base;
 }
 
-static bool is_lost_value(const Term *term, const void *trial)
+static bool is_lost_value(const Term *term, const void *query)
 {
     const Object *object = term->kind == TERM_LOAD ? base_object(address_base(term->operands[0])) : NULL;
-    return object && object->is_automatic && term->depth >= ((const Trial *)trial)->target.depth;
+    return object && object->is_automatic && term->depth >= ((const LoopQuery *)query)->target.depth;
 }
 
 /* Whether each element that is read is also written, as in an update. */
@@ -144,26 +145,26 @@ static bool reads_only_to_update(const Group *group)
 
 /* Whether the writes are of one operator. A value that goes through another type, or through a temporary of
  * which track is lost, leaves that open. */
-static Answer find_operator(const Trial *trial, const Fold *fold, const Group *group, Reduction *result)
+static Answer find_operator(const LoopQuery *query, const Fold *fold, const Group *group, Reduction *result)
 {
     *result = REDUCE_KEEP;
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *access = group->accesses->pdata[i];
         if (!access->is_write)
             continue;
-        *result = combine_reductions(*result, reduction_of(trial, fold, group, access));
+        *result = combine_reductions(*result, reduction_of(query, fold, group, access));
         if (*result != REDUCE_NONE)
             continue;
         Term *value = access->event->value;
         bool is_open = value && ((fold->type->kind == TYPE_BOOL && is_tainted(fold, value)) ||
-                                 term_find(trial->terms, value, is_conversion, fold));
-        is_open |= value && term_find(trial->terms, value, is_lost_value, trial) &&
-                   stays_inside(trial, fold) == ANSWER_UNSURE;
+                                 term_find(query->terms, value, is_conversion, fold));
+        is_open |= value && term_find(query->terms, value, is_lost_value, query) &&
+                   stays_inside(query, fold) == ANSWER_UNSURE;
         return is_open ? ANSWER_UNSURE : ANSWER_NO;
     }
     const Variable *owner = group->object ? group->object->variable : NULL;
     const Term *entry = owner && type_is_scalar(owner->type)
-                            ? entry_value(trial, &first_access(group, true)->event->at)
+                            ? entry_value(query, &first_access(group, true)->event->at)
                             : NULL;
     bool is_logical = (*result == REDUCE_AND || *result == REDUCE_OR) && fold->type->kind != TYPE_BOOL;
     /* Combining turns any true value into 1, even if no iteration did. */
@@ -172,10 +173,10 @@ static Answer find_operator(const Trial *trial, const Fold *fold, const Group *g
                : ANSWER_YES;
 }
 
-static bool is_in_callee(const Trial *trial, const Group *group)
+static bool is_in_callee(const LoopQuery *query, const Group *group)
 {
     for (unsigned i = 0; i < group->accesses->len; i++)
-        if (((const Access *)group->accesses->pdata[i])->event->frame != trial->target.frame)
+        if (((const Access *)group->accesses->pdata[i])->event->frame != query->target.frame)
             return true;
     return false;
 }
@@ -190,46 +191,46 @@ const char *reduction_name(Reduction reduction)
     return operators[reduction];
 }
 
-Answer find_reduction(const Trial *trial, const Group *group, Reduction *reduction)
+Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *reduction)
 {
     const Event *write = first_access(group, true)->event;
-    const Variable *variable = clause_variable(trial, group);
-    Fold fold = {trial->state, write->at.base, variable ? element_type(variable->type) : write->at.type};
+    const Variable *variable = clause_variable(query, group);
+    Fold fold = {query->state, write->at.base, variable ? element_type(variable->type) : write->at.type};
     if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
         return ANSWER_NO;
     /* An induction's closed form hides its old value. */
     const Induction *induction =
-        trial->iteration->invariant ? find_induction(trial->iteration->invariant, &write->at) : NULL;
+        query->iteration->invariant ? find_induction(query->iteration->invariant, &write->at) : NULL;
     *reduction = REDUCE_SUM;
     if (induction && induction->step && is_only_counted(group))
         return ANSWER_YES;
-    Answer answer = find_operator(trial, &fold, group, reduction);
-    Answer inside = answer == ANSWER_NO ? answer : stays_inside(trial, &fold);
+    Answer answer = find_operator(query, &fold, group, reduction);
+    Answer inside = answer == ANSWER_NO ? answer : stays_inside(query, &fold);
     return MIN(answer, inside);
 }
 
-Answer try_reduction(Trial *trial, const Group *group)
+Answer try_reduction(LoopQuery *query, const Group *group)
 {
-    const Variable *variable = clause_variable(trial, group),
+    const Variable *variable = clause_variable(query, group),
                    *owner = group->object ? group->object->variable : NULL;
-    if (!has_base_variable(trial, group) ||
-        (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(trial, group))))
+    if (!has_base_variable(query, group) ||
+        (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(query, group))))
         return ANSWER_NO;
     Reduction reduction = REDUCE_NONE;
-    Answer answer = find_reduction(trial, group, &reduction);
+    Answer answer = find_reduction(query, group, &reduction);
     if (answer != ANSWER_YES)
         return answer;
-    const char *item = element_section(trial, group);
+    const char *item = element_section(query, group);
     if (!item && variable && is_small(variable))
         item = variable->name;
     if (!item)
-        item = range_section(trial, group);
+        item = range_section(query, group);
     if (!item && variable)
-        doubt_size(trial, variable);
+        doubt_size(query, variable);
     if (!item)
         return ANSWER_UNSURE;
-    trial_add_clause(trial, CLAUSE_REDUCTION, item, reduction_name(reduction));
-    trial->verdict.reassociates |= !type_is_integer(first_access(group, true)->event->at.type) &&
+    query_add_clause(query, CLAUSE_REDUCTION, item, reduction_name(reduction));
+    query->verdict.reassociates |= !type_is_integer(first_access(group, true)->event->at.type) &&
                                    (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT);
     return ANSWER_YES;
 }

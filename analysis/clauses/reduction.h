@@ -8,8 +8,8 @@
 #include "analysis/solver/answer.h"
 
 /* Whether the loop only combines the group's elements with other values, by one operator. */
-Answer find_reduction(const Trial *trial, const Group *group, Reduction *reduction);
+Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *reduction);
 const char *reduction_name(Reduction reduction);
-Answer try_reduction(Trial *trial, const Group *group);
+Answer try_reduction(LoopQuery *query, const Group *group);
 
 #endif

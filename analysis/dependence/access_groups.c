@@ -11,47 +11,47 @@ const Access *first_access(const Group *group, bool is_write)
     return NULL;
 }
 
-bool is_iteration_local(const Trial *trial, const Term *base)
+bool is_iteration_local(const LoopQuery *query, const Term *base)
 {
-    return base_object(base) && base->depth >= trial->target.depth;
+    return base_object(base) && base->depth >= query->target.depth;
 }
 
-bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before)
+bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned before)
 {
-    const GPtrArray *events = trial->target.events;
+    const GPtrArray *events = query->target.events;
     Location anytime = *at;
     if (at->base)
-        anytime.address = term_add(trial->terms, at->base, second(trial, location_offset(trial->state, at)));
+        anytime.address = term_add(query->terms, at->base, second(query, location_offset(query->state, at)));
     for (unsigned i = 0; i < MIN(events->len, before); i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_WRITE &&
-            relation(trial->state, &anytime, &event->at, true) != RELATION_APART)
+            relation(query->state, &anytime, &event->at, true) != RELATION_APART)
             return true;
     }
     return false;
 }
 
 /* Whether a pointer is the same in all iterations, or an entry of a table that the loop leaves alone. */
-static bool is_stable(const Trial *trial, Term *base)
+static bool is_stable(const LoopQuery *query, Term *base)
 {
-    if (!base || base->depth < trial->target.depth)
+    if (!base || base->depth < query->target.depth)
         return base != NULL;
     if (base->kind != TERM_LOAD || !base->iteration)
         return false;
-    if (g_hash_table_contains(trial->settled, base))
+    if (g_hash_table_contains(query->settled, base))
         return true;
-    Location entry = location_at(trial->state, base->operands[0], base->type);
-    return is_stable(trial, entry.base) && !is_written_in_loop(trial, &entry, G_MAXUINT) &&
-           g_hash_table_add(trial->settled, base);
+    Location entry = location_at(query->state, base->operands[0], base->type);
+    return is_stable(query, entry.base) && !is_written_in_loop(query, &entry, G_MAXUINT) &&
+           g_hash_table_add(query->settled, base);
 }
 
 /* Whether the first or last iteration of a loop breaks the bound for sure. Such code is undefined, but it
  * runs as if the rows of its array were one, so the bound is not relied on. */
-static bool is_broken(const Trial *trial, const Event *event, Term *bound)
+static bool is_broken(const LoopQuery *query, const Event *event, Term *bound)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     bool is_kept = true;
-    if (event->iteration && g_hash_table_lookup(trial->settled, bound) == event->iteration)
+    if (event->iteration && g_hash_table_lookup(query->settled, bound) == event->iteration)
         return false;
     for (const Iteration *iteration = event->iteration; iteration && bound->depth > 0;
          iteration = iteration->outer) {
@@ -65,20 +65,20 @@ static bool is_broken(const Trial *trial, const Event *event, Term *bound)
         }
     }
     if (is_kept && bound != terms->no)
-        g_hash_table_insert(trial->settled, bound, (void *)event->iteration);
+        g_hash_table_insert(query->settled, bound, (void *)event->iteration);
     return bound == terms->no;
 }
 
-static void add_bounds(const Trial *trial, Access *access, const Subscript *subscript)
+static void add_bounds(const LoopQuery *query, Access *access, const Subscript *subscript)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     for (; subscript; subscript = subscript->outer) {
         if (!subscript->extent)
             continue;
         Term *sides[] = {term_at_most(terms, terms->no, subscript->index),
                          term_less(terms, subscript->index, subscript->extent)};
         for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-            if (sides[i] != terms->yes && is_broken(trial, access->event, sides[i]))
+            if (sides[i] != terms->yes && is_broken(query, access->event, sides[i]))
                 access->is_in_bounds = false;
             else
                 access->bounds = term_and(terms, access->bounds, sides[i]);
@@ -86,22 +86,22 @@ static void add_bounds(const Trial *trial, Access *access, const Subscript *subs
     }
 }
 
-static void add_argument_bounds(const Trial *trial, Access *access, const GPtrArray *subscripts)
+static void add_argument_bounds(const LoopQuery *query, Access *access, const GPtrArray *subscripts)
 {
     for (unsigned i = 0; subscripts && i < subscripts->len; i++)
-        add_bounds(trial, access, subscripts->pdata[i]);
+        add_bounds(query, access, subscripts->pdata[i]);
 }
 
-static void complete_access(const Trial *trial, Access *access)
+static void complete_access(const LoopQuery *query, Access *access)
 {
     const Event *event = access->event;
-    access->guard = term_given(trial->terms, event->guard, trial->iteration->entry);
-    access->bounds = trial->terms->yes;
+    access->guard = term_given(query->terms, event->guard, query->iteration->entry);
+    access->bounds = query->terms->yes;
     access->is_in_bounds = true;
-    add_bounds(trial, access, event->at.subscripts);
-    add_argument_bounds(trial, access, event->subscripts);
-    for (const Frame *frame = event->frame; frame != trial->target.frame; frame = frame->caller)
-        add_argument_bounds(trial, access, frame->subscripts);
+    add_bounds(query, access, event->at.subscripts);
+    add_argument_bounds(query, access, event->subscripts);
+    for (const Frame *frame = event->frame; frame != query->target.frame; frame = frame->caller)
+        add_argument_bounds(query, access, frame->subscripts);
 }
 
 static bool repeats(const Access *a, const Access *b)
@@ -114,38 +114,38 @@ static bool repeats(const Access *a, const Access *b)
            x->standing.last_barrier == y->standing.last_barrier;
 }
 
-static void complete_group(const Trial *trial, Group *group)
+static void complete_group(const LoopQuery *query, Group *group)
 {
-    bool is_judged = (group->is_written && !is_iteration_local(trial, group->base)) ||
+    bool is_judged = (group->is_written && !is_iteration_local(query, group->base)) ||
                      (group->object && group->object->owner);
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
 
     for (unsigned i = 0; i < group->accesses->len; i++) {
         Access *access = group->accesses->pdata[i];
         if (is_judged)
-            complete_access(trial, access);
+            complete_access(query, access);
         for (unsigned j = 0; j < distinct->len && !access->is_repeat; j++)
             access->is_repeat = repeats(access, distinct->pdata[j]);
         if (access->is_repeat)
             continue;
-        access->slice = is_judged && group->is_written ? access_slice(trial, access) : NULL;
+        access->slice = is_judged && group->is_written ? access_slice(query, access) : NULL;
         g_ptr_array_add(distinct, access);
         Term *base = access->event->at.base;
         group->has_rows |=
-            !group->object && base && (base != group->base || base->depth >= trial->target.depth);
-        group->is_unstable |= !group->object && !is_stable(trial, base);
+            !group->object && base && (base != group->base || base->depth >= query->target.depth);
+        group->is_unstable |= !group->object && !is_stable(query, base);
     }
 }
 
 /* Pointers that may come from one entry of a table go together. */
-static bool belongs(const Trial *trial, const Group *group, Term *base)
+static bool belongs(const LoopQuery *query, const Group *group, Term *base)
 {
     for (unsigned i = 0; i < group->accesses->len && base && base->kind == TERM_LOAD && group->base &&
                          group->base->kind == TERM_LOAD;
          i++) {
         const Access *access = group->accesses->pdata[i];
         if ((i == 0 || access->event->at.base != group->base) &&
-            bases_are_related(trial->state, access->event->at.base, base))
+            bases_are_related(query->state, access->event->at.base, base))
             return true;
     }
     return group->base == base;
@@ -157,15 +157,15 @@ static int compare_accesses(const void *left, const void *right)
 }
 
 /* The group for a base. Groups that it connects become one. */
-static Group *group_for(Trial *trial, Term *base, GHashTable *known)
+static Group *group_for(LoopQuery *query, Term *base, GHashTable *known)
 {
     Group *found = g_hash_table_lookup(known, base);
     if (found && found->accesses)
         return found;
     found = NULL;
-    for (unsigned i = 0; i < trial->groups->len; i++) {
-        Group *group = trial->groups->pdata[i];
-        if (!belongs(trial, group, base))
+    for (unsigned i = 0; i < query->groups->len; i++) {
+        Group *group = query->groups->pdata[i];
+        if (!belongs(query, group, base))
             continue;
         if (!found) {
             found = group;
@@ -174,42 +174,42 @@ static Group *group_for(Trial *trial, Term *base, GHashTable *known)
         g_ptr_array_extend(found->accesses, g_steal_pointer(&group->accesses), NULL, NULL);
         g_ptr_array_sort(found->accesses, compare_accesses);
         found->is_written |= group->is_written;
-        g_ptr_array_remove_index(trial->groups, i--);
+        g_ptr_array_remove_index(query->groups, i--);
     }
     if (!found) {
-        found = ARENA_NEW(trial->state->arena, Group, 1);
+        found = ARENA_NEW(query->state->arena, Group, 1);
         *found =
-            (Group){.base = base, .object = base_object(base), .accesses = arena_list(trial->state->arena)};
-        g_ptr_array_add(trial->groups, found);
+            (Group){.base = base, .object = base_object(base), .accesses = arena_list(query->state->arena)};
+        g_ptr_array_add(query->groups, found);
     }
     g_hash_table_insert(known, base, found);
     return found;
 }
 
-void gather_groups(Trial *trial)
+void gather_groups(LoopQuery *query)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    const GPtrArray *events = trial->target.events;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         const Object *object = base_object(event->at.base);
         if ((event->kind != EVENT_READ && event->kind != EVENT_WRITE) ||
-            (is_iteration_local(trial, event->at.base) && !object->is_exposed &&
-             !(object->owner && trial->target.team)))
+            (is_iteration_local(query, event->at.base) && !object->is_exposed &&
+             !(object->owner && query->target.team)))
             continue;
-        Access *access = ARENA_NEW(trial->state->arena, Access, 1);
+        Access *access = ARENA_NEW(query->state->arena, Access, 1);
         access->event = event;
         access->is_write = event->kind == EVENT_WRITE;
-        access->offset = event->at.address ? location_offset(trial->state, &event->at) : NULL;
+        access->offset = event->at.address ? location_offset(query->state, &event->at) : NULL;
         Wide unit = access->offset ? sum_divisor(access->offset) : G_MAXINT64;
         access->unit =
             unit <= G_MAXUINT32 && ABS(sum_constant(access->offset)) <= G_MAXUINT32 ? (int64_t)unit : -1;
-        Group *group = group_for(trial, event->at.base, known);
+        Group *group = group_for(query, event->at.base, known);
         group->is_written |= access->is_write;
         g_ptr_array_add(group->accesses, access);
     }
-    for (unsigned i = 0; i < trial->groups->len; i++)
-        complete_group(trial, trial->groups->pdata[i]);
+    for (unsigned i = 0; i < query->groups->len; i++)
+        complete_group(query, query->groups->pdata[i]);
 }
 
 static bool is_declaration_of(const Node *node, const void *variable)
@@ -217,11 +217,11 @@ static bool is_declaration_of(const Node *node, const void *variable)
     return node->kind == NODE_DECLARE && node->variable == variable;
 }
 
-const Variable *clause_variable(const Trial *trial, const Group *group)
+const Variable *clause_variable(const LoopQuery *query, const Group *group)
 {
     const Variable *variable = group->object ? group->object->variable : NULL;
-    if (!variable || g_hash_table_contains(trial->target.escaped, group->object) ||
-        node_find(trial->loop->children[LOOP_BODY], is_declaration_of, variable))
+    if (!variable || g_hash_table_contains(query->target.escaped, group->object) ||
+        node_find(query->loop->children[LOOP_BODY], is_declaration_of, variable))
         return NULL;
     for (unsigned i = 0; i < group->accesses->len; i++)
         if (!((const Access *)group->accesses->pdata[i])->event->at.is_named)

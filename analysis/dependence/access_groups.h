@@ -26,12 +26,12 @@ typedef struct {
     bool is_unstable; /* the loop computes its base in a way that is not understood */
 } Group;
 
-void gather_groups(Trial *trial);
+void gather_groups(LoopQuery *query);
 const Access *first_access(const Group *group, bool is_write); /* NULL if there is none */
-bool is_iteration_local(const Trial *trial, const Term *base);
-bool is_written_in_loop(const Trial *trial, const Location *at, unsigned before);
+bool is_iteration_local(const LoopQuery *query, const Term *base);
+bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned before);
 /* The variable, if a clause that names it would reach all the group's accesses and nothing else would notice.
  */
-const Variable *clause_variable(const Trial *trial, const Group *group);
+const Variable *clause_variable(const LoopQuery *query, const Group *group);
 
 #endif

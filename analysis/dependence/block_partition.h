@@ -7,6 +7,6 @@
 
 /* What follows for the bounds of slices, such as `t * size`, from the two iterations being
  * different */
-Term *slice_facts(const Trial *trial, const Pair *pair, Term *guards);
+Term *slice_facts(const LoopQuery *query, const Pair *pair, Term *guards);
 
 #endif

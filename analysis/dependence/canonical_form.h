@@ -4,7 +4,7 @@
 
 #include "analysis/dependence/query.h"
 
-bool check_form(Trial *trial);
-void check_header(Trial *trial);
+bool check_form(LoopQuery *query);
+void check_header(LoopQuery *query);
 
 #endif

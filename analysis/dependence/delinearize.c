@@ -36,18 +36,18 @@ static int compare_degrees(const void *left, const void *right)
 }
 
 /* What the varying atoms of the sum's products are multiplied by, the simplest first. */
-static GPtrArray *strides_of(const Trial *trial, Term *sum)
+static GPtrArray *strides_of(const LoopQuery *query, Term *sum)
 {
     GPtrArray *strides = g_ptr_array_new();
     for (unsigned i = 0; i < sum_count(sum); i++) {
         const Term *product = sum_monomial(sum, i);
         for (unsigned j = 0; product->kind == TERM_PRODUCT && j < product->count; j++) {
-            if (product->operands[j]->depth < trial->target.depth)
+            if (product->operands[j]->depth < query->target.depth)
                 continue;
-            Term *stride = term_long_divide(trial->terms, sum, product->operands[j]);
+            Term *stride = term_long_divide(query->terms, sum, product->operands[j]);
             if (sum_count(stride) > 0 && sum_factor(stride, 0) < 0)
-                stride = term_scale(trial->terms, stride, -1);
-            if (sum_count(stride) > 0 && stride->depth < trial->target.depth &&
+                stride = term_scale(query->terms, stride, -1);
+            if (sum_count(stride) > 0 && stride->depth < query->target.depth &&
                 !g_ptr_array_find(strides, stride, NULL))
                 g_ptr_array_add(strides, stride);
         }
@@ -64,11 +64,11 @@ static void add_case(GPtrArray *cases, Term *condition)
 
 /* stride * rows + rest is 0 only if rest is 0 and so is a factor, or if rest reaches at least a whole stride
  * the other way. */
-static bool add_cases(const Trial *trial, GPtrArray *cases, Term *given, Term *sum, unsigned choice,
+static bool add_cases(const LoopQuery *query, GPtrArray *cases, Term *given, Term *sum, unsigned choice,
                       unsigned levels)
 {
-    Terms *terms = trial->terms;
-    g_autoptr(GPtrArray) strides = strides_of(trial, sum);
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) strides = strides_of(query, sum);
     if (choice >= strides->len || levels == 0) {
         add_case(cases, term_and(terms, given, term_equal(terms, sum, terms->no)));
         return choice == 0;
@@ -87,39 +87,39 @@ static bool add_cases(const Trial *trial, GPtrArray *cases, Term *given, Term *s
     }
     given = term_and(terms, given, term_equal(terms, rest, terms->no));
     add_case(cases, term_and(terms, given, term_equal(terms, stride, terms->no)));
-    add_cases(trial, cases, given, rows, 0, levels - 1);
+    add_cases(query, cases, given, rows, 0, levels - 1);
     return true;
 }
 
-GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice)
+GPtrArray *affine_cases(const LoopQuery *query, Term *overlap, unsigned choice)
 {
-    GPtrArray *cases = choice == 0 ? table_cases(trial, overlap) : NULL;
+    GPtrArray *cases = choice == 0 ? table_cases(query, overlap) : NULL;
     if (cases)
         return cases;
     cases = g_ptr_array_new();
     if (overlap->kind != TERM_IS_ZERO && choice == 0)
         add_case(cases, overlap);
     else if (overlap->kind != TERM_IS_ZERO ||
-             !add_cases(trial, cases, trial->terms->yes, overlap->operands[0], choice, MAX_LEVELS))
+             !add_cases(query, cases, query->terms->yes, overlap->operands[0], choice, MAX_LEVELS))
         g_clear_pointer(&cases, g_ptr_array_unref);
     return cases;
 }
 
 /* An inner counter times a factor that is not negative lies between the counter's ends times that factor. */
-Term *product_bounds(const Trial *trial, Term *condition)
+Term *product_bounds(const LoopQuery *query, Term *condition)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     g_autoptr(GPtrArray) products = term_collect(terms, condition, TERM_PRODUCT);
     Term *bounds = terms->yes;
     for (unsigned i = 0; i < products->len && bounds->pieces < MAX_BOUND_CASES; i++) {
         Term *product = products->pdata[i];
-        for (unsigned j = 0; j < product->count && product->depth > trial->target.depth; j++) {
+        for (unsigned j = 0; j < product->count && product->depth > query->target.depth; j++) {
             Term *atom = product->operands[j], *factor = term_long_divide(terms, product, atom);
             const Term *counter = atom->kind == TERM_COPY && atom->value == SIDE_SECOND ? atom->data : atom;
             const Iteration *iteration = counter->kind == TERM_COUNTER ? counter->iteration : NULL;
             if (!iteration || counter != iteration->counter || !iteration->last ||
                 MAX(MAX(iteration->first->depth, iteration->last->depth), factor->depth) >=
-                    trial->target.depth)
+                    query->target.depth)
                 continue;
             Term *within =
                 term_and(terms, term_at_most(terms, term_multiply(terms, iteration->first, factor), product),

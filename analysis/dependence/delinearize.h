@@ -8,7 +8,7 @@
 Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t second_size);
 /* Affine conditions, one of which holds wherever `overlap` does. NULL if there is no such `choice` of a way.
  */
-GPtrArray *affine_cases(const Trial *trial, Term *overlap, unsigned choice);
-Term *product_bounds(const Trial *trial, Term *condition);
+GPtrArray *affine_cases(const LoopQuery *query, Term *overlap, unsigned choice);
+Term *product_bounds(const LoopQuery *query, Term *condition);
 
 #endif

@@ -11,28 +11,28 @@ enum {
     MAX_SLICE_LEVELS = 8
 };
 
-Term *pair_order(const Trial *trial, const Pair *pair)
+Term *pair_order(const LoopQuery *query, const Pair *pair)
 {
-    Term *own = trial->iteration->counter, *other = second(trial, own);
+    Term *own = query->iteration->counter, *other = second(query, own);
     bool is_forward = pair->order == ORDER_FORWARD;
-    return term_at_most(trial->terms, term_add(trial->terms, is_forward ? own : other, trial->iteration->gap),
+    return term_at_most(query->terms, term_add(query->terms, is_forward ? own : other, query->iteration->gap),
                         is_forward ? other : own);
 }
 
-Term *pair_guards(const Trial *trial, const Pair *pair)
+Term *pair_guards(const LoopQuery *query, const Pair *pair)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     return term_and(terms, term_and(terms, pair->first->guard, pair->first->bounds),
-                    second(trial, term_and(terms, pair->second->guard, pair->second->bounds)));
+                    second(query, term_and(terms, pair->second->guard, pair->second->bounds)));
 }
 
 /* Different entries of a table are assumed to point to different objects. */
-static Term *same_pointer(const Trial *trial, Term *own, Term *other)
+static Term *same_pointer(const LoopQuery *query, Term *own, Term *other)
 {
-    Terms *terms = trial->terms;
-    if (own == other && own->depth < trial->target.depth)
+    Terms *terms = query->terms;
+    if (own == other && own->depth < query->target.depth)
         return terms->yes;
-    if (!bases_are_related(trial->state, own, other))
+    if (!bases_are_related(query->state, own, other))
         return terms->no;
     if (own->kind != TERM_LOAD)
         return terms->yes;
@@ -40,13 +40,13 @@ static Term *same_pointer(const Trial *trial, Term *own, Term *other)
     if (!own_table || !other_table)
         return terms->yes;
     Term *same_entry = term_equal(terms, term_subtract(terms, own->operands[0], own_table),
-                                  second(trial, term_subtract(terms, other->operands[0], other_table)));
-    return term_and(terms, same_pointer(trial, own_table, other_table), same_entry);
+                                  second(query, term_subtract(terms, other->operands[0], other_table)));
+    return term_and(terms, same_pointer(query, own_table, other_table), same_entry);
 }
 
-Term *pair_same_base(const Trial *trial, const Pair *pair)
+Term *pair_same_base(const LoopQuery *query, const Pair *pair)
 {
-    return same_pointer(trial, pair->first->event->at.base, pair->second->event->at.base);
+    return same_pointer(query, pair->first->event->at.base, pair->second->event->at.base);
 }
 
 /* Bitwise operators with a constant that concerns only the lowest bits are sums of remainders. */
@@ -68,46 +68,46 @@ static Term *spell_out_bits(Terms *terms, Term *term, void *data)
                                                 term_scale(terms, both, term->value == OP_BIT_OR ? -1 : -2));
 }
 
-Term *pair_distance(const Trial *trial, const Pair *pair)
+Term *pair_distance(const LoopQuery *query, const Pair *pair)
 {
-    Term *distance = term_subtract(trial->terms, pair->first->offset, second(trial, pair->second->offset));
-    return term_rewrite(trial->terms, distance, spell_out_bits, NULL);
+    Term *distance = term_subtract(query->terms, pair->first->offset, second(query, pair->second->offset));
+    return term_rewrite(query->terms, distance, spell_out_bits, NULL);
 }
 
-/* For a guard, `trial` is set. There a difference or data that wraps around is a common kind of test, so it
+/* For a guard, `query` is set. There a difference or data that wraps around is a common kind of test, so it
  * stays. */
-static Term *drop_wrap(Terms *terms, Term *term, void *trial)
+static Term *drop_wrap(Terms *terms, Term *term, void *query)
 {
     if (term->kind != TERM_WRAP || term->type->size < type_int.size ||
-        (trial && (term->operands[0]->low < 0 || term_find(terms, term, is_loop_data, trial))))
+        (query && (term->operands[0]->low < 0 || term_find(terms, term, is_loop_data, query))))
         return NULL;
-    return term_rewrite(terms, term->operands[0], drop_wrap, trial);
+    return term_rewrite(terms, term->operands[0], drop_wrap, query);
 }
 
 /* Whether the condition says that the two iterations are one. */
-static bool equates_counters(const Trial *trial, const Term *condition)
+static bool equates_counters(const LoopQuery *query, const Term *condition)
 {
     return condition ==
-           term_equal(trial->terms, trial->iteration->counter, second(trial, trial->iteration->counter));
+           term_equal(query->terms, query->iteration->counter, second(query, query->iteration->counter));
 }
 
 /* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */
-static bool subscripts_differ(const Trial *trial, const Pair *pair)
+static bool subscripts_differ(const LoopQuery *query, const Pair *pair)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
     const Subscript *x = a->subscripts, *y = b->subscripts;
     Term *own = pair->first->offset, *other = pair->second->offset;
     bool differ = false;
     if (!x || !y || x->stride->kind != TERM_CONSTANT || x->stride->value != a->size || a->size != b->size)
         return false;
-    for (; x && y && x->stride == y->stride && x->stride->depth < trial->target.depth;
+    for (; x && y && x->stride == y->stride && x->stride->depth < query->target.depth;
          x = x->outer, y = y->outer) {
-        Term *same = term_equal(terms, x->index, second(trial, y->index));
-        differ |= same == terms->no || equates_counters(trial, same);
+        Term *same = term_equal(terms, x->index, second(query, y->index));
+        differ |= same == terms->no || equates_counters(query, same);
         own = term_subtract(terms, own, term_multiply(terms, x->index, x->stride));
         other = term_subtract(terms, other, term_multiply(terms, y->index, y->stride));
-        if (differ && own == other && own->depth < trial->target.depth && !x->outer && !y->outer)
+        if (differ && own == other && own->depth < query->target.depth && !x->outer && !y->outer)
             return true;
         if (!x->extent || x->extent != y->extent || !pair->first->is_in_bounds || !pair->second->is_in_bounds)
             return false;
@@ -116,9 +116,9 @@ static bool subscripts_differ(const Trial *trial, const Pair *pair)
 }
 
 /* This is subscripts_differ for the commonest case, made once for each access and not for each pair. */
-Term *access_slice(const Trial *trial, const Access *access)
+Term *access_slice(const LoopQuery *query, const Access *access)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Location *at = &access->event->at;
     const Subscript *x = at->subscripts;
     if (!x || !access->offset || x->stride->kind != TERM_CONSTANT || x->stride->value != at->size ||
@@ -128,11 +128,11 @@ Term *access_slice(const Trial *trial, const Access *access)
     unsigned count = 0;
     bool is_own = false;
     for (; x; x = x->outer) {
-        if (count == 3 * MAX_SLICE_LEVELS || x->stride->depth >= trial->target.depth ||
+        if (count == 3 * MAX_SLICE_LEVELS || x->stride->depth >= query->target.depth ||
             (x->outer && !x->extent))
             return NULL;
-        bool tells_apart = !is_own && x->index->depth == trial->target.depth &&
-                           equates_counters(trial, term_equal(terms, x->index, second(trial, x->index)));
+        bool tells_apart = !is_own && x->index->depth == query->target.depth &&
+                           equates_counters(query, term_equal(terms, x->index, second(query, x->index)));
         is_own |= tells_apart;
         parts[count++] = x->stride;
         parts[count++] = x->outer ? x->extent : terms->no;
@@ -140,20 +140,20 @@ Term *access_slice(const Trial *trial, const Access *access)
         rest = term_subtract(terms, rest, term_multiply(terms, x->index, x->stride));
     }
     parts[count++] = rest;
-    return is_own && rest->depth < trial->target.depth
+    return is_own && rest->depth < query->target.depth
                ? term_apply(terms, APPLY_OTHER, NULL, NULL, parts, count)
                : NULL;
 }
 
 /* Those of the cases that cannot be ruled out, each together with `core`. */
-static GPtrArray *remaining_cases(const Trial *trial, const GPtrArray *cases, Term *core, Term *guards,
+static GPtrArray *remaining_cases(const LoopQuery *query, const GPtrArray *cases, Term *core, Term *guards,
                                   unsigned limit)
 {
     GPtrArray *remaining = g_ptr_array_new();
     for (unsigned i = 0; i < cases->len && remaining->len < limit; i++) {
-        Term *conflict = term_and(trial->terms, term_and(trial->terms, core, cases->pdata[i]),
-                                  product_bounds(trial, cases->pdata[i]));
-        if (!is_impossible(trial, conflict, guards))
+        Term *conflict = term_and(query->terms, term_and(query->terms, core, cases->pdata[i]),
+                                  product_bounds(query, cases->pdata[i]));
+        if (!is_impossible(query, conflict, guards))
             g_ptr_array_add(remaining, conflict);
     }
     return remaining;
@@ -182,57 +182,57 @@ static bool are_plainly_apart(const Pair *pair)
            passes_gcd_test(pair->first, pair->second);
 }
 
-GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit)
+GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores_wraps, unsigned limit)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
     if (are_plainly_apart(pair))
         return g_ptr_array_new();
-    Term *same_base = pair_same_base(trial, pair), *distance = pair_distance(trial, pair);
+    Term *same_base = pair_same_base(query, pair), *distance = pair_distance(query, pair);
     if (ignores_wraps) {
         distance = term_rewrite(terms, distance, drop_wrap, NULL);
         same_base = term_rewrite(terms, same_base, drop_wrap, NULL);
     }
     Term *overlap = bytes_overlap(terms, distance, a->size, b->size);
-    if (overlap == terms->no || same_base == terms->no || equates_counters(trial, overlap) ||
-        equates_counters(trial, same_base) || subscripts_differ(trial, pair))
+    if (overlap == terms->no || same_base == terms->no || equates_counters(query, overlap) ||
+        equates_counters(query, same_base) || subscripts_differ(query, pair))
         return g_ptr_array_new();
-    Term *core = term_and(terms, term_and(terms, pair_order(trial, pair), same_base), pair->also);
-    Term *guards = pair_guards(trial, pair);
+    Term *core = term_and(terms, term_and(terms, pair_order(query, pair), same_base), pair->also);
+    Term *guards = pair_guards(query, pair);
     if (ignores_wraps)
-        guards = term_rewrite(terms, guards, drop_wrap, (void *)trial);
+        guards = term_rewrite(terms, guards, drop_wrap, (void *)query);
     /* Many pairs differ only in a constant that both add. */
     Term *question = term_apply(terms, APPLY_OTHER, NULL, NULL, (Term *[]){overlap, core, guards}, 3);
-    if (g_hash_table_contains(trial->settled, question))
+    if (g_hash_table_contains(query->settled, question))
         return g_ptr_array_new();
-    g_autoptr(GPtrArray) simplest = affine_cases(trial, overlap, 0);
-    GPtrArray *remaining = remaining_cases(trial, simplest, core, guards, limit);
+    g_autoptr(GPtrArray) simplest = affine_cases(query, overlap, 0);
+    GPtrArray *remaining = remaining_cases(query, simplest, core, guards, limit);
     for (unsigned choice = 1; choice < MAX_STRIDE_CHOICES && remaining->len > 0; choice++) {
-        g_autoptr(GPtrArray) cases = affine_cases(trial, overlap, choice);
-        g_autoptr(GPtrArray) others = cases ? remaining_cases(trial, cases, core, guards, 1) : NULL;
+        g_autoptr(GPtrArray) cases = affine_cases(query, overlap, choice);
+        g_autoptr(GPtrArray) others = cases ? remaining_cases(query, cases, core, guards, 1) : NULL;
         if (others && others->len == 0)
             g_ptr_array_set_size(remaining, 0);
     }
     if (remaining->len == 0)
-        g_hash_table_add(trial->settled, question);
-    Term *facts = remaining->len > 0 ? slice_facts(trial, pair, guards) : terms->yes;
+        g_hash_table_add(query->settled, question);
+    Term *facts = remaining->len > 0 ? slice_facts(query, pair, guards) : terms->yes;
     if (facts != terms->yes) {
         g_autoptr(GPtrArray) others =
-            remaining_cases(trial, simplest, term_and(terms, core, facts), guards, 1);
+            remaining_cases(query, simplest, term_and(terms, core, facts), guards, 1);
         if (others->len == 0)
             g_ptr_array_set_size(remaining, 0);
     }
     return remaining;
 }
 
-bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps)
+bool may_conflict(const LoopQuery *query, const Pair *pair, bool ignores_wraps)
 {
     g_autoptr(GPtrArray) cases =
-        are_plainly_apart(pair) ? NULL : conflict_cases(trial, pair, ignores_wraps, 1);
+        are_plainly_apart(pair) ? NULL : conflict_cases(query, pair, ignores_wraps, 1);
     return cases && cases->len > 0;
 }
 
-bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair)
+bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair)
 {
     static const struct {
         bool first_writes;
@@ -247,10 +247,10 @@ bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairC
                 continue;
             while (at->second < count) {
                 const Access *other = accesses[at->second++];
-                if (--trial->state->fuel < 0)
+                if (--query->state->fuel < 0)
                     return false;
                 if (other->is_write && !(skips_repeats && other->is_repeat)) {
-                    *pair = (Pair){first, other, kinds[at->kind].order, trial->terms->yes};
+                    *pair = (Pair){first, other, kinds[at->kind].order, query->terms->yes};
                     return true;
                 }
             }
@@ -259,7 +259,7 @@ bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairC
     return false;
 }
 
-GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
+GArray *find_conflicts(const LoopQuery *query, const Group *group, unsigned limit)
 {
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
@@ -267,8 +267,8 @@ GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit)
     for (unsigned i = 0; i < group->accesses->len; i++)
         is_sliced &= ((const Access *)group->accesses->pdata[i])->is_repeat ||
                      keep_to_slices(group->accesses->pdata[0], group->accesses->pdata[i]);
-    for (PairCursor at = {0}; !is_sliced && pairs->len < limit && next_pair(trial, group, true, &at, &pair);)
-        if (may_conflict(trial, &pair, false))
+    for (PairCursor at = {0}; !is_sliced && pairs->len < limit && next_pair(query, group, true, &at, &pair);)
+        if (may_conflict(query, &pair, false))
             g_array_append_val(pairs, pair);
     return pairs;
 }

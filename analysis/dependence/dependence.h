@@ -18,17 +18,17 @@ typedef struct {
     unsigned kind, first, second;
 } PairCursor;
 
-Term *pair_order(const Trial *trial, const Pair *pair);
-Term *pair_guards(const Trial *trial, const Pair *pair);
-Term *pair_same_base(const Trial *trial, const Pair *pair);
-Term *access_slice(const Trial *trial, const Access *access);
-Term *pair_distance(const Trial *trial, const Pair *pair);
+Term *pair_order(const LoopQuery *query, const Pair *pair);
+Term *pair_guards(const LoopQuery *query, const Pair *pair);
+Term *pair_same_base(const LoopQuery *query, const Pair *pair);
+Term *access_slice(const LoopQuery *query, const Access *access);
+Term *pair_distance(const LoopQuery *query, const Pair *pair);
 /* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
-GPtrArray *conflict_cases(const Trial *trial, const Pair *pair, bool ignores_wraps, unsigned limit);
-bool may_conflict(const Trial *trial, const Pair *pair, bool ignores_wraps);
+GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores_wraps, unsigned limit);
+bool may_conflict(const LoopQuery *query, const Pair *pair, bool ignores_wraps);
 /* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as all 0. */
-bool next_pair(const Trial *trial, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair);
+bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair);
 /* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
-GArray *find_conflicts(const Trial *trial, const Group *group, unsigned limit);
+GArray *find_conflicts(const LoopQuery *query, const Group *group, unsigned limit);
 
 #endif

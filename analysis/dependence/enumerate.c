@@ -10,28 +10,28 @@ typedef struct {
     unsigned count;
 } Column;
 
-static bool read_table(const Trial *trial, const Term *sum, unsigned at, Column *column)
+static bool read_table(const LoopQuery *query, const Term *sum, unsigned at, Column *column)
 {
     const Term *entry = sum_monomial(sum, at);
     if (sum_count(sum) != 2 || entry->kind != TERM_APPLY || entry->value != APPLY_TABLE)
         return false;
     const Table *table = entry->data;
     *column =
-        (Column){entry->operands[0], 0, ARENA_NEW(trial->state->arena, Wide, table->count), table->count};
+        (Column){entry->operands[0], 0, ARENA_NEW(query->state->arena, Wide, table->count), table->count};
     for (unsigned i = 0; i < table->count; i++)
         column->values[i] = sum_factor(sum, at) * table->entries[i];
     return true;
 }
 
-static bool tabulate(const Trial *trial, Term *part, Term *counter, Column *column)
+static bool tabulate(const LoopQuery *query, Term *part, Term *counter, Column *column)
 {
     if (counter->high - counter->low >= MAX_TRIPS)
         return false;
     unsigned count = (unsigned)(counter->high - counter->low + 1);
-    *column = (Column){counter, counter->low, ARENA_NEW(trial->state->arena, Wide, count), count};
+    *column = (Column){counter, counter->low, ARENA_NEW(query->state->arena, Wide, count), count};
     for (unsigned i = 0; i < count; i++) {
         const Term *value =
-            term_replace(trial->terms, part, counter, term_constant(trial->terms, counter->low + i));
+            term_replace(query->terms, part, counter, term_constant(query->terms, counter->low + i));
         if (value->kind != TERM_CONSTANT)
             return false;
         column->values[i] = value->value;
@@ -46,20 +46,20 @@ static bool is_nonlinear(const Term *term, const void *data)
 }
 
 /* The two sides, without the sum's constant. */
-static bool read_columns(const Trial *trial, Term *sum, Column columns[2])
+static bool read_columns(const LoopQuery *query, Term *sum, Column columns[2])
 {
-    Terms *terms = trial->terms;
-    if (sum_count(sum) == 2 && read_table(trial, sum, 0, &columns[0]) &&
-        read_table(trial, sum, 1, &columns[1]))
+    Terms *terms = query->terms;
+    if (sum_count(sum) == 2 && read_table(query, sum, 0, &columns[0]) &&
+        read_table(query, sum, 1, &columns[1]))
         return true;
-    Term *counter = trial->iteration->counter, *parts[] = {terms->no, terms->no};
+    Term *counter = query->iteration->counter, *parts[] = {terms->no, terms->no};
     for (unsigned i = 0; i < sum_count(sum); i++) {
         unsigned side = term_mentions(terms, sum_monomial(sum, i), counter) ? 0 : 1;
         parts[side] =
             term_add(terms, parts[side], term_scale(terms, sum_monomial(sum, i), sum_factor(sum, i)));
     }
-    return term_find(terms, sum, is_nonlinear, NULL) && tabulate(trial, parts[0], counter, &columns[0]) &&
-           tabulate(trial, parts[1], second(trial, counter), &columns[1]);
+    return term_find(terms, sum, is_nonlinear, NULL) && tabulate(query, parts[0], counter, &columns[0]) &&
+           tabulate(query, parts[1], second(query, counter), &columns[1]);
 }
 
 static Term *index_is(Terms *terms, const Column *column, unsigned at)
@@ -67,11 +67,11 @@ static Term *index_is(Terms *terms, const Column *column, unsigned at)
     return term_equal(terms, column->index, term_constant(terms, column->lowest + at));
 }
 
-GPtrArray *table_cases(const Trial *trial, Term *overlap)
+GPtrArray *table_cases(const LoopQuery *query, Term *overlap)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     Column sides[2];
-    if (overlap->kind != TERM_IS_ZERO || !read_columns(trial, overlap->operands[0], sides) ||
+    if (overlap->kind != TERM_IS_ZERO || !read_columns(query, overlap->operands[0], sides) ||
         (size_t)sides[0].count * sides[1].count > MAX_PAIRS)
         return NULL;
     Wide constant = sum_constant(overlap->operands[0]);

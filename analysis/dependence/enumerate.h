@@ -7,6 +7,6 @@
 
 /* The pairs of indices that solve an equation between two tables, or NULL if it is none. If they are too
  * many, the last case is the equation itself. */
-GPtrArray *table_cases(const Trial *trial, Term *overlap);
+GPtrArray *table_cases(const LoopQuery *query, Term *overlap);
 
 #endif

@@ -50,7 +50,7 @@ static Term *holds_bytes(Terms *terms, Term *distance, int64_t read_size, int64_
 }
 
 typedef struct {
-    const Trial *trial;
+    const LoopQuery *query;
     const Access *read;
     Term *offset; /* of the read, or of any one of its bytes */
     int64_t size;
@@ -62,7 +62,7 @@ typedef struct {
 static Term *cover_from(const Covering *covering, const Access *write, unsigned depth,
                         const Iteration *earlier)
 {
-    Terms *terms = covering->trial->terms;
+    Terms *terms = covering->query->terms;
     Term *guard =
         covering->is_proof ? term_rewrite(terms, write->guard, at_first_iteration, &depth) : write->guard;
     Term *distance =
@@ -106,7 +106,7 @@ static Term *match_counter(Terms *terms, Term *term, void *data)
  * works for subscripts that are not affine. */
 static Term *cover_by_shape(const Covering *covering, const Access *write, unsigned depth)
 {
-    Terms *terms = covering->trial->terms;
+    Terms *terms = covering->query->terms;
     const Access *read = covering->read;
     Matching matching = {read->event->iteration, depth, false};
     if (read->event->at.size > write->event->at.size ||
@@ -122,20 +122,20 @@ static void add_covers(const Covering *covering, const Access *write, GPtrArray 
     unsigned shared = shared_depth(reading->iteration, writing->iteration);
     if (writing->order < reading->order) {
         Term *cover = covering->is_proof ? cover_by_shape(covering, write, shared + 1) : NULL;
-        g_ptr_array_add(covers, cover == covering->trial->terms->yes
+        g_ptr_array_add(covers, cover == covering->query->terms->yes
                                     ? cover
                                     : cover_from(covering, write, shared + 1, NULL));
         if (cover)
             g_ptr_array_add(covers, cover);
     }
-    for (unsigned depth = shared; depth > covering->trial->target.depth; depth--)
+    for (unsigned depth = shared; depth > covering->query->target.depth; depth--)
         g_ptr_array_add(covers,
                         cover_from(covering, write, depth, iteration_at_depth(reading->iteration, depth)));
 }
 
 /* A string is read only as far as its terminator. If nothing but whole strings is written, one that this
  * iteration wrote to the same place holds all of it. */
-static bool reads_own_string(const Trial *trial, const Group *group, const Event *read)
+static bool reads_own_string(const LoopQuery *query, const Group *group, const Event *read)
 {
     bool is_written = false;
     for (unsigned i = 0; i < group->accesses->len && read->string; i++) {
@@ -143,7 +143,7 @@ static bool reads_own_string(const Trial *trial, const Group *group, const Event
         if (write->kind == EVENT_WRITE && write->string != read->string)
             return false;
         is_written |= write->kind == EVENT_WRITE && write->order < read->order && !write->frame->recursion &&
-                      term_given(trial->terms, write->iteration->entry, read->guard) == trial->terms->yes;
+                      term_given(query->terms, write->iteration->entry, read->guard) == query->terms->yes;
     }
     return is_written;
 }
@@ -158,13 +158,13 @@ static bool has_narrower_write(const Group *group, int64_t size)
     return false;
 }
 
-Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, bool is_proof)
+Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, bool is_proof)
 {
-    Terms *terms = trial->terms;
-    Covering covering = {trial, read, read->offset, read->event->at.size, is_proof};
+    Terms *terms = query->terms;
+    Covering covering = {query, read, read->offset, read->event->at.size, is_proof};
     if (covering.size < 0)
         return is_proof ? terms->yes : terms->no;
-    if (reads_own_string(trial, group, read->event))
+    if (reads_own_string(query, group, read->event))
         return terms->no;
     if (is_proof && has_narrower_write(group, covering.size)) {
         Term *byte =
@@ -180,7 +180,7 @@ Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, b
             continue;
         if (write->event->at.size < 0)
             return terms->no;
-        trial->state->fuel--;
+        query->state->fuel--;
         g_ptr_array_set_size(covers, 0);
         add_covers(&covering, write, covers);
         for (unsigned j = 0; j < covers->len; j++)

@@ -6,6 +6,6 @@
 
 /* That no earlier write of the same iteration set the bytes. With `is_proof` it errs towards true, else
  * false. */
-Term *is_uncovered(const Trial *trial, const Group *group, const Access *read, bool is_proof);
+Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, bool is_proof);
 
 #endif

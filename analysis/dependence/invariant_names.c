@@ -8,25 +8,25 @@ bool varies_in_loop(const Node *node, const void *loop)
            node_is_step(node) || (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
 }
 
-void gather_names(Trial *trial)
+void gather_names(LoopQuery *query)
 {
-    const GPtrArray *events = trial->target.events;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         Term *value = event->value;
-        if (event->kind != EVENT_READ || !value || event->frame != trial->target.frame ||
-            value->depth >= trial->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
-            !type_is_integer(event->at.type) || g_hash_table_contains(trial->names, value) ||
-            !event->node->type || node_find(event->node, varies_in_loop, trial->loop))
+        if (event->kind != EVENT_READ || !value || event->frame != query->target.frame ||
+            value->depth >= query->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
+            !type_is_integer(event->at.type) || g_hash_table_contains(query->names, value) ||
+            !event->node->type || node_find(event->node, varies_in_loop, query->loop))
             continue;
-        g_hash_table_insert(trial->names, value,
-                            (void *)trial_printf(trial, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
-                                                 trial_code(trial, event->node)));
-        g_ptr_array_add(trial->named, value);
+        g_hash_table_insert(query->names, value,
+                            (void *)query_printf(query, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
+                                                 query_code(query, event->node)));
+        g_ptr_array_add(query->named, value);
     }
 }
 
-static const char *sum_text(const Trial *trial, Term *sum)
+static const char *sum_text(const LoopQuery *query, Term *sum)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i <= sum_count(sum); i++) {
@@ -40,13 +40,13 @@ static const char *sum_text(const Trial *trial, Term *sum)
         if (degree == 0 || ABS(factor) != 1)
             g_string_append_printf(text, "%d%s", (int)ABS(factor), degree > 0 ? " * " : "");
         for (unsigned j = 0; j < degree; j++) {
-            const char *atom = term_text(trial, monomial_atom(sum_monomial(sum, i), j));
+            const char *atom = term_text(query, monomial_atom(sum_monomial(sum, i), j));
             if (!atom)
                 return NULL;
             g_string_append_printf(text, "%s%s", j > 0 ? " * " : "", atom);
         }
     }
-    return trial_printf(trial, "%s", text->str);
+    return query_printf(query, "%s", text->str);
 }
 
 static bool is_unsigned_leaf(const Term *term, const void *data)
@@ -56,31 +56,31 @@ static bool is_unsigned_leaf(const Term *term, const void *data)
 }
 
 /* `end - begin`, where the two share parts that have no name. */
-static const char *difference_text(const Trial *trial, const Term *term)
+static const char *difference_text(const LoopQuery *query, const Term *term)
 {
-    const GPtrArray *named = trial->named;
+    const GPtrArray *named = query->named;
     for (unsigned i = 0; i < named->len; i++) {
         const char *begin =
-            g_hash_table_lookup(trial->names, term_subtract(trial->terms, named->pdata[i], (Term *)term));
+            g_hash_table_lookup(query->names, term_subtract(query->terms, named->pdata[i], (Term *)term));
         if (begin)
-            return trial_printf(trial, "(%s - %s)",
-                                (const char *)g_hash_table_lookup(trial->names, named->pdata[i]), begin);
+            return query_printf(query, "(%s - %s)",
+                                (const char *)g_hash_table_lookup(query->names, named->pdata[i]), begin);
     }
     return NULL;
 }
 
-const char *term_text(const Trial *trial, Term *term)
+const char *term_text(const LoopQuery *query, Term *term)
 {
-    const char *name = g_hash_table_lookup(trial->names, term);
-    if (name || term_is_leaf(term) || term_find(trial->terms, term, is_unsigned_leaf, NULL))
+    const char *name = g_hash_table_lookup(query->names, term);
+    if (name || term_is_leaf(term) || term_find(query->terms, term, is_unsigned_leaf, NULL))
         return name;
-    name = difference_text(trial, term);
+    name = difference_text(query, term);
     if (name || term->kind == TERM_CONSTANT || term->kind == TERM_SUM || term->kind == TERM_PRODUCT)
-        return name && term->kind != TERM_CONSTANT ? name : sum_text(trial, term);
+        return name && term->kind != TERM_CONSTANT ? name : sum_text(query, term);
     if (term->kind != TERM_SELECT || term->operands[0]->kind != TERM_AT_LEAST_ZERO)
         return NULL;
-    const char *test = term_text(trial, term->operands[0]->operands[0]);
-    const char *then = term_text(trial, term->operands[1]), *otherwise = term_text(trial, term->operands[2]);
-    return test && then && otherwise ? trial_printf(trial, "(%s >= 0 ? %s : %s)", test, then, otherwise)
+    const char *test = term_text(query, term->operands[0]->operands[0]);
+    const char *then = term_text(query, term->operands[1]), *otherwise = term_text(query, term->operands[2]);
+    return test && then && otherwise ? query_printf(query, "(%s >= 0 ? %s : %s)", test, then, otherwise)
                                      : NULL;
 }

@@ -6,7 +6,7 @@
 
 /* A NodeTest: whether the node may mean something else just before the loop than in it. */
 bool varies_in_loop(const Node *node, const void *loop);
-void gather_names(Trial *trial);
-const char *term_text(const Trial *trial, Term *term); /* NULL if C has no name for a part of it */
+void gather_names(LoopQuery *query);
+const char *term_text(const LoopQuery *query, Term *term); /* NULL if C has no name for a part of it */
 
 #endif

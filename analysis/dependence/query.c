@@ -7,21 +7,21 @@ enum { MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
 /* Steps of execution, and cases for isl. */
 enum { EXECUTION_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000 };
 
-Term *second(const Trial *trial, Term *term)
+Term *second(const LoopQuery *query, Term *term)
 {
-    return term_copy(trial->terms, term, trial->target.depth, SIDE_SECOND);
+    return term_copy(query->terms, term, query->target.depth, SIDE_SECOND);
 }
 
-bool is_varying_entry(const Term *term, const void *trial)
+bool is_varying_entry(const Term *term, const void *query)
 {
     return term->kind == TERM_LOAD && term->iteration && term->type && type_is_integer(term->type) &&
-           term->operands[0]->depth >= ((const Trial *)trial)->target.depth;
+           term->operands[0]->depth >= ((const LoopQuery *)query)->target.depth;
 }
 
-bool is_loop_data(const Term *term, const void *trial)
+bool is_loop_data(const Term *term, const void *query)
 {
     return term_is_leaf(term) && term->kind != TERM_COUNTER &&
-           term->depth >= ((const Trial *)trial)->target.depth &&
+           term->depth >= ((const LoopQuery *)query)->target.depth &&
            !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
 }
 
@@ -40,9 +40,9 @@ static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
 }
 
 /* The conjuncts of `side` that share an unknown with `core`, or with another such conjunct. */
-Term *relevant_part(const Trial *trial, Term *core, Term *side)
+Term *relevant_part(const LoopQuery *query, Term *core, Term *side)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) parts = term_conjuncts(side);
     meets(core, unknowns, true, ++terms->visit);
@@ -61,36 +61,36 @@ Term *relevant_part(const Trial *trial, Term *core, Term *side)
     return kept;
 }
 
-bool is_impossible(const Trial *trial, Term *core, Term *side)
+bool is_impossible(const LoopQuery *query, Term *core, Term *side)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     if (core == terms->no || side == terms->no)
         return true;
-    Term *query =
-        term_and(terms, core, relevant_part(trial, core, term_and(terms, side, trial->iteration->entry)));
-    return solver_never(trial->state->solver, query);
+    Term *whole =
+        term_and(terms, core, relevant_part(query, core, term_and(terms, side, query->iteration->entry)));
+    return solver_never(query->state->solver, whole);
 }
 
-bool may_not_run(const Trial *trial)
+bool may_not_run(const LoopQuery *query)
 {
-    const Iteration *iteration = trial->iteration;
+    const Iteration *iteration = query->iteration;
     return !iteration->last ||
-           !is_impossible(trial, term_less(trial->terms, iteration->last, iteration->first),
-                          trial->terms->yes);
+           !is_impossible(query, term_less(query->terms, iteration->last, iteration->first),
+                          query->terms->yes);
 }
 
 /* Once a proof is out of reach, only a witness is left to look for, and that is worth less work. */
-void limit_work(const Trial *trial, bool is_open)
+void limit_work(const LoopQuery *query, bool is_open)
 {
-    Solver *solver = trial->state->solver;
+    Solver *solver = query->state->solver;
     long left = solver_allow(solver, 0);
     solver_allow(solver, is_open ? MIN(left, WITNESS_WORK) : left);
 }
 
-void hold_trial(State *state, const Node *node, TrialWork *work, void *data)
+void run_query(State *state, const Node *node, QueryWork *work, void *data)
 {
     checkpoint_save(state);
-    Trial trial = {
+    LoopQuery query = {
         .state = state,
         .terms = state->terms,
         .loop = node,
@@ -109,9 +109,9 @@ void hold_trial(State *state, const Node *node, TrialWork *work, void *data)
     };
     long allowance = solver_allow(state->solver, SOLVER_WORK);
     state->fuel = EXECUTION_WORK;
-    state->target = &trial.target;
+    state->target = &query.target;
     state->has_waited = state->terms->no;
-    work(&trial, data);
+    work(&query, data);
     solver_allow(state->solver, allowance);
     checkpoint_restore(state);
 }

@@ -34,20 +34,20 @@ typedef struct {
     GHashTable *settled; /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
                             not break it */
     Verdict verdict;     /* parallel until something is held against it */
-} Trial;
+} LoopQuery;
 
-typedef void TrialWork(Trial *trial, void *data);
+typedef void QueryWork(LoopQuery *query, void *data);
 
 /* Makes the node the state's target while the work is done, with an allowance of its own. */
-void hold_trial(State *state, const Node *node, TrialWork *work, void *data);
-void limit_work(const Trial *trial, bool is_open);
-Term *second(const Trial *trial, Term *term);
+void run_query(State *state, const Node *node, QueryWork *work, void *data);
+void limit_work(const LoopQuery *query, bool is_open);
+Term *second(const LoopQuery *query, Term *term);
 /* Whether `core` cannot hold together with `side` and what is known before the loop. */
-bool is_impossible(const Trial *trial, Term *core, Term *side);
-Term *relevant_part(const Trial *trial, Term *core, Term *side);
-bool is_loop_data(const Term *term, const void *trial); /* a TermTest: it varies, and is no counter */
-bool may_not_run(const Trial *trial);                   /* the loop may have no iteration */
+bool is_impossible(const LoopQuery *query, Term *core, Term *side);
+Term *relevant_part(const LoopQuery *query, Term *core, Term *side);
+bool is_loop_data(const Term *term, const void *query); /* a TermTest: it varies, and is no counter */
+bool may_not_run(const LoopQuery *query);               /* the loop may have no iteration */
 bool is_varying_entry(const Term *term,
-                      const void *trial); /* a TermTest: an integer that the loop reads from an array */
+                      const void *query); /* a TermTest: an integer that the loop reads from an array */
 
 #endif

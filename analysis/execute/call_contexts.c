@@ -22,7 +22,7 @@ static bool calls_followed(const FunctionUse *use, const bool *followed)
     return false;
 }
 
-void tour_calls(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root)
+void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root)
 {
     const GPtrArray *functions = usage->program->functions;
     for (bool has_grown = true; has_grown;) {

@@ -11,6 +11,6 @@ State *visiting_state(Usage *usage, const Visitor *visitor);
 typedef bool RootRunner(const Function *function, const Visitor *visitor);
 /* Reaches the `followed` functions through every chain of calls that is in sight. That array is the
  * visitor's, and gains the functions on the way. */
-void tour_calls(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root);
+void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root);
 
 #endif

@@ -1,4 +1,4 @@
-/* The trial of one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
+/* The verdict on one loop: each group of accesses must be free of conflicts, or be cured by a clause. */
 #ifndef ANALYSIS_LOOPS_CLASSIFY_H
 #define ANALYSIS_LOOPS_CLASSIFY_H
 
@@ -6,6 +6,6 @@
 
 /* Execution stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
  */
-Verdict judge_loop(State *state, const Node *loop, const Node *irregular);
+Verdict classify_loop(State *state, const Node *loop, const Node *irregular);
 
 #endif

@@ -34,10 +34,10 @@ static bool run_function(const Function *function, const Visitor *visitor)
     return state->fuel >= 0;
 }
 
-static void judge_in_function(State *state, const Node *loop, void *data)
+static void classify_in_function(State *state, const Node *loop, void *data)
 {
     Prover *prover = data;
-    prover->verdicts[loop->loop->index] = judge_loop(state, loop, NULL);
+    prover->verdicts[loop->loop->index] = classify_loop(state, loop, NULL);
     prover->wanted[loop->loop->index] = false;
 }
 
@@ -50,7 +50,7 @@ static Verdict judge_alone(const Prover *prover, const Loop *loop)
     if (!irregular)
         execute(state, loop->node->children[LOOP_START]);
     state->guard = state->terms->yes;
-    return judge_loop(state, loop->node, irregular);
+    return classify_loop(state, loop->node, irregular);
 }
 
 static Verdict unreadable(const Prover *prover, const Loop *loop)
@@ -72,7 +72,7 @@ static void judge_functions(Prover *prover, bool only_directed)
 {
     const GPtrArray *loops = prover->program->loops;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    Visitor visitor = {.visit = judge_in_function, .data = prover, .wanted = prover->wanted};
+    Visitor visitor = {.visit = classify_in_function, .data = prover, .wanted = prover->wanted};
     for (unsigned i = 0; i < loops->len; i++) {
         const Loop *loop = loops->pdata[i];
         prover->wanted[i] =
@@ -90,7 +90,7 @@ static void judge_functions(Prover *prover, bool only_directed)
     }
 }
 
-static bool is_feared(const Verdict *verdict)
+static bool may_depend(const Verdict *verdict)
 {
     return verdict->kind == VERDICT_UNKNOWN &&
            (verdict->reason.code == REASON_MAY_DEPEND || verdict->reason.code == REASON_INDEX_ARRAY);
@@ -99,7 +99,7 @@ static bool is_feared(const Verdict *verdict)
 static void merge_context(Contexts *contexts, const Verdict *verdict)
 {
     Verdict *all = &contexts->verdict;
-    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || is_feared(verdict)) {
+    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || may_depend(verdict)) {
         *all = *verdict;
     } else if (!all->pragma || !verdict->pragma || !g_str_equal(all->pragma, verdict->pragma)) {
         all->kind = VERDICT_UNKNOWN;
@@ -110,17 +110,17 @@ static void merge_context(Contexts *contexts, const Verdict *verdict)
     }
 }
 
-static void judge_at_call(State *state, const Node *loop, void *data)
+static void classify_at_call(State *state, const Node *loop, void *data)
 {
     Prover *prover = data;
     Contexts *contexts = &prover->contexts[loop->loop->index];
     if (!state->frame->caller || solver_never(state->solver, state->guard))
         return;
-    Verdict verdict =
-        contexts->count < MAX_CONTEXTS ? judge_loop(state, loop, NULL) : (Verdict){.kind = VERDICT_UNKNOWN};
+    Verdict verdict = contexts->count < MAX_CONTEXTS ? classify_loop(state, loop, NULL)
+                                                     : (Verdict){.kind = VERDICT_UNKNOWN};
     merge_context(contexts, &verdict);
     bool is_lost = verdict.kind == VERDICT_UNKNOWN &&
-                   (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || is_feared(&verdict));
+                   (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || may_depend(&verdict));
     prover->wanted[loop->loop->index] =
         contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL && !is_lost;
 }
@@ -144,7 +144,7 @@ static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_
     if (at_calls->kind == VERDICT_SEQUENTIAL)
         return general->kind != VERDICT_SEQUENTIAL;
     if (at_calls->kind == VERDICT_UNKNOWN)
-        return general->kind == VERDICT_CONDITIONAL && is_feared(at_calls);
+        return general->kind == VERDICT_CONDITIONAL && may_depend(at_calls);
     return has_all_calls;
 }
 
@@ -152,9 +152,9 @@ static void judge_calls(Prover *prover)
 {
     const Program *program = prover->program;
     choose_followed(prover);
-    tour_calls(
+    visit_call_contexts(
         prover->usage, prover->followed,
-        &(Visitor){judge_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL, NULL},
+        &(Visitor){classify_at_call, prover, prover->wanted, prover->followed, prover->missed, NULL, NULL},
         run_function);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Contexts *contexts = &prover->contexts[i];

@@ -1,4 +1,4 @@
-/* A trial makes many more terms than the execution around it, and none is needed afterwards. They live in an
+/* A query makes many more terms than the execution around it, and none is needed afterwards. They live in an
  * arena of their own, and whatever older thing came to point into it is put back. */
 #ifndef ANALYSIS_MEMORY_CHECKPOINT_H
 #define ANALYSIS_MEMORY_CHECKPOINT_H

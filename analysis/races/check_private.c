@@ -15,33 +15,33 @@
 
 static bool reads_in_header(const Hearing *hearing, const Event *event)
 {
-    return hearing->scope && !node_contains(hearing->trial->loop->children[LOOP_BODY], event->site);
+    return hearing->scope && !node_contains(hearing->query->loop->children[LOOP_BODY], event->site);
 }
 
 bool hear_first_value(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     const Event *suspect = NULL;
     const char *name = group->object->name;
 
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *read = group->accesses->pdata[i];
         if (read->is_write || read->is_repeat ||
-            is_impossible(trial, term_and(terms, is_uncovered(trial, group, read, true), read->guard),
+            is_impossible(query, term_and(terms, is_uncovered(query, group, read, true), read->guard),
                           read->bounds))
             continue;
         suspect = suspect ? suspect : read->event;
-        Term *unset = term_and(terms, read->guard, is_surely_uncovered(trial, group, read));
+        Term *unset = term_and(terms, read->guard, is_surely_uncovered(query, group, read));
         if (hearing->scope &&
-            (hearing->scope->chunk || is_impossible(trial, has_several_threads(hearing, false), terms->yes)))
+            (hearing->scope->chunk || is_impossible(query, has_several_threads(hearing, false), terms->yes)))
             unset =
-                term_and(terms, unset, term_equal(terms, trial->iteration->counter, trial->iteration->first));
-        if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(trial, unset))
+                term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
+        if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(query, unset))
             continue;
         Flaw *flaw = record_race(
             hearing, RACE_UNINITIALISED_PRIVATE, read->event,
-            trial_printf(trial, "`%s` is private, and a thread reads its copy before setting it", name));
+            query_printf(query, "`%s` is private, and a thread reads its copy before setting it", name));
         note_loops(hearing, flaw, read->event);
         if (hearing->scope)
             find_repair(hearing, group, flaw);
@@ -51,17 +51,17 @@ bool hear_first_value(Hearing *hearing, const Group *group)
         note_loops(hearing,
                    record_doubt(
                        hearing, REASON_MAY_BE_UNSET, suspect,
-                       trial_printf(
-                           trial, "`%s` is private, and a thread may read its copy before setting it", name)),
+                       query_printf(
+                           query, "`%s` is private, and a thread may read its copy before setting it", name)),
                    suspect);
     return !suspect;
 }
 
-static bool is_really_written(const Trial *trial, const Group *group)
+static bool is_really_written(const LoopQuery *query, const Group *group)
 {
     for (unsigned i = 0; group && i < group->accesses->len; i++) {
         const Access *access = group->accesses->pdata[i];
-        if (access->is_write && !access->is_repeat && really_happens(trial, access->guard))
+        if (access->is_write && !access->is_repeat && really_happens(query, access->guard))
             return true;
     }
     return !group;
@@ -97,32 +97,32 @@ static bool is_used_elsewhere(const Usage *usage, const Node *construct, const V
 
 static void record_lost_value(Hearing *hearing, const Object *copy, const Group *group, const Node *reader)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const char *message =
-        trial_printf(trial,
+        query_printf(query,
                      copy->variable->is_thread_local
                          ? "`%s` is threadprivate, so after the loop only the first thread's value is read"
                          : "`%s` is private, so the value that the loop leaves in it never reaches this read",
                      copy->name);
     const Event *write = group ? first_access(group, true)->event : NULL;
-    trial_refute(trial, reader, REASON_NONE, message);
-    Reason *reason = &trial->verdict.reason;
+    query_refute(query, reader, REASON_NONE, message);
+    Reason *reason = &query->verdict.reason;
     reason->accesses[0] =
-        write ? access_excerpt(trial, write) : trial_excerpt(trial, trial->loop->children[LOOP_START], true);
+        write ? access_excerpt(query, write) : query_excerpt(query, query->loop->children[LOOP_START], true);
     reason->accesses[1] = reason->at;
     Flaw *flaw = take_flaw(hearing, RACE_LOST_LAST_VALUE, copy->variable);
     if (group)
         find_repair(hearing, group, flaw);
-    else if (!may_not_run(trial) && hearing->directive->collapsed == 1)
+    else if (!may_not_run(query) && hearing->directive->collapsed == 1)
         flaw->repair =
-            repair_with(hearing, copy->variable, trial_printf(trial, "lastprivate(%s)", copy->name));
+            repair_with(hearing, copy->variable, query_printf(query, "lastprivate(%s)", copy->name));
 }
 
 /* `group` is NULL for a loop's counter. */
 void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
 {
-    Trial *trial = hearing->trial;
-    const Usage *usage = trial->state->usage;
+    LoopQuery *query = hearing->query;
+    const Usage *usage = query->state->usage;
     const Variable *variable = copy->variable;
     const Node *end = end_of_copy(hearing, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
@@ -130,60 +130,60 @@ void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
     bool may_be_read = reader_after(usage, end, variable) != NULL;
     const Node *reader =
         may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
-    if (reader && !hearing->is_obscured && is_really_written(trial, group))
+    if (reader && !hearing->is_obscured && is_really_written(query, group))
         record_lost_value(hearing, copy, group, reader);
     else if (!variable->is_thread_local &&
              (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
-        trial_assume(trial, ASSUME_LAST_VALUE_UNUSED, copy->name);
+        query_assume(query, ASSUME_LAST_VALUE_UNUSED, copy->name);
 }
 
 /* Whether some iteration makes the write, and the last one leaves its place alone. */
 static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const Access *write)
 {
-    Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Event end = *write->event;
-    end.iteration = trial->iteration;
+    end.iteration = query->iteration;
     end.order = G_MAXUINT;
     Access last = *write;
     last.event = &end;
-    last.guard = term_given(terms, trial->iteration->guard, trial->iteration->entry);
-    Term *skips = term_and(terms, term_equal(terms, trial->iteration->counter, trial->iteration->last),
-                           is_uncovered(trial, group, &last, false));
+    last.guard = term_given(terms, query->iteration->guard, query->iteration->entry);
+    Term *skips = term_and(terms, term_equal(terms, query->iteration->counter, query->iteration->last),
+                           is_uncovered(query, group, &last, false));
     Pair pair = {write, &last, ORDER_FORWARD,
-                 term_and(terms, second(trial, skips), has_several_threads(hearing, false))};
-    bool is_shown = !hearing->is_obscured && try_witness(trial, group, &pair);
-    trial->verdict.kind = VERDICT_PARALLEL;
+                 term_and(terms, second(query, skips), has_several_threads(hearing, false))};
+    bool is_shown = !hearing->is_obscured && try_witness(query, group, &pair);
+    query->verdict.kind = VERDICT_PARALLEL;
     return is_shown;
 }
 
 static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *item)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Object *copy = group->object;
     bool has_condition = false;
     if (g_str_equal(item->clause->modifier, "conditional") ||
-        !is_live_after(trial->state->usage, hearing->directive->statement, copy->variable))
+        !is_live_after(query->state->usage, hearing->directive->statement, copy->variable))
         return;
-    const Access *write = write_that_may_be_last(trial, group, &has_condition);
+    const Access *write = write_that_may_be_last(query, group, &has_condition);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
         return;
-    if (write && trial->iteration->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
+    if (write && query->iteration->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
         is_skipped_at_last(hearing, group, write))
         record_race(
             hearing, RACE_LOST_LAST_VALUE, write->event,
-            trial_printf(trial,
+            query_printf(query,
                          "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
                          copy->name));
     else
         record_doubt(hearing, REASON_LAST_VALUE, ((const Access *)group->accesses->pdata[0])->event,
-                     trial_printf(trial, "`%s` is lastprivate, and the last iteration may not set all of it",
+                     query_printf(query, "`%s` is lastprivate, and the last iteration may not set all of it",
                                   copy->name));
 }
 
 static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair))
         return terms->no;
     return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
@@ -198,14 +198,14 @@ static bool is_collected(const Hearing *hearing, const Object *copy)
     if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
         return false;
     const Node *reader =
-        copy->variable ? reader_after(hearing->trial->state->usage, loop, copy->variable) : NULL;
+        copy->variable ? reader_after(hearing->query->state->usage, loop, copy->variable) : NULL;
     return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
            (!end && !variable_is_local(copy->variable));
 }
 
 static bool starts_alike(const Hearing *hearing, const Group *group)
 {
-    State *state = hearing->trial->state;
+    State *state = hearing->query->state;
     const Variable *variable = group->object->variable;
     Location at = location_of_object(state, group->object, variable->type);
     return group->object->owner == hearing->directive || variable->is_thread_local ||
@@ -216,14 +216,14 @@ static bool starts_alike(const Hearing *hearing, const Group *group)
 /* Returns whether no value passes between iterations, other than a partial result. */
 static bool hear_flows(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Object *copy = group->object;
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
     Reduction reduction = REDUCE_NONE;
-    find_flows(trial, group, flows);
+    find_flows(query, group, flows);
     if (flows->len == 0)
         return true;
-    Answer is_partial = find_reduction(trial, group, &reduction);
+    Answer is_partial = find_reduction(query, group, &reduction);
     if (is_partial == ANSWER_YES && !(copy->owner == hearing->directive && copy_goes_back(copy))) {
         if (is_collected(hearing, copy))
             hear_partial_results(hearing, group, reduction, end_of_copy(hearing, copy));
@@ -233,16 +233,16 @@ static bool hear_flows(Hearing *hearing, const Group *group)
     }
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(hearing, copy) &&
         starts_alike(hearing, group) && find_flow_witness(hearing, group, flows, on_other_copy)) {
-        trial->verdict.reason.message = trial_printf(trial, "%s; but each thread has its own `%s`",
-                                                     trial->verdict.reason.message, copy->name);
+        query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
+                                                     query->verdict.reason.message, copy->name);
         find_repair(hearing, group, take_flaw(hearing, RACE_CARRIED_PRIVATE, copy->variable));
     } else {
         const Event *event = g_array_index(flows, Pair, 0).first->event;
         record_doubt(
             hearing, REASON_MAY_CARRY, event,
-            trial_printf(trial,
+            query_printf(query,
                          "`%s` may hold what the thread's last iteration left, which depends on the schedule",
-                         trial_text(trial, event->node)));
+                         query_text(query, event->node)));
     }
     return false;
 }
@@ -270,5 +270,5 @@ void hear_copy(Hearing *hearing, const Group *group)
     else if (group->is_written && hearing->is_outermost && copy->variable && !is_collected(hearing, copy))
         hear_last_value(hearing, copy, group);
     else if (group->is_written && hearing->is_outermost && copy->variable)
-        trial_assume(hearing->trial, ASSUME_ANY_LAST_ITERATION, copy->name);
+        query_assume(hearing->query, ASSUME_ANY_LAST_ITERATION, copy->name);
 }

@@ -47,7 +47,7 @@ static const Term *stored_flag(const Group *group)
 
 static bool combines_flag(const Hearing *hearing, const Group *group, Reduction named, const Term *flag)
 {
-    State *state = hearing->trial->state;
+    State *state = hearing->query->state;
     const Term *entry = memory_peek(state, &first_access(group, true)->event->at);
     bool is_truth = entry->low >= 0 && entry->high <= 1 && flag->value >= 0 && flag->value <= 1;
     return (named == REDUCE_OR && flag->value == 1) ||
@@ -60,7 +60,7 @@ static bool combines_flag(const Hearing *hearing, const Group *group, Reduction 
 /* The section's first and last byte, as offsets. */
 static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2])
 {
-    State *state = hearing->trial->state;
+    State *state = hearing->query->state;
     Terms *terms = state->terms;
     const Type *type = item->node->type;
     ends[0] = ends[1] = terms->no;
@@ -83,20 +83,20 @@ static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2]
 }
 
 /* Wherever the section begins, it cannot hold two elements that lie further apart than its ends. */
-static bool outgrows_section(const Trial *trial, const Access *access, Term *span)
+static bool outgrows_section(const LoopQuery *query, const Access *access, Term *span)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     Term *happens = term_and(terms, access->guard, access->bounds);
     Term *is_far =
-        term_less(terms, span, term_subtract(terms, access->offset, second(trial, access->offset)));
-    return span->kind == TERM_CONSTANT && trial->iteration->is_exact &&
-           really_happens(trial, term_and(terms, term_and(terms, happens, second(trial, happens)), is_far));
+        term_less(terms, span, term_subtract(terms, access->offset, second(query, access->offset)));
+    return span->kind == TERM_CONSTANT && query->iteration->is_exact &&
+           really_happens(query, term_and(terms, term_and(terms, happens, second(query, happens)), is_far));
 }
 
 static void hear_section(Hearing *hearing, const Group *group, const Item *item)
 {
-    Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Term *ends[2];
     bool is_known = section_ends(hearing, item, ends), stays_within = is_known;
     for (unsigned i = 0; i < group->accesses->len && is_known; i++) {
@@ -104,45 +104,45 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
         Term *outside = term_or(terms, term_less(terms, access->offset, ends[0]),
                                 term_less(terms, ends[1], access->offset));
         if (access->is_repeat ||
-            is_impossible(trial, outside, term_and(terms, access->guard, access->bounds)))
+            is_impossible(query, outside, term_and(terms, access->guard, access->bounds)))
             continue;
         stays_within = false;
-        if (access->offset->depth < trial->target.depth ||
-            term_find(terms, access->offset, is_loop_data, trial))
+        if (access->offset->depth < query->target.depth ||
+            term_find(terms, access->offset, is_loop_data, query))
             continue;
         if (ends[1]->kind == TERM_CONSTANT
-                ? !really_happens(trial,
+                ? !really_happens(query,
                                   term_and(terms, term_and(terms, access->guard, access->bounds), outside))
-                : !outgrows_section(trial, access, term_subtract(terms, ends[1], ends[0])))
+                : !outgrows_section(query, access, term_subtract(terms, ends[1], ends[0])))
             continue;
         record_race(hearing, RACE_WRONG_REDUCTION, access->event,
-                    trial_printf(trial,
+                    query_printf(query,
                                  "`%s` goes beyond the section %s, which is all that a thread has a copy of",
-                                 trial_text(trial, access->event->node), item->text));
+                                 query_text(query, access->event->node), item->text));
         return;
     }
     if (!stays_within)
-        trial_assume(trial, ASSUME_WITHIN_SECTION, item->text);
+        query_assume(query, ASSUME_WITHIN_SECTION, item->text);
 }
 
 static Term *any_two(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
     if (!pair->first->is_write && pair->order == ORDER_FORWARD)
-        return hearing->trial->terms->no;
-    return hearing->team ? has_several_threads(hearing, is_proof) : hearing->trial->terms->yes;
+        return hearing->query->terms->no;
+    return hearing->team ? has_several_threads(hearing, is_proof) : hearing->query->terms->yes;
 }
 
 /* A loop that just overwrites the variable may still happen to store rising values, so an extreme is left
  * open. */
 static bool refute_reduction(Hearing *hearing, const Group *group, Reduction named)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Term *value = first_access(group, true)->event->value;
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
-    find_flows(trial, group, flows);
+    find_flows(query, group, flows);
     if (flows->len > 0)
         return find_flow_witness(hearing, group, flows, any_two);
-    if (named > REDUCE_PRODUCT || !value || value->depth < trial->target.depth)
+    if (named > REDUCE_PRODUCT || !value || value->depth < query->target.depth)
         return false;
     g_autoptr(GArray) pairs = find_rivals(hearing, group, any_two);
     return find_witness(hearing, group, pairs, any_two) != NULL;
@@ -158,15 +158,15 @@ static bool misses_other_teams(const Hearing *hearing, const Object *copy)
 
 void hear_reduction(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Item *item = group->object->item;
     const Access *write = first_access(group, true);
     const Event *event = (write ? write : first_access(group, false))->event;
-    const char *clause = trial_printf(trial, "reduction(%s:%s)", item->clause->modifier, item->text);
+    const char *clause = query_printf(query, "reduction(%s:%s)", item->clause->modifier, item->text);
     Reduction named = named_reduction(item->clause->modifier), found = REDUCE_NONE;
     const Term *flag = write ? stored_flag(group) : NULL;
     Answer answer =
-        !write || flag || named == REDUCE_NONE ? ANSWER_UNSURE : find_reduction(trial, group, &found);
+        !write || flag || named == REDUCE_NONE ? ANSWER_UNSURE : find_reduction(query, group, &found);
     bool is_truth = event->at.type && event->at.type->kind == TYPE_BOOL,
          is_alike = on_truth(found) == on_truth(named);
     bool is_logical = found == REDUCE_AND || found == REDUCE_OR || named == REDUCE_AND || named == REDUCE_OR;
@@ -176,62 +176,62 @@ void hear_reduction(Hearing *hearing, const Group *group)
             hear_section(hearing, group, item);
         if (misses_other_teams(hearing, group->object))
             record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
-                         trial_printf(trial,
+                         query_printf(query,
                                       "%s combines only within each team; the `teams` directive needs it too",
                                       clause));
     } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !hearing->is_obscured &&
-               really_happens(trial, write->guard)) {
+               really_happens(query, write->guard)) {
         find_repair(
             hearing, group,
             record_race(hearing, RACE_WRONG_REDUCTION, event,
-                        trial_printf(
-                            trial, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
+                        query_printf(
+                            query, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
                             item->text, reduction_name(found), clause, reduction_name(named))));
     } else if (answer == ANSWER_NO && refute_reduction(hearing, group, named)) {
-        trial->verdict.reason.message =
-            trial_printf(trial, "%s; %s needs a variable that is only updated by %s",
-                         trial->verdict.reason.message, clause, reduction_name(named));
+        query->verdict.reason.message =
+            query_printf(query, "%s; %s needs a variable that is only updated by %s",
+                         query->verdict.reason.message, clause, reduction_name(named));
         find_repair(hearing, group, take_flaw(hearing, RACE_WRONG_REDUCTION, group_subject(group)));
     } else {
         record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
-                     trial_printf(trial, "it is not proved that %s keeps the result", clause));
+                     query_printf(query, "it is not proved that %s keeps the result", clause));
     }
 }
 
 void hear_linear(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
-    State *state = trial->state;
+    LoopQuery *query = hearing->query;
+    State *state = query->state;
     const Object *copy = group->object;
     const Type *type = copy->variable->type;
     const Event *event = (group->is_written ? first_access(group, true) : first_access(group, false))->event;
     Location at = location_of_object(state, copy, type);
-    const Induction *induction = find_induction(trial->iteration->invariant, &at);
+    const Induction *induction = find_induction(query->iteration->invariant, &at);
     Term *named = operand_value(state, copy->item->clause->value), *surplus = NULL;
     if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
         surplus = term_subtract(
-            trial->terms, induction->step,
-            type->element ? term_multiply(trial->terms, named, size_of(state, type->element)) : named);
-    if (surplus == trial->terms->no ||
+            query->terms, induction->step,
+            type->element ? term_multiply(query->terms, named, size_of(state, type->element)) : named);
+    if (surplus == query->terms->no ||
         (is_only_counted(group) &&
          !is_live_after(state->usage, hearing->directive->statement, copy->variable)))
         return;
-    Term *is_second = term_less(trial->terms, trial->iteration->first, trial->iteration->counter);
+    Term *is_second = term_less(query->terms, query->iteration->first, query->iteration->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&
         (!induction->wraps || surplus->value % (type_highest(type) - type_lowest(type) + 1) != 0) &&
-        really_happens(trial,
-                       term_and(trial->terms, is_second,
-                                term_given(trial->terms, trial->iteration->guard, trial->iteration->entry))))
+        really_happens(query,
+                       term_and(query->terms, is_second,
+                                term_given(query->terms, query->iteration->guard, query->iteration->entry))))
         find_repair(
             hearing, group,
             record_race(
                 hearing, RACE_WRONG_LINEAR_STEP, event,
-                trial_printf(trial,
+                query_printf(query,
                              "each iteration moves `%s` on by another step than the %s of its linear clause",
-                             copy->name, trial_code(trial, copy->item->clause->value))));
+                             copy->name, query_code(query, copy->item->clause->value))));
     else
         record_doubt(hearing, REASON_LINEAR_STEP, event,
-                     trial_printf(trial,
+                     query_printf(query,
                                   "it is not proved that each iteration moves `%s` on by its linear step",
                                   copy->name));
 }

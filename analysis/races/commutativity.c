@@ -8,7 +8,7 @@
 
 static Term *may_swap(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     bool is_kept_apart = depends_on_thread(hearing, pair) || (holds_lock(hearing, pair->first->event) &&
                                                               holds_lock(hearing, pair->second->event));
     if (!is_kept_apart || is_ordered(hearing, pair, is_proof))
@@ -32,11 +32,11 @@ static Operator update_operator(const Event *event)
     return commutes && !rounds ? update->op : OP_NONE;
 }
 
-static bool commute(const Trial *trial, const Pair *pair)
+static bool commute(const LoopQuery *query, const Pair *pair)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     bool store_the_same =
-        pair->first->is_write && a->value && a->value == b->value && a->value->depth < trial->target.depth;
+        pair->first->is_write && a->value && a->value == b->value && a->value->depth < query->target.depth;
     return types_are_alike(a->at.type, b->at.type) &&
            (store_the_same || (update_operator(a) != OP_NONE && update_operator(a) == update_operator(b)));
 }
@@ -49,7 +49,7 @@ static bool is_disturbance(const Term *term, const void *data)
 
 /* Counters that hand out tickets, lists, and updates that first look at what is there, are written for any
  * order. */
-static bool expects_any_order(const Trial *trial, const Group *group)
+static bool expects_any_order(const LoopQuery *query, const Group *group)
 {
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *access = group->accesses->pdata[i];
@@ -58,13 +58,13 @@ static bool expects_any_order(const Trial *trial, const Group *group)
             continue;
         if (!event->value || !event->old || event->at.field || !event->at.type ||
             event->at.type->kind == TYPE_POINTER ||
-            term_find(trial->terms, access->guard, is_disturbance, NULL))
+            term_find(query->terms, access->guard, is_disturbance, NULL))
             return true;
-        Term *step = term_subtract(trial->terms,
+        Term *step = term_subtract(query->terms,
                                    event->value->kind == TERM_WRAP ? event->value->operands[0] : event->value,
                                    event->old);
         if (step->kind == TERM_CONSTANT ||
-            (!first_access(group, false) && event->value->depth < trial->target.depth))
+            (!first_access(group, false) && event->value->depth < query->target.depth))
             return true;
     }
     return false;
@@ -72,59 +72,59 @@ static bool expects_any_order(const Trial *trial, const Group *group)
 
 static Term *carries_value(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
+    const LoopQuery *query = hearing->query;
     if (depends_on_thread(hearing, pair) || (!pair->first->is_write && pair->order == ORDER_FORWARD))
-        return trial->terms->no;
+        return query->terms->no;
     return may_swap(hearing, pair, is_proof);
 }
 
-bool updates_commute(const Trial *trial, const Group *group, const GArray *pairs)
+bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs)
 {
     Reduction reduction = REDUCE_NONE;
     bool all_commute = are_all_rivals(pairs);
     for (unsigned i = 0; i < pairs->len; i++)
-        all_commute &= commute(trial, &g_array_index(pairs, Pair, i));
-    return all_commute || find_reduction(trial, group, &reduction) == ANSWER_YES;
+        all_commute &= commute(query, &g_array_index(pairs, Pair, i));
+    return all_commute || find_reduction(query, group, &reduction) == ANSWER_YES;
 }
 
-void assume_any_order(Trial *trial, const GArray *pairs)
+void assume_any_order(LoopQuery *query, const GArray *pairs)
 {
-    trial_assume(trial, ASSUME_ANY_ORDER,
-                 trial_text(trial, g_array_index(pairs, Pair, 0).second->event->node));
+    query_assume(query, ASSUME_ANY_ORDER,
+                 query_text(query, g_array_index(pairs, Pair, 0).second->event->node));
 }
 
 /* Each thread's last value in a place of its own is no result that a sequential loop could have. */
 static bool needs_order(Hearing *hearing, const Group *group, const GArray *pairs, GArray *flows)
 {
-    Trial *trial = hearing->trial;
-    if (updates_commute(trial, group, pairs))
+    LoopQuery *query = hearing->query;
+    if (updates_commute(query, group, pairs))
         return false;
     bool is_per_thread = true;
     for (unsigned i = 0; i < pairs->len; i++)
         is_per_thread &= depends_on_thread(hearing, &g_array_index(pairs, Pair, i));
-    find_flows(trial, group, flows);
-    const Variable *variable = clause_variable(trial, group);
+    find_flows(query, group, flows);
+    const Variable *variable = clause_variable(query, group);
     return flows->len > 0 ||
            !(is_per_thread ||
-             (variable && !is_live_after(trial->state->usage, hearing->directive->statement, variable)));
+             (variable && !is_live_after(query->state->usage, hearing->directive->statement, variable)));
 }
 
 void hear_order(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     g_autoptr(GArray) pairs = find_rivals(hearing, group, may_swap),
                       flows = g_array_new(FALSE, FALSE, sizeof(Pair));
     if (pairs->len == 0 || hear_streams(hearing, group, pairs) || !needs_order(hearing, group, pairs, flows))
         return;
     Reduction reduction = REDUCE_NONE;
     bool is_result = !first_access(group, false);
-    if (!expects_any_order(trial, group) && find_reduction(trial, group, &reduction) == ANSWER_NO &&
+    if (!expects_any_order(query, group) && find_reduction(query, group, &reduction) == ANSWER_NO &&
         (is_result ? find_witness(hearing, group, pairs, carries_value) != NULL
                    : find_flow_witness(hearing, group, flows, carries_value))) {
-        trial->verdict.reason.message = trial_printf(trial, "%s; mutual exclusion does not keep that order",
-                                                     trial->verdict.reason.message);
+        query->verdict.reason.message = query_printf(query, "%s; mutual exclusion does not keep that order",
+                                                     query->verdict.reason.message);
         take_flaw(hearing, RACE_ORDER_DEPENDENCE, group_subject(group));
     } else {
-        assume_any_order(trial, pairs);
+        assume_any_order(query, pairs);
     }
 }

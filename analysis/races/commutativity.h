@@ -6,8 +6,8 @@
 #include "analysis/races/query.h"
 
 /* Accesses that never race, but whose order the schedule chooses */
-bool updates_commute(const Trial *trial, const Group *group, const GArray *pairs);
-void assume_any_order(Trial *trial, const GArray *pairs);
+bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs);
+void assume_any_order(LoopQuery *query, const GArray *pairs);
 void hear_order(Hearing *hearing, const Group *group);
 
 #endif

@@ -9,19 +9,19 @@ enum { MAX_RIVALS = 24 };
 
 GArray *find_rivals(const Hearing *hearing, const Group *group, Rivalry *rivalry)
 {
-    const Trial *trial = hearing->trial;
+    const LoopQuery *query = hearing->query;
     /* To lanes and to `ordered`, an access's place in the iteration matters. */
     bool skips_repeats = !hearing->scope || !((hearing->directive->constructs & OMP_SIMD) ||
                                               directive_clause(hearing->directive, "ordered"));
     GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
     for (PairCursor at = {0};
-         rivals->len < MAX_RIVALS && next_pair(trial, group, skips_repeats, &at, &pair);) {
+         rivals->len < MAX_RIVALS && next_pair(query, group, skips_repeats, &at, &pair);) {
         Term *also = rivalry(hearing, &pair, true);
-        if (also == trial->terms->no || (hearing->scope && !may_conflict(trial, &pair, false)))
+        if (also == query->terms->no || (hearing->scope && !may_conflict(query, &pair, false)))
             continue;
         pair.also = also;
-        if (may_conflict(trial, &pair, false))
+        if (may_conflict(query, &pair, false))
             g_array_append_val(rivals, pair);
     }
     return rivals;
@@ -46,7 +46,7 @@ static bool may_synchronise(const Event *event)
 
 bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other)
 {
-    const GPtrArray *events = hearing->trial->target.events;
+    const GPtrArray *events = hearing->query->target.events;
     bool is_before = false, is_after = false;
     for (unsigned i = 0; hearing->has_obstacles && i < events->len; i++) {
         if (!may_synchronise(events->pdata[i]))
@@ -61,34 +61,34 @@ bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event
 
 static bool shows_race(Hearing *hearing, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     if (group->is_unstable || may_be_synchronised(hearing, pair.first->event, pair.second->event))
         return false;
     pair.also =
         term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
-    return pair.also != terms->no && try_witness(hearing->trial, group, &pair);
+    return pair.also != terms->no && try_witness(hearing->query, group, &pair);
 }
 
 const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry)
 {
     for (unsigned i = 0; i < pairs->len; i++)
-        if (shows_race(hearing, group, g_array_index(pairs, Pair, i), rivalry, hearing->trial->terms->yes))
+        if (shows_race(hearing, group, g_array_index(pairs, Pair, i), rivalry, hearing->query->terms->yes))
             return &g_array_index(pairs, Pair, i);
     return NULL;
 }
 
-Term *is_surely_uncovered(const Trial *trial, const Group *group, const Access *read)
+Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read)
 {
-    Term *uncovered = is_uncovered(trial, group, read, false);
-    bool may_be_set_unseen = trial->target.has_unseen_writes && (!group->object || group->object->is_exposed);
-    return may_be_set_unseen || rests_on_parameters(trial, uncovered) ? trial->terms->no : uncovered;
+    Term *uncovered = is_uncovered(query, group, read, false);
+    bool may_be_set_unseen = query->target.has_unseen_writes && (!group->object || group->object->is_exposed);
+    return may_be_set_unseen || rests_on_parameters(query, uncovered) ? query->terms->no : uncovered;
 }
 
 bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry)
 {
     for (unsigned i = 0; i < flows->len; i++) {
         Pair pair = g_array_index(flows, Pair, i);
-        if (shows_race(hearing, group, pair, rivalry, is_surely_uncovered(hearing->trial, group, pair.first)))
+        if (shows_race(hearing, group, pair, rivalry, is_surely_uncovered(hearing->query, group, pair.first)))
             return true;
     }
     return false;
@@ -98,13 +98,13 @@ bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows
 static bool is_own_hold(const Hearing *hearing, const Hold *hold)
 {
     return hold &&
-           hold->time > (hearing->team ? hearing->team->iteration->time : hearing->trial->target.time);
+           hold->time > (hearing->team ? hearing->team->iteration->time : hearing->query->target.time);
 }
 
 bool holds_lock(const Hearing *hearing, const Event *event)
 {
     for (const Hold *hold = event->standing.holds; is_own_hold(hearing, hold); hold = hold->older)
-        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->trial->state, hold, event))
+        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->query->state, hold, event))
             return true;
     return false;
 }
@@ -117,8 +117,8 @@ bool spans_teams(const Hearing *hearing)
 
 static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own, const Hold *other)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Term *base = address_base(own->lock), *other_base = address_base(other->lock);
     if (own->kind == HOLD_ATOMIC || own->kind == HOLD_REDUCTION)
         return terms->yes;
@@ -129,13 +129,13 @@ static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own
     /* Locks that lie in the very object that both access are compared within it. */
     if (base && base == pair->first->event->at.base && other_base == pair->second->event->at.base)
         return term_equal(terms, term_subtract(terms, own->lock, base),
-                          second(trial, term_subtract(terms, other->lock, other_base)));
-    return term_equal(terms, own->lock, second(trial, other->lock));
+                          second(query, term_subtract(terms, other->lock, other_base)));
+    return term_equal(terms, own->lock, second(query, other->lock));
 }
 
 static bool protects(const Hearing *hearing, const Hold *hold, const Event *event, bool is_proof)
 {
-    State *state = hearing->trial->state;
+    State *state = hearing->query->state;
     return hold_covers(state, hold, event) &&
            (!is_proof || term_given(state->terms, hold->guard, event->guard) == state->terms->yes);
 }
@@ -143,12 +143,12 @@ static bool protects(const Hearing *hearing, const Hold *hold, const Event *even
 Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    Term *excludes = hearing->trial->terms->no;
+    Term *excludes = hearing->query->terms->no;
     for (const Hold *own = a->standing.holds; is_own_hold(hearing, own); own = own->older)
         for (const Hold *other = b->standing.holds; is_own_hold(hearing, other); other = other->older)
             if (own->kind == other->kind && protects(hearing, own, a, is_proof) &&
                 protects(hearing, other, b, is_proof))
-                excludes = term_or(hearing->trial->terms, excludes, same_lock(hearing, pair, own, other));
+                excludes = term_or(hearing->query->terms, excludes, same_lock(hearing, pair, own, other));
     return excludes;
 }
 
@@ -172,12 +172,12 @@ bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
         const Function *callee = callee_of(event->node);
         if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
             record_doubt(hearing, REASON_MAY_INPUT_OUTPUT, event,
-                         trial_printf(hearing->trial,
+                         query_printf(hearing->query,
                                       "what `%s` reads may depend on the order of the threads",
-                                      trial_text(hearing->trial, event->node->children[0])));
+                                      query_text(hearing->query, event->node->children[0])));
             return true;
         }
     }
-    trial_assume(hearing->trial, ASSUME_ANY_OUTPUT_ORDER, NULL);
+    query_assume(hearing->query, ASSUME_ANY_OUTPUT_ORDER, NULL);
     return true;
 }

@@ -5,35 +5,35 @@ enum { SMALL_SIZE = 64 };
 /* Primes that are far apart. */
 static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
 
-static bool is_parameter(const Term *term, const void *trial)
+static bool is_parameter(const Term *term, const void *query)
 {
     return (term->kind == TERM_LOAD || term->kind == TERM_INPUT) && term->type &&
-           type_is_integer(term->type) && term->depth < ((const Trial *)trial)->target.depth;
+           type_is_integer(term->type) && term->depth < ((const LoopQuery *)query)->target.depth;
 }
 
-bool rests_on_parameters(const Trial *trial, Term *condition)
+bool rests_on_parameters(const LoopQuery *query, Term *condition)
 {
-    return term_find(trial->terms, condition, is_parameter, trial) != NULL;
+    return term_find(query->terms, condition, is_parameter, query) != NULL;
 }
 
-static GPtrArray *parameters_of(const Trial *trial, Term *term)
+static GPtrArray *parameters_of(const LoopQuery *query, Term *term)
 {
-    GPtrArray *found = term_collect(trial->terms, term, TERM_LOAD);
-    g_ptr_array_extend_and_steal(found, term_collect(trial->terms, term, TERM_INPUT));
+    GPtrArray *found = term_collect(query->terms, term, TERM_LOAD);
+    g_ptr_array_extend_and_steal(found, term_collect(query->terms, term, TERM_INPUT));
     for (unsigned i = found->len; i-- > 0;)
-        if (!is_parameter(found->pdata[i], trial))
+        if (!is_parameter(found->pdata[i], query))
             g_ptr_array_remove_index(found, i);
     return found;
 }
 
 /* A parameter of the subscripts that bounds no loop is a stride or an offset: it is large, and sizes are
  * small. */
-static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
+static Term *has_roomy_strides(const LoopQuery *query, const Pair *pair)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     Term *guards = term_and(terms, pair->first->guard, pair->second->guard), *roomy = terms->yes;
-    g_autoptr(GPtrArray) used = parameters_of(trial, pair_distance(trial, pair)),
-                         sizes = parameters_of(trial, guards);
+    g_autoptr(GPtrArray) used = parameters_of(query, pair_distance(query, pair)),
+                         sizes = parameters_of(query, guards);
     size_t count = 0;
     for (unsigned i = 0; i < used->len; i++) {
         Term *stride = used->pdata[i];
@@ -52,17 +52,17 @@ static Term *has_roomy_strides(const Trial *trial, const Pair *pair)
 }
 
 /* Where an array gives an inner loop's bounds, it decides which elements are touched, like an index array. */
-static Term *rests_on_no_rows(const Trial *trial, const Access *access)
+static Term *rests_on_no_rows(const LoopQuery *query, const Access *access)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     Term *plain = terms->yes;
-    for (const Iteration *iteration = access->event->iteration; iteration != trial->iteration;
+    for (const Iteration *iteration = access->event->iteration; iteration != query->iteration;
          iteration = iteration->outer) {
         if (!term_mentions(terms, access->offset, iteration->counter))
             continue;
-        if (term_find(terms, iteration->first, is_loop_data, trial))
+        if (term_find(terms, iteration->first, is_loop_data, query))
             return terms->no;
-        if (iteration->last && term_find(terms, iteration->last, is_loop_data, trial))
+        if (iteration->last && term_find(terms, iteration->last, is_loop_data, query))
             plain = term_and(terms, plain, term_equal(terms, iteration->counter, iteration->first));
     }
     return plain;
@@ -71,15 +71,15 @@ static Term *rests_on_no_rows(const Trial *trial, const Access *access)
 /* What the bounds of a thread's slice are divided by is taken for the number of threads. */
 static Term *has_own_slice(const Hearing *hearing, const Access *access)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
-    Term *thread = hearing->scope ? trial->target.thread : trial->iteration->counter, *fits = terms->yes;
-    Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, trial->iteration->guard));
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
+    Term *thread = hearing->scope ? query->target.thread : query->iteration->counter, *fits = terms->yes;
+    Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, query->iteration->guard));
     g_autoptr(GPtrArray) parts = term_collect(terms, slice, TERM_APPLY);
     for (unsigned i = 0; thread && i < parts->len; i++) {
         const Term *part = parts->pdata[i];
         if ((part->value == OP_DIVIDE || part->value == OP_REMAINDER) && part->type &&
-            type_is_integer(part->type) && part->operands[1]->depth < trial->target.depth &&
+            type_is_integer(part->type) && part->operands[1]->depth < query->target.depth &&
             term_mentions(terms, slice, thread))
             fits = term_and(terms, fits, term_less(terms, thread, part->operands[1]));
     }
@@ -88,10 +88,10 @@ static Term *has_own_slice(const Hearing *hearing, const Access *access)
 
 Term *is_plausible(const Hearing *hearing, const Pair *pair)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
-    Term *own = term_and(terms, rests_on_no_rows(trial, pair->first), has_own_slice(hearing, pair->first));
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
+    Term *own = term_and(terms, rests_on_no_rows(query, pair->first), has_own_slice(hearing, pair->first));
     Term *other =
-        term_and(terms, rests_on_no_rows(trial, pair->second), has_own_slice(hearing, pair->second));
-    return term_and(terms, term_and(terms, own, second(trial, other)), has_roomy_strides(trial, pair));
+        term_and(terms, rests_on_no_rows(query, pair->second), has_own_slice(hearing, pair->second));
+    return term_and(terms, term_and(terms, own, second(query, other)), has_roomy_strides(query, pair));
 }

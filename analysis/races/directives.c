@@ -244,10 +244,10 @@ static void judge_calls(Court *court)
             followed[directive->function->index] = true;
     }
     court->follows_calls = true;
-    tour_calls(court->usage, followed,
-               &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region,
-                          &thread_operations},
-               run_root);
+    visit_call_contexts(court->usage, followed,
+                        &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region,
+                                   &thread_operations},
+                        run_root);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (!court->at_calls[i].is_judged)

@@ -42,7 +42,7 @@ Repair repair_with(const Hearing *hearing, const Variable *variable, const char 
 /* Unseen code can reach no local scalar, but may be handed a reduction's running value. */
 static bool is_proved(const Hearing *hearing, const Group *group)
 {
-    const GPtrArray *clauses = hearing->trial->clauses;
+    const GPtrArray *clauses = hearing->query->clauses;
     const Object *object = group->object;
     bool is_hidden = object && object->is_automatic && !object->is_exposed;
     for (unsigned i = 0; i < clauses->len; i++) {
@@ -56,25 +56,25 @@ static bool is_proved(const Hearing *hearing, const Group *group)
 
 RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Object *object = group->object;
     const Variable *variable = object ? object->variable : NULL;
-    unsigned assumptions = trial->verdict.assumptions->len;
+    unsigned assumptions = query->verdict.assumptions->len;
     g_autoptr(GArray) flows = NULL;
     const Access *last = NULL;
     if (!variable || variable->is_thread_local ||
         (hearing->team && object->owner != hearing->directive &&
          object->address->depth >= hearing->team->iteration->depth))
         return RACE_NONE;
-    g_ptr_array_set_size(trial->clauses, 0);
+    g_ptr_array_set_size(query->clauses, 0);
     if (!group->is_written)
-        trial_add_clause(trial, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
-    else if (!try_linear(trial, group) && try_private(trial, group, &flows, &last) != ANSWER_YES)
-        try_reduction(trial, group);
-    bool is_found = trial->clauses->len > 0 && trial->verdict.kind == VERDICT_PARALLEL;
-    if (is_found && trial->verdict.assumptions->len == assumptions && is_proved(hearing, group))
-        flaw->repair = repair_with(hearing, variable, spell_clauses(trial));
-    trial->verdict.kind = VERDICT_PARALLEL;
-    g_ptr_array_set_size(trial->verdict.assumptions, (int)assumptions);
-    return is_found ? kinds[((const Clause *)trial->clauses->pdata[0])->kind].rule : RACE_NONE;
+        query_add_clause(query, CLAUSE_FIRSTPRIVATE, variable->name, NULL);
+    else if (!try_linear(query, group) && try_private(query, group, &flows, &last) != ANSWER_YES)
+        try_reduction(query, group);
+    bool is_found = query->clauses->len > 0 && query->verdict.kind == VERDICT_PARALLEL;
+    if (is_found && query->verdict.assumptions->len == assumptions && is_proved(hearing, group))
+        flaw->repair = repair_with(hearing, variable, spell_clauses(query));
+    query->verdict.kind = VERDICT_PARALLEL;
+    g_ptr_array_set_size(query->verdict.assumptions, (int)assumptions);
+    return is_found ? kinds[((const Clause *)query->clauses->pdata[0])->kind].rule : RACE_NONE;
 }

@@ -9,7 +9,7 @@
 typedef enum { MERGE_RIGHT, MERGE_UNCLEAR, MERGE_WRONG } Merge;
 
 typedef struct {
-    const Trial *trial;
+    const LoopQuery *query;
     const Variable *variable;
     const Node *loop, *region;
     Reduction reduction;
@@ -37,7 +37,7 @@ static const Node *user_of(const Node **value)
 
 static bool is_same_code(const Merging *merging, const Node *a, const Node *b)
 {
-    return g_str_equal(trial_code(merging->trial, node_bare(a)), trial_code(merging->trial, node_bare(b)));
+    return g_str_equal(query_code(merging->query, node_bare(a)), query_code(merging->query, node_bare(b)));
 }
 
 /* `if (own > best) best = own;` and its mirror images. */
@@ -137,36 +137,36 @@ static bool starts_neutral(const Hearing *hearing, const Group *group, Reduction
     if (!variable || variable->is_thread_local || !type_is_scalar(variable->type) ||
         (reduction > REDUCE_PRODUCT && reduction != REDUCE_BIT_XOR))
         return true;
-    Location at = location_of_object(hearing->trial->state, group->object, variable->type);
-    const Term *start = certainly(hearing->trial, memory_peek(hearing->trial->state, &at));
+    Location at = location_of_object(hearing->query->state, group->object, variable->type);
+    const Term *start = certainly(hearing->query, memory_peek(hearing->query->state, &at));
     return start && start->kind == TERM_CONSTANT && start->value == (reduction == REDUCE_PRODUCT);
 }
 
 void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduction, const Node *region)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Event *write = first_access(group, true)->event;
     Merging merging = {
-        trial, group->object->variable, hearing->directive->statement, region, reduction, NULL, MERGE_RIGHT};
-    if (!merging.variable && write->frame == trial->target.frame)
+        query, group->object->variable, hearing->directive->statement, region, reduction, NULL, MERGE_RIGHT};
+    if (!merging.variable && write->frame == query->target.frame)
         merging.variable = root_variable(write->node);
     if (merging.variable)
         judge_uses(&merging, region ? region : hearing->directive->function->body);
-    const char *name = merging.variable ? merging.variable->name : trial_text(trial, write->node);
+    const char *name = merging.variable ? merging.variable->name : query_text(query, write->node);
     if (merging.worst == MERGE_WRONG &&
         sure_reader_after(merging.loop, merging.variable) == merging.culprit && !hearing->is_obscured &&
-        really_happens(trial, term_and(trial->terms, first_access(group, true)->guard,
+        really_happens(query, term_and(query->terms, first_access(group, true)->guard,
                                        has_several_threads(hearing, false)))) {
         Flaw *flaw =
             record_race(hearing, RACE_WRONG_REDUCTION, write,
-                        trial_printf(trial,
+                        query_printf(query,
                                      "each thread combines its own `%s` by %s, but here the threads' "
                                      "results are not combined by %s",
                                      name, reduction_name(reduction), reduction_name(reduction)));
-        flaw->reason.at = flaw->reason.accesses[1] = trial_excerpt(trial, merging.culprit, false);
+        flaw->reason.at = flaw->reason.accesses[1] = query_excerpt(query, merging.culprit, false);
     } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
                !starts_neutral(hearing, group, reduction) ||
-               !reader_after(trial->state->usage, merging.loop, merging.variable)) {
-        trial_assume(trial, ASSUME_PARTIALS_COMBINED, name);
+               !reader_after(query->state->usage, merging.loop, merging.variable)) {
+        query_assume(query, ASSUME_PARTIALS_COMBINED, name);
     }
 }

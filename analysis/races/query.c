@@ -36,7 +36,7 @@ void judgement_add(Judgement *judgement, Flaw *flaw)
 
 static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
 {
-    Arena *arena = hearing->trial->state->program->arena;
+    Arena *arena = hearing->query->state->program->arena;
     flaw.loops = arena_list(arena);
     g_ptr_array_add(hearing->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
     return hearing->judgement->flaws->pdata[hearing->judgement->flaws->len - 1];
@@ -44,7 +44,7 @@ static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
 
 Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject)
 {
-    Verdict *verdict = &hearing->trial->verdict;
+    Verdict *verdict = &hearing->query->verdict;
     if (verdict->kind == VERDICT_PARALLEL)
         return NULL;
     bool is_race = verdict->kind == VERDICT_SEQUENTIAL && rule != RACE_NONE;
@@ -64,31 +64,31 @@ static const void *subject_of(const Event *event)
 
 Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message)
 {
-    Trial *trial = hearing->trial;
-    trial_refute(trial, event->site, REASON_NONE, message);
-    trial->verdict.reason.at = trial->verdict.reason.accesses[0] = access_excerpt(trial, event);
+    LoopQuery *query = hearing->query;
+    query_refute(query, event->site, REASON_NONE, message);
+    query->verdict.reason.at = query->verdict.reason.accesses[0] = access_excerpt(query, event);
     return take_flaw(hearing, rule, subject_of(event));
 }
 
 Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message)
 {
-    trial_doubt(hearing->trial, event->site, code, message);
+    query_doubt(hearing->query, event->site, code, message);
     return take_flaw(hearing, RACE_NONE, subject_of(event));
 }
 
 /* Ending the program is no race. */
 void hear_obstacles(Hearing *hearing)
 {
-    Trial *trial = hearing->trial;
-    const GPtrArray *events = trial->target.events;
+    LoopQuery *query = hearing->query;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
-            is_impossible(trial, term_given(trial->terms, event->guard, trial->iteration->entry),
-                          trial->terms->yes))
+            is_impossible(query, term_given(query->terms, event->guard, query->iteration->entry),
+                          query->terms->yes))
             continue;
         if (event->kind == EVENT_ASSERTION || event->code == REASON_MAY_STOP) {
-            trial_assume(trial, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
+            query_assume(query, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
             continue;
         }
         hearing->is_obscured |=
@@ -106,22 +106,22 @@ const void *group_subject(const Group *group)
 
 void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *group))
 {
-    const Trial *trial = hearing->trial;
-    for (unsigned i = 0; i < trial->groups->len && trial->state->fuel >= 0; i++) {
-        limit_work(trial, hearing->judgement->flaws->len > 0);
-        hear(hearing, trial->groups->pdata[i]);
+    const LoopQuery *query = hearing->query;
+    for (unsigned i = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
+        limit_work(query, hearing->judgement->flaws->len > 0);
+        hear(hearing, query->groups->pdata[i]);
     }
 }
 
 /* Without fuel, nothing that was found means anything. */
 void close_hearing(Hearing *hearing)
 {
-    if (hearing->trial->state->fuel < 0) {
+    if (hearing->query->state->fuel < 0) {
         g_ptr_array_set_size(hearing->judgement->flaws, 0);
-        doubt_budget(hearing->trial);
+        doubt_budget(hearing->query);
         take_flaw(hearing, RACE_NONE, NULL)->spreads = true;
     }
-    const GPtrArray *assumptions = hearing->trial->verdict.assumptions;
+    const GPtrArray *assumptions = hearing->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(
             hearing,

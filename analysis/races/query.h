@@ -8,7 +8,7 @@
 #include "analysis/directives.h"
 
 typedef struct {
-    Trial *trial;
+    LoopQuery *query;
     Judgement *judgement;
     const Directive *directive;
     const Scope *scope; /* of a loop */
@@ -20,7 +20,7 @@ typedef struct {
 
 Judgement judgement_new(const Program *program);
 void judgement_add(Judgement *judgement, Flaw *flaw);
-/* Turns what the trial has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
+/* Turns what the query has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
 Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject);
 Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message);
 Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message);

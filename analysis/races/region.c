@@ -23,12 +23,12 @@ static const Scope *share_of(const Hearing *hearing, const Event *event)
 /* A race on a total also concerns the loops whose partial results go into it. */
 static void note_sources(const Hearing *hearing, Flaw *flaw, const Event *write)
 {
-    const Trial *trial = hearing->trial;
-    g_autoptr(GPtrArray) loads = write->value ? term_collect(trial->terms, write->value, TERM_LOAD) : NULL;
+    const LoopQuery *query = hearing->query;
+    g_autoptr(GPtrArray) loads = write->value ? term_collect(query->terms, write->value, TERM_LOAD) : NULL;
     for (unsigned i = 0; loads && i < loads->len; i++) {
         const Term *base = address_base(((const Term *)loads->pdata[i])->operands[0]);
-        for (unsigned j = 0; j < write->order && is_iteration_local(trial, base); j++) {
-            const Event *event = trial->target.events->pdata[j];
+        for (unsigned j = 0; j < write->order && is_iteration_local(query, base); j++) {
+            const Event *event = query->target.events->pdata[j];
             if (event->kind == EVENT_WRITE && event->at.base == base)
                 note_loops(hearing, flaw, event);
         }
@@ -38,14 +38,14 @@ static void note_sources(const Hearing *hearing, Flaw *flaw, const Event *write)
 /* That the two threads are at different encounters of one construct. */
 static Term *in_different_instances(const Hearing *hearing, const Scope *share)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Term *differ = terms->no;
     for (const Iteration *iteration = share->around;
-         !ends_in_barrier(share) && iteration && iteration->depth > trial->iteration->depth;
+         !ends_in_barrier(share) && iteration && iteration->depth > query->iteration->depth;
          iteration = iteration->outer) {
         Term *trips = term_subtract(terms, iteration->counter, iteration->first);
-        differ = term_or(terms, differ, term_not(terms, term_equal(terms, trips, second(trial, trips))));
+        differ = term_or(terms, differ, term_not(terms, term_equal(terms, trips, second(query, trips))));
     }
     return differ;
 }
@@ -59,7 +59,7 @@ typedef struct {
 
 static Slice static_slice(const Hearing *hearing, const Event *event)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     const Scope *share = share_of(hearing, event);
     Slice slice = {.iteration = event->iteration};
     Construct constructs = share ? share->directive->constructs : 0;
@@ -85,50 +85,51 @@ static Term *trip_count(const Hearing *hearing, const Slice *slice)
     const Iteration *iteration = slice->iteration;
     bool is_single = iteration->node->loop && iteration->node->loop->directive->collapsed == 1;
     Term *trips = iteration->last && is_single
-                      ? term_subtract(hearing->trial->terms, iteration->last, iteration->first)
+                      ? term_subtract(hearing->query->terms, iteration->last, iteration->first)
                       : NULL;
-    return trips && trips->depth < hearing->trial->target.depth ? trips : NULL;
+    return trips && trips->depth < hearing->query->target.depth ? trips : NULL;
 }
 
 /* Static schedules of equal length and chunk size give a thread the same iterations (2.9.2). */
 static bool are_dealt_alike(const Hearing *hearing, const Slice *a, const Slice *b)
 {
     return a->number && b->number && a->chunk == b->chunk &&
-           (!a->chunk || a->chunk->depth < hearing->trial->target.depth) && trip_count(hearing, a) &&
+           (!a->chunk || a->chunk->depth < hearing->query->target.depth) && trip_count(hearing, a) &&
            trip_count(hearing, a) == trip_count(hearing, b);
 }
 
 /* A witness leaves the first chunk, and only that, to the first thread. */
 static Term *is_dealt_plausibly(const Hearing *hearing, const Slice *slice)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     if (!slice->number)
         return terms->yes;
     Term *is_first = term_equal(terms, slice->number, terms->no),
-         *leads = term_equal(terms, hearing->trial->iteration->counter, terms->no);
+         *leads = term_equal(terms, hearing->query->iteration->counter, terms->no);
     return term_or(terms, term_and(terms, is_first, leads),
                    term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
 }
 
 static Term *schedules_allow(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Slice a = static_slice(hearing, pair->first->event), b = static_slice(hearing, pair->second->event);
     Term *allowed = is_proof ? terms->yes
                              : term_and(terms, is_dealt_plausibly(hearing, &a),
-                                        second(trial, is_dealt_plausibly(hearing, &b)));
+                                        second(query, is_dealt_plausibly(hearing, &b)));
     if (are_dealt_alike(hearing, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
         allowed =
-            term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(trial, b.number))));
+            term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(query, b.number))));
     return allowed;
 }
 
-static Term *between_same_barriers(const Trial *trial, const Standing *a, const Standing *b, bool is_proof)
+static Term *between_same_barriers(const LoopQuery *query, const Standing *a, const Standing *b,
+                                   bool is_proof)
 {
-    Terms *terms = trial->terms;
-    Term *last = term_equal(terms, a->last_barrier, second(trial, b->last_barrier));
-    return term_and(terms, term_equal(terms, a->barriers, second(trial, b->barriers)),
+    Terms *terms = query->terms;
+    Term *last = term_equal(terms, a->last_barrier, second(query, b->last_barrier));
+    return term_and(terms, term_equal(terms, a->barriers, second(query, b->barriers)),
                     is_proof || last == terms->no ? last : terms->yes);
 }
 
@@ -137,15 +138,15 @@ static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proo
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     const Scope *share = share_of(hearing, a);
-    Term *together = between_same_barriers(hearing->trial, &a->standing, &b->standing, is_proof);
+    Term *together = between_same_barriers(hearing->query, &a->standing, &b->standing, is_proof);
     return share && share == share_of(hearing, b)
-               ? term_and(hearing->trial->terms, together, in_different_instances(hearing, share))
+               ? term_and(hearing->query->terms, together, in_different_instances(hearing, share))
                : together;
 }
 
 static Term *meet(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     Term *meets = run_together(hearing, pair, is_proof);
     if (meets == terms->no)
         return meets;
@@ -168,16 +169,16 @@ static bool try_default_schedule(Hearing *hearing, const GArray *pairs)
         Pair pair = g_array_index(pairs, Pair, i);
         Term *before = pair.also;
         pair.also = meet(hearing, &pair, true, true);
-        if (pair.also == before || may_conflict(hearing->trial, &pair, false))
+        if (pair.also == before || may_conflict(hearing->query, &pair, false))
             return false;
     }
-    trial_assume(hearing->trial, ASSUME_SAME_SCHEDULE, NULL);
+    query_assume(hearing->query, ASSUME_SAME_SCHEDULE, NULL);
     return true;
 }
 
 static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const Event *a = pair->first->event, *b = pair->second->event;
     const char *advice = lock_advice(hearing, pair);
     RaceKind rule = advice ? RACE_INEFFECTIVE_LOCK : RACE_DATA_RACE;
@@ -190,7 +191,7 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
         advice = "no barrier stands between the two";
     }
     if (advice)
-        trial->verdict.reason.message = trial_printf(trial, "%s; %s", trial->verdict.reason.message, advice);
+        query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
     Flaw *flaw = take_flaw(hearing, rule, group_subject(group));
     note_loops(hearing, flaw, a);
     note_loops(hearing, flaw, b);
@@ -203,26 +204,26 @@ static Term *take_turns(const Hearing *hearing, const Pair *pair, bool is_proof)
     bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
     return is_in_loop && holds_lock(hearing, a) && holds_lock(hearing, b)
                ? run_together(hearing, pair, is_proof)
-               : hearing->trial->terms->no;
+               : hearing->query->terms->no;
 }
 
 /* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
 static void hear_turns(Hearing *hearing, const Group *group)
 {
     g_autoptr(GArray) pairs = find_rivals(hearing, group, take_turns);
-    if (pairs->len > 0 && !updates_commute(hearing->trial, group, pairs))
-        assume_any_order(hearing->trial, pairs);
+    if (pairs->len > 0 && !updates_commute(hearing->query, group, pairs))
+        assume_any_order(hearing->query, pairs);
 }
 
 static void hear_shared(Hearing *hearing, const Group *group)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     g_autoptr(GArray) pairs = find_rivals(hearing, group, may_meet);
     if (pairs->len == 0)
         hear_turns(hearing, group);
     if (pairs->len == 0 || hear_streams(hearing, group, pairs))
         return;
-    if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(trial, pairs)))
+    if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(query, pairs)))
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(hearing, group, pairs, may_meet);
@@ -230,7 +231,7 @@ static void hear_shared(Hearing *hearing, const Group *group)
         name_race(hearing, group, pair);
         return;
     }
-    doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
+    doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
     Flaw *flaw = take_flaw(hearing, RACE_NONE, group_subject(group));
     flaw->spreads = !are_all_rivals(pairs);
     for (unsigned i = 0; i < pairs->len; i++) {
@@ -244,9 +245,9 @@ static void hear_group(Hearing *hearing, const Group *group)
     const Object *object = group->object;
     if (object && object->owner && !(object->owner->constructs & OMP_ANY_LOOP) &&
         (object->sharing == SHARING_PRIVATE || object->sharing == SHARING_LASTPRIVATE) &&
-        is_iteration_local(hearing->trial, group->base))
+        is_iteration_local(hearing->query, group->base))
         hear_first_value(hearing, group);
-    else if (group->is_written && !group->is_unstable && !is_iteration_local(hearing->trial, group->base) &&
+    else if (group->is_written && !group->is_unstable && !is_iteration_local(hearing->query, group->base) &&
              !(object && object->hidden == STATE_CLOCK))
         hear_shared(hearing, group);
 }
@@ -258,8 +259,8 @@ static bool is_argument(const Term *term, const void *team)
 
 static void note_members(Hearing *hearing)
 {
-    Trial *trial = hearing->trial;
-    const GPtrArray *events = trial->target.events;
+    LoopQuery *query = hearing->query;
+    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         const Scope *scope = event->standing.scope;
@@ -267,8 +268,8 @@ static void note_members(Hearing *hearing)
             (scope->directive->constructs & OMP_ANY_LOOP))
             g_ptr_array_add(hearing->judgement->members, (void *)scope->directive);
         if (!hearing->team->directive && event->kind == EVENT_WRITE &&
-            term_find(trial->terms, event->at.address, is_argument, hearing->team))
-            trial_assume(trial, ASSUME_SAME_ARGUMENTS, hearing->directive->function->name);
+            term_find(query->terms, event->at.address, is_argument, hearing->team))
+            query_assume(query, ASSUME_SAME_ARGUMENTS, hearing->directive->function->name);
     }
 }
 
@@ -277,19 +278,19 @@ typedef struct {
     const Region *region;
 } Sitting;
 
-static void hear_region(Trial *trial, void *data)
+static void hear_region(LoopQuery *query, void *data)
 {
     Sitting *sitting = data;
     Hearing *hearing = &sitting->hearing;
-    hearing->trial = trial;
-    hearing->team = run_region(trial->state, sitting->region);
+    hearing->query = query;
+    hearing->team = run_region(query->state, sitting->region);
     if (hearing->team) {
-        trial->iteration = hearing->team->iteration;
+        query->iteration = hearing->team->iteration;
         note_members(hearing);
         hear_obstacles(hearing);
-        gather_groups(trial);
-        gather_names(trial);
-        check_overlaps(trial);
+        gather_groups(query);
+        gather_names(query);
+        check_overlaps(query);
         Flaw *flaw = take_flaw(hearing, RACE_NONE, NULL);
         if (flaw)
             flaw->spreads = true;
@@ -302,5 +303,5 @@ static void hear_region(Trial *trial, void *data)
 void judge_region(State *state, const Region *region, const Directive *owner, Judgement *judgement)
 {
     Sitting sitting = {{.judgement = judgement, .directive = owner}, region};
-    hold_trial(state, region->statement, hear_region, &sitting);
+    run_query(state, region->statement, hear_region, &sitting);
 }

@@ -24,8 +24,8 @@ static bool has_unread_condition(const Directive *directive, const Node *stateme
 Term *has_several_threads(const Hearing *hearing, bool is_proof)
 {
     const Team *team = hearing->team;
-    Terms *terms = hearing->trial->terms;
-    if (!team || (!is_proof && has_unread_condition(team->directive, hearing->trial->loop)))
+    Terms *terms = hearing->query->terms;
+    if (!team || (!is_proof && has_unread_condition(team->directive, hearing->query->loop)))
         return terms->no;
     bool has_threads_in_teams = (hearing->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
     return has_threads_in_teams ? terms->yes : term_less(terms, terms->yes, team->size);
@@ -34,11 +34,11 @@ Term *has_several_threads(const Hearing *hearing, bool is_proof)
 /* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
 Term *in_different_chunks(const Hearing *hearing, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
+    const LoopQuery *query = hearing->query;
     const Directive *directive = hearing->directive;
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const DirectiveClause *schedule = directive_clause(directive, "schedule");
-    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, trial->iteration);
+    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, query->iteration);
     if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
         return terms->yes;
     if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
@@ -46,25 +46,25 @@ Term *in_different_chunks(const Hearing *hearing, bool is_proof)
     Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
                     : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
-    return term_not(terms, term_equal(terms, own, second(trial, own)));
+    return term_not(terms, term_equal(terms, own, second(query, own)));
 }
 
-static bool asks_for_thread(const Trial *trial, const Access *access)
+static bool asks_for_thread(const LoopQuery *query, const Access *access)
 {
-    return term_mentions(trial->terms, access->event->at.address, trial->target.thread) ||
-           term_mentions(trial->terms, access->guard, trial->target.thread);
+    return term_mentions(query->terms, access->event->at.address, query->target.thread) ||
+           term_mentions(query->terms, access->guard, query->target.thread);
 }
 
 bool depends_on_thread(const Hearing *hearing, const Pair *pair)
 {
     return hearing->team &&
-           (asks_for_thread(hearing->trial, pair->first) || asks_for_thread(hearing->trial, pair->second));
+           (asks_for_thread(hearing->query, pair->first) || asks_for_thread(hearing->query, pair->second));
 }
 
 Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
+    const LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
     Term *apart = has_several_threads(hearing, is_proof);
     if (apart == terms->no)
         return apart;
@@ -73,12 +73,12 @@ Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_pro
         return apart;
     /* A static schedule ties a thread's number to its iterations, which a witness may then not choose. */
     const DirectiveClause *schedule = directive_clause(hearing->directive, "schedule");
-    Term *distance = pair_distance(trial, pair);
+    Term *distance = pair_distance(query, pair);
     if (!is_proof && schedule && g_str_equal(schedule->argument, "static") &&
-        (term_mentions(terms, distance, trial->iteration->counter) ||
-         term_mentions(terms, distance, second(trial, trial->iteration->counter))))
+        (term_mentions(terms, distance, query->iteration->counter) ||
+         term_mentions(terms, distance, second(query, query->iteration->counter))))
         return terms->no;
-    Term *own = trial->target.thread, *other = second(trial, own), *size = hearing->team->size;
+    Term *own = query->target.thread, *other = second(query, own), *size = hearing->team->size;
     return term_and(terms, term_and(terms, apart, term_not(terms, term_equal(terms, own, other))),
                     term_and(terms, term_less(terms, own, size), term_less(terms, other, size)));
 }
@@ -97,22 +97,22 @@ static const Event *later_of(const Pair *pair)
  */
 Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
+    const LoopQuery *query = hearing->query;
     const Directive *directive = hearing->directive;
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Event *earlier = earlier_of(pair), *later = later_of(pair);
-    bool is_straight = earlier->iteration == trial->iteration && later->iteration == trial->iteration;
+    bool is_straight = earlier->iteration == query->iteration && later->iteration == query->iteration;
     if (!(directive->constructs & OMP_SIMD) || (earlier->order < later->order && (is_straight || !is_proof) &&
                                                 !directive_clause(directive, "order")))
         return terms->no;
     const DirectiveClause *safelen = directive_clause(directive, "safelen");
     if (!safelen)
         return terms->yes;
-    Term *length = operand_value(trial->state, safelen->value);
-    if (!length || directive->collapsed > 1 || trial->iteration->gap != terms->yes)
+    Term *length = operand_value(query->state, safelen->value);
+    if (!length || directive->collapsed > 1 || query->iteration->gap != terms->yes)
         return is_proof ? terms->yes : terms->no;
     Term *distance =
-        term_subtract(terms, second(trial, trial->iteration->counter), trial->iteration->counter);
+        term_subtract(terms, second(query, query->iteration->counter), query->iteration->counter);
     return term_and(terms, term_less(terms, distance, length),
                     term_less(terms, term_scale(terms, distance, -1), length));
 }
@@ -120,15 +120,15 @@ Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
 /* Whether the iteration enters its `ordered` block before the event, or else after it. */
 static bool has_ordered_block(const Hearing *hearing, const Event *event, bool before, bool is_proof)
 {
-    const Trial *trial = hearing->trial;
+    const LoopQuery *query = hearing->query;
     bool found = is_within(event, OMP_ORDERED, hearing->scope);
     for (unsigned i = before ? 0 : event->order;
-         !found && i < (before ? event->order : trial->target.events->len); i++) {
-        const Event *entry = trial->target.events->pdata[i];
+         !found && i < (before ? event->order : query->target.events->len); i++) {
+        const Event *entry = query->target.events->pdata[i];
         found = entry->kind == EVENT_CONSTRUCT &&
                 entry->standing.scope->directive->constructs == OMP_ORDERED &&
-                (!is_proof || (entry->iteration == trial->iteration &&
-                               term_given(trial->terms, entry->guard, event->guard) == trial->terms->yes));
+                (!is_proof || (entry->iteration == query->iteration &&
+                               term_given(query->terms, entry->guard, event->guard) == query->terms->yes));
     }
     return found;
 }

@@ -107,34 +107,34 @@ static bool may_race(const Hearing *hearing, const Event *first, const Event *la
            later->at.base == first->at.base &&
            !(object &&
              (object->hidden != STATE_NONE || (object->variable && object->variable->is_thread_local))) &&
-           relation(hearing->trial->state, &first->at, &later->at, true) == RELATION_SAME &&
+           relation(hearing->query->state, &first->at, &later->at, true) == RELATION_SAME &&
            !(holds_lock(hearing, first) && holds_lock(hearing, later)) &&
            !may_be_synchronised(hearing, first, later);
 }
 
 static bool tell_task_race(Hearing *hearing, const Event *first, const Event *later, Term *also)
 {
-    Trial *trial = hearing->trial;
-    Terms *terms = trial->terms;
-    Term *both = term_given(terms, term_and(terms, first->guard, later->guard), trial->iteration->entry);
-    if (!really_happens(trial,
+    LoopQuery *query = hearing->query;
+    Terms *terms = query->terms;
+    Term *both = term_given(terms, term_and(terms, first->guard, later->guard), query->iteration->entry);
+    if (!really_happens(query,
                         term_and(terms, term_and(terms, both, also), has_several_threads(hearing, false))))
         return false;
-    const char *text = trial_text(trial, later->node),
+    const char *text = query_text(query, later->node),
                *verb = later->kind == EVENT_WRITE ? "written" : "read";
     Flaw *flaw =
         record_race(hearing, RACE_TASK_RACE, later,
-                    trial_printf(trial, "`%s` is %s here while the task from line %u may still %s it", text,
+                    query_printf(query, "`%s` is %s here while the task from line %u may still %s it", text,
                                  verb, task_of(first->standing.scope)->directive->place.line,
                                  first->kind == EVENT_WRITE ? "write" : "read"));
     flaw->reason.accesses[1] = flaw->reason.accesses[0];
-    flaw->reason.accesses[0] = access_excerpt(trial, first);
+    flaw->reason.accesses[0] = access_excerpt(query, first);
     return true;
 }
 
 static void hear_later(Hearing *hearing, const Event *first)
 {
-    const GPtrArray *events = hearing->trial->target.events;
+    const GPtrArray *events = hearing->query->target.events;
     g_autoptr(GPtrArray) followers = g_ptr_array_new();
     add_follower(followers, task_of(first->standing.scope));
     for (unsigned i = first->order + 1; i < events->len; i++) {
@@ -145,7 +145,7 @@ static void hear_later(Hearing *hearing, const Event *first)
             pass_construct(followers, event->standing.scope);
         else if (!g_ptr_array_find(followers, task_of(event->standing.scope), NULL) &&
                  !is_enclosed_apart(first, event) && may_race(hearing, first, event) &&
-                 tell_task_race(hearing, first, event, hearing->trial->terms->yes))
+                 tell_task_race(hearing, first, event, hearing->query->terms->yes))
             return;
     }
 }
@@ -163,7 +163,7 @@ static void hear_siblings(Hearing *hearing, const Event *write)
 {
     const Scope *task = task_of(write->standing.scope);
     const Iteration *iteration = task->around;
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     if (write->kind == EVENT_WRITE && !iteration->is_team && iteration->is_exact && !is_undeferred(task) &&
         !directive_clause(task->directive, "depend") && write->at.address->depth < iteration->depth &&
         !node_find(iteration->node, may_wait, NULL) &&
@@ -182,13 +182,13 @@ static bool is_capture(const Scope *task, const Event *event)
 
 void hear_tasks(Hearing *hearing)
 {
-    const GPtrArray *events = hearing->trial->target.events;
+    const GPtrArray *events = hearing->query->target.events;
     for (unsigned i = 0; i < events->len && events->len <= MAX_TASK_EVENTS; i++) {
         const Event *event = events->pdata[i];
         const Scope *task = task_of(event->standing.scope);
         const Object *object = base_object(event->at.base);
         bool is_access = (event->kind == EVENT_READ || event->kind == EVENT_WRITE) && event->at.base;
-        if (!is_access || !task || !task->around || task->around->depth < hearing->trial->target.depth ||
+        if (!is_access || !task || !task->around || task->around->depth < hearing->query->target.depth ||
             (object && object->owner == task->directive) || is_capture(task, event))
             continue;
         hear_siblings(hearing, event);

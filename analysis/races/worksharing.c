@@ -13,7 +13,7 @@
 
 static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->trial->terms;
+    Terms *terms = hearing->query->terms;
     Term *lanes = in_different_lanes(hearing, pair, is_proof);
     Term *together =
         lanes == terms->yes ? lanes : term_or(terms, on_different_threads(hearing, pair, is_proof), lanes);
@@ -24,20 +24,20 @@ static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proo
 
 static Term *share_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
 {
-    return is_ordered(hearing, pair, is_proof) ? hearing->trial->terms->no
+    return is_ordered(hearing, pair, is_proof) ? hearing->query->terms->no
                                                : in_different_lanes(hearing, pair, is_proof);
 }
 
 static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     RaceKind rule = is_state        ? RACE_UNSAFE_CALL
                     : hearing->team ? RACE_LOOP_CARRIED_DEPENDENCE
                                     : RACE_SIMD_DEPENDENCE;
     const char *advice = lock_advice(hearing, pair);
     if (advice)
-        trial->verdict.reason.message = trial_printf(trial, "%s; %s", trial->verdict.reason.message, advice);
+        query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
     Flaw *flaw = take_flaw(hearing, advice ? RACE_INEFFECTIVE_LOCK : rule, group_subject(group));
     RaceKind missing = find_repair(hearing, group, flaw);
     if (missing != RACE_NONE && !advice)
@@ -63,15 +63,15 @@ static bool show_race(void *data)
 /* Returns whether there may be a race. */
 static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalry)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     g_autoptr(GArray) pairs = find_rivals(hearing, group, rivalry);
     if (pairs->len == 0 || hear_streams(hearing, group, pairs))
         return pairs->len > 0;
     bool is_complete = are_all_rivals(pairs) && !hearing->has_obstacles;
     Resolution resolution =
-        resolve_conflicts(trial, pairs, is_complete, show_race, &(Suspects){hearing, group, pairs, rivalry});
+        resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){hearing, group, pairs, rivalry});
     if (resolution == UNRESOLVED) {
-        doubt_dependence(trial, group, &g_array_index(pairs, Pair, 0));
+        doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
         take_flaw(hearing, RACE_NONE, group_subject(group));
     }
     return resolution != RESOLVED_BY_CONDITION;
@@ -88,15 +88,15 @@ static bool is_counter_of(const Directive *directive, const Variable *variable)
 /* The code may reach a variable other than by its name, and so miss the copy that the loop writes. */
 static void hear_original(Hearing *hearing, const Group *group)
 {
-    const Trial *trial = hearing->trial;
-    for (unsigned i = 0; i < trial->groups->len && group->object->original; i++) {
-        const Group *other = trial->groups->pdata[i];
+    const LoopQuery *query = hearing->query;
+    for (unsigned i = 0; i < query->groups->len && group->object->original; i++) {
+        const Group *other = query->groups->pdata[i];
         const Event *event = ((const Access *)other->accesses->pdata[0])->event;
         if (other->object == group->object->original && (group->is_written || other->is_written) &&
             !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, hearing->scope))
             record_doubt(hearing, REASON_MISSED_COPY, event,
-                         trial_printf(trial, "`%s` reaches the original `%s`, and not the thread's copy",
-                                      trial_text(trial, event->site), group->object->name));
+                         query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
+                                      query_text(query, event->site), group->object->name));
     }
 }
 
@@ -106,7 +106,7 @@ static void hear_group(Hearing *hearing, const Group *group)
     bool is_made_here = object && object->owner == hearing->directive;
     bool is_threads_own =
         object && hearing->team && object->address->depth >= hearing->team->iteration->depth;
-    if (is_iteration_local(hearing->trial, group->base) || group->is_unstable ||
+    if (is_iteration_local(hearing->query, group->base) || group->is_unstable ||
         (object && object->hidden == STATE_CLOCK))
         return;
     if (is_made_here)
@@ -123,9 +123,9 @@ static void hear_group(Hearing *hearing, const Group *group)
 /* A header that this loopjury cannot read may still be one that a compiler accepts. */
 static bool hear_form(Hearing *hearing)
 {
-    const Verdict *verdict = &hearing->trial->verdict;
+    const Verdict *verdict = &hearing->query->verdict;
     bool is_certain = verdict->kind == VERDICT_SEQUENTIAL && verdict->reason.code != REASON_NOT_CANONICAL;
-    return take_flaw(hearing, is_certain ? RACE_LOOP_FORM : RACE_NONE, hearing->trial->loop) == NULL;
+    return take_flaw(hearing, is_certain ? RACE_LOOP_FORM : RACE_NONE, hearing->query->loop) == NULL;
 }
 
 /* How often code between collapsed loops runs is unspecified (2.9.2). */
@@ -140,26 +140,26 @@ static bool is_perfect_nest(const Directive *directive, const Node *loop)
 
 static void hear_header(Hearing *hearing)
 {
-    Trial *trial = hearing->trial;
-    const Iteration *iteration = trial->iteration;
+    LoopQuery *query = hearing->query;
+    const Iteration *iteration = query->iteration;
     Term *thread = hearing->team && hearing->team->directive != hearing->directive
                        ? hearing->team->iteration->counter
                        : NULL;
-    check_header(trial);
-    if (thread && (term_mentions(trial->terms, iteration->first, thread) ||
-                   (iteration->last && term_mentions(trial->terms, iteration->last, thread))))
-        trial_doubt(trial, trial->loop, REASON_TRIP_COUNT,
+    check_header(query);
+    if (thread && (term_mentions(query->terms, iteration->first, thread) ||
+                   (iteration->last && term_mentions(query->terms, iteration->last, thread))))
+        query_doubt(query, query->loop, REASON_TRIP_COUNT,
                     "the loop's bounds depend on the thread, but must be the same for all");
-    if (!is_perfect_nest(hearing->directive, trial->loop))
-        trial_doubt(trial, trial->loop, REASON_UNMODELLED_CONSTRUCT,
+    if (!is_perfect_nest(hearing->directive, query->loop))
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     "code between collapsed loops is not modelled");
     hearing->is_obscured |= !hear_form(hearing);
 }
 
-static bool is_accessed(const Trial *trial, const Object *object)
+static bool is_accessed(const LoopQuery *query, const Object *object)
 {
-    for (unsigned i = 0; i < trial->groups->len; i++)
-        if (((const Group *)trial->groups->pdata[i])->object == object)
+    for (unsigned i = 0; i < query->groups->len; i++)
+        if (((const Group *)query->groups->pdata[i])->object == object)
             return true;
     return false;
 }
@@ -167,40 +167,40 @@ static bool is_accessed(const Trial *trial, const Object *object)
 /* The counters, and copies that the loop never touches. */
 static void hear_other_copies(Hearing *hearing)
 {
-    Trial *trial = hearing->trial;
+    LoopQuery *query = hearing->query;
     const GPtrArray *copies = hearing->scope->copies;
     for (unsigned i = 0; i < copies->len && hearing->is_outermost; i++) {
         const Object *copy = copies->pdata[i];
         if (is_counter_of(hearing->directive, copy->variable))
             hear_last_value(hearing, copy, NULL);
         else if ((copy->sharing == SHARING_LASTPRIVATE || copy->sharing == SHARING_LINEAR) &&
-                 !is_accessed(trial, copy))
-            trial_assume(trial, ASSUME_FIRST_VALUE_UNUSED, copy->name);
+                 !is_accessed(query, copy))
+            query_assume(query, ASSUME_FIRST_VALUE_UNUSED, copy->name);
     }
 }
 
-static void hear_loop(Trial *trial, void *data)
+static void hear_loop(LoopQuery *query, void *data)
 {
     Hearing *hearing = data;
-    State *state = trial->state;
-    hearing->trial = trial;
-    trial->target.workers = hearing->team;
-    trial->target.thread =
+    State *state = query->state;
+    hearing->query = query;
+    query->target.workers = hearing->team;
+    query->target.thread =
         !hearing->team ? NULL
-                       : term_intern(trial->terms, (Term){.kind = TERM_COUNTER,
+                       : term_intern(query->terms, (Term){.kind = TERM_COUNTER,
                                                           .iteration = hearing->team->iteration,
                                                           .value = ++state->clock,
-                                                          .depth = trial->target.depth,
+                                                          .depth = query->target.depth,
                                                           .high = hearing->team->iteration->counter->high});
-    check_form(trial);
+    check_form(query);
     if (hear_form(hearing))
-        trial->iteration = run_loop(state, trial->loop);
-    if (trial->iteration) {
+        query->iteration = run_loop(state, query->loop);
+    if (query->iteration) {
         hear_obstacles(hearing);
         hear_header(hearing);
-        gather_groups(trial);
-        gather_names(trial);
-        check_overlaps(trial);
+        gather_groups(query);
+        gather_names(query);
+        check_overlaps(query);
         take_flaw(hearing, RACE_NONE, NULL);
         hear_groups(hearing, hear_group);
         hear_other_copies(hearing);
@@ -215,5 +215,5 @@ void judge_shared_loop(State *state, const Node *loop, const Scope *scope, Judge
                        .scope = scope,
                        .team = scope->team ? state->team : NULL,
                        .is_outermost = loop == scope->directive->statement};
-    hold_trial(state, loop, hear_loop, &hearing);
+    run_query(state, loop, hear_loop, &hearing);
 }

@@ -75,7 +75,7 @@ static void copy_in(State *state, const Item *item)
     memory_put(state, &to, from.type ? memory_peek(state, &from) : NULL);
 }
 
-/* A construct that is right leaves in the original what the sequential code would. So to the trial of one
+/* A construct that is right leaves in the original what the sequential code would. So to the query about one
  * around it, a copy that goes back to the original is the original. */
 static bool stays_in_place(const State *state, const Scope *scope, const Item *item)
 {

@@ -16,7 +16,7 @@ Term *with_values(Terms *terms, Term *term, GHashTable *values)
 
 /* One of the two iterations of a witness. */
 typedef struct {
-    const Trial *trial;
+    const LoopQuery *query;
     const Event *event;
     GHashTable *values;
     bool is_copy;
@@ -24,56 +24,56 @@ typedef struct {
 
 static bool number_of(const Moment *moment, Term *term, long long *number)
 {
-    const Trial *trial = moment->trial;
+    const LoopQuery *query = moment->query;
     const Term *value =
-        with_values(trial->terms, moment->is_copy ? second(trial, term) : term, moment->values);
+        with_values(query->terms, moment->is_copy ? second(query, term) : term, moment->values);
     *number = (long long)value->value;
     return value->kind == TERM_CONSTANT;
 }
 
 static bool counter_of(const Moment *moment, long long *number)
 {
-    const Trial *trial = moment->trial;
-    const Iteration *iteration = trial->iteration;
-    return iteration->primary && type_is_integer(trial->counter->type) &&
-           number_of(moment, induction_value(trial->state, iteration, iteration->primary, iteration->counter),
+    const LoopQuery *query = moment->query;
+    const Iteration *iteration = query->iteration;
+    return iteration->primary && type_is_integer(query->counter->type) &&
+           number_of(moment, induction_value(query->state, iteration, iteration->primary, iteration->counter),
                      number);
 }
 
 static const char *iteration_text(const Moment *moment)
 {
-    const Trial *trial = moment->trial;
+    const LoopQuery *query = moment->query;
     long long number = 0;
-    if (trial->target.team && number_of(moment, trial->iteration->counter, &number))
-        return trial_printf(trial, "%s %lld", trial->target.team->kind == OMP_TEAMS ? "team" : "thread",
+    if (query->target.team && number_of(moment, query->iteration->counter, &number))
+        return query_printf(query, "%s %lld", query->target.team->kind == OMP_TEAMS ? "team" : "thread",
                             number);
     if (counter_of(moment, &number))
-        return trial_printf(trial, "%s=%lld", trial->counter->name, number);
-    if (number_of(moment, term_subtract(trial->terms, trial->iteration->counter, trial->iteration->first),
+        return query_printf(query, "%s=%lld", query->counter->name, number);
+    if (number_of(moment, term_subtract(query->terms, query->iteration->counter, query->iteration->first),
                   &number))
-        return trial_printf(trial, "iteration %lld", number + 1);
+        return query_printf(query, "iteration %lld", number + 1);
     return "one iteration";
 }
 
 /* The access as it is written, with numbers for the subscripts that have one. */
 static const char *element_text(const Moment *moment, const Node *node)
 {
-    const Trial *trial = moment->trial;
+    const LoopQuery *query = moment->query;
     node = node_unwrapped(node);
     if (node->kind == NODE_MEMBER && node->children[0]->type->kind == TYPE_RECORD &&
         node_unwrapped(node->children[0])->op == OP_NONE)
-        return trial_printf(trial, "%s.%s", element_text(moment, node->children[0]), node->field->name);
+        return query_printf(query, "%s.%s", element_text(moment, node->children[0]), node->field->name);
     const Subscript *subscript = moment->event->at.subscripts;
     while (subscript && subscript->node != node)
         subscript = subscript->outer;
     const Node *array = subscript ? node_unwrapped(node->children[0]) : NULL;
     if (!array || !array->type->element ||
         (array->kind != NODE_VARIABLE && array->kind != NODE_INDEX && array->kind != NODE_MEMBER))
-        return trial_text(trial, node);
+        return query_text(query, node);
     long long number = 0;
     if (number_of(moment, subscript->index, &number))
-        return trial_printf(trial, "%s[%lld]", element_text(moment, array), number);
-    return trial_printf(trial, "%s[%s]", element_text(moment, array), trial_text(trial, node->children[1]));
+        return query_printf(query, "%s[%lld]", element_text(moment, array), number);
+    return query_printf(query, "%s[%s]", element_text(moment, array), query_text(query, node->children[1]));
 }
 
 static const char *place_text(const Moment *moment)
@@ -81,22 +81,22 @@ static const char *place_text(const Moment *moment)
     const Event *event = moment->event;
     const char *text = element_text(moment, event->node);
     if (!event->at.type)
-        text = trial_printf(moment->trial, "bytes at %s", text);
-    return event->frame == moment->trial->target.frame
+        text = query_printf(moment->query, "bytes at %s", text);
+    return event->frame == moment->query->target.frame
                ? text
-               : trial_printf(moment->trial, "%s in %s()", text, event->frame->function->name);
+               : query_printf(moment->query, "%s in %s()", text, event->frame->function->name);
 }
 
 /* The named values that occur in the term, or without one all of them. */
-static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values)
+static GPtrArray *bindings_in(const LoopQuery *query, Term *term, GHashTable *values)
 {
-    Arena *arena = trial->state->program->arena;
+    Arena *arena = query->state->program->arena;
     GPtrArray *bindings = arena_list(arena);
-    for (unsigned i = 0; i < trial->named->len; i++) {
-        const Term *named = trial->named->pdata[i];
-        const char *name = g_hash_table_lookup(trial->names, named);
+    for (unsigned i = 0; i < query->named->len; i++) {
+        const Term *named = query->named->pdata[i];
+        const char *name = g_hash_table_lookup(query->names, named);
         const Term *value = g_hash_table_lookup(values, named);
-        if (value && (!term || term_mentions(trial->terms, term, named)))
+        if (value && (!term || term_mentions(query->terms, term, named)))
             g_ptr_array_add(bindings,
                             arena_copy(arena, &(Binding){name, (long long)value->value}, sizeof(Binding)));
     }
@@ -105,58 +105,58 @@ static GPtrArray *bindings_in(const Trial *trial, Term *term, GHashTable *values
 }
 
 /* The message names only the parameters on which the two addresses depend. */
-static const char *parameters_text(const Trial *trial, const Pair *pair, GHashTable *values)
+static const char *parameters_text(const LoopQuery *query, const Pair *pair, GHashTable *values)
 {
-    const GPtrArray *bindings = bindings_in(trial, pair_distance(trial, pair), values);
+    const GPtrArray *bindings = bindings_in(query, pair_distance(query, pair), values);
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < bindings->len; i++) {
         const Binding *binding = bindings->pdata[i];
         g_string_append_printf(text, ", %s%s=%lld", i == 0 ? "when " : "", binding->name, binding->value);
     }
-    return trial_printf(trial, "%s", text->str);
+    return query_printf(query, "%s", text->str);
 }
 
-static void tell_hidden_state(Trial *trial, HiddenState hidden, const Event *event)
+static void tell_hidden_state(LoopQuery *query, HiddenState hidden, const Event *event)
 {
     const Function *callee = callee_of(event->node);
     const char *name = callee ? callee->name : "this call";
     if (hidden == STATE_STREAMS)
-        trial_refute(trial, event->site, REASON_INPUT_OUTPUT,
-                     trial_printf(trial, "`%s` does input or output, which must keep its order", name));
+        query_refute(query, event->site, REASON_INPUT_OUTPUT,
+                     query_printf(query, "`%s` does input or output, which must keep its order", name));
     else
-        trial_refute(trial, event->site, REASON_HIDDEN_STATE,
-                     trial_printf(trial, "each call of `%s` depends on state that the last one left", name));
+        query_refute(query, event->site, REASON_HIDDEN_STATE,
+                     query_printf(query, "each call of `%s` depends on state that the last one left", name));
 }
 
-void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTable *values)
+void tell_dependence(LoopQuery *query, const Group *group, const Pair *pair, GHashTable *values)
 {
     bool is_forward = pair->order == ORDER_FORWARD;
-    Moment earlier = {trial, (is_forward ? pair->first : pair->second)->event, values, !is_forward};
-    Moment later = {trial, (is_forward ? pair->second : pair->first)->event, values, is_forward};
+    Moment earlier = {query, (is_forward ? pair->first : pair->second)->event, values, !is_forward};
+    Moment later = {query, (is_forward ? pair->second : pair->first)->event, values, is_forward};
     if (group->object && group->object->hidden != STATE_NONE) {
-        tell_hidden_state(trial, group->object->hidden, later.event);
+        tell_hidden_state(query, group->object->hidden, later.event);
         return;
     }
     bool wrote = earlier.event->kind == EVENT_WRITE, writes = later.event->kind == EVENT_WRITE;
     const char *before = place_text(&earlier), *after = place_text(&later);
-    const char *message = trial_printf(
-        trial, "%s %s %s, which %s %s%s%s%s", iteration_text(&later), writes ? "writes" : "reads", after,
+    const char *message = query_printf(
+        query, "%s %s %s, which %s %s%s%s%s", iteration_text(&later), writes ? "writes" : "reads", after,
         iteration_text(&earlier), wrote ? "wrote" : "read", g_str_equal(before, after) ? "" : " as ",
-        g_str_equal(before, after) ? "" : before, parameters_text(trial, pair, values));
-    if (trial->target.team)
-        message = trial_printf(trial, "%s %s %s while %s %s %s%s", iteration_text(&later),
+        g_str_equal(before, after) ? "" : before, parameters_text(query, pair, values));
+    if (query->target.team)
+        message = query_printf(query, "%s %s %s while %s %s %s%s", iteration_text(&later),
                                writes ? "writes" : "reads", after, iteration_text(&earlier),
                                wrote ? "writes" : "reads", g_str_equal(before, after) ? "it" : before,
-                               parameters_text(trial, pair, values));
-    trial_refute(trial, later.event->site,
+                               parameters_text(query, pair, values));
+    query_refute(query, later.event->site,
                  !writes ? REASON_FLOW_DEPENDENCE
                  : wrote ? REASON_OUTPUT_DEPENDENCE
                          : REASON_ANTI_DEPENDENCE,
                  message);
-    Reason *reason = &trial->verdict.reason;
+    Reason *reason = &query->verdict.reason;
     reason->has_counters =
         counter_of(&earlier, &reason->counters[0]) && counter_of(&later, &reason->counters[1]);
-    reason->parameters = bindings_in(trial, NULL, values);
-    reason->accesses[0] = access_excerpt(trial, earlier.event);
-    reason->at = reason->accesses[1] = access_excerpt(trial, later.event);
+    reason->parameters = bindings_in(query, NULL, values);
+    reason->accesses[0] = access_excerpt(query, earlier.event);
+    reason->at = reason->accesses[1] = access_excerpt(query, later.event);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/dependence/dependence.h"
 
-void tell_dependence(Trial *trial, const Group *group, const Pair *pair, GHashTable *values);
+void tell_dependence(LoopQuery *query, const Group *group, const Pair *pair, GHashTable *values);
 Term *with_values(Terms *terms, Term *term, GHashTable *values);
 
 #endif

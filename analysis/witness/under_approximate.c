@@ -10,33 +10,33 @@
 #define MAX_EXACT 1e6
 
 typedef struct {
-    const Trial *trial;
+    const LoopQuery *query;
     Term *when; /* the iterations for which the rewriting is right */
     bool fails;
 } Certainty;
 
-bool is_input(const Trial *trial, const Term *atom)
+bool is_input(const LoopQuery *query, const Term *atom)
 {
     switch (atom->kind) {
     case TERM_COPY:
-        return is_input(trial, atom->data);
+        return is_input(query, atom->data);
     case TERM_RESTRICT:
-        return is_input(trial, atom->operands[0]);
+        return is_input(query, atom->operands[0]);
     case TERM_OBJECT:
         return atom->low == 0;
     case TERM_APPLY: /* a number that the input spells */
         return atom->value == APPLY_CALL && library_find(atom->data) &&
                matches_pattern("ato*", ((const Function *)atom->data)->name) &&
-               is_input(trial, atom->operands[atom->count - 1]);
+               is_input(query, atom->operands[atom->count - 1]);
     case TERM_LOAD: {
         const Object *object = base_object(address_base(atom->operands[0]));
-        Location at = location_at(trial->state, atom->operands[0], atom->type);
+        Location at = location_at(query->state, atom->operands[0], atom->type);
         const Store *store = atom->data;
-        while (store && store->depth == 0 && relation(trial->state, &at, &store->at, true) == RELATION_APART)
+        while (store && store->depth == 0 && relation(query->state, &at, &store->at, true) == RELATION_APART)
             store = store->older;
         if (store || atom->iteration)
             return store && store->is_input;
-        return trial->state->has_inputs && !(object && (object->is_constant || object->is_automatic));
+        return query->state->has_inputs && !(object && (object->is_constant || object->is_automatic));
     }
     default:
         return atom->kind == TERM_INPUT;
@@ -47,49 +47,49 @@ static Term *make_certain(Terms *terms, Term *term, void *data);
 
 static Term *certain(Certainty *certainty, Term *term)
 {
-    return term_rewrite(certainty->trial->terms, term, make_certain, certainty);
+    return term_rewrite(certainty->query->terms, term, make_certain, certainty);
 }
 
 /* A value that the loop reads is the one from before the loop if nothing in it writes there, or else in its
  * very first iteration. */
 static Term *certain_load(Certainty *certainty, Term *load)
 {
-    const Trial *trial = certainty->trial;
-    Terms *terms = trial->terms;
-    if (load->depth < trial->target.depth || !load->iteration)
+    const LoopQuery *query = certainty->query;
+    Terms *terms = query->terms;
+    if (load->depth < query->target.depth || !load->iteration)
         return load;
-    Term *first = g_hash_table_lookup(trial->state->firsts, load);
+    Term *first = g_hash_table_lookup(query->state->firsts, load);
     if (first) {
         certainty->when =
             term_and(terms, certainty->when,
                      term_equal(terms, load->iteration->counter, certain(certainty, load->iteration->first)));
         return certain(certainty, first);
     }
-    Location at = location_at(trial->state, certain(certainty, load->operands[0]), load->type);
+    Location at = location_at(query->state, certain(certainty, load->operands[0]), load->type);
     const Object *object = base_object(at.base);
-    if (!at.base || is_iteration_local(trial, at.base) ||
-        is_written_in_loop(trial, &at, load->iteration->first_event) ||
-        (trial->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed))) {
+    if (!at.base || is_iteration_local(query, at.base) ||
+        is_written_in_loop(query, &at, load->iteration->first_event) ||
+        (query->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed))) {
         certainty->fails = true;
         return load;
     }
-    if (is_written_in_loop(trial, &at, G_MAXUINT))
-        for (const Iteration *iteration = load->iteration; iteration != trial->iteration->outer;
+    if (is_written_in_loop(query, &at, G_MAXUINT))
+        for (const Iteration *iteration = load->iteration; iteration != query->iteration->outer;
              iteration = iteration->outer)
             certainty->when =
                 term_and(terms, certainty->when,
                          term_equal(terms, iteration->counter, certain(certainty, iteration->first)));
-    return certain(certainty, memory_origin(trial->state, &at, &certainty->when));
+    return certain(certainty, memory_origin(query->state, &at, &certainty->when));
 }
 
 static Term *certain_copy(Certainty *certainty, Term *copy)
 {
     if (copy->value != SIDE_SECOND)
         return copy;
-    const Trial *trial = certainty->trial;
-    Certainty other = {trial, trial->terms->yes, false};
-    Term *result = second(trial, certain(&other, (Term *)copy->data));
-    certainty->when = term_and(trial->terms, certainty->when, second(trial, other.when));
+    const LoopQuery *query = certainty->query;
+    Certainty other = {query, query->terms->yes, false};
+    Term *result = second(query, certain(&other, (Term *)copy->data));
+    certainty->when = term_and(query->terms, certainty->when, second(query, other.when));
     certainty->fails |= other.fails;
     return result;
 }
@@ -109,7 +109,7 @@ static bool literal_value(const Term *term, double *value)
 /* An integer is below c if it is below c rounded up, and so on. */
 static Term *certain_comparison(Certainty *certainty, const Term *term)
 {
-    Terms *terms = certainty->trial->terms;
+    Terms *terms = certainty->query->terms;
     Term *sides[2];
     for (unsigned i = 0; i < 2; i++) {
         double value = 0;
@@ -120,19 +120,19 @@ static Term *certain_comparison(Certainty *certainty, const Term *term)
         else
             sides[i] = certain(certainty, term->operands[i]);
     }
-    return compare(certainty->trial->state, (Operator)term->value, &type_int, sides[0], sides[1]);
+    return compare(certainty->query->state, (Operator)term->value, &type_int, sides[0], sides[1]);
 }
 
 static Term *certain_application(Certainty *certainty, Term *term)
 {
-    Terms *terms = certainty->trial->terms;
+    Terms *terms = certainty->query->terms;
     double value = 0;
     if (term->value >= OP_LESS && term->value <= OP_EQUAL)
         return certain_comparison(certainty, term);
     if (literal_value(term, &value) && value == floor(value))
         return term_constant(terms, (Wide)value);
     if (!term->type || term->type->kind != TYPE_FLOAT || term->count == 0)
-        return term->depth < certainty->trial->target.depth && term->value > OP_BIT_XOR &&
+        return term->depth < certainty->query->target.depth && term->value > OP_BIT_XOR &&
                        term->value != APPLY_TABLE
                    ? term
                    : NULL;
@@ -154,7 +154,7 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
     Certainty *certainty = data;
     switch (term->kind) {
     case TERM_RUNNING:
-        if (term->depth <= certainty->trial->target.depth)
+        if (term->depth <= certainty->query->target.depth)
             return terms->yes;
         return term_equal(terms, (Term *)term->data, certain(certainty, term->iteration->first));
     case TERM_CHANCE:
@@ -162,7 +162,7 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
     case TERM_DISTURBED: /* only one of the two can be the first to get there */
         certainty->when = term_and(
             terms, certainty->when,
-            term_equal(terms, certainty->trial->iteration->counter, certainty->trial->iteration->first));
+            term_equal(terms, certainty->query->iteration->counter, certainty->query->iteration->first));
         return terms->no;
     case TERM_LOAD:
         return certain_load(certainty, term);
@@ -175,9 +175,9 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
     }
 }
 
-Term *certainly(const Trial *trial, Term *condition)
+Term *certainly(const LoopQuery *query, Term *condition)
 {
-    Certainty certainty = {trial, trial->terms->yes, false};
+    Certainty certainty = {query, query->terms->yes, false};
     Term *result = certain(&certainty, condition);
-    return certainty.fails ? NULL : term_and(trial->terms, result, certainty.when);
+    return certainty.fails ? NULL : term_and(query->terms, result, certainty.when);
 }

@@ -7,7 +7,7 @@
 #include "analysis/dependence/query.h"
 
 /* A condition on inputs and counters under which `condition` really holds, or NULL. */
-Term *certainly(const Trial *trial, Term *condition);
-bool is_input(const Trial *trial, const Term *atom);
+Term *certainly(const LoopQuery *query, Term *condition);
+bool is_input(const LoopQuery *query, const Term *atom);
 
 #endif

@@ -10,7 +10,7 @@ enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
 
 /* The unknowns that need values: leaves, and what is computed before the loop in ways that are not modelled.
  */
-static void collect_atoms(const Trial *trial, Term *term, GPtrArray *atoms, unsigned visit)
+static void collect_atoms(const LoopQuery *query, Term *term, GPtrArray *atoms, unsigned visit)
 {
     if (term->visit == visit)
         return;
@@ -20,13 +20,13 @@ static void collect_atoms(const Trial *trial, Term *term, GPtrArray *atoms, unsi
     if (term_is_leaf(term) || !is_folded)
         g_ptr_array_add(atoms, term);
     for (unsigned i = 0; i < term->count && is_folded && !term_is_leaf(term); i++)
-        collect_atoms(trial, term->operands[i], atoms, visit);
+        collect_atoms(query, term->operands[i], atoms, visit);
 }
 
-static GPtrArray *atoms_of(const Trial *trial, Term *term)
+static GPtrArray *atoms_of(const LoopQuery *query, Term *term)
 {
     GPtrArray *atoms = g_ptr_array_new();
-    collect_atoms(trial, term, atoms, ++trial->terms->visit);
+    collect_atoms(query, term, atoms, ++query->terms->visit);
     return atoms;
 }
 
@@ -40,46 +40,46 @@ static bool is_counter(const Term *atom)
     return original(atom)->kind == TERM_COUNTER || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND);
 }
 
-static bool is_in_own_bounds(const Trial *trial, const Term *atom)
+static bool is_in_own_bounds(const LoopQuery *query, const Term *atom)
 {
-    const Iteration *iteration = trial->iteration;
-    return term_mentions(trial->terms, iteration->first, atom) ||
-           (iteration->last && term_mentions(trial->terms, iteration->last, atom));
+    const Iteration *iteration = query->iteration;
+    return term_mentions(query->terms, iteration->first, atom) ||
+           (iteration->last && term_mentions(query->terms, iteration->last, atom));
 }
 
 /* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
  * values that the program computes before the loop, only bounds are taken to be free. */
-static bool is_chosen_freely(const Trial *trial, Term *part, bool is_subscript)
+static bool is_chosen_freely(const LoopQuery *query, Term *part, bool is_subscript)
 {
-    g_autoptr(GPtrArray) atoms = atoms_of(trial, part);
+    g_autoptr(GPtrArray) atoms = atoms_of(query, part);
     bool is_bound = false, needs_bound = false;
     for (unsigned i = 0; i < atoms->len; i++) {
         const Term *atom = atoms->pdata[i];
-        is_bound |= is_counter(atom) && atom->depth >= trial->target.depth;
+        is_bound |= is_counter(atom) && atom->depth >= query->target.depth;
         if (is_counter(atom))
             continue;
-        if (atom->depth >= trial->target.depth && (is_subscript || !is_input(trial, atom)))
+        if (atom->depth >= query->target.depth && (is_subscript || !is_input(query, atom)))
             return false;
-        needs_bound |= !is_input(trial, atom) && !(is_subscript && is_in_own_bounds(trial, atom));
+        needs_bound |= !is_input(query, atom) && !(is_subscript && is_in_own_bounds(query, atom));
     }
     return !needs_bound || (is_bound && !is_subscript);
 }
 
-static Term *freely_certain(const Trial *trial, Term *condition, bool is_subscript)
+static Term *freely_certain(const LoopQuery *query, Term *condition, bool is_subscript)
 {
-    Term *certain = certainly(trial, condition);
+    Term *certain = certainly(query, condition);
     g_autoptr(GPtrArray) parts = certain ? term_conjuncts(certain) : NULL;
     for (unsigned i = 0; certain && i < parts->len; i++)
-        if (!is_chosen_freely(trial, parts->pdata[i], is_subscript))
+        if (!is_chosen_freely(query, parts->pdata[i], is_subscript))
             return NULL;
     return certain;
 }
 
 /* Reads of one address give one value. */
-static Term *loads_agree(const Trial *trial, Term *condition)
+static Term *loads_agree(const LoopQuery *query, Term *condition)
 {
-    Terms *terms = trial->terms;
-    g_autoptr(GPtrArray) loads = atoms_of(trial, condition);
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) loads = atoms_of(query, condition);
     Term *agree = terms->yes;
     unsigned count = 0;
     for (unsigned i = 0; i < loads->len; i++) {
@@ -87,14 +87,14 @@ static Term *loads_agree(const Trial *trial, Term *condition)
             Term *pair[] = {loads->pdata[i], loads->pdata[j]}, *addresses[2];
             const Term *a = original(pair[0]), *b = original(pair[1]);
             if (a->kind != TERM_LOAD || b->kind != TERM_LOAD || a->data != b->data ||
-                (a->data && ((const Store *)a->data)->depth >= trial->target.depth))
+                (a->data && ((const Store *)a->data)->depth >= query->target.depth))
                 continue;
             Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
-            if (!bases_are_related(trial->state, left, right))
+            if (!bases_are_related(query->state, left, right))
                 continue;
             for (unsigned k = 0; k < 2; k++) {
                 addresses[k] = term_subtract(terms, original(pair[k])->operands[0], k == 0 ? left : right);
-                addresses[k] = pair[k]->kind == TERM_COPY ? second(trial, addresses[k]) : addresses[k];
+                addresses[k] = pair[k]->kind == TERM_COPY ? second(query, addresses[k]) : addresses[k];
             }
             Term *differ = term_not(terms, term_equal(terms, addresses[0], addresses[1]));
             agree = term_and(terms, agree, term_or(terms, differ, term_equal(terms, pair[0], pair[1])));
@@ -105,15 +105,15 @@ static Term *loads_agree(const Trial *trial, Term *condition)
     return agree;
 }
 
-static bool is_confirmed(const Trial *trial, Term *required, Term *allowed, GHashTable *values)
+static bool is_confirmed(const LoopQuery *query, Term *required, Term *allowed, GHashTable *values)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     g_autoptr(GPtrArray) parts = term_conjuncts(with_values(terms, required, values));
     for (unsigned i = 0; i < parts->len; i++) {
         Term *part = parts->pdata[i];
         bool is_denial = part->kind == TERM_NOT && part->operands[0]->kind == TERM_EXISTS;
         if (part != terms->yes &&
-            !(is_denial && solver_never(trial->state->solver, part->operands[0]->operands[0])))
+            !(is_denial && solver_never(query->state->solver, part->operands[0]->operands[0])))
             return false;
     }
     return with_values(terms, allowed, values) != terms->no;
@@ -147,20 +147,20 @@ static Term *fixed_value(Terms *terms, Term *condition, Term *atom, Wide small)
 }
 
 /* With `small` above 0, the factors that make the condition nonlinear are first set to that value. */
-static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed, Wide small)
+static GHashTable *find_values(const LoopQuery *query, Term *required, Term *allowed, Wide small)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     Term *all = term_and(terms, required, allowed);
-    g_autoptr(GPtrArray) atoms = atoms_of(trial, all);
+    g_autoptr(GPtrArray) atoms = atoms_of(query, all);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < atoms->len && small > 0; i++) {
         Term *atom = atoms->pdata[i];
-        if (atom->depth < trial->target.depth && is_factor(terms, required, atom))
+        if (atom->depth < query->target.depth && is_factor(terms, required, atom))
             g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
     }
     if (small > 0 && g_hash_table_size(values) == 0)
         return NULL;
-    g_autoptr(GHashTable) example = solver_example(trial->state->solver, with_values(terms, all, values));
+    g_autoptr(GHashTable) example = solver_example(query->state->solver, with_values(terms, all, values));
     for (unsigned i = 0; i < atoms->len && example; i++) {
         Term *atom = atoms->pdata[i], *value = g_hash_table_lookup(example, atom);
         if (g_hash_table_contains(values, atom) || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND))
@@ -171,17 +171,17 @@ static GHashTable *find_values(const Trial *trial, Term *required, Term *allowed
             return NULL;
         g_hash_table_insert(values, atom, value);
     }
-    return example && is_confirmed(trial, required, allowed, values) ? g_steal_pointer(&values) : NULL;
+    return example && is_confirmed(query, required, allowed, values) ? g_steal_pointer(&values) : NULL;
 }
 
 /* Which reads share an address has many cases, so the two iterations are chosen first. */
-static Term *with_agreeing_loads(const Trial *trial, Term *required)
+static Term *with_agreeing_loads(const LoopQuery *query, Term *required)
 {
-    Terms *terms = trial->terms;
-    Term *agree = loads_agree(trial, required),
-         *counters[] = {trial->iteration->counter, second(trial, trial->iteration->counter)};
+    Terms *terms = query->terms;
+    Term *agree = loads_agree(query, required),
+         *counters[] = {query->iteration->counter, second(query, query->iteration->counter)};
     g_autoptr(GHashTable) example =
-        agree->pieces > MAX_LOADS ? solver_example(trial->state->solver, required) : NULL;
+        agree->pieces > MAX_LOADS ? solver_example(query->state->solver, required) : NULL;
     for (size_t i = 0; example && i < G_N_ELEMENTS(counters); i++) {
         Term *value = g_hash_table_lookup(example, counters[i]);
         if (value) {
@@ -193,91 +193,92 @@ static Term *with_agreeing_loads(const Trial *trial, Term *required)
 }
 
 /* Where not every iteration is sure to take place, only the first two are. */
-static Term *both_run(const Trial *trial, const Pair *pair)
+static Term *both_run(const LoopQuery *query, const Pair *pair)
 {
-    Terms *terms = trial->terms;
-    const Iteration *iteration = trial->iteration;
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
     if (iteration->is_exact)
         return terms->yes;
     Term *begins = term_and(terms, term_equal(terms, iteration->counter, iteration->first),
                             term_given(terms, iteration->end_guard, iteration->entry));
     Term *follows = term_equal(terms, iteration->counter, term_add(terms, iteration->first, iteration->gap));
-    return pair->order == ORDER_FORWARD ? term_and(terms, begins, second(trial, follows))
-                                        : term_and(terms, follows, second(trial, begins));
+    return pair->order == ORDER_FORWARD ? term_and(terms, begins, second(query, follows))
+                                        : term_and(terms, follows, second(query, begins));
 }
 
 /* What must not be contradicted: the bounds of the arrays, and what is known before the loop. */
-static Term *allowed_values(const Trial *trial, Term *bounds, Term *required)
+static Term *allowed_values(const LoopQuery *query, Term *bounds, Term *required)
 {
-    Terms *terms = trial->terms;
-    Term *known = term_and(terms, bounds, trial->iteration->entry);
+    Terms *terms = query->terms;
+    Term *known = term_and(terms, bounds, query->iteration->entry);
     g_autoptr(GPtrArray) parts = term_conjuncts(known);
     Term *allowed = terms->yes;
     for (unsigned i = 0; i < parts->len; i++) {
-        Term *part = certainly(trial, parts->pdata[i]);
+        Term *part = certainly(query, parts->pdata[i]);
         allowed = part ? term_and(terms, allowed, part) : allowed;
     }
-    return relevant_part(trial, required, allowed);
+    return relevant_part(query, required, allowed);
 }
 
-static bool try_equation(Trial *trial, const Group *group, const Pair *pair, Term *happens, Term *equation)
+static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair, Term *happens,
+                         Term *equation)
 {
-    Terms *terms = trial->terms;
-    equation = freely_certain(trial, term_and(terms, pair_same_base(trial, pair), equation), true);
+    Terms *terms = query->terms;
+    equation = freely_certain(query, term_and(terms, pair_same_base(query, pair), equation), true);
     if (!equation)
         return false;
     Term *required = term_and(terms, happens, equation);
-    required = with_agreeing_loads(trial, required);
+    required = with_agreeing_loads(query, required);
     Term *allowed = allowed_values(
-        trial, term_and(terms, pair->first->bounds, second(trial, pair->second->bounds)), required);
+        query, term_and(terms, pair->first->bounds, second(query, pair->second->bounds)), required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
-        g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
+        g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
         if (values) {
-            tell_dependence(trial, group, pair, values);
+            tell_dependence(query, group, pair, values);
             return true;
         }
     }
     return false;
 }
 
-bool really_happens(const Trial *trial, Term *condition)
+bool really_happens(const LoopQuery *query, Term *condition)
 {
-    Terms *terms = trial->terms;
-    const Iteration *iteration = trial->iteration;
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
     Term *required = freely_certain(
-        trial,
+        query,
         iteration->is_exact
             ? condition
             : term_and(terms, condition, term_equal(terms, iteration->counter, iteration->first)),
         false);
     if (!required || !iteration->is_bounded)
         return false;
-    required = with_agreeing_loads(trial, required);
-    Term *allowed = allowed_values(trial, terms->yes, required);
+    required = with_agreeing_loads(query, required);
+    Term *allowed = allowed_values(query, terms->yes, required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
-        g_autoptr(GHashTable) values = find_values(trial, required, allowed, small);
+        g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
         if (values)
             return true;
     }
     return false;
 }
 
-bool try_witness(Trial *trial, const Group *group, const Pair *pair)
+bool try_witness(LoopQuery *query, const Group *group, const Pair *pair)
 {
-    Terms *terms = trial->terms;
+    Terms *terms = query->terms;
     const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
-    if (a->size < 0 || b->size < 0 || !trial->iteration->is_bounded)
+    if (a->size < 0 || b->size < 0 || !query->iteration->is_bounded)
         return false;
-    Term *happens = term_and(terms, pair_order(trial, pair),
-                             term_and(terms, pair->first->guard, second(trial, pair->second->guard)));
+    Term *happens = term_and(terms, pair_order(query, pair),
+                             term_and(terms, pair->first->guard, second(query, pair->second->guard)));
     happens = freely_certain(
-        trial, term_and(terms, term_and(terms, happens, both_run(trial, pair)), pair->also), false);
+        query, term_and(terms, term_and(terms, happens, both_run(query, pair)), pair->also), false);
     if (!happens)
         return false;
-    Term *overlap = bytes_overlap(terms, pair_distance(trial, pair), a->size, b->size);
-    g_autoptr(GPtrArray) cases = table_cases(trial, overlap);
+    Term *overlap = bytes_overlap(terms, pair_distance(query, pair), a->size, b->size);
+    g_autoptr(GPtrArray) cases = table_cases(query, overlap);
     for (unsigned i = 0; cases && i < cases->len; i++)
-        if (try_equation(trial, group, pair, happens, cases->pdata[i]))
+        if (try_equation(query, group, pair, happens, cases->pdata[i]))
             return true;
-    return !cases && try_equation(trial, group, pair, happens, overlap);
+    return !cases && try_equation(query, group, pair, happens, overlap);
 }

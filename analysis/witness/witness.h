@@ -5,8 +5,8 @@
 
 #include "analysis/dependence/dependence.h"
 
-bool try_witness(Trial *trial, const Group *group, const Pair *pair);
+bool try_witness(LoopQuery *query, const Group *group, const Pair *pair);
 /* Whether some input makes the condition hold in one iteration. */
-bool really_happens(const Trial *trial, Term *condition);
+bool really_happens(const LoopQuery *query, Term *condition);
 
 #endif
