@@ -13,14 +13,14 @@
 #include "analysis/threads/data_environment.h"
 #include "analysis/witness/witness.h"
 
-static bool reads_in_header(const Hearing *hearing, const Event *event)
+static bool reads_in_header(const RaceQuery *race, const Event *event)
 {
-    return hearing->scope && !node_contains(hearing->query->loop->children[LOOP_BODY], event->site);
+    return race->scope && !node_contains(race->query->loop->children[LOOP_BODY], event->site);
 }
 
-bool hear_first_value(Hearing *hearing, const Group *group)
+bool check_first_value(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     Terms *terms = query->terms;
     const Event *suspect = NULL;
     const char *name = group->object->name;
@@ -33,24 +33,24 @@ bool hear_first_value(Hearing *hearing, const Group *group)
             continue;
         suspect = suspect ? suspect : read->event;
         Term *unset = term_and(terms, read->guard, is_surely_uncovered(query, group, read));
-        if (hearing->scope &&
-            (hearing->scope->chunk || is_impossible(query, has_several_threads(hearing, false), terms->yes)))
+        if (race->scope &&
+            (race->scope->chunk || is_impossible(query, has_several_threads(race, false), terms->yes)))
             unset =
                 term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
-        if (hearing->is_obscured || reads_in_header(hearing, read->event) || !really_happens(query, unset))
+        if (race->is_obscured || reads_in_header(race, read->event) || !really_happens(query, unset))
             continue;
         Flaw *flaw = record_race(
-            hearing, RACE_UNINITIALISED_PRIVATE, read->event,
+            race, RACE_UNINITIALISED_PRIVATE, read->event,
             query_printf(query, "`%s` is private, and a thread reads its copy before setting it", name));
-        note_loops(hearing, flaw, read->event);
-        if (hearing->scope)
-            find_repair(hearing, group, flaw);
+        note_loops(race, flaw, read->event);
+        if (race->scope)
+            find_repair(race, group, flaw);
         return false;
     }
     if (suspect)
-        note_loops(hearing,
+        note_loops(race,
                    record_doubt(
-                       hearing, REASON_MAY_BE_UNSET, suspect,
+                       race, REASON_MAY_BE_UNSET, suspect,
                        query_printf(
                            query, "`%s` is private, and a thread may read its copy before setting it", name)),
                    suspect);
@@ -68,10 +68,10 @@ static bool is_really_written(const LoopQuery *query, const Group *group)
 }
 
 /* The statement at whose end the copy is gone; NULL if that is in a caller. */
-static const Node *end_of_copy(const Hearing *hearing, const Object *copy)
+static const Node *end_of_copy(const RaceQuery *race, const Object *copy)
 {
-    const Directive *owner = copy->owner ? copy->owner : hearing->team->directive;
-    return owner && owner->function == hearing->directive->function ? owner->statement : NULL;
+    const Directive *owner = copy->owner ? copy->owner : race->team->directive;
+    return owner && owner->function == race->directive->function ? owner->statement : NULL;
 }
 
 typedef struct {
@@ -95,9 +95,9 @@ static bool is_used_elsewhere(const Usage *usage, const Node *construct, const V
     return is_used;
 }
 
-static void record_lost_value(Hearing *hearing, const Object *copy, const Group *group, const Node *reader)
+static void record_lost_value(RaceQuery *race, const Object *copy, const Group *group, const Node *reader)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const char *message =
         query_printf(query,
                      copy->variable->is_thread_local
@@ -110,37 +110,36 @@ static void record_lost_value(Hearing *hearing, const Object *copy, const Group 
     reason->accesses[0] =
         write ? access_excerpt(query, write) : query_excerpt(query, query->loop->children[LOOP_START], true);
     reason->accesses[1] = reason->at;
-    Flaw *flaw = take_flaw(hearing, RACE_LOST_LAST_VALUE, copy->variable);
+    Flaw *flaw = take_flaw(race, RACE_LOST_LAST_VALUE, copy->variable);
     if (group)
-        find_repair(hearing, group, flaw);
-    else if (!may_not_run(query) && hearing->directive->collapsed == 1)
-        flaw->repair =
-            repair_with(hearing, copy->variable, query_printf(query, "lastprivate(%s)", copy->name));
+        find_repair(race, group, flaw);
+    else if (!may_not_run(query) && race->directive->collapsed == 1)
+        flaw->repair = repair_with(race, copy->variable, query_printf(query, "lastprivate(%s)", copy->name));
 }
 
 /* `group` is NULL for a loop's counter. */
-void hear_last_value(Hearing *hearing, const Object *copy, const Group *group)
+void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Usage *usage = query->state->usage;
     const Variable *variable = copy->variable;
-    const Node *end = end_of_copy(hearing, copy);
+    const Node *end = end_of_copy(race, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
         return;
     bool may_be_read = reader_after(usage, end, variable) != NULL;
     const Node *reader =
         may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
-    if (reader && !hearing->is_obscured && is_really_written(query, group))
-        record_lost_value(hearing, copy, group, reader);
+    if (reader && !race->is_obscured && is_really_written(query, group))
+        record_lost_value(race, copy, group, reader);
     else if (!variable->is_thread_local &&
              (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
         query_assume(query, ASSUME_LAST_VALUE_UNUSED, copy->name);
 }
 
 /* Whether some iteration makes the write, and the last one leaves its place alone. */
-static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const Access *write)
+static bool is_skipped_at_last(const RaceQuery *race, const Group *group, const Access *write)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Event end = *write->event;
     end.iteration = query->iteration;
@@ -151,72 +150,71 @@ static bool is_skipped_at_last(const Hearing *hearing, const Group *group, const
     Term *skips = term_and(terms, term_equal(terms, query->iteration->counter, query->iteration->last),
                            is_uncovered(query, group, &last, false));
     Pair pair = {write, &last, ORDER_FORWARD,
-                 term_and(terms, second(query, skips), has_several_threads(hearing, false))};
-    bool is_shown = !hearing->is_obscured && try_witness(query, group, &pair);
+                 term_and(terms, second(query, skips), has_several_threads(race, false))};
+    bool is_shown = !race->is_obscured && try_witness(query, group, &pair);
     query->verdict.kind = VERDICT_PARALLEL;
     return is_shown;
 }
 
-static void hear_lastprivate(Hearing *hearing, const Group *group, const Item *item)
+static void check_lastprivate(RaceQuery *race, const Group *group, const Item *item)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Object *copy = group->object;
     bool has_condition = false;
     if (g_str_equal(item->clause->modifier, "conditional") ||
-        !is_live_after(query->state->usage, hearing->directive->statement, copy->variable))
+        !is_live_after(query->state->usage, race->directive->statement, copy->variable))
         return;
     const Access *write = write_that_may_be_last(query, group, &has_condition);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
         return;
-    if (write && query->iteration->last && hearing->is_outermost && type_is_scalar(copy->variable->type) &&
-        is_skipped_at_last(hearing, group, write))
+    if (write && query->iteration->last && race->is_outermost && type_is_scalar(copy->variable->type) &&
+        is_skipped_at_last(race, group, write))
         record_race(
-            hearing, RACE_LOST_LAST_VALUE, write->event,
+            race, RACE_LOST_LAST_VALUE, write->event,
             query_printf(query,
                          "lastprivate keeps only the last iteration's `%s`, and that one may not set it",
                          copy->name));
     else
-        record_doubt(hearing, REASON_LAST_VALUE, ((const Access *)group->accesses->pdata[0])->event,
+        record_doubt(race, REASON_LAST_VALUE, ((const Access *)group->accesses->pdata[0])->event,
                      query_printf(query, "`%s` is lastprivate, and the last iteration may not set all of it",
                                   copy->name));
 }
 
-static Term *on_other_copy(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *on_other_copy(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->query->terms;
-    if (pair->order == ORDER_FORWARD || depends_on_thread(hearing, pair))
+    Terms *terms = race->query->terms;
+    if (pair->order == ORDER_FORWARD || depends_on_thread(race, pair))
         return terms->no;
-    return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
-                                    in_different_chunks(hearing, is_proof))
-                         : terms->yes;
+    return race->team
+               ? term_and(terms, has_several_threads(race, is_proof), in_different_chunks(race, is_proof))
+               : terms->yes;
 }
 
 /* Whether the rest of the region may look at each thread's copy. */
-static bool is_collected(const Hearing *hearing, const Object *copy)
+static bool is_collected(const RaceQuery *race, const Object *copy)
 {
-    const Node *loop = hearing->directive->statement, *end = end_of_copy(hearing, copy);
-    if (copy->owner == hearing->directive || hearing->team->directive == hearing->directive)
+    const Node *loop = race->directive->statement, *end = end_of_copy(race, copy);
+    if (copy->owner == race->directive || race->team->directive == race->directive)
         return false;
     const Node *reader =
-        copy->variable ? reader_after(hearing->query->state->usage, loop, copy->variable) : NULL;
+        copy->variable ? reader_after(race->query->state->usage, loop, copy->variable) : NULL;
     return !copy->variable || (reader && (!end || node_contains(end, reader))) ||
            (!end && !variable_is_local(copy->variable));
 }
 
-static bool starts_alike(const Hearing *hearing, const Group *group)
+static bool starts_alike(const RaceQuery *race, const Group *group)
 {
-    State *state = hearing->query->state;
+    State *state = race->query->state;
     const Variable *variable = group->object->variable;
     Location at = location_of_object(state, group->object, variable->type);
-    return group->object->owner == hearing->directive || variable->is_thread_local ||
-           (type_is_scalar(variable->type) &&
-            is_uniform_value(state, hearing->team, memory_peek(state, &at)));
+    return group->object->owner == race->directive || variable->is_thread_local ||
+           (type_is_scalar(variable->type) && is_uniform_value(state, race->team, memory_peek(state, &at)));
 }
 
 /* Returns whether no value passes between iterations, other than a partial result. */
-static bool hear_flows(Hearing *hearing, const Group *group)
+static bool check_flows(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Object *copy = group->object;
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
     Reduction reduction = REDUCE_NONE;
@@ -224,22 +222,22 @@ static bool hear_flows(Hearing *hearing, const Group *group)
     if (flows->len == 0)
         return true;
     Answer is_partial = find_reduction(query, group, &reduction);
-    if (is_partial == ANSWER_YES && !(copy->owner == hearing->directive && copy_goes_back(copy))) {
-        if (is_collected(hearing, copy))
-            hear_partial_results(hearing, group, reduction, end_of_copy(hearing, copy));
+    if (is_partial == ANSWER_YES && !(copy->owner == race->directive && copy_goes_back(copy))) {
+        if (is_collected(race, copy))
+            check_partial_results(race, group, reduction, end_of_copy(race, copy));
         else if (copy->variable)
-            hear_last_value(hearing, copy, group);
+            check_last_value(race, copy, group);
         return false;
     }
-    if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(hearing, copy) &&
-        starts_alike(hearing, group) && find_flow_witness(hearing, group, flows, on_other_copy)) {
+    if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
+        starts_alike(race, group) && find_flow_witness(race, group, flows, on_other_copy)) {
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);
-        find_repair(hearing, group, take_flaw(hearing, RACE_CARRIED_PRIVATE, copy->variable));
+        find_repair(race, group, take_flaw(race, RACE_CARRIED_PRIVATE, copy->variable));
     } else {
         const Event *event = g_array_index(flows, Pair, 0).first->event;
         record_doubt(
-            hearing, REASON_MAY_CARRY, event,
+            race, REASON_MAY_CARRY, event,
             query_printf(query,
                          "`%s` may hold what the thread's last iteration left, which depends on the schedule",
                          query_text(query, event->node)));
@@ -247,28 +245,28 @@ static bool hear_flows(Hearing *hearing, const Group *group)
     return false;
 }
 
-void hear_copy(Hearing *hearing, const Group *group)
+void check_copy(RaceQuery *race, const Group *group)
 {
     const Object *copy = group->object;
-    bool is_made_here = copy->owner == hearing->directive;
+    bool is_made_here = copy->owner == race->directive;
     const Item *last = is_made_here && copy->variable
                            ? directive_item(copy->owner, copy->variable, SHARING_LASTPRIVATE)
                            : NULL;
     if (copy->sharing == SHARING_REDUCTION) {
-        hear_reduction(hearing, group);
+        check_reduction(race, group);
         return;
     }
     if (is_made_here && copy->sharing == SHARING_LINEAR) {
-        hear_linear(hearing, group);
+        check_linear(race, group);
         return;
     }
     bool begins_unset = is_made_here && copy->sharing != SHARING_FIRSTPRIVATE;
-    if (begins_unset ? !hear_first_value(hearing, group) : group->is_written && !hear_flows(hearing, group))
+    if (begins_unset ? !check_first_value(race, group) : group->is_written && !check_flows(race, group))
         return;
     if (last)
-        hear_lastprivate(hearing, group, last);
-    else if (group->is_written && hearing->is_outermost && copy->variable && !is_collected(hearing, copy))
-        hear_last_value(hearing, copy, group);
-    else if (group->is_written && hearing->is_outermost && copy->variable)
-        query_assume(hearing->query, ASSUME_ANY_LAST_ITERATION, copy->name);
+        check_lastprivate(race, group, last);
+    else if (group->is_written && race->is_outermost && copy->variable && !is_collected(race, copy))
+        check_last_value(race, copy, group);
+    else if (group->is_written && race->is_outermost && copy->variable)
+        query_assume(race->query, ASSUME_ANY_LAST_ITERATION, copy->name);
 }

@@ -5,9 +5,9 @@
 
 #include "analysis/races/query.h"
 
-void hear_copy(Hearing *hearing, const Group *group);
+void check_copy(RaceQuery *race, const Group *group);
 /* Whether no read of a private copy can come before it is set. */
-bool hear_first_value(Hearing *hearing, const Group *group);
-void hear_last_value(Hearing *hearing, const Object *copy, const Group *group);
+bool check_first_value(RaceQuery *race, const Group *group);
+void check_last_value(RaceQuery *race, const Object *copy, const Group *group);
 
 #endif

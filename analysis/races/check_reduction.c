@@ -45,9 +45,9 @@ static const Term *stored_flag(const Group *group)
     return value && value->kind == TERM_CONSTANT ? value : NULL;
 }
 
-static bool combines_flag(const Hearing *hearing, const Group *group, Reduction named, const Term *flag)
+static bool combines_flag(const RaceQuery *race, const Group *group, Reduction named, const Term *flag)
 {
-    State *state = hearing->query->state;
+    State *state = race->query->state;
     const Term *entry = memory_peek(state, &first_access(group, true)->event->at);
     bool is_truth = entry->low >= 0 && entry->high <= 1 && flag->value >= 0 && flag->value <= 1;
     return (named == REDUCE_OR && flag->value == 1) ||
@@ -58,9 +58,9 @@ static bool combines_flag(const Hearing *hearing, const Group *group, Reduction 
 }
 
 /* The section's first and last byte, as offsets. */
-static bool section_ends(const Hearing *hearing, const Item *item, Term *ends[2])
+static bool section_ends(const RaceQuery *race, const Item *item, Term *ends[2])
 {
-    State *state = hearing->query->state;
+    State *state = race->query->state;
     Terms *terms = state->terms;
     const Type *type = item->node->type;
     ends[0] = ends[1] = terms->no;
@@ -93,12 +93,12 @@ static bool outgrows_section(const LoopQuery *query, const Access *access, Term 
            really_happens(query, term_and(terms, term_and(terms, happens, second(query, happens)), is_far));
 }
 
-static void hear_section(Hearing *hearing, const Group *group, const Item *item)
+static void check_section(RaceQuery *race, const Group *group, const Item *item)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *ends[2];
-    bool is_known = section_ends(hearing, item, ends), stays_within = is_known;
+    bool is_known = section_ends(race, item, ends), stays_within = is_known;
     for (unsigned i = 0; i < group->accesses->len && is_known; i++) {
         const Access *access = group->accesses->pdata[i];
         Term *outside = term_or(terms, term_less(terms, access->offset, ends[0]),
@@ -115,7 +115,7 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
                                   term_and(terms, term_and(terms, access->guard, access->bounds), outside))
                 : !outgrows_section(query, access, term_subtract(terms, ends[1], ends[0])))
             continue;
-        record_race(hearing, RACE_WRONG_REDUCTION, access->event,
+        record_race(race, RACE_WRONG_REDUCTION, access->event,
                     query_printf(query,
                                  "`%s` goes beyond the section %s, which is all that a thread has a copy of",
                                  query_text(query, access->event->node), item->text));
@@ -125,40 +125,40 @@ static void hear_section(Hearing *hearing, const Group *group, const Item *item)
         query_assume(query, ASSUME_WITHIN_SECTION, item->text);
 }
 
-static Term *any_two(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *any_two(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
     if (!pair->first->is_write && pair->order == ORDER_FORWARD)
-        return hearing->query->terms->no;
-    return hearing->team ? has_several_threads(hearing, is_proof) : hearing->query->terms->yes;
+        return race->query->terms->no;
+    return race->team ? has_several_threads(race, is_proof) : race->query->terms->yes;
 }
 
 /* A loop that just overwrites the variable may still happen to store rising values, so an extreme is left
  * open. */
-static bool refute_reduction(Hearing *hearing, const Group *group, Reduction named)
+static bool refute_reduction(RaceQuery *race, const Group *group, Reduction named)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Term *value = first_access(group, true)->event->value;
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
     find_flows(query, group, flows);
     if (flows->len > 0)
-        return find_flow_witness(hearing, group, flows, any_two);
+        return find_flow_witness(race, group, flows, any_two);
     if (named > REDUCE_PRODUCT || !value || value->depth < query->target.depth)
         return false;
-    g_autoptr(GArray) pairs = find_rivals(hearing, group, any_two);
-    return find_witness(hearing, group, pairs, any_two) != NULL;
+    g_autoptr(GArray) pairs = find_rivals(race, group, any_two);
+    return find_witness(race, group, pairs, any_two) != NULL;
 }
 
-static bool misses_other_teams(const Hearing *hearing, const Object *copy)
+static bool misses_other_teams(const RaceQuery *race, const Object *copy)
 {
-    const Team *league = hearing->team ? hearing->team->outer : NULL;
-    return spans_teams(hearing) && copy->owner == hearing->directive &&
-           !(hearing->directive->constructs & OMP_TEAMS) &&
+    const Team *league = race->team ? race->team->outer : NULL;
+    return spans_teams(race) && copy->owner == race->directive &&
+           !(race->directive->constructs & OMP_TEAMS) &&
            !(league && copy->original && copy->original->address->depth >= league->iteration->depth);
 }
 
-void hear_reduction(Hearing *hearing, const Group *group)
+void check_reduction(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Item *item = group->object->item;
     const Access *write = first_access(group, true);
     const Event *event = (write ? write : first_access(group, false))->event;
@@ -170,37 +170,37 @@ void hear_reduction(Hearing *hearing, const Group *group)
     bool is_truth = event->at.type && event->at.type->kind == TYPE_BOOL,
          is_alike = on_truth(found) == on_truth(named);
     bool is_logical = found == REDUCE_AND || found == REDUCE_OR || named == REDUCE_AND || named == REDUCE_OR;
-    if (flag ? combines_flag(hearing, group, named, flag)
+    if (flag ? combines_flag(race, group, named, flag)
              : answer == ANSWER_YES && (found == named || (is_truth && is_alike))) {
         if (item->rank > 0)
-            hear_section(hearing, group, item);
-        if (misses_other_teams(hearing, group->object))
-            record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
+            check_section(race, group, item);
+        if (misses_other_teams(race, group->object))
+            record_doubt(race, REASON_UNCLEAR_REDUCTION, event,
                          query_printf(query,
                                       "%s combines only within each team; the `teams` directive needs it too",
                                       clause));
-    } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !hearing->is_obscured &&
+    } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !race->is_obscured &&
                really_happens(query, write->guard)) {
         find_repair(
-            hearing, group,
-            record_race(hearing, RACE_WRONG_REDUCTION, event,
+            race, group,
+            record_race(race, RACE_WRONG_REDUCTION, event,
                         query_printf(
                             query, "the loop combines `%s` by %s, but %s combines the threads' results by %s",
                             item->text, reduction_name(found), clause, reduction_name(named))));
-    } else if (answer == ANSWER_NO && refute_reduction(hearing, group, named)) {
+    } else if (answer == ANSWER_NO && refute_reduction(race, group, named)) {
         query->verdict.reason.message =
             query_printf(query, "%s; %s needs a variable that is only updated by %s",
                          query->verdict.reason.message, clause, reduction_name(named));
-        find_repair(hearing, group, take_flaw(hearing, RACE_WRONG_REDUCTION, group_subject(group)));
+        find_repair(race, group, take_flaw(race, RACE_WRONG_REDUCTION, group_subject(group)));
     } else {
-        record_doubt(hearing, REASON_UNCLEAR_REDUCTION, event,
+        record_doubt(race, REASON_UNCLEAR_REDUCTION, event,
                      query_printf(query, "it is not proved that %s keeps the result", clause));
     }
 }
 
-void hear_linear(Hearing *hearing, const Group *group)
+void check_linear(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     State *state = query->state;
     const Object *copy = group->object;
     const Type *type = copy->variable->type;
@@ -208,13 +208,12 @@ void hear_linear(Hearing *hearing, const Group *group)
     Location at = location_of_object(state, copy, type);
     const Induction *induction = find_induction(query->iteration->invariant, &at);
     Term *named = operand_value(state, copy->item->clause->value), *surplus = NULL;
-    if (named && induction && induction->step && induction->current && hearing->directive->collapsed == 1)
+    if (named && induction && induction->step && induction->current && race->directive->collapsed == 1)
         surplus = term_subtract(
             query->terms, induction->step,
             type->element ? term_multiply(query->terms, named, size_of(state, type->element)) : named);
     if (surplus == query->terms->no ||
-        (is_only_counted(group) &&
-         !is_live_after(state->usage, hearing->directive->statement, copy->variable)))
+        (is_only_counted(group) && !is_live_after(state->usage, race->directive->statement, copy->variable)))
         return;
     Term *is_second = term_less(query->terms, query->iteration->first, query->iteration->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&
@@ -223,14 +222,14 @@ void hear_linear(Hearing *hearing, const Group *group)
                        term_and(query->terms, is_second,
                                 term_given(query->terms, query->iteration->guard, query->iteration->entry))))
         find_repair(
-            hearing, group,
+            race, group,
             record_race(
-                hearing, RACE_WRONG_LINEAR_STEP, event,
+                race, RACE_WRONG_LINEAR_STEP, event,
                 query_printf(query,
                              "each iteration moves `%s` on by another step than the %s of its linear clause",
                              copy->name, query_code(query, copy->item->clause->value))));
     else
-        record_doubt(hearing, REASON_LINEAR_STEP, event,
+        record_doubt(race, REASON_LINEAR_STEP, event,
                      query_printf(query,
                                   "it is not proved that each iteration moves `%s` on by its linear step",
                                   copy->name));

@@ -4,7 +4,7 @@
 
 #include "analysis/races/query.h"
 
-void hear_reduction(Hearing *hearing, const Group *group);
-void hear_linear(Hearing *hearing, const Group *group);
+void check_reduction(RaceQuery *race, const Group *group);
+void check_linear(RaceQuery *race, const Group *group);
 
 #endif

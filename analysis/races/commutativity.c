@@ -6,16 +6,16 @@
 #include "analysis/races/conflicts.h"
 #include "analysis/races/schedule.h"
 
-static Term *may_swap(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *may_swap(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->query->terms;
-    bool is_kept_apart = depends_on_thread(hearing, pair) || (holds_lock(hearing, pair->first->event) &&
-                                                              holds_lock(hearing, pair->second->event));
-    if (!is_kept_apart || is_ordered(hearing, pair, is_proof))
+    Terms *terms = race->query->terms;
+    bool is_kept_apart = depends_on_thread(race, pair) ||
+                         (holds_lock(race, pair->first->event) && holds_lock(race, pair->second->event));
+    if (!is_kept_apart || is_ordered(race, pair, is_proof))
         return terms->no;
-    return hearing->team ? term_and(terms, has_several_threads(hearing, is_proof),
-                                    in_different_chunks(hearing, is_proof))
-                         : terms->yes;
+    return race->team
+               ? term_and(terms, has_several_threads(race, is_proof), in_different_chunks(race, is_proof))
+               : terms->yes;
 }
 
 /* The operator of a statement such as `x += e`, with all kinds of sum as one; or OP_NONE. */
@@ -70,12 +70,12 @@ static bool expects_any_order(const LoopQuery *query, const Group *group)
     return false;
 }
 
-static Term *carries_value(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *carries_value(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    const LoopQuery *query = hearing->query;
-    if (depends_on_thread(hearing, pair) || (!pair->first->is_write && pair->order == ORDER_FORWARD))
+    const LoopQuery *query = race->query;
+    if (depends_on_thread(race, pair) || (!pair->first->is_write && pair->order == ORDER_FORWARD))
         return query->terms->no;
-    return may_swap(hearing, pair, is_proof);
+    return may_swap(race, pair, is_proof);
 }
 
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs)
@@ -94,36 +94,36 @@ void assume_any_order(LoopQuery *query, const GArray *pairs)
 }
 
 /* Each thread's last value in a place of its own is no result that a sequential loop could have. */
-static bool needs_order(Hearing *hearing, const Group *group, const GArray *pairs, GArray *flows)
+static bool needs_order(RaceQuery *race, const Group *group, const GArray *pairs, GArray *flows)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     if (updates_commute(query, group, pairs))
         return false;
     bool is_per_thread = true;
     for (unsigned i = 0; i < pairs->len; i++)
-        is_per_thread &= depends_on_thread(hearing, &g_array_index(pairs, Pair, i));
+        is_per_thread &= depends_on_thread(race, &g_array_index(pairs, Pair, i));
     find_flows(query, group, flows);
     const Variable *variable = clause_variable(query, group);
     return flows->len > 0 ||
            !(is_per_thread ||
-             (variable && !is_live_after(query->state->usage, hearing->directive->statement, variable)));
+             (variable && !is_live_after(query->state->usage, race->directive->statement, variable)));
 }
 
-void hear_order(Hearing *hearing, const Group *group)
+void check_order(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
-    g_autoptr(GArray) pairs = find_rivals(hearing, group, may_swap),
+    LoopQuery *query = race->query;
+    g_autoptr(GArray) pairs = find_rivals(race, group, may_swap),
                       flows = g_array_new(FALSE, FALSE, sizeof(Pair));
-    if (pairs->len == 0 || hear_streams(hearing, group, pairs) || !needs_order(hearing, group, pairs, flows))
+    if (pairs->len == 0 || check_streams(race, group, pairs) || !needs_order(race, group, pairs, flows))
         return;
     Reduction reduction = REDUCE_NONE;
     bool is_result = !first_access(group, false);
     if (!expects_any_order(query, group) && find_reduction(query, group, &reduction) == ANSWER_NO &&
-        (is_result ? find_witness(hearing, group, pairs, carries_value) != NULL
-                   : find_flow_witness(hearing, group, flows, carries_value))) {
+        (is_result ? find_witness(race, group, pairs, carries_value) != NULL
+                   : find_flow_witness(race, group, flows, carries_value))) {
         query->verdict.reason.message = query_printf(query, "%s; mutual exclusion does not keep that order",
                                                      query->verdict.reason.message);
-        take_flaw(hearing, RACE_ORDER_DEPENDENCE, group_subject(group));
+        take_flaw(race, RACE_ORDER_DEPENDENCE, group_subject(group));
     } else {
         assume_any_order(query, pairs);
     }

@@ -8,6 +8,6 @@
 /* Accesses that never race, but whose order the schedule chooses */
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs);
 void assume_any_order(LoopQuery *query, const GArray *pairs);
-void hear_order(Hearing *hearing, const Group *group);
+void check_order(RaceQuery *race, const Group *group);
 
 #endif

@@ -7,18 +7,18 @@
 
 enum { MAX_RIVALS = 24 };
 
-GArray *find_rivals(const Hearing *hearing, const Group *group, Rivalry *rivalry)
+GArray *find_rivals(const RaceQuery *race, const Group *group, Rivalry *rivalry)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     /* To lanes and to `ordered`, an access's place in the iteration matters. */
-    bool skips_repeats = !hearing->scope || !((hearing->directive->constructs & OMP_SIMD) ||
-                                              directive_clause(hearing->directive, "ordered"));
+    bool skips_repeats = !race->scope || !((race->directive->constructs & OMP_SIMD) ||
+                                           directive_clause(race->directive, "ordered"));
     GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
     for (PairCursor at = {0};
          rivals->len < MAX_RIVALS && next_pair(query, group, skips_repeats, &at, &pair);) {
-        Term *also = rivalry(hearing, &pair, true);
-        if (also == query->terms->no || (hearing->scope && !may_conflict(query, &pair, false)))
+        Term *also = rivalry(race, &pair, true);
+        if (also == query->terms->no || (race->scope && !may_conflict(query, &pair, false)))
             continue;
         pair.also = also;
         if (may_conflict(query, &pair, false))
@@ -44,35 +44,35 @@ static bool may_synchronise(const Event *event)
     return is_unseen && (!type || type->kind == TYPE_VOID || type_is_integer(type));
 }
 
-bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other)
+bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event *other)
 {
-    const GPtrArray *events = hearing->query->target.events;
+    const GPtrArray *events = race->query->target.events;
     bool is_before = false, is_after = false;
-    for (unsigned i = 0; hearing->has_obstacles && i < events->len; i++) {
+    for (unsigned i = 0; race->has_obstacles && i < events->len; i++) {
         if (!may_synchronise(events->pdata[i]))
             continue;
-        is_before |= i < (hearing->scope ? MIN(first->order, other->order) : MAX(first->order, other->order));
+        is_before |= i < (race->scope ? MIN(first->order, other->order) : MAX(first->order, other->order));
         is_after |= i > MAX(first->order, other->order);
     }
-    return hearing->is_obscured || first->at.is_volatile || other->at.is_volatile ||
+    return race->is_obscured || first->at.is_volatile || other->at.is_volatile ||
            first->standing.has_waited || other->standing.has_waited ||
-           (is_before && (is_after || !hearing->scope));
+           (is_before && (is_after || !race->scope));
 }
 
-static bool shows_race(Hearing *hearing, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
+static bool shows_race(RaceQuery *race, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
 {
-    Terms *terms = hearing->query->terms;
-    if (group->is_unstable || may_be_synchronised(hearing, pair.first->event, pair.second->event))
+    Terms *terms = race->query->terms;
+    if (group->is_unstable || may_be_synchronised(race, pair.first->event, pair.second->event))
         return false;
     pair.also =
-        term_and(terms, term_and(terms, rivalry(hearing, &pair, false), also), is_plausible(hearing, &pair));
-    return pair.also != terms->no && try_witness(hearing->query, group, &pair);
+        term_and(terms, term_and(terms, rivalry(race, &pair, false), also), is_plausible(race, &pair));
+    return pair.also != terms->no && try_witness(race->query, group, &pair);
 }
 
-const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry)
+const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs, Rivalry *rivalry)
 {
     for (unsigned i = 0; i < pairs->len; i++)
-        if (shows_race(hearing, group, g_array_index(pairs, Pair, i), rivalry, hearing->query->terms->yes))
+        if (shows_race(race, group, g_array_index(pairs, Pair, i), rivalry, race->query->terms->yes))
             return &g_array_index(pairs, Pair, i);
     return NULL;
 }
@@ -84,46 +84,45 @@ Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Acce
     return may_be_set_unseen || rests_on_parameters(query, uncovered) ? query->terms->no : uncovered;
 }
 
-bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry)
+bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows, Rivalry *rivalry)
 {
     for (unsigned i = 0; i < flows->len; i++) {
         Pair pair = g_array_index(flows, Pair, i);
-        if (shows_race(hearing, group, pair, rivalry, is_surely_uncovered(hearing->query, group, pair.first)))
+        if (shows_race(race, group, pair, rivalry, is_surely_uncovered(race->query, group, pair.first)))
             return true;
     }
     return false;
 }
 
 /* A lock that was taken before the threads parted keeps none of them out. */
-static bool is_own_hold(const Hearing *hearing, const Hold *hold)
+static bool is_own_hold(const RaceQuery *race, const Hold *hold)
 {
-    return hold &&
-           hold->time > (hearing->team ? hearing->team->iteration->time : hearing->query->target.time);
+    return hold && hold->time > (race->team ? race->team->iteration->time : race->query->target.time);
 }
 
-bool holds_lock(const Hearing *hearing, const Event *event)
+bool holds_lock(const RaceQuery *race, const Event *event)
 {
-    for (const Hold *hold = event->standing.holds; is_own_hold(hearing, hold); hold = hold->older)
-        if (hold->kind != HOLD_REDUCTION && hold_covers(hearing->query->state, hold, event))
+    for (const Hold *hold = event->standing.holds; is_own_hold(race, hold); hold = hold->older)
+        if (hold->kind != HOLD_REDUCTION && hold_covers(race->query->state, hold, event))
             return true;
     return false;
 }
 
-bool spans_teams(const Hearing *hearing)
+bool spans_teams(const RaceQuery *race)
 {
-    return hearing->team && (hearing->team->is_league || (!hearing->team->directive &&
-                                                          (hearing->directive->constructs & OMP_DISTRIBUTE)));
+    return race->team && (race->team->is_league ||
+                          (!race->team->directive && (race->directive->constructs & OMP_DISTRIBUTE)));
 }
 
-static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own, const Hold *other)
+static Term *same_lock(const RaceQuery *race, const Pair *pair, const Hold *own, const Hold *other)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *base = address_base(own->lock), *other_base = address_base(other->lock);
     if (own->kind == HOLD_ATOMIC || own->kind == HOLD_REDUCTION)
         return terms->yes;
-    if (spans_teams(hearing) || !hearing->team ||
-        (base_object(base) && base->depth >= hearing->team->iteration->depth) ||
+    if (spans_teams(race) || !race->team ||
+        (base_object(base) && base->depth >= race->team->iteration->depth) ||
         (base_object(base) && base_object(other_base) && base != other_base))
         return terms->no;
     /* Locks that lie in the very object that both access are compared within it. */
@@ -133,37 +132,37 @@ static Term *same_lock(const Hearing *hearing, const Pair *pair, const Hold *own
     return term_equal(terms, own->lock, second(query, other->lock));
 }
 
-static bool protects(const Hearing *hearing, const Hold *hold, const Event *event, bool is_proof)
+static bool protects(const RaceQuery *race, const Hold *hold, const Event *event, bool is_proof)
 {
-    State *state = hearing->query->state;
+    State *state = race->query->state;
     return hold_covers(state, hold, event) &&
            (!is_proof || term_given(state->terms, hold->guard, event->guard) == state->terms->yes);
 }
 
-Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof)
+Term *exclude_each_other(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    Term *excludes = hearing->query->terms->no;
-    for (const Hold *own = a->standing.holds; is_own_hold(hearing, own); own = own->older)
-        for (const Hold *other = b->standing.holds; is_own_hold(hearing, other); other = other->older)
-            if (own->kind == other->kind && protects(hearing, own, a, is_proof) &&
-                protects(hearing, other, b, is_proof))
-                excludes = term_or(hearing->query->terms, excludes, same_lock(hearing, pair, own, other));
+    Term *excludes = race->query->terms->no;
+    for (const Hold *own = a->standing.holds; is_own_hold(race, own); own = own->older)
+        for (const Hold *other = b->standing.holds; is_own_hold(race, other); other = other->older)
+            if (own->kind == other->kind && protects(race, own, a, is_proof) &&
+                protects(race, other, b, is_proof))
+                excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other));
     return excludes;
 }
 
-const char *lock_advice(const Hearing *hearing, const Pair *pair)
+const char *lock_advice(const RaceQuery *race, const Pair *pair)
 {
-    bool first = holds_lock(hearing, pair->first->event), other = holds_lock(hearing, pair->second->event);
+    bool first = holds_lock(race, pair->first->event), other = holds_lock(race, pair->second->event);
     if (first != other)
         return "only one of the two is protected";
-    return !first                 ? NULL
-           : spans_teams(hearing) ? "locks and critical sections do not reach across teams"
-                                  : "what protects the one does not keep out the other";
+    return !first              ? NULL
+           : spans_teams(race) ? "locks and critical sections do not reach across teams"
+                               : "what protects the one does not keep out the other";
 }
 
 /* The library locks each stream for a call (C11 7.21.2p7), so only the order is open. */
-bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
+bool check_streams(RaceQuery *race, const Group *group, const GArray *pairs)
 {
     if (!group->object || group->object->hidden != STATE_STREAMS)
         return false;
@@ -171,13 +170,12 @@ bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs)
         const Event *event = g_array_index(pairs, Pair, i).first->event;
         const Function *callee = callee_of(event->node);
         if (!callee || library_find(callee)->result != RESULT_OPAQUE) {
-            record_doubt(hearing, REASON_MAY_INPUT_OUTPUT, event,
-                         query_printf(hearing->query,
-                                      "what `%s` reads may depend on the order of the threads",
-                                      query_text(hearing->query, event->node->children[0])));
+            record_doubt(race, REASON_MAY_INPUT_OUTPUT, event,
+                         query_printf(race->query, "what `%s` reads may depend on the order of the threads",
+                                      query_text(race->query, event->node->children[0])));
             return true;
         }
     }
-    query_assume(hearing->query, ASSUME_ANY_OUTPUT_ORDER, NULL);
+    query_assume(race->query, ASSUME_ANY_OUTPUT_ORDER, NULL);
     return true;
 }

@@ -5,24 +5,24 @@
 #include "analysis/races/query.h"
 
 /* A condition for a proof errs towards "they can meet", and one for a witness the other way. */
-typedef Term *Rivalry(const Hearing *hearing, const Pair *pair, bool is_proof);
+typedef Term *Rivalry(const RaceQuery *race, const Pair *pair, bool is_proof);
 
 /* The pairs of the group that may conflict under that condition, which they keep as their `also`. */
-GArray *find_rivals(const Hearing *hearing, const Group *group, Rivalry *rivalry);
+GArray *find_rivals(const RaceQuery *race, const Group *group, Rivalry *rivalry);
 bool are_all_rivals(const GArray *pairs); /* or only the first few */
 /* Refutes the query with the first of the pairs that has a witness, and returns that pair. */
-const Pair *find_witness(Hearing *hearing, const Group *group, const GArray *pairs, Rivalry *rivalry);
+const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs, Rivalry *rivalry);
 /* The same for pairs from `find_flows`: the read must get the other iteration's value. */
-bool find_flow_witness(Hearing *hearing, const Group *group, const GArray *flows, Rivalry *rivalry);
+bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows, Rivalry *rivalry);
 /* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty
  * inner loop. */
 Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read);
-Term *exclude_each_other(const Hearing *hearing, const Pair *pair, bool is_proof);
-bool holds_lock(const Hearing *hearing, const Event *event);
-bool may_be_synchronised(const Hearing *hearing, const Event *first, const Event *other);
-bool spans_teams(const Hearing *hearing);
-const char *lock_advice(const Hearing *hearing,
+Term *exclude_each_other(const RaceQuery *race, const Pair *pair, bool is_proof);
+bool holds_lock(const RaceQuery *race, const Event *event);
+bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event *other);
+bool spans_teams(const RaceQuery *race);
+const char *lock_advice(const RaceQuery *race,
                         const Pair *pair); /* why its locks fail, or NULL if it has none */
-bool hear_streams(Hearing *hearing, const Group *group, const GArray *pairs); /* false if it is no stream */
+bool check_streams(RaceQuery *race, const Group *group, const GArray *pairs); /* false if it is no stream */
 
 #endif

@@ -69,11 +69,11 @@ static Term *rests_on_no_rows(const LoopQuery *query, const Access *access)
 }
 
 /* What the bounds of a thread's slice are divided by is taken for the number of threads. */
-static Term *has_own_slice(const Hearing *hearing, const Access *access)
+static Term *has_own_slice(const RaceQuery *race, const Access *access)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
-    Term *thread = hearing->scope ? query->target.thread : query->iteration->counter, *fits = terms->yes;
+    Term *thread = race->scope ? query->target.thread : query->iteration->counter, *fits = terms->yes;
     Term *slice = term_add(terms, access->offset, term_given(terms, access->guard, query->iteration->guard));
     g_autoptr(GPtrArray) parts = term_collect(terms, slice, TERM_APPLY);
     for (unsigned i = 0; thread && i < parts->len; i++) {
@@ -86,12 +86,11 @@ static Term *has_own_slice(const Hearing *hearing, const Access *access)
     return fits;
 }
 
-Term *is_plausible(const Hearing *hearing, const Pair *pair)
+Term *is_plausible(const RaceQuery *race, const Pair *pair)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
-    Term *own = term_and(terms, rests_on_no_rows(query, pair->first), has_own_slice(hearing, pair->first));
-    Term *other =
-        term_and(terms, rests_on_no_rows(query, pair->second), has_own_slice(hearing, pair->second));
+    Term *own = term_and(terms, rests_on_no_rows(query, pair->first), has_own_slice(race, pair->first));
+    Term *other = term_and(terms, rests_on_no_rows(query, pair->second), has_own_slice(race, pair->second));
     return term_and(terms, term_and(terms, own, second(query, other)), has_roomy_strides(query, pair));
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/races/query.h"
 
-Term *is_plausible(const Hearing *hearing, const Pair *pair); /* a further condition on a witness */
+Term *is_plausible(const RaceQuery *race, const Pair *pair); /* a further condition on a witness */
 bool rests_on_parameters(const LoopQuery *query, Term *condition);
 
 #endif

@@ -101,7 +101,7 @@ static void visit_loop(State *state, const Node *loop, void *data)
     bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
     court->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
-        judge_shared_loop(state, loop, scope, &found);
+        check_shared_loop(state, loop, scope, &found);
     else if (!court->root || !g_str_equal(court->root->name, "main") ||
              (scope->directive->constructs & (OMP_SIMD | OMP_LOOP)))
         found = court->general[scope->directive->index]; /* a team may be running, out of sight */
@@ -117,7 +117,7 @@ static void visit_region(State *state, const Region *region, void *data)
     Judgement *record = record_for(court, state, owner), found = judgement_new(court->program);
     if (!record)
         return;
-    judge_region(state, region, owner, &found);
+    check_region(state, region, owner, &found);
     merge(record, &found);
 }
 
@@ -286,7 +286,7 @@ static void judge_device(const Court *court, const Directive *target)
 {
     Judgement *judgement = &court->general[target->index];
     const GPtrArray *directives = court->program->directives;
-    judge_mapping(court->usage, target, judgement);
+    check_mapping(court->usage, target, judgement);
     judgement->is_judged = true;
     for (unsigned i = target->index + 1; i < directives->len; i++) {
         const Directive *inner = directives->pdata[i];

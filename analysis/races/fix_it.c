@@ -20,10 +20,10 @@ static const struct {
                           0},
 };
 
-static bool is_allowed(const Hearing *hearing, const Clause *clause)
+static bool is_allowed(const RaceQuery *race, const Clause *clause)
 {
-    const Directive *directive = hearing->directive;
-    bool misses_teams = spans_teams(hearing) && !(directive->constructs & OMP_TEAMS);
+    const Directive *directive = race->directive;
+    bool misses_teams = spans_teams(race) && !(directive->constructs & OMP_TEAMS);
     return (directive->constructs & kinds[clause->kind].takers) &&
            !(directive->constructs & kinds[clause->kind].spoilers) &&
            (clause->kind == CLAUSE_PRIVATE || (!misses_teams && !directive_clause(directive, "nowait") &&
@@ -31,40 +31,40 @@ static bool is_allowed(const Hearing *hearing, const Clause *clause)
            !(clause->kind == CLAUSE_LINEAR && directive->collapsed > 1);
 }
 
-Repair repair_with(const Hearing *hearing, const Variable *variable, const char *clauses)
+Repair repair_with(const RaceQuery *race, const Variable *variable, const char *clauses)
 {
     Repair repair = {.variable = variable->name, .clauses = clauses};
     for (Sharing sharing = SHARING_SHARED; sharing <= SHARING_REDUCTION; sharing++)
-        repair.replaces |= directive_item(hearing->directive, variable, sharing) != NULL;
+        repair.replaces |= directive_item(race->directive, variable, sharing) != NULL;
     return repair;
 }
 
 /* Unseen code can reach no local scalar, but may be handed a reduction's running value. */
-static bool is_proved(const Hearing *hearing, const Group *group)
+static bool is_proved(const RaceQuery *race, const Group *group)
 {
-    const GPtrArray *clauses = hearing->query->clauses;
+    const GPtrArray *clauses = race->query->clauses;
     const Object *object = group->object;
     bool is_hidden = object && object->is_automatic && !object->is_exposed;
     for (unsigned i = 0; i < clauses->len; i++) {
         const Clause *clause = clauses->pdata[i];
-        if (!is_allowed(hearing, clause) ||
-            (hearing->has_obstacles && (!is_hidden || clause->kind == CLAUSE_REDUCTION)))
+        if (!is_allowed(race, clause) ||
+            (race->has_obstacles && (!is_hidden || clause->kind == CLAUSE_REDUCTION)))
             return false;
     }
-    return !hearing->is_obscured;
+    return !race->is_obscured;
 }
 
-RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
+RaceKind find_repair(RaceQuery *race, const Group *group, Flaw *flaw)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Object *object = group->object;
     const Variable *variable = object ? object->variable : NULL;
     unsigned assumptions = query->verdict.assumptions->len;
     g_autoptr(GArray) flows = NULL;
     const Access *last = NULL;
     if (!variable || variable->is_thread_local ||
-        (hearing->team && object->owner != hearing->directive &&
-         object->address->depth >= hearing->team->iteration->depth))
+        (race->team && object->owner != race->directive &&
+         object->address->depth >= race->team->iteration->depth))
         return RACE_NONE;
     g_ptr_array_set_size(query->clauses, 0);
     if (!group->is_written)
@@ -72,8 +72,8 @@ RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw)
     else if (!try_linear(query, group) && try_private(query, group, &flows, &last) != ANSWER_YES)
         try_reduction(query, group);
     bool is_found = query->clauses->len > 0 && query->verdict.kind == VERDICT_PARALLEL;
-    if (is_found && query->verdict.assumptions->len == assumptions && is_proved(hearing, group))
-        flaw->repair = repair_with(hearing, variable, spell_clauses(query));
+    if (is_found && query->verdict.assumptions->len == assumptions && is_proved(race, group))
+        flaw->repair = repair_with(race, variable, spell_clauses(query));
     query->verdict.kind = VERDICT_PARALLEL;
     g_ptr_array_set_size(query->verdict.assumptions, (int)assumptions);
     return is_found ? kinds[((const Clause *)query->clauses->pdata[0])->kind].rule : RACE_NONE;

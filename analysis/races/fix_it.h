@@ -5,7 +5,7 @@
 #include "analysis/races/query.h"
 
 /* The rule that fits the repair, if there is one */
-RaceKind find_repair(Hearing *hearing, const Group *group, Flaw *flaw);
-Repair repair_with(const Hearing *hearing, const Variable *variable, const char *clauses);
+RaceKind find_repair(RaceQuery *race, const Group *group, Flaw *flaw);
+Repair repair_with(const RaceQuery *race, const Variable *variable, const char *clauses);
 
 #endif

@@ -131,41 +131,40 @@ static const Variable *root_variable(const Node *access)
 }
 
 /* Every thread would bring another first value into a sum or a product. */
-static bool starts_neutral(const Hearing *hearing, const Group *group, Reduction reduction)
+static bool starts_neutral(const RaceQuery *race, const Group *group, Reduction reduction)
 {
     const Variable *variable = group->object->variable;
     if (!variable || variable->is_thread_local || !type_is_scalar(variable->type) ||
         (reduction > REDUCE_PRODUCT && reduction != REDUCE_BIT_XOR))
         return true;
-    Location at = location_of_object(hearing->query->state, group->object, variable->type);
-    const Term *start = certainly(hearing->query, memory_peek(hearing->query->state, &at));
+    Location at = location_of_object(race->query->state, group->object, variable->type);
+    const Term *start = certainly(race->query, memory_peek(race->query->state, &at));
     return start && start->kind == TERM_CONSTANT && start->value == (reduction == REDUCE_PRODUCT);
 }
 
-void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduction, const Node *region)
+void check_partial_results(RaceQuery *race, const Group *group, Reduction reduction, const Node *region)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Event *write = first_access(group, true)->event;
     Merging merging = {
-        query, group->object->variable, hearing->directive->statement, region, reduction, NULL, MERGE_RIGHT};
+        query, group->object->variable, race->directive->statement, region, reduction, NULL, MERGE_RIGHT};
     if (!merging.variable && write->frame == query->target.frame)
         merging.variable = root_variable(write->node);
     if (merging.variable)
-        judge_uses(&merging, region ? region : hearing->directive->function->body);
+        judge_uses(&merging, region ? region : race->directive->function->body);
     const char *name = merging.variable ? merging.variable->name : query_text(query, write->node);
     if (merging.worst == MERGE_WRONG &&
-        sure_reader_after(merging.loop, merging.variable) == merging.culprit && !hearing->is_obscured &&
+        sure_reader_after(merging.loop, merging.variable) == merging.culprit && !race->is_obscured &&
         really_happens(query, term_and(query->terms, first_access(group, true)->guard,
-                                       has_several_threads(hearing, false)))) {
+                                       has_several_threads(race, false)))) {
         Flaw *flaw =
-            record_race(hearing, RACE_WRONG_REDUCTION, write,
+            record_race(race, RACE_WRONG_REDUCTION, write,
                         query_printf(query,
                                      "each thread combines its own `%s` by %s, but here the threads' "
                                      "results are not combined by %s",
                                      name, reduction_name(reduction), reduction_name(reduction)));
         flaw->reason.at = flaw->reason.accesses[1] = query_excerpt(query, merging.culprit, false);
-    } else if (merging.worst != MERGE_RIGHT || !merging.variable ||
-               !starts_neutral(hearing, group, reduction) ||
+    } else if (merging.worst != MERGE_RIGHT || !merging.variable || !starts_neutral(race, group, reduction) ||
                !reader_after(query->state->usage, merging.loop, merging.variable)) {
         query_assume(query, ASSUME_PARTIALS_COMBINED, name);
     }

@@ -1,5 +1,5 @@
 /* A reduction by hand: each thread gathers a partial result in a loop, and then merges it. That the merging
- * does not race is for the region's hearing to say. */
+ * does not race is for the region's query to say. */
 #ifndef ANALYSIS_RACES_MANUAL_REDUCTION_H
 #define ANALYSIS_RACES_MANUAL_REDUCTION_H
 
@@ -7,6 +7,6 @@
 #include "analysis/races/query.h"
 
 /* partial.c: `region` is NULL for an orphaned loop */
-void hear_partial_results(Hearing *hearing, const Group *group, Reduction reduction, const Node *region);
+void check_partial_results(RaceQuery *race, const Group *group, Reduction reduction, const Node *region);
 
 #endif

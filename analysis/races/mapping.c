@@ -60,7 +60,7 @@ static void judge_scalars(const Usage *usage, const Directive *target, const Nod
             judge_scalars(usage, target, node->children[i], judgement);
 }
 
-void judge_mapping(const Usage *usage, const Directive *target, Judgement *judgement)
+void check_mapping(const Usage *usage, const Directive *target, Judgement *judgement)
 {
     for (unsigned i = 0; i < target->items->len; i++) {
         const Item *item = target->items->pdata[i];

@@ -5,6 +5,6 @@
 
 #include "analysis/races/query.h"
 
-void judge_mapping(const Usage *usage, const Directive *target, Judgement *judgement);
+void check_mapping(const Usage *usage, const Directive *target, Judgement *judgement);
 
 #endif

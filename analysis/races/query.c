@@ -1,4 +1,4 @@
-/* What a hearing finds, gathered into a judgement. */
+/* What a query finds, gathered into a judgement. */
 #include "analysis/races/query.h"
 
 Judgement judgement_new(const Program *program)
@@ -34,26 +34,26 @@ void judgement_add(Judgement *judgement, Flaw *flaw)
     g_ptr_array_add(judgement->flaws, flaw);
 }
 
-static Flaw *add_flaw(Hearing *hearing, Flaw flaw)
+static Flaw *add_flaw(RaceQuery *race, Flaw flaw)
 {
-    Arena *arena = hearing->query->state->program->arena;
+    Arena *arena = race->query->state->program->arena;
     flaw.loops = arena_list(arena);
-    g_ptr_array_add(hearing->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
-    return hearing->judgement->flaws->pdata[hearing->judgement->flaws->len - 1];
+    g_ptr_array_add(race->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
+    return race->judgement->flaws->pdata[race->judgement->flaws->len - 1];
 }
 
-Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject)
+Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject)
 {
-    Verdict *verdict = &hearing->query->verdict;
+    Verdict *verdict = &race->query->verdict;
     if (verdict->kind == VERDICT_PARALLEL)
         return NULL;
     bool is_race = verdict->kind == VERDICT_SEQUENTIAL && rule != RACE_NONE;
     verdict->kind = VERDICT_PARALLEL;
-    return add_flaw(hearing, (Flaw){.status = is_race ? DIRECTIVE_RACE : DIRECTIVE_UNPROVEN,
-                                    .rule = is_race ? rule : RACE_NONE,
-                                    .reason = verdict->reason,
-                                    .subject = subject,
-                                    .spreads = is_race});
+    return add_flaw(race, (Flaw){.status = is_race ? DIRECTIVE_RACE : DIRECTIVE_UNPROVEN,
+                                 .rule = is_race ? rule : RACE_NONE,
+                                 .reason = verdict->reason,
+                                 .subject = subject,
+                                 .spreads = is_race});
 }
 
 static const void *subject_of(const Event *event)
@@ -62,24 +62,24 @@ static const void *subject_of(const Event *event)
     return object && object->variable ? (const void *)object->variable : event->node;
 }
 
-Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message)
+Flaw *record_race(RaceQuery *race, RaceKind rule, const Event *event, const char *message)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     query_refute(query, event->site, REASON_NONE, message);
     query->verdict.reason.at = query->verdict.reason.accesses[0] = access_excerpt(query, event);
-    return take_flaw(hearing, rule, subject_of(event));
+    return take_flaw(race, rule, subject_of(event));
 }
 
-Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message)
+Flaw *record_doubt(RaceQuery *race, ReasonCode code, const Event *event, const char *message)
 {
-    query_doubt(hearing->query, event->site, code, message);
-    return take_flaw(hearing, RACE_NONE, subject_of(event));
+    query_doubt(race->query, event->site, code, message);
+    return take_flaw(race, RACE_NONE, subject_of(event));
 }
 
 /* Ending the program is no race. */
-void hear_obstacles(Hearing *hearing)
+void check_obstacles(RaceQuery *race)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
@@ -91,11 +91,11 @@ void hear_obstacles(Hearing *hearing)
             query_assume(query, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
             continue;
         }
-        hearing->is_obscured |=
+        race->is_obscured |=
             event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
-        if (!hearing->has_obstacles)
-            record_doubt(hearing, event->code, event, event->message)->spreads = true;
-        hearing->has_obstacles = true;
+        if (!race->has_obstacles)
+            record_doubt(race, event->code, event, event->message)->spreads = true;
+        race->has_obstacles = true;
     }
 }
 
@@ -104,27 +104,27 @@ const void *group_subject(const Group *group)
     return subject_of(((const Access *)group->accesses->pdata[0])->event);
 }
 
-void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *group))
+void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group))
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     for (unsigned i = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
-        limit_work(query, hearing->judgement->flaws->len > 0);
-        hear(hearing, query->groups->pdata[i]);
+        limit_work(query, race->judgement->flaws->len > 0);
+        check(race, query->groups->pdata[i]);
     }
 }
 
 /* Without fuel, nothing that was found means anything. */
-void close_hearing(Hearing *hearing)
+void close_race_query(RaceQuery *race)
 {
-    if (hearing->query->state->fuel < 0) {
-        g_ptr_array_set_size(hearing->judgement->flaws, 0);
-        doubt_budget(hearing->query);
-        take_flaw(hearing, RACE_NONE, NULL)->spreads = true;
+    if (race->query->state->fuel < 0) {
+        g_ptr_array_set_size(race->judgement->flaws, 0);
+        doubt_budget(race->query);
+        take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
-    const GPtrArray *assumptions = hearing->query->verdict.assumptions;
+    const GPtrArray *assumptions = race->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(
-            hearing,
+            race,
             (Flaw){.status = DIRECTIVE_CONDITIONAL, .assumption = assumptions->pdata[i], .spreads = true});
 }
 
@@ -137,10 +137,10 @@ bool is_within(const Event *event, Construct construct, const Scope *outermost)
     return false;
 }
 
-void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event)
+void note_loops(const RaceQuery *race, Flaw *flaw, const Event *event)
 {
-    for (const Scope *scope = hearing->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
-        if ((scope->team == hearing->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
+    for (const Scope *scope = race->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
+        if ((scope->team == race->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
             (scope->directive->constructs & OMP_TASKLOOP))
             g_ptr_array_add(flaw->loops, (void *)scope->directive);
 }

@@ -16,20 +16,20 @@ typedef struct {
     bool is_outermost;  /* of the loops that `collapse` joins */
     bool has_obstacles;
     bool is_obscured; /* something that is not modelled may order any two accesses */
-} Hearing;
+} RaceQuery;
 
 Judgement judgement_new(const Program *program);
 void judgement_add(Judgement *judgement, Flaw *flaw);
 /* Turns what the query has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
-Flaw *take_flaw(Hearing *hearing, RaceKind rule, const void *subject);
-Flaw *record_race(Hearing *hearing, RaceKind rule, const Event *event, const char *message);
-Flaw *record_doubt(Hearing *hearing, ReasonCode code, const Event *event, const char *message);
-void hear_obstacles(Hearing *hearing);
-/* Hears each group. Once a proof is out of reach, only races are looked for. */
-void hear_groups(Hearing *hearing, void (*hear)(Hearing *hearing, const Group *group));
-void close_hearing(Hearing *hearing);
+Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject);
+Flaw *record_race(RaceQuery *race, RaceKind rule, const Event *event, const char *message);
+Flaw *record_doubt(RaceQuery *race, ReasonCode code, const Event *event, const char *message);
+void check_obstacles(RaceQuery *race);
+/* Checks each group. Once a proof is out of reach, only races are looked for. */
+void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group));
+void close_race_query(RaceQuery *race);
 const void *group_subject(const Group *group);
 bool is_within(const Event *event, Construct construct, const Scope *outermost);
-void note_loops(const Hearing *hearing, Flaw *flaw, const Event *event); /* the one that holds the event */
+void note_loops(const RaceQuery *race, Flaw *flaw, const Event *event); /* the one that holds the event */
 
 #endif

@@ -12,33 +12,33 @@
 #include "analysis/threads/team.h"
 
 /* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
-static const Scope *share_of(const Hearing *hearing, const Event *event)
+static const Scope *share_of(const RaceQuery *race, const Event *event)
 {
     const Scope *scope = event->standing.scope;
-    while (scope && scope->team != hearing->team)
+    while (scope && scope->team != race->team)
         scope = scope->outer;
     return scope;
 }
 
 /* A race on a total also concerns the loops whose partial results go into it. */
-static void note_sources(const Hearing *hearing, Flaw *flaw, const Event *write)
+static void note_sources(const RaceQuery *race, Flaw *flaw, const Event *write)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     g_autoptr(GPtrArray) loads = write->value ? term_collect(query->terms, write->value, TERM_LOAD) : NULL;
     for (unsigned i = 0; loads && i < loads->len; i++) {
         const Term *base = address_base(((const Term *)loads->pdata[i])->operands[0]);
         for (unsigned j = 0; j < write->order && is_iteration_local(query, base); j++) {
             const Event *event = query->target.events->pdata[j];
             if (event->kind == EVENT_WRITE && event->at.base == base)
-                note_loops(hearing, flaw, event);
+                note_loops(race, flaw, event);
         }
     }
 }
 
 /* That the two threads are at different encounters of one construct. */
-static Term *in_different_instances(const Hearing *hearing, const Scope *share)
+static Term *in_different_instances(const RaceQuery *race, const Scope *share)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *differ = terms->no;
     for (const Iteration *iteration = share->around;
@@ -57,10 +57,10 @@ typedef struct {
     bool is_spelled;
 } Slice;
 
-static Slice static_slice(const Hearing *hearing, const Event *event)
+static Slice static_slice(const RaceQuery *race, const Event *event)
 {
-    Terms *terms = hearing->query->terms;
-    const Scope *share = share_of(hearing, event);
+    Terms *terms = race->query->terms;
+    const Scope *share = share_of(race, event);
     Slice slice = {.iteration = event->iteration};
     Construct constructs = share ? share->directive->constructs : 0;
     if (!(constructs & (OMP_FOR | OMP_DISTRIBUTE)))
@@ -80,45 +80,45 @@ static Slice static_slice(const Hearing *hearing, const Event *event)
     return slice;
 }
 
-static Term *trip_count(const Hearing *hearing, const Slice *slice)
+static Term *trip_count(const RaceQuery *race, const Slice *slice)
 {
     const Iteration *iteration = slice->iteration;
     bool is_single = iteration->node->loop && iteration->node->loop->directive->collapsed == 1;
     Term *trips = iteration->last && is_single
-                      ? term_subtract(hearing->query->terms, iteration->last, iteration->first)
+                      ? term_subtract(race->query->terms, iteration->last, iteration->first)
                       : NULL;
-    return trips && trips->depth < hearing->query->target.depth ? trips : NULL;
+    return trips && trips->depth < race->query->target.depth ? trips : NULL;
 }
 
 /* Static schedules of equal length and chunk size give a thread the same iterations (2.9.2). */
-static bool are_dealt_alike(const Hearing *hearing, const Slice *a, const Slice *b)
+static bool are_dealt_alike(const RaceQuery *race, const Slice *a, const Slice *b)
 {
     return a->number && b->number && a->chunk == b->chunk &&
-           (!a->chunk || a->chunk->depth < hearing->query->target.depth) && trip_count(hearing, a) &&
-           trip_count(hearing, a) == trip_count(hearing, b);
+           (!a->chunk || a->chunk->depth < race->query->target.depth) && trip_count(race, a) &&
+           trip_count(race, a) == trip_count(race, b);
 }
 
 /* A witness leaves the first chunk, and only that, to the first thread. */
-static Term *is_dealt_plausibly(const Hearing *hearing, const Slice *slice)
+static Term *is_dealt_plausibly(const RaceQuery *race, const Slice *slice)
 {
-    Terms *terms = hearing->query->terms;
+    Terms *terms = race->query->terms;
     if (!slice->number)
         return terms->yes;
     Term *is_first = term_equal(terms, slice->number, terms->no),
-         *leads = term_equal(terms, hearing->query->iteration->counter, terms->no);
+         *leads = term_equal(terms, race->query->iteration->counter, terms->no);
     return term_or(terms, term_and(terms, is_first, leads),
                    term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
 }
 
-static Term *schedules_allow(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+static Term *schedules_allow(const RaceQuery *race, const Pair *pair, bool is_proof, bool trusts_default)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
-    Slice a = static_slice(hearing, pair->first->event), b = static_slice(hearing, pair->second->event);
-    Term *allowed = is_proof ? terms->yes
-                             : term_and(terms, is_dealt_plausibly(hearing, &a),
-                                        second(query, is_dealt_plausibly(hearing, &b)));
-    if (are_dealt_alike(hearing, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
+    Slice a = static_slice(race, pair->first->event), b = static_slice(race, pair->second->event);
+    Term *allowed =
+        is_proof ? terms->yes
+                 : term_and(terms, is_dealt_plausibly(race, &a), second(query, is_dealt_plausibly(race, &b)));
+    if (are_dealt_alike(race, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
         allowed =
             term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(query, b.number))));
     return allowed;
@@ -134,55 +134,55 @@ static Term *between_same_barriers(const LoopQuery *query, const Standing *a, co
 }
 
 /* But for locks and schedules. */
-static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *run_together(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    const Scope *share = share_of(hearing, a);
-    Term *together = between_same_barriers(hearing->query, &a->standing, &b->standing, is_proof);
-    return share && share == share_of(hearing, b)
-               ? term_and(hearing->query->terms, together, in_different_instances(hearing, share))
+    const Scope *share = share_of(race, a);
+    Term *together = between_same_barriers(race->query, &a->standing, &b->standing, is_proof);
+    return share && share == share_of(race, b)
+               ? term_and(race->query->terms, together, in_different_instances(race, share))
                : together;
 }
 
-static Term *meet(const Hearing *hearing, const Pair *pair, bool is_proof, bool trusts_default)
+static Term *meet(const RaceQuery *race, const Pair *pair, bool is_proof, bool trusts_default)
 {
-    Terms *terms = hearing->query->terms;
-    Term *meets = run_together(hearing, pair, is_proof);
+    Terms *terms = race->query->terms;
+    Term *meets = run_together(race, pair, is_proof);
     if (meets == terms->no)
         return meets;
     /* Callers may hand each thread memory of its own. */
-    if (!is_proof && (has_several_threads(hearing, false) == terms->no ||
-                      (!hearing->team->directive && !base_object(pair->first->event->at.base))))
+    if (!is_proof && (has_several_threads(race, false) == terms->no ||
+                      (!race->team->directive && !base_object(pair->first->event->at.base))))
         return terms->no;
-    meets = term_and(terms, meets, term_not(terms, exclude_each_other(hearing, pair, is_proof)));
-    return term_and(terms, meets, schedules_allow(hearing, pair, is_proof, trusts_default));
+    meets = term_and(terms, meets, term_not(terms, exclude_each_other(race, pair, is_proof)));
+    return term_and(terms, meets, schedules_allow(race, pair, is_proof, trusts_default));
 }
 
-static Term *may_meet(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *may_meet(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    return meet(hearing, pair, is_proof, !is_proof);
+    return meet(race, pair, is_proof, !is_proof);
 }
 
-static bool try_default_schedule(Hearing *hearing, const GArray *pairs)
+static bool try_default_schedule(RaceQuery *race, const GArray *pairs)
 {
     for (unsigned i = 0; i < pairs->len; i++) {
         Pair pair = g_array_index(pairs, Pair, i);
         Term *before = pair.also;
-        pair.also = meet(hearing, &pair, true, true);
-        if (pair.also == before || may_conflict(hearing->query, &pair, false))
+        pair.also = meet(race, &pair, true, true);
+        if (pair.also == before || may_conflict(race->query, &pair, false))
             return false;
     }
-    query_assume(hearing->query, ASSUME_SAME_SCHEDULE, NULL);
+    query_assume(race->query, ASSUME_SAME_SCHEDULE, NULL);
     return true;
 }
 
-static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
+static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Event *a = pair->first->event, *b = pair->second->event;
-    const char *advice = lock_advice(hearing, pair);
+    const char *advice = lock_advice(race, pair);
     RaceKind rule = advice ? RACE_INEFFECTIVE_LOCK : RACE_DATA_RACE;
-    const Scope *share = share_of(hearing, a), *other = share_of(hearing, b);
+    const Scope *share = share_of(race, a), *other = share_of(race, b);
     bool are_sections = share && other && share->directive == other->directive &&
                         (share->directive->constructs & OMP_SECTIONS);
     if (!advice && a->site != b->site && !are_sections &&
@@ -192,64 +192,63 @@ static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
     }
     if (advice)
         query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
-    Flaw *flaw = take_flaw(hearing, rule, group_subject(group));
-    note_loops(hearing, flaw, a);
-    note_loops(hearing, flaw, b);
-    note_sources(hearing, flaw, b);
+    Flaw *flaw = take_flaw(race, rule, group_subject(group));
+    note_loops(race, flaw, a);
+    note_loops(race, flaw, b);
+    note_sources(race, flaw, b);
 }
 
-static Term *take_turns(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *take_turns(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
-    return is_in_loop && holds_lock(hearing, a) && holds_lock(hearing, b)
-               ? run_together(hearing, pair, is_proof)
-               : hearing->query->terms->no;
+    return is_in_loop && holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, is_proof)
+                                                                    : race->query->terms->no;
 }
 
 /* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
-static void hear_turns(Hearing *hearing, const Group *group)
+static void check_turns(RaceQuery *race, const Group *group)
 {
-    g_autoptr(GArray) pairs = find_rivals(hearing, group, take_turns);
-    if (pairs->len > 0 && !updates_commute(hearing->query, group, pairs))
-        assume_any_order(hearing->query, pairs);
+    g_autoptr(GArray) pairs = find_rivals(race, group, take_turns);
+    if (pairs->len > 0 && !updates_commute(race->query, group, pairs))
+        assume_any_order(race->query, pairs);
 }
 
-static void hear_shared(Hearing *hearing, const Group *group)
+static void check_shared(RaceQuery *race, const Group *group)
 {
-    LoopQuery *query = hearing->query;
-    g_autoptr(GArray) pairs = find_rivals(hearing, group, may_meet);
+    LoopQuery *query = race->query;
+    g_autoptr(GArray) pairs = find_rivals(race, group, may_meet);
     if (pairs->len == 0)
-        hear_turns(hearing, group);
-    if (pairs->len == 0 || hear_streams(hearing, group, pairs))
+        check_turns(race, group);
+    if (pairs->len == 0 || check_streams(race, group, pairs))
         return;
-    if (are_all_rivals(pairs) && (try_default_schedule(hearing, pairs) || try_rising_bounds(query, pairs)))
+    if (are_all_rivals(pairs) && (try_default_schedule(race, pairs) || try_rising_bounds(query, pairs)))
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
-    const Pair *pair = is_state ? NULL : find_witness(hearing, group, pairs, may_meet);
+    const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
     if (pair) {
-        name_race(hearing, group, pair);
+        name_race(race, group, pair);
         return;
     }
     doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
-    Flaw *flaw = take_flaw(hearing, RACE_NONE, group_subject(group));
+    Flaw *flaw = take_flaw(race, RACE_NONE, group_subject(group));
     flaw->spreads = !are_all_rivals(pairs);
     for (unsigned i = 0; i < pairs->len; i++) {
-        note_loops(hearing, flaw, g_array_index(pairs, Pair, i).first->event);
-        note_loops(hearing, flaw, g_array_index(pairs, Pair, i).second->event);
+        note_loops(race, flaw, g_array_index(pairs, Pair, i).first->event);
+        note_loops(race, flaw, g_array_index(pairs, Pair, i).second->event);
     }
 }
 
-static void hear_group(Hearing *hearing, const Group *group)
+static void check_group(RaceQuery *race, const Group *group)
 {
     const Object *object = group->object;
     if (object && object->owner && !(object->owner->constructs & OMP_ANY_LOOP) &&
         (object->sharing == SHARING_PRIVATE || object->sharing == SHARING_LASTPRIVATE) &&
-        is_iteration_local(hearing->query, group->base))
-        hear_first_value(hearing, group);
-    else if (group->is_written && !group->is_unstable && !is_iteration_local(hearing->query, group->base) &&
+        is_iteration_local(race->query, group->base))
+        check_first_value(race, group);
+    else if (group->is_written && !group->is_unstable && !is_iteration_local(race->query, group->base) &&
              !(object && object->hidden == STATE_CLOCK))
-        hear_shared(hearing, group);
+        check_shared(race, group);
 }
 
 static bool is_argument(const Term *term, const void *team)
@@ -257,51 +256,51 @@ static bool is_argument(const Term *term, const void *team)
     return term->kind == TERM_INPUT && term->depth == 0 && term != ((const Team *)team)->size;
 }
 
-static void note_members(Hearing *hearing)
+static void note_members(RaceQuery *race)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         const Scope *scope = event->standing.scope;
-        if (event->kind == EVENT_CONSTRUCT && scope->team == hearing->team &&
+        if (event->kind == EVENT_CONSTRUCT && scope->team == race->team &&
             (scope->directive->constructs & OMP_ANY_LOOP))
-            g_ptr_array_add(hearing->judgement->members, (void *)scope->directive);
-        if (!hearing->team->directive && event->kind == EVENT_WRITE &&
-            term_find(query->terms, event->at.address, is_argument, hearing->team))
-            query_assume(query, ASSUME_SAME_ARGUMENTS, hearing->directive->function->name);
+            g_ptr_array_add(race->judgement->members, (void *)scope->directive);
+        if (!race->team->directive && event->kind == EVENT_WRITE &&
+            term_find(query->terms, event->at.address, is_argument, race->team))
+            query_assume(query, ASSUME_SAME_ARGUMENTS, race->directive->function->name);
     }
 }
 
 typedef struct {
-    Hearing hearing;
+    RaceQuery race;
     const Region *region;
-} Sitting;
+} RegionQuery;
 
-static void hear_region(LoopQuery *query, void *data)
+static void query_region(LoopQuery *query, void *data)
 {
-    Sitting *sitting = data;
-    Hearing *hearing = &sitting->hearing;
-    hearing->query = query;
-    hearing->team = run_region(query->state, sitting->region);
-    if (hearing->team) {
-        query->iteration = hearing->team->iteration;
-        note_members(hearing);
-        hear_obstacles(hearing);
+    RegionQuery *own = data;
+    RaceQuery *race = &own->race;
+    race->query = query;
+    race->team = run_region(query->state, own->region);
+    if (race->team) {
+        query->iteration = race->team->iteration;
+        note_members(race);
+        check_obstacles(race);
         gather_groups(query);
         gather_names(query);
         check_overlaps(query);
-        Flaw *flaw = take_flaw(hearing, RACE_NONE, NULL);
+        Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
         if (flaw)
             flaw->spreads = true;
-        hear_groups(hearing, hear_group);
-        hear_tasks(hearing);
+        check_groups(race, check_group);
+        check_tasks(race);
     }
-    close_hearing(hearing);
+    close_race_query(race);
 }
 
-void judge_region(State *state, const Region *region, const Directive *owner, Judgement *judgement)
+void check_region(State *state, const Region *region, const Directive *owner, Judgement *judgement)
 {
-    Sitting sitting = {{.judgement = judgement, .directive = owner}, region};
-    run_query(state, region->statement, hear_region, &sitting);
+    RegionQuery own = {{.judgement = judgement, .directive = owner}, region};
+    run_query(state, region->statement, query_region, &own);
 }

@@ -1,9 +1,9 @@
-/* The hearing of a parallel region: all pairs of accesses that no loop's own hearing covers. */
+/* The query about a parallel region: all pairs of accesses that no loop's own query covers. */
 #ifndef ANALYSIS_RACES_REGION_H
 #define ANALYSIS_RACES_REGION_H
 
 #include "analysis/races/query.h"
 
-void judge_region(State *state, const Region *region, const Directive *owner, Judgement *judgement);
+void check_region(State *state, const Region *region, const Directive *owner, Judgement *judgement);
 
 #endif

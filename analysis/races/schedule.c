@@ -21,28 +21,28 @@ static bool has_unread_condition(const Directive *directive, const Node *stateme
     return false;
 }
 
-Term *has_several_threads(const Hearing *hearing, bool is_proof)
+Term *has_several_threads(const RaceQuery *race, bool is_proof)
 {
-    const Team *team = hearing->team;
-    Terms *terms = hearing->query->terms;
-    if (!team || (!is_proof && has_unread_condition(team->directive, hearing->query->loop)))
+    const Team *team = race->team;
+    Terms *terms = race->query->terms;
+    if (!team || (!is_proof && has_unread_condition(team->directive, race->query->loop)))
         return terms->no;
-    bool has_threads_in_teams = (hearing->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
+    bool has_threads_in_teams = (race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
     return has_threads_in_teams ? terms->yes : term_less(terms, terms->yes, team->size);
 }
 
 /* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
-Term *in_different_chunks(const Hearing *hearing, bool is_proof)
+Term *in_different_chunks(const RaceQuery *race, bool is_proof)
 {
-    const LoopQuery *query = hearing->query;
-    const Directive *directive = hearing->directive;
+    const LoopQuery *query = race->query;
+    const Directive *directive = race->directive;
     Terms *terms = query->terms;
     const DirectiveClause *schedule = directive_clause(directive, "schedule");
-    Term *chunk = hearing->scope->chunk, *number = iteration_number(terms, query->iteration);
+    Term *chunk = race->scope->chunk, *number = iteration_number(terms, query->iteration);
     if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
         return terms->yes;
     if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
-        return is_proof || (hearing->is_outermost && number) ? terms->yes : terms->no;
+        return is_proof || (race->is_outermost && number) ? terms->yes : terms->no;
     Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
                     : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
@@ -55,30 +55,30 @@ static bool asks_for_thread(const LoopQuery *query, const Access *access)
            term_mentions(query->terms, access->guard, query->target.thread);
 }
 
-bool depends_on_thread(const Hearing *hearing, const Pair *pair)
+bool depends_on_thread(const RaceQuery *race, const Pair *pair)
 {
-    return hearing->team &&
-           (asks_for_thread(hearing->query, pair->first) || asks_for_thread(hearing->query, pair->second));
+    return race->team &&
+           (asks_for_thread(race->query, pair->first) || asks_for_thread(race->query, pair->second));
 }
 
-Term *on_different_threads(const Hearing *hearing, const Pair *pair, bool is_proof)
+Term *on_different_threads(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     Terms *terms = query->terms;
-    Term *apart = has_several_threads(hearing, is_proof);
+    Term *apart = has_several_threads(race, is_proof);
     if (apart == terms->no)
         return apart;
-    apart = term_and(terms, apart, in_different_chunks(hearing, is_proof));
-    if (!depends_on_thread(hearing, pair))
+    apart = term_and(terms, apart, in_different_chunks(race, is_proof));
+    if (!depends_on_thread(race, pair))
         return apart;
     /* A static schedule ties a thread's number to its iterations, which a witness may then not choose. */
-    const DirectiveClause *schedule = directive_clause(hearing->directive, "schedule");
+    const DirectiveClause *schedule = directive_clause(race->directive, "schedule");
     Term *distance = pair_distance(query, pair);
     if (!is_proof && schedule && g_str_equal(schedule->argument, "static") &&
         (term_mentions(terms, distance, query->iteration->counter) ||
          term_mentions(terms, distance, second(query, query->iteration->counter))))
         return terms->no;
-    Term *own = query->target.thread, *other = second(query, own), *size = hearing->team->size;
+    Term *own = query->target.thread, *other = second(query, own), *size = race->team->size;
     return term_and(terms, term_and(terms, apart, term_not(terms, term_equal(terms, own, other))),
                     term_and(terms, term_less(terms, own, size), term_less(terms, other, size)));
 }
@@ -95,10 +95,10 @@ static const Event *later_of(const Pair *pair)
 
 /* Lanes keep a dependence that runs forward in the text, and one of `safelen` iterations or more (2.9.3.1).
  */
-Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
+Term *in_different_lanes(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    const LoopQuery *query = hearing->query;
-    const Directive *directive = hearing->directive;
+    const LoopQuery *query = race->query;
+    const Directive *directive = race->directive;
     Terms *terms = query->terms;
     const Event *earlier = earlier_of(pair), *later = later_of(pair);
     bool is_straight = earlier->iteration == query->iteration && later->iteration == query->iteration;
@@ -118,10 +118,10 @@ Term *in_different_lanes(const Hearing *hearing, const Pair *pair, bool is_proof
 }
 
 /* Whether the iteration enters its `ordered` block before the event, or else after it. */
-static bool has_ordered_block(const Hearing *hearing, const Event *event, bool before, bool is_proof)
+static bool has_ordered_block(const RaceQuery *race, const Event *event, bool before, bool is_proof)
 {
-    const LoopQuery *query = hearing->query;
-    bool found = is_within(event, OMP_ORDERED, hearing->scope);
+    const LoopQuery *query = race->query;
+    bool found = is_within(event, OMP_ORDERED, race->scope);
     for (unsigned i = before ? 0 : event->order;
          !found && i < (before ? event->order : query->target.events->len); i++) {
         const Event *entry = query->target.events->pdata[i];
@@ -134,10 +134,10 @@ static bool has_ordered_block(const Hearing *hearing, const Event *event, bool b
 }
 
 /* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */
-bool is_ordered(const Hearing *hearing, const Pair *pair, bool is_proof)
+bool is_ordered(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    const Directive *directive = hearing->directive;
-    return (directive_clause(directive, "ordered") || !hearing->team) && !spans_teams(hearing) &&
-           has_ordered_block(hearing, earlier_of(pair), false, is_proof) &&
-           has_ordered_block(hearing, later_of(pair), true, is_proof);
+    const Directive *directive = race->directive;
+    return (directive_clause(directive, "ordered") || !race->team) && !spans_teams(race) &&
+           has_ordered_block(race, earlier_of(pair), false, is_proof) &&
+           has_ordered_block(race, later_of(pair), true, is_proof);
 }

@@ -100,30 +100,29 @@ static bool is_enclosed_apart(const Event *first, const Event *later)
     return false;
 }
 
-static bool may_race(const Hearing *hearing, const Event *first, const Event *later)
+static bool may_race(const RaceQuery *race, const Event *first, const Event *later)
 {
     const Object *object = base_object(first->at.base);
     return (later->kind == EVENT_WRITE || (later->kind == EVENT_READ && first->kind == EVENT_WRITE)) &&
            later->at.base == first->at.base &&
            !(object &&
              (object->hidden != STATE_NONE || (object->variable && object->variable->is_thread_local))) &&
-           relation(hearing->query->state, &first->at, &later->at, true) == RELATION_SAME &&
-           !(holds_lock(hearing, first) && holds_lock(hearing, later)) &&
-           !may_be_synchronised(hearing, first, later);
+           relation(race->query->state, &first->at, &later->at, true) == RELATION_SAME &&
+           !(holds_lock(race, first) && holds_lock(race, later)) && !may_be_synchronised(race, first, later);
 }
 
-static bool tell_task_race(Hearing *hearing, const Event *first, const Event *later, Term *also)
+static bool tell_task_race(RaceQuery *race, const Event *first, const Event *later, Term *also)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *both = term_given(terms, term_and(terms, first->guard, later->guard), query->iteration->entry);
     if (!really_happens(query,
-                        term_and(terms, term_and(terms, both, also), has_several_threads(hearing, false))))
+                        term_and(terms, term_and(terms, both, also), has_several_threads(race, false))))
         return false;
     const char *text = query_text(query, later->node),
                *verb = later->kind == EVENT_WRITE ? "written" : "read";
     Flaw *flaw =
-        record_race(hearing, RACE_TASK_RACE, later,
+        record_race(race, RACE_TASK_RACE, later,
                     query_printf(query, "`%s` is %s here while the task from line %u may still %s it", text,
                                  verb, task_of(first->standing.scope)->directive->place.line,
                                  first->kind == EVENT_WRITE ? "write" : "read"));
@@ -132,9 +131,9 @@ static bool tell_task_race(Hearing *hearing, const Event *first, const Event *la
     return true;
 }
 
-static void hear_later(Hearing *hearing, const Event *first)
+static void check_later(RaceQuery *race, const Event *first)
 {
-    const GPtrArray *events = hearing->query->target.events;
+    const GPtrArray *events = race->query->target.events;
     g_autoptr(GPtrArray) followers = g_ptr_array_new();
     add_follower(followers, task_of(first->standing.scope));
     for (unsigned i = first->order + 1; i < events->len; i++) {
@@ -144,8 +143,8 @@ static void hear_later(Hearing *hearing, const Event *first)
         if (event->kind == EVENT_CONSTRUCT)
             pass_construct(followers, event->standing.scope);
         else if (!g_ptr_array_find(followers, task_of(event->standing.scope), NULL) &&
-                 !is_enclosed_apart(first, event) && may_race(hearing, first, event) &&
-                 tell_task_race(hearing, first, event, hearing->query->terms->yes))
+                 !is_enclosed_apart(first, event) && may_race(race, first, event) &&
+                 tell_task_race(race, first, event, race->query->terms->yes))
             return;
     }
 }
@@ -159,16 +158,16 @@ static bool may_wait(const Node *node, const void *data)
 }
 
 /* Each iteration of a loop that waits for nothing makes a task, and all of them write one place. */
-static void hear_siblings(Hearing *hearing, const Event *write)
+static void check_siblings(RaceQuery *race, const Event *write)
 {
     const Scope *task = task_of(write->standing.scope);
     const Iteration *iteration = task->around;
-    Terms *terms = hearing->query->terms;
+    Terms *terms = race->query->terms;
     if (write->kind == EVENT_WRITE && !iteration->is_team && iteration->is_exact && !is_undeferred(task) &&
         !directive_clause(task->directive, "depend") && write->at.address->depth < iteration->depth &&
         !node_find(iteration->node, may_wait, NULL) &&
-        term_given(terms, write->guard, iteration->guard) == terms->yes && may_race(hearing, write, write))
-        tell_task_race(hearing, write, write, term_less(terms, iteration->first, iteration->counter));
+        term_given(terms, write->guard, iteration->guard) == terms->yes && may_race(race, write, write))
+        tell_task_race(race, write, write, term_less(terms, iteration->first, iteration->counter));
 }
 
 /* A firstprivate variable is read when the task is made, not when it runs. */
@@ -180,18 +179,18 @@ static bool is_capture(const Scope *task, const Event *event)
     return false;
 }
 
-void hear_tasks(Hearing *hearing)
+void check_tasks(RaceQuery *race)
 {
-    const GPtrArray *events = hearing->query->target.events;
+    const GPtrArray *events = race->query->target.events;
     for (unsigned i = 0; i < events->len && events->len <= MAX_TASK_EVENTS; i++) {
         const Event *event = events->pdata[i];
         const Scope *task = task_of(event->standing.scope);
         const Object *object = base_object(event->at.base);
         bool is_access = (event->kind == EVENT_READ || event->kind == EVENT_WRITE) && event->at.base;
-        if (!is_access || !task || !task->around || task->around->depth < hearing->query->target.depth ||
+        if (!is_access || !task || !task->around || task->around->depth < race->query->target.depth ||
             (object && object->owner == task->directive) || is_capture(task, event))
             continue;
-        hear_siblings(hearing, event);
-        hear_later(hearing, event);
+        check_siblings(race, event);
+        check_later(race, event);
     }
 }

@@ -5,6 +5,6 @@
 
 #include "analysis/races/query.h"
 
-void hear_tasks(Hearing *hearing);
+void check_tasks(RaceQuery *race);
 
 #endif

@@ -11,41 +11,41 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 
-static Term *run_together(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *run_together(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    Terms *terms = hearing->query->terms;
-    Term *lanes = in_different_lanes(hearing, pair, is_proof);
+    Terms *terms = race->query->terms;
+    Term *lanes = in_different_lanes(race, pair, is_proof);
     Term *together =
-        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(hearing, pair, is_proof), lanes);
-    if (together == terms->no || is_ordered(hearing, pair, is_proof))
+        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(race, pair, is_proof), lanes);
+    if (together == terms->no || is_ordered(race, pair, is_proof))
         return terms->no;
-    return term_and(terms, together, term_not(terms, exclude_each_other(hearing, pair, is_proof)));
+    return term_and(terms, together, term_not(terms, exclude_each_other(race, pair, is_proof)));
 }
 
-static Term *share_lanes(const Hearing *hearing, const Pair *pair, bool is_proof)
+static Term *share_lanes(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
-    return is_ordered(hearing, pair, is_proof) ? hearing->query->terms->no
-                                               : in_different_lanes(hearing, pair, is_proof);
+    return is_ordered(race, pair, is_proof) ? race->query->terms->no
+                                            : in_different_lanes(race, pair, is_proof);
 }
 
-static void name_race(Hearing *hearing, const Group *group, const Pair *pair)
+static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
-    RaceKind rule = is_state        ? RACE_UNSAFE_CALL
-                    : hearing->team ? RACE_LOOP_CARRIED_DEPENDENCE
-                                    : RACE_SIMD_DEPENDENCE;
-    const char *advice = lock_advice(hearing, pair);
+    RaceKind rule = is_state     ? RACE_UNSAFE_CALL
+                    : race->team ? RACE_LOOP_CARRIED_DEPENDENCE
+                                 : RACE_SIMD_DEPENDENCE;
+    const char *advice = lock_advice(race, pair);
     if (advice)
         query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
-    Flaw *flaw = take_flaw(hearing, advice ? RACE_INEFFECTIVE_LOCK : rule, group_subject(group));
-    RaceKind missing = find_repair(hearing, group, flaw);
+    Flaw *flaw = take_flaw(race, advice ? RACE_INEFFECTIVE_LOCK : rule, group_subject(group));
+    RaceKind missing = find_repair(race, group, flaw);
     if (missing != RACE_NONE && !advice)
         flaw->rule = missing;
 }
 
 typedef struct {
-    Hearing *hearing;
+    RaceQuery *race;
     const Group *group;
     const GArray *pairs;
     Rivalry *rivalry;
@@ -54,25 +54,25 @@ typedef struct {
 static bool show_race(void *data)
 {
     const Suspects *suspects = data;
-    const Pair *pair = find_witness(suspects->hearing, suspects->group, suspects->pairs, suspects->rivalry);
+    const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->rivalry);
     if (pair)
-        name_race(suspects->hearing, suspects->group, pair);
+        name_race(suspects->race, suspects->group, pair);
     return pair != NULL;
 }
 
 /* Returns whether there may be a race. */
-static bool hear_conflicts(Hearing *hearing, const Group *group, Rivalry *rivalry)
+static bool check_conflicts(RaceQuery *race, const Group *group, Rivalry *rivalry)
 {
-    LoopQuery *query = hearing->query;
-    g_autoptr(GArray) pairs = find_rivals(hearing, group, rivalry);
-    if (pairs->len == 0 || hear_streams(hearing, group, pairs))
+    LoopQuery *query = race->query;
+    g_autoptr(GArray) pairs = find_rivals(race, group, rivalry);
+    if (pairs->len == 0 || check_streams(race, group, pairs))
         return pairs->len > 0;
-    bool is_complete = are_all_rivals(pairs) && !hearing->has_obstacles;
+    bool is_complete = are_all_rivals(pairs) && !race->has_obstacles;
     Resolution resolution =
-        resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){hearing, group, pairs, rivalry});
+        resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){race, group, pairs, rivalry});
     if (resolution == UNRESOLVED) {
         doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
-        take_flaw(hearing, RACE_NONE, group_subject(group));
+        take_flaw(race, RACE_NONE, group_subject(group));
     }
     return resolution != RESOLVED_BY_CONDITION;
 }
@@ -86,46 +86,44 @@ static bool is_counter_of(const Directive *directive, const Variable *variable)
 }
 
 /* The code may reach a variable other than by its name, and so miss the copy that the loop writes. */
-static void hear_original(Hearing *hearing, const Group *group)
+static void check_original(RaceQuery *race, const Group *group)
 {
-    const LoopQuery *query = hearing->query;
+    const LoopQuery *query = race->query;
     for (unsigned i = 0; i < query->groups->len && group->object->original; i++) {
         const Group *other = query->groups->pdata[i];
         const Event *event = ((const Access *)other->accesses->pdata[0])->event;
         if (other->object == group->object->original && (group->is_written || other->is_written) &&
-            !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, hearing->scope))
-            record_doubt(hearing, REASON_MISSED_COPY, event,
+            !is_within(event, OMP_ANY_LOOP | OMP_PARALLEL | OMP_TASK, race->scope))
+            record_doubt(race, REASON_MISSED_COPY, event,
                          query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
                                       query_text(query, event->site), group->object->name));
     }
 }
 
-static void hear_group(Hearing *hearing, const Group *group)
+static void check_group(RaceQuery *race, const Group *group)
 {
     const Object *object = group->object;
-    bool is_made_here = object && object->owner == hearing->directive;
-    bool is_threads_own =
-        object && hearing->team && object->address->depth >= hearing->team->iteration->depth;
-    if (is_iteration_local(hearing->query, group->base) || group->is_unstable ||
+    bool is_made_here = object && object->owner == race->directive;
+    bool is_threads_own = object && race->team && object->address->depth >= race->team->iteration->depth;
+    if (is_iteration_local(race->query, group->base) || group->is_unstable ||
         (object && object->hidden == STATE_CLOCK))
         return;
     if (is_made_here)
-        hear_original(hearing, group);
-    if (object && object->variable && is_counter_of(hearing->directive, object->variable))
+        check_original(race, group);
+    if (object && object->variable && is_counter_of(race->directive, object->variable))
         return;
     if (is_made_here)
-        hear_copy(hearing, group);
-    else if (group->is_written &&
-             !hear_conflicts(hearing, group, is_threads_own ? share_lanes : run_together))
-        (is_threads_own ? hear_copy : hear_order)(hearing, group);
+        check_copy(race, group);
+    else if (group->is_written && !check_conflicts(race, group, is_threads_own ? share_lanes : run_together))
+        (is_threads_own ? check_copy : check_order)(race, group);
 }
 
 /* A header that this loopjury cannot read may still be one that a compiler accepts. */
-static bool hear_form(Hearing *hearing)
+static bool keeps_form(RaceQuery *race)
 {
-    const Verdict *verdict = &hearing->query->verdict;
+    const Verdict *verdict = &race->query->verdict;
     bool is_certain = verdict->kind == VERDICT_SEQUENTIAL && verdict->reason.code != REASON_NOT_CANONICAL;
-    return take_flaw(hearing, is_certain ? RACE_LOOP_FORM : RACE_NONE, hearing->query->loop) == NULL;
+    return take_flaw(race, is_certain ? RACE_LOOP_FORM : RACE_NONE, race->query->loop) == NULL;
 }
 
 /* How often code between collapsed loops runs is unspecified (2.9.2). */
@@ -138,22 +136,21 @@ static bool is_perfect_nest(const Directive *directive, const Node *loop)
     return true;
 }
 
-static void hear_header(Hearing *hearing)
+static void check_shared_header(RaceQuery *race)
 {
-    LoopQuery *query = hearing->query;
+    LoopQuery *query = race->query;
     const Iteration *iteration = query->iteration;
-    Term *thread = hearing->team && hearing->team->directive != hearing->directive
-                       ? hearing->team->iteration->counter
-                       : NULL;
+    Term *thread =
+        race->team && race->team->directive != race->directive ? race->team->iteration->counter : NULL;
     check_header(query);
     if (thread && (term_mentions(query->terms, iteration->first, thread) ||
                    (iteration->last && term_mentions(query->terms, iteration->last, thread))))
         query_doubt(query, query->loop, REASON_TRIP_COUNT,
                     "the loop's bounds depend on the thread, but must be the same for all");
-    if (!is_perfect_nest(hearing->directive, query->loop))
+    if (!is_perfect_nest(race->directive, query->loop))
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     "code between collapsed loops is not modelled");
-    hearing->is_obscured |= !hear_form(hearing);
+    race->is_obscured |= !keeps_form(race);
 }
 
 static bool is_accessed(const LoopQuery *query, const Object *object)
@@ -165,55 +162,55 @@ static bool is_accessed(const LoopQuery *query, const Object *object)
 }
 
 /* The counters, and copies that the loop never touches. */
-static void hear_other_copies(Hearing *hearing)
+static void check_other_copies(RaceQuery *race)
 {
-    LoopQuery *query = hearing->query;
-    const GPtrArray *copies = hearing->scope->copies;
-    for (unsigned i = 0; i < copies->len && hearing->is_outermost; i++) {
+    LoopQuery *query = race->query;
+    const GPtrArray *copies = race->scope->copies;
+    for (unsigned i = 0; i < copies->len && race->is_outermost; i++) {
         const Object *copy = copies->pdata[i];
-        if (is_counter_of(hearing->directive, copy->variable))
-            hear_last_value(hearing, copy, NULL);
+        if (is_counter_of(race->directive, copy->variable))
+            check_last_value(race, copy, NULL);
         else if ((copy->sharing == SHARING_LASTPRIVATE || copy->sharing == SHARING_LINEAR) &&
                  !is_accessed(query, copy))
             query_assume(query, ASSUME_FIRST_VALUE_UNUSED, copy->name);
     }
 }
 
-static void hear_loop(LoopQuery *query, void *data)
+static void query_shared_loop(LoopQuery *query, void *data)
 {
-    Hearing *hearing = data;
+    RaceQuery *race = data;
     State *state = query->state;
-    hearing->query = query;
-    query->target.workers = hearing->team;
+    race->query = query;
+    query->target.workers = race->team;
     query->target.thread =
-        !hearing->team ? NULL
-                       : term_intern(query->terms, (Term){.kind = TERM_COUNTER,
-                                                          .iteration = hearing->team->iteration,
-                                                          .value = ++state->clock,
-                                                          .depth = query->target.depth,
-                                                          .high = hearing->team->iteration->counter->high});
+        !race->team ? NULL
+                    : term_intern(query->terms, (Term){.kind = TERM_COUNTER,
+                                                       .iteration = race->team->iteration,
+                                                       .value = ++state->clock,
+                                                       .depth = query->target.depth,
+                                                       .high = race->team->iteration->counter->high});
     check_form(query);
-    if (hear_form(hearing))
+    if (keeps_form(race))
         query->iteration = run_loop(state, query->loop);
     if (query->iteration) {
-        hear_obstacles(hearing);
-        hear_header(hearing);
+        check_obstacles(race);
+        check_shared_header(race);
         gather_groups(query);
         gather_names(query);
         check_overlaps(query);
-        take_flaw(hearing, RACE_NONE, NULL);
-        hear_groups(hearing, hear_group);
-        hear_other_copies(hearing);
+        take_flaw(race, RACE_NONE, NULL);
+        check_groups(race, check_group);
+        check_other_copies(race);
     }
-    close_hearing(hearing);
+    close_race_query(race);
 }
 
-void judge_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement)
+void check_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement)
 {
-    Hearing hearing = {.judgement = judgement,
-                       .directive = scope->directive,
-                       .scope = scope,
-                       .team = scope->team ? state->team : NULL,
-                       .is_outermost = loop == scope->directive->statement};
-    run_query(state, loop, hear_loop, &hearing);
+    RaceQuery race = {.judgement = judgement,
+                      .directive = scope->directive,
+                      .scope = scope,
+                      .team = scope->team ? state->team : NULL,
+                      .is_outermost = loop == scope->directive->statement};
+    run_query(state, loop, query_shared_loop, &race);
 }
