@@ -26,7 +26,7 @@ typedef struct {
     bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
     const Function *root; /* where execution began, if it follows calls */
     bool follows_calls;
-} Court;
+} DirectiveChecker;
 
 const char *status_name(DirectiveStatus status)
 {
@@ -58,10 +58,10 @@ static bool is_orphaned(const Directive *directive)
 }
 
 /* The directive that answers for the team that calls the function, or NULL if it needs none. */
-static const Directive *first_orphan(const Court *court, const Function *function)
+static const Directive *first_orphan(const DirectiveChecker *checker, const Function *function)
 {
-    for (unsigned i = 0; i < court->program->directives->len; i++) {
-        const Directive *directive = court->program->directives->pdata[i];
+    for (unsigned i = 0; i < checker->program->directives->len; i++) {
+        const Directive *directive = checker->program->directives->pdata[i];
         if (directive->function == function && is_orphaned(directive))
             return directive;
     }
@@ -77,44 +77,44 @@ static void merge(Judgement *all, const Judgement *one)
 }
 
 /* Where the verdict of this visit belongs, or NULL if none is needed. */
-static Judgement *record_for(Court *court, State *state, const Directive *directive)
+static Judgement *record_for(DirectiveChecker *checker, State *state, const Directive *directive)
 {
-    if (!court->is_wanted[directive->index])
+    if (!checker->is_wanted[directive->index])
         return NULL;
-    if (!court->follows_calls)
-        return &court->general[directive->index];
+    if (!checker->follows_calls)
+        return &checker->general[directive->index];
     if (!state->frame || !state->frame->caller || solver_never(state->solver, state->guard))
         return NULL;
-    return ++court->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
-               ? &court->at_calls[directive->index]
+    return ++checker->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
+               ? &checker->at_calls[directive->index]
                : NULL;
 }
 
 static void visit_loop(State *state, const Node *loop, void *data)
 {
-    Court *court = data;
+    DirectiveChecker *checker = data;
     const Scope *scope = scope_of_loop(state, loop);
-    Judgement *record = scope ? record_for(court, state, scope->directive) : NULL,
-              found = judgement_new(court->program);
+    Judgement *record = scope ? record_for(checker, state, scope->directive) : NULL,
+              found = judgement_new(checker->program);
     if (!record)
         return;
     bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
-    court->lacks_team[scope->directive->function->index] |= lacks_team;
+    checker->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
         check_shared_loop(state, loop, scope, &found);
-    else if (!court->root || !g_str_equal(court->root->name, "main") ||
+    else if (!checker->root || !g_str_equal(checker->root->name, "main") ||
              (scope->directive->constructs & (OMP_SIMD | OMP_LOOP)))
-        found = court->general[scope->directive->index]; /* a team may be running, out of sight */
+        found = checker->general[scope->directive->index]; /* a team may be running, out of sight */
     if (found.flaws != record->flaws)
         merge(record, &found);
 }
 
 static void visit_region(State *state, const Region *region, void *data)
 {
-    Court *court = data;
+    DirectiveChecker *checker = data;
     const Directive *owner =
-        region->directive ? region->directive : first_orphan(court, region->statement->parent->function);
-    Judgement *record = record_for(court, state, owner), found = judgement_new(court->program);
+        region->directive ? region->directive : first_orphan(checker, region->statement->parent->function);
+    Judgement *record = record_for(checker, state, owner), found = judgement_new(checker->program);
     if (!record)
         return;
     check_region(state, region, owner, &found);
@@ -122,21 +122,21 @@ static void visit_region(State *state, const Region *region, void *data)
 }
 
 /* Without anything known of what came before. */
-static void judge_alone(Court *court, const Directive *directive, const Visitor *visitor)
+static void judge_alone(DirectiveChecker *checker, const Directive *directive, const Visitor *visitor)
 {
     const Node *statement = directive->statement;
     for (const Node *node = statement->parent; node; node = node->parent)
         statement = node_has_construct(node, &(Construct){TEAM_MAKERS}) ? node : statement;
     if (is_orphaned(directive) || irregular_jump(statement, directive->function->body))
         return;
-    g_autoptr(State) state = visiting_state(court->usage, visitor);
+    g_autoptr(State) state = visiting_state(checker->usage, visitor);
     state_enter(state, directive->function, NULL);
     execute(state, statement);
 }
 
-static void give_up(Court *court, const Directive *directive)
+static void give_up(DirectiveChecker *checker, const Directive *directive)
 {
-    Arena *arena = court->program->arena;
+    Arena *arena = checker->program->arena;
     const Function *function = directive->function;
     Flaw flaw = {.status = DIRECTIVE_UNPROVEN, .loops = arena_list(arena), .spreads = true};
     flaw.reason = (Reason){.code = REASON_BUDGET,
@@ -144,120 +144,121 @@ static void give_up(Court *court, const Directive *directive)
     if (function->is_damaged)
         flaw.reason = (Reason){.code = REASON_COMPILE_ERROR,
                                .message = "a compile error may have changed or hidden parts of its code"};
-    else if (!court->usage->functions[function->index].is_regular)
+    else if (!checker->usage->functions[function->index].is_regular)
         flaw.reason = (Reason){.code = REASON_IRREGULAR_JUMP,
                                .message = "its function has jumps that are not modelled"};
-    judgement_add(&court->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
-    court->general[directive->index].is_judged = true;
+    judgement_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
+    checker->general[directive->index].is_judged = true;
 }
 
 /* Execution may have stopped between two of the loops that `collapse` joins. */
-static void doubt_collapsed(Court *court, const Function *function)
+static void doubt_collapsed(DirectiveChecker *checker, const Function *function)
 {
-    for (unsigned i = 0; i < court->program->directives->len; i++) {
-        const Directive *directive = court->program->directives->pdata[i];
+    for (unsigned i = 0; i < checker->program->directives->len; i++) {
+        const Directive *directive = checker->program->directives->pdata[i];
         if (directive->function == function && directive->collapsed > 1)
-            give_up(court, directive);
+            give_up(checker, directive);
     }
 }
 
-static void want(Court *court, const Directive *directive, bool is_wanted)
+static void want(DirectiveChecker *checker, const Directive *directive, bool is_wanted)
 {
-    court->is_wanted[directive->index] = is_wanted;
+    checker->is_wanted[directive->index] = is_wanted;
     for (unsigned level = 0; directive_loop(directive, level); level++)
         if (directive_loop(directive, level)->loop)
-            court->wanted_loops[directive_loop(directive, level)->loop->index] = is_wanted;
+            checker->wanted_loops[directive_loop(directive, level)->loop->index] = is_wanted;
 }
 
-static bool makes_claim(const Court *court, const Directive *directive)
+static bool makes_claim(const DirectiveChecker *checker, const Directive *directive)
 {
     return directive->statement &&
            ((directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP)) ||
-            (is_orphaned(directive) && directive == first_orphan(court, directive->function)));
+            (is_orphaned(directive) && directive == first_orphan(checker, directive->function)));
 }
 
-static void judge_functions(Court *court)
+static void judge_functions(DirectiveChecker *checker)
 {
-    const GPtrArray *directives = court->program->directives;
+    const GPtrArray *directives = checker->program->directives;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    Visitor visitor = {visit_loop, court, court->wanted_loops, NULL, NULL, visit_region, &thread_operations};
+    Visitor visitor = {visit_loop, checker,      checker->wanted_loops, NULL,
+                       NULL,       visit_region, &thread_operations};
     for (unsigned i = 0; i < directives->len; i++)
-        if (makes_claim(court, directives->pdata[i]))
-            want(court, directives->pdata[i], true);
+        if (makes_claim(checker, directives->pdata[i]))
+            want(checker, directives->pdata[i], true);
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
         const Function *function = directive->function;
-        if (court->is_wanted[i] && court->usage->functions[function->index].is_regular &&
+        if (checker->is_wanted[i] && checker->usage->functions[function->index].is_regular &&
             g_hash_table_add(done, (void *)function)) {
-            g_autoptr(State) state = visiting_state(court->usage, &visitor);
-            execute_function(state, function, first_orphan(court, function) != NULL);
+            g_autoptr(State) state = visiting_state(checker->usage, &visitor);
+            execute_function(state, function, first_orphan(checker, function) != NULL);
             if (state->fuel < 0)
-                doubt_collapsed(court, function);
+                doubt_collapsed(checker, function);
         }
     }
     for (unsigned i = 0; i < directives->len; i++)
-        if (court->general[i].is_judged)
-            want(court, directives->pdata[i], false);
+        if (checker->general[i].is_judged)
+            want(checker, directives->pdata[i], false);
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
-        if (court->is_wanted[i] && !court->general[i].is_judged && !directive->function->is_damaged)
-            judge_alone(court, directive, &visitor);
-        if (court->is_wanted[i] && !court->general[i].is_judged)
-            give_up(court, directive);
+        if (checker->is_wanted[i] && !checker->general[i].is_judged && !directive->function->is_damaged)
+            judge_alone(checker, directive, &visitor);
+        if (checker->is_wanted[i] && !checker->general[i].is_judged)
+            give_up(checker, directive);
     }
 }
 
 static bool run_root(const Function *function, const Visitor *visitor)
 {
-    Court *court = visitor->data;
-    g_autoptr(State) state = visiting_state(court->usage, visitor);
-    court->root = function;
-    execute_function(state, function, first_orphan(court, function) != NULL);
+    DirectiveChecker *checker = visitor->data;
+    g_autoptr(State) state = visiting_state(checker->usage, visitor);
+    checker->root = function;
+    execute_function(state, function, first_orphan(checker, function) != NULL);
     return state->fuel >= 0;
 }
 
 /* Where every calling team is in sight, no unseen one has to be answered for. */
-static void accept_calls(Court *court, const Directive *directive)
+static void accept_calls(DirectiveChecker *checker, const Directive *directive)
 {
-    const Directive *owner = first_orphan(court, directive->function);
+    const Directive *owner = first_orphan(checker, directive->function);
     if (is_orphaned(directive) && !(owner->constructs & OMP_ANY_LOOP) &&
-        !court->lacks_team[directive->function->index])
-        court->general[owner->index] = judgement_new(court->program);
-    court->general[directive->index] = court->at_calls[directive->index];
+        !checker->lacks_team[directive->function->index])
+        checker->general[owner->index] = judgement_new(checker->program);
+    checker->general[directive->index] = checker->at_calls[directive->index];
 }
 
 /* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
  * call is enough for a race. A proof needs all of them. */
-static void judge_calls(Court *court)
+static void judge_calls(DirectiveChecker *checker)
 {
-    const Program *program = court->program;
-    bool *followed = ARENA_NEW(court->usage->arena, bool, program->functions->len);
-    bool *missed = ARENA_NEW(court->usage->arena, bool, program->functions->len);
+    const Program *program = checker->program;
+    bool *followed = ARENA_NEW(checker->usage->arena, bool, program->functions->len);
+    bool *missed = ARENA_NEW(checker->usage->arena, bool, program->functions->len);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
-        bool is_open = court->general[i].is_judged && court->general[i].status != DIRECTIVE_SAFE;
-        if (makes_claim(court, directive))
-            want(court, directive,
+        bool is_open = checker->general[i].is_judged && checker->general[i].status != DIRECTIVE_SAFE;
+        if (makes_claim(checker, directive))
+            want(checker, directive,
                  is_orphaned(directive) ||
-                     (is_open && court->usage->functions[directive->function->index].is_closed));
-        if (court->is_wanted[i])
+                     (is_open && checker->usage->functions[directive->function->index].is_closed));
+        if (checker->is_wanted[i])
             followed[directive->function->index] = true;
     }
-    court->follows_calls = true;
-    visit_call_contexts(court->usage, followed,
-                        &(Visitor){visit_loop, court, court->wanted_loops, followed, missed, visit_region,
+    checker->follows_calls = true;
+    visit_call_contexts(checker->usage, followed,
+                        &(Visitor){visit_loop, checker, checker->wanted_loops, followed, missed, visit_region,
                                    &thread_operations},
                         run_root);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
-        if (!court->at_calls[i].is_judged)
+        if (!checker->at_calls[i].is_judged)
             continue;
         unsigned function = directive->function->index;
-        if (court->usage->functions[function].is_closed && !missed[function] &&
-            court->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
-            accept_calls(court, directive);
-        else if (court->at_calls[i].status == DIRECTIVE_RACE)
-            merge(&court->general[i], &court->at_calls[i]);
+        if (checker->usage->functions[function].is_closed && !missed[function] &&
+            checker->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
+            accept_calls(checker, directive);
+        else if (checker->at_calls[i].status == DIRECTIVE_RACE)
+            merge(&checker->general[i], &checker->at_calls[i]);
     }
 }
 
@@ -282,11 +283,11 @@ static void spread_flaws(const Program *program, Judgement *judgements)
     }
 }
 
-static void judge_device(const Court *court, const Directive *target)
+static void judge_device(const DirectiveChecker *checker, const Directive *target)
 {
-    Judgement *judgement = &court->general[target->index];
-    const GPtrArray *directives = court->program->directives;
-    check_mapping(court->usage, target, judgement);
+    Judgement *judgement = &checker->general[target->index];
+    const GPtrArray *directives = checker->program->directives;
+    check_mapping(checker->usage, target, judgement);
     judgement->is_judged = true;
     for (unsigned i = target->index + 1; i < directives->len; i++) {
         const Directive *inner = directives->pdata[i];
@@ -301,24 +302,24 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
     if (count == 0)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
-    Court court = {.program = program,
-                   .usage = usage_new(arena, program, whole_program),
-                   .general = ARENA_NEW(program->arena, Judgement, count),
-                   .at_calls = ARENA_NEW(arena, Judgement, count),
-                   .calls = ARENA_NEW(arena, unsigned, count),
-                   .is_wanted = ARENA_NEW(arena, bool, count),
-                   .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
-                   .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
-    court.usage->obeys_directives = true;
+    DirectiveChecker checker = {.program = program,
+                                .usage = usage_new(arena, program, whole_program),
+                                .general = ARENA_NEW(program->arena, Judgement, count),
+                                .at_calls = ARENA_NEW(arena, Judgement, count),
+                                .calls = ARENA_NEW(arena, unsigned, count),
+                                .is_wanted = ARENA_NEW(arena, bool, count),
+                                .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
+                                .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
+    checker.usage->obeys_directives = true;
     for (unsigned i = 0; i < count; i++) {
-        court.general[i] = judgement_new(program);
-        court.at_calls[i] = judgement_new(program);
+        checker.general[i] = judgement_new(program);
+        checker.at_calls[i] = judgement_new(program);
     }
-    judge_functions(&court);
-    judge_calls(&court);
+    judge_functions(&checker);
+    judge_calls(&checker);
     for (unsigned i = 0; i < count; i++)
         if (((const Directive *)program->directives->pdata[i])->constructs & OMP_TARGET)
-            judge_device(&court, program->directives->pdata[i]);
-    spread_flaws(program, court.general);
-    return court.general;
+            judge_device(&checker, program->directives->pdata[i]);
+    spread_flaws(program, checker.general);
+    return checker.general;
 }
