@@ -144,7 +144,7 @@ static bool refute_reduction(RaceQuery *race, const Group *group, Reduction name
         return find_flow_witness(race, group, flows, any_two);
     if (named > REDUCE_PRODUCT || !value || value->depth < query->target.depth)
         return false;
-    g_autoptr(GArray) pairs = find_rivals(race, group, any_two);
+    g_autoptr(GArray) pairs = find_parallel_pairs(race, group, any_two);
     return find_witness(race, group, pairs, any_two) != NULL;
 }
 

@@ -81,7 +81,7 @@ static Term *carries_value(const RaceQuery *race, const Pair *pair, bool is_proo
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs)
 {
     Reduction reduction = REDUCE_NONE;
-    bool all_commute = are_all_rivals(pairs);
+    bool all_commute = are_all_pairs(pairs);
     for (unsigned i = 0; i < pairs->len; i++)
         all_commute &= commute(query, &g_array_index(pairs, Pair, i));
     return all_commute || find_reduction(query, group, &reduction) == ANSWER_YES;
@@ -112,7 +112,7 @@ static bool needs_order(RaceQuery *race, const Group *group, const GArray *pairs
 void check_order(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
-    g_autoptr(GArray) pairs = find_rivals(race, group, may_swap),
+    g_autoptr(GArray) pairs = find_parallel_pairs(race, group, may_swap),
                       flows = g_array_new(FALSE, FALSE, sizeof(Pair));
     if (pairs->len == 0 || check_streams(race, group, pairs) || !needs_order(race, group, pairs, flows))
         return;

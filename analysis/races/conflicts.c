@@ -5,31 +5,30 @@
 #include "analysis/threads/locks.h"
 #include "analysis/witness/witness.h"
 
-enum { MAX_RIVALS = 24 };
+enum { MAX_PAIRS = 24 };
 
-GArray *find_rivals(const RaceQuery *race, const Group *group, Rivalry *rivalry)
+GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
 {
     const LoopQuery *query = race->query;
     /* To lanes and to `ordered`, an access's place in the iteration matters. */
     bool skips_repeats = !race->scope || !((race->directive->constructs & OMP_SIMD) ||
                                            directive_clause(race->directive, "ordered"));
-    GArray *rivals = g_array_new(FALSE, FALSE, sizeof(Pair));
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
-    for (PairCursor at = {0};
-         rivals->len < MAX_RIVALS && next_pair(query, group, skips_repeats, &at, &pair);) {
-        Term *also = rivalry(race, &pair, true);
+    for (PairCursor at = {0}; found->len < MAX_PAIRS && next_pair(query, group, skips_repeats, &at, &pair);) {
+        Term *also = in_parallel(race, &pair, true);
         if (also == query->terms->no || (race->scope && !may_conflict(query, &pair, false)))
             continue;
         pair.also = also;
         if (may_conflict(query, &pair, false))
-            g_array_append_val(rivals, pair);
+            g_array_append_val(found, pair);
     }
-    return rivals;
+    return found;
 }
 
-bool are_all_rivals(const GArray *pairs)
+bool are_all_pairs(const GArray *pairs)
 {
-    return pairs->len < MAX_RIVALS;
+    return pairs->len < MAX_PAIRS;
 }
 
 /* Code that is not in sight may take a lock or wait at a barrier, unless it is asked for a float or a
@@ -59,20 +58,22 @@ bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event 
            (is_before && (is_after || !race->scope));
 }
 
-static bool shows_race(RaceQuery *race, const Group *group, Pair pair, Rivalry *rivalry, Term *also)
+static bool shows_race(RaceQuery *race, const Group *group, Pair pair, MayHappenInParallel *in_parallel,
+                       Term *also)
 {
     Terms *terms = race->query->terms;
     if (group->is_unstable || may_be_synchronised(race, pair.first->event, pair.second->event))
         return false;
     pair.also =
-        term_and(terms, term_and(terms, rivalry(race, &pair, false), also), is_plausible(race, &pair));
+        term_and(terms, term_and(terms, in_parallel(race, &pair, false), also), is_plausible(race, &pair));
     return pair.also != terms->no && try_witness(race->query, group, &pair);
 }
 
-const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs, Rivalry *rivalry)
+const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs,
+                         MayHappenInParallel *in_parallel)
 {
     for (unsigned i = 0; i < pairs->len; i++)
-        if (shows_race(race, group, g_array_index(pairs, Pair, i), rivalry, race->query->terms->yes))
+        if (shows_race(race, group, g_array_index(pairs, Pair, i), in_parallel, race->query->terms->yes))
             return &g_array_index(pairs, Pair, i);
     return NULL;
 }
@@ -84,11 +85,12 @@ Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Acce
     return may_be_set_unseen || rests_on_parameters(query, uncovered) ? query->terms->no : uncovered;
 }
 
-bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows, Rivalry *rivalry)
+bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows,
+                       MayHappenInParallel *in_parallel)
 {
     for (unsigned i = 0; i < flows->len; i++) {
         Pair pair = g_array_index(flows, Pair, i);
-        if (shows_race(race, group, pair, rivalry, is_surely_uncovered(race->query, group, pair.first)))
+        if (shows_race(race, group, pair, in_parallel, is_surely_uncovered(race->query, group, pair.first)))
             return true;
     }
     return false;

@@ -5,15 +5,17 @@
 #include "analysis/races/query.h"
 
 /* A condition for a proof errs towards "they can meet", and one for a witness the other way. */
-typedef Term *Rivalry(const RaceQuery *race, const Pair *pair, bool is_proof);
+typedef Term *MayHappenInParallel(const RaceQuery *race, const Pair *pair, bool is_proof);
 
 /* The pairs of the group that may conflict under that condition, which they keep as their `also`. */
-GArray *find_rivals(const RaceQuery *race, const Group *group, Rivalry *rivalry);
-bool are_all_rivals(const GArray *pairs); /* or only the first few */
+GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel);
+bool are_all_pairs(const GArray *pairs); /* or only the first few */
 /* Refutes the query with the first of the pairs that has a witness, and returns that pair. */
-const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs, Rivalry *rivalry);
+const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs,
+                         MayHappenInParallel *in_parallel);
 /* The same for pairs from `find_flows`: the read must get the other iteration's value. */
-bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows, Rivalry *rivalry);
+bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows,
+                       MayHappenInParallel *in_parallel);
 /* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty
  * inner loop. */
 Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read);

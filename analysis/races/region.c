@@ -209,7 +209,7 @@ static Term *take_turns(const RaceQuery *race, const Pair *pair, bool is_proof)
 /* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
 static void check_turns(RaceQuery *race, const Group *group)
 {
-    g_autoptr(GArray) pairs = find_rivals(race, group, take_turns);
+    g_autoptr(GArray) pairs = find_parallel_pairs(race, group, take_turns);
     if (pairs->len > 0 && !updates_commute(race->query, group, pairs))
         assume_any_order(race->query, pairs);
 }
@@ -217,12 +217,12 @@ static void check_turns(RaceQuery *race, const Group *group)
 static void check_shared(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
-    g_autoptr(GArray) pairs = find_rivals(race, group, may_meet);
+    g_autoptr(GArray) pairs = find_parallel_pairs(race, group, may_meet);
     if (pairs->len == 0)
         check_turns(race, group);
     if (pairs->len == 0 || check_streams(race, group, pairs))
         return;
-    if (are_all_rivals(pairs) && (try_default_schedule(race, pairs) || try_rising_bounds(query, pairs)))
+    if (are_all_pairs(pairs) && (try_default_schedule(race, pairs) || try_rising_bounds(query, pairs)))
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
@@ -232,7 +232,7 @@ static void check_shared(RaceQuery *race, const Group *group)
     }
     doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
     Flaw *flaw = take_flaw(race, RACE_NONE, group_subject(group));
-    flaw->spreads = !are_all_rivals(pairs);
+    flaw->spreads = !are_all_pairs(pairs);
     for (unsigned i = 0; i < pairs->len; i++) {
         note_loops(race, flaw, g_array_index(pairs, Pair, i).first->event);
         note_loops(race, flaw, g_array_index(pairs, Pair, i).second->event);

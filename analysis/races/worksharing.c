@@ -48,28 +48,28 @@ typedef struct {
     RaceQuery *race;
     const Group *group;
     const GArray *pairs;
-    Rivalry *rivalry;
+    MayHappenInParallel *in_parallel;
 } Suspects;
 
 static bool show_race(void *data)
 {
     const Suspects *suspects = data;
-    const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->rivalry);
+    const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->in_parallel);
     if (pair)
         name_race(suspects->race, suspects->group, pair);
     return pair != NULL;
 }
 
 /* Returns whether there may be a race. */
-static bool check_conflicts(RaceQuery *race, const Group *group, Rivalry *rivalry)
+static bool check_conflicts(RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
 {
     LoopQuery *query = race->query;
-    g_autoptr(GArray) pairs = find_rivals(race, group, rivalry);
+    g_autoptr(GArray) pairs = find_parallel_pairs(race, group, in_parallel);
     if (pairs->len == 0 || check_streams(race, group, pairs))
         return pairs->len > 0;
-    bool is_complete = are_all_rivals(pairs) && !race->has_obstacles;
+    bool is_complete = are_all_pairs(pairs) && !race->has_obstacles;
     Resolution resolution =
-        resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){race, group, pairs, rivalry});
+        resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){race, group, pairs, in_parallel});
     if (resolution == UNRESOLVED) {
         doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
         take_flaw(race, RACE_NONE, group_subject(group));
