@@ -109,9 +109,8 @@ static bool repeats(const Access *a, const Access *b)
     const Event *x = a->event, *y = b->event;
     return x->at.address == y->at.address && x->kind == y->kind && x->guard == y->guard &&
            x->at.size == y->at.size && x->at.type == y->at.type && x->at.is_punned == y->at.is_punned &&
-           a->bounds == b->bounds && x->standing.scope == y->standing.scope &&
-           x->standing.holds == y->standing.holds && x->standing.barriers == y->standing.barriers &&
-           x->standing.last_barrier == y->standing.last_barrier;
+           a->bounds == b->bounds && x->sync.scope == y->sync.scope && x->sync.held == y->sync.held &&
+           x->sync.barriers == y->sync.barriers && x->sync.last_barrier == y->sync.last_barrier;
 }
 
 static void complete_group(const LoopQuery *query, Group *group)

@@ -49,7 +49,7 @@ static void execute_share(State *state, const Iteration *iteration)
 {
     Terms *terms = state->terms;
     Target *judged = state->target && state->target->depth == iteration->depth ? state->target : NULL;
-    const Hold *holds = state->holds;
+    const HeldLock *held = state->held;
     Term *is_own = state->threads ? state->threads->gets_iteration(state, iteration->node) : terms->yes;
     Control before = control_now(state);
     if (judged)
@@ -61,7 +61,7 @@ static void execute_share(State *state, const Iteration *iteration)
     if (judged)
         judged->is_in_body = false;
     if (state->threads)
-        state->threads->expect_holds(state, holds, iteration->node);
+        state->threads->expect_locks(state, held, iteration->node);
 }
 
 static void execute_iteration(State *state, Iteration *iteration)
@@ -187,11 +187,11 @@ void execute_loop(State *state, const Node *loop)
     const Visitor *visitor = state->visitor;
     if (visitor && loop->loop && visitor->wanted[loop->loop->index])
         visitor->visit(state, loop, visitor->data);
-    const Hold *holds = state->holds;
+    const HeldLock *held = state->held;
     unsigned exchanges = state->exchanges;
     const Iteration *iteration = run_loop(state, loop);
     if (state->threads)
-        state->threads->expect_holds(state, holds, loop);
+        state->threads->expect_locks(state, held, loop);
     if (state->threads && iteration && !iteration->is_exact && state->exchanges != exchanges)
         state->threads->note_wait(state, iteration);
     if (iteration && visitor)

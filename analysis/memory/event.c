@@ -16,15 +16,15 @@ Event *record_event(State *state, EventKind kind, const Node *node)
                      .iteration = state->iteration,
                      .subscripts = state->subscripts,
                      .order = target->events->len,
-                     .standing = {.scope = state->scope,
-                                  .holds = state->holds,
-                                  .has_waited = term_given(state->terms, state->has_waited, state->guard) !=
-                                                state->terms->no}};
+                     .sync = {.scope = state->scope,
+                              .held = state->held,
+                              .has_waited = term_given(state->terms, state->has_waited, state->guard) !=
+                                            state->terms->no}};
     if (target->team) {
         Location count = hidden_location(state, target->team->barriers),
                  last = hidden_location(state, target->team->last_barrier);
-        event->standing.barriers = memory_peek(state, &count);
-        event->standing.last_barrier = memory_peek(state, &last);
+        event->sync.barriers = memory_peek(state, &count);
+        event->sync.last_barrier = memory_peek(state, &last);
     }
     for (const Frame *frame = state->frame; frame && frame != target->frame; frame = frame->caller)
         event->site = frame->call;

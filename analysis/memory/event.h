@@ -31,7 +31,7 @@ typedef struct {
     bool is_partial; /* a write that may leave bytes as they were */
     ReasonCode code;
     const char *message; /* of an obstacle */
-    Standing standing;
+    SyncContext sync;
 } Event;
 
 Event *record_event(State *state, EventKind kind, const Node *node);

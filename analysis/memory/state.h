@@ -46,7 +46,7 @@ typedef struct {
     void (*execute_region)(State *state, const Region *region);
     Term *(*evaluate_runtime)(State *state, const Node *call, const Function *function, Term **arguments);
     Term *(*gets_iteration)(State *state, const Node *loop);
-    void (*expect_holds)(State *state, const Hold *before, const Node *node);
+    void (*expect_locks)(State *state, const HeldLock *before, const Node *node);
     void (*note_wait)(State *state, const Iteration *iteration);
 } ThreadOperations;
 
@@ -101,7 +101,7 @@ struct State {
     ConstantLookup *constant_at;
     Team *team;
     const Scope *scope;
-    const Hold *holds;
+    const HeldLock *held;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
     Checkpoint *checkpoint;

@@ -8,10 +8,10 @@
 /* Where a thread stands among the others. */
 typedef struct {
     const Scope *scope;
-    const Hold *holds;
+    const HeldLock *held;
     Term *barriers, *last_barrier; /* if a team is judged */
     bool has_waited;               /* in a loop that may have watched for another thread's sign */
-} Standing;
+} SyncContext;
 
 /* The threads of `parallel`, the teams of `teams`, or the tasks of `taskloop`. */
 struct Team {
@@ -45,11 +45,11 @@ struct Scope {
     GPtrArray *copies;       /* Object: the private copies that it makes */
 };
 
-typedef enum { HOLD_LOCK, HOLD_CRITICAL, HOLD_ATOMIC, HOLD_REDUCTION } HoldKind;
+typedef enum { LOCK_ROUTINE, LOCK_CRITICAL, LOCK_ATOMIC, LOCK_REDUCTION } LockKind;
 
-struct Hold {
-    const Hold *older;
-    HoldKind kind;
+struct HeldLock {
+    const HeldLock *older;
+    LockKind kind;
     Term *lock; /* a lock's address, or one that stands for a critical section's name */
     Term *guard;
     const Iteration *iteration;

@@ -53,9 +53,8 @@ bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event 
         is_before |= i < (race->scope ? MIN(first->order, other->order) : MAX(first->order, other->order));
         is_after |= i > MAX(first->order, other->order);
     }
-    return race->is_obscured || first->at.is_volatile || other->at.is_volatile ||
-           first->standing.has_waited || other->standing.has_waited ||
-           (is_before && (is_after || !race->scope));
+    return race->is_obscured || first->at.is_volatile || other->at.is_volatile || first->sync.has_waited ||
+           other->sync.has_waited || (is_before && (is_after || !race->scope));
 }
 
 static bool shows_race(RaceQuery *race, const Group *group, Pair pair, MayHappenInParallel *in_parallel,
@@ -97,15 +96,15 @@ bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows,
 }
 
 /* A lock that was taken before the threads parted keeps none of them out. */
-static bool is_own_hold(const RaceQuery *race, const Hold *hold)
+static bool is_own_lock(const RaceQuery *race, const HeldLock *held)
 {
-    return hold && hold->time > (race->team ? race->team->iteration->time : race->query->target.time);
+    return held && held->time > (race->team ? race->team->iteration->time : race->query->target.time);
 }
 
 bool holds_lock(const RaceQuery *race, const Event *event)
 {
-    for (const Hold *hold = event->standing.holds; is_own_hold(race, hold); hold = hold->older)
-        if (hold->kind != HOLD_REDUCTION && hold_covers(race->query->state, hold, event))
+    for (const HeldLock *held = event->sync.held; is_own_lock(race, held); held = held->older)
+        if (held->kind != LOCK_REDUCTION && lock_covers(race->query->state, held, event))
             return true;
     return false;
 }
@@ -116,12 +115,12 @@ bool spans_teams(const RaceQuery *race)
                           (!race->team->directive && (race->directive->constructs & OMP_DISTRIBUTE)));
 }
 
-static Term *same_lock(const RaceQuery *race, const Pair *pair, const Hold *own, const Hold *other)
+static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *own, const HeldLock *other)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *base = address_base(own->lock), *other_base = address_base(other->lock);
-    if (own->kind == HOLD_ATOMIC || own->kind == HOLD_REDUCTION)
+    if (own->kind == LOCK_ATOMIC || own->kind == LOCK_REDUCTION)
         return terms->yes;
     if (spans_teams(race) || !race->team ||
         (base_object(base) && base->depth >= race->team->iteration->depth) ||
@@ -134,19 +133,19 @@ static Term *same_lock(const RaceQuery *race, const Pair *pair, const Hold *own,
     return term_equal(terms, own->lock, second(query, other->lock));
 }
 
-static bool protects(const RaceQuery *race, const Hold *hold, const Event *event, bool is_proof)
+static bool protects(const RaceQuery *race, const HeldLock *held, const Event *event, bool is_proof)
 {
     State *state = race->query->state;
-    return hold_covers(state, hold, event) &&
-           (!is_proof || term_given(state->terms, hold->guard, event->guard) == state->terms->yes);
+    return lock_covers(state, held, event) &&
+           (!is_proof || term_given(state->terms, held->guard, event->guard) == state->terms->yes);
 }
 
 Term *exclude_each_other(const RaceQuery *race, const Pair *pair, bool is_proof)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     Term *excludes = race->query->terms->no;
-    for (const Hold *own = a->standing.holds; is_own_hold(race, own); own = own->older)
-        for (const Hold *other = b->standing.holds; is_own_hold(race, other); other = other->older)
+    for (const HeldLock *own = a->sync.held; is_own_lock(race, own); own = own->older)
+        for (const HeldLock *other = b->sync.held; is_own_lock(race, other); other = other->older)
             if (own->kind == other->kind && protects(race, own, a, is_proof) &&
                 protects(race, other, b, is_proof))
                 excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other));

@@ -131,7 +131,7 @@ void close_race_query(RaceQuery *race)
 /* Whether the event is in such a construct, somewhere inside of `outermost`. */
 bool is_within(const Event *event, Construct construct, const Scope *outermost)
 {
-    for (const Scope *scope = event->standing.scope; scope && scope != outermost; scope = scope->outer)
+    for (const Scope *scope = event->sync.scope; scope && scope != outermost; scope = scope->outer)
         if (scope->directive->constructs & construct)
             return true;
     return false;
@@ -139,7 +139,7 @@ bool is_within(const Event *event, Construct construct, const Scope *outermost)
 
 void note_loops(const RaceQuery *race, Flaw *flaw, const Event *event)
 {
-    for (const Scope *scope = race->scope ? NULL : event->standing.scope; scope; scope = scope->outer)
+    for (const Scope *scope = race->scope ? NULL : event->sync.scope; scope; scope = scope->outer)
         if ((scope->team == race->team && (scope->directive->constructs & OMP_ANY_LOOP)) ||
             (scope->directive->constructs & OMP_TASKLOOP))
             g_ptr_array_add(flaw->loops, (void *)scope->directive);

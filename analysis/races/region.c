@@ -14,7 +14,7 @@
 /* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
 static const Scope *share_of(const RaceQuery *race, const Event *event)
 {
-    const Scope *scope = event->standing.scope;
+    const Scope *scope = event->sync.scope;
     while (scope && scope->team != race->team)
         scope = scope->outer;
     return scope;
@@ -124,7 +124,7 @@ static Term *schedules_allow(const RaceQuery *race, const Pair *pair, bool is_pr
     return allowed;
 }
 
-static Term *between_same_barriers(const LoopQuery *query, const Standing *a, const Standing *b,
+static Term *between_same_barriers(const LoopQuery *query, const SyncContext *a, const SyncContext *b,
                                    bool is_proof)
 {
     Terms *terms = query->terms;
@@ -138,7 +138,7 @@ static Term *run_together(const RaceQuery *race, const Pair *pair, bool is_proof
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     const Scope *share = share_of(race, a);
-    Term *together = between_same_barriers(race->query, &a->standing, &b->standing, is_proof);
+    Term *together = between_same_barriers(race->query, &a->sync, &b->sync, is_proof);
     return share && share == share_of(race, b)
                ? term_and(race->query->terms, together, in_different_instances(race, share))
                : together;
@@ -262,7 +262,7 @@ static void note_members(RaceQuery *race)
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        const Scope *scope = event->standing.scope;
+        const Scope *scope = event->sync.scope;
         if (event->kind == EVENT_CONSTRUCT && scope->team == race->team &&
             (scope->directive->constructs & OMP_ANY_LOOP))
             g_ptr_array_add(race->judgement->members, (void *)scope->directive);

@@ -125,8 +125,7 @@ static bool has_ordered_block(const RaceQuery *race, const Event *event, bool be
     for (unsigned i = before ? 0 : event->order;
          !found && i < (before ? event->order : query->target.events->len); i++) {
         const Event *entry = query->target.events->pdata[i];
-        found = entry->kind == EVENT_CONSTRUCT &&
-                entry->standing.scope->directive->constructs == OMP_ORDERED &&
+        found = entry->kind == EVENT_CONSTRUCT && entry->sync.scope->directive->constructs == OMP_ORDERED &&
                 (!is_proof || (entry->iteration == query->iteration &&
                                term_given(query->terms, entry->guard, event->guard) == query->terms->yes));
     }

@@ -89,8 +89,8 @@ static void pass_construct(GPtrArray *followers, const Scope *scope)
 /* A task group or a team that holds the one access and not the other waits for it. */
 static bool is_enclosed_apart(const Event *first, const Event *later)
 {
-    for (const Scope *scope = first->standing.scope; scope; scope = scope->outer) {
-        const Scope *shared = later->standing.scope;
+    for (const Scope *scope = first->sync.scope; scope; scope = scope->outer) {
+        const Scope *shared = later->sync.scope;
         while (shared && shared != scope)
             shared = shared->outer;
         if (!shared && (scope->directive->constructs &
@@ -124,7 +124,7 @@ static bool tell_task_race(RaceQuery *race, const Event *first, const Event *lat
     Flaw *flaw =
         record_race(race, RACE_TASK_RACE, later,
                     query_printf(query, "`%s` is %s here while the task from line %u may still %s it", text,
-                                 verb, task_of(first->standing.scope)->directive->place.line,
+                                 verb, task_of(first->sync.scope)->directive->place.line,
                                  first->kind == EVENT_WRITE ? "write" : "read"));
     flaw->reason.accesses[1] = flaw->reason.accesses[0];
     flaw->reason.accesses[0] = access_excerpt(query, first);
@@ -135,14 +135,14 @@ static void check_later(RaceQuery *race, const Event *first)
 {
     const GPtrArray *events = race->query->target.events;
     g_autoptr(GPtrArray) followers = g_ptr_array_new();
-    add_follower(followers, task_of(first->standing.scope));
+    add_follower(followers, task_of(first->sync.scope));
     for (unsigned i = first->order + 1; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->standing.barriers != first->standing.barriers)
+        if (event->sync.barriers != first->sync.barriers)
             return;
         if (event->kind == EVENT_CONSTRUCT)
-            pass_construct(followers, event->standing.scope);
-        else if (!g_ptr_array_find(followers, task_of(event->standing.scope), NULL) &&
+            pass_construct(followers, event->sync.scope);
+        else if (!g_ptr_array_find(followers, task_of(event->sync.scope), NULL) &&
                  !is_enclosed_apart(first, event) && may_race(race, first, event) &&
                  tell_task_race(race, first, event, race->query->terms->yes))
             return;
@@ -160,7 +160,7 @@ static bool may_wait(const Node *node, const void *data)
 /* Each iteration of a loop that waits for nothing makes a task, and all of them write one place. */
 static void check_siblings(RaceQuery *race, const Event *write)
 {
-    const Scope *task = task_of(write->standing.scope);
+    const Scope *task = task_of(write->sync.scope);
     const Iteration *iteration = task->around;
     Terms *terms = race->query->terms;
     if (write->kind == EVENT_WRITE && !iteration->is_team && iteration->is_exact && !is_undeferred(task) &&
@@ -184,7 +184,7 @@ void check_tasks(RaceQuery *race)
     const GPtrArray *events = race->query->target.events;
     for (unsigned i = 0; i < events->len && events->len <= MAX_TASK_EVENTS; i++) {
         const Event *event = events->pdata[i];
-        const Scope *task = task_of(event->standing.scope);
+        const Scope *task = task_of(event->sync.scope);
         const Object *object = base_object(event->at.base);
         bool is_access = (event->kind == EVENT_READ || event->kind == EVENT_WRITE) && event->at.base;
         if (!is_access || !task || !task->around || task->around->depth < race->query->target.depth ||

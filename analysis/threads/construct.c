@@ -138,7 +138,7 @@ static void execute_inner(State *state, const Leaves *leaves)
 static void execute_exclusively(State *state, const Leaves *leaves)
 {
     const DirectiveClause *name = directive_clause(leaves->directive, "critical");
-    HoldKind kind = leaves->directive->constructs == OMP_ATOMIC ? HOLD_ATOMIC : HOLD_CRITICAL;
+    LockKind kind = leaves->directive->constructs == OMP_ATOMIC ? LOCK_ATOMIC : LOCK_CRITICAL;
     Term *lock = object_of_literal(state, g_intern_string(name ? name->argument : ""))->address;
     acquire(state, kind, lock, leaves->directive);
     execute_inner(state, leaves);
@@ -217,4 +217,4 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
 }
 
 const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
-                                            gets_iteration,    expect_holds,   note_wait};
+                                            gets_iteration,    expect_locks,   note_wait};

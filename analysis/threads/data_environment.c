@@ -200,9 +200,9 @@ static void write_back(State *state, const Object *copy, const Node *name)
         to.high = UNBOUNDED;
     }
     to.size = copy->item->rank > 0 ? -1 : to.size;
-    acquire(state, HOLD_REDUCTION, state->terms->no, NULL);
+    acquire(state, LOCK_REDUCTION, state->terms->no, NULL);
     access_may_write(state, &to, false, name);
-    release(state, HOLD_REDUCTION, state->terms->no, name);
+    release(state, LOCK_REDUCTION, state->terms->no, name);
 }
 
 void drop_copies(State *state, const Scope *scope)

@@ -46,10 +46,10 @@ static const char *atomic_target(State *state, const Directive *directive)
     return spell_code(state->arena, node_unwrapped(found));
 }
 
-void acquire(State *state, HoldKind kind, Term *lock, const Directive *directive)
+void acquire(State *state, LockKind kind, Term *lock, const Directive *directive)
 {
     Term *guard = state->guard;
-    if (state->team && kind != HOLD_REDUCTION) {
+    if (state->team && kind != LOCK_REDUCTION) {
         Term *is_late = term_truth(state->terms, state_fresh(state, TERM_DISTURBED, &type_truth));
         state->guard = term_and(state->terms, guard, is_late);
         for (Team *team = state->team; team; team = team->outer) {
@@ -59,15 +59,15 @@ void acquire(State *state, HoldKind kind, Term *lock, const Directive *directive
         state->guard = guard;
         state->exchanges++;
     }
-    Hold hold = {.older = state->holds,
-                 .kind = kind,
-                 .lock = lock,
-                 .guard = guard,
-                 .iteration = state->iteration,
-                 .target = kind == HOLD_ATOMIC ? atomic_target(state, directive) : NULL,
-                 .time = ++state->clock,
-                 .trail_length = state->trail->len};
-    state->holds = arena_copy(state->arena, &hold, sizeof hold);
+    HeldLock held = {.older = state->held,
+                     .kind = kind,
+                     .lock = lock,
+                     .guard = guard,
+                     .iteration = state->iteration,
+                     .target = kind == LOCK_ATOMIC ? atomic_target(state, directive) : NULL,
+                     .time = ++state->clock,
+                     .trail_length = state->trail->len};
+    state->held = arena_copy(state->arena, &held, sizeof held);
 }
 
 static void note_tangle(State *state, const Node *node)
@@ -78,42 +78,41 @@ static void note_tangle(State *state, const Node *node)
 }
 
 /* Events keep the list as it was, so those above the released one are made anew. */
-static const Hold *without(State *state, const Hold *hold, const Hold *released)
+static const HeldLock *without(State *state, const HeldLock *held, const HeldLock *released)
 {
-    Hold *copy = arena_copy(state->arena, hold, sizeof *hold);
-    if (hold != released)
-        copy->older = without(state, hold->older, released);
+    HeldLock *copy = arena_copy(state->arena, held, sizeof *held);
+    if (held != released)
+        copy->older = without(state, held->older, released);
     else
-        copy->guard = term_and(state->terms, hold->guard,
-                               term_not(state->terms, term_given(state->terms, state->guard, hold->guard)));
-    return copy->guard == state->terms->no || (hold == released && hold->kind != HOLD_LOCK) ? copy->older
-                                                                                            : copy;
+        copy->guard = term_and(state->terms, held->guard,
+                               term_not(state->terms, term_given(state->terms, state->guard, held->guard)));
+    return copy->guard == state->terms->no || (held == released && held->kind != LOCK_ROUTINE) ? copy->older
+                                                                                               : copy;
 }
 
-void release(State *state, HoldKind kind, Term *lock, const Node *node)
+void release(State *state, LockKind kind, Term *lock, const Node *node)
 {
-    const Hold *hold = state->holds;
-    while (hold && (hold->kind != kind || hold->lock != lock))
-        hold = hold->older;
-    if (!hold || hold->iteration != state->iteration) {
+    const HeldLock *held = state->held;
+    while (held && (held->kind != kind || held->lock != lock))
+        held = held->older;
+    if (!held || held->iteration != state->iteration) {
         note_tangle(state, node);
         return;
     }
-    if (kind == HOLD_LOCK && term_given(state->terms, hold->guard, state->guard) != state->terms->yes)
+    if (kind == LOCK_ROUTINE && term_given(state->terms, held->guard, state->guard) != state->terms->yes)
         note_tangle(state, node);
-    for (Team *team = state->team; team && kind != HOLD_REDUCTION; team = team->outer)
+    for (Team *team = state->team; team && kind != LOCK_REDUCTION; team = team->outer)
         note_shared_writes(state, team->locked_writes, team,
-                           (Store **)&state->trail->pdata[hold->trail_length],
-                           state->trail->len - hold->trail_length);
-    state->holds = without(state, state->holds, hold);
+                           (Store **)&state->trail->pdata[held->trail_length],
+                           state->trail->len - held->trail_length);
+    state->held = without(state, state->held, held);
 }
 
-void expect_holds(State *state, const Hold *before, const Node *node)
+void expect_locks(State *state, const HeldLock *before, const Node *node)
 {
-    for (; state->holds && (!before || state->holds->time > before->time);
-         state->holds = state->holds->older) {
+    for (; state->held && (!before || state->held->time > before->time); state->held = state->held->older) {
         Term *guard = state->guard;
-        state->guard = state->holds->guard;
+        state->guard = state->held->guard;
         note_tangle(state, node);
         state->guard = guard;
     }
@@ -135,9 +134,9 @@ void note_wait(State *state, const Iteration *iteration)
 }
 
 /* Whether it may protect the access. Of an atomic statement, only one location is accessed atomically. */
-bool hold_covers(State *state, const Hold *hold, const Event *event)
+bool lock_covers(State *state, const HeldLock *held, const Event *event)
 {
-    return term_given(state->terms, hold->guard, event->guard) != state->terms->no &&
-           (!hold->target ||
-            g_str_equal(hold->target, spell_code(state->arena, node_unwrapped(event->node))));
+    return term_given(state->terms, held->guard, event->guard) != state->terms->no &&
+           (!held->target ||
+            g_str_equal(held->target, spell_code(state->arena, node_unwrapped(event->node))));
 }

@@ -89,7 +89,7 @@ static Term *test_lock(State *state, Term *lock)
     Term *guard = state->guard,
          *is_taken = term_truth(state->terms, state_fresh(state, TERM_CHANCE, &type_truth));
     state->guard = term_and(state->terms, guard, is_taken);
-    acquire(state, HOLD_LOCK, lock, NULL);
+    acquire(state, LOCK_ROUTINE, lock, NULL);
     state->guard = guard;
     return is_taken;
 }
@@ -104,10 +104,10 @@ static Term *perform_routine(State *state, const Node *call, Routine routine, Te
         memory_put(state, &limit, argument);
         break;
     case ROUTINE_SET_LOCK:
-        acquire(state, HOLD_LOCK, argument, NULL);
+        acquire(state, LOCK_ROUTINE, argument, NULL);
         break;
     case ROUTINE_UNSET_LOCK:
-        release(state, HOLD_LOCK, argument, call);
+        release(state, LOCK_ROUTINE, argument, call);
         break;
     case ROUTINE_TEST_LOCK:
         return test_lock(state, argument);

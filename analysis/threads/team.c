@@ -40,10 +40,10 @@ void pass_barrier(State *state, const Node *node)
     Team *team = state->team;
     if (!team || team->kind == OMP_TASKLOOP)
         return;
-    const Hold *outside = state->holds;
+    const HeldLock *outside = state->held;
     while (outside && outside->time > team->iteration->time)
         outside = outside->older;
-    expect_holds(state, outside, node);
+    expect_locks(state, outside, node);
     Location count = hidden_location(state, team->barriers),
              last = hidden_location(state, team->last_barrier);
     memory_put(state, &count, term_plus(state->terms, memory_peek(state, &count), 1));
@@ -107,7 +107,7 @@ static void run_pass(State *state, const Region *region, Team *team)
 {
     Terms *terms = state->terms;
     Term *guard = state->guard;
-    const Hold *holds = state->holds;
+    const HeldLock *held = state->held;
     unsigned trail = state->trail->len;
     Term *has_waited = state->has_waited;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
@@ -128,7 +128,7 @@ static void run_pass(State *state, const Region *region, Team *team)
     if (state->target && state->target->depth == iteration->depth)
         state->target->team = team;
     region->work(state, region->data);
-    expect_holds(state, holds, region->statement);
+    expect_locks(state, held, region->statement);
     state->team = team->outer;
     state->has_waited = has_waited;
     team->copies = NULL;
