@@ -37,7 +37,7 @@ plant "all pointers are apart" memory/alias.c 'types_separate(state, a, b) ||' '
 plant "narrowing never wraps" memory/operators.c 'return fits ? value' 'return true ? value'
 plant "no value outlives its loop" facts/liveness.c 'return reader_after(usage, loop, variable) != NULL;' 'return false;'
 plant "a guarded write covers any read" dependence/exposed_reads.c 'if (!cover->is_bound)' \
-    'if (covering->is_proof) return terms->yes; if (!cover->is_bound)'
+    'if (covering->mode == OVER) return terms->yes; if (!cover->is_bound)'
 plant "a reduction's running value may be used" clauses/reduction.c 'return MIN(answer, inside);' 'return answer;'
 plant "a witness ignores guards" witness/witness.c 'second(trial, pair->second->guard)' 'terms->yes'
 exit "$status"

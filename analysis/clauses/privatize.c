@@ -11,7 +11,7 @@ enum { MAX_FLOWS = 8 };
 static bool add_flows(const LoopQuery *query, const Group *group, const Access *read, GArray *flows)
 {
     Terms *terms = query->terms;
-    Term *uncovered = is_uncovered(query, group, read, true);
+    Term *uncovered = is_uncovered(query, group, read, OVER);
     if (uncovered != terms->yes &&
         is_impossible(query, uncovered, term_and(terms, read->guard, read->bounds)))
         return false;
@@ -65,7 +65,7 @@ static bool is_rewritten(const LoopQuery *query, const Group *group, const Acces
         return true;
     Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
-    Term *uncovered = is_uncovered(query, group, &last, true);
+    Term *uncovered = is_uncovered(query, group, &last, OVER);
     if (query->iteration->is_exact && query->iteration->last)
         uncovered =
             term_and(terms, uncovered, term_equal(terms, query->iteration->counter, query->iteration->last));

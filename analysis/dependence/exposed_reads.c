@@ -40,11 +40,13 @@ static bool is_freely_bound(const Term *term)
 }
 
 /* That the write holds all of the read's bytes, or one of them. */
-static Term *holds_bytes(Terms *terms, Term *distance, int64_t read_size, int64_t write_size, bool is_proof)
+static Term *holds_bytes(Terms *terms, Term *distance, int64_t read_size, int64_t write_size,
+                         Approximation mode)
 {
-    if (is_proof && read_size == write_size)
+    if (mode == OVER && read_size == write_size)
         return term_equal(terms, distance, terms->no);
-    Wide low = is_proof ? 0 : 1 - read_size, high = is_proof ? write_size - read_size : write_size - 1;
+    Wide low = mode == OVER ? 0 : 1 - read_size,
+         high = mode == OVER ? write_size - read_size : write_size - 1;
     return term_and(terms, term_at_most(terms, term_constant(terms, low), distance),
                     term_at_most(terms, distance, term_constant(terms, high)));
 }
@@ -54,7 +56,7 @@ typedef struct {
     const Access *read;
     Term *offset; /* of the read, or of any one of its bytes */
     int64_t size;
-    bool is_proof;
+    Approximation mode;
 } Covering;
 
 /* That the write reaches the bytes in some iteration of the loops from `depth` inwards; with `earlier`, in an
@@ -64,10 +66,10 @@ static Term *cover_from(const Covering *covering, const Access *write, unsigned 
 {
     Terms *terms = covering->query->terms;
     Term *guard =
-        covering->is_proof ? term_rewrite(terms, write->guard, at_first_iteration, &depth) : write->guard;
+        covering->mode == OVER ? term_rewrite(terms, write->guard, at_first_iteration, &depth) : write->guard;
     Term *distance =
         term_subtract(terms, covering->offset, term_copy(terms, write->offset, depth, SIDE_BOUND));
-    Term *cover = holds_bytes(terms, distance, covering->size, write->event->at.size, covering->is_proof);
+    Term *cover = holds_bytes(terms, distance, covering->size, write->event->at.size, covering->mode);
     if (cover == terms->no)
         return cover;
     cover = term_and(terms, cover,
@@ -78,7 +80,7 @@ static Term *cover_from(const Covering *covering, const Access *write, unsigned 
             term_less(terms, term_copy(terms, earlier->counter, depth, SIDE_BOUND), earlier->counter));
     if (!cover->is_bound)
         return cover;
-    return !covering->is_proof || is_freely_bound(cover) ? term_exists(terms, cover) : terms->no;
+    return covering->mode == UNDER || is_freely_bound(cover) ? term_exists(terms, cover) : terms->no;
 }
 
 typedef struct {
@@ -121,7 +123,7 @@ static void add_covers(const Covering *covering, const Access *write, GPtrArray 
     const Event *reading = covering->read->event, *writing = write->event;
     unsigned shared = shared_depth(reading->iteration, writing->iteration);
     if (writing->order < reading->order) {
-        Term *cover = covering->is_proof ? cover_by_shape(covering, write, shared + 1) : NULL;
+        Term *cover = covering->mode == OVER ? cover_by_shape(covering, write, shared + 1) : NULL;
         g_ptr_array_add(covers, cover == covering->query->terms->yes
                                     ? cover
                                     : cover_from(covering, write, shared + 1, NULL));
@@ -158,15 +160,15 @@ static bool has_narrower_write(const Group *group, int64_t size)
     return false;
 }
 
-Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, bool is_proof)
+Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, Approximation mode)
 {
     Terms *terms = query->terms;
-    Covering covering = {query, read, read->offset, read->event->at.size, is_proof};
+    Covering covering = {query, read, read->offset, read->event->at.size, mode};
     if (covering.size < 0)
-        return is_proof ? terms->yes : terms->no;
+        return mode == OVER ? terms->yes : terms->no;
     if (reads_own_string(query, group, read->event))
         return terms->no;
-    if (is_proof && has_narrower_write(group, covering.size)) {
+    if (mode == OVER && has_narrower_write(group, covering.size)) {
         Term *byte =
             term_intern(terms, (Term){.kind = TERM_COUNTER, .data = read, .high = covering.size - 1});
         covering.offset = term_add(terms, read->offset, byte);
@@ -176,7 +178,7 @@ Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *rea
     g_autoptr(GPtrArray) covers = g_ptr_array_new();
     for (unsigned i = 0; i < group->accesses->len && uncovered != terms->no; i++) {
         const Access *write = group->accesses->pdata[i];
-        if (!write->is_write || (is_proof && (write->event->is_partial || write->event->at.size < 0)))
+        if (!write->is_write || (mode == OVER && (write->event->is_partial || write->event->at.size < 0)))
             continue;
         if (write->event->at.size < 0)
             return terms->no;

@@ -4,8 +4,8 @@
 
 #include "analysis/dependence/access_groups.h"
 
-/* That no earlier write of the same iteration set the bytes. With `is_proof` it errs towards true, else
+/* That no earlier write of the same iteration set the bytes. With OVER it errs towards true, else
  * false. */
-Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, bool is_proof);
+Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, Approximation mode);
 
 #endif

@@ -6,6 +6,9 @@
 #include "analysis/memory/state.h"
 #include "analysis/prover.h"
 
+/* A proof rests on all that may happen, and a witness only on what surely does. */
+typedef enum { OVER, UNDER } Approximation;
+
 typedef enum {
     CLAUSE_PRIVATE,
     CLAUSE_FIRSTPRIVATE,

@@ -74,7 +74,7 @@ static bool refute(void *data)
         if (!node_contains(query->loop->children[LOOP_BODY], pair.first->event->site))
             continue;
         if (suspects->needs_exposure)
-            pair.also = is_uncovered(query, group, pair.first, false);
+            pair.also = is_uncovered(query, group, pair.first, UNDER);
         if (!may_be_reset_unseen(query, group, &pair) && try_witness(query, group, &pair))
             return true;
     }

@@ -28,13 +28,13 @@ bool check_first_value(RaceQuery *race, const Group *group)
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Access *read = group->accesses->pdata[i];
         if (read->is_write || read->is_repeat ||
-            is_impossible(query, term_and(terms, is_uncovered(query, group, read, true), read->guard),
+            is_impossible(query, term_and(terms, is_uncovered(query, group, read, OVER), read->guard),
                           read->bounds))
             continue;
         suspect = suspect ? suspect : read->event;
         Term *unset = term_and(terms, read->guard, is_surely_uncovered(query, group, read));
         if (race->scope &&
-            (race->scope->chunk || is_impossible(query, has_several_threads(race, false), terms->yes)))
+            (race->scope->chunk || is_impossible(query, has_several_threads(race, UNDER), terms->yes)))
             unset =
                 term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
         if (race->is_obscured || reads_in_header(race, read->event) || !really_happens(query, unset))
@@ -148,9 +148,9 @@ static bool is_skipped_at_last(const RaceQuery *race, const Group *group, const 
     last.event = &end;
     last.guard = term_given(terms, query->iteration->guard, query->iteration->entry);
     Term *skips = term_and(terms, term_equal(terms, query->iteration->counter, query->iteration->last),
-                           is_uncovered(query, group, &last, false));
+                           is_uncovered(query, group, &last, UNDER));
     Pair pair = {write, &last, ORDER_FORWARD,
-                 term_and(terms, second(query, skips), has_several_threads(race, false))};
+                 term_and(terms, second(query, skips), has_several_threads(race, UNDER))};
     bool is_shown = !race->is_obscured && try_witness(query, group, &pair);
     query->verdict.kind = VERDICT_PARALLEL;
     return is_shown;
@@ -180,14 +180,13 @@ static void check_lastprivate(RaceQuery *race, const Group *group, const Item *i
                                   copy->name));
 }
 
-static Term *on_other_copy(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *on_other_copy(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     Terms *terms = race->query->terms;
     if (pair->order == ORDER_FORWARD || depends_on_thread(race, pair))
         return terms->no;
-    return race->team
-               ? term_and(terms, has_several_threads(race, is_proof), in_different_chunks(race, is_proof))
-               : terms->yes;
+    return race->team ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))
+                      : terms->yes;
 }
 
 /* Whether the rest of the region may look at each thread's copy. */

@@ -125,11 +125,11 @@ static void check_section(RaceQuery *race, const Group *group, const Item *item)
         query_assume(query, ASSUME_WITHIN_SECTION, item->text);
 }
 
-static Term *any_two(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *any_two(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     if (!pair->first->is_write && pair->order == ORDER_FORWARD)
         return race->query->terms->no;
-    return race->team ? has_several_threads(race, is_proof) : race->query->terms->yes;
+    return race->team ? has_several_threads(race, mode) : race->query->terms->yes;
 }
 
 /* A loop that just overwrites the variable may still happen to store rising values, so an extreme is left

@@ -6,16 +6,15 @@
 #include "analysis/races/conflicts.h"
 #include "analysis/races/schedule.h"
 
-static Term *may_swap(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *may_swap(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     Terms *terms = race->query->terms;
     bool is_kept_apart = depends_on_thread(race, pair) ||
                          (holds_lock(race, pair->first->event) && holds_lock(race, pair->second->event));
-    if (!is_kept_apart || is_ordered(race, pair, is_proof))
+    if (!is_kept_apart || is_ordered(race, pair, mode))
         return terms->no;
-    return race->team
-               ? term_and(terms, has_several_threads(race, is_proof), in_different_chunks(race, is_proof))
-               : terms->yes;
+    return race->team ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))
+                      : terms->yes;
 }
 
 /* The operator of a statement such as `x += e`, with all kinds of sum as one; or OP_NONE. */
@@ -70,12 +69,12 @@ static bool expects_any_order(const LoopQuery *query, const Group *group)
     return false;
 }
 
-static Term *carries_value(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *carries_value(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const LoopQuery *query = race->query;
     if (depends_on_thread(race, pair) || (!pair->first->is_write && pair->order == ORDER_FORWARD))
         return query->terms->no;
-    return may_swap(race, pair, is_proof);
+    return may_swap(race, pair, mode);
 }
 
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs)

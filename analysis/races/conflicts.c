@@ -16,7 +16,7 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
     for (PairCursor at = {0}; found->len < MAX_PAIRS && next_pair(query, group, skips_repeats, &at, &pair);) {
-        Term *also = in_parallel(race, &pair, true);
+        Term *also = in_parallel(race, &pair, OVER);
         if (also == query->terms->no || (race->scope && !may_conflict(query, &pair, false)))
             continue;
         pair.also = also;
@@ -64,7 +64,7 @@ static bool shows_race(RaceQuery *race, const Group *group, Pair pair, MayHappen
     if (group->is_unstable || may_be_synchronised(race, pair.first->event, pair.second->event))
         return false;
     pair.also =
-        term_and(terms, term_and(terms, in_parallel(race, &pair, false), also), is_plausible(race, &pair));
+        term_and(terms, term_and(terms, in_parallel(race, &pair, UNDER), also), is_plausible(race, &pair));
     return pair.also != terms->no && try_witness(race->query, group, &pair);
 }
 
@@ -79,7 +79,7 @@ const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pair
 
 Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read)
 {
-    Term *uncovered = is_uncovered(query, group, read, false);
+    Term *uncovered = is_uncovered(query, group, read, UNDER);
     bool may_be_set_unseen = query->target.has_unseen_writes && (!group->object || group->object->is_exposed);
     return may_be_set_unseen || rests_on_parameters(query, uncovered) ? query->terms->no : uncovered;
 }
@@ -133,21 +133,20 @@ static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *
     return term_equal(terms, own->lock, second(query, other->lock));
 }
 
-static bool protects(const RaceQuery *race, const HeldLock *held, const Event *event, bool is_proof)
+static bool protects(const RaceQuery *race, const HeldLock *held, const Event *event, Approximation mode)
 {
     State *state = race->query->state;
     return lock_covers(state, held, event) &&
-           (!is_proof || term_given(state->terms, held->guard, event->guard) == state->terms->yes);
+           (mode == UNDER || term_given(state->terms, held->guard, event->guard) == state->terms->yes);
 }
 
-Term *exclude_each_other(const RaceQuery *race, const Pair *pair, bool is_proof)
+Term *exclude_each_other(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     Term *excludes = race->query->terms->no;
     for (const HeldLock *own = a->sync.held; is_own_lock(race, own); own = own->older)
         for (const HeldLock *other = b->sync.held; is_own_lock(race, other); other = other->older)
-            if (own->kind == other->kind && protects(race, own, a, is_proof) &&
-                protects(race, other, b, is_proof))
+            if (own->kind == other->kind && protects(race, own, a, mode) && protects(race, other, b, mode))
                 excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other));
     return excludes;
 }

@@ -5,7 +5,7 @@
 #include "analysis/races/query.h"
 
 /* A condition for a proof errs towards "they can meet", and one for a witness the other way. */
-typedef Term *MayHappenInParallel(const RaceQuery *race, const Pair *pair, bool is_proof);
+typedef Term *MayHappenInParallel(const RaceQuery *race, const Pair *pair, Approximation mode);
 
 /* The pairs of the group that may conflict under that condition, which they keep as their `also`. */
 GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel);
@@ -19,7 +19,7 @@ bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows,
 /* That the iteration has not set what it reads, unless that takes particular parameters, such as an empty
  * inner loop. */
 Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read);
-Term *exclude_each_other(const RaceQuery *race, const Pair *pair, bool is_proof);
+Term *exclude_each_other(const RaceQuery *race, const Pair *pair, Approximation mode);
 bool holds_lock(const RaceQuery *race, const Event *event);
 bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event *other);
 bool spans_teams(const RaceQuery *race);

@@ -156,7 +156,7 @@ void check_partial_results(RaceQuery *race, const Group *group, Reduction reduct
     if (merging.worst == MERGE_WRONG &&
         sure_reader_after(merging.loop, merging.variable) == merging.culprit && !race->is_obscured &&
         really_happens(query, term_and(query->terms, first_access(group, true)->guard,
-                                       has_several_threads(race, false)))) {
+                                       has_several_threads(race, UNDER)))) {
         Flaw *flaw =
             record_race(race, RACE_WRONG_REDUCTION, write,
                         query_printf(query,

@@ -110,14 +110,14 @@ static Term *is_dealt_plausibly(const RaceQuery *race, const Slice *slice)
                    term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
 }
 
-static Term *schedules_allow(const RaceQuery *race, const Pair *pair, bool is_proof, bool trusts_default)
+static Term *schedules_allow(const RaceQuery *race, const Pair *pair, Approximation mode, bool trusts_default)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Slice a = static_slice(race, pair->first->event), b = static_slice(race, pair->second->event);
-    Term *allowed =
-        is_proof ? terms->yes
-                 : term_and(terms, is_dealt_plausibly(race, &a), second(query, is_dealt_plausibly(race, &b)));
+    Term *allowed = mode == OVER ? terms->yes
+                                 : term_and(terms, is_dealt_plausibly(race, &a),
+                                            second(query, is_dealt_plausibly(race, &b)));
     if (are_dealt_alike(race, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
         allowed =
             term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(query, b.number))));
@@ -125,42 +125,42 @@ static Term *schedules_allow(const RaceQuery *race, const Pair *pair, bool is_pr
 }
 
 static Term *between_same_barriers(const LoopQuery *query, const SyncContext *a, const SyncContext *b,
-                                   bool is_proof)
+                                   Approximation mode)
 {
     Terms *terms = query->terms;
     Term *last = term_equal(terms, a->last_barrier, second(query, b->last_barrier));
     return term_and(terms, term_equal(terms, a->barriers, second(query, b->barriers)),
-                    is_proof || last == terms->no ? last : terms->yes);
+                    mode == OVER || last == terms->no ? last : terms->yes);
 }
 
 /* But for locks and schedules. */
-static Term *run_together(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     const Scope *share = share_of(race, a);
-    Term *together = between_same_barriers(race->query, &a->sync, &b->sync, is_proof);
+    Term *together = between_same_barriers(race->query, &a->sync, &b->sync, mode);
     return share && share == share_of(race, b)
                ? term_and(race->query->terms, together, in_different_instances(race, share))
                : together;
 }
 
-static Term *meet(const RaceQuery *race, const Pair *pair, bool is_proof, bool trusts_default)
+static Term *meet(const RaceQuery *race, const Pair *pair, Approximation mode, bool trusts_default)
 {
     Terms *terms = race->query->terms;
-    Term *meets = run_together(race, pair, is_proof);
+    Term *meets = run_together(race, pair, mode);
     if (meets == terms->no)
         return meets;
     /* Callers may hand each thread memory of its own. */
-    if (!is_proof && (has_several_threads(race, false) == terms->no ||
-                      (!race->team->directive && !base_object(pair->first->event->at.base))))
+    if (mode == UNDER && (has_several_threads(race, UNDER) == terms->no ||
+                          (!race->team->directive && !base_object(pair->first->event->at.base))))
         return terms->no;
-    meets = term_and(terms, meets, term_not(terms, exclude_each_other(race, pair, is_proof)));
-    return term_and(terms, meets, schedules_allow(race, pair, is_proof, trusts_default));
+    meets = term_and(terms, meets, term_not(terms, exclude_each_other(race, pair, mode)));
+    return term_and(terms, meets, schedules_allow(race, pair, mode, trusts_default));
 }
 
-static Term *may_meet(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *may_meet(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
-    return meet(race, pair, is_proof, !is_proof);
+    return meet(race, pair, mode, mode == UNDER);
 }
 
 static bool try_default_schedule(RaceQuery *race, const GArray *pairs)
@@ -168,7 +168,7 @@ static bool try_default_schedule(RaceQuery *race, const GArray *pairs)
     for (unsigned i = 0; i < pairs->len; i++) {
         Pair pair = g_array_index(pairs, Pair, i);
         Term *before = pair.also;
-        pair.also = meet(race, &pair, true, true);
+        pair.also = meet(race, &pair, OVER, true);
         if (pair.also == before || may_conflict(race->query, &pair, false))
             return false;
     }
@@ -198,11 +198,11 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
     note_sources(race, flaw, b);
 }
 
-static Term *take_turns(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *take_turns(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
-    return is_in_loop && holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, is_proof)
+    return is_in_loop && holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, mode)
                                                                     : race->query->terms->no;
 }
 

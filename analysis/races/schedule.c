@@ -21,18 +21,18 @@ static bool has_unread_condition(const Directive *directive, const Node *stateme
     return false;
 }
 
-Term *has_several_threads(const RaceQuery *race, bool is_proof)
+Term *has_several_threads(const RaceQuery *race, Approximation mode)
 {
     const Team *team = race->team;
     Terms *terms = race->query->terms;
-    if (!team || (!is_proof && has_unread_condition(team->directive, race->query->loop)))
+    if (!team || (mode == UNDER && has_unread_condition(team->directive, race->query->loop)))
         return terms->no;
     bool has_threads_in_teams = (race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
     return has_threads_in_teams ? terms->yes : term_less(terms, terms->yes, team->size);
 }
 
 /* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
-Term *in_different_chunks(const RaceQuery *race, bool is_proof)
+Term *in_different_chunks(const RaceQuery *race, Approximation mode)
 {
     const LoopQuery *query = race->query;
     const Directive *directive = race->directive;
@@ -42,7 +42,7 @@ Term *in_different_chunks(const RaceQuery *race, bool is_proof)
     if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
         return terms->yes;
     if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
-        return is_proof || (race->is_outermost && number) ? terms->yes : terms->no;
+        return mode == OVER || (race->is_outermost && number) ? terms->yes : terms->no;
     Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
                     : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
@@ -61,20 +61,20 @@ bool depends_on_thread(const RaceQuery *race, const Pair *pair)
            (asks_for_thread(race->query, pair->first) || asks_for_thread(race->query, pair->second));
 }
 
-Term *on_different_threads(const RaceQuery *race, const Pair *pair, bool is_proof)
+Term *on_different_threads(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
-    Term *apart = has_several_threads(race, is_proof);
+    Term *apart = has_several_threads(race, mode);
     if (apart == terms->no)
         return apart;
-    apart = term_and(terms, apart, in_different_chunks(race, is_proof));
+    apart = term_and(terms, apart, in_different_chunks(race, mode));
     if (!depends_on_thread(race, pair))
         return apart;
     /* A static schedule ties a thread's number to its iterations, which a witness may then not choose. */
     const DirectiveClause *schedule = directive_clause(race->directive, "schedule");
     Term *distance = pair_distance(query, pair);
-    if (!is_proof && schedule && g_str_equal(schedule->argument, "static") &&
+    if (mode == UNDER && schedule && g_str_equal(schedule->argument, "static") &&
         (term_mentions(terms, distance, query->iteration->counter) ||
          term_mentions(terms, distance, second(query, query->iteration->counter))))
         return terms->no;
@@ -95,22 +95,23 @@ static const Event *later_of(const Pair *pair)
 
 /* Lanes keep a dependence that runs forward in the text, and one of `safelen` iterations or more (2.9.3.1).
  */
-Term *in_different_lanes(const RaceQuery *race, const Pair *pair, bool is_proof)
+Term *in_different_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const LoopQuery *query = race->query;
     const Directive *directive = race->directive;
     Terms *terms = query->terms;
     const Event *earlier = earlier_of(pair), *later = later_of(pair);
     bool is_straight = earlier->iteration == query->iteration && later->iteration == query->iteration;
-    if (!(directive->constructs & OMP_SIMD) || (earlier->order < later->order && (is_straight || !is_proof) &&
-                                                !directive_clause(directive, "order")))
+    if (!(directive->constructs & OMP_SIMD) ||
+        (earlier->order < later->order && (is_straight || mode == UNDER) &&
+         !directive_clause(directive, "order")))
         return terms->no;
     const DirectiveClause *safelen = directive_clause(directive, "safelen");
     if (!safelen)
         return terms->yes;
     Term *length = operand_value(query->state, safelen->value);
     if (!length || directive->collapsed > 1 || query->iteration->gap != terms->yes)
-        return is_proof ? terms->yes : terms->no;
+        return mode == OVER ? terms->yes : terms->no;
     Term *distance =
         term_subtract(terms, second(query, query->iteration->counter), query->iteration->counter);
     return term_and(terms, term_less(terms, distance, length),
@@ -118,25 +119,26 @@ Term *in_different_lanes(const RaceQuery *race, const Pair *pair, bool is_proof)
 }
 
 /* Whether the iteration enters its `ordered` block before the event, or else after it. */
-static bool has_ordered_block(const RaceQuery *race, const Event *event, bool before, bool is_proof)
+static bool has_ordered_block(const RaceQuery *race, const Event *event, bool before, Approximation mode)
 {
     const LoopQuery *query = race->query;
     bool found = is_within(event, OMP_ORDERED, race->scope);
     for (unsigned i = before ? 0 : event->order;
          !found && i < (before ? event->order : query->target.events->len); i++) {
         const Event *entry = query->target.events->pdata[i];
-        found = entry->kind == EVENT_CONSTRUCT && entry->sync.scope->directive->constructs == OMP_ORDERED &&
-                (!is_proof || (entry->iteration == query->iteration &&
+        found =
+            entry->kind == EVENT_CONSTRUCT && entry->sync.scope->directive->constructs == OMP_ORDERED &&
+            (mode == UNDER || (entry->iteration == query->iteration &&
                                term_given(query->terms, entry->guard, event->guard) == query->terms->yes));
     }
     return found;
 }
 
 /* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */
-bool is_ordered(const RaceQuery *race, const Pair *pair, bool is_proof)
+bool is_ordered(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Directive *directive = race->directive;
     return (directive_clause(directive, "ordered") || !race->team) && !spans_teams(race) &&
-           has_ordered_block(race, earlier_of(pair), false, is_proof) &&
-           has_ordered_block(race, later_of(pair), true, is_proof);
+           has_ordered_block(race, earlier_of(pair), false, mode) &&
+           has_ordered_block(race, later_of(pair), true, mode);
 }

@@ -5,12 +5,12 @@
 #include "analysis/races/query.h"
 
 /* Whether two iterations of a loop run side by side */
-Term *has_several_threads(const RaceQuery *race, bool is_proof);
-Term *in_different_chunks(const RaceQuery *race, bool is_proof);
+Term *has_several_threads(const RaceQuery *race, Approximation mode);
+Term *in_different_chunks(const RaceQuery *race, Approximation mode);
 bool depends_on_thread(const RaceQuery *race, const Pair *pair);
-Term *on_different_threads(const RaceQuery *race, const Pair *pair, bool is_proof);
-Term *in_different_lanes(const RaceQuery *race, const Pair *pair, bool is_proof);
-bool is_ordered(const RaceQuery *race, const Pair *pair, bool is_proof);
+Term *on_different_threads(const RaceQuery *race, const Pair *pair, Approximation mode);
+Term *in_different_lanes(const RaceQuery *race, const Pair *pair, Approximation mode);
+bool is_ordered(const RaceQuery *race, const Pair *pair, Approximation mode);
 Term *iteration_number(Terms *terms, const Iteration *iteration); /* from 0; NULL if it is not known */
 
 #endif

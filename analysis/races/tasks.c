@@ -117,7 +117,7 @@ static bool tell_task_race(RaceQuery *race, const Event *first, const Event *lat
     Terms *terms = query->terms;
     Term *both = term_given(terms, term_and(terms, first->guard, later->guard), query->iteration->entry);
     if (!really_happens(query,
-                        term_and(terms, term_and(terms, both, also), has_several_threads(race, false))))
+                        term_and(terms, term_and(terms, both, also), has_several_threads(race, UNDER))))
         return false;
     const char *text = query_text(query, later->node),
                *verb = later->kind == EVENT_WRITE ? "written" : "read";

@@ -11,21 +11,20 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 
-static Term *run_together(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     Terms *terms = race->query->terms;
-    Term *lanes = in_different_lanes(race, pair, is_proof);
+    Term *lanes = in_different_lanes(race, pair, mode);
     Term *together =
-        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(race, pair, is_proof), lanes);
-    if (together == terms->no || is_ordered(race, pair, is_proof))
+        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(race, pair, mode), lanes);
+    if (together == terms->no || is_ordered(race, pair, mode))
         return terms->no;
-    return term_and(terms, together, term_not(terms, exclude_each_other(race, pair, is_proof)));
+    return term_and(terms, together, term_not(terms, exclude_each_other(race, pair, mode)));
 }
 
-static Term *share_lanes(const RaceQuery *race, const Pair *pair, bool is_proof)
+static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
-    return is_ordered(race, pair, is_proof) ? race->query->terms->no
-                                            : in_different_lanes(race, pair, is_proof);
+    return is_ordered(race, pair, mode) ? race->query->terms->no : in_different_lanes(race, pair, mode);
 }
 
 static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
