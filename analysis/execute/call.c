@@ -24,10 +24,10 @@ static bool can_be_run(const State *state, const Function *function, const Node 
            function->parameters->len == call->count - 1;
 }
 
-static bool is_self_contained(const Summary *summary)
+static bool is_self_contained(const ModRef *mod_ref)
 {
-    return !summary->reads_pointees && !summary->has_effects &&
-           summary->reads->len + summary->writes->len == 0;
+    return !mod_ref->reads_pointees && !mod_ref->has_effects &&
+           mod_ref->reads->len + mod_ref->writes->len == 0;
 }
 
 /* A recursion that touches no memory is better left to its summary. */
@@ -35,7 +35,7 @@ static bool is_plain_recursion(const State *state, const Function *function)
 {
     if (!state->target || state->frame == state->target->frame || state->frame->function != function)
         return false;
-    return !is_self_contained(usage_summary(state->usage, function));
+    return !is_self_contained(usage_mod_ref(state->usage, function));
 }
 
 static bool runs_in_place(const State *state, const Function *function)
@@ -149,31 +149,31 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
     return allocate(state);
 }
 
-static Term *call_by_summary(State *state, const Function *function, const Node *call, Term **arguments)
+static Term *call_by_mod_ref(State *state, const Function *function, const Node *call, Term **arguments)
 {
-    const Summary *summary = usage_summary(state->usage, function);
-    if (summary->is_opaque || summary->has_effects || summary->writes_pointees || summary->writes->len > 0 ||
-        (summary->has_directives && state->threads))
+    const ModRef *mod_ref = usage_mod_ref(state->usage, function);
+    if (mod_ref->is_opaque || mod_ref->has_effects || mod_ref->writes_pointees || mod_ref->writes->len > 0 ||
+        (mod_ref->has_directives && state->threads))
         record_obstacle(state, call, REASON_COMPLEX_CALL,
                         "`%s` has side effects, and is too large, recursive or irregular to follow",
                         function->name);
-    if (summary->is_opaque || summary->writes_pointees)
-        access_anything(state, summary->is_opaque);
-    for (unsigned i = 0; i < summary->writes->len; i++) {
-        Location at = location_of_variable(state, summary->writes->pdata[i]);
+    if (mod_ref->is_opaque || mod_ref->writes_pointees)
+        access_anything(state, mod_ref->is_opaque);
+    for (unsigned i = 0; i < mod_ref->writes->len; i++) {
+        Location at = location_of_variable(state, mod_ref->writes->pdata[i]);
         memory_put(state, &at, NULL);
         if (state->target)
             state->target->has_unseen_writes = true;
     }
-    for (unsigned i = 0; i < summary->reads->len; i++) {
+    for (unsigned i = 0; i < mod_ref->reads->len; i++) {
         Event *event = record_event(state, EVENT_READ, call);
         if (event)
-            event->at = location_of_variable(state, summary->reads->pdata[i]);
+            event->at = location_of_variable(state, mod_ref->reads->pdata[i]);
     }
-    if (summary->reads_pointees)
+    if (mod_ref->reads_pointees)
         read_anywhere(state, call, false);
     Term *result = applied(state, function, call, arguments);
-    if (!summary->is_opaque && is_self_contained(summary) && call->type->kind != TYPE_POINTER)
+    if (!mod_ref->is_opaque && is_self_contained(mod_ref) && call->type->kind != TYPE_POINTER)
         return result;
     return state_derived(state, call->type, result);
 }
@@ -216,8 +216,8 @@ Term *evaluate_call(State *state, const Node *call)
                        : NULL;
     if (answer)
         return answer;
-    if (known && builtin_fits(call, known))
-        return evaluate_builtin(state, call, function, arguments, subscripts);
+    if (known && libc_call_fits(call, known))
+        return evaluate_libc_call(state, call, function, arguments, subscripts);
     if (is_seen && can_be_run(state, function, call)) {
         for (unsigned i = 0; i < function->parameters->len; i++)
             arguments[i] = convert(state, arguments[i], call->children[i + 1]->type,
@@ -234,7 +234,7 @@ Term *evaluate_call(State *state, const Node *call)
         state->visitor->missed[function->index] = true;
     for (unsigned i = 0; i + 1 < call->count; i++)
         record_escape(state, arguments[i]);
-    Term *value = is_seen ? call_by_summary(state, function, call, arguments)
+    Term *value = is_seen ? call_by_mod_ref(state, function, call, arguments)
                           : call_unseen(state, function, call, arguments);
     if (function && function->is_noreturn)
         stop_program(state, call, function);

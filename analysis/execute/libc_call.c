@@ -32,7 +32,7 @@ void stop_program(State *state, const Node *call, const Function *function)
 }
 
 /* Whether the call has the arguments that the table describes, and no format that stores through `%n`. */
-bool builtin_fits(const Node *call, const LibraryFunction *function)
+bool libc_call_fits(const Node *call, const LibraryFunction *function)
 {
     const char *count = strchr(function->arguments, USE_COUNT);
     if (count && call->count - 1 <= (size_t)(count - function->arguments))
@@ -201,8 +201,8 @@ static Term *result_of(State *state, const Node *call, const Function *function,
     }
 }
 
-Term *evaluate_builtin(State *state, const Node *call, const Function *function, Term **arguments,
-                       GPtrArray *subscripts)
+Term *evaluate_libc_call(State *state, const Node *call, const Function *function, Term **arguments,
+                         GPtrArray *subscripts)
 {
     const LibraryFunction *known = library_find(function);
     unsigned count = call->count - 1;

@@ -40,16 +40,16 @@ Term *recursion_step(State *state, const Node *call, Term **arguments)
     return state_fresh(state, TERM_OPAQUE, call->type);
 }
 
-static LoopInvariant *invariant_of(State *state, const Summary *summary)
+static LoopInvariant *invariant_of(State *state, const ModRef *mod_ref)
 {
     LoopInvariant *invariant = ARENA_NEW(state->arena, LoopInvariant, 1);
     invariant->writes = arena_list(state->arena);
     invariant->inductions = arena_list(state->arena);
-    Location at = location_anywhere(summary->is_opaque);
-    if (summary->writes_pointees || summary->is_opaque || summary->has_effects)
+    Location at = location_anywhere(mod_ref->is_opaque);
+    if (mod_ref->writes_pointees || mod_ref->is_opaque || mod_ref->has_effects)
         g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
-    for (unsigned i = 0; i < summary->writes->len; i++) {
-        at = location_of_variable(state, summary->writes->pdata[i]);
+    for (unsigned i = 0; i < mod_ref->writes->len; i++) {
+        at = location_of_variable(state, mod_ref->writes->pdata[i]);
         g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
     }
     return invariant;
@@ -114,7 +114,7 @@ Term *call_recursively(State *state, const Function *function, const Node *call,
                            .steps = ARENA_NEW(state->arena, Term *, count),
                            .wanders = ARENA_NEW(state->arena, bool, count),
                            .current = ARENA_NEW(state->arena, Term *, count),
-                           .invariant = invariant_of(state, usage_summary(state->usage, function))};
+                           .invariant = invariant_of(state, usage_mod_ref(state->usage, function))};
     for (unsigned i = 0; i < count; i++) {
         Term *step = term_subtract(state->terms, arguments[i], state->frame->arguments[i]);
         recursion.steps[i] =

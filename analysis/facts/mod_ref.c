@@ -8,19 +8,19 @@ static void add_once(GPtrArray *list, const void *item)
         g_ptr_array_add(list, (void *)item);
 }
 
-static void add_access(Summary *summary, const Node *node)
+static void add_access(ModRef *mod_ref, const Node *node)
 {
     const Variable *variable = lvalue_variable(node);
     bool is_written = node_is_target(node);
-    summary->has_effects |= node->type->is_volatile || (variable && variable->is_thread_local);
-    summary->is_opaque |= variable && variable->is_unusual;
+    mod_ref->has_effects |= node->type->is_volatile || (variable && variable->is_thread_local);
+    mod_ref->is_opaque |= variable && variable->is_unusual;
     if (variable && !variable_is_local(variable))
-        add_once(is_written ? summary->writes : summary->reads, variable);
-    summary->reads_pointees |= !variable;
-    summary->writes_pointees |= !variable && is_written;
+        add_once(is_written ? mod_ref->writes : mod_ref->reads, variable);
+    mod_ref->reads_pointees |= !variable;
+    mod_ref->writes_pointees |= !variable && is_written;
 }
 
-static void add_call(Summary *summary, const Node *call, GPtrArray *reached)
+static void add_call(ModRef *mod_ref, const Node *call, GPtrArray *reached)
 {
     const Function *callee = callee_of(call);
     const LibraryFunction *known = callee ? library_find(callee) : NULL;
@@ -33,17 +33,17 @@ static void add_call(Summary *summary, const Node *call, GPtrArray *reached)
                                        : argument->type->kind == TYPE_ARRAY ? lvalue_variable(argument)
                                                                             : NULL;
             has_pointer |= is_pointer;
-            summary->writes_pointees |= is_pointer && library_writes(known, i - 1);
+            mod_ref->writes_pointees |= is_pointer && library_writes(known, i - 1);
             if (variable && !variable_is_local(variable) && library_writes(known, i - 1))
-                add_once(summary->writes, variable);
+                add_once(mod_ref->writes, variable);
         }
-        summary->reads_pointees |= has_pointer;
-        summary->has_effects |= known->hidden != STATE_NONE || known->result == RESULT_NEVER;
+        mod_ref->reads_pointees |= has_pointer;
+        mod_ref->has_effects |= known->hidden != STATE_NONE || known->result == RESULT_NEVER;
     } else if (callee && callee->body && !callee->is_replaceable) {
         add_once(reached, callee);
     } else {
-        summary->is_opaque |= !callee || !callee->is_const;
-        summary->calls_elsewhere |= callee && !callee->body;
+        mod_ref->is_opaque |= !callee || !callee->is_const;
+        mod_ref->calls_elsewhere |= callee && !callee->body;
     }
 }
 
@@ -53,43 +53,43 @@ static bool designates_object(const Node *node)
            (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
 }
 
-static void add_effects(Usage *usage, Summary *summary, const Node *node, GPtrArray *reached)
+static void add_effects(Usage *usage, ModRef *mod_ref, const Node *node, GPtrArray *reached)
 {
-    summary->has_directives |= node->directive != NULL;
+    mod_ref->has_directives |= node->directive != NULL;
     if (designates_object(node))
-        add_access(summary, lvalue_extent(node));
+        add_access(mod_ref, lvalue_extent(node));
     if (node->kind == NODE_CALL)
-        add_call(summary, node, reached);
-    summary->is_opaque |=
+        add_call(mod_ref, node, reached);
+    mod_ref->is_opaque |=
         node->kind == NODE_OPAQUE || (node->kind == NODE_DECLARE && node->variable->is_unusual);
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
-            add_effects(usage, summary, node->children[i], reached);
+            add_effects(usage, mod_ref, node->children[i], reached);
 }
 
-const Summary *usage_summary(Usage *usage, const Function *function)
+const ModRef *usage_mod_ref(Usage *usage, const Function *function)
 {
     FunctionUse *use = &usage->functions[function->index];
-    if (use->summary)
-        return use->summary;
-    Summary *summary = use->summary = ARENA_NEW(usage->arena, Summary, 1);
-    summary->reads = arena_list(usage->arena);
-    summary->writes = arena_list(usage->arena);
+    if (use->mod_ref)
+        return use->mod_ref;
+    ModRef *mod_ref = use->mod_ref = ARENA_NEW(usage->arena, ModRef, 1);
+    mod_ref->reads = arena_list(usage->arena);
+    mod_ref->writes = arena_list(usage->arena);
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     add_once(reached, function);
     for (unsigned i = 0; i < reached->len; i++) {
         const Function *next = reached->pdata[i];
-        summary->is_opaque |= next->is_damaged;
-        add_effects(usage, summary, next->body->parent, reached);
+        mod_ref->is_opaque |= next->is_damaged;
+        add_effects(usage, mod_ref, next->body->parent, reached);
     }
-    return summary;
+    return mod_ref;
 }
 
 static bool is_call_elsewhere(const Node *node, const void *usage)
 {
     const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
     return callee &&
-           (callee->body ? usage_summary((Usage *)usage, callee)->calls_elsewhere : !library_find(callee));
+           (callee->body ? usage_mod_ref((Usage *)usage, callee)->calls_elsewhere : !library_find(callee));
 }
 
 bool calls_elsewhere(Usage *usage, const Node *root)

@@ -5,7 +5,7 @@
 #include "analysis/facts/usage.h"
 
 /* All that a call may do, with the calls that it makes in turn. */
-struct Summary {
+struct ModRef {
     GPtrArray *reads, *writes; /* Variable, none of them local */
     bool reads_pointees, writes_pointees;
     bool has_effects; /* input, output, hidden state or the end of the program */
@@ -14,7 +14,7 @@ struct Summary {
     bool calls_elsewhere; /* among that, a function that another file defines */
 };
 
-const Summary *usage_summary(Usage *usage, const Function *function);
+const ModRef *usage_mod_ref(Usage *usage, const Function *function);
 /* Whether the code calls, itself or through others, a function of another file than this or the C library. */
 bool calls_elsewhere(Usage *usage, const Node *root);
 

@@ -4,7 +4,7 @@
 
 #include "frontend/ast/program.h"
 
-typedef struct Summary Summary;
+typedef struct ModRef ModRef;
 
 typedef struct {
     bool is_exposed;       /* a pointer may lead to it */
@@ -18,7 +18,7 @@ typedef struct {
     bool is_pointed_to;
     bool is_closed;  /* every call to it is in sight */
     bool is_regular; /* it has a body that can be executed from top to bottom */
-    Summary *summary;
+    ModRef *mod_ref;
 } FunctionUse;
 
 typedef struct {

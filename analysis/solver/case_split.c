@@ -18,7 +18,7 @@ typedef struct {
     int64_t point[MAX_COLUMNS];
 } Search;
 
-struct Shortcut {
+struct CaseSplit {
     Terms *terms;
     Arena *arena;
     Tableau *tableau;
@@ -28,20 +28,20 @@ struct Shortcut {
     long solved;
 };
 
-Shortcut *shortcut_new(Terms *terms)
+CaseSplit *case_split_new(Terms *terms)
 {
-    Shortcut *shortcut = g_new(Shortcut, 1);
-    shortcut->terms = terms;
-    shortcut->arena = arena_new();
-    shortcut->tableau = tableau_new();
-    return shortcut;
+    CaseSplit *split = g_new(CaseSplit, 1);
+    split->terms = terms;
+    split->arena = arena_new();
+    split->tableau = tableau_new();
+    return split;
 }
 
-void shortcut_free(Shortcut *shortcut)
+void case_split_free(CaseSplit *split)
 {
-    arena_free(shortcut->arena);
-    tableau_free(shortcut->tableau);
-    g_free(shortcut);
+    arena_free(split->arena);
+    tableau_free(split->tableau);
+    g_free(split);
 }
 
 static void assume(Search *search, const Formula *formula)
@@ -112,23 +112,23 @@ static uint64_t partners_of(const Problem *problem, const Formula *formula, unsi
     return partners & ~problem->bound;
 }
 
-static Answer search_on(Shortcut *shortcut, Search *search);
+static Answer search_on(CaseSplit *split, Search *search);
 
 /* Whether some values of the bound columns break the denial at the point. If so, `lesson` is that these
  * values, taken as functions of the free columns, do not make its body true: it follows from the denial,
  * whatever the functions are. */
-static Answer breaks_denial(Shortcut *shortcut, const Formula *denial, const Formula **lesson)
+static Answer breaks_denial(CaseSplit *split, const Formula *denial, const Formula **lesson)
 {
-    Problem *problem = &shortcut->problem;
-    Search *inner = &shortcut->inner;
-    const int64_t *point = shortcut->outer.point;
+    Problem *problem = &split->problem;
+    Search *inner = &split->inner;
+    const int64_t *point = split->outer.point;
     Replacement replacement = {.replaced = ~problem->bound & ~(uint64_t)1};
     memcpy(replacement.shifts, point, problem->columns * sizeof *point);
     inner->count = inner->pending_count = 0;
     inner->is_full = false;
     inner->is_inner = true;
     assume(inner, instance_of(problem, denial->left, &replacement));
-    Answer answer = search_on(shortcut, inner);
+    Answer answer = search_on(split, inner);
     replacement.replaced = problem->bound;
     for (unsigned i = 1; answer == ANSWER_YES && i < problem->columns; i++) {
         replacement.sources[i] = problem->bound >> i & 1 ? partners_of(problem, denial->left, i) : 0;
@@ -154,87 +154,87 @@ static const Formula *broken_interval(Problem *problem, const int64_t *point)
     return NULL;
 }
 
-static Answer search_with(Shortcut *shortcut, Search *search, const Formula *formula)
+static Answer search_with(CaseSplit *split, Search *search, const Formula *formula)
 {
     unsigned count = search->count, pending_count = search->pending_count;
     assume(search, formula);
-    Answer answer = search_on(shortcut, search);
+    Answer answer = search_on(split, search);
     search->count = count;
     search->pending_count = pending_count;
     return answer;
 }
 
-static Answer search_cases(Shortcut *shortcut, Search *search, const Formula *formula)
+static Answer search_cases(CaseSplit *split, Search *search, const Formula *formula)
 {
     if (formula->kind != FORMULA_EITHER)
-        return search_with(shortcut, search, formula);
-    Answer answer = search_cases(shortcut, search, formula->left);
-    return answer == ANSWER_NO ? search_cases(shortcut, search, formula->right) : answer;
+        return search_with(split, search, formula);
+    Answer answer = search_cases(split, search, formula->left);
+    return answer == ANSWER_NO ? search_cases(split, search, formula->right) : answer;
 }
 
 /* Far out, a denial may say less than it should. */
-static Answer check_denials(Shortcut *shortcut, Search *search)
+static Answer check_denials(CaseSplit *split, Search *search)
 {
-    Problem *problem = &shortcut->problem;
+    Problem *problem = &split->problem;
     for (unsigned i = search->pending_count; i-- > 0;) {
         const Formula *denial = search->pending[i], *lesson = NULL;
         if (!denial || denial->kind != FORMULA_NOWHERE)
             continue;
         for (unsigned j = 1; j < problem->columns; j++)
             problem->has_failed |= ABS(search->point[j]) > FARTHEST_END / 2;
-        Answer answer = search->is_inner ? ANSWER_UNSURE : breaks_denial(shortcut, denial, &lesson);
+        Answer answer = search->is_inner ? ANSWER_UNSURE : breaks_denial(split, denial, &lesson);
         if (answer != ANSWER_NO)
-            return answer == ANSWER_YES ? search_cases(shortcut, search, lesson) : ANSWER_UNSURE;
+            return answer == ANSWER_YES ? search_cases(split, search, lesson) : ANSWER_UNSURE;
     }
     return problem->has_failed ? ANSWER_UNSURE : ANSWER_YES;
 }
 
-static Answer search_on(Shortcut *shortcut, Search *search)
+static Answer search_on(CaseSplit *split, Search *search)
 {
-    Problem *problem = &shortcut->problem;
-    if (problem->has_failed || search->is_full || shortcut->systems_left == 0)
+    Problem *problem = &split->problem;
+    if (problem->has_failed || search->is_full || split->systems_left == 0)
         return ANSWER_UNSURE;
-    shortcut->systems_left--;
-    shortcut->solved++;
-    Answer answer = solve_constraints(shortcut->tableau, search->constraints, search->count, problem->columns,
+    split->systems_left--;
+    split->solved++;
+    Answer answer = solve_constraints(split->tableau, search->constraints, search->count, problem->columns,
                                       search->point);
     if (answer != ANSWER_YES)
         return answer;
     const Formula *interval = search->is_inner ? NULL : broken_interval(problem, search->point);
     if (interval)
-        return search_with(shortcut, search, interval);
+        return search_with(split, search, interval);
     for (unsigned i = 0; i < search->pending_count; i++) {
         const Formula *choice = search->pending[i];
         if (!choice || choice->kind != FORMULA_EITHER || holds_at(problem, choice, search->point))
             continue;
         search->pending[i] = NULL;
-        answer = search_cases(shortcut, search, choice);
+        answer = search_cases(split, search, choice);
         search->pending[i] = choice;
         return answer;
     }
-    return check_denials(shortcut, search);
+    return check_denials(split, search);
 }
 
-static Answer ask(Shortcut *shortcut, const Formula *formula)
+static Answer ask(CaseSplit *split, const Formula *formula)
 {
-    shortcut->systems_left = MAX_SYSTEMS;
-    shortcut->problem.size = 0;
-    return search_with(shortcut, &shortcut->outer, formula);
+    split->systems_left = MAX_SYSTEMS;
+    split->problem.size = 0;
+    return search_with(split, &split->outer, formula);
 }
 
 /* Halves the range in which the best value lies. `solution` is one that meets all that is fixed so far. */
-static bool fix_column(Shortcut *shortcut, unsigned column, int64_t *solution)
+static bool fix_column(CaseSplit *split, unsigned column, int64_t *solution)
 {
-    Problem *problem = &shortcut->problem;
-    Search *search = &shortcut->outer;
-    Answer answer = solution[column] >= 0 ? ANSWER_NO : ask(shortcut, column_bound(problem, column, 1, 0));
+    Problem *problem = &split->problem;
+    Search *search = &split->outer;
+    Answer answer = solution[column] >= 0 ? ANSWER_NO : ask(split, column_bound(problem, column, 1, 0));
     if (answer == ANSWER_YES)
         memcpy(solution, search->point, sizeof search->point);
     int sign = solution[column] >= 0 ? 1 : -1;
     assume(search, column_bound(problem, column, sign, 0));
     for (int64_t low = sign < 0, step = 0; answer != ANSWER_UNSURE && low < sign * solution[column]; step++) {
         int64_t high = sign * solution[column] - 1, middle = step == 0 ? high : low + (high - low) / 2;
-        answer = ask(shortcut, column_bound(problem, column, -sign, sign * middle));
+        answer = ask(split, column_bound(problem, column, -sign, sign * middle));
         if (answer == ANSWER_YES)
             memcpy(solution, search->point, sizeof search->point);
         else
@@ -245,30 +245,30 @@ static bool fix_column(Shortcut *shortcut, unsigned column, int64_t *solution)
     return answer != ANSWER_UNSURE;
 }
 
-static Answer find_example(Shortcut *shortcut, GHashTable *values)
+static Answer find_example(CaseSplit *split, GHashTable *values)
 {
-    const Problem *problem = &shortcut->problem;
+    const Problem *problem = &split->problem;
     int64_t solution[MAX_COLUMNS];
-    memcpy(solution, shortcut->outer.point, sizeof solution);
+    memcpy(solution, split->outer.point, sizeof solution);
     for (unsigned i = 1; i < problem->columns; i++)
-        if (term_is_unknown(problem->atoms[i]) && !fix_column(shortcut, i, solution))
+        if (term_is_unknown(problem->atoms[i]) && !fix_column(split, i, solution))
             return ANSWER_UNSURE;
     for (unsigned i = 1; i < problem->columns; i++)
         if (term_is_unknown(problem->atoms[i]))
-            g_hash_table_insert(values, problem->atoms[i], term_constant(shortcut->terms, solution[i]));
+            g_hash_table_insert(values, problem->atoms[i], term_constant(split->terms, solution[i]));
     return ANSWER_YES;
 }
 
-Answer shortcut_solve(Shortcut *shortcut, const GPtrArray *parts, GHashTable *values, long *work)
+Answer case_split_solve(CaseSplit *split, const GPtrArray *parts, GHashTable *values, long *work)
 {
-    Problem *problem = &shortcut->problem;
-    Search *search = &shortcut->outer;
-    arena_empty(shortcut->arena);
-    if (!problem_state(problem, shortcut->arena, shortcut->terms, parts))
+    Problem *problem = &split->problem;
+    Search *search = &split->outer;
+    arena_empty(split->arena);
+    if (!problem_state(problem, split->arena, split->terms, parts))
         return ANSWER_UNSURE;
     search->count = search->pending_count = 0;
     search->is_full = search->is_inner = false;
-    shortcut->solved = 0;
+    split->solved = 0;
     assume(search, problem->whole);
     for (unsigned i = 1; i < problem->columns; i++) {
         const Term *atom = problem->atoms[i];
@@ -277,8 +277,8 @@ Answer shortcut_solve(Shortcut *shortcut, const GPtrArray *parts, GHashTable *va
         if (term_is_unknown(atom) && ABS(atom->high) < NEAR_END)
             assume(search, column_bound(problem, i, -1, (int64_t)atom->high));
     }
-    Answer answer = ask(shortcut, NULL);
-    answer = answer == ANSWER_YES && values ? find_example(shortcut, values) : answer;
-    *work -= answer == ANSWER_UNSURE ? 0 : shortcut->solved;
+    Answer answer = ask(split, NULL);
+    answer = answer == ANSWER_YES && values ? find_example(split, values) : answer;
+    *work -= answer == ANSWER_UNSURE ? 0 : split->solved;
     return answer;
 }

@@ -6,13 +6,13 @@
 #include "analysis/solver/fourier_motzkin.h"
 #include "analysis/term/term.h"
 
-typedef struct Shortcut Shortcut;
+typedef struct CaseSplit CaseSplit;
 
-Shortcut *shortcut_new(Terms *terms);
-void shortcut_free(Shortcut *shortcut);
+CaseSplit *case_split_new(Terms *terms);
+void case_split_free(CaseSplit *split);
 
 /* Whether all parts can hold. With YES, `values`, if it is given, gets for each unknown in turn its least
  * value from 0 on, or else its greatest. `work` is charged for each system that is solved. */
-Answer shortcut_solve(Shortcut *shortcut, const GPtrArray *parts, GHashTable *values, long *work);
+Answer case_split_solve(CaseSplit *split, const GPtrArray *parts, GHashTable *values, long *work);
 
 #endif

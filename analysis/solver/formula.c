@@ -13,7 +13,7 @@ static unsigned column_of(const Problem *problem, const Term *atom)
     return column;
 }
 
-/* Unknowns come in the order that encoding.h gives them. */
+/* Unknowns come in the order that isl_encoding.h gives them. */
 static void collect_atoms(Problem *problem, Term *term, bool is_number, unsigned visit)
 {
     bool is_new = term->visit != visit;

@@ -1,4 +1,4 @@
-/* Conditions as formulas over linear constraints. They mean what encoding.h makes of them for isl. */
+/* Conditions as formulas over linear constraints. They mean what isl_encoding.h makes of them for isl. */
 #ifndef ANALYSIS_SOLVER_FORMULA_H
 #define ANALYSIS_SOLVER_FORMULA_H
 

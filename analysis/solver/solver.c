@@ -25,7 +25,7 @@ enum { EVERYDAY_SIZE = 1 << 20 };
 struct Solver {
     Terms *terms;
     isl_ctx *context; /* NULL until it is needed */
-    Shortcut *shortcut;
+    CaseSplit *split;
     long work;
 };
 
@@ -33,14 +33,14 @@ Solver *solver_new(Terms *terms)
 {
     Solver *solver = g_new0(Solver, 1);
     solver->terms = terms;
-    solver->shortcut = shortcut_new(terms);
+    solver->split = case_split_new(terms);
 
     return solver;
 }
 
 void solver_free(Solver *solver)
 {
-    shortcut_free(solver->shortcut);
+    case_split_free(solver->split);
     if (solver->context)
         isl_ctx_free(solver->context);
     g_free(solver);
@@ -166,7 +166,7 @@ bool solver_never(Solver *solver, Term *condition)
         return condition == terms->no;
     if (!condition->is_asked && !solver_is_spent(solver)) {
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
-        Answer answer = shortcut_solve(solver->shortcut, parts, NULL, &solver->work);
+        Answer answer = case_split_solve(solver->split, parts, NULL, &solver->work);
         bool is_never = answer == ANSWER_UNSURE ? isl_says_never(solver, parts) : answer == ANSWER_NO;
         solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
         condition->is_never = is_never;
@@ -195,7 +195,7 @@ GHashTable *solver_example(Solver *solver, Term *condition)
         return NULL;
     g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    Answer answer = shortcut_solve(solver->shortcut, parts, values, &solver->work);
+    Answer answer = case_split_solve(solver->split, parts, values, &solver->work);
     solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
     g_autoptr(Encoding) encoding =
         answer == ANSWER_UNSURE ? begin(solver, (Term **)parts->pdata, parts->len) : NULL;

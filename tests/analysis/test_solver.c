@@ -115,7 +115,7 @@ static void test_against_enumeration(void)
             term_intern(world.terms, (Term){.kind = TERM_COUNTER, .value = i, .low = -REACH, .high = REACH});
         world.unknowns[i] = i < FREE ? leaf : term_copy(world.terms, leaf, 0, SIDE_BOUND);
     }
-    Shortcut *shortcut = shortcut_new(world.terms);
+    CaseSplit *split = case_split_new(world.terms);
     unsigned counts[ANSWER_YES + 1] = {0};
     for (unsigned trial = 0; trial < TRIALS; trial++) {
         Term *condition = world.terms->yes;
@@ -125,7 +125,7 @@ static void test_against_enumeration(void)
         g_autoptr(GHashTable) example = g_hash_table_new(NULL, NULL);
         Answer answer = condition->kind == TERM_CONSTANT
                             ? ANSWER_UNSURE
-                            : shortcut_solve(shortcut, parts, trial % 2 ? example : NULL, &(long){0});
+                            : case_split_solve(split, parts, trial % 2 ? example : NULL, &(long){0});
         counts[answer]++;
         if (answer != ANSWER_UNSURE)
             g_assert_cmpint(answer == ANSWER_YES, ==, holds_somewhere(&world, condition, 0, FREE));
@@ -136,7 +136,7 @@ static void test_against_enumeration(void)
         g_assert_true(answer != ANSWER_YES || value_of(&world, condition));
     }
     g_assert_cmpuint(MIN(counts[ANSWER_NO], counts[ANSWER_YES]), >, TRIALS / 6);
-    shortcut_free(shortcut);
+    case_split_free(split);
     terms_free(world.terms);
 }
 
