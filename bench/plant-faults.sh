@@ -39,5 +39,5 @@ plant "no value outlives its loop" facts/liveness.c 'return reader_after(usage, 
 plant "a guarded write covers any read" dependence/exposed_reads.c 'if (!cover->is_bound)' \
     'if (covering->mode == OVER) return terms->yes; if (!cover->is_bound)'
 plant "a reduction's running value may be used" clauses/reduction.c 'return MIN(answer, inside);' 'return answer;'
-plant "a witness ignores guards" witness/witness.c 'second(trial, pair->second->guard)' 'terms->yes'
+plant "a witness ignores guards" witness/witness.c 'second(query, pair->second->guard)' 'terms->yes'
 exit "$status"

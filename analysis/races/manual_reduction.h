@@ -6,7 +6,7 @@
 #include "analysis/clauses/reduction_operator.h"
 #include "analysis/races/query.h"
 
-/* partial.c: `region` is NULL for an orphaned loop */
+/* `region` is NULL for an orphaned loop */
 void check_partial_results(RaceQuery *race, const Group *group, Reduction reduction, const Node *region);
 
 #endif
