@@ -1,22 +1,61 @@
 #!/usr/bin/env bash
-# Data flows one way, and each library stays in its layer. Usage: layers.sh SOURCE_ROOT
+# Holds the includes, and the symbols of the built objects, to the table below. Usage: layers.sh SOURCE_ROOT BUILD_FOLDER
 set -euo pipefail
-cd "$1"
-status=0
+export LC_ALL=C
+root=$(realpath "$1") build=$(realpath "$2") rules=$(realpath "$(dirname "$0")/layers.awk")
 
-# forbid PATTERN FOLDER...
-forbid() {
-    local pattern=$1 found=0
-    shift
-    grep -rnE "^#include [<\"]($pattern)" "$@" || found=$?
-    [[ $found == 1 ]] || status=1
+table() {
+    cat <<'END'
+# A room may use only those to its left. Rooms joined by | do not use each other.
+order .         frontend -> analysis | mlm | include -> fusion -> cli
+order frontend  ast -> openmp -> source -> clang -> parse.h -> parse.c
+order analysis  prover.h -> directives.h -> term -> solver | facts -> memory -> execute -> threads | dependence -> assumptions | witness | clauses -> loops | races
+order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
+order include   loopjury.h
+order fusion    io -> project -> report -> gate | eval -> format -> html -> audit | annotate -> api.c
+order cli       support -> driver -> commands -> main.c
+
+# Other folders include only these, and use only the symbols that these declare.
+doors frontend  ast parse.h
+doors analysis  prover.h directives.h
+
+#       The only room that sees it, its headers, and its symbols
+library analysis/solver  ^isl/               ^isl_
+library frontend/clang   ^clang-c/           ^clang_
+library mlm/train        ^(torch|ATen|c10)/  ^_ZNK?(5torch|2at|3c10)
+
+# At most so many .c files are in a folder, and so many of these folders' touch JSON.
+crowd 20
+json  16  fusion cli
+END
 }
 
-forbid 'mlm/|fusion/|cli/' analysis
-forbid 'analysis/|fusion/|cli/' mlm
-forbid 'analysis/|mlm/|fusion/|cli/' frontend
-forbid 'cli/' fusion
-forbid 'clang-c/|frontend/clang/reader' analysis mlm fusion cli
-forbid 'isl/' frontend mlm fusion cli
-forbid 'torch/' --exclude-dir=train frontend analysis mlm fusion cli
-exit "$status"
+sources() {
+    cd "$root"
+    local folders
+    read -ra folders <<<"$(table | sed -n '/^order \. /{s/^order \.//; s/->\||//g; p}')"
+    find "${folders[@]}" -type f -regex '.*\.\(c\|h\|cpp\)' -printf 'file %p\n' | sort
+    find "${folders[@]}" bench docs tests -name '*.c' -printf 'c-file-in %h\n'
+    grep -rE --include='*.[ch]' --include='*.cpp' '^\s*#\s*include' "${folders[@]}" |
+        sed -E 's/^([^:]*):[^<"]*([<"])([^>"]*).*/include \1 \3 \2/'
+    grep -rlE --include='*.c' '\b(cJSON|json_\w+\()' "${folders[@]}" | sed 's/^/has-json /'
+    grep -rowE --include='*.h' '\w+' "${folders[@]}" | sed 's/^/word /; s/:/ /'
+}
+
+# CMake lists the objects, as the build folder also keeps those of files that are gone.
+symbols() {
+    cd "$build"
+    local object built=()
+    while read -r object; do
+        object=$(realpath -m --relative-to=. "$object")
+        if [[ -f $object ]]; then built+=("$object"); else echo "unbuilt $object"; fi
+    done <tests/objects.txt
+    printf 'object %s\n' "${built[@]}"
+    nm -A -P -g "${built[@]}" | sed 's/^/symbol /; s/: / /'
+}
+
+{
+    table
+    sources
+    symbols
+} | awk -f "$rules"
