@@ -65,7 +65,8 @@ if(LOOPJURY_FUZZ)
 endif()
 
 # These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
-file(GLOB programs CONFIGURE_DEPENDS cases/*.c directives/*.c formats/*.c programs/*.c ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
+file(GLOB programs CONFIGURE_DEPENDS cases/*.c cases/*/*.c directives/*.c directives/*/*.c formats/*.c programs/*.c
+  ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
 add_library(programs OBJECT ${programs})
 target_compile_options(programs PRIVATE -w -O0 -fopenmp -fno-sanitize=all -DSHIFT=1)
 set_target_properties(programs PROPERTIES C_EXTENSIONS ON)

@@ -29,6 +29,21 @@ void tests_add(const char *name, void (*test)(void))
     g_test_add_data_func(name, (const void *)test, run_in_own_folder);
 }
 
+void tests_add_files(const char *folder, void (*test)(const void *path))
+{
+    g_autofree char *path = g_build_filename(SOURCE_ROOT, "tests", folder, NULL);
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    g_assert_nonnull(entries);
+    for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries)) {
+        g_autofree char *inner = g_strconcat("/", folder, "/", name, NULL),
+                        *file = g_build_filename(path, name, NULL);
+        if (g_file_test(file, G_FILE_TEST_IS_DIR))
+            tests_add_files(inner + 1, test);
+        else if (g_str_has_suffix(name, ".c"))
+            g_test_add_data_func_full(inner, g_steal_pointer(&file), test, g_free);
+    }
+}
+
 void write_text(const char *path, const char *text)
 {
     g_autofree char *folder = g_path_get_dirname(path);

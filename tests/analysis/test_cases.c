@@ -84,13 +84,7 @@ static void test_votes(void)
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
-    g_autoptr(GDir) folder = g_dir_open(SOURCE_ROOT "/tests/cases", 0, NULL);
-    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
-        g_autofree char *test = g_strconcat("/cases/", name, NULL);
-        if (g_str_has_suffix(name, ".c"))
-            g_test_add_data_func_full(test, g_strconcat(SOURCE_ROOT "/tests/cases/", name, NULL), check_file,
-                                      g_free);
-    }
+    tests_add_files("cases", check_file);
     g_test_add_func("/api/votes", test_votes);
     return g_test_run();
 }
