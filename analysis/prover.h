@@ -50,6 +50,7 @@ typedef enum {
     REASON_WAITING_LOOP,
     REASON_TANGLED_LOCKS,
     REASON_UNMODELLED_CONSTRUCT,
+    REASON_MAPPING,
     REASON_COUNT
 } ReasonCode;
 
@@ -78,6 +79,8 @@ typedef enum {
     ASSUME_SAME_SCHEDULE,       /* */
     ASSUME_SAME_ARGUMENTS,      /* a function */
     ASSUME_DEVICE_VALUE_UNUSED, /* a mapped item */
+    ASSUME_ON_DEVICE,           /* an access */
+    ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
     ASSUME_COUNT
 } AssumptionKind;

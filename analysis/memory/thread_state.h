@@ -17,14 +17,18 @@ typedef struct {
 struct Team {
     Team *outer;
     const Directive *directive; /* NULL for the unseen team that calls a function with orphaned constructs */
-    Construct kind;             /* OMP_PARALLEL, OMP_TEAMS or both, or OMP_TASKLOOP */
+    /* OMP_PARALLEL, OMP_TEAMS or both, or OMP_TASKLOOP. OMP_TARGET, with one thread, while a mapping is
+     * judged. */
+    Construct kind;
     Iteration *iteration;
     Term *size;
-    Term *known; /* of the size */
+    Term *known;        /* of the size */
+    Term *thread_limit; /* of itself and of the teams within it, or NULL */
     unsigned passes;
     bool is_surprised;        /* this pass wrote what the earlier ones did not */
     bool is_league;           /* its members may be in different teams, which share no lock (2.17.1) */
     bool numbers_threads;     /* the counter is what omp_get_thread_num returns */
+    bool makes_locks;         /* it initialises or destroys one */
     bool has_synchronised;    /* so what it forgets matters */
     GHashTable *copies;       /* threadprivate Variable -> Object */
     GPtrArray *thread_locals; /* Variable: those that it uses */
@@ -42,6 +46,8 @@ struct Scope {
     const Team *team;        /* among which it shares out work, or NULL */
     const Iteration *around; /* the innermost loop outside of it */
     Term *chunk;             /* of its schedule, or NULL */
+    Term *has_lanes;         /* that its `if` clause lets `simd` run iterations together */
+    Term *thread_limit;      /* of the teams within it, or NULL */
     GPtrArray *copies;       /* Object: the private copies that it makes */
 };
 
@@ -53,7 +59,7 @@ struct HeldLock {
     Term *lock; /* a lock's address, or one that stands for a critical section's name */
     Term *guard;
     const Iteration *iteration;
-    const char *target; /* of `atomic`, as it is spelled */
+    const DirectiveClause *reduction; /* whose results are being combined */
     unsigned time, trail_length;
 };
 

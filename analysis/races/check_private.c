@@ -161,7 +161,7 @@ static void check_lastprivate(RaceQuery *race, const Group *group, const Item *i
     LoopQuery *query = race->query;
     const Object *copy = group->object;
     bool has_condition = false;
-    if (g_str_equal(item->clause->modifier, "conditional") ||
+    if ((item->clause->modifiers & MOD_CONDITIONAL) ||
         !is_live_after(query->state->usage, race->directive->statement, copy->variable))
         return;
     const Access *write = write_that_may_be_last(query, group, &has_condition);

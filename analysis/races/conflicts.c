@@ -12,7 +12,7 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
     const LoopQuery *query = race->query;
     /* To lanes and to `ordered`, an access's place in the iteration matters. */
     bool skips_repeats = !race->scope || !((race->directive->constructs & OMP_SIMD) ||
-                                           directive_clause(race->directive, "ordered"));
+                                           directive_clause(race->directive, OMPC_ORDERED));
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
     for (PairCursor at = {0}; found->len < MAX_PAIRS && next_pair(query, group, skips_repeats, &at, &pair);) {

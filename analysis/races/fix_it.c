@@ -26,8 +26,8 @@ static bool is_allowed(const RaceQuery *race, const Clause *clause)
     bool misses_teams = spans_teams(race) && !(directive->constructs & OMP_TEAMS);
     return (directive->constructs & kinds[clause->kind].takers) &&
            !(directive->constructs & kinds[clause->kind].spoilers) &&
-           (clause->kind == CLAUSE_PRIVATE || (!misses_teams && !directive_clause(directive, "nowait") &&
-                                               !directive_clause(directive, "nogroup"))) &&
+           (clause->kind == CLAUSE_PRIVATE || (!misses_teams && !directive_clause(directive, OMPC_NOWAIT) &&
+                                               !directive_clause(directive, OMPC_NOGROUP))) &&
            !(clause->kind == CLAUSE_LINEAR && directive->collapsed > 1);
 }
 

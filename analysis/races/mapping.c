@@ -64,16 +64,14 @@ void check_mapping(const Usage *usage, const Directive *target, Judgement *judge
 {
     for (unsigned i = 0; i < target->items->len; i++) {
         const Item *item = target->items->pdata[i];
-        const char *kind = item->clause->modifier;
-        if (!g_str_equal(item->clause->name, "map") || !kind[0] || g_str_has_suffix(kind, "tofrom"))
+        Modifier kind = item->clause->modifiers;
+        if (item->clause->name != OMPC_MAP || !kind)
             continue;
-        if (!g_str_has_suffix(kind, "from") &&
-            node_find(target->statement, is_use, &(Use){item->node->variable, true}))
+        if (!(kind & MOD_FROM) && node_find(target->statement, is_use, &(Use){item->node->variable, true}))
             assume(usage, judgement, ASSUME_DEVICE_VALUE_UNUSED, item->text);
-        if (!g_str_has_suffix(kind, "to") &&
-            node_find(target->statement, is_use, &(Use){item->node->variable, false}))
+        if (!(kind & MOD_TO) && node_find(target->statement, is_use, &(Use){item->node->variable, false}))
             assume(usage, judgement, ASSUME_HOST_VALUE_UNUSED, item->text);
     }
-    if (!directive_clause(target, "defaultmap"))
+    if (!directive_clause(target, OMPC_DEFAULTMAP))
         judge_scalars(usage, target, target->statement, judgement);
 }

@@ -66,11 +66,11 @@ static Slice static_slice(const RaceQuery *race, const Event *event)
     if (!(constructs & (OMP_FOR | OMP_DISTRIBUTE)))
         return slice;
     const DirectiveClause *schedule =
-        directive_clause(share->directive, constructs & OMP_DISTRIBUTE ? "dist_schedule" : "schedule");
+        directive_clause(share->directive, constructs & OMP_DISTRIBUTE ? OMPC_DIST_SCHEDULE : OMPC_SCHEDULE);
     while (slice.iteration &&
            (slice.iteration->node != share->directive->statement || slice.iteration->is_team))
         slice.iteration = slice.iteration->outer;
-    if (!slice.iteration || (schedule && !g_str_equal(schedule->argument, "static")))
+    if (!slice.iteration || (schedule && !(schedule->modifiers & MOD_STATIC)))
         return slice;
     slice.chunk = share->chunk;
     slice.is_spelled = schedule && (constructs == OMP_FOR || constructs == OMP_DISTRIBUTE);

@@ -13,7 +13,7 @@ static bool has_unread_condition(const Directive *directive, const Node *stateme
 {
     for (unsigned i = 0; directive && i < directive->clauses->len; i++) {
         const DirectiveClause *clause = directive->clauses->pdata[i];
-        bool is_unread = g_str_equal(clause->name, "if") && clause->value->kind == NODE_OPAQUE;
+        bool is_unread = clause->name == OMPC_IF && clause->value && clause->value->kind == NODE_OPAQUE;
         for (unsigned j = 0; is_unread && j < clause->value->count; j++)
             if (node_mentions(statement, clause->value->children[j]->variable))
                 return true;
@@ -37,9 +37,9 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
     const LoopQuery *query = race->query;
     const Directive *directive = race->directive;
     Terms *terms = query->terms;
-    const DirectiveClause *schedule = directive_clause(directive, "schedule");
+    const DirectiveClause *schedule = directive_clause(directive, OMPC_SCHEDULE);
     Term *chunk = race->scope->chunk, *number = iteration_number(terms, query->iteration);
-    if (!chunk || chunk == terms->yes || (schedule && g_str_equal(schedule->argument, "guided")))
+    if (!chunk || chunk == terms->yes || (schedule && (schedule->modifiers & MOD_GUIDED)))
         return terms->yes;
     if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
         return mode == OVER || (race->is_outermost && number) ? terms->yes : terms->no;
@@ -72,9 +72,9 @@ Term *on_different_threads(const RaceQuery *race, const Pair *pair, Approximatio
     if (!depends_on_thread(race, pair))
         return apart;
     /* A static schedule ties a thread's number to its iterations, which a witness may then not choose. */
-    const DirectiveClause *schedule = directive_clause(race->directive, "schedule");
+    const DirectiveClause *schedule = directive_clause(race->directive, OMPC_SCHEDULE);
     Term *distance = pair_distance(query, pair);
-    if (mode == UNDER && schedule && g_str_equal(schedule->argument, "static") &&
+    if (mode == UNDER && schedule && (schedule->modifiers & MOD_STATIC) &&
         (term_mentions(terms, distance, query->iteration->counter) ||
          term_mentions(terms, distance, second(query, query->iteration->counter))))
         return terms->no;
@@ -104,9 +104,9 @@ Term *in_different_lanes(const RaceQuery *race, const Pair *pair, Approximation 
     bool is_straight = earlier->iteration == query->iteration && later->iteration == query->iteration;
     if (!(directive->constructs & OMP_SIMD) ||
         (earlier->order < later->order && (is_straight || mode == UNDER) &&
-         !directive_clause(directive, "order")))
+         !directive_clause(directive, OMPC_ORDER)))
         return terms->no;
-    const DirectiveClause *safelen = directive_clause(directive, "safelen");
+    const DirectiveClause *safelen = directive_clause(directive, OMPC_SAFELEN);
     if (!safelen)
         return terms->yes;
     Term *length = operand_value(query->state, safelen->value);
@@ -138,7 +138,7 @@ static bool has_ordered_block(const RaceQuery *race, const Event *event, bool be
 bool is_ordered(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Directive *directive = race->directive;
-    return (directive_clause(directive, "ordered") || !race->team) && !spans_teams(race) &&
+    return (directive_clause(directive, OMPC_ORDERED) || !race->team) && !spans_teams(race) &&
            has_ordered_block(race, earlier_of(pair), false, mode) &&
            has_ordered_block(race, later_of(pair), true, mode);
 }

@@ -20,9 +20,9 @@ static const Scope *task_of(const Scope *scope)
 static bool is_undeferred(const Scope *task)
 {
     for (const Scope *outer = task_of(task->outer); outer; outer = task_of(outer->outer))
-        if (directive_clause(outer->directive, "final"))
+        if (directive_clause(outer->directive, OMPC_FINAL))
             return true;
-    return directive_clause(task->directive, "if") != NULL;
+    return directive_clause(task->directive, OMPC_IF) != NULL;
 }
 
 /* Different names of plain variables are different storage. Anything else may be the same. */
@@ -42,11 +42,10 @@ static bool may_depend(const Directive *later, const Directive *earlier)
 {
     for (unsigned i = 0; i < later->clauses->len; i++) {
         const DirectiveClause *a = later->clauses->pdata[i];
-        for (unsigned j = 0; j < earlier->clauses->len && g_str_equal(a->name, "depend"); j++) {
+        for (unsigned j = 0; j < earlier->clauses->len && a->name == OMPC_DEPEND; j++) {
             const DirectiveClause *b = earlier->clauses->pdata[j];
-            if (g_str_equal(b->name, "depend") &&
-                !(g_str_equal(a->modifier, "in") && g_str_equal(b->modifier, "in")) &&
-                (g_str_equal(a->modifier, "depobj") || g_str_equal(b->modifier, "depobj") ||
+            if (b->name == OMPC_DEPEND && !((a->modifiers & MOD_IN) && (b->modifiers & MOD_IN)) &&
+                ((a->modifiers & MOD_DEPOBJ) || (b->modifiers & MOD_DEPOBJ) ||
                  may_share_item(a->argument, b->argument)))
                 return true;
         }
@@ -58,7 +57,7 @@ static bool may_depend(const Directive *later, const Directive *earlier)
 static bool awaits(const Scope *scope, const GPtrArray *tasks)
 {
     bool awaits_all =
-        scope->directive->constructs == OMP_TASKWAIT && !directive_clause(scope->directive, "depend");
+        scope->directive->constructs == OMP_TASKWAIT && !directive_clause(scope->directive, OMPC_DEPEND);
     for (unsigned i = 0; i < tasks->len; i++) {
         const Scope *task = tasks->pdata[i];
         if (task && task_of(task->outer) == task_of(scope->outer) &&
@@ -164,7 +163,7 @@ static void check_siblings(RaceQuery *race, const Event *write)
     const Iteration *iteration = task->around;
     Terms *terms = race->query->terms;
     if (write->kind == EVENT_WRITE && !iteration->is_team && iteration->is_exact && !is_undeferred(task) &&
-        !directive_clause(task->directive, "depend") && write->at.address->depth < iteration->depth &&
+        !directive_clause(task->directive, OMPC_DEPEND) && write->at.address->depth < iteration->depth &&
         !node_find(iteration->node, may_wait, NULL) &&
         term_given(terms, write->guard, iteration->guard) == terms->yes && may_race(race, write, write))
         tell_task_race(race, write, write, term_less(terms, iteration->first, iteration->counter));

@@ -3,6 +3,7 @@
 #include "analysis/execute/expression.h"
 #include "analysis/execute/statement.h"
 #include "analysis/memory/uniformity.h"
+#include "analysis/threads/atomic.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/runtime.h"
@@ -39,7 +40,7 @@ bool ends_in_barrier(const Scope *scope)
     Construct constructs = scope->directive->constructs;
     return (constructs & (OMP_FOR | OMP_LOOP | OMP_SECTIONS | OMP_SINGLE)) &&
            !(constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_DISTRIBUTE)) && scope->team &&
-           !(scope->team->kind & OMP_TEAMS) && !directive_clause(scope->directive, "nowait");
+           !(scope->team->kind & OMP_TEAMS) && !directive_clause(scope->directive, OMPC_NOWAIT);
 }
 
 const Scope *scope_of_loop(const State *state, const Node *loop)
@@ -79,7 +80,7 @@ static void execute_when(State *state, Term *condition, const Leaves *leaves)
 
 static Term *is_master(State *state, const Directive *directive)
 {
-    const DirectiveClause *filter = directive_clause(directive, "filter");
+    const DirectiveClause *filter = directive_clause(directive, OMPC_FILTER);
     Term *number = filter ? clause_value(state, filter->value) : state->terms->no;
     return state->team && state->team->numbers_threads
                ? term_equal(state->terms, thread_view(state, state->team->iteration->counter), number)
@@ -137,11 +138,14 @@ static void execute_inner(State *state, const Leaves *leaves)
 
 static void execute_exclusively(State *state, const Leaves *leaves)
 {
-    const DirectiveClause *name = directive_clause(leaves->directive, "critical");
+    const DirectiveClause *name = directive_clause(leaves->directive, OMPC_ARGUMENT);
     LockKind kind = leaves->directive->constructs == OMP_ATOMIC ? LOCK_ATOMIC : LOCK_CRITICAL;
     Term *lock = object_of_literal(state, g_intern_string(name ? name->argument : ""))->address;
-    acquire(state, kind, lock, leaves->directive);
+    acquire(state, kind, lock, NULL);
+    unsigned first = state->target ? state->target->events->len : 0;
     execute_inner(state, leaves);
+    if (kind == LOCK_ATOMIC && state->target && state->held)
+        narrow_atomic(state, leaves->directive, first);
     release(state, kind, lock, leaves->statement);
 }
 
@@ -160,7 +164,7 @@ static void execute_innermost(State *state, const Leaves *leaves)
 {
     const Directive *directive = leaves->directive;
     const DirectiveClause *schedule =
-        directive_clause(directive, directive->constructs & OMP_FOR ? "schedule" : "dist_schedule");
+        directive_clause(directive, directive->constructs & OMP_FOR ? OMPC_SCHEDULE : OMPC_DIST_SCHEDULE);
     Term *guard = state->guard,
          *chunk = schedule && schedule->value ? clause_value(state, schedule->value) : NULL;
     Scope *scope = enter_scope(state, directive, sharing_team(state, leaves), leaves->around);
@@ -197,15 +201,14 @@ static void execute_leaves(State *state, const void *data)
 
 bool is_deferred(const Directive *directive)
 {
-    return (directive->constructs & OMP_TASK) || directive_clause(directive, "nogroup") ||
-           ((directive->constructs & OMP_TARGET) && directive_clause(directive, "nowait"));
+    return (directive->constructs & OMP_TASK) || directive_clause(directive, OMPC_NOGROUP) ||
+           ((directive->constructs & OMP_TARGET) && directive_clause(directive, OMPC_NOWAIT));
 }
 
 void execute_construct(State *state, const Node *statement, const Directive *directive)
 {
-    if (directive->constructs & OMP_UNMODELLED)
-        record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "`omp %s` is not modelled",
-                        directive->name);
+    if (unmodelled_part(directive))
+        record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "%s", unmodelled_part(directive));
     if (is_deferred(directive))
         record_obstacle(state, statement, REASON_TASK,
                         "what runs beside a task is not proved to be apart from it");

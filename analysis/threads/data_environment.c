@@ -113,7 +113,7 @@ static bool is_listed(const Directive *directive, const Variable *variable)
     for (unsigned i = 0; i < directive->items->len; i++) {
         const Item *item = directive->items->pdata[i];
         if (item->node->variable == variable &&
-            (item->clause->sharing != SHARING_NONE || g_str_equal(item->clause->name, "in_reduction")))
+            (item->clause->sharing != SHARING_NONE || item->clause->name == OMPC_IN_REDUCTION))
             return true;
     }
     return false;
@@ -123,11 +123,11 @@ static bool is_listed(const Directive *directive, const Variable *variable)
 static Sharing implicit_sharing(State *state, const Scope *scope, const Variable *variable)
 {
     const Directive *directive = scope->directive;
-    const DirectiveClause *rule = directive_clause(directive, "default");
+    const DirectiveClause *rule = directive_clause(directive, OMPC_DEFAULT);
     if (rule)
-        return g_str_equal(rule->argument, "private")        ? SHARING_PRIVATE
-               : g_str_equal(rule->argument, "firstprivate") ? SHARING_FIRSTPRIVATE
-                                                             : SHARING_SHARED;
+        return (rule->modifiers & MOD_PRIVATE)        ? SHARING_PRIVATE
+               : (rule->modifiers & MOD_FIRSTPRIVATE) ? SHARING_FIRSTPRIVATE
+                                                      : SHARING_SHARED;
     const Team *team = state->team;
     while (team && team->kind == OMP_TASKLOOP)
         team = team->outer;
@@ -161,7 +161,7 @@ static const Node *counter_name(const Node *loop)
 void make_copies(State *state, Scope *scope)
 {
     const Directive *directive = scope->directive;
-    const DirectiveClause *rule = directive_clause(directive, "default");
+    const DirectiveClause *rule = directive_clause(directive, OMPC_DEFAULT);
     for (unsigned level = 0; directive_loop(directive, level); level++) {
         const Node *name = counter_name(directive_loop(directive, level));
         if (name)
@@ -170,7 +170,7 @@ void make_copies(State *state, Scope *scope)
     for (unsigned i = 0; i < directive->items->len; i++)
         copy_item(state, scope, directive->items->pdata[i]);
     if ((directive->constructs & (OMP_TASK | OMP_TASKLOOP)) ||
-        (rule && g_str_has_suffix(rule->argument, "private")))
+        (rule && (rule->modifiers & (MOD_PRIVATE | MOD_FIRSTPRIVATE))))
         copy_implicitly(state, scope, directive->statement);
 }
 

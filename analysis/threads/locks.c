@@ -2,51 +2,8 @@
 
 #include "analysis/threads/construct.h"
 #include "analysis/threads/team.h"
-#include "frontend/ast/print.h"
 
-typedef struct {
-    Arena *arena;
-    const Node *target;
-} Mention;
-
-static bool is_other_mention(const Node *node, const void *data)
-{
-    const Mention *mention = data;
-    return node != mention->target && node->kind == mention->target->kind &&
-           g_str_equal(spell_code(mention->arena, node), spell_code(mention->arena, mention->target));
-}
-
-static void add_targets(const Node *node, GPtrArray *targets)
-{
-    if (node_is_target(node))
-        g_ptr_array_add(targets, (void *)node);
-    for (unsigned i = 0; i < node->count; i++)
-        if (node->children[i])
-            add_targets(node->children[i], targets);
-}
-
-/* The `x` of the forms in 2.17.7: what is both read and written, or else the only thing that fits. */
-static const char *atomic_target(State *state, const Directive *directive)
-{
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    add_targets(directive->statement, targets);
-    if (targets->len == 0)
-        return "";
-    const Node *found = targets->pdata[0];
-    if (directive_clause(directive, "read"))
-        return spell_code(state->arena, node_bare(found->parent->children[found->parent->count - 1]));
-    for (unsigned i = 0; directive_clause(directive, "capture") && i < targets->len; i++) {
-        const Node *target = targets->pdata[i];
-        if (target->parent->op != OP_NONE || node_find(directive->statement, is_other_mention,
-                                                       &(Mention){state->arena, node_unwrapped(target)})) {
-            found = target;
-            break;
-        }
-    }
-    return spell_code(state->arena, node_unwrapped(found));
-}
-
-void acquire(State *state, LockKind kind, Term *lock, const Directive *directive)
+void acquire(State *state, LockKind kind, Term *lock, const DirectiveClause *reduction)
 {
     Term *guard = state->guard;
     if (state->team && kind != LOCK_REDUCTION) {
@@ -64,7 +21,7 @@ void acquire(State *state, LockKind kind, Term *lock, const Directive *directive
                      .lock = lock,
                      .guard = guard,
                      .iteration = state->iteration,
-                     .target = kind == LOCK_ATOMIC ? atomic_target(state, directive) : NULL,
+                     .reduction = reduction,
                      .time = ++state->clock,
                      .trail_length = state->trail->len};
     state->held = arena_copy(state->arena, &held, sizeof held);
@@ -133,10 +90,7 @@ void note_wait(State *state, const Iteration *iteration)
                         "a loop may wait for another thread, and what that orders is not modelled");
 }
 
-/* Whether it may protect the access. Of an atomic statement, only one location is accessed atomically. */
 bool lock_covers(State *state, const HeldLock *held, const Event *event)
 {
-    return term_given(state->terms, held->guard, event->guard) != state->terms->no &&
-           (!held->target ||
-            g_str_equal(held->target, spell_code(state->arena, node_unwrapped(event->node))));
+    return term_given(state->terms, held->guard, event->guard) != state->terms->no;
 }

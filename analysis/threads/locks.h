@@ -4,7 +4,7 @@
 
 #include "analysis/memory/state.h"
 
-void acquire(State *state, LockKind kind, Term *lock, const Directive *directive);
+void acquire(State *state, LockKind kind, Term *lock, const DirectiveClause *reduction);
 void release(State *state, LockKind kind, Term *lock, const Node *node);
 /* Locks that were taken since `before` and may still be held are synchronisation that is not modelled. */
 void expect_locks(State *state, const HeldLock *before, const Node *node);

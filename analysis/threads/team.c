@@ -53,7 +53,7 @@ void pass_barrier(State *state, const Node *node)
     team->has_synchronised = true;
 }
 
-static Term *limit_of(State *state, const Directive *directive, const char *name)
+static Term *limit_of(State *state, const Directive *directive, ClauseName name)
 {
     const DirectiveClause *clause = directive ? directive_clause(directive, name) : NULL;
     return clause && clause->value ? clause_value(state, clause->value) : NULL;
@@ -65,8 +65,8 @@ static Term *may_fork(State *state, const Region *region)
     Term *allowed = state->terms->yes;
     for (unsigned i = 0; region->directive && i < region->directive->clauses->len; i++) {
         const DirectiveClause *clause = region->directive->clauses->pdata[i];
-        const char *own = region->kind == OMP_TASKLOOP ? "taskloop" : "parallel";
-        if (g_str_equal(clause->name, "if") && (!clause->modifier[0] || g_str_equal(clause->modifier, own)))
+        Modifier own = region->kind == OMP_TASKLOOP ? MOD_TASKLOOP : MOD_PARALLEL;
+        if (clause->name == OMPC_IF && clause->value && (!clause->modifiers || clause->modifiers == own))
             allowed =
                 term_and(state->terms, allowed, term_truth(state->terms, clause_value(state, clause->value)));
     }
@@ -84,13 +84,13 @@ static Term *choose_size(State *state, const Region *region, Team *team)
                                            .depth = state_depth(state),
                                            .low = 1,
                                            .high = MAX_THREADS});
-    Term *teams = region->kind & OMP_TEAMS ? limit_of(state, region->directive, "num_teams") : NULL;
+    Term *teams = region->kind & OMP_TEAMS ? limit_of(state, region->directive, OMPC_NUM_TEAMS) : NULL;
     bool is_in_league = region->kind == OMP_PARALLEL && (constructs & OMP_DISTRIBUTE);
     team->is_league = is_in_league ? !state->team || state->team->is_league
                                    : (region->kind & OMP_TEAMS) && teams != terms->yes;
     team->numbers_threads = !team->is_league && region->kind != OMP_TEAMS;
     Term *limit = region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? teams
-                  : team->numbers_threads ? limit_of(state, region->directive, "num_threads")
+                  : team->numbers_threads ? limit_of(state, region->directive, OMPC_NUM_THREADS)
                                           : NULL;
     Term *known = team->numbers_threads
                       ? term_or(terms, may_fork(state, region), term_equal(terms, team->size, terms->yes))

@@ -11,12 +11,22 @@ Directive *directive_new(Arena *arena, const char *text, Place place)
     return directive;
 }
 
-const DirectiveClause *directive_clause(const Directive *directive, const char *name)
+const DirectiveClause *directive_clause(const Directive *directive, ClauseName name)
 {
     for (unsigned i = 0; i < directive->clauses->len; i++)
-        if (g_str_equal(((const DirectiveClause *)directive->clauses->pdata[i])->name, name))
+        if (((const DirectiveClause *)directive->clauses->pdata[i])->name == name)
             return directive->clauses->pdata[i];
     return NULL;
+}
+
+bool directive_has(const Directive *directive, ClauseName name, Modifier modifier)
+{
+    for (unsigned i = 0; i < directive->clauses->len; i++) {
+        const DirectiveClause *clause = directive->clauses->pdata[i];
+        if (clause->name == name && (clause->modifiers & modifier))
+            return true;
+    }
+    return false;
 }
 
 const Item *directive_item(const Directive *directive, const Variable *variable, Sharing sharing)
@@ -63,4 +73,11 @@ bool node_has_construct(const Node *node, const void *constructs)
         if (directive->constructs & *(const Construct *)constructs)
             return true;
     return false;
+}
+
+const char *unmodelled_part(const Directive *directive)
+{
+    return directive->unmodelled || !(directive->constructs & OMP_UNMODELLED)
+               ? directive->unmodelled
+               : "a directive that was not read is not modelled";
 }

@@ -27,8 +27,9 @@ typedef enum {
     OMP_BARRIER = 1 << 18,
     OMP_FLUSH = 1 << 19,
     OMP_THREADPRIVATE = 1 << 20,
-    OMP_HARMLESS = 1 << 21,   /* it has no bearing on which accesses may meet */
-    OMP_UNMODELLED = 1 << 22, /* also a directive that could not be read */
+    OMP_HARMLESS = 1 << 21,    /* it has no bearing on which accesses may meet */
+    OMP_UNMODELLED = 1 << 22,  /* also a directive that could not be read */
+    OMP_DEVICE_DATA = 1 << 23, /* it changes what is mapped to a device, or how */
     OMP_ANY_LOOP = OMP_DISTRIBUTE | OMP_FOR | OMP_TASKLOOP | OMP_LOOP | OMP_SIMD,
 } Construct;
 
@@ -44,10 +45,70 @@ typedef enum {
     SHARING_COPYPRIVATE,
 } Sharing;
 
+/* The clauses that are asked for by name. */
+typedef enum {
+    OMPC_OTHER,
+    OMPC_ARGUMENT, /* what the directive itself has in parentheses: a critical section's name, or a list */
+    OMPC_BIND,
+    OMPC_CAPTURE,
+    OMPC_COLLAPSE,
+    OMPC_COMPARE,
+    OMPC_DEFAULT,
+    OMPC_DEFAULTMAP,
+    OMPC_DEPEND,
+    OMPC_DEVICE_ADDRESS, /* is_device_ptr and has_device_addr */
+    OMPC_DIST_SCHEDULE,
+    OMPC_FILTER,
+    OMPC_FINAL,
+    OMPC_GRAINSIZE,
+    OMPC_IF,
+    OMPC_IN_REDUCTION,
+    OMPC_MAP,
+    OMPC_NOGROUP,
+    OMPC_NOWAIT,
+    OMPC_NUM_TASKS,
+    OMPC_NUM_TEAMS,
+    OMPC_NUM_THREADS,
+    OMPC_ORDER,
+    OMPC_ORDERED,
+    OMPC_READ,
+    OMPC_SAFELEN,
+    OMPC_SCHEDULE,
+    OMPC_SIMD,
+    OMPC_TASK_REDUCTION,
+    OMPC_THREADS,
+    OMPC_THREAD_LIMIT,
+    OMPC_WRITE,
+} ClauseName;
+
+/* The modifiers and keywords in a clause that are asked for. */
+typedef enum {
+    MOD_STATIC = 1 << 0,
+    MOD_GUIDED = 1 << 1,
+    MOD_SIMD = 1 << 2,
+    MOD_CONDITIONAL = 1 << 3,
+    MOD_NONE = 1 << 4,
+    MOD_PRIVATE = 1 << 5,
+    MOD_FIRSTPRIVATE = 1 << 6,
+    MOD_TO = 1 << 7,
+    MOD_FROM = 1 << 8,
+    MOD_ALLOC = 1 << 9,
+    MOD_UNCONSTRAINED = 1 << 10,
+    MOD_TEAMS = 1 << 11,
+    MOD_PARALLEL = 1 << 12,
+    MOD_TASKLOOP = 1 << 13,
+    MOD_OTHER_LEAF = 1 << 14, /* of `if`: one that makes no threads or lanes */
+    MOD_IN = 1 << 15,
+    MOD_DEPOBJ = 1 << 16,
+    MOD_SCALAR = 1 << 17,
+    MOD_NOT_SCALAR = 1 << 18, /* a category of `defaultmap` */
+} Modifier;
+
 typedef struct {
-    const char *name;
-    const char *modifier; /* what stands before the colon, or "" */
-    const char *argument; /* the rest within the parentheses, or "" */
+    ClauseName name;
+    Modifier modifiers;
+    const char *modifier; /* a reduction's identifier */
+    const char *argument; /* what is within the parentheses, behind any modifiers; or "" */
     Sharing sharing;
     Node *value; /* its expression, chunk size or linear step, if it has one */
 } DirectiveClause;
@@ -73,6 +134,9 @@ struct Directive {
     unsigned index; /* in Program.directives */
     Construct constructs;
     bool stands_alone;
+    bool is_declarative; /* it may stand outside of functions */
+    /* If it is set, this says which part is not modelled. That blocks proofs and witnesses alike. */
+    const char *unmodelled;
     GPtrArray *clauses; /* DirectiveClause */
     GPtrArray *items;   /* Item */
     Function *function; /* NULL outside of functions */
@@ -84,9 +148,9 @@ struct Directive {
 /* One that has only its text and its place yet; NULL unless the text of the pragma is OpenMP's. */
 Directive *directive_new(Arena *arena, const char *text, Place place);
 
-/* The first clause of this name, or NULL. The name of a critical section and the list of `threadprivate` are
- * in a clause that is named like the directive. */
-const DirectiveClause *directive_clause(const Directive *directive, const char *name);
+const DirectiveClause *directive_clause(const Directive *directive, ClauseName name); /* the first, or NULL */
+bool directive_has(const Directive *directive, ClauseName name, Modifier modifier);   /* in any such clause */
+const char *unmodelled_part(const Directive *directive); /* as a sentence; NULL if all of it is modelled */
 const Item *directive_item(const Directive *directive, const Variable *variable, Sharing sharing);
 /* One of the loops that it applies to, the outermost being 0; NULL if the nest has no such loop. */
 const Node *directive_loop(const Directive *directive, unsigned level);

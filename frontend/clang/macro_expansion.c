@@ -67,10 +67,7 @@ static const char *replacement(Reader *reader, unsigned number, const char *text
         return matters ? arena_printf(reader->arena, "__pragma(%s)", text) : "";
     }
     read_name(reader->arena, directive);
-    bool may_be_outside = directive->stands_alone &&
-                          ((directive->constructs & (OMP_THREADPRIVATE | OMP_HARMLESS)) ||
-                           g_str_equal(directive->name, "declare") || g_str_equal(directive->name, "begin"));
-    if (may_be_outside) {
+    if (directive->is_declarative) {
         g_ptr_array_add(directive->place.file->pragmas, directive);
         return "";
     }

@@ -4,20 +4,15 @@
 
 #include "frontend/ast/directive.h"
 
-typedef enum { FORM_LIST, FORM_LINEAR, FORM_EXPRESSION, FORM_OPTIONAL, FORM_SCHEDULE, FORM_OTHER } ClauseForm;
-
-typedef struct {
-    const char *names; /* separated by spaces */
-    ClauseForm form;
-    Sharing sharing;
-} ClauseSyntax;
-
-/* clause_table.c */
+/* directive_name.c */
 size_t word_length(const char *text); /* of the name or number that it begins with */
-const ClauseSyntax *clause_syntax(const char *name);
-/* Sets the name and the constructs. Returns the clauses that are left to read, or NULL for an unknown name.
+/* Sets the name, the constructs and the placement. Returns what follows the name, or NULL for an unknown one.
  */
 const char *read_name(Arena *arena, Directive *directive);
+bool has_leaf_among(const Directive *directive, const char *names);
+bool lists_variables(const Directive *directive); /* in parentheses behind its name */
+/* Notes the first part that is not modelled. */
+void leave_unmodelled(Arena *arena, Directive *directive, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* clauses.c: for a directive in a finished tree, or outside of functions. A fault joins Program.errors. */
 void read_clauses(Program *program, Directive *directive);

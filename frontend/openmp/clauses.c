@@ -1,6 +1,7 @@
 /* A directive's clauses. What a compiler would refuse is an error of the file. */
 #include "frontend/ast/pattern.h"
 #include "frontend/openmp/clause_table.h"
+#include "frontend/openmp/table.h"
 
 #include <string.h>
 
@@ -10,6 +11,9 @@ typedef struct {
     Program *program;
     Directive *directive;
     const char *fault;
+    const char *word;  /* the name of the clause that is being read */
+    const char *text;  /* and all of it */
+    GPtrArray *unique; /* the names so far of those that may stand only once */
 } Reading;
 
 static void reject_directive(Program *program, Directive *directive, const char *format, ...)
@@ -22,6 +26,7 @@ static void reject_directive(Program *program, Directive *directive, const char 
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     directive->constructs = OMP_UNMODELLED;
+    leave_unmodelled(program->arena, directive, "a directive with an error");
     if (directive->function && directive->function->is_damaged) /* that error may be the cause */
         return;
     CompileError error = {directive->place.file->path, directive->place.line, directive->place.column,
@@ -33,6 +38,11 @@ static void refuse(Reading *reading, const char *subject, const char *fault)
 {
     if (!reading->fault)
         reading->fault = arena_printf(reading->program->arena, "`%s` %s", subject, fault);
+}
+
+static void leave_clause(const Reading *reading)
+{
+    leave_unmodelled(reading->program->arena, reading->directive, "`%s`", reading->text);
 }
 
 static char *trimmed(const Reading *reading, const char *begin, const char *end)
@@ -79,7 +89,11 @@ static void read_item(Reading *reading, const DirectiveClause *clause, const cha
     Item item = {.clause = clause, .text = text};
     item.node = name[0] ? read_operand_name(reading->program, reading->directive, name) : NULL;
     if (!item.node) {
-        refuse(reading, name[0] ? name : clause->name, name[0] ? "is not declared here" : "lacks a variable");
+        if (begin != text && clause->sharing == SHARING_NONE) /* a cast, or the shape of an array */
+            leave_clause(reading);
+        else if (clause->name != OMPC_DEPEND || !g_str_equal(text, "omp_all_memory"))
+            refuse(reading, name[0] ? name : reading->word,
+                   name[0] ? "is not declared here" : "lacks a variable");
         return;
     }
     if (begin == text)
@@ -100,65 +114,174 @@ static void read_list(Reading *reading, const DirectiveClause *clause, const cha
     }
 }
 
-/* `list: step`, with `val` around the list or `step` around the step in some versions. */
-static void read_linear(Reading *reading, DirectiveClause *clause)
+static void add_modifier(Reading *reading, DirectiveClause *clause, const char *name)
 {
-    const char *list = clause->modifier[0] ? clause->modifier : clause->argument;
-    const char *step = clause->modifier[0] ? clause->argument : "1";
-    if (matches_pattern("val(*)", list))
-        list = trimmed(reading, list + strlen("val("), list + strlen(list) - 1);
-    clause->value = number(reading, g_str_has_prefix(step, "step(") ? step + strlen("step") : step);
+    const ModifierRow *row = modifier_row(reading->word, name);
+    if (!row || row->support == UNMODELLED)
+        leave_clause(reading);
+    else
+        clause->modifiers |= row->modifier;
+}
+
+/* Old versions need no comma between the modifiers of `map`, and those of `if` may have several words. */
+static void read_modifiers(Reading *reading, DirectiveClause *clause, const char *text)
+{
+    for (const char *end = text; *end; text = end + 1) {
+        end = find_outside(text, clause->name == OMPC_MAP ? ", " : ",:");
+        char *name = trimmed(reading, text, end);
+        if (name[0])
+            add_modifier(reading, clause, g_strdelimit(name, " ", '_'));
+    }
+}
+
+/* `list: step`, with `val` around the list or beside the step, and `step` around that, in some versions. */
+static void read_stepped(Reading *reading, DirectiveClause *clause, const char *list, const char *rest)
+{
+    if (matches_pattern("val(*)", list) || matches_pattern("val (*)", list))
+        list = trimmed(reading, strchr(list, '(') + 1, list + strlen(list) - 1);
+    const char *step = "1";
+    for (const char *end = rest; *end; rest = end + 1) {
+        end = find_outside(rest, ",");
+        const char *part = trimmed(reading, rest, end);
+        bool is_wrapped = matches_pattern("step(*)", part) || matches_pattern("step (*)", part);
+        if (modifier_row(reading->word, part) &&
+            !read_operand_name(reading->program, reading->directive, part))
+            add_modifier(reading, clause, part);
+        else
+            step = is_wrapped ? strchr(part, '(') : part;
+    }
+    clause->value = number(reading, step);
     read_list(reading, clause, list);
 }
 
 static void read_schedule(Reading *reading, DirectiveClause *clause)
 {
-    static const char *const kinds[] = {"static", "dynamic", "guided", "auto", "runtime", NULL};
-    const char *comma = find_outside(clause->argument, ",");
+    const char *comma = find_outside(clause->argument, ","),
+               *kind = trimmed(reading, clause->argument, comma);
     clause->value = *comma ? number(reading, comma + 1) : NULL;
-    clause->argument = trimmed(reading, clause->argument, comma);
-    if (!g_strv_contains(kinds, clause->argument))
-        refuse(reading, clause->argument, "is no kind of schedule");
+    if (!modifier_row(reading->word, kind))
+        refuse(reading, kind, "is no kind of schedule");
+    add_modifier(reading, clause, kind);
 }
 
-static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm form)
+static void read_reduction(Reading *reading, DirectiveClause *clause, const char *head)
 {
-    if (!clause->argument[0] && form != FORM_OPTIONAL && form != FORM_OTHER)
-        refuse(reading, clause->name, "needs an argument in parentheses");
-    else if (clause->sharing == SHARING_REDUCTION && !clause->modifier[0])
-        refuse(reading, clause->name, "needs an operator, as in `reduction(+:sum)`");
-    else if (form == FORM_LIST)
+    const char *comma = strrchr(head, ',');
+    clause->modifier = trimmed(reading, comma ? comma + 1 : head, head + strlen(head));
+    if (comma)
+        read_modifiers(reading, clause, trimmed(reading, head, comma));
+    if (!clause->modifier[0])
+        refuse(reading, reading->word, "needs an operator, as in `reduction(+:sum)`");
+    else if (!reading->directive->unmodelled)
         read_list(reading, clause, clause->argument);
-    else if (form == FORM_LINEAR)
-        read_linear(reading, clause);
+}
+
+/* `head` is what stands before the colon, or "". Behind a modifier that is not modelled, such as `iterator`,
+ * names may mean anything. */
+static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm form, const char *head)
+{
+    const char *argument = clause->argument;
+    if (form == FORM_REDUCTION) {
+        read_reduction(reading, clause, head);
+    } else if (form == FORM_STEPPED) {
+        read_stepped(reading, clause, head[0] ? head : argument, head[0] ? argument : "");
+    } else if (form == FORM_RANGE && head[0]) {
+        if (number(reading, head)->kind != NODE_INTEGER)
+            leave_clause(reading);
+    } else {
+        read_modifiers(reading, clause, head);
+    }
+    if (form == FORM_KEYWORDS)
+        read_modifiers(reading, clause, argument);
     else if (form == FORM_SCHEDULE)
         read_schedule(reading, clause);
-    else if (form != FORM_OTHER && clause->argument[0])
-        clause->value = number(reading, clause->argument);
+    else if (form == FORM_LIST && !(head[0] && reading->directive->unmodelled))
+        read_list(reading, clause, argument);
+    else if ((form == FORM_EXPRESSION || form == FORM_RANGE) && *find_outside(argument, ","))
+        leave_clause(reading);
+    else if (form == FORM_EXPRESSION || form == FORM_RANGE)
+        clause->value = number(reading, argument);
 }
 
-/* Returns what follows the clause. */
-static const char *read_clause(Reading *reading, const char *text)
+static bool is_side_effect(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_ASSIGN || node_is_step(node);
+}
+
+/* `open` and `close` are its parentheses, or NULL. How often a side effect happens is unspecified (5.2, 3.2).
+ */
+static void add_clause(Reading *reading, const ClauseRow *row, const char *open, const char *close)
 {
     DirectiveClause *clause = ARENA_NEW(reading->program->arena, DirectiveClause, 1);
-    const char *rest = text + MAX(word_length(text), 1);
-    *clause = (DirectiveClause){.name = trimmed(reading, text, rest), .modifier = "", .argument = ""};
-    const ClauseSyntax *syntax = clause_syntax(clause->name);
+    const char *colon = open ? find_outside(open + 1, ":)") : NULL;
+    *clause = (DirectiveClause){.name = row->name,
+                                .sharing = row->sharing,
+                                .modifier = "",
+                                .argument =
+                                    open ? trimmed(reading, (colon < close ? colon : open) + 1, close) : ""};
+    g_ptr_array_add(reading->directive->clauses, clause);
+    if (row->support == UNMODELLED || (row->form == FORM_BARE && open))
+        leave_clause(reading);
+    else if (row->form > FORM_BARE && !clause->argument[0])
+        refuse(reading, reading->word, "needs an argument in parentheses");
+    else if (row->form > FORM_BARE && open)
+        read_argument(reading, clause, row->form, colon < close ? trimmed(reading, open + 1, colon) : "");
+    if (clause->value && node_find(clause->value, is_side_effect, NULL))
+        leave_unmodelled(reading->program->arena, reading->directive, "a side effect in `%s`", reading->text);
+}
+
+/* With a modifier, 6.0 lets each leaf have a clause of its own. */
+static bool is_repeated(const Reading *reading, const ClauseRow *row)
+{
+    bool has_one_value = row->form == FORM_EXPRESSION || row->form == FORM_RANGE ||
+                         row->form == FORM_SCHEDULE || row->form == FORM_KEYWORDS;
+    if (!has_one_value || row->name == OMPC_IF || row->name == OMPC_DEFAULTMAP)
+        return false;
+    bool is_known = g_ptr_array_find(reading->unique, row, NULL);
+    g_ptr_array_add(reading->unique, (void *)row);
+    return is_known && !reading->directive->unmodelled;
+}
+
+/* Returns what follows the clause. `own` is set for the parentheses behind the directive's own name. */
+static const char *read_clause(Reading *reading, const char *text, const ClauseRow *own)
+{
+    static const ClauseRow extension = {.support = UNMODELLED}; /* their prefix is reserved (5.2, 3.1) */
+    const char *rest = own ? text : text + MAX(word_length(text), 1);
+    reading->word = own ? reading->directive->name : trimmed(reading, text, rest);
+    const ClauseRow *row = own                                        ? own
+                           : g_str_has_prefix(reading->word, "ompx_") ? &extension
+                                                                      : clause_row(reading->word);
     rest += strspn(rest, " ");
     const char *close = *rest == '(' ? find_outside(rest + 1, ")") : NULL;
-    if (!syntax || (close && !*close)) {
-        refuse(reading, clause->name, syntax ? "lacks its closing parenthesis" : "is not a clause");
+    if (!row || (close && !*close)) {
+        refuse(reading, reading->word, row ? "lacks its closing parenthesis" : "is not a clause");
         return "";
     }
-    if (close) {
-        const char *colon = find_outside(rest + 1, ":)");
-        clause->modifier = colon < close ? trimmed(reading, rest + 1, colon) : "";
-        clause->argument = trimmed(reading, (colon < close ? colon : rest) + 1, close);
-    }
-    clause->sharing = syntax->sharing;
-    g_ptr_array_add(reading->directive->clauses, clause);
-    read_argument(reading, clause, syntax->form);
+    reading->text = trimmed(reading, text, close ? close + 1 : rest);
+    if (row->directives && !has_leaf_among(reading->directive, row->directives))
+        refuse(reading, reading->word,
+               arena_printf(reading->program->arena, "is not allowed on `omp %s`", reading->directive->name));
+    add_clause(reading, row, close ? rest : NULL, close);
+    if (is_repeated(reading, row))
+        refuse(reading, reading->word, "is given twice");
     return close ? close + 1 : rest;
+}
+
+/* Of a directive that has no bearing on any statement, or that is not modelled, only the variables count. */
+static void read_all(Reading *reading, const char *text)
+{
+    static const ClauseRow list = {.support = MODELLED, .form = FORM_LIST, .name = OMPC_ARGUMENT},
+                           name = {.support = MODELLED, .form = FORM_UNREAD, .name = OMPC_ARGUMENT};
+    const Directive *directive = reading->directive;
+    if (lists_variables(directive))
+        text = read_clause(reading, text, &list);
+    if (directive->is_declarative || (directive->constructs & (OMP_HARMLESS | OMP_UNMODELLED)))
+        return;
+    while (!reading->fault && *(text += strspn(text, ", "))) {
+        bool is_own = *text == '(' && (directive->constructs & (OMP_CRITICAL | OMP_FLUSH));
+        text = read_clause(reading, text, is_own ? &name : NULL);
+    }
 }
 
 /* A variable may be both firstprivate and lastprivate, and otherwise has one attribute (2.19.4). */
@@ -181,15 +304,17 @@ static void check_repeats(Reading *reading)
 static void check_loops(Reading *reading)
 {
     Directive *directive = reading->directive;
-    const DirectiveClause *collapse = directive_clause(directive, "collapse");
+    const DirectiveClause *collapse = directive_clause(directive, OMPC_COLLAPSE);
     const Node *count = collapse && collapse->value ? node_bare(collapse->value) : NULL;
     bool is_plain = count && count->kind == NODE_INTEGER;
     directive->collapsed = is_plain ? (unsigned)CLAMP(count->value, 0, MAX_COLLAPSED) : 1;
     if (directive->statement->kind != NODE_FOR && !directive->statement->loop)
         refuse(reading, directive->name, "must stand before a `for` loop");
-    else if ((count && !is_plain) || directive->statement->kind != NODE_FOR)
+    else if ((count && !is_plain) || directive->statement->kind != NODE_FOR) {
         directive->constructs = OMP_UNMODELLED;
-    else if (directive->collapsed == 0 || !directive_loop(directive, directive->collapsed - 1))
+        leave_unmodelled(reading->program->arena, directive, "%s",
+                         count && !is_plain ? "this count of collapsed loops" : directive->statement->text);
+    } else if (directive->collapsed == 0 || !directive_loop(directive, directive->collapsed - 1))
         refuse(reading, "collapse", "does not match the loops that are nested here");
 }
 
@@ -219,13 +344,24 @@ static bool lacks_attribute(const Node *node, const void *data)
            !has_attribute(node, directive);
 }
 
+/* Such a one may give variables their attributes. */
+static bool has_unmodelled_directive(const Node *node, const void *data)
+{
+    (void)data;
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (directive->unmodelled)
+            return true;
+    return false;
+}
+
 void check_default(Program *program, Directive *directive)
 {
-    const DirectiveClause *clause = directive_clause(directive, "default");
-    const Node *use =
-        clause && g_str_equal(clause->argument, "none") && directive->constructs != OMP_UNMODELLED
-            ? node_find(directive->statement, lacks_attribute, directive)
-            : NULL;
+
+    const Node *use = directive_has(directive, OMPC_DEFAULT, MOD_NONE) &&
+                              directive->constructs != OMP_UNMODELLED &&
+                              !node_find(directive->statement, has_unmodelled_directive, NULL)
+                          ? node_find(directive->statement, lacks_attribute, directive)
+                          : NULL;
     if (use)
         reject_directive(program, directive, "`%s` is in no data-sharing clause, as `default(none)` demands",
                          use->variable->name);
@@ -233,12 +369,13 @@ void check_default(Program *program, Directive *directive)
 
 void read_clauses(Program *program, Directive *directive)
 {
-    Reading reading = {program, directive, NULL};
+    g_autoptr(GPtrArray) unique = g_ptr_array_new();
+    Reading reading = {.program = program, .directive = directive, .unique = unique};
     const char *text = read_name(program->arena, directive);
     if (!text)
         refuse(&reading, directive->name[0] ? directive->name : directive->text, "is not a directive");
-    while (!reading.fault && text && *(text += strspn(text, ", ")))
-        text = read_clause(&reading, text);
+    else
+        read_all(&reading, text);
     check_repeats(&reading);
     if (!directive->stands_alone &&
         (!directive->statement || directive->statement->kind == NODE_DECLARATIONS))
