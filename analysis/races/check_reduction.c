@@ -57,31 +57,6 @@ static bool combines_flag(const RaceQuery *race, const Group *group, Reduction n
            (named == REDUCE_MINIMUM && entry->low >= flag->value);
 }
 
-/* The section's first and last byte, as offsets. */
-static bool section_ends(const RaceQuery *race, const Item *item, Term *ends[2])
-{
-    State *state = race->query->state;
-    Terms *terms = state->terms;
-    const Type *type = item->node->type;
-    ends[0] = ends[1] = terms->no;
-    for (unsigned i = 0; i < item->rank; i++, type = type->element) {
-        Term *start = operand_value(state, item->starts[i]);
-        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i])
-                       : type->count >= 0 && start
-                           ? term_subtract(terms, term_constant(terms, type->count), start)
-                           : NULL;
-        if (!start || !length || !type->element)
-            return false;
-        Term *stride = size_of(state, type->element);
-        ends[0] = term_add(terms, ends[0], term_multiply(terms, start, stride));
-        ends[1] =
-            term_add(terms, ends[1],
-                     term_multiply(terms, term_plus(terms, term_add(terms, start, length), -1), stride));
-    }
-    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(state, type)), -1);
-    return true;
-}
-
 /* Wherever the section begins, it cannot hold two elements that lie further apart than its ends. */
 static bool outgrows_section(const LoopQuery *query, const Access *access, Term *span)
 {
@@ -98,7 +73,7 @@ static void check_section(RaceQuery *race, const Group *group, const Item *item)
     LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *ends[2];
-    bool is_known = section_ends(race, item, ends), stays_within = is_known;
+    bool is_known = section_ends(race->query->state, item, ends), stays_within = is_known;
     for (unsigned i = 0; i < group->accesses->len && is_known; i++) {
         const Access *access = group->accesses->pdata[i];
         Term *outside = term_or(terms, term_less(terms, access->offset, ends[0]),

@@ -221,3 +221,26 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
 
 const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
                                             gets_iteration,    expect_locks,   note_wait};
+
+bool section_ends(State *state, const Item *item, Term *ends[2])
+{
+    Terms *terms = state->terms;
+    const Type *type = item->node->type;
+    ends[0] = ends[1] = terms->no;
+    for (unsigned i = 0; i < item->rank; i++, type = type->element) {
+        Term *start = operand_value(state, item->starts[i]);
+        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i])
+                       : type->count >= 0 && start
+                           ? term_subtract(terms, term_constant(terms, type->count), start)
+                           : NULL;
+        if (!start || !length || !type->element)
+            return false;
+        Term *stride = size_of(state, type->element);
+        ends[0] = term_add(terms, ends[0], term_multiply(terms, start, stride));
+        ends[1] =
+            term_add(terms, ends[1],
+                     term_multiply(terms, term_plus(terms, term_add(terms, start, length), -1), stride));
+    }
+    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(state, type)), -1);
+    return true;
+}
