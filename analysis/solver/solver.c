@@ -1,6 +1,7 @@
 #include "analysis/solver/solver.h"
 
 #include "analysis/solver/case_split.h"
+#include "analysis/solver/confirm.h"
 #include "analysis/solver/isl_encoding.h"
 
 #include <isl/ast_build.h>
@@ -27,6 +28,7 @@ struct Solver {
     isl_ctx *context; /* NULL until it is needed */
     CaseSplit *split;
     long work;
+    bool confirms;
 };
 
 Solver *solver_new(Terms *terms)
@@ -34,7 +36,7 @@ Solver *solver_new(Terms *terms)
     Solver *solver = g_new0(Solver, 1);
     solver->terms = terms;
     solver->split = case_split_new(terms);
-
+    solver->confirms = g_strcmp0(g_getenv("LOOPJURY_CONFIRM"), "1") == 0;
     return solver;
 }
 
@@ -159,6 +161,14 @@ static bool isl_says_never(Solver *solver, const GPtrArray *parts)
     return is_never;
 }
 
+static Answer ask_shortcut(Solver *solver, const GPtrArray *parts, GHashTable *values)
+{
+    Answer answer = case_split_solve(solver->split, parts, values, &solver->work);
+    if (answer == ANSWER_NO && solver->confirms)
+        confirm_never(solver->terms, parts);
+    return answer;
+}
+
 bool solver_never(Solver *solver, Term *condition)
 {
     Terms *terms = solver->terms;
@@ -166,7 +176,7 @@ bool solver_never(Solver *solver, Term *condition)
         return condition == terms->no;
     if (!condition->is_asked && !solver_is_spent(solver)) {
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
-        Answer answer = case_split_solve(solver->split, parts, NULL, &solver->work);
+        Answer answer = ask_shortcut(solver, parts, NULL);
         bool is_never = answer == ANSWER_UNSURE ? isl_says_never(solver, parts) : answer == ANSWER_NO;
         solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
         condition->is_never = is_never;
@@ -195,7 +205,7 @@ GHashTable *solver_example(Solver *solver, Term *condition)
         return NULL;
     g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    Answer answer = case_split_solve(solver->split, parts, values, &solver->work);
+    Answer answer = ask_shortcut(solver, parts, values);
     solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
     g_autoptr(Encoding) encoding =
         answer == ANSWER_UNSURE ? begin(solver, (Term **)parts->pdata, parts->len) : NULL;

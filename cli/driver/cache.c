@@ -53,10 +53,10 @@ Cache *cache_new(const loopjury_scanner *scanner)
     Cache *cache = g_new(Cache, 1);
     *cache = (Cache){
         scanner, g_build_filename(g_get_user_cache_dir(), "loopjury", FORMAT_FOLDER, NULL),
-        g_strdup_printf("%s\n%s\n%lld %lld.%ld\n%s\n%s\n%s\n%s", g_get_prgname(), settings,
+        g_strdup_printf("%s\n%s\n%lld %lld.%ld\n%s\n%s\n%s\n%s\n%s", g_get_prgname(), settings,
                         (long long)program.st_size, (long long)program.st_mtime, program.st_mtim.tv_nsec,
                         here, scanner->config.folder ? scanner->config.folder : "", variable("CPATH"),
-                        variable("C_INCLUDE_PATH")),
+                        variable("C_INCLUDE_PATH"), variable("LOOPJURY_CONFIRM")),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
     if (g_mkdir_with_parents(cache->folder, 0700) == 0)
@@ -127,8 +127,8 @@ static char *surroundings_of(Cache *cache, const Source *source, const cJSON *in
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *variables =
-        g_strjoin(":", "/usr/local/include", variable("CPATH"), variable("C_INCLUDE_PATH"), NULL);
+    g_autofree char *variables = g_strjoin(":", "/usr/local/include", variable("CPATH"),
+                                           variable("C_INCLUDE_PATH"), variable("LOOPJURY_CONFIRM"), NULL);
     g_auto(GStrv) implied = g_strsplit(variables, ":", -1);
     for (char **folder = implied; *folder; folder++)
         g_ptr_array_add(folders, g_strdup(*folder));
