@@ -18,6 +18,15 @@ static bool reads_in_header(const RaceQuery *race, const Event *event)
     return race->scope && !node_contains(race->query->loop->children[LOOP_BODY], event->site);
 }
 
+/* To copy a value into another private variable is no use of it yet. */
+static bool is_capture(const LoopQuery *query, const Event *read)
+{
+    const GPtrArray *events = query->target.events;
+    const Event *next = read->order + 1 < events->len ? events->pdata[read->order + 1] : NULL;
+    const Object *copy = next && next->kind == EVENT_WRITE ? base_object(next->at.base) : NULL;
+    return copy && next->node == read->node && copy->original == base_object(read->at.base);
+}
+
 bool check_first_value(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -37,7 +46,8 @@ bool check_first_value(RaceQuery *race, const Group *group)
             (race->scope->chunk || is_impossible(query, has_several_threads(race, UNDER), terms->yes)))
             unset =
                 term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
-        if (race->is_obscured || reads_in_header(race, read->event) || !really_happens(query, unset))
+        if (race->is_obscured || reads_in_header(race, read->event) || is_capture(query, read->event) ||
+            !really_happens(query, unset))
             continue;
         Flaw *flaw = record_race(
             race, RACE_UNINITIALISED_PRIVATE, read->event,
@@ -95,6 +105,21 @@ static bool is_used_elsewhere(const Usage *usage, const Node *construct, const V
     return is_used;
 }
 
+static bool is_read_by_callers(const Usage *usage, const Function *function, const Variable *variable)
+{
+    for (unsigned i = 0; function->calls && i < function->calls->len; i++)
+        if (reader_after(usage, function->calls->pdata[i], variable))
+            return true;
+    return false;
+}
+
+static bool is_in_region(const Node *node)
+{
+    while (node && !node_has_construct(node, &(Construct){OMP_PARALLEL}))
+        node = node->parent;
+    return node != NULL;
+}
+
 static void record_lost_value(RaceQuery *race, const Object *copy, const Group *group, const Node *reader)
 {
     LoopQuery *query = race->query;
@@ -129,10 +154,15 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
     bool may_be_read = reader_after(usage, end, variable) != NULL;
     const Node *reader =
         may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
-    if (reader && !race->is_obscured && is_really_written(query, group))
+    bool is_kept =
+        reader && variable->is_thread_local && is_in_region(reader); /* each thread finds its own again */
+    if (is_kept)
+        query_assume(query, ASSUME_PARTIALS_COMBINED, copy->name);
+    else if (reader && !race->is_obscured && is_really_written(query, group))
         record_lost_value(race, copy, group, reader);
-    else if (!variable->is_thread_local &&
-             (may_be_read || (!variable_is_local(variable) && is_used_elsewhere(usage, end, variable))))
+    else if (may_be_read || (variable->is_thread_local
+                                 ? is_read_by_callers(usage, race->directive->function, variable)
+                                 : !variable_is_local(variable) && is_used_elsewhere(usage, end, variable)))
         query_assume(query, ASSUME_LAST_VALUE_UNUSED, copy->name);
 }
 
@@ -185,8 +215,14 @@ static Term *on_other_copy(const RaceQuery *race, const Pair *pair, Approximatio
     Terms *terms = race->query->terms;
     if (pair->order == ORDER_FORWARD || depends_on_thread(race, pair))
         return terms->no;
-    return race->team ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))
-                      : terms->yes;
+    if (!race->team)
+        return race->scope->has_lanes;
+    Term *apart = term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode));
+    /* Within a chunk, an iteration in between may set the copy anew. */
+    const Iteration *iteration = race->query->iteration;
+    Term *follows = term_equal(terms, iteration->counter,
+                               term_add(terms, second(race->query, iteration->counter), iteration->gap));
+    return race->scope->chunk && race->scope->chunk != terms->yes ? term_and(terms, apart, follows) : apart;
 }
 
 /* Whether the rest of the region may look at each thread's copy. */

@@ -8,7 +8,7 @@
 #include "analysis/races/conflicts.h"
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
-#include "analysis/threads/construct.h"
+#include "analysis/threads/operand.h"
 #include "analysis/witness/witness.h"
 
 #include <string.h>

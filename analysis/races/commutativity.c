@@ -3,6 +3,7 @@
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
 #include "analysis/facts/liveness.h"
+#include "analysis/memory/operators.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/schedule.h"
 
@@ -11,10 +12,12 @@ static Term *may_swap(const RaceQuery *race, const Pair *pair, Approximation mod
     Terms *terms = race->query->terms;
     bool is_kept_apart = depends_on_thread(race, pair) ||
                          (holds_lock(race, pair->first->event) && holds_lock(race, pair->second->event));
-    if (!is_kept_apart || is_ordered(race, pair, mode))
+    if (!is_kept_apart || is_ordered(race, pair, race->team ? OMPC_THREADS : OMPC_SIMD, mode))
         return terms->no;
-    return race->team ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))
-                      : terms->yes;
+    return race->team &&
+                   !(mode == OVER && (has_any_order(race->directive) || race->scope->has_lanes != terms->no))
+               ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))
+               : terms->yes;
 }
 
 /* The operator of a statement such as `x += e`, with all kinds of sum as one; or OP_NONE. */
@@ -77,6 +80,18 @@ static Term *carries_value(const RaceQuery *race, const Pair *pair, Approximatio
     return may_swap(race, pair, mode);
 }
 
+/* Which store comes last matters only if they differ. */
+static Term *leaves_other_value(const RaceQuery *race, const Pair *pair, Approximation mode)
+{
+    Terms *terms = race->query->terms;
+    Term *own = pair->first->event->value, *other = pair->second->event->value;
+    if (!own || !other || !pair->first->event->at.type)
+        return terms->no;
+    Term *differ = compare(race->query->state, OP_NOT_EQUAL, pair->first->event->at.type, own,
+                           second(race->query, other));
+    return term_and(terms, carries_value(race, pair, mode), differ);
+}
+
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs)
 {
     Reduction reduction = REDUCE_NONE;
@@ -118,7 +133,7 @@ void check_order(RaceQuery *race, const Group *group)
     Reduction reduction = REDUCE_NONE;
     bool is_result = !first_access(group, false);
     if (!expects_any_order(query, group) && find_reduction(query, group, &reduction) == ANSWER_NO &&
-        (is_result ? find_witness(race, group, pairs, carries_value) != NULL
+        (is_result ? find_witness(race, group, pairs, leaves_other_value) != NULL
                    : find_flow_witness(race, group, flows, carries_value))) {
         query->verdict.reason.message = query_printf(query, "%s; mutual exclusion does not keep that order",
                                                      query->verdict.reason.message);

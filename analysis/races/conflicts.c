@@ -115,14 +115,44 @@ bool spans_teams(const RaceQuery *race)
                           (!race->team->directive && (race->directive->constructs & OMP_DISTRIBUTE)));
 }
 
-static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *own, const HeldLock *other)
+/* Atomic accesses to one place need compatible types (OpenMP 5.2, 15.8.4). Signs are no matter to a
+ * processor. */
+static bool are_atomic_alike(const Pair *pair, Approximation mode)
+{
+    const Type *a = pair->first->event->at.type, *b = pair->second->event->at.type;
+    return mode == OVER ? types_are_alike(a, b) : !a || !b || (a->kind == b->kind && a->size == b->size);
+}
+
+/* Only the results of one clause are sure to be combined in turn (5.2, 5.5.8). */
+static bool combine_in_turn(const HeldLock *own, const HeldLock *other, Approximation mode)
+{
+    return own->reduction == other->reduction ||
+           (mode == UNDER && g_str_equal(own->reduction->modifier, other->reduction->modifier));
+}
+
+/* A `target` region begins a contention group of its own, with its own locks (5.2, 1.3). */
+static bool is_in_own_group(const RaceQuery *race, const Event *event)
+{
+    for (const Scope *scope = event->sync.scope; scope && scope != race->query->state->scope;
+         scope = scope->outer)
+        if ((scope->directive->constructs & OMP_TARGET) && scope->directive->index != race->directive->index)
+            return true;
+    return false;
+}
+
+static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *own, const HeldLock *other,
+                       Approximation mode)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *base = address_base(own->lock), *other_base = address_base(other->lock);
-    if (own->kind == LOCK_ATOMIC || own->kind == LOCK_REDUCTION)
-        return terms->yes;
+    if (own->kind == LOCK_ATOMIC)
+        return are_atomic_alike(pair, mode) ? terms->yes : terms->no;
+    if (own->kind == LOCK_REDUCTION)
+        return combine_in_turn(own, other, mode) ? terms->yes : terms->no;
     if (spans_teams(race) || !race->team ||
+        (mode == OVER &&
+         (is_in_own_group(race, pair->first->event) || is_in_own_group(race, pair->second->event))) ||
         (base_object(base) && base->depth >= race->team->iteration->depth) ||
         (base_object(base) && base_object(other_base) && base != other_base))
         return terms->no;
@@ -147,7 +177,7 @@ Term *exclude_each_other(const RaceQuery *race, const Pair *pair, Approximation 
     for (const HeldLock *own = a->sync.held; is_own_lock(race, own); own = own->older)
         for (const HeldLock *other = b->sync.held; is_own_lock(race, other); other = other->older)
             if (own->kind == other->kind && protects(race, own, a, mode) && protects(race, other, b, mode))
-                excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other));
+                excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other, mode));
     return excludes;
 }
 

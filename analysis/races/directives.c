@@ -19,7 +19,7 @@ enum { MAX_CONTEXTS = 16 };
 typedef struct {
     const Program *program;
     Usage *usage;
-    Judgement *general, *at_calls; /* by directive */
+    Judgement *general, *at_calls, *mappings; /* by directive */
     unsigned *calls; /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
     bool *is_wanted;
     bool *wanted_loops;
@@ -48,7 +48,10 @@ static bool is_inside(const Directive *directive, Construct constructs)
 
 bool is_left_unjudged(const Directive *directive)
 {
-    return directive->constructs == OMP_UNMODELLED ||
+    if (directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET))
+        return false;
+    return unmodelled_part(directive) ||
+           (directive->constructs == OMP_DEVICE_DATA && !directive->is_declarative) ||
            (is_deferred(directive) && !is_inside(directive, TEAM_MAKERS));
 }
 
@@ -109,9 +112,23 @@ static void visit_loop(State *state, const Node *loop, void *data)
         merge(record, &found);
 }
 
+/* A mapping is judged for any arguments, and not again at calls. */
+static void visit_target(DirectiveChecker *checker, State *state, const Region *region)
+{
+    Judgement found = judgement_new(checker->program);
+    if (checker->follows_calls)
+        return;
+    check_mapping(state, region, &found);
+    merge(&checker->mappings[region->directive->index], &found);
+}
+
 static void visit_region(State *state, const Region *region, void *data)
 {
     DirectiveChecker *checker = data;
+    if (region->kind == OMP_TARGET) {
+        visit_target(checker, state, region);
+        return;
+    }
     const Directive *owner =
         region->directive ? region->directive : first_orphan(checker, region->statement->parent->function);
     Judgement *record = record_for(checker, state, owner), found = judgement_new(checker->program);
@@ -188,7 +205,8 @@ static void judge_functions(DirectiveChecker *checker)
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
         const Function *function = directive->function;
-        if (checker->is_wanted[i] && checker->usage->functions[function->index].is_regular &&
+        if ((checker->is_wanted[i] || (directive->constructs & OMP_TARGET)) &&
+            checker->usage->functions[function->index].is_regular &&
             g_hash_table_add(done, (void *)function)) {
             g_autoptr(State) state = visiting_state(checker->usage, &visitor);
             execute_function(state, function, first_orphan(checker, function) != NULL);
@@ -283,12 +301,14 @@ static void spread_flaws(const Program *program, Judgement *judgements)
     }
 }
 
-static void judge_device(const DirectiveChecker *checker, const Directive *target)
+static void judge_device(DirectiveChecker *checker, const Directive *target)
 {
     Judgement *judgement = &checker->general[target->index];
     const GPtrArray *directives = checker->program->directives;
-    check_mapping(checker->usage, target, judgement);
-    judgement->is_judged = true;
+    if (checker->mappings[target->index].is_judged)
+        merge(judgement, &checker->mappings[target->index]);
+    else
+        give_up(checker, target);
     for (unsigned i = target->index + 1; i < directives->len; i++) {
         const Directive *inner = directives->pdata[i];
         if ((inner->constructs & OMP_ANY_LOOP) && node_contains(target->statement, inner->statement))
@@ -306,6 +326,7 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
                                 .usage = usage_new(arena, program, whole_program),
                                 .general = ARENA_NEW(program->arena, Judgement, count),
                                 .at_calls = ARENA_NEW(arena, Judgement, count),
+                                .mappings = ARENA_NEW(arena, Judgement, count),
                                 .calls = ARENA_NEW(arena, unsigned, count),
                                 .is_wanted = ARENA_NEW(arena, bool, count),
                                 .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
@@ -314,6 +335,7 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
     for (unsigned i = 0; i < count; i++) {
         checker.general[i] = judgement_new(program);
         checker.at_calls[i] = judgement_new(program);
+        checker.mappings[i] = judgement_new(program);
     }
     judge_functions(&checker);
     judge_calls(&checker);

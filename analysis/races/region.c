@@ -7,6 +7,7 @@
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/schedule.h"
+#include "analysis/races/surroundings.h"
 #include "analysis/races/tasks.h"
 #include "analysis/threads/construct.h"
 #include "analysis/threads/team.h"
@@ -70,7 +71,8 @@ static Slice static_slice(const RaceQuery *race, const Event *event)
     while (slice.iteration &&
            (slice.iteration->node != share->directive->statement || slice.iteration->is_team))
         slice.iteration = slice.iteration->outer;
-    if (!slice.iteration || (schedule && !(schedule->modifiers & MOD_STATIC)))
+    if (!slice.iteration || directive_has(share->directive, OMPC_ORDER, MOD_UNCONSTRAINED) ||
+        (schedule && !(schedule->modifiers & MOD_STATIC)))
         return slice;
     slice.chunk = share->chunk;
     slice.is_spelled = schedule && (constructs == OMP_FOR || constructs == OMP_DISTRIBUTE);
@@ -256,6 +258,33 @@ static bool is_argument(const Term *term, const void *team)
     return term->kind == TERM_INPUT && term->depth == 0 && term != ((const Team *)team)->size;
 }
 
+static bool differs_by_thread(const Term *term, const void *team)
+{
+    return term == ((const Team *)team)->iteration->counter;
+}
+
+/* All threads of a team must meet a worksharing construct, or none (OpenMP 5.2, 11). */
+static void check_arrivals(RaceQuery *race)
+{
+    LoopQuery *query = race->query;
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        const Scope *scope = event->sync.scope;
+        if (event->kind != EVENT_CONSTRUCT || scope->team != race->team ||
+            scope->directive == race->team->directive ||
+            !term_find(query->terms, term_given(query->terms, event->guard, query->iteration->guard),
+                       differs_by_thread, race->team))
+            continue;
+        record_doubt(race, REASON_UNMODELLED_CONSTRUCT, event,
+                     query_printf(query, "only some threads may get to the `omp %s` of line %u",
+                                  scope->directive->name, scope->directive->place.line))
+            ->spreads = true;
+        race->is_obscured = true;
+        return;
+    }
+}
+
 static void note_members(RaceQuery *race)
 {
     LoopQuery *query = race->query;
@@ -286,7 +315,9 @@ static void query_region(LoopQuery *query, void *data)
     if (race->team) {
         query->iteration = race->team->iteration;
         note_members(race);
+        check_surroundings(race);
         check_obstacles(race);
+        check_arrivals(race);
         gather_groups(query);
         gather_names(query);
         check_overlaps(query);

@@ -1,7 +1,7 @@
 #include "analysis/races/schedule.h"
 
 #include "analysis/races/conflicts.h"
-#include "analysis/threads/construct.h"
+#include "analysis/threads/operand.h"
 
 Term *iteration_number(Terms *terms, const Iteration *iteration)
 {
@@ -21,14 +21,38 @@ static bool has_unread_condition(const Directive *directive, const Node *stateme
     return false;
 }
 
+/* `grainsize` leaves fewer than twice its iterations to one task (OpenMP 5.2, 12.6.1). */
+static Term *has_several_grains(const RaceQuery *race)
+{
+    const LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
+    const DirectiveClause *grainsize =
+        race->team->kind == OMP_TASKLOOP ? directive_clause(race->directive, OMPC_GRAINSIZE) : NULL;
+    if (!grainsize)
+        return terms->yes;
+    Term *grain = grainsize->value ? operand_value(query->state, grainsize->value) : NULL;
+    if (!grain || !iteration->last || iteration->gap != terms->yes)
+        return terms->no;
+    return term_at_most(terms, term_scale(terms, grain, 2),
+                        term_plus(terms, term_subtract(terms, iteration->last, iteration->first), 1));
+}
+
 Term *has_several_threads(const RaceQuery *race, Approximation mode)
 {
     const Team *team = race->team;
     Terms *terms = race->query->terms;
     if (!team || (mode == UNDER && has_unread_condition(team->directive, race->query->loop)))
         return terms->no;
-    bool has_threads_in_teams = (race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS;
-    return has_threads_in_teams ? terms->yes : term_less(terms, terms->yes, team->size);
+    if ((race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS) /* each team may have threads */
+        return terms->yes;
+    return term_and(terms, term_less(terms, terms->yes, team->size),
+                    mode == UNDER ? has_several_grains(race) : terms->yes);
+}
+
+bool has_any_order(const Directive *directive)
+{
+    return (directive->constructs & OMP_LOOP) || directive_clause(directive, OMPC_ORDER);
 }
 
 /* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
@@ -39,9 +63,16 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
     Terms *terms = query->terms;
     const DirectiveClause *schedule = directive_clause(directive, OMPC_SCHEDULE);
     Term *chunk = race->scope->chunk, *number = iteration_number(terms, query->iteration);
-    if (!chunk || chunk == terms->yes || (schedule && (schedule->modifiers & MOD_GUIDED)))
+    if (!chunk || chunk == terms->yes || has_any_order(directive) ||
+        (schedule && (schedule->modifiers & MOD_GUIDED)))
         return terms->yes;
-    if (!number || directive->collapsed > 1 || ((directive->constructs & OMP_DISTRIBUTE) && schedule))
+    if (schedule && (schedule->modifiers & MOD_SIMD) &&
+        (directive->constructs & OMP_SIMD)) /* it is rounded up */
+        return mode == OVER ? terms->yes : terms->no;
+    if (mode == OVER && (directive->constructs & OMP_DISTRIBUTE) &&
+        schedule) /* chunks count from each team's first iteration */
+        return terms->yes;
+    if (!number || directive->collapsed > 1)
         return mode == OVER || (race->is_outermost && number) ? terms->yes : terms->no;
     Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
@@ -102,32 +133,54 @@ Term *in_different_lanes(const RaceQuery *race, const Pair *pair, Approximation 
     Terms *terms = query->terms;
     const Event *earlier = earlier_of(pair), *later = later_of(pair);
     bool is_straight = earlier->iteration == query->iteration && later->iteration == query->iteration;
-    if (!(directive->constructs & OMP_SIMD) ||
-        (earlier->order < later->order && (is_straight || mode == UNDER) &&
-         !directive_clause(directive, OMPC_ORDER)))
+    Term *has_lanes = race->scope->has_lanes;
+    if (has_lanes == terms->no || (earlier->order < later->order && (is_straight || mode == UNDER) &&
+                                   !directive_clause(directive, OMPC_ORDER)))
         return terms->no;
     const DirectiveClause *safelen = directive_clause(directive, OMPC_SAFELEN);
-    if (!safelen)
-        return terms->yes;
+    if (!safelen || !safelen->value)
+        return has_lanes;
     Term *length = operand_value(query->state, safelen->value);
     if (!length || directive->collapsed > 1 || query->iteration->gap != terms->yes)
         return mode == OVER ? terms->yes : terms->no;
     Term *distance =
         term_subtract(terms, second(query, query->iteration->counter), query->iteration->counter);
-    return term_and(terms, term_less(terms, distance, length),
+    return term_and(terms, term_and(terms, has_lanes, term_less(terms, distance, length)),
                     term_less(terms, term_scale(terms, distance, -1), length));
 }
 
+/* Without a clause, `ordered` is for threads (OpenMP 5.2, 15.10.3). */
+static bool orders(const Scope *scope, ClauseName level)
+{
+    const Directive *directive = scope->directive;
+    return directive->constructs == OMP_ORDERED &&
+           (directive_clause(directive, level) ||
+            (level == OMPC_THREADS && !directive_clause(directive, OMPC_SIMD)));
+}
+
+/* Whether the block binds to the judged loop, and not to one within it. */
+static bool binds_here(const RaceQuery *race, const Scope *block, ClauseName level)
+{
+    const Scope *scope = block;
+    while (scope && scope != race->scope &&
+           !(scope->directive->constructs & (level == OMPC_SIMD ? OMP_ANY_LOOP : OMP_FOR | OMP_PARALLEL)))
+        scope = scope->outer;
+    return scope == race->scope && orders(block, level);
+}
+
 /* Whether the iteration enters its `ordered` block before the event, or else after it. */
-static bool has_ordered_block(const RaceQuery *race, const Event *event, bool before, Approximation mode)
+static bool has_ordered_block(const RaceQuery *race, const Event *event, bool before, ClauseName level,
+                              Approximation mode)
 {
     const LoopQuery *query = race->query;
-    bool found = is_within(event, OMP_ORDERED, race->scope);
+    bool found = false;
+    for (const Scope *scope = event->sync.scope; scope && scope != race->scope; scope = scope->outer)
+        found |= binds_here(race, scope, level);
     for (unsigned i = before ? 0 : event->order;
          !found && i < (before ? event->order : query->target.events->len); i++) {
         const Event *entry = query->target.events->pdata[i];
         found =
-            entry->kind == EVENT_CONSTRUCT && entry->sync.scope->directive->constructs == OMP_ORDERED &&
+            entry->kind == EVENT_CONSTRUCT && binds_here(race, entry->sync.scope, level) &&
             (mode == UNDER || (entry->iteration == query->iteration &&
                                term_given(query->terms, entry->guard, event->guard) == query->terms->yes));
     }
@@ -135,10 +188,9 @@ static bool has_ordered_block(const RaceQuery *race, const Event *event, bool be
 }
 
 /* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */
-bool is_ordered(const RaceQuery *race, const Pair *pair, Approximation mode)
+bool is_ordered(const RaceQuery *race, const Pair *pair, ClauseName level, Approximation mode)
 {
-    const Directive *directive = race->directive;
-    return (directive_clause(directive, OMPC_ORDERED) || !race->team) && !spans_teams(race) &&
-           has_ordered_block(race, earlier_of(pair), false, mode) &&
-           has_ordered_block(race, later_of(pair), true, mode);
+    return (level == OMPC_SIMD || (directive_clause(race->directive, OMPC_ORDERED) && !spans_teams(race))) &&
+           has_ordered_block(race, earlier_of(pair), false, level, mode) &&
+           has_ordered_block(race, later_of(pair), true, level, mode);
 }

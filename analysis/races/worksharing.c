@@ -6,25 +6,31 @@
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/execute/loop.h"
 #include "analysis/races/check_private.h"
+#include "analysis/races/check_threadprivate.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
+#include "analysis/races/surroundings.h"
+
+static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
+{
+    Term *lanes = in_different_lanes(race, pair, mode);
+    return lanes != race->query->terms->no && is_ordered(race, pair, OMPC_SIMD, mode) ? race->query->terms->no
+                                                                                      : lanes;
+}
 
 static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     Terms *terms = race->query->terms;
-    Term *lanes = in_different_lanes(race, pair, mode);
-    Term *together =
-        lanes == terms->yes ? lanes : term_or(terms, on_different_threads(race, pair, mode), lanes);
-    if (together == terms->no || is_ordered(race, pair, mode))
-        return terms->no;
-    return term_and(terms, together, term_not(terms, exclude_each_other(race, pair, mode)));
-}
-
-static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
-{
-    return is_ordered(race, pair, mode) ? race->query->terms->no : in_different_lanes(race, pair, mode);
+    Term *together = share_lanes(race, pair, mode);
+    if (mode == OVER && has_any_order(race->directive) && !depends_on_thread(race, pair))
+        together = terms->yes;
+    if (together != terms->yes && !is_ordered(race, pair, OMPC_THREADS, mode))
+        together = term_or(terms, on_different_threads(race, pair, mode), together);
+    return together == terms->no
+               ? together
+               : term_and(terms, together, term_not(terms, exclude_each_other(race, pair, mode)));
 }
 
 static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
@@ -104,13 +110,16 @@ static void check_group(RaceQuery *race, const Group *group)
     const Object *object = group->object;
     bool is_made_here = object && object->owner == race->directive;
     bool is_threads_own = object && race->team && object->address->depth >= race->team->iteration->depth;
-    if (is_iteration_local(race->query, group->base) || group->is_unstable ||
-        (object && object->hidden == STATE_CLOCK))
+    if (is_iteration_local(race->query, group->base) ||
+        (is_made_here && object->item && object->item->clause->name == OMPC_IN_REDUCTION) ||
+        group->is_unstable || (object && object->hidden == STATE_CLOCK))
         return;
     if (is_made_here)
         check_original(race, group);
     if (object && object->variable && is_counter_of(race->directive, object->variable))
         return;
+    if (is_threads_own && object->variable && object->variable->is_thread_local)
+        check_thread_values(race, group);
     if (is_made_here)
         check_copy(race, group);
     else if (group->is_written && !check_conflicts(race, group, is_threads_own ? share_lanes : run_together))
@@ -192,6 +201,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
     if (keeps_form(race))
         query->iteration = run_loop(state, query->loop);
     if (query->iteration) {
+        check_surroundings(race);
         check_obstacles(race);
         check_shared_header(race);
         gather_groups(query);

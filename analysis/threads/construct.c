@@ -1,11 +1,12 @@
 #include "analysis/threads/construct.h"
 
-#include "analysis/execute/expression.h"
 #include "analysis/execute/statement.h"
 #include "analysis/memory/uniformity.h"
 #include "analysis/threads/atomic.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/nesting.h"
+#include "analysis/threads/operand.h"
 #include "analysis/threads/runtime.h"
 #include "analysis/threads/team.h"
 
@@ -17,23 +18,6 @@ typedef struct {
     const Team *team; /* that was running when the directive was met */
     const Iteration *around;
 } Leaves;
-
-Term *clause_value(State *state, const Node *operand)
-{
-    if (operand->kind != NODE_OPAQUE)
-        return evaluate(state, operand);
-    for (unsigned i = 0; i < operand->count; i++)
-        evaluate(state, operand->children[i]);
-    return state_fresh(state, TERM_OPAQUE, &type_offset);
-}
-
-Term *operand_value(State *state, const Node *operand)
-{
-    Target *target = g_steal_pointer(&state->target);
-    Term *value = operand->kind == NODE_OPAQUE ? NULL : evaluate(state, operand);
-    state->target = target;
-    return value;
-}
 
 bool ends_in_barrier(const Scope *scope)
 {
@@ -80,8 +64,8 @@ static void execute_when(State *state, Term *condition, const Leaves *leaves)
 
 static Term *is_master(State *state, const Directive *directive)
 {
-    const DirectiveClause *filter = directive_clause(directive, OMPC_FILTER);
-    Term *number = filter ? clause_value(state, filter->value) : state->terms->no;
+    Term *filter = value_of_clause(state, directive, OMPC_FILTER),
+         *number = filter ? filter : state->terms->no;
     return state->team && state->team->numbers_threads
                ? term_equal(state->terms, thread_view(state, state->team->iteration->counter), number)
                : chance(state);
@@ -163,12 +147,18 @@ static const Team *sharing_team(const State *state, const Leaves *leaves)
 static void execute_innermost(State *state, const Leaves *leaves)
 {
     const Directive *directive = leaves->directive;
-    const DirectiveClause *schedule =
-        directive_clause(directive, directive->constructs & OMP_FOR ? OMPC_SCHEDULE : OMPC_DIST_SCHEDULE);
     Term *guard = state->guard,
-         *chunk = schedule && schedule->value ? clause_value(state, schedule->value) : NULL;
+         *chunk = value_of_clause(state, directive,
+                                  directive->constructs & OMP_FOR ? OMPC_SCHEDULE : OMPC_DIST_SCHEDULE);
+    Term *has_lanes =
+        directive->constructs & OMP_SIMD ? leaf_condition(state, directive, MOD_SIMD) : state->terms->no;
+    Term *thread_limit = directive->constructs & OMP_TEAMS    ? state->team->thread_limit
+                         : directive->constructs & OMP_TARGET ? state->scope->thread_limit
+                                                              : NULL;
     Scope *scope = enter_scope(state, directive, sharing_team(state, leaves), leaves->around);
     scope->chunk = chunk;
+    scope->has_lanes = has_lanes;
+    scope->thread_limit = thread_limit;
     record_event(state, EVENT_CONSTRUCT, leaves->statement);
     if (directive->constructs & OMP_SINGLE)
         state->guard = term_and(state->terms, guard, chance(state));
@@ -185,13 +175,45 @@ static void execute_innermost(State *state, const Leaves *leaves)
     broadcast_copies(state, directive);
 }
 
+/* The `target` leaf has a scope of its own, as its copies are shared by the threads of the other leaves. */
+static void execute_on_device(State *state, const void *data)
+{
+    const Leaves *leaves = data;
+    Directive *leaf = arena_copy(state->arena, leaves->directive, sizeof *leaf);
+    leaf->constructs = OMP_TARGET;
+    leaf->collapsed = 0;
+    Term *thread_limit = value_of_clause(state, leaf, OMPC_THREAD_LIMIT);
+    Scope *scope = enter_scope(state, leaf, NULL, leaves->around);
+    scope->thread_limit = thread_limit;
+    if (!state->team || state->team->directive != leaves->directive) /* else its mapping is judged */
+        make_target_copies(state, scope);
+    execute_leaves(state, leaves);
+    drop_copies(state, scope);
+    state->scope = scope->outer;
+}
+
+static void execute_target(State *state, const Leaves *leaves)
+{
+    const Visitor *visitor = state->visitor;
+    if (visitor)
+        visitor->visit_region(
+            state, &(Region){leaves->directive, OMP_TARGET, leaves->statement, execute_on_device, leaves},
+            visitor->data);
+    execute_on_device(state, leaves);
+}
+
 static void execute_leaves(State *state, const void *data)
 {
     Leaves rest = *(const Leaves *)data;
     Construct teams = rest.left & (OMP_TEAMS | OMP_PARALLEL);
-    Construct entered = teams ? teams : rest.left & OMP_MASTER ? OMP_MASTER : rest.left & OMP_TASKLOOP;
+    Construct entered = rest.left & OMP_TARGET   ? OMP_TARGET
+                        : teams                  ? teams
+                        : rest.left & OMP_MASTER ? OMP_MASTER
+                                                 : rest.left & OMP_TASKLOOP;
     rest.left &= ~entered;
-    if (entered == OMP_MASTER)
+    if (entered == OMP_TARGET)
+        execute_target(state, &rest);
+    else if (entered == OMP_MASTER)
         execute_when(state, is_master(state, rest.directive), &rest);
     else if (entered)
         execute_region(state, &(Region){rest.directive, entered, rest.statement, execute_leaves, &rest});
@@ -202,13 +224,20 @@ static void execute_leaves(State *state, const void *data)
 bool is_deferred(const Directive *directive)
 {
     return (directive->constructs & OMP_TASK) || directive_clause(directive, OMPC_NOGROUP) ||
-           ((directive->constructs & OMP_TARGET) && directive_clause(directive, OMPC_NOWAIT));
+           directive_clause(directive, OMPC_TASK_REDUCTION) ||
+           directive_clause(directive, OMPC_IN_REDUCTION) ||
+           ((directive->constructs & (OMP_TARGET | OMP_DEVICE_DATA)) &&
+            directive_clause(directive, OMPC_NOWAIT));
 }
 
 void execute_construct(State *state, const Node *statement, const Directive *directive)
 {
     if (unmodelled_part(directive))
         record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "%s", unmodelled_part(directive));
+    const char *misplacement = nesting_fault(state, directive);
+    if (misplacement)
+        record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "%s", misplacement);
+    evaluate_operands(state, directive);
     if (is_deferred(directive))
         record_obstacle(state, statement, REASON_TASK,
                         "what runs beside a task is not proved to be apart from it");
@@ -221,26 +250,3 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
 
 const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
                                             gets_iteration,    expect_locks,   note_wait};
-
-bool section_ends(State *state, const Item *item, Term *ends[2])
-{
-    Terms *terms = state->terms;
-    const Type *type = item->node->type;
-    ends[0] = ends[1] = terms->no;
-    for (unsigned i = 0; i < item->rank; i++, type = type->element) {
-        Term *start = operand_value(state, item->starts[i]);
-        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i])
-                       : type->count >= 0 && start
-                           ? term_subtract(terms, term_constant(terms, type->count), start)
-                           : NULL;
-        if (!start || !length || !type->element)
-            return false;
-        Term *stride = size_of(state, type->element);
-        ends[0] = term_add(terms, ends[0], term_multiply(terms, start, stride));
-        ends[1] =
-            term_add(terms, ends[1],
-                     term_multiply(terms, term_plus(terms, term_add(terms, start, length), -1), stride));
-    }
-    ends[1] = term_plus(terms, term_add(terms, ends[1], size_of(state, type)), -1);
-    return true;
-}

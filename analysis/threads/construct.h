@@ -8,11 +8,8 @@ extern const ThreadOperations thread_operations;
 
 /* Runs the statement under this directive and the inner ones. */
 void execute_construct(State *state, const Node *statement, const Directive *directive);
-Term *clause_value(State *state, const Node *operand);  /* unknown if the front end could not read it */
-Term *operand_value(State *state, const Node *operand); /* NULL in that case; leaves no event */
-/* The first and the last byte of an array section, as offsets. False if they are not known. */
-bool section_ends(State *state, const Item *item, Term *ends[2]);
-bool is_deferred(const Directive *directive); /* it makes a task that may outlive it */
+bool is_deferred(
+    const Directive *directive); /* it makes a task that may outlive it, or shares a reduction with one */
 bool ends_in_barrier(const Scope *scope);
 /* The scope whose directive applies to the loop, or NULL. */
 const Scope *scope_of_loop(const State *state, const Node *loop);

@@ -1,5 +1,6 @@
 #include "analysis/threads/data_environment.h"
 
+#include "analysis/facts/liveness.h"
 #include "analysis/memory/access.h"
 #include "analysis/threads/locks.h"
 
@@ -94,6 +95,8 @@ static void copy_item(State *state, Scope *scope, const Item *item)
     Sharing sharing = item->clause->sharing;
     if (sharing == SHARING_COPYIN && state->team && variable->is_thread_local)
         copy_in(state, item);
+    if (item->clause->name == OMPC_IN_REDUCTION) /* the task group combines its copy, out of sight */
+        sharing = SHARING_REDUCTION;
     if (sharing < SHARING_PRIVATE || sharing > SHARING_REDUCTION || is_copied(scope, variable) ||
         stays_in_place(state, scope, item))
         return;
@@ -151,6 +154,53 @@ static void copy_implicitly(State *state, Scope *scope, const Node *node)
             copy_implicitly(state, scope, node->children[i]);
 }
 
+static bool is_named_in(const Directive *directive, const Variable *variable)
+{
+    for (unsigned i = 0; i < directive->items->len; i++) {
+        const Item *item = directive->items->pdata[i];
+        bool maps_it = item->clause->name == OMPC_MAP && item->rank == 0 && !item->is_member;
+        if (item->node->variable == variable &&
+            (maps_it || item->clause->name == OMPC_DEVICE_ADDRESS ||
+             item->clause->name == OMPC_IN_REDUCTION || item->clause->sharing > SHARING_SHARED))
+            return true;
+    }
+    return false;
+}
+
+bool is_copied_to_device(const Directive *target, const Variable *variable)
+{
+    const Item *item = directive_item(target, variable, SHARING_NONE);
+    if (item && item->clause->name == OMPC_TARGET_COPY)
+        return true;
+    for (unsigned i = 0; i < target->clauses->len && variable->type->kind != TYPE_POINTER; i++) {
+        const DirectiveClause *clause = target->clauses->pdata[i];
+        if (clause->name == OMPC_DEFAULTMAP && (clause->modifiers & MOD_FROM) &&
+            !(clause->modifiers & MOD_NOT_SCALAR))
+            return false;
+    }
+    return (type_is_scalar(variable->type) || variable->type->kind == TYPE_OTHER) &&
+           !is_named_in(target, variable);
+}
+
+/* One that the region only reads needs no copy. */
+static void copy_changed(State *state, Scope *scope, const Node *node)
+{
+    const Variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+    if (variable && !variable->is_thread_local && node_changes(node, variable) &&
+        !is_copied(scope, variable) && is_copied_to_device(scope->directive, variable) &&
+        !is_privatized(node, variable) &&
+        !(variable->declaration && node_contains(scope->directive->statement, variable->declaration)))
+        add_copy(state, scope, node, SHARING_FIRSTPRIVATE, NULL);
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->children[i])
+            copy_changed(state, scope, node->children[i]);
+}
+
+void make_target_copies(State *state, Scope *scope)
+{
+    copy_changed(state, scope, scope->directive->statement);
+}
+
 static const Node *counter_name(const Node *loop)
 {
     const Node *start = loop->children[LOOP_START] ? node_unwrapped(loop->children[LOOP_START]) : NULL;
@@ -200,7 +250,7 @@ static void write_back(State *state, const Object *copy, const Node *name)
         to.high = UNBOUNDED;
     }
     to.size = copy->item->rank > 0 ? -1 : to.size;
-    acquire(state, LOCK_REDUCTION, state->terms->no, NULL);
+    acquire(state, LOCK_REDUCTION, state->terms->no, copy->item->clause);
     access_may_write(state, &to, false, name);
     release(state, LOCK_REDUCTION, state->terms->no, name);
 }

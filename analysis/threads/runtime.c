@@ -1,5 +1,6 @@
 #include "analysis/threads/runtime.h"
 
+#include "analysis/memory/access.h"
 #include "analysis/memory/uniformity.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/team.h"
@@ -15,6 +16,10 @@ typedef enum {
     ROUTINE_SET_LOCK,
     ROUTINE_UNSET_LOCK,
     ROUTINE_TEST_LOCK,
+    ROUTINE_MAKE_LOCK,
+    ROUTINE_SET_TEAMS,
+    ROUTINE_SET_TEAMS_LIMIT,
+    ROUTINE_FIXED, /* its result is the same throughout a region */
     ROUTINE_HARMLESS,
 } Routine;
 
@@ -29,22 +34,24 @@ static const struct {
     {"omp_get_num_teams", ROUTINE_TEAMS, 0},
     {"omp_get_max_threads", ROUTINE_GET_LIMIT, 0},
     {"omp_set_num_threads", ROUTINE_SET_LIMIT, 1},
+    {"omp_set_num_teams", ROUTINE_SET_TEAMS, 1},
+    {"omp_set_teams_thread_limit", ROUTINE_SET_TEAMS_LIMIT, 1},
     {"omp_set_*lock", ROUTINE_SET_LOCK, 1},
     {"omp_unset_*lock", ROUTINE_UNSET_LOCK, 1},
     {"omp_test_*lock", ROUTINE_TEST_LOCK, 1},
-    {"omp_init_*lock*", ROUTINE_HARMLESS, 0},
-    {"omp_destroy_*lock", ROUTINE_HARMLESS, 0},
+    {"omp_init_*lock*", ROUTINE_MAKE_LOCK, 1},
+    {"omp_destroy_*lock", ROUTINE_MAKE_LOCK, 1},
     {"omp_get_wt*", ROUTINE_HARMLESS, 0},
-    {"omp_get_num_procs", ROUTINE_HARMLESS, 0},
-    {"omp_get_num_devices", ROUTINE_HARMLESS, 0},
-    {"omp_get_thread_limit", ROUTINE_HARMLESS, 0},
+    {"omp_get_num_procs", ROUTINE_FIXED, 0},
+    {"omp_get_num_devices", ROUTINE_FIXED, 0},
+    {"omp_get_thread_limit", ROUTINE_FIXED, 0},
     {"omp_get_*level*", ROUTINE_HARMLESS, 0},
     {"omp_?et_dynamic", ROUTINE_HARMLESS, 0},
     {"omp_?et_nested", ROUTINE_HARMLESS, 0},
     {"omp_set_max_active_levels", ROUTINE_HARMLESS, 0},
     {"omp_set_schedule", ROUTINE_HARMLESS, 0},
     {"omp_in_*", ROUTINE_HARMLESS, 0},
-    {"omp_is_initial_device", ROUTINE_HARMLESS, 0},
+    {"omp_is_initial_device", ROUTINE_FIXED, 0},
 };
 
 /* Outside of any team in sight, a caller's team decides. */
@@ -94,13 +101,43 @@ static Term *test_lock(State *state, Term *lock)
     return is_taken;
 }
 
-static Term *perform_routine(State *state, const Node *call, Routine routine, Term *argument)
+/* To initialise or destroy a lock is a plain write, which races with its use (OpenMP 5.2, 18.9). Uses leave
+ * an event only where that may matter, as each adds a pointer to be told apart. */
+static void touch_lock(State *state, const Node *call, Term *lock, bool makes_it)
 {
-    Location limit = thread_limit(state);
+    Location at = location_at(state, lock, NULL);
+    bool matters = base_object(at.base) != NULL;
+    for (Team *team = state->team; team; team = team->outer)
+        matters |= team->makes_locks |= makes_it;
+    if (makes_it)
+        access_may_write(state, &at, false, call->children[1]);
+    else if (matters)
+        access_read(state, &at, call->children[1]);
+}
+
+static Term *fixed_result(State *state, const Node *call, const Function *function)
+{
+    const Scope *scope = state->scope;
+    while (scope && !(scope->directive->constructs & (OMP_TARGET | OMP_TEAMS)))
+        scope = scope->outer;
+    Term *place = term_constant(state->terms, scope ? scope->directive->index + 1 : 0);
+    return term_apply(state->terms, APPLY_CALL, call->type, function, &place, 1);
+}
+
+static Term *perform_routine(State *state, const Node *call, const Function *function, Routine routine,
+                             Term *argument)
+{
+    Location limit = control_variable(state, routine == ROUTINE_SET_TEAMS         ? ICV_TEAMS
+                                             : routine == ROUTINE_SET_TEAMS_LIMIT ? ICV_TEAMS_THREAD_LIMIT
+                                                                                  : ICV_THREADS);
+    if (routine >= ROUTINE_SET_LOCK && routine <= ROUTINE_MAKE_LOCK)
+        touch_lock(state, call, argument, routine == ROUTINE_MAKE_LOCK);
     switch (routine) {
     case ROUTINE_GET_LIMIT:
         return memory_peek(state, &limit);
     case ROUTINE_SET_LIMIT:
+    case ROUTINE_SET_TEAMS:
+    case ROUTINE_SET_TEAMS_LIMIT:
         memory_put(state, &limit, argument);
         break;
     case ROUTINE_SET_LOCK:
@@ -111,6 +148,9 @@ static Term *perform_routine(State *state, const Node *call, Routine routine, Te
         break;
     case ROUTINE_TEST_LOCK:
         return test_lock(state, argument);
+    case ROUTINE_FIXED:
+        return fixed_result(state, call, function);
+    case ROUTINE_MAKE_LOCK:
     case ROUTINE_HARMLESS:
         break;
     default:
@@ -127,7 +167,7 @@ Term *evaluate_runtime(State *state, const Node *call, const Function *function,
             continue;
         /* As a location, an address loses the mark of having been taken from a name. */
         Term *argument = call->count > 1 ? location_at(state, arguments[0], NULL).address : NULL;
-        return perform_routine(state, call, routines[i].routine, argument);
+        return perform_routine(state, call, function, routines[i].routine, argument);
     }
     return NULL;
 }

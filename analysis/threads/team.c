@@ -1,14 +1,15 @@
 #include "analysis/threads/team.h"
 
 #include "analysis/execute/iteration.h"
-#include "analysis/threads/construct.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/operand.h"
 
 enum { MAX_THREADS = 1 << 20, EXACT_PASSES = 2, MAX_PASSES = 6 };
 
-Location thread_limit(State *state)
+Location control_variable(State *state, ControlVariable variable)
 {
-    return location_of_object(state, object_of_hidden_state(state, STATE_THREADS), &type_int);
+    const Object *all = object_of_hidden_state(state, STATE_THREADS);
+    return location_at(state, term_plus(state->terms, all->address, variable * type_int.size), &type_int);
 }
 
 /* A pointer that a pass made up is another one in the next pass, so in the end only its type is kept. */
@@ -53,54 +54,73 @@ void pass_barrier(State *state, const Node *node)
     team->has_synchronised = true;
 }
 
-static Term *limit_of(State *state, const Directive *directive, ClauseName name)
+/* What the clause says, or else what a routine has set for the host. NULL if neither bounds it. */
+static Term *limit_of(State *state, const Directive *directive, ClauseName name, ControlVariable variable)
 {
-    const DirectiveClause *clause = directive ? directive_clause(directive, name) : NULL;
-    return clause && clause->value ? clause_value(state, clause->value) : NULL;
+    Term *limit = value_of_clause(state, directive, name);
+    bool is_on_host = directive && !(directive->constructs & OMP_TARGET) && !state->scope;
+    if (limit || !is_on_host)
+        return limit;
+    Location at = control_variable(state, variable);
+    limit = memory_peek(state, &at);
+    return variable == ICV_THREADS || limit->kind != TERM_LOAD ? limit : NULL;
 }
 
-/* That `if` allows more than one thread. */
-static Term *may_fork(State *state, const Region *region)
+static Term *inherited_thread_limit(const State *state)
 {
-    Term *allowed = state->terms->yes;
-    for (unsigned i = 0; region->directive && i < region->directive->clauses->len; i++) {
-        const DirectiveClause *clause = region->directive->clauses->pdata[i];
-        Modifier own = region->kind == OMP_TASKLOOP ? MOD_TASKLOOP : MOD_PARALLEL;
-        if (clause->name == OMPC_IF && clause->value && (!clause->modifiers || clause->modifiers == own))
-            allowed =
-                term_and(state->terms, allowed, term_truth(state->terms, clause_value(state, clause->value)));
-    }
-    return allowed;
+    for (const Scope *scope = state->scope; scope; scope = scope->outer)
+        if (scope->directive->constructs & (OMP_TEAMS | OMP_TARGET))
+            return scope->thread_limit;
+    return NULL;
 }
 
-/* Sets the team's size, and returns what is known of it (2.6.1). */
+static Term *is_at_most(Terms *terms, Term *size, Term *limit)
+{
+    return limit ? term_at_most(terms, size, limit) : terms->yes;
+}
+
+/* What is known of the number of threads (OpenMP 5.2, 10.1.1), or of tasks (12.6). */
+static Term *bound_threads(State *state, const Region *region, const Team *team)
+{
+    Terms *terms = state->terms;
+    const Directive *directive = region->directive;
+    bool makes_tasks = region->kind == OMP_TASKLOOP;
+    Term *known = term_or(terms, leaf_condition(state, directive, makes_tasks ? MOD_TASKLOOP : MOD_PARALLEL),
+                          term_equal(terms, team->size, terms->yes));
+    Term *limit = region->kind == OMP_PARALLEL
+                      ? limit_of(state, directive, OMPC_NUM_THREADS, ICV_THREADS)
+                      : value_of_clause(state, directive, makes_tasks ? OMPC_NUM_TASKS : OMPC_NUM_THREADS);
+    known = term_and(terms, known, is_at_most(terms, team->size, limit));
+    return makes_tasks ? known : term_and(terms, known, is_at_most(terms, team->size, team->thread_limit));
+}
+
+/* Sets the team's size, and returns what is known of it. */
 static Term *choose_size(State *state, const Region *region, Team *team)
 {
     Terms *terms = state->terms;
-    Construct constructs = region->directive ? region->directive->constructs : 0;
+    const Directive *directive = region->directive;
+    Construct constructs = directive ? directive->constructs : 0;
+    if (region->kind == OMP_TARGET)
+        return team->size = terms->yes;
     team->size = term_intern(terms, (Term){.kind = TERM_INPUT,
                                            .type = &type_int,
                                            .value = ++state->clock,
                                            .depth = state_depth(state),
                                            .low = 1,
                                            .high = MAX_THREADS});
-    Term *teams = region->kind & OMP_TEAMS ? limit_of(state, region->directive, OMPC_NUM_TEAMS) : NULL;
+    bool makes_teams = (region->kind & OMP_TEAMS) != 0;
+    Term *teams = makes_teams ? limit_of(state, directive, OMPC_NUM_TEAMS, ICV_TEAMS) : NULL;
+    Term *own_limit =
+        makes_teams ? limit_of(state, directive, OMPC_THREAD_LIMIT, ICV_TEAMS_THREAD_LIMIT) : NULL;
+    team->thread_limit = own_limit ? own_limit : inherited_thread_limit(state);
     bool is_in_league = region->kind == OMP_PARALLEL && (constructs & OMP_DISTRIBUTE);
-    team->is_league = is_in_league ? !state->team || state->team->is_league
-                                   : (region->kind & OMP_TEAMS) && teams != terms->yes;
+    team->is_league =
+        is_in_league ? !state->team || state->team->is_league : makes_teams && teams != terms->yes;
     team->numbers_threads = !team->is_league && region->kind != OMP_TEAMS;
-    Term *limit = region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? teams
-                  : team->numbers_threads ? limit_of(state, region->directive, OMPC_NUM_THREADS)
-                                          : NULL;
-    Term *known = team->numbers_threads
-                      ? term_or(terms, may_fork(state, region), term_equal(terms, team->size, terms->yes))
-                      : terms->yes;
-    bool is_on_host = !(constructs & (OMP_TARGET | OMP_TEAMS)) && !state->scope;
-    if (!limit && region->directive && region->kind == OMP_PARALLEL && team->numbers_threads && is_on_host) {
-        Location at = thread_limit(state);
-        limit = memory_peek(state, &at);
-    }
-    return limit ? term_and(terms, known, term_at_most(terms, team->size, limit)) : known;
+    if (team->numbers_threads)
+        return bound_threads(state, region, team);
+    return region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? is_at_most(terms, team->size, teams)
+                                                                 : terms->yes;
 }
 
 static void run_pass(State *state, const Region *region, Team *team)

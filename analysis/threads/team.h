@@ -14,6 +14,8 @@ Team *run_region(State *state, const Region *region);
 void pass_barrier(State *state, const Node *node);
 void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
 void forget_locations(State *state, const GPtrArray *locations, unsigned depth);
-Location thread_limit(State *state); /* what omp_set_num_threads sets */
+/* What omp_set_num_threads, omp_set_num_teams and omp_set_teams_thread_limit set (OpenMP 5.2, 2.1). */
+typedef enum { ICV_THREADS, ICV_TEAMS, ICV_TEAMS_THREAD_LIMIT } ControlVariable;
+Location control_variable(State *state, ControlVariable variable);
 
 #endif

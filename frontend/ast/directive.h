@@ -75,6 +75,7 @@ typedef enum {
     OMPC_SAFELEN,
     OMPC_SCHEDULE,
     OMPC_SIMD,
+    OMPC_TARGET_COPY, /* firstprivate(target: list) */
     OMPC_TASK_REDUCTION,
     OMPC_THREADS,
     OMPC_THREAD_LIMIT,
@@ -97,7 +98,7 @@ typedef enum {
     MOD_TEAMS = 1 << 11,
     MOD_PARALLEL = 1 << 12,
     MOD_TASKLOOP = 1 << 13,
-    MOD_OTHER_LEAF = 1 << 14, /* of `if`: one that makes no threads or lanes */
+    MOD_OTHER_LEAF = 1 << 14, /* the name of one that makes no threads or lanes */
     MOD_IN = 1 << 15,
     MOD_DEPOBJ = 1 << 16,
     MOD_SCALAR = 1 << 17,

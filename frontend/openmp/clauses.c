@@ -16,17 +16,8 @@ typedef struct {
     GPtrArray *unique; /* the names so far of those that may stand only once */
 } Reading;
 
-static void reject_directive(Program *program, Directive *directive, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-
-static void reject_directive(Program *program, Directive *directive, const char *format, ...)
+static void add_error(Program *program, const Directive *directive, const char *cause)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    directive->constructs = OMP_UNMODELLED;
-    leave_unmodelled(program->arena, directive, "a directive with an error");
     if (directive->function && directive->function->is_damaged) /* that error may be the cause */
         return;
     CompileError error = {directive->place.file->path, directive->place.line, directive->place.column,
@@ -190,6 +181,11 @@ static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm 
             leave_clause(reading);
     } else {
         read_modifiers(reading, clause, head);
+    }
+    if (clause->sharing != SHARING_NONE &&
+        (clause->modifiers & MOD_OTHER_LEAF)) { /* the threads share that copy */
+        clause->name = OMPC_TARGET_COPY;
+        clause->sharing = SHARING_NONE;
     }
     if (form == FORM_KEYWORDS)
         read_modifiers(reading, clause, argument);
@@ -363,8 +359,10 @@ void check_default(Program *program, Directive *directive)
                           ? node_find(directive->statement, lacks_attribute, directive)
                           : NULL;
     if (use)
-        reject_directive(program, directive, "`%s` is in no data-sharing clause, as `default(none)` demands",
-                         use->variable->name);
+        add_error(program, directive,
+                  arena_printf(program->arena,
+                               "`%s` is in no data-sharing clause, as `default(none)` demands",
+                               use->variable->name));
 }
 
 void read_clauses(Program *program, Directive *directive)
@@ -382,8 +380,11 @@ void read_clauses(Program *program, Directive *directive)
         refuse(&reading, directive->name, "must stand before a statement");
     else if (directive->constructs & OMP_ANY_LOOP)
         check_loops(&reading);
-    if (reading.fault)
-        reject_directive(program, directive, "%s", reading.fault);
+    if (reading.fault) {
+        add_error(program, directive, reading.fault);
+        directive->constructs = OMP_UNMODELLED;
+        leave_unmodelled(program->arena, directive, "a directive with an error");
+    }
     for (unsigned i = 0; directive->constructs == OMP_THREADPRIVATE && i < directive->items->len; i++)
         ((const Item *)directive->items->pdata[i])->node->variable->is_thread_local = true;
 }

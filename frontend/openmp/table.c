@@ -79,7 +79,7 @@ const DirectiveRow directive_table[] = {
 
 /* The argument that 6.0 adds to a bare clause is unmodelled, and so is that of `ordered`. */
 const ClauseRow clause_table[] = {
-    {"shared", "parallel teams task taskloop target_data", MODELLED, .form = FORM_LIST,
+    {"shared", "parallel teams task taskloop target target_data", MODELLED, .form = FORM_LIST,
      .sharing = SHARING_SHARED},
     {"private",
      "parallel teams simd for distribute loop sections single scope task taskloop target target_data",
@@ -207,7 +207,7 @@ const ClauseRow clause_table[] = {
     {0},
 };
 
-/* The name of a leaf, which 6.0 allows as a modifier of any clause, is modelled only in `if`. */
+/* The name of a leaf, which 6.0 allows as a modifier of any clause, is modelled only where it stands here. */
 const ModifierRow modifier_table[] = {
     {"schedule dist_schedule", "static", MODELLED, .modifier = MOD_STATIC},
     {"schedule", "guided", MODELLED, .modifier = MOD_GUIDED},
@@ -217,6 +217,7 @@ const ModifierRow modifier_table[] = {
     {"if", "taskloop", MODELLED, .modifier = MOD_TASKLOOP},
     {"if", "task target target_data target_enter_data target_exit_data target_update", MODELLED,
      .modifier = MOD_OTHER_LEAF},
+    {"firstprivate", "target", MODELLED, .modifier = MOD_OTHER_LEAF},
     {"lastprivate", "conditional", MODELLED, .modifier = MOD_CONDITIONAL},
     {"linear", "val step", .support = MODELLED},
     {"reduction", "default task", .support = MODELLED},

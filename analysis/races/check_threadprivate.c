@@ -1,0 +1,48 @@
+#include "analysis/races/check_threadprivate.h"
+
+#include "analysis/clauses/privatize.h"
+
+static bool is_from_before(const Term *term, const void *copy)
+{
+    return term->kind == TERM_LOAD && !term->data && address_base(term->operands[0]) == copy;
+}
+
+static bool is_serial_write(const Node *use, const GPtrArray *events)
+{
+    const Node *whole = lvalue_extent(use);
+    if (!node_is_target(whole) && whole->parent->op != OP_ADDRESS && whole->type->kind != TYPE_ARRAY)
+        return false;
+    for (unsigned i = 0; i < events->len; i++)
+        if (node_contains(((const Event *)events->pdata[i])->node, use))
+            return false;
+    while (use && !node_has_construct(use, &(Construct){OMP_PARALLEL}))
+        use = use->parent;
+    return !use;
+}
+
+void check_thread_values(RaceQuery *race, const Group *group)
+{
+    LoopQuery *query = race->query;
+    State *state = query->state;
+    const Variable *variable = group->object->variable;
+    const Access *read = first_access(group, false);
+    if (!read || variable->type->is_const || !state->usage->variables[variable->index].is_written)
+        return;
+    Location at =
+        read->event->at.address == group->base ? read->event->at : location_of_variable(state, variable);
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
+    if (!term_find(query->terms, memory_peek(state, &at), is_from_before, group->base) ||
+        (group->is_written && !find_flows(query, group, flows)))
+        return;
+    bool is_set_alone = false;
+    for (unsigned i = 0; variable->uses && i < variable->uses->len; i++)
+        is_set_alone |= is_serial_write(variable->uses->pdata[i], query->target.events);
+    if (is_set_alone)
+        record_doubt(race, REASON_THREAD_LOCAL, read->event,
+                     query_printf(query,
+                                  "`%s` is threadprivate, and without `copyin` only the first thread has the "
+                                  "value that it is given outside of parallel regions",
+                                  variable->name));
+    else if (!group->is_written)
+        query_assume(query, ASSUME_SAME_IN_THREADS, variable->name);
+}

@@ -1,0 +1,75 @@
+#include "analysis/races/surroundings.h"
+
+#include "analysis/threads/construct.h"
+
+static const Directive *unmodelled_on(const Node *statement)
+{
+    const Directive *directive = statement->directive;
+    while (directive && !unmodelled_part(directive))
+        directive = directive->inner;
+    return directive;
+}
+
+/* A directive that is not modelled stands alone in the tree, but may apply to the statement that follows. */
+static const Directive *unmodelled_before(const Node *statement)
+{
+    const Node *block = statement->parent;
+    const Directive *found = NULL;
+    for (unsigned i = 0;
+         block && block->kind == NODE_BLOCK && i < block->count && block->children[i] != statement; i++) {
+        const Node *earlier = block->children[i];
+        bool is_lone = earlier->kind == NODE_EMPTY && earlier->is_implicit;
+        found = !is_lone ? NULL : found ? found : unmodelled_on(earlier);
+    }
+    return found;
+}
+
+static const Directive *unmodelled_around(const Node *node)
+{
+    const Directive *found = NULL;
+    for (; node && !found; node = node->parent)
+        found = unmodelled_on(node) ? unmodelled_on(node) : unmodelled_before(node);
+    return found;
+}
+
+static bool lists_accessed(const Directive *directive, const GPtrArray *events)
+{
+    for (unsigned i = 0; i < directive->items->len; i++) {
+        for (unsigned j = 0; j < events->len; j++) {
+            const Object *object = base_object(((const Event *)events->pdata[j])->at.base);
+            if (object && object->variable == ((const Item *)directive->items->pdata[i])->node->variable)
+                return true;
+        }
+    }
+    return false;
+}
+
+static const Directive *find_unmodelled(const LoopQuery *query)
+{
+    const Directive *found = unmodelled_around(query->loop);
+    for (const Frame *frame = query->state->frame; frame && !found; frame = frame->caller)
+        found = unmodelled_around(frame->call);
+    const GPtrArray *directives = query->state->program->directives;
+    for (unsigned i = 0; i < directives->len && !found; i++) {
+        const Directive *directive = directives->pdata[i];
+        if (directive->is_declarative && unmodelled_part(directive) &&
+            lists_accessed(directive, query->target.events))
+            found = directive;
+    }
+    return found;
+}
+
+void check_surroundings(RaceQuery *race)
+{
+    LoopQuery *query = race->query;
+    const Directive *unmodelled = find_unmodelled(query);
+    if (unmodelled)
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, unmodelled_part(unmodelled));
+    else if (is_deferred(race->directive))
+        query_doubt(query, query->loop, REASON_TASK,
+                    "what runs beside a task is not proved to be apart from it");
+    race->is_obscured |= unmodelled != NULL;
+    Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
+    if (flaw)
+        flaw->spreads = true;
+}

@@ -1,0 +1,49 @@
+#include "analysis/threads/nesting.h"
+
+/* The constructs in which this one may not be closely nested. */
+static Construct forbidden_around(const Directive *directive)
+{
+    Construct constructs = directive->constructs;
+    Construct shares =
+        OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_TASK | OMP_TASKLOOP | OMP_LOOP | OMP_SIMD | OMP_ATOMIC;
+    if (constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TARGET))
+        return 0;
+    if (constructs & (OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER))
+        return shares | OMP_CRITICAL | OMP_ORDERED | OMP_MASTER;
+    if (constructs & OMP_DISTRIBUTE)
+        return shares | OMP_DISTRIBUTE;
+    if (constructs & OMP_MASTER)
+        return shares;
+    return constructs & OMP_CRITICAL ? OMP_SIMD | OMP_LOOP : 0;
+}
+
+static const Directive *closely_around(const State *state, Construct constructs)
+{
+    for (const Scope *scope = state->scope; scope; scope = scope->outer) {
+        if (scope->directive->constructs & constructs)
+            return scope->directive;
+        if (scope->directive->constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TARGET))
+            break;
+    }
+    return NULL;
+}
+
+static bool binds_elsewhere(const State *state, const Directive *directive)
+{
+    Construct team = directive->constructs & (OMP_PARALLEL | OMP_TEAMS);
+    team = team ? team : state->team && state->team->directive ? state->team->kind : 0;
+    return team && directive_has(directive, OMPC_BIND, team & OMP_PARALLEL ? MOD_TEAMS : MOD_PARALLEL);
+}
+
+const char *nesting_fault(State *state, const Directive *directive)
+{
+    const Directive *outer = closely_around(state, forbidden_around(directive));
+    if (outer)
+        return arena_printf(
+            state->arena,
+            "`omp %s` may not stand within the `omp %s` of line %u, unless a parallel region is between them",
+            directive->name, outer->name, outer->place.line);
+    return binds_elsewhere(state, directive)
+               ? "a loop that binds to another team than the innermost is not modelled"
+               : NULL;
+}
