@@ -128,14 +128,18 @@ static void read_anywhere(State *state, const Node *call, bool is_everything)
 
 static Term *call_unseen(State *state, const Function *function, const Node *call, Term **arguments)
 {
-    if (function && function->is_const)
+    bool is_believed = function && !function->unmodelled;
+    if (is_believed && function->is_const)
         return applied(state, function, call, arguments);
-    if (function && function->is_pure) {
+    if (is_believed && function->is_pure) {
         read_anywhere(state, call, true);
         return state_derived(state, call->type, applied(state, function, call, arguments));
     }
     if (!function)
         record_obstacle(state, call, REASON_INDIRECT_CALL, "it is not known which function this calls");
+    else if (function->unmodelled)
+        record_obstacle(state, call, REASON_UNKNOWN_CALL, "the attribute `%s` of `%s` is not modelled",
+                        function->unmodelled, function->name);
     else if (function->body)
         record_obstacle(state, call, REASON_UNKNOWN_CALL, "the linker may replace the weak function `%s`",
                         function->name);
@@ -144,7 +148,7 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
                         "`%s` is defined elsewhere, and may have side effects", function->name);
     /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
     access_anything(state, true)->is_input = !state->target;
-    if (!function || !function->is_malloc)
+    if (!is_believed || !function->is_malloc)
         return state_fresh(state, state->target ? TERM_OPAQUE : TERM_INPUT, call->type);
     return allocate(state);
 }
@@ -210,7 +214,7 @@ Term *evaluate_call(State *state, const Node *call)
     for (unsigned i = 1; i < call->count; i++)
         arguments[i - 1] = evaluate_argument(state, call->children[i], subscripts);
     const LibraryFunction *known = function ? library_find(function) : NULL;
-    bool is_seen = function && function->body && !function->is_replaceable;
+    bool is_seen = function && function->body && !function->is_replaceable && !function->unmodelled;
     Term *answer = function && state->threads
                        ? state->threads->evaluate_runtime(state, call, function, arguments)
                        : NULL;

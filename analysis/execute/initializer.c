@@ -60,8 +60,8 @@ Term *constant_at(State *state, const Location *at)
     const Variable *variable = object ? object->variable : NULL;
     if (object && object->points_to)
         return object->points_to;
-    if (!variable || !variable->initializer || at->is_volatile || variable->is_unusual || at->size < 0 ||
-        !(variable->type->is_const || !state->usage->variables[variable->index].is_written))
+    if (!variable || !variable->initializer || at->is_volatile || variable->is_unusual || variable->is_weak ||
+        at->size < 0 || !(variable->type->is_const || !state->usage->variables[variable->index].is_written))
         return NULL;
     const Type *type = variable->type;
     if (type->kind != TYPE_ARRAY)

@@ -3,12 +3,23 @@
 #include "analysis/execute/expression.h"
 #include "analysis/memory/access.h"
 
+static void note_attribute(State *state, const Node *node, const char *attribute, const char *owner)
+{
+    record_obstacle(state, node, REASON_UNSUPPORTED, "the attribute `%s` of `%s` is not modelled", attribute,
+                    owner);
+    access_anything(state, true);
+}
+
 static Location locate_variable(State *state, const Node *node)
 {
     const Variable *variable = node->variable;
     const Target *target = state->target;
     Location location = location_of_object(state, object_of_variable(state, variable), variable->type);
-    location.is_named = target && target->frame == state->frame && location.address->depth < target->depth;
+    location.is_named = target && target->frame == state->frame && location.address->depth < target->depth &&
+                        !variable->alias_of;
+    const Function *function = state->frame ? state->frame->function : NULL;
+    if (function && function->unmodelled)
+        note_attribute(state, node, function->unmodelled, function->name);
     if (variable->is_thread_local && !state->threads)
         record_obstacle(state, node, REASON_THREAD_LOCAL, "each thread has its own `%s`", variable->name);
     if (variable->is_unusual) {
@@ -38,11 +49,16 @@ static Location locate_part(State *state, const Location *whole, Term *offset, c
     return part;
 }
 
+static Location locate_by_kind(State *state, const Node *lvalue);
+
 /* The array that an operand is, or else the object that it points to. */
 static Location locate_operand(State *state, const Node *operand)
 {
+    const Type *type = operand->type->element ? operand->type->element : operand->type;
+    if (type->unmodelled)
+        note_attribute(state, operand, type->unmodelled, type->name);
     if (operand->type->kind == TYPE_ARRAY || operand->type->kind == TYPE_RECORD)
-        return locate(state, operand);
+        return locate_by_kind(state, operand);
     return location_at(state, evaluate(state, operand), operand->type->element);
 }
 
@@ -96,11 +112,11 @@ static Location locate_temporary(State *state, const Node *node)
     return location;
 }
 
-Location locate(State *state, const Node *lvalue)
+static Location locate_by_kind(State *state, const Node *lvalue)
 {
     switch (lvalue->kind) {
     case NODE_PAREN:
-        return locate(state, lvalue->children[0]);
+        return locate_by_kind(state, lvalue->children[0]);
     case NODE_VARIABLE:
         return locate_variable(state, lvalue);
     case NODE_STRING:
@@ -116,4 +132,14 @@ Location locate(State *state, const Node *lvalue)
         }
         return locate_temporary(state, lvalue);
     }
+}
+
+Location locate(State *state, const Node *lvalue)
+{
+    const Type *type = lvalue->type;
+    Location location = locate_by_kind(state, lvalue);
+    location.is_volatile |= type && type->has_volatile_part;
+    if (type && type->unmodelled)
+        note_attribute(state, lvalue, type->unmodelled, type->name);
+    return location;
 }

@@ -120,7 +120,9 @@ const LibraryFunction *library_find(const Function *function)
     static GOnce once = G_ONCE_INIT;
     if (function->is_known_pure && !function->body)
         return &known_pure;
-    return function->body ? NULL : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
+    return function->body || function->unmodelled
+               ? NULL
+               : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
 }
 
 ArgumentUse library_use(const LibraryFunction *function, unsigned argument)

@@ -12,8 +12,9 @@ static void add_access(ModRef *mod_ref, const Node *node)
 {
     const Variable *variable = lvalue_variable(node);
     bool is_written = node_is_target(node);
-    mod_ref->has_effects |= node->type->is_volatile || (variable && variable->is_thread_local);
-    mod_ref->is_opaque |= variable && variable->is_unusual;
+    mod_ref->has_effects |=
+        node->type->is_volatile || node->type->has_volatile_part || (variable && variable->is_thread_local);
+    mod_ref->is_opaque |= (variable && variable->is_unusual) || node->type->unmodelled;
     if (variable && !variable_is_local(variable))
         add_once(is_written ? mod_ref->writes : mod_ref->reads, variable);
     mod_ref->reads_pointees |= !variable;
@@ -39,10 +40,10 @@ static void add_call(ModRef *mod_ref, const Node *call, GPtrArray *reached)
         }
         mod_ref->reads_pointees |= has_pointer;
         mod_ref->has_effects |= known->hidden != STATE_NONE || known->result == RESULT_NEVER;
-    } else if (callee && callee->body && !callee->is_replaceable) {
+    } else if (callee && callee->body && !callee->is_replaceable && !callee->unmodelled) {
         add_once(reached, callee);
     } else {
-        mod_ref->is_opaque |= !callee || !callee->is_const;
+        mod_ref->is_opaque |= !callee || !callee->is_const || callee->unmodelled;
         mod_ref->calls_elsewhere |= callee && !callee->body;
     }
 }

@@ -154,7 +154,7 @@ static void note_uses(Usage *usage, const Node *node, const Function *function)
 /* Whether a compile error, an alias or a constructor may use names where the tree shows no use. */
 static bool has_hidden_uses(const Program *program)
 {
-    bool found = program->errors->len > 0;
+    bool found = program->errors->len > 0 || program->has_hidden_uses;
     for (unsigned i = 0; i < program->variables->len; i++)
         found |= ((const Variable *)program->variables->pdata[i])->is_unusual;
     for (unsigned i = 0; i < program->functions->len; i++) {
@@ -172,7 +172,8 @@ static void note_outsiders(Usage *usage, bool whole_program)
     for (unsigned i = 0; i < program->variables->len; i++) {
         const Variable *variable = program->variables->pdata[i];
         bool is_public = variable->storage == STORAGE_EXTERNAL && !(whole_program && variable->is_defined);
-        if (is_public || variable->is_unusual || (is_open && !variable_is_local(variable)))
+        if (is_public || variable->is_unusual || variable->is_weak || variable->has_hidden_uses ||
+            (is_open && !variable_is_local(variable)))
             usage->variables[i] = (VariableUse){.is_exposed = true, .is_written = true};
     }
     for (unsigned i = 0; i < program->functions->len; i++) {

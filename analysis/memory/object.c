@@ -57,6 +57,8 @@ static Object *thread_copy(State *state, const Variable *variable)
 
 Object *object_of_variable(State *state, const Variable *variable)
 {
+    if (variable->alias_of)
+        return object_of_variable(state, variable->alias_of);
     GHashTable *objects =
         variable_is_local(variable) && state->frame ? state->frame->objects : state->globals;
     Object *object = state->frame ? g_hash_table_lookup(state->frame->objects, variable) : NULL;
@@ -71,7 +73,10 @@ Object *object_of_variable(State *state, const Variable *variable)
     object->is_automatic = variable_is_local(variable);
     object->is_exposed = use->is_exposed;
     object->is_constant = !object->is_automatic && !variable->type->is_volatile &&
+                          !variable->type->has_volatile_part &&
                           (variable->type->is_const || !use->is_written);
+    if (variable->is_weak && !variable->is_defined)
+        object->address->low = 0;
     state_note(state, objects, variable, object);
     return object;
 }

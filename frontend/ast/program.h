@@ -60,10 +60,12 @@ struct Type {
     int64_t size;     /* in bytes; -1 where it is no constant */
     bool is_signed, is_enum, is_union;
     bool is_const, is_restrict;
-    bool is_volatile; /* or _Atomic */
-    Type *element;    /* of a pointer or an array */
-    int64_t count;    /* of an array; -1 where it is no constant */
-    Variable *length; /* of a variable-length array: a hidden variable that its declaration sets */
+    bool is_volatile;       /* or _Atomic */
+    bool has_volatile_part; /* a member or an element, at any depth */
+    const char *unmodelled; /* an attribute of it or of a member, or NULL */
+    Type *element;          /* of a pointer or an array */
+    int64_t count;          /* of an array; -1 where it is no constant */
+    Variable *length;       /* of a variable-length array: a hidden variable that its declaration sets */
 };
 
 typedef struct {
@@ -85,10 +87,13 @@ struct Variable {
     Type *type;
     Type *written_type; /* of a parameter: before an array became a pointer */
     Storage storage;
-    bool is_defined;      /* this file holds its storage */
-    bool is_thread_local; /* _Thread_local or threadprivate */
-    bool is_hidden;       /* the length of an array, which the source does not name */
-    bool is_unusual;      /* has an alias, a cleanup function or an assembler name */
+    bool is_defined;          /* this file holds its storage */
+    bool is_thread_local;     /* _Thread_local or threadprivate */
+    bool is_hidden;           /* the length of an array, which the source does not name */
+    bool is_unusual;          /* has an attribute that is not modelled, such as a cleanup function */
+    bool is_weak;             /* the linker may choose another definition, or none */
+    bool has_hidden_uses;     /* it can be reached without its name */
+    const Variable *alias_of; /* the one whose storage it names, or NULL */
     Node *declaration;
     Node *initializer;
     /* Each is a list of Node in source order, or NULL. */
@@ -110,7 +115,8 @@ struct Function {
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
     bool is_known_pure;      /* by the user's word: it only reads its arguments and what they point to */
     bool is_replaceable;     /* weak: the linker may choose another body */
-    bool has_hidden_callers; /* a constructor, a cleanup function, an alias's target */
+    bool has_hidden_callers; /* a constructor, for one */
+    const char *unmodelled;  /* an attribute, or NULL */
     bool is_damaged;         /* a compile error may have changed or removed parts */
 };
 
@@ -260,6 +266,7 @@ typedef struct {
     GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
     unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
     bool strict_aliasing, signed_overflow_wraps;
+    bool has_hidden_uses;  /* an alias or assembly may use names where the tree shows no use */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
 } Program;
 

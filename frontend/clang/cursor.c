@@ -57,9 +57,8 @@ GArray *cursor_code(CXCursor cursor)
 }
 
 /* Tokenising a location reads where it is spelled, on every version of libclang. */
-static bool first_token(Reader *reader, CXCursor cursor, CXSourceLocation *location, const char **text)
+bool token_at(Reader *reader, CXSourceLocation start, CXSourceLocation *location, const char **text)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
     CXToken *tokens = NULL;
     unsigned count = 0;
     clang_tokenize(reader->unit, clang_getRange(start, start), &tokens, &count);
@@ -75,7 +74,7 @@ const char *cursor_first_word(Reader *reader, CXCursor cursor)
 {
     CXSourceLocation location;
     const char *text = "0";
-    first_token(reader, cursor, &location, &text);
+    token_at(reader, clang_getRangeStart(clang_getCursorExtent(cursor)), &location, &text);
     return text;
 }
 
@@ -106,7 +105,7 @@ GPtrArray *cursor_words(Reader *reader, CXCursor cursor)
     CXFile file = NULL;
     unsigned offset = 0;
     size_t size = 0;
-    if (first_token(reader, cursor, &start, &first))
+    if (token_at(reader, clang_getRangeStart(clang_getCursorExtent(cursor)), &start, &first))
         clang_getFileLocation(start, &file, NULL, NULL, &offset);
     if (!file || !clang_getFileContents(reader->unit, file, &size))
         return words;

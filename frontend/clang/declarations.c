@@ -12,28 +12,6 @@ static Variable *new_variable(Reader *reader, const char *name, Type *type, Stor
     return variable;
 }
 
-/* The declaration with its attributes and without its body. libclang shows most attributes no other way. */
-static const char *printed(Reader *reader, CXCursor declaration)
-{
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
-    const char *text = reader_string(reader, clang_getCursorPrettyPrinted(declaration, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return text;
-}
-
-/* An alias, a cleanup function or a constructor uses names where the tree shows no use. */
-static bool has_hidden_effect(const char *declaration)
-{
-    static const char *const marks[] = {"alias(", "cleanup(", "constructor", "destructor",
-                                        "ifunc(", "weakref",  "asm("};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (strstr(declaration, marks[i]))
-            return true;
-    return false;
-}
-
 static Type *parameter_type(Reader *reader, CXCursor declaration)
 {
     CXType declared = clang_getCursorType(declaration);
@@ -73,19 +51,11 @@ Variable *read_variable(Reader *reader, CXCursor declaration)
     return variable;
 }
 
-static void read_attributes(Reader *reader, Function *function, CXCursor declaration)
+/* Clang keeps this one attribute in the function's type. */
+static bool never_returns(Reader *reader, CXCursor declaration)
 {
-    const char *type = reader_string(reader, clang_getTypeSpelling(clang_getCursorType(declaration)));
-    function->is_noreturn |= g_str_has_suffix(type, "__attribute__((noreturn))");
-    if (!clang_Cursor_hasAttrs(declaration))
-        return;
-    const char *text = printed(reader, declaration);
-    function->is_const |= strstr(text, "__attribute__((const))") != NULL;
-    function->is_pure |= strstr(text, "__attribute__((pure))") != NULL;
-    function->is_malloc |= strstr(text, "__attribute__((malloc))") != NULL;
-    function->is_replaceable |= strstr(text, "__attribute__((weak))") != NULL;
-    function->is_noreturn |= strstr(text, "_Noreturn ") != NULL;
-    function->has_hidden_callers |= has_hidden_effect(text) || strstr(text, "__attribute__((used))");
+    return g_str_has_suffix(reader_string(reader, clang_getTypeSpelling(clang_getCursorType(declaration))),
+                            "__attribute__((noreturn))");
 }
 
 Function *read_function(Reader *reader, CXCursor declaration)
@@ -103,8 +73,7 @@ Function *read_function(Reader *reader, CXCursor declaration)
                            clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) ||
                            g_str_has_prefix(function->name, "__builtin_");
     function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
-    read_attributes(reader, function, first);
-    read_attributes(reader, function, declaration);
+    function->is_noreturn = never_returns(reader, first) || never_returns(reader, declaration);
     g_ptr_array_add(reader->program->functions, function);
     g_hash_table_insert(reader->declarations, (void *)first.data[0], function);
     return function;
@@ -183,7 +152,6 @@ static void read_declaration(Reader *reader, CXCursor cursor, GPtrArray *nodes)
     else if (variable->type->size < 0)
         variable->type = type;
     variable->is_defined |= has_value || !clang_Cursor_hasVarDeclExternalStorage(cursor);
-    variable->is_unusual |= clang_Cursor_hasAttrs(cursor) && has_hidden_effect(printed(reader, cursor));
     g_ptr_array_add(nodes, declare(reader, cursor, variable, initializer));
 }
 
@@ -235,7 +203,7 @@ static void read_definition(Reader *reader, CXCursor cursor)
     if (code->len == 0 || function->body)
         return;
     reader->function = function;
-    read_attributes(reader, function, cursor);
+    function->is_noreturn |= never_returns(reader, cursor);
     function->is_variadic = clang_Cursor_isVariadic(cursor);
     function->lengths = read_parameters(reader, function, cursor);
     function->body = read_code(reader, g_array_index(code, CXCursor, code->len - 1));
@@ -261,8 +229,6 @@ static enum CXChildVisitResult read_external(CXCursor cursor, CXCursor parent, C
         link_tree(reader, group(reader, NODE_DECLARATIONS, cursor, nodes));
     } else if (clang_isCursorDefinition(cursor)) {
         read_definition(reader, cursor);
-    } else if (clang_Cursor_hasAttrs(cursor)) {
-        read_attributes(reader, read_function(reader, cursor), cursor);
     }
     return CXChildVisit_Continue;
 }

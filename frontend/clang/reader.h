@@ -40,6 +40,8 @@ GArray *cursor_code(CXCursor cursor);     /* only the children that are expressi
  * spelled: in a macro's definition, if they come from one. */
 GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
 const char *cursor_first_word(Reader *reader, CXCursor cursor);
+/* Gives the token's text, and where it is spelled. False if there is none. */
+bool token_at(Reader *reader, CXSourceLocation start, CXSourceLocation *location, const char **text);
 
 /* files.c */
 void list_inputs(Reader *reader, const char *text);

@@ -61,6 +61,23 @@ static Type *qualified_like(Reader *reader, Type *element, const Type *array)
     return copy;
 }
 
+/* This does not follow pointers, which would read every type that a header declares. */
+static bool holds_volatile(CXType type);
+
+static enum CXVisitorResult find_volatile(CXCursor member, CXClientData is_found)
+{
+    *(bool *)is_found = holds_volatile(clang_getCanonicalType(clang_getCursorType(member)));
+    return *(bool *)is_found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static bool holds_volatile(CXType type)
+{
+    bool is_found = clang_isVolatileQualifiedType(type) || type.kind == CXType_Atomic;
+    if (!is_found && type.kind == CXType_Record)
+        clang_Type_visitFields(type, find_volatile, &is_found);
+    return is_found || (kind_is_array(type.kind) && holds_volatile(clang_getArrayElementType(type)));
+}
+
 static void fill_type(Reader *reader, Type *result, CXType type)
 {
     result->is_const = clang_isConstQualifiedType(type);
@@ -72,6 +89,8 @@ static void fill_type(Reader *reader, Type *result, CXType type)
     if (result->is_enum)
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     result->kind = kind_of(type);
+    result->has_volatile_part =
+        (result->kind == TYPE_RECORD || result->kind == TYPE_ARRAY) && holds_volatile(type);
     /* Asking for the size of a placeholder, such as the type of a builtin's name, crashes libclang. */
     bool is_placeholder = type.kind == CXType_Invalid || type.kind == CXType_Unexposed ||
                           type.kind == CXType_Overload || type.kind == CXType_Dependent;

@@ -1,6 +1,7 @@
 #include "frontend/clang/unit.h"
 
 #include "frontend/ast/print.h"
+#include "frontend/clang/attributes.h"
 #include "frontend/clang/reader.h"
 #include "frontend/source/read_source.h"
 
@@ -23,6 +24,7 @@ static void read_tree(Reader *reader)
     read_pragmas(reader);
     probe_macros(reader);
     read_top_level(reader);
+    read_attributes(reader);
     read_errors(reader);
     read_lost_loops(reader);
     g_ptr_array_sort(program->loops, compare_loops);
@@ -35,7 +37,8 @@ static void read_tree(Reader *reader)
 static bool parse_unit(Reader *reader, GError **error)
 {
     /* The preprocessing record holds the skipped ranges and the names of macros. */
-    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
+                       CXTranslationUnit_VisitImplicitAttributes;
     g_clear_pointer(&reader->unit, clang_disposeTranslationUnit);
     enum CXErrorCode code = clang_parseTranslationUnit2(
         reader->index, reader->path, (const char *const *)reader->arguments->pdata,
