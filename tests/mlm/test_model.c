@@ -112,12 +112,10 @@ static void test_votes_survive_rewriting(void)
             g_assert_true(cJSON_Compare(json_at(x, "mlm"), json_at(y, "mlm"), true));
 }
 
-static void test_skipping_matches_dense_sampling(void)
+static void check_skipping(const Model *model, const char *outline, double least_deviation)
 {
-    g_autoptr(Model) model = model_shipped(NULL);
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
-    g_auto(GStrv) words =
-        g_strsplit("[MASK] for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #a0 [ #F1 + #k1 ] ; }", " ", -1);
+    g_auto(GStrv) words = g_strsplit(outline, " ", -1);
     for (char **word = words; *word; word++)
         g_array_append_vals(ids, &(int){model_word_id(model, *word)}, 1);
     g_autoptr(Encoder) encoder = encoder_new(model, NULL);
@@ -125,12 +123,20 @@ static void test_skipping_matches_dense_sampling(void)
     Odds means = sample_odds(model, row, SAMPLING_NONE), dense = sample_odds(model, row, SAMPLING_DENSE),
          quick = sample_odds(model, row, SAMPLING_SKIPPING);
     g_assert_cmpfloat(means.deviation, ==, 0);
-    g_assert_cmpfloat(dense.deviation, >, 0.001);
+    g_assert_cmpfloat(dense.deviation, >, least_deviation);
     g_assert_cmpfloat_with_epsilon(quick.mean, dense.mean, 0.1);
     g_assert_cmpfloat_with_epsilon(quick.deviation, dense.deviation, 0.1 * dense.deviation);
     g_assert_cmpuint(2 * quick.multiplications, <, dense.multiplications);
     g_assert_cmpfloat(sample_odds(model, row, SAMPLING_SKIPPING).mean, ==, quick.mean);
     g_assert_cmpfloat(odds_uncertainty(model, quick), >, odds_uncertainty(model, (Odds){.mean = quick.mean}));
+}
+
+/* Without a spread, any sampling would match. The shipped model gives these loops 0.011 and 1.35. */
+static void test_skipping_matches_dense_sampling(void)
+{
+    g_autoptr(Model) model = model_shipped(NULL);
+    check_skipping(model, "[MASK] for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #a0 [ #F1 + #k1 ] ; }", 0.01);
+    check_skipping(model, "[MASK] for #F1 0 < 9 ++ { #set #a0 [ #F1 ] = 0 ; }", 0.5);
     run_shell("loopjury corpus -o corpus '" SOURCE_ROOT "/docs/examples' && '" UNCERTAINTY
               "' corpus | grep -q 'same vote on 100.00%'");
 }
