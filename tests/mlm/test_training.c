@@ -116,6 +116,19 @@ static void test_binarised(void)
     assert_run("train --binary sign -o other programs", 2, "the shipped model: it reads variant 5");
 }
 
+/* One loop each. The paper's masking mostly leaves a second loop's label in sight, and a model would learn to
+ * read the answer off that. */
+static void write_single_loops(void)
+{
+    for (int i = 0; i < 60; i++) {
+        g_autofree char *path = g_strdup_printf("set/%d.c", i);
+        g_autofree char *source =
+            g_strdup_printf("#include <stdio.h>\nvoid f(int *a) { for (int i = %d; i < 12; i += %d) %s; }",
+                            i / 2 % 6, 1 + i / 12, i % 2 ? "putchar(i)" : "a[i] = 0");
+        write_text(path, source);
+    }
+}
+
 static void test_paper_preset(void)
 {
     g_auto(TrainOptions) options = {0};
@@ -124,15 +137,15 @@ static void test_paper_preset(void)
     g_assert_true(options.settings.layers == 6 && options.settings.heads == 8 &&
                   options.settings.width == 1024);
     g_assert_true(options.epochs == 20 && options.rate == 1e-5 && options.settings.features == 0);
-    write_corpus();
+    write_single_loops();
     run_ok("corpus --variant 4 -o corpus set", "labelled 60");
     run_ok("train --preset paper --batch 128 --stop-after 1 -j 1 -o full corpus", "stopped at step 1;");
-    run_ok("train --preset paper " SMALL "--window 48 --epochs 3 -o small", "wrote small");
+    run_ok("train --preset paper " SMALL "--width 32 --heads 4 --window 48 --epochs 80 -o small",
+           "wrote small");
+    /* Half of the loops are parallel, so a model that has learned nothing gets about 30. */
+    assert_run("scan --model small set", 0, "60 agree, 0 disagree");
     g_autoptr(Model) model = model_read("small", NULL);
     check_against_libtorch(model);
-    model->tensors[TENSOR_OUTPUT_BIAS].values[WORD_PARALLEL] = 500;
-    g_assert_true(model_write(model, "eager", NULL));
-    assert_run("scan --model eager set", 0, "recall    1.00");
     /* A third word that is likelier than both labels makes every vote sequential. */
     model->tensors[TENSOR_OUTPUT_BIAS].values[WORD_NUMBER] = 1000;
     g_assert_true(model_write(model, "deaf", NULL));
