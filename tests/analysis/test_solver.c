@@ -140,14 +140,46 @@ static void test_against_enumeration(void)
     terms_free(world.terms);
 }
 
+/* Three constraints on x and y, of which the first few are equations. */
+static Answer solve_rows(const int64_t rows[3][3], unsigned equations, int64_t *point)
+{
+    const Constraint constraints[] = {{rows[0], equations > 0}, {rows[1], equations > 1}, {rows[2], false}};
+    Tableau *tableau = tableau_new();
+    Answer answer = solve_constraints(tableau, constraints, 3, 3, point);
+    tableau_free(tableau);
+    return answer;
+}
+
+/* y = n and x = n y, with x >= 1 or with x <= 0. */
+static Answer solve_square(int64_t n, bool is_positive, int64_t *point)
+{
+    const int64_t rows[][3] = {{-n, 0, 1}, {0, 1, -n}, {is_positive ? -1 : 0, is_positive ? 1 : -1, 0}};
+    return solve_rows(rows, 2, point);
+}
+
+/* Only x = y = 1 can meet these, and it does if the slack is 10. Eliminating y squares n. */
+static Answer solve_wedge(int64_t n, int64_t slack, int64_t *point)
+{
+    const int64_t rows[][3] = {{0, n, -7}, {-1, -5, n}, {n + slack, -n + 1, -11}};
+    return solve_rows(rows, 0, point);
+}
+
+/* Each system is answered while its products fit a word, and not at all once they do not. */
 static void test_overflow_is_no_answer(void)
 {
-    const int64_t huge = G_MAXINT64 / 3, rows[][3] = {{0, huge, -7}, {-1, -5, huge}, {huge, -huge + 1, -11}};
-    const Constraint constraints[] = {{rows[0], false}, {rows[1], false}, {rows[2], false}};
-    Tableau *tableau = tableau_new();
+    const int64_t fits = (int64_t)1 << 31;
     int64_t point[3];
-    g_assert_cmpint(solve_constraints(tableau, constraints, 3, 3, point), !=, ANSWER_NO);
-    tableau_free(tableau);
+    g_assert_cmpint(solve_square(fits, true, point), ==, ANSWER_YES);
+    g_assert_true(point[1] == fits * fits && point[2] == fits);
+    g_assert_cmpint(solve_square(fits, false, point), ==, ANSWER_NO);
+    /* The square wraps to 0, which would turn both answers round. */
+    g_assert_cmpint(solve_square(2 * fits, true, point), ==, ANSWER_UNSURE);
+    g_assert_cmpint(solve_square(2 * fits, false, point), ==, ANSWER_UNSURE);
+
+    g_assert_cmpint(solve_wedge(1000, 10, point), ==, ANSWER_YES);
+    g_assert_true(point[1] == 1 && point[2] == 1);
+    g_assert_cmpint(solve_wedge(G_MAXINT64 / 3, 10, point), ==, ANSWER_UNSURE);
+    g_assert_cmpint(solve_wedge(G_MAXINT64 / 3, 0, point), ==, ANSWER_UNSURE);
 }
 
 /* Every pair of variables is tied, which is too much for elimination at once. */
