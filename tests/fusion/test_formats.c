@@ -41,6 +41,8 @@ static void test_sarif(void)
 static void test_sarif_schema(void)
 {
     if (!g_getenv("SARIF_SCHEMA")) {
+        if (g_getenv("CI"))
+            g_error("in CI, SARIF_SCHEMA must name the schema; `./dev test` installs one");
         g_test_skip("SARIF_SCHEMA names no schema; `./dev test` installs one");
         return;
     }
