@@ -5,6 +5,7 @@
 #include "tests/support.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SMALL "--layers 1 --width 16 --heads 2 --hidden 20 --batch 256 --rate 0.01 --epochs 12 -j 1 corpus "
 
@@ -179,6 +180,28 @@ static void test_resumes(void)
     check_trouble("train -o model --heads 5 corpus", "multiple of twice the number of heads");
 }
 
+/* The run below left it and the model, when `--stop-after 1` ended it behind its first epoch. */
+static void test_stored_checkpoint(void)
+{
+    run_shell("cp '" SOURCE_ROOT "'/tests/formats/* . && mv model-1-float.checkpoint model.checkpoint");
+    g_autoptr(Model) stored = model_read("model-1-float.safetensors", NULL),
+                     loaded = model_read("model-1-float.safetensors", NULL);
+    for (unsigned i = 0; i < loaded->tensor_count; i++)
+        memset(loaded->tensors[i].values, 0, tensor_size(&loaded->tensors[i]) * sizeof(float));
+    g_autoptr(Network) network =
+        network_new(loaded, (Regime){.threads = 1, .uses_muon = true, .samples = 1}, NULL);
+    Progress progress = {.fingerprint = 262534654595736820};
+    g_assert_true(network_load(network, &progress, "model.checkpoint", NULL));
+    g_assert_cmpint(progress.step, ==, 1);
+    g_assert_cmpfloat_with_epsilon(progress.best_loss, 0.6947, 1e-4);
+    network_copy_weights(network, loaded);
+    for (unsigned i = 0; i < stored->tensor_count; i++)
+        for (size_t j = 0; i != TENSOR_CALIBRATION && j < tensor_size(&stored->tensors[i]); j++)
+            g_assert_cmpfloat(loaded->tensors[i].values[j], ==, stored->tensors[i].values[j]);
+    run_ok("train --layers 1 --width 8 --heads 2 --hidden 8 --epochs 2 -j 1 -o model corpus-1-set.jsonl",
+           "resuming from step 1\n");
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -187,5 +210,6 @@ int main(int count, char **arguments)
     tests_add("/training/binarised", test_binarised);
     tests_add("/training/paper-preset", test_paper_preset);
     tests_add("/training/resumes", test_resumes);
+    tests_add("/training/stored-checkpoint", test_stored_checkpoint);
     return g_test_run();
 }
