@@ -5,6 +5,7 @@
 #include "mlm/infer/encode.h"
 
 #include <locale.h>
+#include <math.h>
 #include <time.h>
 
 static GArray *sample_all(const Model *model, const GPtrArray *rows, Sampling sampling, double *seconds)
@@ -29,15 +30,15 @@ static void compare_sampling(GString *out, const Model *model, const GPtrArray *
         same_votes += (full.mean > 0) == (quick.mean > 0);
         same_confidence += odds_are_sure(model, full) == odds_are_sure(model, quick);
     }
-    g_autoptr(Sheet) sheet =
-        sheet_new((const char *[]){"sampling", "multiplications a loop", "microseconds a loop", NULL});
+    g_autoptr(Table) table =
+        table_new((const char *[]){"sampling", "multiplications a loop", "microseconds a loop", NULL});
     for (int i = 0; i < 2; i++) {
-        sheet_add_row(sheet);
-        sheet_add(sheet, "%s", i == 0 ? "dense" : "skipping");
-        sheet_add(sheet, "%.0f", counts[i] / loops);
-        sheet_add(sheet, "%.0f", 1e6 * seconds[i] / loops);
+        table_add_row(table);
+        table_add(table, "%s", i == 0 ? "dense" : "skipping");
+        table_add(table, "%.0f", counts[i] / loops);
+        table_add(table, "%.0f", 1e6 * seconds[i] / loops);
     }
-    append_markdown_sheet(out, sheet);
+    append_markdown_table(out, table);
     g_string_append_printf(out,
                            "\nAt %d samples, skipping needs %.1f times fewer multiplications. It gives the "
                            "same vote on %.2f%% of the loops,\nand the same confidence on %.2f%%.\n",
@@ -47,21 +48,23 @@ static void compare_sampling(GString *out, const Model *model, const GPtrArray *
 
 static void show_coverage(GString *out, GArray *guesses)
 {
-    static const char *const columns[] = {"coverage", "uncertainty", "precision", "accuracy", NULL};
-    g_autoptr(cJSON) curves = cJSON_CreateObject();
-    g_autoptr(Sheet) sheet = sheet_new(columns);
-    add_curves(curves, guesses);
-    for (const cJSON *point = json_first(curves, "coverage"); point; point = point->next) {
-        sheet_add_row(sheet);
-        for (const char *const *column = columns; *column; column++)
-            if (json_at(point, *column))
-                sheet_add(sheet, "%.3f", json_number(point, *column));
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Table) table =
+        table_new((const char *[]){"coverage", "uncertainty", "precision", "accuracy", NULL});
+    const Curves *curves = curves_of(arena, guesses);
+    for (unsigned i = 0; i < curves->coverage->len; i++) {
+        const CoveragePoint *point = curves->coverage->pdata[i];
+        const double figures[] = {point->coverage, point->uncertainty, point->precision, point->accuracy};
+        table_add_row(table);
+        for (size_t j = 0; j < G_N_ELEMENTS(figures); j++)
+            if (isnan(figures[j]))
+                table_add(table, "none");
             else
-                sheet_add(sheet, "none");
+                table_add(table, "%.3f", figures[j]);
     }
-    append_markdown_sheet(out, sheet);
+    append_markdown_table(out, table);
     g_string_append_printf(out, "\n%u loops; calibration error %.4f.\n\n", guesses->len,
-                           json_number(curves, "calibration.error"));
+                           curves->calibration_error);
 }
 
 static char *measure(const Model *model, const GArray *samples)

@@ -1,5 +1,6 @@
 /* The choice of a command. */
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/support/output.h"
 
 #include <locale.h>
 #include <signal.h>

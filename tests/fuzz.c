@@ -4,8 +4,8 @@
 #include "frontend/parse.h"
 #include "fusion/audit/compiler_remarks.h"
 #include "fusion/eval/label_table.h"
-#include "fusion/gate/gate.h"
-#include "fusion/report/report.h"
+#include "fusion/gate/baseline.h"
+#include "fusion/report/fix_it.h"
 #include "fusion/report/shard.h"
 #include "mlm/tokens/corpus.h"
 
@@ -29,8 +29,7 @@ static void read_directive(const char *text)
     directive.items = arena_list(arena);
     read_clauses(&scratch, &directive);
     g_autoptr(GString) line = g_string_new(directive.text);
-    g_autoptr(cJSON) repair = cJSON_Parse("{\"variable\": \"s\", \"clauses\": \"private(s)\"}");
-    edit_directive(line, repair);
+    edit_directive(line, &(Repair){.variable = "s", .clauses = "private(s)"});
 }
 
 static void read_model(const char *path)
@@ -46,7 +45,7 @@ static void read_corpus(const char *path)
 
 static void read_table(const char *path)
 {
-    g_autoptr(LabelTable) table = table_read(path, NULL, NULL, NULL);
+    g_autoptr(LabelTable) table = label_table_read(path, NULL, NULL, NULL);
 }
 
 static void read_baseline(const char *path)
@@ -63,7 +62,8 @@ static void read_claims(const char *path)
 
 static void read_shard(const char *path)
 {
-    g_autoptr(cJSON) entries = shards_read((const char *[]){path, NULL}, &(RunSettings){0}, NULL);
+    g_autoptr(Arena) arena = arena_new();
+    shards_read(arena, (const char *[]){path, NULL}, &(RunSettings){0}, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

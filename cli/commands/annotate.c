@@ -1,70 +1,87 @@
 /* loopjury annotate */
 #include "fusion/annotate/annotate.h"
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/project_run.h"
+#include "cli/driver/workers.h"
+#include "cli/support/output.h"
 #include "fusion/io/terminal.h"
+#include "fusion/report/codec.h"
 
 enum { LEAST_WORK = 3000 };
 
-static cJSON *annotate_one(const Source *source, const void *annotating)
+// clang-format off
+static const Schema insertion_schema = STRUCT_OF(Insertion,
+    MEMBER("offset", Insertion, offset, &count_schema),
+    MEMBER("line", Insertion, line, &count_schema),
+    MEMBER("loop", Insertion, loop, &count_schema),
+    MEMBER("text", Insertion, text, &bytes_schema));
+
+static const Schema annotated_schema = STRUCT_OF(AnnotatedFile,
+    INLINE(AnnotatedFile, file, &file_schema),
+    MEMBER("insertions", AnnotatedFile, insertions, LIST_OF(&insertion_schema)),
+    MEMBER("decisions", AnnotatedFile, decisions, LIST_OF(&count_schema)),
+    MEMBER("sha256", AnnotatedFile, sha256, OR_NULL(&text_schema)));
+// clang-format on
+
+static void *annotate_one(Arena *arena, const Source *source, const void *options)
 {
-    return annotate_source(annotating, source);
+    return annotate_source(arena, options, source);
 }
 
 static void tell_outcome(unsigned added, unsigned files, const unsigned *left, bool is_written)
 {
-    static const char *const reasons[FATE_COUNT] = {
-        [FATE_CONDITIONAL] = "parallel only under an assumption (see --conditional)",
-        [FATE_SMALL] = "too small to gain (see --min-work)",
-        [FATE_IN_MACRO] = "made by a macro",
-        [FATE_PREPROCESSED] = "with an #if inside, or another pragma in front",
-        [FATE_CALLED_IN_PARALLEL] = "in a function that threads call",
-        [FATE_UNCONFIRMED] = "whose directive `loopjury check` would not prove safe"};
+    static const char *const reasons[DECISION_COUNT] = {
+        [DECISION_CONDITIONAL] = "parallel only under an assumption (see --conditional)",
+        [DECISION_SMALL] = "too small to gain (see --min-work)",
+        [DECISION_IN_MACRO] = "made by a macro",
+        [DECISION_PREPROCESSED] = "with an #if inside, or another pragma in front",
+        [DECISION_CALLED_IN_PARALLEL] = "in a function that threads call",
+        [DECISION_UNCONFIRMED] = "whose directive `loopjury check` would not prove safe"};
     tell("%s %u directive%s to %u file%s", is_written ? "added" : "the patch adds", added, plural(added),
          files, plural(files));
-    for (Fate fate = 0; fate < FATE_COUNT; fate++)
-        if (reasons[fate] && left[fate] > 0)
-            tell("left %u loop%s %s", left[fate], plural(left[fate]), reasons[fate]);
+    for (Decision decision = 0; decision < DECISION_COUNT; decision++)
+        if (reasons[decision] && left[decision] > 0)
+            tell("left %u loop%s %s", left[decision], plural(left[decision]), reasons[decision]);
 }
 
 /* A file that is built in several ways gets only what is proved in each. */
-static GPtrArray *one_entry_a_file(const cJSON *entries)
+static GPtrArray *one_for_each_file(const GPtrArray *builds)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *files = g_ptr_array_new();
-    for (cJSON *entry = entries->child; entry; entry = entry->next) {
-        cJSON *first = g_hash_table_lookup(known, json_text(entry, "path"));
+    for (unsigned i = 0; i < builds->len; i++) {
+        AnnotatedFile *build = builds->pdata[i], *first = g_hash_table_lookup(known, build->file.path);
         if (first) {
-            keep_common_insertions(first, entry);
+            keep_common_insertions(first, build);
         } else {
-            g_hash_table_insert(known, (void *)json_text(entry, "path"), entry);
-            g_ptr_array_add(files, entry);
+            g_hash_table_insert(known, (void *)build->file.path, build);
+            g_ptr_array_add(files, build);
         }
     }
     return files;
 }
 
 /* Writes to the files, or to `patch` if there is one. */
-static int apply(const cJSON *entries, GString *patch)
+static int apply(const GPtrArray *builds, GString *patch)
 {
-    g_autoptr(GPtrArray) files = one_entry_a_file(entries);
-    unsigned added = 0, changed = 0, left[FATE_COUNT] = {0};
-    int status = tell_errors(entries);
+    g_autoptr(GPtrArray) files = one_for_each_file(builds);
+    unsigned added = 0, changed = 0, left[DECISION_COUNT] = {0};
+    int status = tell_errors(builds);
     for (unsigned i = 0; i < files->len; i++) {
-        const cJSON *entry = files->pdata[i];
+        const AnnotatedFile *annotated = files->pdata[i];
         g_autoptr(GError) error = NULL;
         g_auto(Fix) fix = {0};
-        Fate fate = 0;
-        for (const cJSON *count = json_first(entry, "left"); count; count = count->next)
-            left[fate++] += (unsigned)count->valueint;
-        if (!annotation_prepare(&fix, entry, &error)) {
+        for (unsigned j = 0; j < annotated->decisions->len; j++)
+            left[*(const unsigned *)annotated->decisions->pdata[j]]++;
+        if (!annotation_prepare(&fix, annotated, &error)) {
             status = complain("%s", error->message);
-        } else if (fix.changes > 0 && !patch && !output_write(json_text(entry, "path"), fix.after)) {
+        } else if (fix.changes > 0 && !patch && !output_write(annotated->file.path, fix.after)) {
             status = STATUS_TROUBLE;
         } else if (fix.changes > 0) {
             added += fix.changes;
             changed++;
             if (patch)
-                fix_as_diff(&fix, json_text(entry, "path"), patch);
+                fix_as_diff(&fix, annotated->file.path, patch);
         }
     }
     tell_outcome(added, changed, left, !patch);
@@ -73,7 +90,7 @@ static int apply(const cJSON *entries, GString *patch)
 
 int command_annotate(char **arguments)
 {
-    g_auto(Review) review = {.writes_no_report = true};
+    g_auto(ProjectRun) run = {.writes_no_report = true};
     gboolean is_in_place = FALSE, takes_conditional = FALSE;
     int least_work = LEAST_WORK, status = STATUS_DONE;
     const GOptionEntry entries[] = {
@@ -84,19 +101,20 @@ int command_annotate(char **arguments)
          "Leave loops of fewer than about N operations (3000)", "N"},
         {0},
     };
-    if (!review_parse(&review, arguments,
-                      "Add the proved OpenMP directive to the outermost parallel loops, as a patch.\n"
-                      "Folders are searched for *.c files.",
-                      entries, &status))
+    if (!project_run_parse(&run, arguments,
+                           "Add the proved OpenMP directive to the outermost parallel loops, as a patch.\n"
+                           "Folders are searched for *.c files.",
+                           entries, &status))
         return status;
-    if (least_work < 0 || (is_in_place && review.arguments.output))
+    if (least_work < 0 || (is_in_place && run.arguments.output))
         return complain_of_usage(least_work < 0 ? "--min-work cannot be negative"
                                                 : "--in-place and -o exclude each other");
-    if (!review_prepare(&review))
+    if (!project_run_prepare(&run))
         return STATUS_TROUBLE;
-    g_autoptr(cJSON) answers = run_workers(review.sources, &review.arguments, annotate_one,
-                                           &(Annotating){review.scanner, takes_conditional, least_work});
+    Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work},
+               &annotated_schema};
+    const GPtrArray *answers = run_workers(run.arena, run.sources, &run.arguments, &job);
     g_autoptr(GString) patch = is_in_place ? NULL : g_string_new(NULL);
     status = apply(answers, patch);
-    return !patch || output_write(review.arguments.output, patch->str) ? status : STATUS_TROUBLE;
+    return !patch || output_write(run.arguments.output, patch->str) ? status : STATUS_TROUBLE;
 }

@@ -1,7 +1,14 @@
 /* loopjury audit */
 #include "fusion/audit/audit.h"
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/project_run.h"
+#include "cli/driver/workers.h"
+#include "cli/support/output.h"
+#include "fusion/audit/codec.h"
+#include "fusion/audit/originals.h"
+#include "fusion/audit/simd_claims.h"
 #include "fusion/html/html.h"
+#include "fusion/report/codec.h"
 
 #include <string.h>
 
@@ -13,27 +20,27 @@ typedef struct {
 } Tool;
 
 typedef struct {
-    Review review;
+    ProjectRun run;
     char **originals, **reports;
     Arena *arena;
     GPtrArray *tools;
     const Tool *own_original; /* the tool whose outputs stand in for the originals */
-} Audit;
+} Request;
 
-static void audit_clear(Audit *audit)
+static void request_clear(Request *request)
 {
-    for (unsigned i = 0; i < audit->tools->len; i++) {
-        Tool *tool = audit->tools->pdata[i];
+    for (unsigned i = 0; i < request->tools->len; i++) {
+        Tool *tool = request->tools->pdata[i];
         g_clear_pointer(&tool->sources, g_ptr_array_unref);
         g_clear_pointer(&tool->claims, claims_free);
     }
-    review_clear(&audit->review);
-    g_strfreev(audit->originals);
-    g_strfreev(audit->reports);
-    arena_free(audit->arena);
+    project_run_clear(&request->run);
+    g_strfreev(request->originals);
+    g_strfreev(request->reports);
+    arena_free(request->arena);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 /* The length of NAME in NAME=PATH. A path that exists is a path, whatever it holds. */
 static size_t name_length(const char *argument)
@@ -43,20 +50,20 @@ static size_t name_length(const char *argument)
 }
 
 /* Paths of one name are one tool's. */
-static Tool *add_path(Audit *audit, const char *argument, const char *unnamed)
+static Tool *add_path(Request *request, const char *argument, const char *unnamed)
 {
     size_t length = name_length(argument);
-    const char *name = length > 0 ? arena_printf(audit->arena, "%.*s", (int)length, argument) : unnamed;
+    const char *name = length > 0 ? arena_printf(request->arena, "%.*s", (int)length, argument) : unnamed;
     Tool *tool = NULL;
-    for (unsigned i = 0; i < audit->tools->len; i++)
-        tool = g_str_equal(((Tool *)audit->tools->pdata[i])->name, name) ? audit->tools->pdata[i] : tool;
+    for (unsigned i = 0; i < request->tools->len; i++)
+        tool = g_str_equal(((Tool *)request->tools->pdata[i])->name, name) ? request->tools->pdata[i] : tool;
     if (!tool) {
-        tool =
-            arena_copy(audit->arena, &(Tool){.name = name, .paths = arena_list(audit->arena)}, sizeof *tool);
-        g_ptr_array_add(audit->tools, tool);
+        tool = arena_copy(request->arena, &(Tool){.name = name, .paths = arena_list(request->arena)},
+                          sizeof *tool);
+        g_ptr_array_add(request->tools, tool);
     }
     g_ptr_array_add(tool->paths,
-                    (void *)arena_printf(audit->arena, "%s", argument + (length > 0 ? length + 1 : 0)));
+                    (void *)arena_printf(request->arena, "%s", argument + (length > 0 ? length + 1 : 0)));
     return tool;
 }
 
@@ -66,37 +73,38 @@ static void add_all(GStrvBuilder *builder, const GPtrArray *paths)
         g_strv_builder_add(builder, paths->pdata[i]);
 }
 
-/* Sorts the arguments into tools, and leaves the originals as the review's paths. Returns what is wrong. */
-static const char *gather_tools(Audit *audit)
+/* Sorts the arguments into tools, and leaves the originals as the run's paths. Returns what is wrong. */
+static const char *gather_tools(Request *request)
 {
-    Arguments *arguments = &audit->review.arguments;
+    Arguments *arguments = &request->run.arguments;
     g_autoptr(GStrvBuilder) originals = g_strv_builder_new();
-    bool has_originals = audit->originals != NULL;
-    g_strv_builder_addv(originals, has_originals ? (const char **)audit->originals : (const char *[]){NULL});
+    bool has_originals = request->originals != NULL;
+    g_strv_builder_addv(originals,
+                        has_originals ? (const char **)request->originals : (const char *[]){NULL});
     for (char **path = arguments->paths; path && *path; path++) {
-        bool is_original = audit->reports && !audit->originals && name_length(*path) == 0;
+        bool is_original = request->reports && !request->originals && name_length(*path) == 0;
         has_originals |= is_original;
         if (is_original)
             g_strv_builder_add(originals, *path);
         else
-            add_path(audit, *path, "tool");
+            add_path(request, *path, "tool");
     }
-    unsigned writers = audit->tools->len;
-    for (char **report = audit->reports; report && *report; report++) {
+    unsigned writers = request->tools->len;
+    for (char **report = request->reports; report && *report; report++) {
         unsigned index = 0;
-        Tool *tool = add_path(audit, *report, "claims");
-        if (g_ptr_array_find(audit->tools, tool, &index) && index < writers)
+        Tool *tool = add_path(request, *report, "claims");
+        if (g_ptr_array_find(request->tools, tool, &index) && index < writers)
             return "a tool's outputs and its claims need different names";
         tool->claims = tool->claims ? tool->claims : claims_new();
         claims_read(tool->claims, tool->paths->pdata[tool->paths->len - 1]);
     }
-    if (audit->tools->len == 0)
+    if (request->tools->len == 0)
         return "name a parallelizer's output files, or its report with --claims";
-    if (!has_originals && !audit->review.build && writers < audit->tools->len)
+    if (!has_originals && !request->run.build && writers < request->tools->len)
         return "--claims needs the files that were compiled; name them with --original";
-    audit->own_original = has_originals || audit->review.build ? NULL : audit->tools->pdata[0];
-    if (audit->own_original)
-        add_all(originals, audit->own_original->paths);
+    request->own_original = has_originals || request->run.build ? NULL : request->tools->pdata[0];
+    if (request->own_original)
+        add_all(originals, request->own_original->paths);
     g_strfreev(arguments->paths);
     arguments->paths = g_strv_builder_end(originals);
     if (!arguments->paths[0])
@@ -105,36 +113,36 @@ static const char *gather_tools(Audit *audit)
 }
 
 /* Returns false if the output would overwrite one of them. */
-static bool find_outputs(const Audit *audit)
+static bool find_outputs(const Request *request)
 {
-    const Review *review = &audit->review;
+    const ProjectRun *run = &request->run;
     bool is_usable = true;
-    for (unsigned i = 0; i < audit->tools->len; i++) {
-        Tool *tool = audit->tools->pdata[i];
+    for (unsigned i = 0; i < request->tools->len; i++) {
+        Tool *tool = request->tools->pdata[i];
         for (unsigned j = 0; j < tool->paths->len; j++)
-            is_usable = is_usable && output_spares(review->arguments.output, tool->paths->pdata[j]);
+            is_usable = is_usable && output_spares(run->arguments.output, tool->paths->pdata[j]);
         if (tool->claims)
             continue;
         g_ptr_array_add(tool->paths, NULL);
-        tool->sources = project_sources((const char *const *)tool->paths->pdata, NULL,
-                                        &review->scanner->config, &(Omissions){0});
-        is_usable = is_usable && output_is_usable(review->arguments.output, tool->sources);
+        tool->sources = project_sources((const char *const *)tool->paths->pdata, NULL, &run->scanner->config,
+                                        &(Omissions){0});
+        is_usable = is_usable && output_is_usable(run->arguments.output, tool->sources);
     }
     return is_usable;
 }
 
 /* Only the directives of an output are judged. Its loops have their verdicts as originals. */
-static int hear_outputs(const Audit *audit, const Tool *tool, cJSON *report)
+static int add_outputs(const Request *request, const Tool *tool, Audit *audit)
 {
-    if (tool == audit->own_original) {
-        audit_outputs(report, tool->name, json_at(report, "files"));
+    if (tool == request->own_original) {
+        audit_outputs(audit, tool->name, audit->report->files);
         return STATUS_DONE;
     }
-    loopjury_scanner scanner = *audit->review.scanner;
+    loopjury_scanner scanner = *request->run.scanner;
     scanner.model = NULL;
     scanner.skips_verdicts = true;
-    g_autoptr(cJSON) outputs = review_sources(&audit->review, tool->sources, &scanner);
-    audit_outputs(report, tool->name, outputs);
+    const GPtrArray *outputs = project_run_files(&request->run, tool->sources, &scanner);
+    audit_outputs(audit, tool->name, outputs);
     return tell_errors(outputs);
 }
 
@@ -143,78 +151,78 @@ typedef struct {
     const loopjury_scanner *scanner;
 } Question;
 
-static cJSON *ask_of_lanes(const Source *source, const void *data)
+static void *ask_of_lanes(Arena *arena, const Source *source, const void *data)
 {
     const Question *question = data;
-    return judge_lanes(question->claims, source, question->scanner);
+    return judge_lanes(arena, question->claims, source, question->scanner);
 }
 
-static int hear_claims(const Audit *audit, const Tool *tool, cJSON *report)
+static int add_claims(const Request *request, const Tool *tool, Audit *audit)
 {
-    const Review *review = &audit->review;
-    claims_locate(tool->claims, json_at(report, "files"));
+    const ProjectRun *run = &request->run;
+    claims_locate(tool->claims, audit->report->files);
     g_autoptr(GPtrArray) doubted = g_ptr_array_new();
-    for (unsigned i = 0; i < review->sources->len; i++)
-        if (has_lanes_in_doubt(tool->claims, review->sources->pdata[i]))
-            g_ptr_array_add(doubted, review->sources->pdata[i]);
-    g_autoptr(cJSON) answers =
-        run_workers(doubted, &review->arguments, ask_of_lanes, &(Question){tool->claims, review->scanner});
-    take_lane_judgements(tool->claims, answers);
-    audit_claims(report, tool->name, tool->claims);
+    for (unsigned i = 0; i < run->sources->len; i++)
+        if (has_lanes_in_doubt(tool->claims, run->sources->pdata[i]))
+            g_ptr_array_add(doubted, run->sources->pdata[i]);
+    Job job = {ask_of_lanes, &(Question){tool->claims, run->scanner}, &lane_proofs_schema};
+    const GPtrArray *answers = run_workers(run->arena, doubted, &run->arguments, &job);
+    for (unsigned i = 0; i < answers->len; i++)
+        take_lane_proofs(tool->claims, answers->pdata[i]);
+    audit_claims(audit, tool->name, tool->claims);
     for (unsigned i = 0; i < tool->claims->faults->len; i++)
         complain("%s", (const char *)tool->claims->faults->pdata[i]);
     return tool->claims->faults->len > 0 ? STATUS_TROUBLE : STATUS_DONE;
 }
 
-static char *audit_text(const Review *review, const cJSON *report)
+static char *audit_text(const ProjectRun *run, const Audit *audit)
 {
-    return review_is(review, "json")       ? json_printed(report)
-           : review_is(review, "html")     ? report_as_html("audit", report, NULL)
-           : review_is(review, "markdown") ? audit_as_markdown(report)
-           : review_is(review, "csv")
-               ? audit_as_csv(report)
-               : audit_as_text(report, output_has_colour(review->arguments.output), review->shows_notes);
+    return project_run_has_format(run, "json")       ? schema_print(&report_schema, audit->report)
+           : project_run_has_format(run, "html")     ? report_as_html("audit", audit->report, NULL)
+           : project_run_has_format(run, "markdown") ? audit_as_markdown(audit)
+           : project_run_has_format(run, "csv")
+               ? audit_as_csv(audit)
+               : audit_as_text(audit, output_has_colour(run->arguments.output), run->shows_notes);
 }
 
 int command_audit(char **arguments)
 {
     Arena *arena = arena_new();
-    g_auto(Audit) audit = {.review.formats =
-                               (const char *[]){"text", "markdown", "csv", "json", "html", NULL},
-                           .arena = arena,
-                           .tools = arena_list(arena)};
-    Review *review = &audit.review;
+    g_auto(Request) request = {.run.formats =
+                                   (const char *[]){"text", "markdown", "csv", "json", "html", NULL},
+                               .arena = arena,
+                               .tools = arena_list(arena)};
+    ProjectRun *run = &request.run;
     const GOptionEntry entries[] = {
-        {"original", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &audit.originals,
+        {"original", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.originals,
          "The programs that the tools were given", "PATH"},
-        {"claims", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &audit.reports,
+        {"claims", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.reports,
          "A report of GCC, Clang or ICC, or a table of loops", "NAME=FILE"},
-        {"notes", 0, 0, G_OPTION_ARG_NONE, &review->shows_notes,
-         "List the claims that are assumed or open, too", NULL},
+        {"notes", 0, 0, G_OPTION_ARG_NONE, &run->shows_notes, "List the claims that are assumed or open, too",
+         NULL},
         {0},
     };
     int status = STATUS_DONE;
-    if (!review_parse(
-            review, arguments,
+    if (!project_run_parse(
+            run, arguments,
             "Find the wrong directives of automatic parallelizers, and the loops that they missed.\n"
             "Each PATH is a tool's output; write NAME=PATH to compare several tools.\n"
             "The status is 1 if anything is refuted, and 2 if some input could not be read.",
             entries, &status))
         return status;
-    const char *misuse = gather_tools(&audit);
+    const char *misuse = gather_tools(&request);
     if (misuse)
         return complain_of_usage(misuse);
-    if (!review_prepare(review) || !find_outputs(&audit))
+    if (!project_run_prepare(run) || !find_outputs(&request))
         return STATUS_TROUBLE;
-    review->scanner->describes = add_shape;
-    g_autoptr(loopjury_report) report = report_new(review_files(review), &review->omissions);
-    for (unsigned i = 0; i < audit.tools->len; i++) {
-        const Tool *tool = audit.tools->pdata[i];
-        status |=
-            tool->claims ? hear_claims(&audit, tool, report->tree) : hear_outputs(&audit, tool, report->tree);
+    run->scanner->describes = add_signature;
+    Audit *audit = audit_new(run->arena, project_run_report(run));
+    for (unsigned i = 0; i < request.tools->len; i++) {
+        const Tool *tool = request.tools->pdata[i];
+        status |= tool->claims ? add_claims(&request, tool, audit) : add_outputs(&request, tool, audit);
     }
-    unsigned refuted = audit_finish(report->tree);
-    g_autofree char *text = audit_text(review, report->tree);
-    status |= review_write(review, report, text);
+    unsigned refuted = audit_finish(audit);
+    g_autofree char *text = audit_text(run, audit);
+    status |= project_run_write(run, audit->report, text);
     return status != STATUS_DONE ? STATUS_TROUBLE : refuted > 0 ? STATUS_FOUND : STATUS_DONE;
 }

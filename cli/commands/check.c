@@ -1,43 +1,45 @@
 /* loopjury check */
-#include "cli/cli.h"
-#include "fusion/gate/gate.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/project_run.h"
+#include "cli/support/output.h"
+#include "fusion/gate/baseline.h"
+#include "fusion/gate/filter.h"
+#include "fusion/gate/fix.h"
 #include "fusion/io/terminal.h"
 
 typedef struct {
-    Review review;
+    ProjectRun run;
     char *fail_on, *baseline, *new_baseline, *since;
     gboolean fixes, shows_diff, lists_rules;
-    GHashTable *accepted;
-    char *base;
+    FindingFilter filter;
 } Check;
 
 static void check_clear(Check *check)
 {
-    review_clear(&check->review);
+    project_run_clear(&check->run);
     g_free(check->fail_on);
     g_free(check->baseline);
     g_free(check->new_baseline);
     g_free(check->since);
-    g_clear_pointer(&check->accepted, g_hash_table_unref);
-    g_free(check->base);
+    filter_clear(&check->filter);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
 
 static const char *misuse(const Check *check)
 {
-    const Review *review = &check->review;
+    const ProjectRun *run = &check->run;
     if (check->fail_on && level_named(check->fail_on) == LEVEL_COUNT)
         return "--fail-on must be error, warning or note";
-    if (check->shows_diff && (check->fixes || review->format))
+    if (check->shows_diff && (check->fixes || run->format))
         return "--diff goes with neither --fix nor --format";
     if (check->new_baseline && (check->baseline || check->since || check->fixes || check->shows_diff ||
-                                review->format || review->arguments.output))
+                                run->format || run->arguments.output))
         return "--write-baseline goes with none of --baseline, --changed-since, --fix, --diff, --format and "
                "-o";
-    if (review->shard && (check->new_baseline || check->fixes || check->shows_diff))
+    if (run->shard && (check->new_baseline || check->fixes || check->shows_diff))
         return "--shard goes with none of --write-baseline, --fix and --diff";
-    if (review->shard && (check->baseline || check->since))
+    if (run->shard && (check->baseline || check->since))
         return "give --baseline and --changed-since to `loopjury merge`, not to a shard";
     return NULL;
 }
@@ -45,20 +47,19 @@ static const char *misuse(const Check *check)
 static int list_rules(const char *output)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; rule_at(i); i++)
-        g_string_append_printf(text, "%-25s%-9s%s\n", rule_at(i)->name, level_name(rule_at(i)->level),
-                               rule_at(i)->title);
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        g_string_append_printf(text, "%-25s%-9s%s\n", rule_info(rule)->name,
+                               level_name(rule_info(rule)->level), rule_info(rule)->title);
     return output_write(output, text->str) ? STATUS_DONE : STATUS_TROUBLE;
 }
 
 /* A baseline that lacked some files would let their findings come back as new. */
 static int write_baseline(const Check *check)
 {
-    g_autoptr(loopjury_report) report = report_new(review_files(&check->review), &check->review.omissions);
-    const cJSON *files = json_at(report->tree, "files");
-    if (tell_errors(files) != STATUS_DONE)
+    const Report *report = project_run_report(&check->run);
+    if (tell_errors(report->files) != STATUS_DONE)
         return complain("%s is not written, as some code could not be analysed", check->new_baseline);
-    g_autofree char *text = baseline_of(files, check->new_baseline);
+    g_autofree char *text = baseline_of(report, check->new_baseline);
     if (!output_write(check->new_baseline, text))
         return STATUS_TROUBLE;
     unsigned count = findings_from(report, LEVEL_NOTE);
@@ -66,24 +67,24 @@ static int write_baseline(const Check *check)
     return STATUS_DONE;
 }
 
-static loopjury_report *run_check(const Check *check)
+static const Report *run_check(const Check *check)
 {
+    const ProjectRun *run = &check->run;
     g_autoptr(GError) error = NULL;
-    g_autoptr(cJSON) files = review_files(&check->review);
-    if (check->accepted)
-        baseline_apply(check->accepted, files);
-    if (!check->base || changes_apply(check->base, files, &error))
-        return report_new(g_steal_pointer(&files), &check->review.omissions);
+    GPtrArray *files = project_run_files(run, run->sources, run->scanner);
+    if (filter_apply(&check->filter, files, &error))
+        return report_new(run->arena, files, &run->omissions);
     complain("%s", error->message);
     return NULL;
 }
 
 /* Writes each file's repairs to it, or to `patch` if there is one. Returns whether all went well. */
-static bool repair_files(const loopjury_report *report, GString *patch)
+static bool repair_files(const Report *report, GString *patch)
 {
     bool is_good = true;
-    for (const cJSON *file = json_first(report->tree, "files"); file; file = file->next) {
-        const char *path = json_text(file, "path");
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        const char *path = file->path;
         g_autoptr(GError) error = NULL;
         g_auto(Fix) fix = {0};
         if (!fix_prepare(&fix, file, &error))
@@ -100,34 +101,31 @@ static bool repair_files(const loopjury_report *report, GString *patch)
 
 static int gate(Check *check)
 {
-    Review *review = &check->review;
-    Level failing = check->fail_on ? level_named(check->fail_on) : review->scanner->config.fail_on;
-    if (review->shard)
-        return review_shard(review, failing);
-    g_autoptr(loopjury_report) report = run_check(check);
+    ProjectRun *run = &check->run;
+    Level failing = check->fail_on ? level_named(check->fail_on) : run->scanner->config.fail_on;
+    if (run->shard)
+        return project_run_shard(run, failing);
+    const Report *report = run_check(check);
     g_autoptr(GString) patch = check->shows_diff ? g_string_new(NULL) : NULL;
     bool is_good = !report || !(check->fixes || patch) || repair_files(report, patch);
-    if (report && check->fixes && json_count(report->tree, "summary.repairs") > 0) {
-        loopjury_report_delete(report);
+    if (report && check->fixes && report->summary.repairs > 0)
         report = run_check(check);
-    }
     if (!report)
         return STATUS_TROUBLE;
-    review->shows_notes |= failing == LEVEL_NOTE;
-    g_autofree char *text = patch ? g_strdup(patch->str) : review_text(review, report);
-    if (review_write(review, report, text) != STATUS_DONE || !is_good)
+    run->shows_notes |= failing == LEVEL_NOTE;
+    g_autofree char *text = patch ? g_strdup(patch->str) : project_run_text(run, report);
+    if (project_run_write(run, report, text) != STATUS_DONE || !is_good)
         return STATUS_TROUBLE;
     return findings_from(report, failing) > 0 ? STATUS_FOUND : STATUS_DONE;
 }
 
 int command_check(char **arguments)
 {
-    g_auto(Check) check = {.review.has_shards = true};
+    g_auto(Check) check = {.run.has_shards = true};
     const GOptionEntry entries[] = {
         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &check.fail_on,
          "Fail on error (the default), warning or note", "LEVEL"},
-        {"notes", 0, 0, G_OPTION_ARG_NONE, &check.review.shows_notes, "Show notes, not only their number",
-         NULL},
+        {"notes", 0, 0, G_OPTION_ARG_NONE, &check.run.shows_notes, "Show notes, not only their number", NULL},
         {"fix", 0, 0, G_OPTION_ARG_NONE, &check.fixes, "Apply the proved repairs, then report what is left",
          NULL},
         {"diff", 0, 0, G_OPTION_ARG_NONE, &check.shows_diff, "Print the proved repairs as a patch", NULL},
@@ -140,8 +138,8 @@ int command_check(char **arguments)
         {0},
     };
     int status = STATUS_DONE;
-    if (!review_parse(
-            &check.review, arguments,
+    if (!project_run_parse(
+            &check.run, arguments,
             "Find races and wrong results in OpenMP directives. Folders are searched for *.c files.\n"
             "The status is 1 for a finding at the failing level, and 2 if some code could not be analysed.",
             entries, &status))
@@ -149,17 +147,15 @@ int command_check(char **arguments)
     if (misuse(&check))
         return complain_of_usage(misuse(&check));
     if (check.lists_rules)
-        return list_rules(check.review.arguments.output);
-    if (!review_prepare(&check.review) || !output_is_usable(check.new_baseline, check.review.sources))
+        return list_rules(check.run.arguments.output);
+    if (!project_run_prepare(&check.run) || !output_is_usable(check.new_baseline, check.run.sources))
         return STATUS_TROUBLE;
-    check.review.scanner->only_directed = true;
+    check.run.scanner->only_directed = true;
     /* Only these show each loop's verdict and vote. */
-    check.review.scanner->skips_verdicts =
-        !check.review.shard && !review_is(&check.review, "json") && !review_is(&check.review, "html");
+    check.run.scanner->skips_verdicts = !check.run.shard && !project_run_has_format(&check.run, "json") &&
+                                        !project_run_has_format(&check.run, "html");
     g_autoptr(GError) error = NULL;
-    check.accepted = check.baseline ? baseline_read(check.baseline, &error) : NULL;
-    check.base = check.since && !error ? changes_base(check.since, &error) : NULL;
-    if (error)
+    if (!filter_read(&check.filter, check.baseline, check.since, &error))
         return complain("%s", error->message);
     return check.new_baseline ? write_baseline(&check) : gate(&check);
 }

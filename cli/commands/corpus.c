@@ -1,7 +1,10 @@
 /* loopjury corpus */
-#include "mlm/tokens/corpus.h"
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/workers.h"
+#include "cli/support/output.h"
 #include "fusion/eval/corpus_labels.h"
+#include "fusion/report/codec.h"
+#include "fusion/report/scanner.h"
 #include "mlm/tokens/normalise.h"
 
 typedef struct {
@@ -9,32 +12,46 @@ typedef struct {
     Labelling labelling;
 } Request;
 
-/* The line comes back as text, which takes far less memory than its tree. */
-static cJSON *label_source(const Source *source, const void *data)
+typedef struct {
+    FileReport file;
+    LabelledProgram program;
+} Labelled;
+
+typedef struct {
+    FileReport file;
+    GPtrArray *keys; /* text */
+} LoopKeys;
+
+// clang-format off
+static const Schema labelled_schema = STRUCT_OF(Labelled,
+    INLINE(Labelled, file, &file_schema),
+    MEMBER("line", Labelled, program.line, OR_NULL(&text_schema)),
+    MEMBER("labellers", Labelled, program.labellers, &bytes_list_schema),
+    MEMBER("found", Labelled, program.found, &count_schema),
+    MEMBER("excluded", Labelled, program.excluded, &count_schema));
+
+static const Schema keys_schema = STRUCT_OF(LoopKeys,
+    INLINE(LoopKeys, file, &file_schema),
+    MEMBER("keys", LoopKeys, keys, &text_list_schema));
+// clang-format on
+
+static void *label_source(Arena *arena, const Source *source, const void *data)
 {
     const Request *request = data;
-    cJSON *entry = NULL;
-    g_autoptr(Program) program = entry_parse(source, request->flags, &entry);
-    if (!program)
-        return entry;
-    g_autoptr(cJSON) record = label_program(program, source, &request->labelling);
-    cJSON *labellers = cJSON_AddObjectToObject(entry, "labellers");
-    for (const cJSON *loop = json_first(record, "loops"); loop; loop = loop->next)
-        json_add_to(labellers, json_text(loop, "labelled_by"), 1);
-    cJSON_AddItemToObject(entry, "excluded", cJSON_DetachItemFromObject(record, "excluded"));
-    cJSON_AddNumberToObject(entry, "found", program->loops->len);
-    g_autofree char *line = labellers->child ? cJSON_PrintUnformatted(record) : NULL;
-    json_add_text(entry, "record", line);
-    return entry;
+    Labelled *result = schema_new(arena, &labelled_schema);
+    g_autoptr(Program) program = parse_source(arena, source, request->flags, &result->file);
+    if (program)
+        result->program = label_program(arena, program, source, &request->labelling);
+    return result;
 }
 
-static cJSON *list_keys(const Source *source, const void *flags)
+static void *list_keys(Arena *arena, const Source *source, const void *flags)
 {
-    cJSON *entry = NULL;
-    g_autoptr(Program) program = entry_parse(source, flags, &entry);
+    LoopKeys *result = schema_new(arena, &keys_schema);
+    g_autoptr(Program) program = parse_source(arena, source, flags, &result->file);
     if (program)
-        add_loop_keys(cJSON_AddArrayToObject(entry, "keys"), program);
-    return entry;
+        add_loop_keys(arena, result->keys, program);
+    return result;
 }
 
 /* Loops that a compile error hides cannot be left out, so such files are named. NULL if one cannot be read.
@@ -42,14 +59,17 @@ static cJSON *list_keys(const Source *source, const void *flags)
 static GHashTable *read_exclusions(char **paths, const Arguments *arguments)
 {
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)paths, false);
-    g_autoptr(cJSON) files = run_workers(sources, arguments, list_keys, arguments->flags);
+    g_autoptr(Arena) arena = arena_new();
+    const GPtrArray *files =
+        run_workers(arena, sources, arguments, &(Job){list_keys, arguments->flags, &keys_schema});
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tell_errors(files);
-    for (const cJSON *file = files->child; file; file = file->next) {
-        if (json_is(file, "status", "failed"))
+    for (unsigned i = 0; i < files->len; i++) {
+        const LoopKeys *result = files->pdata[i];
+        if (result->file.status == FILE_FAILED)
             return NULL;
-        for (const cJSON *key = json_first(file, "keys"); key; key = key->next)
-            g_hash_table_add(keys, g_strdup(key->valuestring));
+        for (unsigned j = 0; j < result->keys->len; j++)
+            g_hash_table_add(keys, g_strdup(result->keys->pdata[j]));
     }
     return g_steal_pointer(&keys);
 }
@@ -69,26 +89,41 @@ static GPtrArray *first_of_each_folder(const GPtrArray *sources, unsigned limit)
     return chosen;
 }
 
-static int write_corpus(const cJSON *files, unsigned variant, const char *path)
+/* As in "7 by prover, 2 by directive", in the order in which they first come. */
+static char *count_labellers(const GPtrArray *files)
 {
-    g_autoptr(cJSON) header = corpus_header(variant), labellers = cJSON_CreateObject();
-    g_autofree char *first_line = cJSON_PrintUnformatted(header);
-    g_autoptr(GString) text = g_string_append_c(g_string_new(first_line), '\n'), kinds = g_string_new(NULL);
-    unsigned programs = 0, labelled = 0, found = 0, excluded = 0;
-    for (const cJSON *file = files->child; file; file = file->next) {
-        found += json_count(file, "found");
-        excluded += json_count(file, "excluded");
-        if (!json_text(file, "record"))
-            continue;
-        programs++;
-        g_string_append_c(g_string_append(text, json_text(file, "record")), '\n');
-        for (const cJSON *count = json_at(file, "labellers")->child; count; count = count->next)
-            json_add_to(labellers, count->string, count->valuedouble);
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < files->len; i++) {
+        const GPtrArray *labellers = ((const Labelled *)files->pdata[i])->program.labellers;
+        for (unsigned j = 0; j < labellers->len; j++) {
+            char *name = labellers->pdata[j];
+            unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
+            if (g_hash_table_insert(counts, name, GUINT_TO_POINTER(count)))
+                g_ptr_array_add(names, name);
+        }
     }
-    for (const cJSON *count = labellers->child; count; count = count->next) {
-        labelled += (unsigned)count->valueint;
-        g_string_append_printf(kinds, "%s%d by %s", kinds->len > 0 ? ", " : "", count->valueint,
-                               count->string);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < names->len; i++)
+        g_string_append_printf(text, "%s%u by %s", i > 0 ? ", " : "",
+                               GPOINTER_TO_UINT(g_hash_table_lookup(counts, names->pdata[i])),
+                               (const char *)names->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+static int write_corpus(const GPtrArray *files, unsigned variant, const char *path)
+{
+    g_autofree char *first_line = corpus_first_line(variant), *kinds = count_labellers(files);
+    g_autoptr(GString) text = g_string_append_c(g_string_new(first_line), '\n');
+    unsigned programs = 0, labelled = 0, found = 0, excluded = 0;
+    for (unsigned i = 0; i < files->len; i++) {
+        const LabelledProgram *program = &((const Labelled *)files->pdata[i])->program;
+        found += program->found;
+        excluded += program->excluded;
+        labelled += program->labellers->len;
+        programs += program->line != NULL;
+        if (program->line)
+            g_string_append_c(g_string_append(text, program->line), '\n');
     }
     int status = tell_errors(files);
     if (labelled == 0)
@@ -96,8 +131,8 @@ static int write_corpus(const cJSON *files, unsigned variant, const char *path)
                                      : status;
     if (!output_write(path, text->str))
         return STATUS_TROUBLE;
-    tell("labelled %u of %u loops (%s), in %u of %d files; %u excluded", labelled, found, kinds->str,
-         programs, cJSON_GetArraySize(files), excluded);
+    tell("labelled %u of %u loops (%s), in %u of %u files; %u excluded", labelled, found, kinds, programs,
+         files->len, excluded);
     return status;
 }
 
@@ -132,7 +167,7 @@ int command_corpus(char **arguments)
         return STATUS_TROUBLE;
     g_autoptr(GError) error = NULL;
     g_autoptr(LabelTable) table =
-        labels ? table_read(labels, (const char *const *)parsed.paths, NULL, &error) : NULL;
+        labels ? label_table_read(labels, (const char *const *)parsed.paths, NULL, &error) : NULL;
     if (error)
         return complain("%s", error->message);
     g_autoptr(GHashTable) excluded = exclusions ? read_exclusions(exclusions, &parsed) : NULL;
@@ -141,6 +176,8 @@ int command_corpus(char **arguments)
     g_autoptr(GPtrArray) chosen = first_of_each_folder(sources, (unsigned)limit);
     Request request = {(const char *const *)parsed.flags,
                        {(unsigned)variant, whole_program, group, table, excluded}};
-    g_autoptr(cJSON) files = run_workers(chosen, &parsed, label_source, &request);
+    g_autoptr(Arena) arena = arena_new();
+    const GPtrArray *files =
+        run_workers(arena, chosen, &parsed, &(Job){label_source, &request, &labelled_schema});
     return write_corpus(files, (unsigned)variant, parsed.output);
 }

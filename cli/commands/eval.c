@@ -1,6 +1,9 @@
 /* loopjury eval */
-#include "cli/cli.h"
-#include "fusion/eval/evaluation.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/project_run.h"
+#include "cli/support/output.h"
+#include "fusion/eval/codec.h"
+#include "fusion/eval/views.h"
 #include "fusion/html/html.h"
 
 #include <errno.h>
@@ -30,7 +33,7 @@ static LabelTable *read_labels(Arguments *arguments, const char *path, const cha
     if (!output_spares(arguments->output, path))
         return NULL;
     g_autoptr(GError) error = NULL;
-    LabelTable *table = table_read(path, (const char *const *)arguments->paths, suite, &error);
+    LabelTable *table = label_table_read(path, (const char *const *)arguments->paths, suite, &error);
     if (!table) {
         complain("%s", error->message);
         return NULL;
@@ -40,7 +43,7 @@ static LabelTable *read_labels(Arguments *arguments, const char *path, const cha
     return table;
 }
 
-static bool write_plots(const cJSON *evaluation, const char *folder)
+static bool write_plots(const Evaluation *evaluation, const char *folder)
 {
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return !complain("%s: %s", folder, g_strerror(errno));
@@ -51,24 +54,24 @@ static bool write_plots(const cJSON *evaluation, const char *folder)
     return output_write(curve_path, curve) && output_write(bins_path, bins);
 }
 
-static char *evaluation_text(const Review *review, const cJSON *report, const cJSON *evaluation)
+static char *evaluation_text(const ProjectRun *run, const Report *report, const Evaluation *evaluation)
 {
-    return review_is(review, "html")       ? report_as_html("eval", report, evaluation)
-           : review_is(review, "json")     ? json_printed(evaluation)
-           : review_is(review, "markdown") ? evaluation_as_markdown(evaluation)
-           : review_is(review, "csv")
+    return project_run_has_format(run, "html")       ? report_as_html("eval", report, evaluation)
+           : project_run_has_format(run, "json")     ? schema_print(&evaluation_schema, evaluation)
+           : project_run_has_format(run, "markdown") ? evaluation_as_markdown(evaluation)
+           : project_run_has_format(run, "csv")
                ? evaluation_as_csv(evaluation)
-               : evaluation_as_text(evaluation, output_has_colour(review->arguments.output));
+               : evaluation_as_text(evaluation, output_has_colour(run->arguments.output));
 }
 
-static int tell_unmatched(const cJSON *evaluation, int status)
+static int tell_unmatched(const Evaluation *evaluation, int status)
 {
-    for (const cJSON *row = json_first(evaluation, "unmatched"); row; row = row->next) {
-        g_autofree char *column =
-            json_at(row, "column") ? g_strdup_printf(":%u", json_count(row, "column")) : g_strdup("");
-        status = complain("%s:%u: the row for %s:%u%s is left out: %s", json_text(evaluation, "labels"),
-                          json_count(row, "row"), json_text(row, "file"), json_count(row, "line"), column,
-                          json_text(row, "message"));
+    for (unsigned i = 0; i < evaluation->unmatched->len; i++) {
+        const UnmatchedRow *unmatched = evaluation->unmatched->pdata[i];
+        const Row *row = &unmatched->row;
+        g_autofree char *column = row->column > 0 ? g_strdup_printf(":%u", row->column) : g_strdup("");
+        status = complain("%s:%u: the row for %s:%u%s is left out: %s", evaluation->labels, row->place,
+                          row->file, row->line, column, unmatched->message);
     }
     return status;
 }
@@ -84,31 +87,31 @@ int command_eval(char **arguments)
          "Write precision-recall.svg and calibration.svg to DIR", "DIR"},
         {0},
     };
-    g_auto(Review) review = {.formats = (const char *[]){"text", "markdown", "csv", "json", "html", NULL}};
+    g_auto(ProjectRun) run = {.formats = (const char *[]){"text", "markdown", "csv", "json", "html", NULL}};
     int status = STATUS_DONE;
-    if (!review_parse(&review, arguments,
-                      "Measure the prover, the model, their fusion and other tools against labelled loops.\n"
-                      "With --labels, each PATH is a folder in which the table's files are sought.\n"
-                      "Without, the prover's verdicts on the PATHs are the truth.",
-                      entries, &status))
+    if (!project_run_parse(
+            &run, arguments,
+            "Measure the prover, the model, their fusion and other tools against labelled loops.\n"
+            "With --labels, each PATH is a folder in which the table's files are sought.\n"
+            "Without, the prover's verdicts on the PATHs are the truth.",
+            entries, &status))
         return status;
     if (suite && !labels)
         return complain_of_usage("--suite needs --labels");
-    if (review.has_no_model && (plots || !labels))
+    if (run.has_no_model && (plots || !labels))
         return complain_of_usage(plots ? "--plots needs the model"
                                        : "--no-mlm leaves nothing to measure without --labels");
-    g_autoptr(LabelTable) table = labels ? read_labels(&review.arguments, labels, suite) : NULL;
-    if ((labels && !table) || !review_prepare(&review))
+    g_autoptr(LabelTable) table = labels ? read_labels(&run.arguments, labels, suite) : NULL;
+    if ((labels && !table) || !project_run_prepare(&run))
         return STATUS_TROUBLE;
-    review.scanner->describes = add_printing;
-    g_autoptr(loopjury_report) report = report_new(review_files(&review), &review.omissions);
-    const cJSON *files = json_at(report->tree, "files");
-    g_autoptr(cJSON) evaluation = evaluation_new(files, table);
-    status = tell_unmatched(evaluation, tell_errors(files));
-    if (json_count(evaluation, "all.loops") == 0)
+    run.scanner->describes = add_printing;
+    const Report *report = project_run_report(&run);
+    const Evaluation *evaluation = evaluation_new(run.arena, report, table);
+    status = tell_unmatched(evaluation, tell_errors(report->files));
+    if (evaluation->all->loops == 0)
         return complain("there is no loop whose truth is known");
-    g_autofree char *text = evaluation_text(&review, report->tree, evaluation);
-    bool is_written = output_write(review.arguments.output, text) &&
-                      (!plots || !json_at(evaluation, "mlm") || write_plots(evaluation, plots));
+    g_autofree char *text = evaluation_text(&run, report, evaluation);
+    bool is_written = output_write(run.arguments.output, text) &&
+                      (!plots || !evaluation->curves || write_plots(evaluation, plots));
     return is_written ? status : STATUS_TROUBLE;
 }

@@ -1,5 +1,7 @@
 /* loopjury export */
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/support/arguments.h"
+#include "cli/support/output.h"
 #include "mlm/hardware/accelerator.h"
 
 enum { USUAL_TOKENS = 48 };

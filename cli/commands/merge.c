@@ -1,23 +1,15 @@
 /* loopjury merge */
-#include "cli/cli.h"
-#include "fusion/gate/gate.h"
+#include "cli/commands/commands.h"
+#include "cli/support/arguments.h"
+#include "cli/support/formats.h"
+#include "cli/support/output.h"
+#include "fusion/gate/filter.h"
 #include "fusion/report/shard.h"
-
-static bool apply_filters(cJSON *files, const char *baseline, const char *since, GError **error)
-{
-    g_autoptr(GHashTable) accepted = baseline ? baseline_read(baseline, error) : NULL;
-    if (baseline && !accepted)
-        return false;
-    if (accepted)
-        baseline_apply(accepted, files);
-    g_autofree char *base = since ? changes_base(since, error) : NULL;
-    return !since || (base && changes_apply(base, files, error));
-}
 
 int command_merge(char **arguments)
 {
     g_autofree char *format = NULL, *output = NULL, *baseline = NULL, *since = NULL,
-                    *choices = listed(report_formats);
+                    *choices = listed(report_formats());
     g_auto(GStrv) paths = NULL;
     gboolean shows_notes = FALSE;
     const GOptionEntry entries[] = {
@@ -38,22 +30,25 @@ int command_merge(char **arguments)
         return status;
     if (!paths)
         return complain_of_usage("name the shards");
-    if (!format_exists(format, report_formats) || !output_is_usable(output, NULL))
+    if (!format_exists(format, report_formats()) || !output_is_usable(output, NULL))
         return STATUS_TROUBLE;
     for (char **path = paths; *path; path++)
         if (!output_spares(output, *path))
             return STATUS_TROUBLE;
     g_autoptr(GError) error = NULL;
     RunSettings run = {0};
-    cJSON *whole = shards_read((const char *const *)paths, &run, &error);
-    g_autoptr(cJSON) files = whole ? merge_entries(whole) : NULL;
-    if (!files || !apply_filters(files, baseline, since, &error))
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(FindingFilter) filter = {0};
+    const GPtrArray *units = shards_read(arena, (const char *const *)paths, &run, &error);
+    GPtrArray *files = units ? merge_files(arena, units) : NULL;
+    if (!files || !filter_read(&filter, baseline, since, &error) || !filter_apply(&filter, files, &error))
         return complain("%s", error->message);
-    g_autoptr(loopjury_report) report = report_new(g_steal_pointer(&files), &run.omissions);
-    g_autofree char *text = report_text(report, format, run.is_check, output_has_colour(output),
-                                        shows_notes || (run.is_check && run.fail_on == LEVEL_NOTE));
+    const Report *report = report_new(arena, files, &run.omissions);
+    ViewOptions options = {run.is_check, output_has_colour(output),
+                           shows_notes || (run.is_check && run.fail_on == LEVEL_NOTE)};
+    g_autofree char *text = report_text(report, format, &options);
     bool is_written = output_write(output, text);
-    if (tell_errors(json_at(report->tree, "files")) != STATUS_DONE || !is_written)
+    if (tell_errors(files) != STATUS_DONE || !is_written)
         return STATUS_TROUBLE;
     return run.is_check && findings_from(report, run.fail_on) > 0 ? STATUS_FOUND : STATUS_DONE;
 }

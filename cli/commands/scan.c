@@ -1,9 +1,11 @@
 /* loopjury scan */
-#include "cli/cli.h"
+#include "cli/commands/commands.h"
+#include "cli/driver/project_run.h"
+#include "cli/support/output.h"
 
 int command_scan(char **arguments)
 {
-    g_auto(Review) review = {.has_shards = true};
+    g_auto(ProjectRun) run = {.has_shards = true};
     int status = STATUS_DONE;
     gboolean explains = FALSE;
     const GOptionEntry entries[] = {
@@ -11,21 +13,21 @@ int command_scan(char **arguments)
          NULL},
         {0},
     };
-    if (!review_parse(
-            &review, arguments,
+    if (!project_run_parse(
+            &run, arguments,
             "Give the prover's and the model's vote on every `for` loop, and show where they differ.\n"
             "Folders are searched for *.c files.",
             entries, &status))
         return status;
-    if (explains && review.has_no_model)
+    if (explains && run.has_no_model)
         return complain_of_usage("--explain and --no-mlm exclude each other");
-    if (!review_prepare(&review))
+    if (!project_run_prepare(&run))
         return STATUS_TROUBLE;
     if (explains)
-        review.scanner->explained = G_MAXUINT;
-    if (review.shard)
-        return review_shard(&review, LEVEL_ERROR);
-    g_autoptr(loopjury_report) report = report_new(review_files(&review), &review.omissions);
-    g_autofree char *text = review_text(&review, report);
-    return review_write(&review, report, text);
+        run.scanner->explained = G_MAXUINT;
+    if (run.shard)
+        return project_run_shard(&run, LEVEL_ERROR);
+    const Report *report = project_run_report(&run);
+    g_autofree char *text = project_run_text(&run, report);
+    return project_run_write(&run, report, text);
 }

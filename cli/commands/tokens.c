@@ -1,7 +1,11 @@
 /* loopjury tokens */
-#include "cli/cli.h"
-
+#include "cli/commands/commands.h"
+#include "cli/driver/workers.h"
+#include "cli/support/output.h"
 #include "frontend/ast/directive.h"
+#include "fusion/io/escape.h"
+#include "fusion/report/codec.h"
+#include "fusion/report/scanner.h"
 #include "mlm/tokens/outline.h"
 
 typedef struct {
@@ -9,39 +13,49 @@ typedef struct {
     unsigned variant;
 } Request;
 
+typedef struct {
+    FileReport file;
+    GPtrArray *lines; /* text */
+} Tokenised;
+
+// clang-format off
+static const Schema tokenised_schema = STRUCT_OF(Tokenised,
+    INLINE(Tokenised, file, &file_schema),
+    MEMBER("lines", Tokenised, lines, &text_list_schema));
+// clang-format on
+
 static const char *label_as_written(const Loop *loop, const void *data)
 {
     (void)data;
     return loop->directive && (loop->directive->constructs & OMP_FOR) ? LABEL_PARALLEL : LABEL_EMPTY;
 }
 
-static void add_line(cJSON *lines, GPtrArray *words)
+static void add_line(Arena *arena, GPtrArray *lines, GPtrArray *words)
 {
     g_ptr_array_add(words, NULL);
     g_autofree char *line = g_strjoinv(" ", (char **)words->pdata);
-    json_add_text(lines, NULL, line);
+    g_ptr_array_add(lines, (void *)valid_text(arena, line));
 }
 
-static cJSON *tokenise(const Source *source, const void *data)
+static void *tokenise(Arena *arena, const Source *source, const void *data)
 {
     const Request *request = data;
-    cJSON *entry = NULL;
-    g_autoptr(Program) program = entry_parse(source, request->flags, &entry);
+    Tokenised *result = schema_new(arena, &tokenised_schema);
+    g_autoptr(Program) program = parse_source(arena, source, request->flags, &result->file);
     if (!program || program->errors->len > 0) /* the tree would lack statements */
-        return entry;
-    cJSON *lines = cJSON_AddArrayToObject(entry, "lines");
+        return result;
     if (request->variant != OUTLINE_VARIANT) {
         g_autoptr(GPtrArray) words =
             normalise(program, 0, program->own_tokens, request->variant, label_as_written, NULL);
-        add_line(lines, words);
+        add_line(arena, result->lines, words);
     }
     for (unsigned i = 0; request->variant == OUTLINE_VARIANT && i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
         g_auto(Outline) outline = outline_loop(program, loop, label_as_written, NULL);
         if (loop->place.file->index == 0)
-            add_line(lines, outline.words);
+            add_line(arena, result->lines, outline.words);
     }
-    return entry;
+    return result;
 }
 
 int command_tokens(char **arguments)
@@ -62,16 +76,18 @@ int command_tokens(char **arguments)
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
     if (!variant_exists(variant) || !output_is_usable(parsed.output, sources))
         return STATUS_TROUBLE;
-    g_autoptr(cJSON) files = run_workers(sources, &parsed, tokenise,
-                                         &(Request){(const char *const *)parsed.flags, (unsigned)variant});
+    g_autoptr(Arena) arena = arena_new();
+    Job job = {tokenise, &(Request){(const char *const *)parsed.flags, (unsigned)variant}, &tokenised_schema};
+    const GPtrArray *files = run_workers(arena, sources, &parsed, &job);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const cJSON *file = files->child; file; file = file->next) {
-        for (const cJSON *line = json_first(file, "lines"); line; line = line->next) {
+    for (unsigned i = 0; i < files->len; i++) {
+        const Tokenised *result = files->pdata[i];
+        for (unsigned j = 0; j < result->lines->len; j++) {
             if (sources->len > 1) {
-                append_plain(text, json_text(file, "path"));
+                append_plain(text, result->file.path);
                 g_string_append(text, ": ");
             }
-            append_plain(text, line->valuestring);
+            append_plain(text, result->lines->pdata[j]);
             g_string_append_c(text, '\n');
         }
     }

@@ -1,6 +1,6 @@
 /* loopjury train: hands over to loopjury-train. */
-#include "cli/cli.h"
-
+#include "cli/commands/commands.h"
+#include "cli/support/output.h"
 #include "mlm/train/options.h"
 
 #include <errno.h>

@@ -1,9 +1,10 @@
 /* A file's name stands for the program, the scanner's settings, and the source with its flags. The file holds
- * a checksum, the digests of all that was included, the names that could shadow those, and the entry. */
+ * a checksum, the digests of all that was included, the names that could shadow those, and the report. */
 #include "cli/driver/cache.h"
 
 #include "frontend/parse.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/codec.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -21,13 +22,30 @@ struct Cache {
     GHashTable *listings; /* folder -> GPtrArray of paths */
 };
 
+typedef struct {
+    GPtrArray *inputs; /* Input: the source first */
+    const char *surroundings;
+    FileReport *report;
+} Record;
+
+// clang-format off
+static const Schema input_schema = STRUCT_OF(Input,
+    MEMBER("path", Input, path, &bytes_schema),
+    MEMBER("digest", Input, digest, &text_schema));
+
+static const Schema record_schema = STRUCT_OF(Record,
+    MEMBER("inputs", Record, inputs, MAP_OF(&input_schema)),
+    MEMBER("surroundings", Record, surroundings, &text_schema),
+    MEMBER("report", Record, report, POINTER_TO(&file_schema)));
+// clang-format on
+
 static long age_in_days(const char *path)
 {
     GStatBuf status;
     return g_stat(path, &status) == 0 ? (long)((time(NULL) - status.st_mtime) / DAY_SECONDS) : G_MAXLONG;
 }
 
-/* Once a day, entries that have lain unused are deleted. */
+/* Once a day, records that have lain unused are deleted. */
 static void sweep(const char *folder)
 {
     g_autofree char *stamp = g_build_filename(folder, ".swept", NULL);
@@ -122,7 +140,7 @@ static void add_search_folders(GPtrArray *folders, char *const *flags)
 
 /* A new file may be found in place of one that was included. So this covers the headers of each folder that
  * is searched, and whatever is named there like a part of an included path. */
-static char *surroundings_of(Cache *cache, const Source *source, const cJSON *inputs)
+static char *surroundings_of(Cache *cache, const Source *source, const GPtrArray *inputs)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -134,13 +152,13 @@ static char *surroundings_of(Cache *cache, const Source *source, const cJSON *in
         g_ptr_array_add(folders, g_strdup(*folder));
     add_search_folders(folders, source->flags);
     add_search_folders(folders, cache->scanner->flags);
-    for (const cJSON *input = inputs->child; input; input = input->next) {
-        g_auto(GStrv) parts = g_strsplit(input->string, "/", -1);
-        for (char **part = parts; *part && input != inputs->child; part++)
+    for (unsigned i = 0; i < inputs->len; i++) {
+        const char *path = ((const Input *)inputs->pdata[i])->path;
+        g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+        for (char **part = parts; *part && i > 0; part++)
             g_hash_table_add(names, g_strdup(*part));
-        if (!g_str_has_prefix(input->string, "/usr/include/") &&
-            !g_str_has_prefix(input->string, "/usr/lib/"))
-            g_ptr_array_add(folders, g_path_get_dirname(input->string));
+        if (!g_str_has_prefix(path, "/usr/include/") && !g_str_has_prefix(path, "/usr/lib/"))
+            g_ptr_array_add(folders, g_path_get_dirname(path));
     }
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (unsigned i = 0; i < folders->len; i++)
@@ -149,54 +167,54 @@ static char *surroundings_of(Cache *cache, const Source *source, const cJSON *in
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-static cJSON *recall(Cache *cache, const Source *source, const char *place)
+static FileReport *recall(Arena *arena, Cache *cache, const Source *source, const char *place)
 {
     g_autofree char *text = read_whole(place, NULL);
     g_autofree char *checksum = text && strlen(text) > DIGITS
                                     ? g_compute_checksum_for_string(G_CHECKSUM_MD5, text + DIGITS, -1)
                                     : NULL;
-    g_autoptr(cJSON) record =
-        checksum && g_str_has_prefix(text, checksum) ? cJSON_Parse(text + DIGITS) : NULL;
-    if (!json_first(record, "inputs"))
+    const Record *record = checksum && g_str_has_prefix(text, checksum)
+                               ? schema_parse(arena, &record_schema, text + DIGITS, NULL)
+                               : NULL;
+    if (!record || record->inputs->len == 0)
         return NULL;
-    for (const cJSON *input = json_first(record, "inputs"); input; input = input->next)
-        if (!input->string || !input->valuestring ||
-            g_strcmp0(digest_now(cache, input->string), input->valuestring) != 0)
+    for (unsigned i = 0; i < record->inputs->len; i++) {
+        const Input *input = record->inputs->pdata[i];
+        if (g_strcmp0(digest_now(cache, input->path), input->digest) != 0)
             return NULL;
-    g_autofree char *surroundings = surroundings_of(cache, source, json_at(record, "inputs"));
+    }
+    g_autofree char *surroundings = surroundings_of(cache, source, record->inputs);
     if (age_in_days(place) > 0)
         (void)g_utime(place, NULL);
-    return json_is(record, "surroundings", surroundings) ? cJSON_DetachItemFromObject(record, "entry") : NULL;
+    return g_str_equal(record->surroundings, surroundings) ? record->report : NULL;
 }
 
 /* What is missing may come to be anywhere. */
-static bool lacks_a_file(const cJSON *entry)
+static bool lacks_a_file(const FileReport *report)
 {
-    for (const cJSON *error = json_first(entry, "errors"); error; error = error->next)
-        if (strstr(json_text(error, "message"), "file not found") ||
-            strstr(json_text(error, "message"), "cannot open"))
+    for (unsigned i = 0; i < report->errors->len; i++) {
+        const ErrorReport *error = report->errors->pdata[i];
+        if (strstr(error->message, "file not found") || strstr(error->message, "cannot open"))
             return true;
+    }
     return false;
 }
 
-cJSON *cache_scan(Cache *cache, const Source *source)
+FileReport *cache_scan(Arena *arena, Cache *cache, const Source *source)
 {
     g_autofree char *place = place_of(cache, source);
-    cJSON *entry = source->fault ? NULL : recall(cache, source, place);
-    if (entry)
-        return entry;
-    g_autoptr(cJSON) record = cJSON_CreateObject();
-    cJSON *inputs = cJSON_AddObjectToObject(record, "inputs");
-    entry = entry_scan(cache->scanner, source, inputs);
-    if (!inputs->child || lacks_a_file(entry))
-        return entry;
+    FileReport *report = source->fault ? NULL : recall(arena, cache, source, place);
+    if (report)
+        return report;
+    GPtrArray *inputs = arena_list(arena);
+    report = scan_file(arena, cache->scanner, source, inputs);
+    if (inputs->len == 0 || lacks_a_file(report))
+        return report;
     g_autofree char *surroundings = surroundings_of(cache, source, inputs);
-    json_add_text(record, "surroundings", surroundings);
-    cJSON_AddItemReferenceToObject(record, "entry", entry);
-    g_autofree char *body = cJSON_PrintUnformatted(record),
+    g_autofree char *body = schema_print_line(&record_schema, &(Record){inputs, surroundings, report}),
                     *checksum = g_compute_checksum_for_string(G_CHECKSUM_MD5, body, -1),
                     *text = g_strconcat(checksum, body, NULL);
     (void)g_file_set_contents_full(
         place, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL);
-    return entry;
+    return report;
 }

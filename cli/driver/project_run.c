@@ -1,56 +1,59 @@
-/* What the commands that analyse a project share: their options, the project's files, and their entries. */
-#include "cli/cli.h"
+#include "cli/driver/project_run.h"
+
 #include "cli/driver/cache.h"
+#include "cli/driver/workers.h"
+#include "cli/support/formats.h"
+#include "cli/support/output.h"
+#include "fusion/report/codec.h"
 #include "fusion/report/shard.h"
 #include "mlm/integer/graph.h"
 
 /* An explanation costs a pass of the model for each token, so a page has only about so many unasked. */
 enum { PAGE_EXPLANATIONS = 200 };
 
-bool review_is(const Review *review, const char *format)
+bool project_run_has_format(const ProjectRun *run, const char *format)
 {
-    return g_str_equal(review->format ? review->format : review->formats[0], format);
+    return g_str_equal(run->format ? run->format : run->formats[0], format);
 }
 
-bool review_parse(Review *review, char **arguments, const char *summary, const GOptionEntry *own, int *status)
+bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, const GOptionEntry *own,
+                       int *status)
 {
-    review->formats = review->formats ? review->formats : report_formats;
-    g_autofree char *choices = listed(review->formats);
+    run->formats = run->formats ? run->formats : report_formats();
+    g_autofree char *choices = listed(run->formats);
     const GOptionEntry shared[] = {
-        {"build", 'p', 0, G_OPTION_ARG_FILENAME, &review->build,
+        {"build", 'p', 0, G_OPTION_ARG_FILENAME, &run->build,
          "Take files and flags from DIR/compile_commands.json", "DIR"},
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &review->config, "Read FILE, not the nearest .loopjury",
-         "FILE"},
-        {"whole-program", 0, 0, G_OPTION_ARG_NONE, &review->whole_program,
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &run->config, "Read FILE, not the nearest .loopjury", "FILE"},
+        {"whole-program", 0, 0, G_OPTION_ARG_NONE, &run->whole_program,
          "No other file uses a file's functions or globals", NULL},
         {0},
     };
     const GOptionEntry reporting[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &review->format, choices, "FORMAT"},
-        {"model", 0, 0, G_OPTION_ARG_FILENAME, &review->model,
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &run->format, choices, "FORMAT"},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME, &run->model,
          "Use this model, or tiny: the shipped one-bit model", "FILE"},
-        {"integer", 0, 0, G_OPTION_ARG_NONE, &review->is_integer,
+        {"integer", 0, 0, G_OPTION_ARG_NONE, &run->is_integer,
          "Run the model as the integer graph of `export --verilog`", NULL},
-        {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &review->has_no_model, "Let only the prover vote", NULL},
-        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &review->has_no_cache,
+        {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &run->has_no_model, "Let only the prover vote", NULL},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &run->has_no_cache,
          "Neither use nor keep results of other runs", NULL},
         {0},
     };
-    const GOptionEntry sharding[] = {{"shard", 0, 0, G_OPTION_ARG_FILENAME, &review->shard,
-                                      "Do one of N parts, for `loopjury merge`", "K/N"},
-                                     {0}};
-    review->has_no_model = review->writes_no_report;
-    if (!arguments_parse_all(&review->arguments, arguments, summary,
-                             (const GOptionEntry *[]){own, shared,
-                                                      review->writes_no_report ? NULL : reporting,
-                                                      review->has_shards ? sharding : NULL, NULL},
+    const GOptionEntry sharding[] = {
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &run->shard, "Do one of N parts, for `loopjury merge`", "K/N"},
+        {0}};
+    run->has_no_model = run->writes_no_report;
+    if (!arguments_parse_all(&run->arguments, arguments, summary,
+                             (const GOptionEntry *[]){own, shared, run->writes_no_report ? NULL : reporting,
+                                                      run->has_shards ? sharding : NULL, NULL},
                              status))
         return false;
-    if (!format_exists(review->format, review->formats))
+    if (!format_exists(run->format, run->formats))
         *status = STATUS_TROUBLE;
-    else if ((review->model || review->is_integer) && review->has_no_model)
-        *status = complain_of_usage(review->model ? "--model and --no-mlm exclude each other"
-                                                  : "--integer and --no-mlm exclude each other");
+    else if ((run->model || run->is_integer) && run->has_no_model)
+        *status = complain_of_usage(run->model ? "--model and --no-mlm exclude each other"
+                                               : "--integer and --no-mlm exclude each other");
     return *status == STATUS_DONE;
 }
 
@@ -60,100 +63,104 @@ static bool refuse(const char *message)
     return false;
 }
 
-bool review_prepare(Review *review)
+bool project_run_prepare(ProjectRun *run)
 {
-    const Arguments *arguments = &review->arguments;
-    if (!arguments->paths && !review->build) {
+    const Arguments *arguments = &run->arguments;
+    if (!arguments->paths && !run->build) {
         complain_of_usage("name at least one C file or folder, or a build folder with -p");
         return false;
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *fault = NULL;
     unsigned options =
-        (review->has_no_model ? LOOPJURY_NO_MLM : 0) | (review->whole_program ? LOOPJURY_WHOLE_PROGRAM : 0);
-    review->scanner =
-        loopjury_scanner_new(options, review->model, (const char *const *)arguments->flags, &fault);
-    if (!review->scanner)
+        (run->has_no_model ? LOOPJURY_NO_MLM : 0) | (run->whole_program ? LOOPJURY_WHOLE_PROGRAM : 0);
+    run->arena = arena_new();
+    run->scanner = loopjury_scanner_new(options, run->model, (const char *const *)arguments->flags, &fault);
+    if (!run->scanner)
         return refuse(fault);
-    if (review->is_integer)
-        review->scanner->graph = graph_new(review->scanner->model, &error);
-    bool has_config = !error && config_read(&review->scanner->config, review->config, &error);
-    g_autoptr(GPtrArray) commands = has_config && review->build ? database_read(review->build, &error) : NULL;
+    if (run->is_integer)
+        run->scanner->graph = graph_new(run->scanner->model, &error);
+    bool has_config = !error && config_read(&run->scanner->config, run->config, &error);
+    g_autoptr(GPtrArray) commands =
+        has_config && run->build ? compile_commands_read(run->build, &error) : NULL;
     if (error)
         return refuse(error->message);
-    review->sources = project_sources((const char *const *)arguments->paths, commands,
-                                      &review->scanner->config, &review->omissions);
-    if (review->sources->len == 0 && review->omissions.not_built > 0)
+    run->sources = project_sources((const char *const *)arguments->paths, commands, &run->scanner->config,
+                                   &run->omissions);
+    if (run->sources->len == 0 && run->omissions.not_built > 0)
         return refuse("the compilation database lists none of these files");
-    if (review_is(review, "html"))
-        review->scanner->explained = MAX(PAGE_EXPLANATIONS / MAX(review->sources->len, 1), 1);
-    return output_is_usable(arguments->output, review->sources);
+    if (project_run_has_format(run, "html"))
+        run->scanner->explained = MAX(PAGE_EXPLANATIONS / MAX(run->sources->len, 1), 1);
+    return output_is_usable(arguments->output, run->sources);
 }
 
-static cJSON *scan_source(const Source *source, const void *scanner)
+static void *scan_source(Arena *arena, const Source *source, const void *scanner)
 {
-    return entry_scan(scanner, source, NULL);
+    return scan_file(arena, scanner, source, NULL);
 }
 
-static cJSON *scan_unless_known(const Source *source, const void *cache)
+static void *scan_unless_known(Arena *arena, const Source *source, const void *cache)
 {
-    return cache_scan((Cache *)cache, source);
+    return cache_scan(arena, (Cache *)cache, source);
 }
 
-static cJSON *scan_sources(const Review *review, const GPtrArray *sources, const loopjury_scanner *scanner)
+static GPtrArray *scan_sources(const ProjectRun *run, const GPtrArray *sources,
+                               const loopjury_scanner *scanner)
 {
-    g_autoptr(Cache) cache = review->has_no_cache ? NULL : cache_new(scanner);
-    return cache ? run_workers(sources, &review->arguments, scan_unless_known, cache)
-                 : run_workers(sources, &review->arguments, scan_source, scanner);
+    g_autoptr(Cache) cache = run->has_no_cache ? NULL : cache_new(scanner);
+    Job job =
+        cache ? (Job){scan_unless_known, cache, &file_schema} : (Job){scan_source, scanner, &file_schema};
+    return run_workers(run->arena, sources, &run->arguments, &job);
 }
 
-cJSON *review_sources(const Review *review, const GPtrArray *sources, const loopjury_scanner *scanner)
+GPtrArray *project_run_files(const ProjectRun *run, const GPtrArray *sources, const loopjury_scanner *scanner)
 {
-    return merge_entries(scan_sources(review, sources, scanner));
+    return merge_files(run->arena, scan_sources(run, sources, scanner));
 }
 
-cJSON *review_files(const Review *review)
+Report *project_run_report(const ProjectRun *run)
 {
-    return review_sources(review, review->sources, review->scanner);
+    return report_new(run->arena, project_run_files(run, run->sources, run->scanner), &run->omissions);
 }
 
-char *review_text(const Review *review, const loopjury_report *report)
+char *project_run_text(const ProjectRun *run, const Report *report)
 {
-    return report_text(report, review->format, review->scanner->only_directed,
-                       output_has_colour(review->arguments.output), review->shows_notes);
+    ViewOptions options = {run->scanner->only_directed, output_has_colour(run->arguments.output),
+                           run->shows_notes};
+    return report_text(report, run->format, &options);
 }
 
-int review_shard(const Review *review, Level fail_on)
+int project_run_shard(const ProjectRun *run, Level fail_on)
 {
     unsigned number = 0, count = 0;
-    if (!shard_parse(review->shard, &number, &count))
+    if (!shard_parse(run->shard, &number, &count))
         return complain_of_usage("--shard must be K/N, with K from 1 to N");
-    if (review->format && !review_is(review, "json"))
+    if (run->format && !project_run_has_format(run, "json"))
         return complain_of_usage("a shard is always JSON; give --format to `loopjury merge`");
-    g_autoptr(GPtrArray) own = shard_sources(review->sources, number, count);
-    g_autoptr(cJSON) shard =
-        shard_new(review->scanner, &(RunSettings){review->scanner->only_directed, fail_on, review->omissions},
-                  review->sources, number, count, scan_sources(review, own, review->scanner));
-    g_autofree char *text = json_printed(shard);
-    bool is_written = output_write(review->arguments.output, text);
-    return tell_errors(json_at(shard, "entries")) == STATUS_DONE && is_written ? STATUS_DONE : STATUS_TROUBLE;
+    g_autoptr(GPtrArray) own = shard_sources(run->sources, number, count);
+    GPtrArray *units = scan_sources(run, own, run->scanner);
+    RunSettings settings = {run->scanner->only_directed, fail_on, run->omissions};
+    g_autofree char *text = shard_text(run->scanner, &settings, run->sources, number, count, units);
+    bool is_written = output_write(run->arguments.output, text);
+    return tell_errors(units) == STATUS_DONE && is_written ? STATUS_DONE : STATUS_TROUBLE;
 }
 
-int review_write(const Review *review, const loopjury_report *report, const char *text)
+int project_run_write(const ProjectRun *run, const Report *report, const char *text)
 {
-    bool is_written = output_write(review->arguments.output, text);
-    int status = tell_errors(json_at(report->tree, "files"));
+    bool is_written = output_write(run->arguments.output, text);
+    int status = tell_errors(report->files);
     return is_written ? status : STATUS_TROUBLE;
 }
 
-void review_clear(Review *review)
+void project_run_clear(ProjectRun *run)
 {
-    g_clear_pointer(&review->sources, g_ptr_array_unref);
-    arguments_clear(&review->arguments);
-    loopjury_scanner_delete(review->scanner);
-    g_free(review->build);
-    g_free(review->config);
-    g_free(review->format);
-    g_free(review->model);
-    g_free(review->shard);
+    g_clear_pointer(&run->sources, g_ptr_array_unref);
+    g_clear_pointer(&run->arena, arena_free);
+    arguments_clear(&run->arguments);
+    loopjury_scanner_delete(run->scanner);
+    g_free(run->build);
+    g_free(run->config);
+    g_free(run->format);
+    g_free(run->model);
+    g_free(run->shard);
 }

@@ -1,6 +1,6 @@
-/* The command line. */
-#include "cli/cli.h"
+#include "cli/support/arguments.h"
 
+#include "cli/support/output.h"
 #include "mlm/tokens/normalise.h"
 
 enum { TIMEOUT_SECONDS = 300, MAX_MEGABYTES = 2048 };

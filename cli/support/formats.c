@@ -1,8 +1,44 @@
-/* The choice of a format. */
-#include "cli/cli.h"
-#include "fusion/html/html.h"
+#include "cli/support/formats.h"
 
-const char *const report_formats[] = {"text", "json", "html", "sarif", "github", "gitlab", NULL};
+#include "cli/support/output.h"
+#include "fusion/html/html.h"
+#include "fusion/report/codec.h"
+
+static char *as_text(const Report *report, const ViewOptions *options)
+{
+    return options->is_check ? report_as_diagnostics(report, options) : report_as_text(report, options);
+}
+
+static char *as_json(const Report *report, const ViewOptions *options)
+{
+    (void)options;
+    return schema_print(&report_schema, report);
+}
+
+static char *as_html(const Report *report, const ViewOptions *options)
+{
+    return report_as_html(options->is_check ? "check" : "scan", report, NULL);
+}
+
+static const struct {
+    const char *name;
+    ReportView *view;
+} views[] = {
+    {"text", as_text},
+    {"json", as_json},
+    {"html", as_html},
+    {"sarif", report_as_sarif},
+    {"github", report_as_github},
+    {"gitlab", report_as_gitlab},
+};
+
+const char *const *report_formats(void)
+{
+    static const char *names[G_N_ELEMENTS(views) + 1];
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        names[i] = views[i].name;
+    return names;
+}
 
 char *listed(const char *const *words)
 {
@@ -18,15 +54,10 @@ bool format_exists(const char *format, const char *const *formats)
     return !format || g_strv_contains(formats, format) || !complain_of_usage(complaint);
 }
 
-char *report_text(const loopjury_report *report, const char *format, bool is_check, bool has_colour,
-                  bool shows_notes)
+char *report_text(const Report *report, const char *format, const ViewOptions *options)
 {
-    if (!format || g_str_equal(format, "text"))
-        return is_check ? report_as_diagnostics(report->tree, has_colour, shows_notes)
-                        : loopjury_report_text(report, has_colour);
-    return g_str_equal(format, "html")     ? report_as_html(is_check ? "check" : "scan", report->tree, NULL)
-           : g_str_equal(format, "json")   ? loopjury_report_json(report)
-           : g_str_equal(format, "sarif")  ? report_as_sarif(report->tree)
-           : g_str_equal(format, "github") ? report_as_github(report->tree, shows_notes)
-                                           : report_as_gitlab(report->tree);
+    size_t at = G_N_ELEMENTS(views) - 1;
+    while (at > 0 && g_strcmp0(views[at].name, format) != 0)
+        at--;
+    return views[at].view(report, options);
 }

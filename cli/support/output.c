@@ -1,5 +1,8 @@
-/* Results and complaints. */
-#include "cli/cli.h"
+#include "cli/support/output.h"
+
+#include "fusion/io/escape.h"
+#include "fusion/report/report.h"
+#include "include/loopjury.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -176,11 +179,11 @@ bool output_has_colour(const char *path)
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-int tell_errors(const cJSON *entries)
+int tell_errors(const GPtrArray *files)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const cJSON *entry = entries->child; entry; entry = entry->next)
-        entry_tell_error(entry, text);
+    for (unsigned i = 0; i < files->len; i++)
+        file_tell_error(files->pdata[i], text);
     (void)fputs(text->str, stderr);
     return text->len > 0 ? STATUS_TROUBLE : STATUS_DONE;
 }

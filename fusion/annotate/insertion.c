@@ -46,7 +46,7 @@ static const char *line_break_at(Place place)
 }
 
 /* A `for` that shares its line, or continues one, gets a _Pragma. */
-static void add_insertion(cJSON *insertions, const Loop *loop, const Verdict *verdict)
+static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *verdict)
 {
     const char *text = loop->place.file->text, *keyword = text + loop->place.offset, *line = keyword;
     while (line > text && strchr(" \t", line[-1]))
@@ -65,101 +65,101 @@ static void add_insertion(cJSON *insertions, const Loop *loop, const Verdict *ve
         g_string_append_printf(added, "%s#pragma %s%s", indent, directive, line_break_at(loop->place));
     else
         g_string_append_printf(added, "_Pragma(\"%s\") ", directive);
-    cJSON *item = json_append_object(insertions);
-    cJSON_AddNumberToObject(item, "offset", (double)((has_own_line ? line : keyword) - text));
-    cJSON_AddNumberToObject(item, "line", loop->place.line);
-    cJSON_AddNumberToObject(item, "loop", loop->index);
-    cJSON_AddStringToObject(item, "text", added->str);
+    Insertion insertion = {(unsigned)((has_own_line ? line : keyword) - text), loop->place.line, loop->index,
+                           arena_printf(arena, "%s", added->str)};
+    return arena_copy(arena, &insertion, sizeof insertion);
 }
 
-static void insert_all(Fix *fix, const cJSON *insertions, size_t size)
+static void insert_all(Fix *fix, const GPtrArray *insertions, size_t size)
 {
     GString *text = g_string_new(NULL);
     size_t done = 0;
     fix->added = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    for (const cJSON *item = insertions->child; item; item = item->next, fix->changes++) {
-        size_t offset = json_count(item, "offset");
-        g_string_append(g_string_append_len(text, fix->before + done, (gssize)(offset - done)),
-                        json_text(item, "text"));
-        for (const char *at = strchr(json_text(item, "text"), '\n'); at; at = strchr(at + 1, '\n'))
-            g_array_append_vals(fix->added, &(unsigned){json_count(item, "line") - 1}, 1);
-        done = offset;
+    fix->changes = insertions->len;
+    for (unsigned i = 0; i < insertions->len; i++) {
+        const Insertion *insertion = insertions->pdata[i];
+        g_string_append(g_string_append_len(text, fix->before + done, (gssize)(insertion->offset - done)),
+                        insertion->text);
+        for (const char *at = strchr(insertion->text, '\n'); at; at = strchr(at + 1, '\n'))
+            g_array_append_vals(fix->added, &(unsigned){insertion->line - 1}, 1);
+        done = insertion->offset;
     }
     fix->after = g_string_free(g_string_append_len(text, fix->before + done, (gssize)(size - done)), FALSE);
 }
 
 /* Takes back each directive that `loopjury check` would not rate as well as the prover rated its loop. */
-static void confirm(const Annotating *annotating, const Source *source, const Program *program,
-                    const Verdict *verdicts, Fate *fates, cJSON *insertions)
+static void confirm(const AnnotateOptions *options, const Source *source, const Program *program,
+                    const Verdict *verdicts, Decision *decisions, GPtrArray *insertions)
 {
     const SourceFile *file = program->files->pdata[0];
     g_auto(Fix) fix = {.before = g_memdup2(file->text, file->size + 1)};
     insert_all(&fix, insertions, file->size);
-    g_autoptr(Program) variant = parse_variant(annotating->scanner, source, fix.after);
+    g_autoptr(Program) variant = parse_variant(options->scanner, source, fix.after);
     const Judgement *judgements = variant && variant->loops->len == program->loops->len
-                                      ? judge_directives(variant, annotating->scanner->whole_program)
+                                      ? judge_directives(variant, options->scanner->whole_program)
                                       : NULL;
-    for (cJSON *item = insertions->child, *next = NULL; item; item = next) {
-        unsigned index = json_count(item, "loop");
+    for (unsigned i = insertions->len; i-- > 0;) {
+        unsigned index = ((const Insertion *)insertions->pdata[i])->loop;
         const Directive *directive =
             judgements ? ((const Loop *)variant->loops->pdata[index])->directive : NULL;
         DirectiveStatus worst =
             verdicts[index].kind == VERDICT_PARALLEL ? DIRECTIVE_SAFE : DIRECTIVE_CONDITIONAL;
-        next = item->next;
         if (directive && judgements[directive->index].is_judged &&
             judgements[directive->index].status <= worst)
             continue;
-        fates[index] = FATE_UNCONFIRMED;
-        cJSON_Delete(cJSON_DetachItemViaPointer(insertions, item));
+        decisions[index] = DECISION_UNCONFIRMED;
+        g_ptr_array_remove_index(insertions, i);
     }
 }
 
-cJSON *annotate_source(const Annotating *annotating, const Source *source)
+AnnotatedFile *annotate_source(Arena *arena, const AnnotateOptions *options, const Source *source)
 {
-    cJSON *entry = NULL;
-    g_autoptr(Program) program = entry_parse(source, (const char *const *)annotating->scanner->flags, &entry);
-    cJSON *insertions = cJSON_AddArrayToObject(entry, "insertions");
+    const loopjury_scanner *scanner = options->scanner;
+    AnnotatedFile *annotated = ARENA_NEW(arena, AnnotatedFile, 1);
+    *annotated = (AnnotatedFile){.insertions = arena_list(arena), .decisions = arena_list(arena)};
+    g_autoptr(Program) program =
+        parse_source(arena, source, (const char *const *)scanner->flags, &annotated->file);
     if (!program || program->errors->len > 0)
-        return entry;
-    apply_settings(program, &annotating->scanner->config);
-    const Verdict *verdicts = prove_loops(program, annotating->scanner->whole_program, false);
-    Fate *fates = choose_loops(annotating, program, verdicts);
+        return annotated;
+    apply_settings(program, &scanner->config);
+    const Verdict *verdicts = prove_loops(program, scanner->whole_program, false);
+    Decision *decisions = choose_loops(options, program, verdicts);
     for (unsigned i = 0; i < program->loops->len; i++)
-        if (fates[i] == FATE_CHOSEN)
-            add_insertion(insertions, program->loops->pdata[i], &verdicts[i]);
-    if (insertions->child)
-        confirm(annotating, source, program, verdicts, fates, insertions);
-    int left[FATE_COUNT] = {0};
+        if (decisions[i] == DECISION_CHOSEN)
+            g_ptr_array_add(annotated->insertions,
+                            insertion_new(arena, program->loops->pdata[i], &verdicts[i]));
+    if (annotated->insertions->len > 0)
+        confirm(options, source, program, verdicts, decisions, annotated->insertions);
     for (unsigned i = 0; i < program->loops->len; i++)
-        left[fates[i]]++;
+        g_ptr_array_add(annotated->decisions, arena_copy(arena, &(unsigned){decisions[i]}, sizeof(unsigned)));
     const SourceFile *file = program->files->pdata[0];
     g_autofree char *checksum =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, file->text, (gssize)file->size);
-    cJSON_AddItemToObject(entry, "left", cJSON_CreateIntArray(left, FATE_COUNT));
-    json_add_text(entry, "sha256", checksum);
-    return entry;
+    annotated->sha256 = arena_printf(arena, "%s", checksum);
+    return annotated;
 }
 
-void keep_common_insertions(cJSON *entry, const cJSON *other)
+static gboolean is_same_insertion(const void *left, const void *right)
 {
-    cJSON *insertions = json_at(entry, "insertions");
-    const cJSON *twin = json_first(other, "insertions");
-    for (cJSON *item = insertions ? insertions->child : NULL, *next = NULL; item; item = next) {
-        while (twin && json_count(twin, "offset") < json_count(item, "offset"))
-            twin = twin->next;
-        next = item->next;
-        if (json_count(twin, "offset") != json_count(item, "offset") ||
-            !json_is(twin, "text", json_text(item, "text")))
-            cJSON_Delete(cJSON_DetachItemViaPointer(insertions, item));
-    }
+    const Insertion *a = left, *b = right;
+    return a->offset == b->offset && g_str_equal(a->text, b->text);
 }
 
-bool annotation_prepare(Fix *fix, const cJSON *entry, GError **error)
+void keep_common_insertions(AnnotatedFile *annotated, const AnnotatedFile *other)
 {
-    if (!json_first(entry, "insertions"))
+    GPtrArray *insertions = annotated->insertions;
+    for (unsigned i = insertions->len; i-- > 0;)
+        if (!g_ptr_array_find_with_equal_func(other->insertions, insertions->pdata[i], is_same_insertion,
+                                              NULL))
+            g_ptr_array_remove_index(insertions, i);
+}
+
+bool annotation_prepare(Fix *fix, const AnnotatedFile *annotated, GError **error)
+{
+    if (annotated->insertions->len == 0)
         return true;
-    if (!fix_read(fix, json_text(entry, "path"), json_text(entry, "sha256"), error))
+    if (!fix_read(fix, annotated->file.path, annotated->sha256, error))
         return false;
-    insert_all(fix, json_at(entry, "insertions"), strlen(fix->before));
+    insert_all(fix, annotated->insertions, strlen(fix->before));
     return true;
 }

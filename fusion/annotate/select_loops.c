@@ -1,6 +1,8 @@
 /* Which loops get a directive. */
 #include "fusion/annotate/annotate.h"
 
+#include "fusion/report/fuse.h"
+
 #include <string.h>
 
 static const Construct any_construct = (Construct) ~(unsigned)OMP_HARMLESS;
@@ -51,7 +53,7 @@ static void mark_callees(bool *is_called, const Node *node)
 
 /* Their threads would be started from a thread. A function with an orphaned directive is called from a
  * region, if only in another file. */
-static void leave_callees(const Program *program, Fate *fates)
+static void leave_callees(const Program *program, Decision *decisions)
 {
     bool *is_called = ARENA_NEW(program->arena, bool, program->functions->len + 1);
     const unsigned starts_threads = OMP_PARALLEL | OMP_TEAMS | OMP_TARGET,
@@ -66,16 +68,17 @@ static void leave_callees(const Program *program, Fate *fates)
             is_called[directive->function->index] = true;
     }
     for (unsigned i = 0; i < program->loops->len; i++)
-        if (fates[i] == FATE_CHOSEN)
+        if (decisions[i] == DECISION_CHOSEN)
             mark_callees(is_called, ((const Loop *)program->loops->pdata[i])->node);
     for (unsigned i = 0; i < program->loops->len; i++)
-        if (fates[i] != FATE_NONE && is_called[((const Loop *)program->loops->pdata[i])->function->index])
-            fates[i] = FATE_CALLED_IN_PARALLEL;
+        if (decisions[i] != DECISION_NONE &&
+            is_called[((const Loop *)program->loops->pdata[i])->function->index])
+            decisions[i] = DECISION_CALLED_IN_PARALLEL;
 }
 
-Fate *choose_loops(const Annotating *annotating, const Program *program, const Verdict *verdicts)
+Decision *choose_loops(const AnnotateOptions *options, const Program *program, const Verdict *verdicts)
 {
-    Fate *fates = ARENA_NEW(program->arena, Fate, program->loops->len + 1);
+    Decision *decisions = ARENA_NEW(program->arena, Decision, program->loops->len + 1);
     Estimator *estimator = estimator_new(program);
     const Node *settled = NULL; /* no loop in it is looked at */
     for (unsigned i = 0; i < program->loops->len; i++) {
@@ -83,14 +86,14 @@ Fate *choose_loops(const Annotating *annotating, const Program *program, const V
         if (!verdict_is_yes(verdicts[i].kind) || loop->place.file->index > 0 ||
             (settled && node_contains(settled, loop->node)) || is_near_directive(loop->node))
             continue;
-        fates[i] = !is_spelled(loop)                                               ? FATE_IN_MACRO
-                   : estimate_work(estimator, loop->node) < annotating->least_work ? FATE_SMALL
-                   : is_preprocessed(loop)                                         ? FATE_PREPROCESSED
-                   : verdicts[i].kind == VERDICT_CONDITIONAL && !annotating->takes_conditional
-                       ? FATE_CONDITIONAL
-                       : FATE_CHOSEN;
-        settled = fates[i] == FATE_CHOSEN ? loop->node : settled;
+        decisions[i] = !is_spelled(loop)                                            ? DECISION_IN_MACRO
+                       : estimate_work(estimator, loop->node) < options->least_work ? DECISION_SMALL
+                       : is_preprocessed(loop)                                      ? DECISION_PREPROCESSED
+                       : verdicts[i].kind == VERDICT_CONDITIONAL && !options->takes_conditional
+                           ? DECISION_CONDITIONAL
+                           : DECISION_CHOSEN;
+        settled = decisions[i] == DECISION_CHOSEN ? loop->node : settled;
     }
-    leave_callees(program, fates);
-    return fates;
+    leave_callees(program, decisions);
+    return decisions;
 }

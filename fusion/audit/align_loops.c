@@ -1,6 +1,6 @@
 /* Which loop of a tool's output is which of the original. Within a function, loops are aligned in their order
  * so that they are most alike; those that a tool has moved are paired afterwards. */
-#include "fusion/audit/audit.h"
+#include "fusion/audit/originals.h"
 
 #define LEAST_LIKENESS 0.45
 #define LEAST_MOVED_LIKENESS 0.8
@@ -11,42 +11,40 @@
 enum { BAND = 200 };
 
 typedef struct {
-    const cJSON *loop;
-    const char *counter;
-    unsigned depth;
+    const LoopReport *loop;
     guint8 *bits;
     size_t size;
     bool is_taken;
-} Shape;
+} Candidate;
 
-static void shape_clear(void *shape)
+static void candidate_clear(void *candidate)
 {
-    g_free(((Shape *)shape)->bits);
+    g_free(((Candidate *)candidate)->bits);
 }
 
-/* function -> GArray of Shape */
-static GHashTable *shapes_of(const cJSON *file)
+/* function -> GArray of Candidate */
+static GHashTable *candidates_of(const FileReport *file)
 {
     GHashTable *functions =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-        const char *name = json_text(loop, "function") ? json_text(loop, "function") : "";
-        GArray *shapes = g_hash_table_lookup(functions, name);
-        if (!shapes) {
-            shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
-            g_array_set_clear_func(shapes, shape_clear);
-            g_hash_table_insert(functions, (void *)name, shapes);
+    for (unsigned i = 0; i < file->loops->len; i++) {
+        const LoopReport *loop = file->loops->pdata[i];
+        const char *name = loop->function ? loop->function : "";
+        GArray *candidates = g_hash_table_lookup(functions, name);
+        if (!candidates) {
+            candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+            g_array_set_clear_func(candidates, candidate_clear);
+            g_hash_table_insert(functions, (void *)name, candidates);
         }
-        Shape shape = {
-            .loop = loop, .counter = json_text(loop, "counter"), .depth = json_count(loop, "depth")};
-        shape.bits = g_base64_decode(json_text(loop, "shape.signature"), &shape.size);
-        g_array_append_val(shapes, shape);
+        Candidate candidate = {.loop = loop};
+        candidate.bits = g_base64_decode(loop->signature->names, &candidate.size);
+        g_array_append_val(candidates, candidate);
     }
     return functions;
 }
 
 /* From 0 to 1. */
-static double likeness(const Shape *a, const Shape *b)
+static double likeness(const Candidate *a, const Candidate *b)
 {
     unsigned both = 0, either = 0;
     for (size_t i = 0; i < MIN(a->size, b->size); i++) {
@@ -54,10 +52,11 @@ static double likeness(const Shape *a, const Shape *b)
         either += (unsigned)__builtin_popcount(a->bits[i] | b->bits[i]);
     }
     return (1 - COUNTER_WEIGHT - DEPTH_WEIGHT) * (either > 0 ? both / (double)either : 1) +
-           COUNTER_WEIGHT * (g_strcmp0(a->counter, b->counter) == 0) + DEPTH_WEIGHT * (a->depth == b->depth);
+           COUNTER_WEIGHT * (g_strcmp0(a->loop->counter, b->loop->counter) == 0) +
+           DEPTH_WEIGHT * (a->loop->depth == b->loop->depth);
 }
 
-static void pair(Shape *original, Shape *output, GHashTable *twins)
+static void pair(Candidate *original, Candidate *output, GHashTable *twins)
 {
     original->is_taken = output->is_taken = true;
     g_hash_table_insert(twins, (void *)original->loop, (void *)output->loop);
@@ -89,8 +88,8 @@ static void align(GArray *originals, GArray *outputs, GHashTable *twins)
     for (unsigned row = 1; row <= alignment.rows; row++) {
         unsigned start = band_start(&alignment, row);
         for (unsigned column = MAX(start, 1); column <= MIN(start + 2 * BAND, alignment.columns); column++) {
-            double gain = likeness(&g_array_index(originals, Shape, row - 1),
-                                   &g_array_index(outputs, Shape, column - 1));
+            double gain = likeness(&g_array_index(originals, Candidate, row - 1),
+                                   &g_array_index(outputs, Candidate, column - 1));
             double skipped = MAX(*sum_at(&alignment, row - 1, column), *sum_at(&alignment, row, column - 1));
             *sum_at(&alignment, row, column) =
                 MAX(skipped, gain >= LEAST_LIKENESS ? *sum_at(&alignment, row - 1, column - 1) + gain : 0);
@@ -103,17 +102,18 @@ static void align(GArray *originals, GArray *outputs, GHashTable *twins)
         else if (column > band_start(&alignment, row) && sum <= *sum_at(&alignment, row, column - 1))
             column--;
         else
-            pair(&g_array_index(originals, Shape, --row), &g_array_index(outputs, Shape, --column), twins);
+            pair(&g_array_index(originals, Candidate, --row), &g_array_index(outputs, Candidate, --column),
+                 twins);
     }
 }
 
 static void pair_moved(GArray *originals, GArray *outputs, GHashTable *twins)
 {
     for (unsigned i = 0; i < originals->len; i++) {
-        Shape *original = &g_array_index(originals, Shape, i), *best = NULL;
+        Candidate *original = &g_array_index(originals, Candidate, i), *best = NULL;
         double most = LEAST_MOVED_LIKENESS;
         for (unsigned j = 0; !original->is_taken && j < outputs->len; j++) {
-            Shape *output = &g_array_index(outputs, Shape, j);
+            Candidate *output = &g_array_index(outputs, Candidate, j);
             if (!output->is_taken && likeness(original, output) > most) {
                 most = likeness(original, output);
                 best = output;
@@ -124,9 +124,9 @@ static void pair_moved(GArray *originals, GArray *outputs, GHashTable *twins)
     }
 }
 
-void match_loops(const cJSON *original, const cJSON *output, GHashTable *twins)
+void align_loops(const FileReport *original, const FileReport *output, GHashTable *twins)
 {
-    g_autoptr(GHashTable) before = shapes_of(original), after = shapes_of(output);
+    g_autoptr(GHashTable) before = candidates_of(original), after = candidates_of(output);
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, before);
     for (void *name = NULL, *originals = NULL; g_hash_table_iter_next(&functions, &name, &originals);) {

@@ -1,150 +1,154 @@
-/* What an audit says of one loop and one tool. */
-#include "fusion/audit/audit.h"
+#include "fusion/audit/assessment.h"
 
 #include <math.h>
 
-const char *const ruling_names[RULING_COUNT] = {"confirmed",    "assumed", "refuted",  "missed",
-                                                "rightly-left", "open",    "unmatched"};
-
-cJSON *ruling_new(RulingKind kind, const char *message)
+const char *audit_status_name(AuditStatus status)
 {
-    cJSON *ruling = cJSON_CreateObject();
-    json_add_text(ruling, "status", ruling_names[kind]);
-    json_add_text(ruling, "message", message);
-    cJSON_AddNullToObject(ruling, "claim");
-    cJSON_AddNullToObject(ruling, "witness");
-    return ruling;
+    static const char *const names[AUDIT_STATUSES] = {"confirmed",    "assumed", "refuted",  "missed",
+                                                      "rightly-left", "open",    "unmatched"};
+    return names[status];
 }
 
-void add_claim(cJSON *ruling, const char *path, unsigned line, const char *text)
+Assessment *assessment_new(Arena *arena, AuditStatus status, const char *message)
 {
-    cJSON *claim = cJSON_CreateObject();
-    json_add_text(claim, "path", path);
-    cJSON_AddNumberToObject(claim, "line", line);
-    json_add_text(claim, "text", text);
-    cJSON_ReplaceItemInObject(ruling, "claim", claim);
+    return arena_copy(arena, &(Assessment){.status = status, .message = message}, sizeof(Assessment));
 }
 
-/* The witness is a finding or a reason. */
-static cJSON *refutation(const cJSON *witness, const cJSON *file)
+Assessment *with_claim(Arena *arena, Assessment *assessment, ClaimText claim)
 {
-    cJSON *ruling = ruling_new(RULING_REFUTED, json_text(witness, "message")),
-          *copy = cJSON_Duplicate(witness, true);
-    json_add_text(copy, "path", json_text(file, "path"));
-    cJSON_ReplaceItemInObject(ruling, "witness", copy);
-    return ruling;
+    assessment->claim = arena_copy(arena, &claim, sizeof claim);
+    return assessment;
 }
 
-/* The loop's own finding, or else that of the innermost construct around it. */
-static const cJSON *finding_of(const cJSON *file, const cJSON *loop, const char *rule)
+static Assessment *refuted_by(Arena *arena, const char *message, Refutation witness)
 {
-    static const char *const lists[] = {"findings", "silenced"};
-    const cJSON *best = NULL;
-    unsigned line = json_count(loop, "directive.line");
+    Assessment *assessment = assessment_new(arena, AUDIT_REFUTED, message);
+    assessment->witness = arena_copy(arena, &witness, sizeof witness);
+    return assessment;
+}
+
+static bool explains(const Finding *finding, DirectiveStatus status)
+{
+    return status == DIRECTIVE_RACE ? finding->level == LEVEL_ERROR
+           : status == DIRECTIVE_UNPROVEN
+               ? finding->rule == RULE_UNPROVEN_DIRECTIVE
+               : status == DIRECTIVE_CONDITIONAL && finding->rule == RULE_CONDITIONAL_DIRECTIVE;
+}
+
+/* The directive's own finding, or else that of the innermost construct around it. */
+static const Finding *finding_of(const FileReport *file, const LoopDirective *directive)
+{
+    const GPtrArray *lists[] = {file->findings, file->silenced};
+    const Finding *best = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        for (const cJSON *finding = json_first(file, lists[i]); finding; finding = finding->next) {
-            unsigned begin = json_count(finding, "directive.line");
-            if ((rule ? json_is(finding, "rule", rule) : json_is(finding, "level", "error")) &&
-                begin <= line && line <= json_count(finding, "directive.end_line") &&
-                begin > json_count(best, "directive.line"))
+        for (unsigned j = 0; j < lists[i]->len; j++) {
+            const Finding *finding = lists[i]->pdata[j];
+            const FindingDirective *own = finding->directive;
+            if (own && explains(finding, directive->status) && own->at.line <= directive->line &&
+                directive->line <= own->end_line && (!best || own->at.line > best->directive->at.line))
                 best = finding;
         }
     }
     return best;
 }
 
-static cJSON *ruling_by(RulingKind kind, const cJSON *finding, const char *otherwise)
+Assessment *assess_directive(Arena *arena, const FileReport *output, const LoopReport *loop)
 {
-    return ruling_new(kind, finding ? json_text(finding, "message") : otherwise);
+    static const struct {
+        AuditStatus status;
+        const char *message; /* where no finding tells more */
+    } outcomes[DIRECTIVE_STATUSES] = {
+        [DIRECTIVE_SAFE] = {AUDIT_CONFIRMED, "the directive is proved safe"},
+        [DIRECTIVE_CONDITIONAL] = {AUDIT_ASSUMED, "safe under what its region assumes"},
+        [DIRECTIVE_UNPROVEN] = {AUDIT_OPEN, "not proved safe"},
+        [DIRECTIVE_RACE] = {AUDIT_REFUTED, "it races with other code of the region that runs it"},
+    };
+    const LoopDirective *directive = loop->directive;
+    const Finding *finding = finding_of(output, directive);
+    const char *message = finding ? finding->message : outcomes[directive->status].message;
+    Assessment *assessment =
+        finding && directive->status == DIRECTIVE_RACE
+            ? refuted_by(arena, message, (Refutation){.finding = finding, .path = output->path})
+            : assessment_new(arena, outcomes[directive->status].status, message);
+    return with_claim(arena, assessment, (ClaimText){output->path, directive->line, directive->text});
 }
 
-cJSON *rule_on_directive(const cJSON *output, const cJSON *loop)
-{
-    const char *status = json_text(loop, "directive.status");
-    const cJSON *race = g_str_equal(status, "race") ? finding_of(output, loop, NULL) : NULL;
-    cJSON *ruling =
-        race ? refutation(race, output)
-        : g_str_equal(status, "race")
-            ? ruling_new(RULING_REFUTED, "it races with other code of the region that runs it")
-        : g_str_equal(status, "safe") ? ruling_new(RULING_CONFIRMED, "the directive is proved safe")
-        : g_str_equal(status, "conditional")
-            ? ruling_by(RULING_ASSUMED, finding_of(output, loop, "conditional-directive"),
-                        "safe under what its region assumes")
-            : ruling_by(RULING_OPEN, finding_of(output, loop, "unproven-directive"), "not proved safe");
-    add_claim(ruling, json_text(output, "path"), json_count(loop, "directive.line"),
-              json_text(loop, "directive.text"));
-    return ruling;
-}
-
-static cJSON *ruling_with_reasons(RulingKind kind, const char *lead, const cJSON *loop)
+static Assessment *with_reasons(Arena *arena, AuditStatus status, const char *lead,
+                                const VerdictReport *verdict)
 {
     g_autoptr(GString) text = g_string_new(lead);
-    const cJSON *first = json_first(loop, "static.assumptions"), *reason = json_first(loop, "static.reasons");
-    for (const cJSON *assumption = first; assumption; assumption = assumption->next)
-        g_string_append_printf(text, "%s%s", assumption == first ? "" : "; and if ", assumption->valuestring);
-    return ruling_new(kind, g_string_append(text, reason ? json_text(reason, "message") : "")->str);
+    for (unsigned i = 0; i < verdict->assumptions->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "; and if " : "",
+                               (const char *)verdict->assumptions->pdata[i]);
+    if (verdict->reasons->len > 0)
+        g_string_append(text, ((const ReasonReport *)verdict->reasons->pdata[0])->message);
+    return assessment_new(arena, status, arena_printf(arena, "%s", text->str));
 }
 
-static cJSON *rule_on_yes(const cJSON *file, const cJSON *loop)
+static Assessment *assess_yes(Arena *arena, const FileReport *file, const VerdictReport *verdict)
 {
-    return json_is(loop, "static.verdict", "parallel")
-               ? ruling_new(RULING_CONFIRMED, "the loop is proved parallel")
-           : json_is(loop, "static.verdict", "conditional")
-               ? ruling_with_reasons(RULING_ASSUMED, "parallel if ", loop)
-           : json_is(loop, "static.verdict", "sequential")
-               ? refutation(json_first(loop, "static.reasons"), file)
-               : ruling_with_reasons(RULING_OPEN, "not proved parallel: ", loop);
+    if (verdict->kind == VERDICT_PARALLEL)
+        return assessment_new(arena, AUDIT_CONFIRMED, "the loop is proved parallel");
+    if (verdict->kind == VERDICT_CONDITIONAL)
+        return with_reasons(arena, AUDIT_ASSUMED, "parallel if ", verdict);
+    if (verdict->kind == VERDICT_UNKNOWN)
+        return with_reasons(arena, AUDIT_OPEN, "not proved parallel: ", verdict);
+    const ReasonReport *reason = verdict->reasons->pdata[0];
+    return refuted_by(arena, reason->message, (Refutation){.reason = reason, .path = file->path});
 }
 
-cJSON *rule_on_vote(const cJSON *loop)
+Assessment *assess_vote(Arena *arena, const FileReport *file, const LoopReport *loop)
 {
-    return rule_on_yes(NULL, loop);
+    return with_claim(arena, assess_yes(arena, file, loop->verdict),
+                      (ClaimText){file->path, loop->line, "parallel"});
 }
 
 /* Lanes meet only if the iterations are closer than a vector is wide. */
+static bool share_a_vector(const ReasonReport *reason, unsigned lanes)
+{
+    if (reason->accesses->len < 2)
+        return false;
+    const AccessReport *earlier = reason->accesses->pdata[0], *later = reason->accesses->pdata[1];
+    return earlier->iteration && later->iteration &&
+           fabs((double)*earlier->iteration - (double)*later->iteration) < lanes;
+}
+
+/* Of a claim whose loop is sequential. */
 static bool may_refute(const Claim *claim)
 {
-    const cJSON *earlier = json_first(json_first(claim->loop, "static.reasons"), "accesses");
-    bool are_close = earlier && fabs(json_number(earlier, "iteration") -
-                                     json_number(earlier->next, "iteration")) < claim->least_lanes;
     return !claim->by_compiler ||
-           (claim->is_of_loop_as_written && cJSON_IsTrue(json_at(claim->loop, "shape.is_insuperable")) &&
-            (claim->kind == CLAIM_THREADS || are_close));
+           (claim->is_of_loop_as_written && claim->loop->signature->is_insuperable &&
+            (claim->kind == CLAIM_THREADS ||
+             share_a_vector(claim->loop->verdict->reasons->pdata[0], claim->least_lanes)));
 }
 
-cJSON *rule_on_claim(const Claim *claim)
+Assessment *assess_claim(Arena *arena, const Claim *claim)
 {
-    cJSON *ruling = NULL;
-    if (g_strcmp0(claim->lane_status, "safe") == 0)
-        ruling = ruling_new(RULING_CONFIRMED, "its lanes are proved not to disturb each other");
-    else if (claim->lane_status)
-        ruling = ruling_new(
-            RULING_ASSUMED,
+    const VerdictReport *verdict = claim->loop->verdict;
+    Assessment *assessment = NULL;
+    if (claim->has_lane_proof && claim->lane_status == DIRECTIVE_SAFE)
+        assessment = assessment_new(arena, AUDIT_CONFIRMED, "its lanes are proved not to disturb each other");
+    else if (claim->has_lane_proof)
+        assessment = assessment_new(
+            arena, AUDIT_ASSUMED,
             "its lanes are proved not to disturb each other, under an assumption that the compiler may test");
-    else if (json_is(claim->loop, "static.verdict", "sequential") && !may_refute(claim))
-        ruling = ruling_with_reasons(
-            RULING_OPEN, "the compiler may have guarded or transformed it; as written, ", claim->loop);
+    else if (verdict->kind == VERDICT_SEQUENTIAL && !may_refute(claim))
+        assessment = with_reasons(arena, AUDIT_OPEN,
+                                  "the compiler may have guarded or transformed it; as written, ", verdict);
     else
-        ruling = rule_on_yes(claim->entry, claim->loop);
-    add_claim(ruling, claim->report, claim->report_line, claim->text);
-    return ruling;
+        assessment = assess_yes(arena, claim->original, verdict);
+    return with_claim(arena, assessment, (ClaimText){claim->report, claim->report_line, claim->text});
 }
 
-cJSON *rule_on_silence(const cJSON *loop, bool is_inside_claim, bool is_about_lanes)
+Assessment *assess_silence(Arena *arena, const LoopReport *loop)
 {
-    if (is_inside_claim)
-        return ruling_new(RULING_LEFT, "it lies in a loop that the tool parallelized");
-    if (is_about_lanes && json_count(loop->next, "depth") > json_count(loop, "depth"))
-        return ruling_new(RULING_LEFT, "lanes are for innermost loops");
-    if (json_is(loop, "static.verdict", "parallel")) {
-        g_autofree char *message =
-            g_strconcat("proved parallel with ", json_text(loop, "static.pragma"), NULL);
-        return ruling_new(RULING_MISSED, message);
-    }
-    return json_is(loop, "static.verdict", "sequential")
-               ? ruling_with_reasons(RULING_LEFT, "", loop)
-               : ruling_with_reasons(RULING_OPEN,
-                                     json_is(loop, "static.verdict", "conditional") ? "parallel only if "
-                                                                                    : "not proved parallel: ",
-                                     loop);
+    const VerdictReport *verdict = loop->verdict;
+    if (verdict->kind == VERDICT_PARALLEL)
+        return assessment_new(arena, AUDIT_MISSED,
+                              arena_printf(arena, "proved parallel with %s", verdict->pragma));
+    if (verdict->kind == VERDICT_SEQUENTIAL)
+        return with_reasons(arena, AUDIT_RIGHTLY_LEFT, "", verdict);
+    return with_reasons(
+        arena, AUDIT_OPEN,
+        verdict->kind == VERDICT_CONDITIONAL ? "parallel only if " : "not proved parallel: ", verdict);
 }

@@ -1,222 +1,239 @@
-/* Each tool's rulings go to the loops of the originals, and are counted on its scorecard. */
+/* Each tool's claims go to the loops of the originals, and are counted on its scorecard. */
 #include "fusion/audit/audit.h"
 
+#include "fusion/audit/codec.h"
+#include "fusion/audit/originals.h"
+
+/* One tool, while it is audited. */
 typedef struct {
-    cJSON *report, *tool;
-    GHashTable *covered; /* the originals that the tool has seen */
-    GHashTable *rulings; /* loop -> its ruling, where the tool made a claim or has no such loop */
-} Sitting;
+    Arena *arena;
+    const GPtrArray *originals;
+    ToolReport *tool;
+    GHashTable *covered;     /* the originals that the tool has seen */
+    GHashTable *assessments; /* loop -> its Assessment, where the tool made a claim or has no such loop */
+} ToolAudit;
 
-static void sitting_clear(Sitting *sitting)
+Audit *audit_new(Arena *arena, Report *report)
 {
-    g_hash_table_unref(sitting->covered);
-    g_hash_table_unref(sitting->rulings);
+    return arena_copy(arena, &(Audit){arena, report, arena_list(arena)}, sizeof(Audit));
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sitting, sitting_clear)
-
-static cJSON *list_in(cJSON *object, const char *name)
+static ToolAudit add_tool(Audit *audit, const char *name, ToolKind kind)
 {
-    return json_at(object, name) ? json_at(object, name) : cJSON_AddArrayToObject(object, name);
+    Arena *arena = audit->arena;
+    ToolReport *tool = ARENA_NEW(arena, ToolReport, 1);
+    *tool = (ToolReport){.name = arena_printf(arena, "%s", name),
+                         .kind = kind,
+                         .model = audit->report->summary.model ? ARENA_NEW(arena, Scorecard, 1) : NULL,
+                         .assessments = arena_list(arena),
+                         .strays = arena_list(arena),
+                         .not_covered = arena_list(arena),
+                         .errors = arena_list(arena)};
+    g_ptr_array_add(audit->tools, tool);
+    return (ToolAudit){arena, audit->report->files, tool, arena_set(arena), arena_set(arena)};
 }
 
-static cJSON *scorecard_new(void)
+static void score(Scorecard *scorecard, const Assessment *assessment)
 {
-    cJSON *counts = cJSON_CreateObject();
-    cJSON_AddNumberToObject(counts, "claims", 0);
-    for (RulingKind kind = 0; kind < RULING_COUNT; kind++)
-        cJSON_AddNumberToObject(counts, ruling_names[kind], 0);
-    return counts;
+    scorecard->claims += assessment->claim != NULL;
+    scorecard->counts[assessment->status]++;
 }
 
-static void score(cJSON *counts, const cJSON *ruling)
+/* Without a loop, it is what the tool has and the originals lack. A directive there is still judged and
+ * counted. */
+static void record(ToolReport *tool, Assessment *assessment, const LoopReport *loop, const char *path,
+                   unsigned line)
 {
-    json_add_to(counts, "claims", json_at(ruling, "claim") != NULL);
-    json_add_to(counts, json_text(ruling, "status"), 1);
+    assessment->tool = tool->name;
+    assessment->loop = loop;
+    assessment->path = path;
+    assessment->line = line;
+    score(&tool->scorecard, assessment);
+    g_ptr_array_add(loop ? tool->assessments : tool->strays, assessment);
 }
 
-static Sitting sitting_new(cJSON *report, const char *name, const char *kind)
+/* A walk over a file's loops, which come in source order. */
+typedef struct {
+    Arena *arena;
+    const GPtrArray *loops;
+    bool is_about_lanes;
+    unsigned claimed; /* the depth of the claimed loop around this one, or 0 */
+} Walk;
+
+/* The assessment that was made, or without one that of the tool's silence. */
+static Assessment *complete(Walk *walk, unsigned index, Assessment *made)
 {
-    cJSON *tool = json_append_object(list_in(report, "tools"));
-    json_add_text(tool, "name", name);
-    json_add_text(tool, "kind", kind);
-    cJSON_AddItemToObject(tool, "scorecard", scorecard_new());
-    cJSON_AddItemToObject(tool, "model",
-                          json_at(report, "summary.mlm") ? scorecard_new() : cJSON_CreateNull());
-    cJSON_AddArrayToObject(tool, "unmatched");
-    cJSON_AddArrayToObject(tool, "not_covered");
-    cJSON_AddArrayToObject(tool, "errors");
-    return (Sitting){report, tool, g_hash_table_new(NULL, NULL),
-                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cJSON_Delete)};
+    const LoopReport *loop = walk->loops->pdata[index],
+                     *next = index + 1 < walk->loops->len ? walk->loops->pdata[index + 1] : NULL;
+    walk->claimed = walk->claimed < loop->depth ? walk->claimed : 0;
+    if (made) {
+        walk->claimed = walk->claimed == 0 && made->claim ? loop->depth : walk->claimed;
+        return made;
+    }
+    if (walk->claimed > 0)
+        return assessment_new(walk->arena, AUDIT_RIGHTLY_LEFT,
+                              "it lies in a loop that the tool parallelized");
+    if (walk->is_about_lanes && next && next->depth > loop->depth)
+        return assessment_new(walk->arena, AUDIT_RIGHTLY_LEFT, "lanes are for innermost loops");
+    return assess_silence(walk->arena, loop);
 }
 
-/* What the tool has and the originals lack. A directive there is still judged and counted. */
-static void add_stray(const Sitting *sitting, cJSON *ruling, const char *path, unsigned line)
+static void score_model(const ToolAudit *audit, const FileReport *file)
 {
-    json_add_text(ruling, "path", path);
-    cJSON_AddNumberToObject(ruling, "line", line);
-    score(json_at(sitting->tool, "scorecard"), ruling);
-    cJSON_AddItemToArray(json_at(sitting->tool, "unmatched"), ruling);
-}
-
-/* `*claimed` is the depth of the claimed loop around this one, or 0. Loops come in source order. */
-static cJSON *complete(cJSON *ruling, const cJSON *loop, unsigned *claimed, bool is_about_lanes)
-{
-    unsigned depth = json_count(loop, "depth");
-    *claimed = *claimed < depth ? *claimed : 0;
-    if (!ruling)
-        return rule_on_silence(loop, *claimed > 0, is_about_lanes);
-    *claimed = *claimed == 0 && json_at(ruling, "claim") ? depth : *claimed;
-    return ruling;
-}
-
-static void score_model(const Sitting *sitting, const cJSON *file)
-{
-    unsigned claimed = 0;
-    for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-        cJSON *yes = json_is(loop, "mlm.vote", "parallel") ? rule_on_vote(loop) : NULL;
-        if (yes)
-            add_claim(yes, NULL, 0, NULL);
-        g_autoptr(cJSON) ruling = complete(yes, loop, &claimed, false);
-        score(json_at(sitting->tool, "model"), ruling);
+    Walk walk = {.arena = audit->arena, .loops = file->loops};
+    for (unsigned i = 0; i < file->loops->len; i++) {
+        const LoopReport *loop = file->loops->pdata[i];
+        bool is_yes = loop->vote && loop->vote->answer == ANSWER_PARALLEL;
+        score(audit->tool->model, complete(&walk, i, is_yes ? assess_vote(audit->arena, file, loop) : NULL));
     }
 }
 
-static void hand_down(const Sitting *sitting)
+static void score_originals(const ToolAudit *audit)
 {
-    for (const cJSON *file = json_first(sitting->report, "files"); file; file = file->next) {
-        if (!g_hash_table_contains(sitting->covered, file)) {
-            if (json_first(file, "loops"))
-                json_add_text(json_at(sitting->tool, "not_covered"), NULL, json_text(file, "path"));
+    for (unsigned i = 0; i < audit->originals->len; i++) {
+        const FileReport *file = audit->originals->pdata[i];
+        if (!g_hash_table_contains(audit->covered, file)) {
+            if (file->loops->len > 0)
+                g_ptr_array_add(audit->tool->not_covered, (void *)file->path);
             continue;
         }
-        unsigned claimed = 0;
-        for (cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-            void *made = NULL;
-            g_hash_table_steal_extended(sitting->rulings, loop, NULL, &made);
-            cJSON *ruling = complete(made, loop, &claimed, json_is(sitting->tool, "kind", "lanes"));
-            json_add_text(ruling, "tool", json_text(sitting->tool, "name"));
-            score(json_at(sitting->tool, "scorecard"), ruling);
-            cJSON_AddItemToArray(list_in(loop, "audit"), ruling);
+        Walk walk = {audit->arena, file->loops, audit->tool->kind == TOOL_LANES, 0};
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            const LoopReport *loop = file->loops->pdata[j];
+            record(audit->tool, complete(&walk, j, g_hash_table_lookup(audit->assessments, loop)), loop,
+                   file->path, loop->line);
         }
-        if (json_at(sitting->tool, "model"))
-            score_model(sitting, file);
+        if (audit->tool->model)
+            score_model(audit, file);
     }
 }
 
-static void hear_output(const Sitting *sitting, const cJSON *original, const cJSON *output)
+/* `original` may be NULL. */
+static void assess_output(const ToolAudit *audit, const FileReport *original, const FileReport *output)
 {
+    Arena *arena = audit->arena;
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL), matched = g_hash_table_new(NULL, NULL);
-    match_loops(original, output, twins);
-    for (const cJSON *loop = json_first(original, "loops"); loop; loop = loop->next) {
-        const cJSON *twin = g_hash_table_lookup(twins, loop);
-        g_hash_table_add(matched, (void *)twin);
-        if (!twin || json_at(twin, "directive"))
-            g_hash_table_insert(sitting->rulings, (void *)loop,
-                                twin ? rule_on_directive(output, twin)
-                                     : ruling_new(RULING_UNMATCHED, "the tool's output has no such loop"));
+    if (original)
+        align_loops(original, output, twins);
+    for (unsigned i = 0; original && i < original->loops->len; i++) {
+        LoopReport *loop = original->loops->pdata[i], *twin = g_hash_table_lookup(twins, loop);
+        g_hash_table_add(matched, twin);
+        if (!twin || twin->directive)
+            g_hash_table_insert(
+                audit->assessments, loop,
+                twin ? assess_directive(arena, output, twin)
+                     : assessment_new(arena, AUDIT_UNMATCHED, "the tool's output has no such loop"));
     }
-    for (const cJSON *loop = json_first(output, "loops"); loop; loop = loop->next)
+    const char *lack = original ? "the original has no such loop" : "no original was found for this file";
+    for (unsigned i = 0; i < output->loops->len; i++) {
+        const LoopReport *loop = output->loops->pdata[i];
         if (!g_hash_table_contains(matched, loop))
-            add_stray(sitting,
-                      json_at(loop, "directive")
-                          ? rule_on_directive(output, loop)
-                          : ruling_new(RULING_UNMATCHED, original ? "the original has no such loop"
-                                                                  : "no original was found for this file"),
-                      json_text(output, "path"), json_count(loop, "line"));
+            record(audit->tool,
+                   loop->directive ? assess_directive(arena, output, loop)
+                                   : assessment_new(arena, AUDIT_UNMATCHED, lack),
+                   NULL, output->path, loop->line);
+    }
 }
 
-void audit_outputs(cJSON *report, const char *tool, const cJSON *outputs)
+void audit_outputs(Audit *audit, const char *tool, const GPtrArray *outputs)
 {
-    g_auto(Sitting) sitting = sitting_new(report, tool, "directives");
-    g_autoptr(Originals) originals = originals_new(json_at(report, "files"));
-    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
+    ToolAudit own = add_tool(audit, tool, TOOL_DIRECTIVES);
+    g_autoptr(Originals) originals = originals_new(own.originals);
+    g_autofree const FileReport **paired = g_new0(const FileReport *, outputs->len + 1);
     /* Files of the same name have the first choice. */
     for (unsigned round = 0; round < 2; round++) {
-        for (const cJSON *output = outputs->child; output; output = output->next) {
-            if (g_hash_table_contains(pairs, output) || json_is(output, "status", "failed"))
+        for (unsigned i = 0; i < outputs->len; i++) {
+            const FileReport *output = outputs->pdata[i];
+            if (paired[i] || output->status == FILE_FAILED)
                 continue;
-            cJSON *original = round == 0 ? original_named(originals, json_text(output, "path"))
-                                         : original_of(originals, output);
-            if (original && g_hash_table_add(sitting.covered, original))
-                g_hash_table_insert(pairs, (void *)output, original);
+            const FileReport *original =
+                round == 0 ? original_named(originals, output->path) : original_of(originals, output);
+            if (original && g_hash_table_add(own.covered, (void *)original))
+                paired[i] = original;
         }
     }
-    for (const cJSON *output = outputs->child; output; output = output->next) {
+    for (unsigned i = 0; i < outputs->len; i++) {
         g_autoptr(GString) error = g_string_new(NULL);
-        entry_tell_error(output, error);
+        file_tell_error(outputs->pdata[i], error);
         if (error->len > 0)
-            json_add_text(json_at(sitting.tool, "errors"), NULL, g_strchomp(error->str));
-        hear_output(&sitting, g_hash_table_lookup(pairs, output), output);
+            g_ptr_array_add(own.tool->errors, (void *)arena_printf(own.arena, "%s", g_strchomp(error->str)));
+        assess_output(&own, paired[i], outputs->pdata[i]);
     }
-    hand_down(&sitting);
+    score_originals(&own);
 }
 
-static int severity(const cJSON *ruling)
+static int severity(const Assessment *assessment)
 {
-    return json_is(ruling, "status", "refuted") ? 2 : json_is(ruling, "status", "open");
+    return assessment->status == AUDIT_REFUTED ? 2 : assessment->status == AUDIT_OPEN;
 }
 
-/* A compiler may speak of several copies of a loop. The worst ruling stands. */
-static void hear_claim(const Sitting *sitting, const Claim *claim, GHashTable *strays)
+/* A compiler may speak of several copies of a loop. The worst assessment stands. */
+static void add_claim(const ToolAudit *audit, const Claim *claim, GHashTable *strays)
 {
+    const char *path = claim->original ? claim->original->path : claim->file;
     if (claim->loop) {
-        g_autoptr(cJSON) ruling = rule_on_claim(claim);
-        const cJSON *known = g_hash_table_lookup(sitting->rulings, claim->loop);
-        if (!known || severity(ruling) > severity(known))
-            g_hash_table_insert(sitting->rulings, (void *)claim->loop, g_steal_pointer(&ruling));
-    } else if (g_hash_table_add(strays,
-                                g_strdup_printf("%s:%u:%u",
-                                                claim->entry ? json_text(claim->entry, "path") : claim->file,
-                                                claim->line, claim->column))) {
-        cJSON *ruling = ruling_new(RULING_UNMATCHED, claim->entry ? "there is no `for` loop at this place"
-                                                                  : "no original was found for this file");
-        add_claim(ruling, claim->report, claim->report_line, claim->text);
-        add_stray(sitting, ruling, claim->entry ? json_text(claim->entry, "path") : claim->file, claim->line);
+        Assessment *assessment = assess_claim(audit->arena, claim);
+        const Assessment *known = g_hash_table_lookup(audit->assessments, claim->loop);
+        if (!known || severity(assessment) > severity(known))
+            g_hash_table_insert(audit->assessments, (void *)claim->loop, assessment);
+    } else if (g_hash_table_add(strays, g_strdup_printf("%s:%u:%u", path, claim->line, claim->column))) {
+        Assessment *stray = assessment_new(audit->arena, AUDIT_UNMATCHED,
+                                           claim->original ? "there is no `for` loop at this place"
+                                                           : "no original was found for this file");
+        with_claim(audit->arena, stray, (ClaimText){claim->report, claim->report_line, claim->text});
+        record(audit->tool, stray, NULL, path, claim->line);
     }
 }
 
-static void hear_claims(cJSON *report, const char *tool, const Claims *claims, ClaimKind kind)
+static void audit_claims_of_kind(Audit *audit, const char *tool, const Claims *claims, ClaimKind kind)
 {
-    g_auto(Sitting) sitting = sitting_new(report, tool, kind == CLAIM_LANES ? "lanes" : "threads");
+    ToolAudit own = add_tool(audit, tool, kind == CLAIM_LANES ? TOOL_LANES : TOOL_THREADS);
     g_autoptr(GHashTable) strays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool is_unread = claims->list->len == 0 && claims->faults->len > 0;
-    for (cJSON *file = json_first(report, "files"); file && !claims->names_every_file && !is_unread;
-         file = file->next)
-        g_hash_table_add(sitting.covered, file);
+    for (unsigned i = 0; i < own.originals->len && !claims->names_every_file && !is_unread; i++)
+        g_hash_table_add(own.covered, own.originals->pdata[i]);
     for (unsigned i = 0; i < claims->list->len; i++) {
         const Claim *claim = claims->list->pdata[i];
-        g_hash_table_add(sitting.covered, (void *)claim->entry);
+        g_hash_table_add(own.covered, (void *)claim->original);
         if (claim->kind == kind)
-            hear_claim(&sitting, claim, strays);
+            add_claim(&own, claim, strays);
     }
-    for (unsigned i = 0; i < claims->faults->len; i++)
-        json_add_text(json_at(sitting.tool, "errors"), NULL, claims->faults->pdata[i]);
-    hand_down(&sitting);
+    g_ptr_array_extend(own.tool->errors, claims->faults, NULL, NULL);
+    score_originals(&own);
 }
 
-void audit_claims(cJSON *report, const char *tool, const Claims *claims)
+void audit_claims(Audit *audit, const char *tool, const Claims *claims)
 {
     bool has[CLAIM_MENTION + 1] = {false};
     for (unsigned i = 0; i < claims->list->len; i++)
         has[((const Claim *)claims->list->pdata[i])->kind] = true;
     g_autofree char *second = g_strconcat(tool, has[CLAIM_THREADS] ? " (lanes)" : "", NULL);
     if (has[CLAIM_THREADS] || !has[CLAIM_LANES])
-        hear_claims(report, tool, claims, CLAIM_THREADS);
+        audit_claims_of_kind(audit, tool, claims, CLAIM_THREADS);
     if (has[CLAIM_LANES])
-        hear_claims(report, second, claims, CLAIM_LANES);
+        audit_claims_of_kind(audit, second, claims, CLAIM_LANES);
 }
 
-unsigned audit_finish(cJSON *report)
+unsigned audit_finish(Audit *audit)
 {
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
-        for (cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-            cJSON_DeleteItemFromObject(loop, "shape");
-            list_in(loop, "audit");
+    audit->report->extension = (Extension){&audit_schema, audit};
+    for (unsigned i = 0; i < audit->report->files->len; i++) {
+        const FileReport *file = audit->report->files->pdata[i];
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            LoopReport *loop = file->loops->pdata[j];
+            loop->signature = NULL;
+            loop->extension = (Extension){&loop_audit_schema, schema_new(audit->arena, &loop_audit_schema)};
         }
     }
     unsigned refuted = 0;
-    for (const cJSON *tool = json_first(report, "tools"); tool; tool = tool->next)
-        refuted += json_count(tool, "scorecard.refuted");
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i];
+        refuted += tool->scorecard.counts[AUDIT_REFUTED];
+        for (unsigned j = 0; j < tool->assessments->len; j++) {
+            Assessment *assessment = tool->assessments->pdata[j];
+            const LoopAudit *of_loop = assessment->loop->extension.value;
+            g_ptr_array_add(of_loop->assessments, assessment);
+        }
+    }
     return refuted;
 }

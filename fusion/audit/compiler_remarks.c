@@ -3,6 +3,7 @@
 
 #include "frontend/ast/pattern.h"
 #include "fusion/eval/label_table.h"
+#include "fusion/io/csv_reader.h"
 #include "fusion/io/paths.h"
 
 #include <string.h>
@@ -191,22 +192,22 @@ static void read_record(const Reading *reading, const GPtrArray *record, const u
     const char *cells[CELL_COUNT];
     for (unsigned cell = 0; cell < CELL_COUNT; cell++)
         cells[cell] = columns[cell] > 0 && columns[cell] < record->len ? record->pdata[columns[cell]] : "";
-    Saying saying = SAYS_PARALLEL;
+    Answer answer = ANSWER_PARALLEL;
     bool lacks_column = !cells[CELL_LABEL][0] && g_ascii_isalpha(cells[CELL_COLUMN][0]);
     const char *label = cells[lacks_column ? CELL_COLUMN : CELL_LABEL],
                *column = lacks_column ? "" : cells[CELL_COLUMN];
-    unsigned line = table_number(cells[CELL_LINE]);
-    if (!cells[CELL_FILE][0] || line == 0 || (column[0] && table_number(column) == 0))
+    unsigned line = label_table_number(cells[CELL_LINE]);
+    if (!cells[CELL_FILE][0] || line == 0 || (column[0] && label_table_number(column) == 0))
         add_fault(reading, "this is neither a compiler's message nor a row with a file and a line",
                   record->pdata[1]);
-    else if (label[0] && !table_saying(label, &saying))
+    else if (label[0] && !label_table_answer(label, &answer))
         add_fault(reading, "the label is none of parallel, sequential and -", label);
-    else if (saying == SAYS_PARALLEL)
+    else if (answer == ANSWER_PARALLEL)
         add(reading, (Claim){.kind = CLAIM_THREADS,
                              .text = "parallel",
                              .file = cells[CELL_FILE],
                              .line = line,
-                             .column = table_number(column)});
+                             .column = label_table_number(column)});
 }
 
 static bool read_table(Reading *reading, GError **error)

@@ -2,10 +2,7 @@
 #ifndef FUSION_AUDIT_COMPILER_REMARKS_H
 #define FUSION_AUDIT_COMPILER_REMARKS_H
 
-#include "frontend/ast/arena.h"
-#include "fusion/io/json.h"
-
-#include <stdbool.h>
+#include "fusion/report/report.h"
 
 typedef enum {
     CLAIM_THREADS,
@@ -24,9 +21,11 @@ typedef struct {
     bool by_compiler;
     bool may_be_in_body; /* GCC names a statement where the header has none left */
 
-    const cJSON *entry, *loop; /* NULL where none is found */
+    const FileReport *original; /* NULL where none is found */
+    const LoopReport *loop;     /* likewise */
     bool is_of_loop_as_written;
-    const char *lane_status; /* `safe` or `conditional`, if that is proved of a simd directive */
+    bool has_lane_proof;         /* as a simd directive, it is safe or conditional */
+    DirectiveStatus lane_status; /* which of these */
 } Claim;
 
 typedef struct {
@@ -41,7 +40,7 @@ void claims_read(Claims *claims, const char *path); /* a report, or those in a f
 void claims_free(Claims *claims);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claims, claims_free)
 
-/* locate.c: `files` are the entries of the originals */
-void claims_locate(Claims *claims, const cJSON *files);
+/* locate.c: `files` has a FileReport for each original */
+void claims_locate(Claims *claims, const GPtrArray *files);
 
 #endif

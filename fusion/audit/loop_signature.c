@@ -1,6 +1,6 @@
 /* What an audit needs to know of a loop: how to recognise it after a tool has rewritten the file, where its
  * parts end, and whether any compiler could get around its dependence. */
-#include "fusion/audit/audit.h"
+#include "fusion/audit/originals.h"
 
 enum { SIGNATURE_BYTES = 64 };
 
@@ -40,22 +40,21 @@ static void mark_names(guint8 *bits, const Node *node, const char *array)
     }
 }
 
-static void add_position(cJSON *object, const char *name, Place from, unsigned offset)
+static Position position_of(Place place)
 {
-    add_place(cJSON_AddObjectToObject(object, name), place_at(from, offset));
+    return (Position){place.line, place.column};
 }
 
-static void add_whiles(cJSON *list, const Node *node)
+static void add_whiles(Arena *arena, GPtrArray *list, const Node *node)
 {
     if (!node || node->kind == NODE_FOR)
         return;
     if (node_is_loop(node) && node->place.file) {
-        cJSON *item = json_append_object(list);
-        add_place(item, node->place);
-        add_position(item, "end", node->place, node->end);
+        Extent extent = {position_of(node->place), position_of(place_at(node->place, node->end))};
+        g_ptr_array_add(list, arena_copy(arena, &extent, sizeof extent));
     }
     for (unsigned i = 0; i < node->count; i++)
-        add_whiles(list, node->children[i]);
+        add_whiles(arena, list, node->children[i]);
 }
 
 static bool is_excerpt(const Node *node, const void *data)
@@ -135,21 +134,22 @@ static bool is_insuperable(const Node *loop, const Reason *reason)
            (node_find(statement->children[1], is_other_element, &recurrence) || statement->op != OP_NONE);
 }
 
-void add_shape(cJSON *item, const Loop *loop, const Verdict *verdict)
+void add_signature(Arena *arena, LoopReport *report, const Loop *loop, const Verdict *verdict)
 {
-    cJSON *shape = cJSON_AddObjectToObject(item, "shape");
     const Node *node = loop->node && loop->node->kind == NODE_FOR ? loop->node : NULL,
                *body = node ? node->children[LOOP_BODY] : NULL;
     guint8 bits[SIGNATURE_BYTES] = {0};
     mark_names(bits, node, "");
-    g_autofree char *signature = g_base64_encode(bits, sizeof bits);
-    json_add_text(shape, "signature", signature);
-    cJSON_AddNumberToObject(shape, "index", loop->index);
+    g_autofree char *names = g_base64_encode(bits, sizeof bits);
     bool is_spelled = body && !node->from_macro && body->place.file == loop->place.file;
-    add_position(shape, "header_end", loop->place, is_spelled ? body->place.offset - 1 : 0);
-    add_position(shape, "end", loop->place, node ? node->end : 0);
-    add_whiles(cJSON_AddArrayToObject(shape, "whiles"), body);
-    cJSON_AddBoolToObject(shape, "is_insuperable",
-                          is_spelled && verdict && verdict->kind == VERDICT_SEQUENTIAL &&
-                              is_insuperable(node, &verdict->reason));
+    LoopSignature signature = {
+        .names = arena_printf(arena, "%s", names),
+        .index = loop->index,
+        .header_end = position_of(place_at(loop->place, is_spelled ? body->place.offset - 1 : 0)),
+        .end = position_of(place_at(loop->place, node ? node->end : 0)),
+        .whiles = arena_list(arena),
+        .is_insuperable = is_spelled && verdict && verdict->kind == VERDICT_SEQUENTIAL &&
+                          is_insuperable(node, &verdict->reason)};
+    add_whiles(arena, signature.whiles, body);
+    report->signature = arena_copy(arena, &signature, sizeof signature);
 }

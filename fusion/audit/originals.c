@@ -1,17 +1,16 @@
-/* Which original a file of another tree, or of another machine, stands for. */
-#include "fusion/audit/audit.h"
+#include "fusion/audit/originals.h"
 
 #include "fusion/io/paths.h"
 
 #include <string.h>
 
 typedef struct {
-    cJSON *entry;
+    const FileReport *file;
     char *real;
 } Original;
 
 struct Originals {
-    const cJSON *files;
+    const GPtrArray *files;
     GHashTable *by_name; /* a path's last part -> GArray of Original */
 };
 
@@ -28,13 +27,14 @@ static void original_clear(void *original)
     g_free(((Original *)original)->real);
 }
 
-Originals *originals_new(const cJSON *files)
+Originals *originals_new(const GPtrArray *files)
 {
     Originals *originals = g_new(Originals, 1);
     *originals = (Originals){
         files, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref)};
-    for (cJSON *file = files->child; file; file = file->next) {
-        Original original = {file, plain_path(json_text(file, "path"))};
+    for (unsigned i = 0; i < files->len; i++) {
+        const FileReport *file = files->pdata[i];
+        Original original = {file, plain_path(file->path)};
         g_autofree char *name = g_path_get_basename(original.real);
         GArray *list = g_hash_table_lookup(originals->by_name, name);
         if (!list) {
@@ -62,44 +62,47 @@ static unsigned common_parts(const char *a, const char *b)
 }
 
 typedef struct {
-    cJSON *entry;
+    const FileReport *file;
     unsigned score;
 } Best;
 
-static void consider(Best *best, cJSON *entry, unsigned score)
+static void consider(Best *best, const FileReport *file, unsigned score)
 {
     if (score > 0 && score >= best->score)
-        *best = (Best){score > best->score ? entry : NULL, score};
+        *best = (Best){score > best->score ? file : NULL, score};
 }
 
-cJSON *original_named(const Originals *originals, const char *path)
+const FileReport *original_named(const Originals *originals, const char *path)
 {
     g_autofree char *plain = plain_path(path), *name = g_path_get_basename(plain);
     const GArray *list = g_hash_table_lookup(originals->by_name, name);
     Best best = {0};
     for (unsigned i = 0; list && i < list->len; i++)
-        consider(&best, g_array_index(list, Original, i).entry,
+        consider(&best, g_array_index(list, Original, i).file,
                  common_parts(g_array_index(list, Original, i).real, plain));
-    return best.entry;
+    return best.file;
 }
 
 /* A renamed file is known by the functions that hold its loops. Any program may have a `main`. */
-cJSON *original_of(const Originals *originals, const cJSON *output)
+const FileReport *original_of(const Originals *originals, const FileReport *output)
 {
-    Best best = {original_named(originals, json_text(output, "path")), 0};
-    if (best.entry)
-        return best.entry;
+    Best best = {original_named(originals, output->path), 0};
+    if (best.file)
+        return best.file;
     g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
-    bool is_alone = originals->files->child && !originals->files->child->next;
-    for (const cJSON *loop = json_first(output, "loops"); loop; loop = loop->next)
-        if (json_text(loop, "function") && (is_alone || !json_is(loop, "function", "main")))
-            g_hash_table_add(functions, (void *)json_text(loop, "function"));
-    for (cJSON *file = originals->files->child; file; file = file->next) {
+    for (unsigned i = 0; i < output->loops->len; i++) {
+        const char *function = ((const LoopReport *)output->loops->pdata[i])->function;
+        if (function && (originals->files->len == 1 || !g_str_equal(function, "main")))
+            g_hash_table_add(functions, (void *)function);
+    }
+    for (unsigned i = 0; i < originals->files->len; i++) {
+        const FileReport *file = originals->files->pdata[i];
         unsigned shared = 0;
-        for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
-            shared +=
-                json_text(loop, "function") && g_hash_table_contains(functions, json_text(loop, "function"));
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            const char *function = ((const LoopReport *)file->loops->pdata[j])->function;
+            shared += function && g_hash_table_contains(functions, function);
+        }
         consider(&best, file, shared);
     }
-    return best.entry;
+    return best.file;
 }

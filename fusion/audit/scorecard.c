@@ -2,194 +2,192 @@
 #include "fusion/audit/audit.h"
 
 #include "fusion/io/table_writer.h"
+#include "fusion/report/wording.h"
 
-/* A ruling with its place: in an original, or for a stray one, where the tool has it. */
-typedef struct {
-    const cJSON *tool, *ruling;
-    const char *path;
-    const cJSON *loop; /* NULL for a stray one */
-} Case;
+#include <string.h>
 
-/* Tool by tool. */
-static GArray *cases_of(const cJSON *report)
+static unsigned assessment_count(const ToolReport *tool)
 {
-    GArray *cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    for (const cJSON *tool = json_first(report, "tools"); tool; tool = tool->next) {
-        for (const cJSON *file = json_first(report, "files"); file; file = file->next)
-            for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
-                for (const cJSON *ruling = json_first(loop, "audit"); ruling; ruling = ruling->next)
-                    if (json_is(ruling, "tool", json_text(tool, "name")))
-                        g_array_append_vals(cases, &(Case){tool, ruling, json_text(file, "path"), loop}, 1);
-        for (const cJSON *ruling = json_first(tool, "unmatched"); ruling; ruling = ruling->next)
-            g_array_append_vals(cases, &(Case){tool, ruling, json_text(ruling, "path"), NULL}, 1);
-    }
-    return cases;
+    return tool->assessments->len + tool->strays->len;
 }
 
-static unsigned line_of(const Case *item)
+/* The stray ones come last. */
+static const Assessment *assessment_at(const ToolReport *tool, unsigned index)
 {
-    return json_count(item->loop ? item->loop : item->ruling, "line");
+    unsigned placed = tool->assessments->len;
+    return index < placed ? tool->assessments->pdata[index] : tool->strays->pdata[index - placed];
 }
 
-static void add_counts(Sheet *sheet, const cJSON *counts)
+static void add_counts(Table *table, const Scorecard *scorecard)
 {
-    for (const cJSON *count = counts->child; count; count = count->next)
-        sheet_add(sheet, "%d", count->valueint);
+    table_add(table, "%u", scorecard->claims);
+    for (AuditStatus status = 0; status < AUDIT_STATUSES; status++)
+        table_add(table, "%u", scorecard->counts[status]);
 }
 
-static Sheet *scorecards(const cJSON *report)
+static Table *scorecards(const Audit *audit)
 {
-    Sheet *sheet = sheet_new((const char *[]){"tool", "claims", "confirmed", "assumed", "refuted", "missed",
+    Table *table = table_new((const char *[]){"tool", "claims", "confirmed", "assumed", "refuted", "missed",
                                               "rightly left", "open", "unmatched", NULL});
-    for (const cJSON *tool = json_first(report, "tools"); tool; tool = tool->next) {
-        bool needs_kind =
-            json_is(tool, "kind", "lanes") && !g_str_has_suffix(json_text(tool, "name"), "(lanes)");
-        sheet_add_row(sheet);
-        sheet_add(sheet, "%s%s", json_text(tool, "name"), needs_kind ? " (lanes)" : "");
-        add_counts(sheet, json_at(tool, "scorecard"));
-        if (!json_at(tool, "model") ||
-            cJSON_Compare(json_at(tool, "model"), json_at(tool->next, "model"), true))
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i],
+                         *next = i + 1 < audit->tools->len ? audit->tools->pdata[i + 1] : NULL;
+        bool needs_kind = tool->kind == TOOL_LANES && !g_str_has_suffix(tool->name, "(lanes)");
+        table_add_row(table);
+        table_add(table, "%s%s", tool->name, needs_kind ? " (lanes)" : "");
+        add_counts(table, &tool->scorecard);
+        if (!tool->model || (next && memcmp(tool->model, next->model, sizeof(Scorecard)) == 0))
             continue;
-        sheet_add_row(sheet);
-        sheet_add(sheet, "the model, on the same loops");
-        add_counts(sheet, json_at(tool, "model"));
+        table_add_row(table);
+        table_add(table, "the model, on the same loops");
+        add_counts(table, tool->model);
     }
-    return sheet;
+    return table;
 }
 
-static void put_refutation(const Page *page, const Case *item)
+static void put_refutation(const Terminal *terminal, const ToolReport *tool, const Assessment *item)
 {
-    const cJSON *claim = json_at(item->ruling, "claim"), *witness = json_at(item->ruling, "witness");
-    put(page, FAINT, "%s:%u: %s: ", json_text(claim, "path"), json_count(claim, "line"),
-        json_text(item->tool, "name"));
-    put(page, NULL, "%s%s", json_is(item->tool, "kind", "directives") ? "#pragma " : "",
-        json_text(claim, "text"));
-    end_line(page);
-    if (witness)
-        put_excerpts(page, "", witness, json_first(witness, "accesses"));
-    if (json_at(witness, "repair")) {
-        put(page, FAINT, "      = ");
-        put(page, NULL, "fix: %s", json_text(witness, "repair.message"));
-        end_line(page);
+    const Finding *finding = item->witness ? item->witness->finding : NULL;
+    const ReasonReport *reason = item->witness ? item->witness->reason : NULL;
+    put(terminal, FAINT, "%s:%u: %s: ", item->claim->path, item->claim->line, tool->name);
+    put(terminal, NULL, "%s%s", tool->kind == TOOL_DIRECTIVES ? "#pragma " : "", item->claim->text);
+    end_line(terminal);
+    if (reason)
+        put_excerpts(terminal, "", &reason->at, earlier_access(reason->accesses));
+    if (finding)
+        put_excerpts(terminal, "", &finding->at, earlier_access(finding->accesses));
+    if (finding && finding->fix_it) {
+        put(terminal, FAINT, "      = ");
+        put(terminal, NULL, "fix: %s", finding->fix_it->message);
+        end_line(terminal);
     }
-    if (json_at(item->loop, "mlm")) {
-        put(page, FAINT, "      = the model votes %s, and the prover calls the loop %s",
-            json_text(item->loop, "mlm.vote"), json_text(item->loop, "static.verdict"));
-        end_line(page);
+    if (item->loop && item->loop->vote) {
+        put(terminal, FAINT, "      = the model votes %s, and the prover calls the loop %s",
+            answer_name(item->loop->vote->answer), verdict_name(item->loop->verdict->kind));
+        end_line(terminal);
     }
-    end_line(page);
+    end_line(terminal);
 }
 
-static void put_case(const Page *page, const Case *item)
+static void put_assessment(const Terminal *terminal, const ToolReport *tool, const Assessment *item)
 {
-    const char *status = json_text(item->ruling, "status");
-    bool is_refuted = g_str_equal(status, "refuted");
-    put(page, BOLD, "%s:%u: ", item->path, line_of(item));
-    put(page, is_refuted ? "1;31" : "1;33", "%s: %s%s: ", json_text(item->tool, "name"), status,
-        item->loop || g_str_equal(status, "unmatched") ? "" : ", and unmatched");
-    put(page, is_refuted ? BOLD : NULL, "%s", json_text(item->ruling, "message"));
-    end_line(page);
+    bool is_refuted = item->status == AUDIT_REFUTED;
+    put(terminal, BOLD, "%s:%u: ", item->path, item->line);
+    put(terminal, is_refuted ? "1;31" : "1;33", "%s: %s%s: ", tool->name, audit_status_name(item->status),
+        item->loop || item->status == AUDIT_UNMATCHED ? "" : ", and unmatched");
+    put(terminal, is_refuted ? BOLD : NULL, "%s", item->message);
+    end_line(terminal);
     if (is_refuted)
-        put_refutation(page, item);
+        put_refutation(terminal, tool, item);
 }
 
-static void put_gaps(const Page *page, const cJSON *report)
+static bool is_note(const Assessment *item)
 {
-    for (const cJSON *tool = json_first(report, "tools"); tool; tool = tool->next) {
-        unsigned absent = (unsigned)cJSON_GetArraySize(json_at(tool, "not_covered")),
-                 errors = (unsigned)cJSON_GetArraySize(json_at(tool, "errors"));
-        g_autoptr(GString) text = g_string_new(NULL);
-        if (absent > 0)
-            g_string_append_printf(text, "has nothing for %u original%s, which %s not counted", absent,
-                                   plural(absent), absent == 1 ? "is" : "are");
-        if (errors > 0)
-            g_string_append_printf(text, "%shas %u input%s that could not be read in full",
-                                   absent > 0 ? ", and " : "", errors, plural(errors));
-        if (text->len == 0)
-            continue;
-        put(page, NULL, "%s %s", json_text(tool, "name"), text->str);
-        end_line(page);
+    return item->loop && item->claim && (item->status == AUDIT_ASSUMED || item->status == AUDIT_OPEN);
+}
+
+static bool is_wrong_or_unmatched(const Assessment *item)
+{
+    return !item->loop || item->status == AUDIT_REFUTED || item->status == AUDIT_UNMATCHED;
+}
+
+/* Those that are refuted, or all others that are listed. Returns how many of them are notes. */
+static unsigned put_assessments(const Terminal *terminal, const Audit *audit, bool are_refuted,
+                                bool shows_notes)
+{
+    unsigned notes = 0;
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i];
+        for (unsigned j = 0; j < assessment_count(tool); j++) {
+            const Assessment *item = assessment_at(tool, j);
+            if ((item->status == AUDIT_REFUTED) != are_refuted)
+                continue;
+            notes += is_note(item);
+            if (is_note(item) ? shows_notes : is_wrong_or_unmatched(item) || item->status == AUDIT_MISSED)
+                put_assessment(terminal, tool, item);
+        }
     }
+    return notes;
+}
+
+static void put_gaps(const Terminal *terminal, const ToolReport *tool)
+{
+    unsigned absent = tool->not_covered->len, errors = tool->errors->len;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (absent > 0)
+        g_string_append_printf(text, "has nothing for %u original%s, which %s not counted", absent,
+                               plural(absent), absent == 1 ? "is" : "are");
+    if (errors > 0)
+        g_string_append_printf(text, "%shas %u input%s that could not be read in full",
+                               absent > 0 ? ", and " : "", errors, plural(errors));
+    if (text->len == 0)
+        return;
+    put(terminal, NULL, "%s %s", tool->name, text->str);
+    end_line(terminal);
 }
 
 /* Refutations come last, next to the scorecards, where a reader looks first. */
-char *audit_as_text(const cJSON *report, bool has_colour, bool shows_notes)
+char *audit_as_text(const Audit *audit, bool has_colour, bool shows_notes)
 {
-    Page page = {g_string_new(NULL), has_colour};
-    g_autoptr(GArray) cases = cases_of(report);
-    unsigned notes = 0;
-    for (unsigned round = 0; round < 2; round++) {
-        for (unsigned i = 0; i < cases->len; i++) {
-            const Case *item = &g_array_index(cases, Case, i);
-            const char *status = json_text(item->ruling, "status");
-            bool is_note = item->loop && json_at(item->ruling, "claim") &&
-                           g_strv_contains((const char *[]){"assumed", "open", NULL}, status);
-            bool is_listed =
-                is_note ? shows_notes
-                        : !item->loop ||
-                              !g_strv_contains((const char *[]){"confirmed", "rightly-left", "open", NULL},
-                                               status);
-            notes += is_note && round == 0;
-            if (is_listed && g_str_equal(status, "refuted") == (round == 1))
-                put_case(&page, item);
-        }
-        if (round == 0 && page.out->len > 0)
-            end_line(&page);
-    }
-    g_autoptr(Sheet) sheet = scorecards(report);
-    put_sheet(&page, sheet);
-    put_gaps(&page, report);
+    Terminal terminal = {g_string_new(NULL), has_colour};
+    unsigned notes = put_assessments(&terminal, audit, false, shows_notes);
+    if (terminal.out->len > 0)
+        end_line(&terminal);
+    put_assessments(&terminal, audit, true, shows_notes);
+    g_autoptr(Table) table = scorecards(audit);
+    put_table(&terminal, table);
+    for (unsigned i = 0; i < audit->tools->len; i++)
+        put_gaps(&terminal, audit->tools->pdata[i]);
     if (notes > 0 && !shows_notes) {
-        put(&page, FAINT, "`loopjury audit --notes` lists the %u claim%s that %s assumed or open", notes,
+        put(&terminal, FAINT, "`loopjury audit --notes` lists the %u claim%s that %s assumed or open", notes,
             plural(notes), notes == 1 ? "is" : "are");
-        end_line(&page);
+        end_line(&terminal);
     }
-    return g_string_free(page.out, FALSE);
+    return g_string_free(terminal.out, FALSE);
 }
 
-static void add_text(Sheet *sheet, const cJSON *object, const char *path)
+static void add_row(Table *table, const Assessment *item)
 {
-    sheet_add(sheet, "%s", json_text(object, path) ? json_text(object, path) : "");
+    const LoopReport *loop = item->loop;
+    table_add_row(table);
+    table_add(table, "%s", item->tool);
+    table_add(table, "%s", item->path);
+    table_add(table, "%u", item->line);
+    table_add(table, "%s", loop && loop->function ? loop->function : "");
+    table_add(table, "%s", audit_status_name(item->status));
+    table_add(table, "%s", item->claim ? item->claim->text : "");
+    table_add(table, "%s", loop ? verdict_name(loop->verdict->kind) : "");
+    table_add(table, "%s", loop && loop->vote ? answer_name(loop->vote->answer) : "");
+    table_add(table, "%s", item->message);
 }
 
-static Sheet *rulings(const cJSON *report, bool is_whole)
+static Table *assessments(const Audit *audit, bool is_whole)
 {
-    Sheet *sheet = sheet_new((const char *[]){"tool", "file", "line", "function", "status", "claim", "prover",
+    Table *table = table_new((const char *[]){"tool", "file", "line", "function", "status", "claim", "prover",
                                               "model", "message", NULL});
-    g_autoptr(GArray) cases = cases_of(report);
-    for (unsigned i = 0; i < cases->len; i++) {
-        const Case *item = &g_array_index(cases, Case, i);
-        if (!is_whole && item->loop && !json_is(item->ruling, "status", "refuted") &&
-            !json_is(item->ruling, "status", "unmatched"))
-            continue;
-        sheet_add_row(sheet);
-        add_text(sheet, item->tool, "name");
-        sheet_add(sheet, "%s", item->path);
-        sheet_add(sheet, "%u", line_of(item));
-        add_text(sheet, item->loop, "function");
-        add_text(sheet, item->ruling, "status");
-        add_text(sheet, item->ruling, "claim.text");
-        add_text(sheet, item->loop, "static.verdict");
-        add_text(sheet, item->loop, "mlm.vote");
-        add_text(sheet, item->ruling, "message");
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i];
+        for (unsigned j = 0; j < assessment_count(tool); j++)
+            if (is_whole || is_wrong_or_unmatched(assessment_at(tool, j)))
+                add_row(table, assessment_at(tool, j));
     }
-    return sheet;
+    return table;
 }
 
-char *audit_as_markdown(const cJSON *report)
+char *audit_as_markdown(const Audit *audit)
 {
-    g_autoptr(Sheet) cards = scorecards(report), listed = rulings(report, false);
+    g_autoptr(Table) cards = scorecards(audit), listed = assessments(audit, false);
     GString *out = g_string_new(NULL);
-    append_markdown_sheet(out, cards);
+    append_markdown_table(out, cards);
     if (listed->len > 1)
-        append_markdown_sheet(g_string_append(out, "\nRefuted and unmatched loops:\n\n"), listed);
+        append_markdown_table(g_string_append(out, "\nRefuted and unmatched loops:\n\n"), listed);
     return g_string_free(out, FALSE);
 }
 
-char *audit_as_csv(const cJSON *report)
+char *audit_as_csv(const Audit *audit)
 {
-    g_autoptr(Sheet) sheet = rulings(report, true);
+    g_autoptr(Table) table = assessments(audit, true);
     GString *out = g_string_new(NULL);
-    append_csv_sheet(out, sheet);
+    append_csv_table(out, table);
     return g_string_free(out, FALSE);
 }

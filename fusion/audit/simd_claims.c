@@ -1,12 +1,15 @@
-/* A loop with a dependence may still run in lanes. It is judged as if it had `simd safelen`. */
-#include "fusion/audit/audit.h"
-
-#include "frontend/parse.h"
+#include "fusion/audit/simd_claims.h"
 
 static bool is_in_doubt(const Claim *claim, const Source *source)
 {
-    return claim->kind == CLAIM_LANES && claim->loop && json_is(claim->entry, "path", source->path) &&
-           !json_at(claim->loop, "directive") && !json_at(claim->loop, "static.pragma");
+    return claim->kind == CLAIM_LANES && claim->loop && g_str_equal(claim->original->path, source->path) &&
+           !claim->loop->directive && !claim->loop->verdict->pragma;
+}
+
+/* That of its loop; past all loops if the claim is not in doubt. */
+static unsigned doubted_index(const Claim *claim, const Source *source)
+{
+    return is_in_doubt(claim, source) ? claim->loop->signature->index : G_MAXUINT;
 }
 
 bool has_lanes_in_doubt(const Claims *claims, const Source *source)
@@ -23,8 +26,8 @@ static unsigned *widths_of(const Claims *claims, const Source *source, const Pro
     unsigned *widths = ARENA_NEW(program->arena, unsigned, program->loops->len + 1);
     for (unsigned i = 0; i < claims->list->len; i++) {
         const Claim *claim = claims->list->pdata[i];
-        unsigned index = json_count(claim->loop, "shape.index");
-        if (is_in_doubt(claim, source) && index < program->loops->len)
+        unsigned index = doubted_index(claim, source);
+        if (index < program->loops->len)
             widths[index] = MAX(widths[index], claim->most_lanes);
     }
     const Node *last = NULL;
@@ -54,10 +57,12 @@ static char *text_with_lanes(const Program *program, const unsigned *widths)
     return g_string_free(g_string_append_len(text, file->text + done, (gssize)(file->size - done)), FALSE);
 }
 
-cJSON *judge_lanes(const Claims *claims, const Source *source, const loopjury_scanner *scanner)
+LaneProofs *judge_lanes(Arena *arena, const Claims *claims, const Source *source,
+                        const loopjury_scanner *scanner)
 {
-    cJSON *answer = NULL;
-    g_autoptr(Program) program = entry_parse(source, (const char *const *)scanner->flags, &answer);
+    LaneProofs *answer = arena_copy(arena, &(LaneProofs){.proofs = arena_list(arena)}, sizeof(LaneProofs));
+    g_autoptr(Program) program =
+        parse_source(arena, source, (const char *const *)scanner->flags, &answer->file);
     if (!program)
         return answer;
     const unsigned *widths = widths_of(claims, source, program);
@@ -66,28 +71,27 @@ cJSON *judge_lanes(const Claims *claims, const Source *source, const loopjury_sc
     if (!variant || variant->loops->len != program->loops->len)
         return answer;
     const Judgement *judgements = judge_directives(variant, scanner->whole_program);
-    cJSON *proved = cJSON_AddArrayToObject(answer, "proved");
     for (unsigned i = 0; i < claims->list->len; i++) {
         const Claim *claim = claims->list->pdata[i];
-        unsigned index = json_count(claim->loop, "shape.index");
-        const Directive *directive =
-            is_in_doubt(claim, source) && index < variant->loops->len && widths[index] > 0
-                ? ((const Loop *)variant->loops->pdata[index])->directive
-                : NULL;
+        unsigned index = doubted_index(claim, source);
+        const Directive *directive = index < variant->loops->len && widths[index] > 0
+                                         ? ((const Loop *)variant->loops->pdata[index])->directive
+                                         : NULL;
         if (!directive || !judgements[directive->index].is_judged ||
             judgements[directive->index].status > DIRECTIVE_CONDITIONAL)
             continue;
-        cJSON *item = json_append_object(proved);
-        cJSON_AddNumberToObject(item, "claim", i);
-        cJSON_AddNumberToObject(item, "status", judgements[directive->index].status);
+        LaneProof proof = {i, judgements[directive->index].status};
+        g_ptr_array_add(answer->proofs, arena_copy(arena, &proof, sizeof proof));
     }
     return answer;
 }
 
-void take_lane_judgements(Claims *claims, const cJSON *answers)
+void take_lane_proofs(Claims *claims, const LaneProofs *proved)
 {
-    for (const cJSON *answer = answers->child; answer; answer = answer->next)
-        for (const cJSON *item = json_first(answer, "proved"); item; item = item->next)
-            ((Claim *)claims->list->pdata[json_count(item, "claim")])->lane_status =
-                status_name((DirectiveStatus)json_count(item, "status"));
+    for (unsigned i = 0; i < proved->proofs->len; i++) {
+        const LaneProof *proof = proved->proofs->pdata[i];
+        Claim *claim = claims->list->pdata[proof->claim];
+        claim->has_lane_proof = true;
+        claim->lane_status = proof->status;
+    }
 }

@@ -1,6 +1,8 @@
 #include "fusion/eval/corpus_labels.h"
 
-#include "fusion/report/report.h"
+#include "fusion/io/escape.h"
+#include "fusion/io/json.h"
+#include "fusion/report/fuse.h"
 #include "mlm/tokens/corpus.h"
 #include "mlm/tokens/outline.h"
 
@@ -9,14 +11,14 @@
 enum { KEY_DIGITS = 16 };
 
 typedef struct {
-    Saying saying;
+    Answer answer;
     const char *labeller;
 } Label;
 
 static const char *label_word(const Loop *loop, const void *labels)
 {
-    Saying saying = ((const Label *)labels)[loop->index].saying;
-    return saying == SAYS_NOTHING ? LABEL_UNDECIDED : saying == SAYS_PARALLEL ? LABEL_PARALLEL : LABEL_EMPTY;
+    Answer answer = ((const Label *)labels)[loop->index].answer;
+    return answer == ANSWER_NONE ? LABEL_UNDECIDED : answer == ANSWER_PARALLEL ? LABEL_PARALLEL : LABEL_EMPTY;
 }
 
 static char *key_of(const GPtrArray *words)
@@ -40,15 +42,15 @@ static char *outline_key(const Program *program, const Loop *loop)
     return key_of(outline.words);
 }
 
-void add_loop_keys(cJSON *keys, const Program *program)
+void add_loop_keys(Arena *arena, GPtrArray *keys, const Program *program)
 {
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
         if (!loop->node)
             continue;
         g_autofree char *renamed = renamed_key(program, loop), *outline = outline_key(program, loop);
-        json_add_text(keys, NULL, renamed);
-        json_add_text(keys, NULL, outline);
+        g_ptr_array_add(keys, (void *)valid_text(arena, renamed));
+        g_ptr_array_add(keys, (void *)valid_text(arena, outline));
     }
 }
 
@@ -81,22 +83,20 @@ static bool has_trusted_directive(const Loop *loop, const Judgement *judgements)
 static Label label_of(const Loop *loop, VerdictKind verdict, const Judgement *judgements,
                       const GPtrArray *rows)
 {
-    Saying proved = verdict == VERDICT_UNKNOWN ? SAYS_NOTHING
-                    : verdict_is_yes(verdict)  ? SAYS_PARALLEL
-                                               : SAYS_SEQUENTIAL;
+    Answer proved = verdict_answer(verdict);
     if (!loop_is_intact(loop) || loop->place.file->index > 0)
-        return (Label){SAYS_NOTHING, NULL};
+        return (Label){ANSWER_NONE, NULL};
     for (unsigned i = 0; rows && i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         if (row->line != loop->place.line || (row->column != 0 && row->column != loop->place.column))
             continue;
-        if (proved == SAYS_NOTHING || proved == row->label)
+        if (proved == ANSWER_NONE || proved == row->label)
             return (Label){row->label, row->labeller[0] ? row->labeller : "table"};
-        if (verdict == VERDICT_CONDITIONAL && row->label == SAYS_SEQUENTIAL)
-            return (Label){SAYS_NOTHING, NULL};
+        if (verdict == VERDICT_CONDITIONAL && row->label == ANSWER_SEQUENTIAL)
+            return (Label){ANSWER_NONE, NULL};
     }
-    return proved == SAYS_NOTHING && has_trusted_directive(loop, judgements)
-               ? (Label){SAYS_PARALLEL, "directive"}
+    return proved == ANSWER_NONE && has_trusted_directive(loop, judgements)
+               ? (Label){ANSWER_PARALLEL, "directive"}
                : (Label){proved, "prover"};
 }
 
@@ -111,7 +111,7 @@ static char *portable_path(const Source *source)
 static Label *find_labels(const Program *program, const Source *source, const Labelling *labelling,
                           const Verdict *verdicts)
 {
-    const GPtrArray *rows = labelling->table ? table_rows_of(labelling->table, source->path) : NULL;
+    const GPtrArray *rows = labelling->table ? label_table_rows_of(labelling->table, source->path) : NULL;
     bool needs_directives = false;
     for (unsigned i = 0; i < program->loops->len; i++)
         needs_directives |=
@@ -124,23 +124,31 @@ static Label *find_labels(const Program *program, const Source *source, const La
     return labels;
 }
 
-cJSON *label_program(const Program *program, const Source *source, const Labelling *labelling)
+char *corpus_first_line(unsigned variant)
+{
+    g_autoptr(cJSON) header = corpus_header(variant);
+    return cJSON_PrintUnformatted(header);
+}
+
+LabelledProgram label_program(Arena *arena, const Program *program, const Source *source,
+                              const Labelling *labelling)
 {
     const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
     Label *labels = find_labels(program, source, labelling, verdicts);
-    unsigned excluded = 0;
+    LabelledProgram labelled = {.labellers = arena_list(arena), .found = program->loops->len};
     for (unsigned i = 0; i < program->loops->len; i++) {
         bool is_dropped =
-            labels[i].saying != SAYS_NOTHING && is_excluded(program, program->loops->pdata[i], labelling);
-        labels[i].saying = is_dropped ? SAYS_NOTHING : labels[i].saying;
-        excluded += is_dropped;
+            labels[i].answer != ANSWER_NONE && is_excluded(program, program->loops->pdata[i], labelling);
+        labels[i].answer = is_dropped ? ANSWER_NONE : labels[i].answer;
+        labelled.excluded += is_dropped;
     }
     g_autofree char *path = portable_path(source), *folder = g_path_get_dirname(path);
-    cJSON *record = corpus_program(path, labelling->group ? labelling->group : folder);
+    g_autoptr(cJSON) record = corpus_program(path, labelling->group ? labelling->group : folder);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
-        if (labels[i].saying == SAYS_NOTHING)
+        if (labels[i].answer == ANSWER_NONE)
             continue;
+        g_ptr_array_add(labelled.labellers, (void *)arena_printf(arena, "%s", labels[i].labeller));
         g_autofree char *key = renamed_key(program, loop);
         cJSON *item = corpus_add_loop(record, loop->place.line, labels[i].labeller, key,
                                       verdicts[i].kind == VERDICT_UNKNOWN);
@@ -154,6 +162,7 @@ cJSON *label_program(const Program *program, const Source *source, const Labelli
             normalise(program, 0, program->own_tokens, labelling->variant, label_word, labels);
         corpus_add_tokens(record, words);
     }
-    cJSON_AddNumberToObject(record, "excluded", excluded);
-    return record;
+    g_autofree char *line = labelled.labellers->len > 0 ? cJSON_PrintUnformatted(record) : NULL;
+    labelled.line = valid_text(arena, line);
+    return labelled;
 }

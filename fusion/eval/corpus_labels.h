@@ -2,10 +2,7 @@
 #ifndef FUSION_EVAL_CORPUS_LABELS_H
 #define FUSION_EVAL_CORPUS_LABELS_H
 
-#include "frontend/ast/program.h"
 #include "fusion/eval/label_table.h"
-#include "fusion/io/json.h"
-#include "fusion/project/discovery.h"
 
 typedef struct {
     unsigned variant;
@@ -15,9 +12,17 @@ typedef struct {
     GHashTable *excluded;    /* the keys of loops to leave out, or NULL */
 } Labelling;
 
-/* A line of a corpus. Its "excluded" counts the labelled loops that were left out. */
-cJSON *label_program(const Program *program, const Source *source, const Labelling *labelling);
+typedef struct {
+    const char *line;     /* of the corpus; NULL if no loop has a label */
+    GPtrArray *labellers; /* for each loop with a label, who gave it */
+    unsigned found;       /* all its loops */
+    unsigned excluded;    /* those with a label that were left out */
+} LabelledProgram;
+
+char *corpus_first_line(unsigned variant);
+LabelledProgram label_program(Arena *arena, const Program *program, const Source *source,
+                              const Labelling *labelling);
 /* Adds two keys for each loop: one that renaming keeps, and one for its outline. */
-void add_loop_keys(cJSON *keys, const Program *program);
+void add_loop_keys(Arena *arena, GPtrArray *keys, const Program *program);
 
 #endif

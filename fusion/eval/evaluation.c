@@ -1,28 +1,33 @@
 #include "fusion/eval/evaluation.h"
 
-#include "fusion/report/statistics.h"
+#include "fusion/eval/codec.h"
+#include "fusion/report/fuse.h"
 
-enum { EVALUATION_SCHEMA = 1 };
+enum { EVALUATION_VERSION = 1 };
 
 typedef enum { VOTER_PROVER, VOTER_MODEL, VOTER_FUSION, VOTER_ALWAYS, VOTER_QUIET, OWN_VOTERS } Voter;
 
-static const char *const voter_names[OWN_VOTERS][2] = {{"prover", "juror"},
-                                                       {"model", "juror"},
-                                                       {"fusion", "juror"},
-                                                       {"always parallel", "baseline"},
-                                                       {"parallel unless it prints", "baseline"}};
+static const struct {
+    const char *name;
+    VoterKind kind;
+} own_voters[OWN_VOTERS] = {{"prover", VOTER_KIND_JUROR},
+                            {"model", VOTER_KIND_JUROR},
+                            {"fusion", VOTER_KIND_JUROR},
+                            {"always parallel", VOTER_KIND_BASELINE},
+                            {"parallel unless it prints", VOTER_KIND_BASELINE}};
 
 /* A loop whose truth is known. */
 typedef struct {
-    cJSON *loop;
+    LoopReport *loop;
     const Row *row; /* or NULL */
     bool is_parallel;
 } Case;
 
 typedef struct {
+    Arena *arena;
     const LabelTable *table;
     GArray *cases;
-} Evaluation;
+} Scorer;
 
 static bool is_printing(const Node *node, const void *data)
 {
@@ -30,166 +35,157 @@ static bool is_printing(const Node *node, const void *data)
     return node->kind == NODE_FUNCTION && g_str_has_suffix(node->function->name, "printf");
 }
 
-void add_printing(cJSON *item, const Loop *loop, const Verdict *verdict)
+void add_printing(Arena *arena, LoopReport *report, const Loop *loop, const Verdict *verdict)
 {
     (void)verdict;
-    cJSON_AddBoolToObject(item, "prints", loop->node && node_find(loop->node, is_printing, NULL));
+    bool prints = loop->node && node_find(loop->node, is_printing, NULL);
+    report->prints = arena_copy(arena, &prints, sizeof prints);
 }
 
-static Saying saying_of(const char *word)
+static Answer answer_of(const Case *item, unsigned voter)
 {
-    return !word || g_str_equal(word, "unknown") ? SAYS_NOTHING
-           : g_str_equal(word, "sequential")     ? SAYS_SEQUENTIAL
-                                                 : SAYS_PARALLEL;
-}
-
-static Saying answer_of(const Case *item, unsigned voter)
-{
-    static const char *const members[] = {"static.verdict", "mlm.vote", "fusion.verdict"};
-    if (voter >= OWN_VOTERS)
+    const LoopReport *loop = item->loop;
+    switch (voter) {
+    case VOTER_PROVER:
+        return verdict_answer(loop->verdict->kind);
+    case VOTER_MODEL:
+        return loop->vote ? loop->vote->answer : ANSWER_NONE;
+    case VOTER_FUSION:
+        return loop->fusion.verdict;
+    case VOTER_ALWAYS:
+        return ANSWER_PARALLEL;
+    case VOTER_QUIET:
+        return *loop->prints ? ANSWER_SEQUENTIAL : ANSWER_PARALLEL;
+    default:
         return item->row->votes[voter - OWN_VOTERS];
-    if (voter < G_N_ELEMENTS(members))
-        return saying_of(json_text(item->loop, members[voter]));
-    return voter == VOTER_QUIET && cJSON_IsTrue(json_at(item->loop, "prints")) ? SAYS_SEQUENTIAL
-                                                                               : SAYS_PARALLEL;
+    }
 }
 
-static const char *name_of(const Evaluation *evaluation, unsigned voter)
+static const char *name_of(const Scorer *scorer, unsigned voter)
 {
-    const LabelTable *table = evaluation->table;
-    return table && voter >= OWN_VOTERS ? table->tools->pdata[voter - OWN_VOTERS] : voter_names[voter][0];
+    const LabelTable *table = scorer->table;
+    return table && voter >= OWN_VOTERS ? table->tools->pdata[voter - OWN_VOTERS] : own_voters[voter].name;
 }
 
 /* Without a column, a row means the first loop of its line. */
-static cJSON *loop_of(const cJSON *file, const Row *row)
+static LoopReport *loop_of(const FileReport *file, const Row *row)
 {
-    cJSON *loop = json_first(file, "loops");
-    while (loop && (json_count(loop, "line") != row->line ||
-                    (row->column > 0 && json_count(loop, "column") != row->column)))
-        loop = loop->next;
-    return loop;
-}
-
-static void leave_out(cJSON *unmatched, const Row *row, const char *why)
-{
-    cJSON *item = json_append_object(unmatched);
-    cJSON_AddNumberToObject(item, "row", row->place);
-    json_add_text(item, "file", row->file);
-    cJSON_AddNumberToObject(item, "line", row->line);
-    cJSON_AddItemToObject(item, "column",
-                          row->column > 0 ? cJSON_CreateNumber(row->column) : cJSON_CreateNull());
-    json_add_text(item, "message", why);
-}
-
-static void match_rows(Evaluation *evaluation, const cJSON *files, cJSON *unmatched)
-{
-    g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL), taken = g_hash_table_new(NULL, NULL);
-    for (const cJSON *file = files->child; file; file = file->next) {
-        const GPtrArray *rows = table_rows_of(evaluation->table, json_text(file, "path"));
-        for (unsigned i = 0; rows && !json_is(file, "status", "failed") && i < rows->len; i++)
-            g_hash_table_insert(entries, rows->pdata[i], (void *)file);
+    for (unsigned i = 0; file && i < file->loops->len; i++) {
+        LoopReport *loop = file->loops->pdata[i];
+        if (loop->line == row->line && (row->column == 0 || loop->column == row->column))
+            return loop;
     }
-    for (unsigned i = 0; i < evaluation->table->rows->len; i++) {
-        const Row *row = evaluation->table->rows->pdata[i];
-        const cJSON *file = g_hash_table_lookup(entries, row);
-        cJSON *loop = loop_of(file, row);
-        if (loop && g_hash_table_add(taken, (void *)loop))
-            g_array_append_vals(evaluation->cases, &(Case){loop, row, row->label == SAYS_PARALLEL}, 1);
-        else
-            leave_out(unmatched, row,
-                      loop   ? "an earlier row labels this loop"
-                      : file ? "no `for` loop begins there"
-                             : "its file was not analysed");
+    return NULL;
+}
+
+static void match_rows(const Scorer *scorer, const GPtrArray *files, GPtrArray *unmatched)
+{
+    g_autoptr(GHashTable) file_of = g_hash_table_new(NULL, NULL), taken = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < files->len; i++) {
+        FileReport *file = files->pdata[i];
+        const GPtrArray *rows = label_table_rows_of(scorer->table, file->path);
+        for (unsigned j = 0; rows && file->status != FILE_FAILED && j < rows->len; j++)
+            g_hash_table_insert(file_of, rows->pdata[j], file);
+    }
+    for (unsigned i = 0; i < scorer->table->rows->len; i++) {
+        const Row *row = scorer->table->rows->pdata[i];
+        const FileReport *file = g_hash_table_lookup(file_of, row);
+        LoopReport *loop = loop_of(file, row);
+        if (loop && g_hash_table_add(taken, loop)) {
+            g_array_append_vals(scorer->cases, &(Case){loop, row, row->label == ANSWER_PARALLEL}, 1);
+            continue;
+        }
+        UnmatchedRow left = {*row, loop   ? "an earlier row labels this loop"
+                                   : file ? "no `for` loop begins there"
+                                          : "its file was not analysed"};
+        g_ptr_array_add(unmatched, arena_copy(scorer->arena, &left, sizeof left));
     }
 }
 
 /* Returns how many loops it leaves open. */
-static unsigned take_proofs(Evaluation *evaluation, const cJSON *files)
+static unsigned take_proofs(const Scorer *scorer, const GPtrArray *files)
 {
     unsigned open = 0;
-    for (const cJSON *file = files->child; file; file = file->next) {
-        for (cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-            Saying proved = saying_of(json_text(loop, "static.verdict"));
-            open += proved == SAYS_NOTHING;
-            if (proved != SAYS_NOTHING)
-                g_array_append_vals(evaluation->cases, &(Case){loop, NULL, proved == SAYS_PARALLEL}, 1);
+    for (unsigned i = 0; i < files->len; i++) {
+        const FileReport *file = files->pdata[i];
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            LoopReport *loop = file->loops->pdata[j];
+            Answer proved = verdict_answer(loop->verdict->kind);
+            open += proved == ANSWER_NONE;
+            if (proved != ANSWER_NONE)
+                g_array_append_vals(scorer->cases, &(Case){loop, NULL, proved == ANSWER_PARALLEL}, 1);
         }
     }
     return open;
 }
 
 /* No answer counts as sequential: the loop stays as it is. */
-static void add_voter(cJSON *voters, const Evaluation *evaluation, const GArray *cases, unsigned voter)
+static VoterScore *score_voter(const Scorer *scorer, const GArray *cases, unsigned voter)
 {
     Confusion confusion = {0};
     unsigned answers = 0;
     for (unsigned i = 0; i < cases->len; i++) {
         const Case *item = &g_array_index(cases, Case, i);
-        confusion.counts[item->is_parallel][answer_of(item, voter) == SAYS_PARALLEL]++;
-        answers += answer_of(item, voter) != SAYS_NOTHING;
+        confusion.counts[item->is_parallel][answer_of(item, voter) == ANSWER_PARALLEL]++;
+        answers += answer_of(item, voter) != ANSWER_NONE;
     }
-    cJSON *object = json_append_object(voters);
-    json_add_text(object, "name", name_of(evaluation, voter));
-    json_add_text(object, "kind", voter < OWN_VOTERS ? voter_names[voter][1] : "tool");
-    cJSON_AddNumberToObject(object, "answers", answers);
-    add_scores(object, confusion);
+    VoterScore score = {.name = name_of(scorer, voter),
+                        .kind = voter < OWN_VOTERS ? own_voters[voter].kind : VOTER_KIND_TOOL,
+                        .answers = answers,
+                        .scores = scores_of(confusion)};
+    return arena_copy(scorer->arena, &score, sizeof score);
 }
 
-static cJSON *add_set(cJSON *tree, const char *name, const GArray *cases)
+static const LoopSet *set_new(Arena *arena, const GArray *cases)
 {
     unsigned parallels = 0;
     for (unsigned i = 0; i < cases->len; i++)
         parallels += g_array_index(cases, Case, i).is_parallel;
-    cJSON *set = cJSON_AddObjectToObject(tree, name);
-    cJSON_AddNumberToObject(set, "loops", cases->len);
-    cJSON_AddNumberToObject(set, "parallel", parallels);
-    json_add_share(set, "majority", share(MAX(parallels, cases->len - parallels), cases->len));
-    return cJSON_AddArrayToObject(set, "voters");
+    LoopSet set = {cases->len, parallels, rounded(share(MAX(parallels, cases->len - parallels), cases->len)),
+                   arena_list(arena)};
+    return arena_copy(arena, &set, sizeof set);
 }
 
-static void add_open_sets(cJSON *tree, const Evaluation *evaluation)
+static const LoopSet *open_set(const Scorer *scorer, bool only_confident)
 {
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Case)),
-                      confident = g_array_new(FALSE, FALSE, sizeof(Case));
-    for (unsigned i = 0; i < evaluation->cases->len; i++) {
-        const Case *item = &g_array_index(evaluation->cases, Case, i);
-        if (answer_of(item, VOTER_PROVER) != SAYS_NOTHING)
-            continue;
-        g_array_append_vals(open, item, 1);
-        if (cJSON_IsTrue(json_at(item->loop, "mlm.confident")))
-            g_array_append_vals(confident, item, 1);
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Case));
+    for (unsigned i = 0; i < scorer->cases->len; i++) {
+        const Case *item = &g_array_index(scorer->cases, Case, i);
+        bool is_confident = item->loop->vote && item->loop->vote->is_confident;
+        if (answer_of(item, VOTER_PROVER) == ANSWER_NONE && (is_confident || !only_confident))
+            g_array_append_vals(open, item, 1);
     }
-    add_voter(add_set(tree, "open", open), evaluation, open, VOTER_MODEL);
-    add_voter(add_set(tree, "open_confident", confident), evaluation, confident, VOTER_MODEL);
+    const LoopSet *set = set_new(scorer->arena, open);
+    g_ptr_array_add(set->voters, score_voter(scorer, open, VOTER_MODEL));
+    return set;
 }
 
-static void add_comparison(cJSON *comparisons, const Evaluation *evaluation, unsigned first, unsigned second)
+static Comparison *compare_voters(const Scorer *scorer, unsigned voter, unsigned other)
 {
     unsigned only[2] = {0};
-    for (unsigned i = 0; i < evaluation->cases->len; i++) {
-        const Case *item = &g_array_index(evaluation->cases, Case, i);
-        bool says_yes = answer_of(item, second) == SAYS_PARALLEL;
-        if (says_yes != (answer_of(item, first) == SAYS_PARALLEL))
+    for (unsigned i = 0; i < scorer->cases->len; i++) {
+        const Case *item = &g_array_index(scorer->cases, Case, i);
+        bool says_yes = answer_of(item, voter) == ANSWER_PARALLEL;
+        if (says_yes != (answer_of(item, other) == ANSWER_PARALLEL))
             only[says_yes == item->is_parallel]++;
     }
-    cJSON *item = json_append_object(comparisons);
-    json_add_text(item, "voter", name_of(evaluation, first));
-    cJSON_AddNumberToObject(item, "only_voter_right", only[0]);
-    cJSON_AddNumberToObject(item, "only_this_right", only[1]);
-    cJSON_AddNumberToObject(item, "p", mcnemar_p(only[0], only[1]));
+    Comparison comparison = {name_of(scorer, other), only[0], only[1], mcnemar_p(only[0], only[1])};
+    return arena_copy(scorer->arena, &comparison, sizeof comparison);
 }
 
-static void add_model_curves(cJSON *tree, const GArray *cases)
+static const Curves *model_curves(const Scorer *scorer)
 {
     g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
-    for (unsigned i = 0; i < cases->len; i++) {
-        const Case *item = &g_array_index(cases, Case, i);
-        Guess guess = {json_number(item->loop, "mlm.probability"), json_number(item->loop, "mlm.uncertainty"),
-                       answer_of(item, VOTER_MODEL) == SAYS_PARALLEL, item->is_parallel};
-        if (json_at(item->loop, "mlm"))
-            g_array_append_val(guesses, guess);
+    for (unsigned i = 0; i < scorer->cases->len; i++) {
+        const Case *item = &g_array_index(scorer->cases, Case, i);
+        const VoteReport *vote = item->loop->vote;
+        if (!vote)
+            continue;
+        Guess guess = {vote->probability, vote->uncertainty, vote->answer == ANSWER_PARALLEL,
+                       item->is_parallel};
+        g_array_append_val(guesses, guess);
     }
-    add_curves(cJSON_AddObjectToObject(tree, "mlm"), guesses);
+    return curves_of(scorer->arena, guesses);
 }
 
 /* Each is a Voter, or OWN_VOTERS and the number of a tool. */
@@ -203,35 +199,44 @@ static GArray *choose_voters(const LabelTable *table, bool has_model)
     return g_array_append_vals(voters, (const unsigned[]){VOTER_ALWAYS, VOTER_QUIET}, 2);
 }
 
-cJSON *evaluation_new(const cJSON *files, const LabelTable *table)
+static const LoopSet *whole_set(const Scorer *scorer, bool has_model)
 {
+    g_autoptr(GArray) voters = choose_voters(scorer->table, has_model);
+    const LoopSet *set = set_new(scorer->arena, scorer->cases);
+    for (unsigned i = 0; i < voters->len; i++) {
+        unsigned voter = g_array_index(voters, unsigned, i);
+        VoterScore *score = score_voter(scorer, scorer->cases, voter);
+        score->comparisons = arena_list(scorer->arena);
+        for (unsigned j = 0; j < voters->len; j++)
+            g_ptr_array_add(score->comparisons,
+                            compare_voters(scorer, voter, g_array_index(voters, unsigned, j)));
+        g_ptr_array_add(set->voters, score);
+    }
+    return set;
+}
+
+const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table)
+{
+    static const Answer no_label = ANSWER_NONE;
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    Evaluation evaluation = {table, cases};
-    cJSON *tree = cJSON_CreateObject();
-    cJSON_AddNumberToObject(tree, "schema", EVALUATION_SCHEMA);
-    json_add_text(tree, "labels", table ? table->path : NULL);
-    cJSON *unmatched = cJSON_AddArrayToObject(tree, "unmatched");
+    Scorer scorer = {arena, table, cases};
+    Evaluation evaluation = {
+        .version = EVALUATION_VERSION, .labels = table ? table->path : NULL, .unmatched = arena_list(arena)};
     if (table)
-        match_rows(&evaluation, files, unmatched);
-    cJSON_AddNumberToObject(tree, "without_truth", table ? 0 : take_proofs(&evaluation, files));
+        match_rows(&scorer, report->files, evaluation.unmatched);
+    else
+        evaluation.without_truth = take_proofs(&scorer, report->files);
     bool has_model = false;
     for (unsigned i = 0; i < cases->len; i++) {
         const Case *item = &g_array_index(cases, Case, i);
-        has_model |= json_at(item->loop, "mlm") != NULL;
-        json_add_text(item->loop, "label", !table ? NULL : item->is_parallel ? "parallel" : "sequential");
+        has_model |= item->loop->vote != NULL;
+        item->loop->extension = (Extension){&loop_label_schema, item->row ? &item->row->label : &no_label};
     }
-    g_autoptr(GArray) voters = choose_voters(table, has_model);
-    cJSON *list = add_set(tree, "all", cases);
-    for (unsigned i = 0; i < voters->len; i++) {
-        add_voter(list, &evaluation, cases, g_array_index(voters, unsigned, i));
-        cJSON *comparisons = cJSON_AddArrayToObject(list->child->prev, "mcnemar");
-        for (unsigned j = 0; j < voters->len; j++)
-            add_comparison(comparisons, &evaluation, g_array_index(voters, unsigned, j),
-                           g_array_index(voters, unsigned, i));
-    }
+    evaluation.all = whole_set(&scorer, has_model);
     if (has_model) {
-        add_open_sets(tree, &evaluation);
-        add_model_curves(tree, cases);
+        evaluation.open = open_set(&scorer, false);
+        evaluation.open_confident = open_set(&scorer, true);
+        evaluation.curves = model_curves(&scorer);
     }
-    return tree;
+    return arena_copy(arena, &evaluation, sizeof evaluation);
 }

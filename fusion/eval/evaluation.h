@@ -1,24 +1,51 @@
-/* How well the jurors and other tools vote. The evaluation is a tree, and each format is a view of it. */
+/* How well the jurors and other tools vote. Each format is a view of these structs. */
 #ifndef FUSION_EVAL_EVALUATION_H
 #define FUSION_EVAL_EVALUATION_H
 
 #include "fusion/eval/label_table.h"
-#include "fusion/report/report.h"
+#include "fusion/report/scanner.h"
 
-/* evaluation.c */
-void add_printing(cJSON *item, const Loop *loop,
-                  const Verdict *verdict); /* a LoopHook that its entries need */
-/* `files` are a report's entries, whose loops get their "label". Without a table, the prover's verdicts are
- * the truth. */
-cJSON *evaluation_new(const cJSON *files, const LabelTable *table);
+/* McNemar's test of one voter against another. */
+typedef struct {
+    const char *other;
+    unsigned only_other_right, only_this_right;
+    double p;
+} Comparison;
 
-/* scores.c */
-char *evaluation_as_text(const cJSON *evaluation, bool has_colour);
-char *evaluation_as_markdown(const cJSON *evaluation);
-char *evaluation_as_csv(const cJSON *evaluation);
+typedef enum { VOTER_KIND_JUROR, VOTER_KIND_TOOL, VOTER_KIND_BASELINE, VOTER_KIND_COUNT } VoterKind;
 
-/* plot.c: SVG */
-char *plot_precision_recall(const cJSON *evaluation);
-char *plot_calibration(const cJSON *evaluation);
+typedef struct {
+    const char *name;
+    VoterKind kind;
+    unsigned answers;
+    Scores scores;
+    GPtrArray *comparisons; /* Comparison: with each voter; NULL but in the set of all loops */
+} VoterScore;
+
+typedef struct {
+    unsigned loops, parallel;
+    double majority;   /* the share of the commoner label */
+    GPtrArray *voters; /* VoterScore: the jurors first */
+} LoopSet;
+
+typedef struct {
+    Row row;
+    const char *message;
+} UnmatchedRow;
+
+typedef struct {
+    unsigned version;     /* of its JSON */
+    const char *labels;   /* the table's path; NULL if the prover's verdicts are the truth */
+    GPtrArray *unmatched; /* UnmatchedRow */
+    unsigned without_truth;
+    const LoopSet *all;
+    /* These are NULL without the model. The sets are those that the prover left open. */
+    const LoopSet *open, *open_confident;
+    const Curves *curves;
+} Evaluation;
+
+LoopHook add_printing; /* which the report must be made with */
+/* The report's loops get their labels. `table` may be NULL, and else must outlive the evaluation. */
+const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table);
 
 #endif

@@ -1,7 +1,7 @@
 #include "fusion/eval/label_table.h"
 
-#include "frontend/ast/arena.h"
 #include "frontend/ast/pattern.h"
+#include "fusion/io/csv_reader.h"
 #include "fusion/io/paths.h"
 
 #include <string.h>
@@ -60,27 +60,27 @@ static bool read_headings(Reading *reading)
     return true;
 }
 
-bool table_saying(const char *cell, Saying *saying)
+bool label_table_answer(const char *cell, Answer *answer)
 {
-    static const char *const spellings[][6] = {[SAYS_NOTHING] = {"", "-", "unknown"},
-                                               [SAYS_SEQUENTIAL] = {"sequential", "no", "false", "0"},
-                                               [SAYS_PARALLEL] = {"parallel", "yes", "true", "1"}};
+    static const char *const spellings[][6] = {[ANSWER_NONE] = {"", "-", "unknown"},
+                                               [ANSWER_SEQUENTIAL] = {"sequential", "no", "false", "0"},
+                                               [ANSWER_PARALLEL] = {"parallel", "yes", "true", "1"}};
     g_autofree char *word = g_ascii_strdown(cell, -1);
-    for (*saying = SAYS_NOTHING; *saying < SAYS_PARALLEL; ++*saying)
-        if (g_strv_contains(spellings[*saying], word))
+    for (*answer = ANSWER_NONE; *answer < ANSWER_PARALLEL; ++*answer)
+        if (g_strv_contains(spellings[*answer], word))
             return true;
-    return g_strv_contains(spellings[SAYS_PARALLEL], word);
+    return g_strv_contains(spellings[ANSWER_PARALLEL], word);
 }
 
-static bool read_saying(const Reading *reading, unsigned at, const char *heading, Saying *saying)
+static bool read_answer(const Reading *reading, unsigned at, const char *heading, Answer *answer)
 {
-    return table_saying(cell_at(reading, at), saying) ||
+    return label_table_answer(cell_at(reading, at), answer) ||
            fail_at(reading->error, reading->table->path, record_line(reading->record),
                    "`%s` in the column `%s` is none of parallel, sequential and -", cell_at(reading, at),
                    heading);
 }
 
-unsigned table_number(const char *cell)
+unsigned label_table_number(const char *cell)
 {
     g_autofree char *whole = g_strndup(cell, strlen(cell) - (matches_pattern("*?.0", cell) ? 2 : 0));
     guint64 value = 0;
@@ -90,7 +90,7 @@ unsigned table_number(const char *cell)
 static bool read_number(const Reading *reading, unsigned column, unsigned *number)
 {
     const char *cell = cell_at(reading, reading->known[column]);
-    *number = table_number(cell);
+    *number = label_table_number(cell);
     return *number > 0 || (!cell[0] && column >= NEEDED_COLUMNS) ||
            fail_at(reading->error, reading->table->path, record_line(reading->record), "`%s` is no %s number",
                    cell, headings[column]);
@@ -121,18 +121,18 @@ static bool read_row(const Reading *reading, const char *suite)
                  .file = arena_printf(arena, "%s", cell_at(reading, reading->known[COLUMN_FILE])),
                  .suite = arena_printf(arena, "%s", cell_at(reading, reading->known[COLUMN_SUITE])),
                  .labeller = arena_printf(arena, "%s", cell_at(reading, reading->known[COLUMN_LABELLER])),
-                 .votes = ARENA_NEW(arena, Saying, table->tools->len)};
+                 .votes = ARENA_NEW(arena, Answer, table->tools->len)};
     if (!row->file[0])
         return fail_at(reading->error, table->path, row->place, "this row names no file");
     if (!read_number(reading, COLUMN_LINE, &row->line) ||
         !read_number(reading, COLUMN_COLUMN, &row->column) ||
-        !read_saying(reading, reading->known[COLUMN_LABEL], "label", &row->label))
+        !read_answer(reading, reading->known[COLUMN_LABEL], "label", &row->label))
         return false;
     for (unsigned i = 0; i < table->tools->len; i++)
-        if (!read_saying(reading, g_array_index(reading->tools, unsigned, i), table->tools->pdata[i],
+        if (!read_answer(reading, g_array_index(reading->tools, unsigned, i), table->tools->pdata[i],
                          &row->votes[i]))
             return false;
-    if (row->label == SAYS_NOTHING || (suite && g_ascii_strcasecmp(suite, row->suite) != 0))
+    if (row->label == ANSWER_NONE || (suite && g_ascii_strcasecmp(suite, row->suite) != 0))
         return true;
     const Row *before = table->rows->len > 0 ? table->rows->pdata[table->rows->len - 1] : NULL;
     row->path = before && g_str_equal(before->file, row->file) ? before->path : find_file(reading, row->file);
@@ -144,7 +144,7 @@ static bool read_row(const Reading *reading, const char *suite)
     return true;
 }
 
-LabelTable *table_read(const char *path, const char *const *folders, const char *suite, GError **error)
+LabelTable *label_table_read(const char *path, const char *const *folders, const char *suite, GError **error)
 {
     g_autoptr(GPtrArray) records = read_records(path, error);
     g_autoptr(GArray) tools = g_array_new(FALSE, FALSE, sizeof(unsigned));
@@ -166,13 +166,13 @@ LabelTable *table_read(const char *path, const char *const *folders, const char 
     return table->rows->len > 0 ? g_steal_pointer(&table) : NULL;
 }
 
-void table_free(LabelTable *table)
+void label_table_free(LabelTable *table)
 {
     g_hash_table_unref(table->by_file);
     arena_free(table->arena);
 }
 
-const GPtrArray *table_rows_of(const LabelTable *table, const char *path)
+const GPtrArray *label_table_rows_of(const LabelTable *table, const char *path)
 {
     g_autofree char *real = path_real(path);
     return g_hash_table_lookup(table->by_file, real);

@@ -1,6 +1,6 @@
 /* An evaluation's plots, on the unit square. */
-#include "fusion/eval/evaluation.h"
-#include "fusion/report/report.h"
+#include "fusion/eval/views.h"
+#include "fusion/io/escape.h"
 
 #include <math.h>
 
@@ -73,49 +73,48 @@ static void put_marker(GString *svg, unsigned number, double x, double y)
     g_string_append(svg, "\"/>\n");
 }
 
-char *plot_precision_recall(const cJSON *evaluation)
+char *plot_precision_recall(const Evaluation *evaluation)
 {
     GString *svg = begin_plot("Precision against recall", "recall", "precision");
-    const cJSON *first = json_first(evaluation, "mlm.precision_recall");
+    const GPtrArray *points = evaluation->curves->precision_recall, *voters = evaluation->all->voters;
     g_string_append(svg, "<path class=\"line\" d=\"");
-    for (const cJSON *point = first; point; point = point->next) {
-        if (point == first)
-            g_string_append_printf(svg, "M%d %.1f", LEFT, y_at(json_number(point, "precision")));
-        g_string_append_printf(svg, "V%.1fH%.1f", y_at(json_number(point, "precision")),
-                               x_at(json_number(point, "recall")));
+    for (unsigned i = 0; i < points->len; i++) {
+        const RecallPoint *point = points->pdata[i];
+        if (i == 0)
+            g_string_append_printf(svg, "M%d %.1f", LEFT, y_at(point->precision));
+        g_string_append_printf(svg, "V%.1fH%.1f", y_at(point->precision), x_at(point->recall));
     }
     g_string_append_printf(svg, "M%d %dh16\"/>\n", LEGEND - 8, TOP + 6);
     put_text(svg, LEGEND + 14, TOP + 10, "", "model, at each threshold");
-    unsigned number = 0;
-    for (const cJSON *voter = json_first(evaluation, "all.voters"); voter; voter = voter->next) {
-        if (!json_at(voter, "precision.value") || !json_at(voter, "recall.value"))
+    for (unsigned i = 0, number = 0; i < voters->len; i++) {
+        const VoterScore *voter = voters->pdata[i];
+        double precision = voter->scores.precision.value, recall = voter->scores.recall.value;
+        if (isnan(precision) || isnan(recall))
             continue;
         double y = TOP + 6 + (number + 1.0) * (double)LEGEND_STEP;
-        put_marker(svg, number, x_at(json_number(voter, "recall.value")),
-                   y_at(json_number(voter, "precision.value")));
+        put_marker(svg, number, x_at(recall), y_at(precision));
         put_marker(svg, number++, LEGEND, y);
-        put_text(svg, LEGEND + 14, y + 4, "", json_text(voter, "name"));
+        put_text(svg, LEGEND + 14, y + 4, "", voter->name);
     }
     return g_string_free(g_string_append(svg, "</svg>\n"), FALSE);
 }
 
-char *plot_calibration(const cJSON *evaluation)
+char *plot_calibration(const Evaluation *evaluation)
 {
     GString *svg = begin_plot("Calibration of the model", "probability given", "share that is parallel");
     g_string_append_printf(
         svg, "<path class=\"grid\" stroke-dasharray=\"5\" stroke-width=\"2\" d=\"M%d %dl%d %d\"/>\n", LEFT,
         TOP + SIDE, SIDE, -SIDE);
-    for (const cJSON *bin = json_first(evaluation, "mlm.calibration.bins"); bin; bin = bin->next) {
-        double x = x_at(json_number(bin, "probability"));
+    for (unsigned i = 0; i < evaluation->curves->bins->len; i++) {
+        const CalibrationBin *bin = evaluation->curves->bins->pdata[i];
+        double x = x_at(bin->probability);
         g_string_append_printf(svg,
                                "<path class=\"line\" d=\"M%.1f %.1fV%.1f\"/><circle class=\"dot\" "
                                "cx=\"%.1f\" cy=\"%.1f\" r=\"4\"><title>%u loops</title></circle>\n",
-                               x, y_at(json_number(bin, "parallel.interval.low")),
-                               y_at(json_number(bin, "parallel.interval.high")), x,
-                               y_at(json_number(bin, "parallel.value")), json_count(bin, "loops"));
+                               x, y_at(bin->parallel.interval.low), y_at(bin->parallel.interval.high), x,
+                               y_at(bin->parallel.value), bin->loops);
     }
-    g_autofree char *error =
-        g_strdup_printf("calibration error %.3f", json_number(evaluation, "mlm.calibration.error"));
+    g_autofree char *error = g_strdup_printf("calibration error %.3f", evaluation->curves->calibration_error);
     put_text(svg, LEGEND, TOP + 10, "", error);
     put_text(svg, LEGEND, TOP + 10 + LEGEND_STEP, "", "bars: 95% intervals");
     put_text(svg, LEGEND, TOP + 10 + 2 * LEGEND_STEP, "", "dashes: perfect calibration");

@@ -1,102 +1,119 @@
 /* An evaluation as tables. */
-#include "fusion/eval/evaluation.h"
+#include "fusion/eval/views.h"
 #include "fusion/io/table_writer.h"
 
-static const char *const cells[] = {"true-positive", "false-positive", "true-negative", "false-negative"};
-static const char *const figures[] = {"precision", "recall", "accuracy", "f1"};
-static const char *const sets[] = {"all", "open", "open_confident"};
+#include <math.h>
 
-static void add_matrix(Sheet *sheet, const cJSON *voter)
+enum { FIGURES = 4 };
+
+static const char *const figure_names[FIGURES] = {"precision", "recall", "accuracy", "f1"};
+
+static const Proportion *figure_at(const Scores *scores, size_t index)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
-        sheet_add(sheet, "%u", json_count(json_at(voter, "confusion"), cells[i]));
+    return (const Proportion *[FIGURES]){&scores->precision, &scores->recall, &scores->accuracy,
+                                         &scores->f1}[index];
 }
 
-static Sheet *scores_of(const cJSON *set)
+static void add_matrix(Table *table, const Confusion *confusion)
 {
-    Sheet *sheet = sheet_new(
+    table_add(table, "%u", confusion->counts[true][true]);
+    table_add(table, "%u", confusion->counts[false][true]);
+    table_add(table, "%u", confusion->counts[false][false]);
+    table_add(table, "%u", confusion->counts[true][false]);
+}
+
+static Table *score_table(const LoopSet *set)
+{
+    Table *table = table_new(
         (const char *[]){"voter", "TP", "FP", "TN", "FN", "precision", "recall", "accuracy", "F1", NULL});
-    for (const cJSON *voter = json_first(set, "voters"); voter; voter = voter->next) {
-        sheet_add_row(sheet);
-        sheet_add(sheet, "%s", json_text(voter, "name"));
-        add_matrix(sheet, voter);
-        for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-            const cJSON *figure = json_at(voter, figures[i]);
-            if (json_at(figure, "value"))
-                sheet_add(sheet, "%.3f (%.2f-%.2f)", json_number(figure, "value"),
-                          json_number(figure, "interval.low"), json_number(figure, "interval.high"));
+    for (unsigned i = 0; i < set->voters->len; i++) {
+        const VoterScore *voter = set->voters->pdata[i];
+        table_add_row(table);
+        table_add(table, "%s", voter->name);
+        add_matrix(table, &voter->scores.confusion);
+        for (size_t j = 0; j < FIGURES; j++) {
+            const Proportion *figure = figure_at(&voter->scores, j);
+            if (isnan(figure->value))
+                table_add(table, "none");
             else
-                sheet_add(sheet, "none");
+                table_add(table, "%.3f (%.2f-%.2f)", figure->value, figure->interval.low,
+                          figure->interval.high);
         }
     }
-    return sheet;
+    return table;
+}
+
+static unsigned count_jurors(const LoopSet *set)
+{
+    unsigned jurors = 0;
+    for (unsigned i = 0; i < set->voters->len; i++)
+        jurors += ((const VoterScore *)set->voters->pdata[i])->kind == VOTER_KIND_JUROR;
+    return jurors;
 }
 
 /* Each voter against each of ours. */
-static Sheet *comparisons_of(const cJSON *set)
+static Table *comparison_table(const LoopSet *set)
 {
-    Sheet *sheet = sheet_new((const char *[]){"voter", "answers", NULL});
-    unsigned jurors = 0;
-    for (const cJSON *voter = json_first(set, "voters"); json_is(voter, "kind", "juror");
-         voter = voter->next, jurors++)
-        sheet_add(sheet, "against %s", json_text(voter, "name"));
-    for (const cJSON *voter = json_first(set, "voters"); voter; voter = voter->next) {
-        sheet_add_row(sheet);
-        sheet_add(sheet, "%s", json_text(voter, "name"));
-        sheet_add(sheet, "%u", json_count(voter, "answers"));
-        const cJSON *other = json_first(voter, "mcnemar");
-        for (unsigned i = 0; i < jurors; i++, other = other->next) {
-            double p = json_number(other, "p");
-            sheet_add(sheet, "%u to %u, p%s%.3f", json_count(other, "only_this_right"),
-                      json_count(other, "only_voter_right"), p < 0.001 ? "<" : "=", MAX(p, 0.001));
+    Table *table = table_new((const char *[]){"voter", "answers", NULL});
+    unsigned jurors = count_jurors(set);
+    for (unsigned i = 0; i < jurors; i++)
+        table_add(table, "against %s", ((const VoterScore *)set->voters->pdata[i])->name);
+    for (unsigned i = 0; i < set->voters->len; i++) {
+        const VoterScore *voter = set->voters->pdata[i];
+        table_add_row(table);
+        table_add(table, "%s", voter->name);
+        table_add(table, "%u", voter->answers);
+        for (unsigned j = 0; j < jurors; j++) {
+            const Comparison *test = voter->comparisons->pdata[j];
+            table_add(table, "%u to %u, p%s%.3f", test->only_this_right, test->only_other_right,
+                      test->p < 0.001 ? "<" : "=", MAX(test->p, 0.001));
         }
     }
-    return sheet;
+    return table;
 }
 
 typedef struct {
-    Page page;
+    Terminal terminal;
     bool is_markdown;
 } View;
 
-static void put_section(const View *view, const char *title, Sheet *taken)
+static void put_section(const View *view, const char *title, Table *taken)
 {
-    g_autoptr(Sheet) sheet = taken;
-    put(&view->page, sheet ? BOLD : NULL, "%s", title);
-    end_line(&view->page);
-    if (sheet && view->is_markdown)
-        append_markdown_sheet(g_string_append_c(view->page.out, '\n'), sheet);
-    else if (sheet)
-        put_sheet(&view->page, sheet);
-    end_line(&view->page);
+    g_autoptr(Table) table = taken;
+    put(&view->terminal, table ? BOLD : NULL, "%s", title);
+    end_line(&view->terminal);
+    if (table && view->is_markdown)
+        append_markdown_table(g_string_append_c(view->terminal.out, '\n'), table);
+    else if (table)
+        put_table(&view->terminal, table);
+    end_line(&view->terminal);
 }
 
-static void put_set(const View *view, const cJSON *set, const char *which)
+static void put_set(const View *view, const LoopSet *set, const char *which)
 {
-    unsigned loops = json_count(set, "loops");
+    if (!set || set->loops == 0)
+        return;
     g_autofree char *title =
-        g_strdup_printf("%u loop%s %s, %u parallel; the commoner label is right for %.3f", loops,
-                        plural(loops), which, json_count(set, "parallel"), json_number(set, "majority"));
-    if (loops > 0)
-        put_section(view, title, scores_of(set));
+        g_strdup_printf("%u loop%s %s, %u parallel; the commoner label is right for %.3f", set->loops,
+                        plural(set->loops), which, set->parallel, set->majority);
+    put_section(view, title, score_table(set));
 }
 
-static char *describe(const cJSON *evaluation, View view)
+static char *describe(const Evaluation *evaluation, View view)
 {
-    bool has_labels = json_at(evaluation, "labels") != NULL;
-    put_set(&view, json_at(evaluation, "all"), has_labels ? "with a label" : "that the prover decided");
+    bool has_labels = evaluation->labels != NULL;
+    put_set(&view, evaluation->all, has_labels ? "with a label" : "that the prover decided");
     put_section(&view,
                 "McNemar's test: the loops that only the row gets right, to those that only the column does",
-                comparisons_of(json_at(evaluation, "all")));
-    put_set(&view, json_at(evaluation, "open"), "that the prover left open");
-    put_set(&view, json_at(evaluation, "open_confident"), "of those with a confident vote");
+                comparison_table(evaluation->all));
+    put_set(&view, evaluation->open, "that the prover left open");
+    put_set(&view, evaluation->open_confident, "of those with a confident vote");
     g_autoptr(GString) notes = g_string_new("Intervals are at 95%. No answer counts as sequential.");
-    if (json_at(evaluation, "mlm.calibration.error"))
+    if (evaluation->curves && !isnan(evaluation->curves->calibration_error))
         g_string_append_printf(notes, " The model's calibration error is %.3f.",
-                               json_number(evaluation, "mlm.calibration.error"));
+                               evaluation->curves->calibration_error);
     put_section(&view, notes->str, NULL);
-    unsigned left_out = json_count(evaluation, "without_truth") +
-                        (unsigned)cJSON_GetArraySize(json_at(evaluation, "unmatched"));
+    unsigned left_out = evaluation->without_truth + evaluation->unmatched->len;
     g_string_printf(
         notes,
         has_labels ? "Left out: %u row%s without a loop."
@@ -104,60 +121,63 @@ static char *describe(const cJSON *evaluation, View view)
         left_out, plural(left_out));
     if (left_out > 0 || !has_labels)
         put_section(&view, notes->str, NULL);
-    return g_string_free(g_string_truncate(view.page.out, view.page.out->len - 1), FALSE);
+    return g_string_free(g_string_truncate(view.terminal.out, view.terminal.out->len - 1), FALSE);
 }
 
-char *evaluation_as_text(const cJSON *evaluation, bool has_colour)
+char *evaluation_as_text(const Evaluation *evaluation, bool has_colour)
 {
     return describe(evaluation, (View){{g_string_new(NULL), has_colour}, false});
 }
 
-char *evaluation_as_markdown(const cJSON *evaluation)
+char *evaluation_as_markdown(const Evaluation *evaluation)
 {
     return describe(evaluation, (View){{g_string_new(NULL), false}, true});
 }
 
-static void add_number(Sheet *sheet, const cJSON *object, const char *path)
+static void add_number(Table *table, double number)
 {
-    if (json_at(object, path))
-        sheet_add(sheet, "%.4g", json_number(object, path));
+    if (isnan(number))
+        table_add(table, "%s", "");
     else
-        sheet_add(sheet, "%s", "");
+        table_add(table, "%.4g", number);
 }
 
-static void add_record(Sheet *sheet, const char *set, const cJSON *voter, bool has_model)
+static void add_records(Table *table, const char *name, const LoopSet *set)
 {
-    sheet_add_row(sheet);
-    sheet_add(sheet, "%s", set);
-    sheet_add(sheet, "%s", json_text(voter, "name"));
-    sheet_add(sheet, "%u", json_count(voter, "answers"));
-    add_matrix(sheet, voter);
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        add_number(sheet, json_at(voter, figures[i]), "value");
-        add_number(sheet, json_at(voter, figures[i]), "interval.low");
-        add_number(sheet, json_at(voter, figures[i]), "interval.high");
+    for (unsigned i = 0; set && i < set->voters->len; i++) {
+        const VoterScore *voter = set->voters->pdata[i];
+        table_add_row(table);
+        table_add(table, "%s", name);
+        table_add(table, "%s", voter->name);
+        table_add(table, "%u", voter->answers);
+        add_matrix(table, &voter->scores.confusion);
+        for (size_t j = 0; j < FIGURES; j++) {
+            const Proportion *figure = figure_at(&voter->scores, j);
+            add_number(table, figure->value);
+            add_number(table, figure->interval.low);
+            add_number(table, figure->interval.high);
+        }
+        for (unsigned j = 0; voter->comparisons && j < count_jurors(set); j++)
+            add_number(table, ((const Comparison *)voter->comparisons->pdata[j])->p);
     }
-    for (int juror = 0; juror < (has_model ? 3 : 1); juror++)
-        add_number(sheet, cJSON_GetArrayItem(json_at(voter, "mcnemar"), juror), "p");
 }
 
-char *evaluation_as_csv(const cJSON *evaluation)
+char *evaluation_as_csv(const Evaluation *evaluation)
 {
-    g_autoptr(Sheet) sheet =
-        sheet_new((const char *[]){"loops", "voter", "answers", "tp", "fp", "tn", "fn", NULL});
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        sheet_add(sheet, "%s", figures[i]);
-        sheet_add(sheet, "%s_low", figures[i]);
-        sheet_add(sheet, "%s_high", figures[i]);
+    g_autoptr(Table) table =
+        table_new((const char *[]){"loops", "voter", "answers", "tp", "fp", "tn", "fn", NULL});
+    for (size_t i = 0; i < FIGURES; i++) {
+        table_add(table, "%s", figure_names[i]);
+        table_add(table, "%s_low", figure_names[i]);
+        table_add(table, "%s_high", figure_names[i]);
     }
-    sheet_add(sheet, "p_prover");
-    sheet_add(sheet, "p_model");
-    sheet_add(sheet, "p_fusion");
-    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
-        for (const cJSON *voter = json_first(json_at(evaluation, sets[i]), "voters"); voter;
-             voter = voter->next)
-            add_record(sheet, sets[i], voter, json_at(evaluation, "mlm") != NULL);
+    table_add(table, "p_prover");
+    table_add(table, "p_model");
+    table_add(table, "p_fusion");
+    add_records(table, "all", evaluation->all);
+    add_records(table, "open", evaluation->open);
+    add_records(table, "open_confident", evaluation->open_confident);
     GString *out = g_string_new(NULL);
-    append_csv_sheet(out, sheet);
+    append_csv_table(out, table);
     return g_string_free(out, FALSE);
 }

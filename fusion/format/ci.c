@@ -1,21 +1,12 @@
 /* The findings as GitHub's workflow commands, and as GitLab's code quality report. */
+#include "fusion/format/diagnostics.h"
+#include "fusion/format/format.h"
+#include "fusion/io/escape.h"
+#include "fusion/io/json.h"
 #include "fusion/io/paths.h"
-#include "fusion/io/terminal.h"
-#include "fusion/report/report.h"
+#include "fusion/report/wording.h"
 
 #include <string.h>
-
-char *finding_text(const cJSON *finding)
-{
-    const char *repair = json_text(finding, "repair.message");
-    return g_strconcat(json_text(finding, "message"), repair ? "; fix: " : NULL, repair, NULL);
-}
-
-unsigned character_column(const cJSON *excerpt, unsigned column)
-{
-    const char *line = json_text(excerpt, "source");
-    return line && column - 1 <= strlen(line) ? (unsigned)g_utf8_strlen(line, column - 1) + 1 : column;
-}
 
 /* The runner also takes `##[` anywhere in a line for a command. */
 static void append_escaped(GString *out, const char *text, const char *special)
@@ -31,45 +22,46 @@ static void append_escaped(GString *out, const char *text, const char *special)
     }
 }
 
-static void append_command(GString *out, const char *command, const char *path, const cJSON *excerpt,
+static void append_command(GString *out, const char *command, const char *path, const Snippet *excerpt,
                            const char *title, const char *message)
 {
     g_autofree char *relative = path_in_repository(path);
-    unsigned line = json_count(excerpt, "line"), column = json_count(excerpt, "column");
+    unsigned line = excerpt->line, column = excerpt->column;
     g_string_append_printf(out, "::%s file=", command);
     append_escaped(out, relative, "%:,");
     if (line > 0)
         g_string_append_printf(out, ",line=%u,endLine=%u,col=%u,endColumn=%u", line, line,
                                character_column(excerpt, column),
-                               character_column(excerpt, column + json_count(excerpt, "length")));
+                               character_column(excerpt, column + excerpt->length));
     g_string_append_printf(out, ",title=loopjury %s::", title);
     append_escaped(out, message, "%");
     g_string_append_c(out, '\n');
 }
 
-char *report_as_github(const cJSON *report, bool shows_notes)
+char *report_as_github(const Report *report, const ViewOptions *options)
 {
     static const char *const commands[LEVEL_COUNT] = {"notice", "warning", "error"};
-    Page page = {g_string_new(NULL), false};
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
-        const cJSON *error = json_first(file, "errors");
+    Terminal terminal = {g_string_new(NULL), false};
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        const ErrorReport *error = file->errors->len > 0 ? file->errors->pdata[0] : NULL;
         if (error)
-            append_command(page.out, "error", json_text(error, "path"), error, "could not analyse this",
-                           json_text(error, "message"));
-        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
-            Level level = level_named(json_text(finding, "level"));
+            append_command(terminal.out, "error", error->path, &error->at, "could not analyse this",
+                           error->message);
+        for (unsigned j = 0; j < file->findings->len; j++) {
+            const Finding *finding = file->findings->pdata[j];
             g_autofree char *message = finding_text(finding);
-            if (shows_notes || level > LEVEL_NOTE)
-                append_command(page.out, commands[level], json_text(file, "path"), finding,
-                               json_text(finding, "rule"), message);
+            if (options->shows_notes || finding->level > LEVEL_NOTE)
+                append_command(terminal.out, commands[finding->level], file->path, &finding->at,
+                               rule_name(finding->rule), message);
         }
     }
-    put_outcome(&page, json_at(report, "summary"), shows_notes);
-    return g_string_free(page.out, FALSE);
+    put_outcome(&terminal, &report->summary, options->shows_notes);
+    return g_string_free(terminal.out, FALSE);
 }
 
-static void add_issue(cJSON *issues, const char *path, const cJSON *place, const char *name,
-                      const char *severity, const char *message, const char *identity)
+static void add_issue(cJSON *issues, const char *path, unsigned line, const char *name, const char *severity,
+                      const char *message, const char *identity)
 {
     cJSON *issue = json_append_object(issues);
     g_autofree char *relative = path_in_repository(path),
@@ -81,24 +73,25 @@ static void add_issue(cJSON *issues, const char *path, const cJSON *place, const
     json_add_text(issue, "severity", severity);
     cJSON *location = cJSON_AddObjectToObject(issue, "location");
     json_add_text(location, "path", relative);
-    cJSON_AddNumberToObject(cJSON_AddObjectToObject(location, "lines"), "begin",
-                            MAX(json_count(place, "line"), 1));
+    cJSON_AddNumberToObject(cJSON_AddObjectToObject(location, "lines"), "begin", MAX(line, 1));
 }
 
-char *report_as_gitlab(const cJSON *report)
+char *report_as_gitlab(const Report *report, const ViewOptions *options)
 {
+    (void)options;
     static const char *const severities[LEVEL_COUNT] = {"info", "minor", "critical"};
     g_autoptr(cJSON) issues = cJSON_CreateArray();
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
-        const cJSON *error = json_first(file, "errors");
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        const ErrorReport *error = file->errors->len > 0 ? file->errors->pdata[0] : NULL;
         if (error)
-            add_issue(issues, json_text(error, "path"), error, "not-analysed", "blocker",
-                      json_text(error, "message"), json_text(file, "path"));
-        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
+            add_issue(issues, error->path, error->at.line, "not-analysed", "blocker", error->message,
+                      file->path);
+        for (unsigned j = 0; j < file->findings->len; j++) {
+            const Finding *finding = file->findings->pdata[j];
             g_autofree char *message = finding_text(finding);
-            add_issue(issues, json_text(file, "path"), finding, json_text(finding, "rule"),
-                      severities[level_named(json_text(finding, "level"))], message,
-                      json_text(finding, "fingerprint"));
+            add_issue(issues, file->path, finding->at.line, rule_name(finding->rule),
+                      severities[finding->level], message, finding->fingerprint);
         }
     }
     return json_printed(issues);

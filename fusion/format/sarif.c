@@ -1,7 +1,9 @@
 /* The findings as SARIF 2.1.0, with all that GitHub's code scanning asks for. */
-#include "fusion/report/report.h"
+#include "fusion/format/format.h"
 
+#include "fusion/io/json.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/wording.h"
 
 #include <string.h>
 
@@ -24,8 +26,8 @@ static void add_literal_message(cJSON *object, const char *text)
 static void add_rules(cJSON *driver)
 {
     cJSON *rules = cJSON_AddArrayToObject(driver, "rules");
-    for (size_t i = 0; rule_at(i); i++) {
-        const Rule *rule = rule_at(i);
+    for (Rule i = 0; i < RULE_COUNT; i++) {
+        const RuleInfo *rule = rule_info(i);
         cJSON *item = json_append_object(rules);
         json_add_text(item, "id", rule->name);
         add_message(item, "shortDescription", rule->title);
@@ -36,7 +38,7 @@ static void add_rules(cJSON *driver)
     }
 }
 
-static cJSON *add_location(cJSON *locations, const char *path, const cJSON *excerpt)
+static cJSON *add_location(cJSON *locations, const char *path, const Snippet *excerpt)
 {
     cJSON *location = json_append_object(locations),
           *physical = cJSON_AddObjectToObject(location, "physicalLocation");
@@ -48,19 +50,18 @@ static cJSON *add_location(cJSON *locations, const char *path, const cJSON *exce
     json_add_text(artifact, "uri", uri);
     if (!is_outside)
         json_add_text(artifact, "uriBaseId", "%SRCROOT%");
-    if (json_count(excerpt, "line") == 0)
+    if (excerpt->line == 0)
         return location;
     cJSON *region = cJSON_AddObjectToObject(physical, "region");
-    unsigned column = json_count(excerpt, "column");
-    cJSON_AddNumberToObject(region, "startLine", json_count(excerpt, "line"));
+    unsigned column = excerpt->column;
+    cJSON_AddNumberToObject(region, "startLine", excerpt->line);
     cJSON_AddNumberToObject(region, "startColumn", character_column(excerpt, column));
-    cJSON_AddNumberToObject(region, "endLine", json_count(excerpt, "line"));
-    cJSON_AddNumberToObject(region, "endColumn",
-                            character_column(excerpt, column + MAX(json_count(excerpt, "length"), 1)));
+    cJSON_AddNumberToObject(region, "endLine", excerpt->line);
+    cJSON_AddNumberToObject(region, "endColumn", character_column(excerpt, column + MAX(excerpt->length, 1)));
     return location;
 }
 
-static void add_related(cJSON *related, const char *path, const cJSON *excerpt, const char *what,
+static void add_related(cJSON *related, const char *path, const Snippet *excerpt, const char *what,
                         const char *text)
 {
     cJSON *location = add_location(related, path, excerpt);
@@ -69,60 +70,64 @@ static void add_related(cJSON *related, const char *path, const cJSON *excerpt, 
     add_literal_message(location, message);
 }
 
-static void add_result(cJSON *results, const char *path, const cJSON *finding)
+static void add_result(cJSON *results, const char *path, const Finding *finding)
 {
     cJSON *result = json_append_object(results);
     g_autofree char *message = finding_text(finding);
-    json_add_text(result, "ruleId", json_text(finding, "rule"));
-    cJSON_AddNumberToObject(result, "ruleIndex",
-                            (double)(rule_named(json_text(finding, "rule")) - rule_at(0)));
-    json_add_text(result, "level", json_text(finding, "level"));
+    json_add_text(result, "ruleId", rule_name(finding->rule));
+    cJSON_AddNumberToObject(result, "ruleIndex", finding->rule);
+    json_add_text(result, "level", level_name(finding->level));
     add_literal_message(result, message);
-    add_location(cJSON_AddArrayToObject(result, "locations"), path, finding);
+    add_location(cJSON_AddArrayToObject(result, "locations"), path, &finding->at);
     cJSON *related = cJSON_AddArrayToObject(result, "relatedLocations");
-    for (const cJSON *access = json_first(finding, "accesses"); access; access = access->next)
-        add_related(related, path, access, json_is(access, "kind", "write") ? "write of " : "read of ",
-                    json_text(access, "text"));
-    if (json_at(finding, "cause"))
-        add_related(related, path, json_at(finding, "cause"), "this stops the proof", "");
-    if (json_is(finding, "level", "error"))
-        add_related(related, path, json_at(finding, "directive"), "#pragma ",
-                    json_text(finding, "directive.text"));
+    for (unsigned i = 0; i < finding->accesses->len; i++) {
+        const AccessReport *access = finding->accesses->pdata[i];
+        add_related(related, path, &access->at, access->kind == ACCESS_KIND_WRITE ? "write of " : "read of ",
+                    access->text);
+    }
+    if (finding->cause)
+        add_related(related, path, &finding->cause->at, "this stops the proof", "");
+    if (finding->level == LEVEL_ERROR && finding->directive)
+        add_related(related, path, &finding->directive->at, "#pragma ", finding->directive->text);
     json_add_text(cJSON_AddObjectToObject(result, "partialFingerprints"), "primaryLocationLineHash",
-                  json_text(finding, "fingerprint"));
+                  finding->fingerprint);
 }
 
-static void add_invocation(cJSON *run, const cJSON *report)
+static void add_invocation(cJSON *run, const Report *report)
 {
     cJSON *invocation = json_append_object(cJSON_AddArrayToObject(run, "invocations"));
     cJSON *notifications = cJSON_AddArrayToObject(invocation, "toolExecutionNotifications");
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
-        const cJSON *error = json_first(file, "errors");
-        if (!error)
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        if (file->errors->len == 0)
             continue;
+        const ErrorReport *error = file->errors->pdata[0];
         cJSON *notification = json_append_object(notifications);
         json_add_text(notification, "level", "error");
-        add_literal_message(notification, json_text(error, "message"));
-        add_location(cJSON_AddArrayToObject(notification, "locations"), json_text(error, "path"), error);
+        add_literal_message(notification, error->message);
+        add_location(cJSON_AddArrayToObject(notification, "locations"), error->path, &error->at);
     }
     cJSON_AddBoolToObject(invocation, "executionSuccessful", !notifications->child);
 }
 
-char *report_as_sarif(const cJSON *report)
+char *report_as_sarif(const Report *report, const ViewOptions *options)
 {
+    (void)options;
     g_autoptr(cJSON) log = cJSON_CreateObject();
     json_add_text(log, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
     json_add_text(log, "version", "2.1.0");
     cJSON *run = json_append_object(cJSON_AddArrayToObject(log, "runs"));
     cJSON *driver = cJSON_AddObjectToObject(cJSON_AddObjectToObject(run, "tool"), "driver");
     json_add_text(driver, "name", "loopjury");
-    json_add_text(driver, "semanticVersion", loopjury_version());
+    json_add_text(driver, "semanticVersion", LOOPJURY_VERSION);
     add_rules(driver);
     add_invocation(run, report);
     json_add_text(run, "columnKind", "unicodeCodePoints");
     cJSON *results = cJSON_AddArrayToObject(run, "results");
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next)
-        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next)
-            add_result(results, json_text(file, "path"), finding);
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        for (unsigned j = 0; j < file->findings->len; j++)
+            add_result(results, file->path, file->findings->pdata[j]);
+    }
     return json_printed(log);
 }

@@ -1,191 +1,196 @@
 /* The report for a reader: one row a loop. Disagreements are marked in the margin, and only they quote the
  * source. */
-#include "fusion/io/terminal.h"
-#include "fusion/report/report.h"
+#include "fusion/format/diagnostics.h"
+#include "fusion/format/format.h"
+#include "fusion/report/wording.h"
 
+#include <math.h>
 #include <string.h>
 
 #define DETAIL "          "
 
-static const char *style_of(const char *verdict)
+static const char *const styles[VERDICT_KINDS] = {[VERDICT_PARALLEL] = "32",
+                                                  [VERDICT_CONDITIONAL] = "36",
+                                                  [VERDICT_SEQUENTIAL] = "31",
+                                                  [VERDICT_UNKNOWN] = "33"};
+
+static void put_reason(const Terminal *terminal, const LoopReport *loop, const ReasonReport *reason)
 {
-    static const char *const styles[][2] = {
-        {"parallel", "32"}, {"conditional", "36"}, {"sequential", "31"}, {"unknown", "33"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(styles); i++)
-        if (g_str_equal(styles[i][0], verdict))
-            return styles[i][1];
-    return NULL;
+    put(terminal, NULL, DETAIL "%s", reason->message);
+    if (reason->at.line != loop->line)
+        put(terminal, FAINT, " (line %u)", reason->at.line);
+    end_line(terminal);
+    if (loop->fusion.outcome == OUTCOME_DISAGREE)
+        put_excerpts(terminal, DETAIL, &reason->at, earlier_access(reason->accesses));
 }
 
-static void put_reason(const Page *page, const cJSON *loop, const cJSON *reason)
+static int compare_lines(const void *left, const void *right)
 {
-    put(page, NULL, DETAIL "%s", json_text(reason, "message"));
-    if (json_count(reason, "line") != json_count(loop, "line"))
-        put(page, FAINT, " (line %u)", json_count(reason, "line"));
-    end_line(page);
-    if (json_is(loop, "fusion.outcome", "disagree"))
-        put_excerpts(page, DETAIL, reason, json_first(reason, "accesses"));
+    return (int)(*(InfluenceReport *const *)left)->at.line - (int)(*(InfluenceReport *const *)right)->at.line;
 }
 
-static int compare_lines(const cJSON *a, const cJSON *b)
+static void put_influences(const Terminal *terminal, GPtrArray *influences)
 {
-    return (int)json_count(a, "line") - (int)json_count(b, "line");
-}
-
-static void put_influences(const Page *page, const cJSON *loop)
-{
-    g_autoptr(cJSON) list = cJSON_Duplicate(json_at(loop, "mlm.influences"), true);
-    if (!list || !list->child)
+    if (!influences || influences->len == 0)
         return;
-    json_sort(list, compare_lines);
-    put(page, NULL, DETAIL "the tokens that moved the model most, with their log-odds:");
-    end_line(page);
-    for (const cJSON *influence = list->child; influence; influence = influence->next) {
-        g_autofree char *note =
-            g_strdup_printf("%s %.1f", json_text(influence, "token"), json_number(influence, "shift"));
-        if (influence == list->child || compare_lines(influence->prev, influence) != 0)
-            put_source(page, DETAIL, influence);
-        put_carets(page, DETAIL, influence, NULL, note);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(influences, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_lines);
+    put(terminal, NULL, DETAIL "the tokens that moved the model most, with their log-odds:");
+    end_line(terminal);
+    for (unsigned i = 0, shown = 0; i < sorted->len; i++) {
+        const InfluenceReport *influence = sorted->pdata[i];
+        g_autofree char *note = g_strdup_printf("%s %.1f", influence->token, influence->shift);
+        if (influence->at.line != shown)
+            put_source(terminal, DETAIL, &influence->at);
+        shown = influence->at.line;
+        put_carets(terminal, DETAIL, &influence->at, NULL, note);
     }
 }
 
-static void put_details(const Page *page, const cJSON *loop)
+static void put_details(const Terminal *terminal, const LoopReport *loop)
 {
-    if (json_text(loop, "static.pragma")) {
-        put(page, NULL, DETAIL "%s", json_text(loop, "static.pragma"));
-        if (cJSON_IsTrue(json_at(loop, "static.reassociates")))
-            put(page, FAINT, " (reorders floating-point arithmetic)");
-        end_line(page);
+    const VerdictReport *verdict = loop->verdict;
+    if (verdict->pragma) {
+        put(terminal, NULL, DETAIL "%s", verdict->pragma);
+        if (verdict->reassociates)
+            put(terminal, FAINT, " (reorders floating-point arithmetic)");
+        end_line(terminal);
     }
-    for (const cJSON *assumption = json_first(loop, "static.assumptions"); assumption;
-         assumption = assumption->next) {
-        put(page, NULL, DETAIL "assuming %s", assumption->valuestring);
-        end_line(page);
+    for (unsigned i = 0; i < verdict->assumptions->len; i++) {
+        put(terminal, NULL, DETAIL "assuming %s", (const char *)verdict->assumptions->pdata[i]);
+        end_line(terminal);
     }
-    for (const cJSON *reason = json_first(loop, "static.reasons"); reason; reason = reason->next)
-        put_reason(page, loop, reason);
-    put_influences(page, loop);
-    if (json_count(loop, "mlm.windows") > 1) {
-        put(page, FAINT, DETAIL "the model read this long loop in %u parts", json_count(loop, "mlm.windows"));
-        end_line(page);
+    for (unsigned i = 0; i < verdict->reasons->len; i++)
+        put_reason(terminal, loop, verdict->reasons->pdata[i]);
+    if (loop->vote)
+        put_influences(terminal, loop->vote->influences);
+    if (loop->vote && loop->vote->windows > 1) {
+        put(terminal, FAINT, DETAIL "the model read this long loop in %u parts", loop->vote->windows);
+        end_line(terminal);
     }
-    if (json_at(loop, "directive")) {
-        put(page, FAINT, DETAIL "its own `#pragma %s` is %s%s", json_text(loop, "directive.text"),
-            json_is(loop, "directive.status", "race") ? "a " : "", json_text(loop, "directive.status"));
-        end_line(page);
+    if (loop->directive) {
+        put(terminal, FAINT, DETAIL "its own `#pragma %s` is %s%s", loop->directive->text,
+            loop->directive->status == DIRECTIVE_RACE ? "a " : "", status_name(loop->directive->status));
+        end_line(terminal);
     }
 }
 
-static void put_vote(const Page *page, const cJSON *loop)
+static void put_vote(const Terminal *terminal, const VoteReport *vote, FusionOutcome outcome)
 {
-    const char *vote = json_text(loop, "mlm.vote");
-    double probability = json_number(loop, "mlm.probability");
-    put(page, style_of(vote), "%-11s", vote);
-    put(page, NULL, "%3.0f%%  ", 100 * MAX(probability, 1 - probability));
-    if (json_is(loop, "fusion.outcome", "disagree"))
-        put(page, ALERT, "DISAGREE: the model alone %s",
-            g_str_equal(vote, "parallel") ? "would be wrong" : "would miss it");
+    bool is_yes = vote->answer == ANSWER_PARALLEL;
+    put(terminal, styles[is_yes ? VERDICT_PARALLEL : VERDICT_SEQUENTIAL], "%-11s", answer_name(vote->answer));
+    put(terminal, NULL, "%3.0f%%  ", 100 * MAX(vote->probability, 1 - vote->probability));
+    if (outcome == OUTCOME_DISAGREE)
+        put(terminal, ALERT, "DISAGREE: the model alone %s", is_yes ? "would be wrong" : "would miss it");
     else
-        put(page, FAINT, "%s",
-            json_is(loop, "fusion.outcome", "agree") ? "agree" : "undecided: only the model's word");
-    put(page, FAINT, "%s", cJSON_IsTrue(json_at(loop, "mlm.confident")) ? "" : " (model unsure)");
+        put(terminal, FAINT, "%s", outcome == OUTCOME_AGREE ? "agree" : "undecided: only the model's word");
+    put(terminal, FAINT, "%s", vote->is_confident ? "" : " (model unsure)");
 }
 
-static void put_loop(const Page *page, const cJSON *loop, unsigned name_width)
+static void put_loop(const Terminal *terminal, const LoopReport *loop, unsigned name_width)
 {
-    const char *verdict = json_text(loop, "static.verdict"), *name = json_text(loop, "function");
-    name = name ? name : "";
-    put(page, ALERT, "%s", json_is(loop, "fusion.outcome", "disagree") ? ">>" : "  ");
-    put(page, BOLD, "%4u  ", json_count(loop, "line"));
-    put(page, NULL, "%s%*s  ", name, (int)(name_width - shown_width(name, strlen(name))), "");
-    put(page, style_of(verdict), "%-*s", json_at(loop, "mlm") ? 13 : 0, verdict);
-    if (json_at(loop, "mlm"))
-        put_vote(page, loop);
-    end_line(page);
-    put_details(page, loop);
+    const char *name = loop->function ? loop->function : "";
+    put(terminal, ALERT, "%s", loop->fusion.outcome == OUTCOME_DISAGREE ? ">>" : "  ");
+    put(terminal, BOLD, "%4u  ", loop->line);
+    put(terminal, NULL, "%s%*s  ", name, (int)(name_width - shown_width(name, strlen(name))), "");
+    put(terminal, styles[loop->verdict->kind], "%-*s", loop->vote ? 13 : 0,
+        verdict_name(loop->verdict->kind));
+    if (loop->vote)
+        put_vote(terminal, loop->vote, loop->fusion.outcome);
+    end_line(terminal);
+    put_details(terminal, loop);
 }
 
-static void put_file(const Page *page, const cJSON *file)
+static void put_file(const Terminal *terminal, const FileReport *file)
 {
     unsigned name_width = (unsigned)strlen("function");
     bool has_votes = false;
-    for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next) {
-        const char *name = json_text(loop, "function");
-        name_width = MAX(name_width, name ? shown_width(name, strlen(name)) : 0);
-        has_votes |= json_at(loop, "mlm") != NULL;
+    for (unsigned i = 0; i < file->loops->len; i++) {
+        const LoopReport *loop = file->loops->pdata[i];
+        name_width =
+            MAX(name_width, loop->function ? shown_width(loop->function, strlen(loop->function)) : 0);
+        has_votes |= loop->vote != NULL;
     }
-    put(page, BOLD, "%s", json_text(file, "path"));
-    put(page, NULL, "%s", json_is(file, "status", "ok") ? "" : " (has compile errors)");
-    end_line(page);
-    put(page, FAINT, "  line  %-*s  prover%s", (int)name_width, "function",
+    put(terminal, BOLD, "%s", file->path);
+    put(terminal, NULL, "%s", file->status == FILE_OK ? "" : " (has compile errors)");
+    end_line(terminal);
+    put(terminal, FAINT, "  line  %-*s  prover%s", (int)name_width, "function",
         has_votes ? "       model            outcome" : "");
-    end_line(page);
-    for (const cJSON *loop = json_first(file, "loops"); loop; loop = loop->next)
-        put_loop(page, loop, name_width);
-    end_line(page);
+    end_line(terminal);
+    for (unsigned i = 0; i < file->loops->len; i++)
+        put_loop(terminal, file->loops->pdata[i], name_width);
+    end_line(terminal);
 }
 
-static void put_counts(const Page *page, const char *title, const cJSON *counts)
+static void put_verdict_counts(const Terminal *terminal, const unsigned *counts)
 {
-    put(page, NULL, "  %-13s", title);
-    for (const cJSON *count = counts->child; count; count = count->next) {
-        bool is_alarming = g_str_equal(count->string, "disagree") && count->valueint > 0;
-        put(page, is_alarming ? ALERT : NULL, "%d %s", count->valueint, count->string);
-        put(page, NULL, "%s", count->next ? ", " : "");
+    static const VerdictKind order[VERDICT_KINDS] = {VERDICT_PARALLEL, VERDICT_CONDITIONAL,
+                                                     VERDICT_SEQUENTIAL, VERDICT_UNKNOWN};
+    put(terminal, NULL, "  %-13s", "prover");
+    for (unsigned i = 0; i < VERDICT_KINDS; i++)
+        put(terminal, NULL, "%s%u %s", i > 0 ? ", " : "", counts[order[i]], verdict_name(order[i]));
+    end_line(terminal);
+}
+
+static void put_outcome_counts(const Terminal *terminal, const unsigned *counts)
+{
+    put(terminal, NULL, "  %-13s", "jurors");
+    for (FusionOutcome outcome = OUTCOME_AGREE; outcome < OUTCOME_COUNT; outcome++) {
+        bool is_alarming = outcome == OUTCOME_DISAGREE && counts[outcome] > 0;
+        put(terminal, NULL, "%s", outcome > OUTCOME_AGREE ? ", " : "");
+        put(terminal, is_alarming ? ALERT : NULL, "%u %s", counts[outcome], outcome_name(outcome));
     }
-    end_line(page);
+    end_line(terminal);
 }
 
-static void put_proportion(const Page *page, const char *title, const char *name, const cJSON *proportion)
+static void put_proportion(const Terminal *terminal, const char *title, const char *name,
+                           const Proportion *proportion)
 {
-    put(page, NULL, "  %-13s%-10s", title, name);
-    if (json_at(proportion, "value"))
-        put(page, NULL, "%.2f (95%% interval %.2f to %.2f)", json_number(proportion, "value"),
-            json_number(proportion, "interval.low"), json_number(proportion, "interval.high"));
+    put(terminal, NULL, "  %-13s%-10s", title, name);
+    if (isnan(proportion->value))
+        put(terminal, NULL, "not defined for these loops");
     else
-        put(page, NULL, "not defined for these loops");
-    end_line(page);
+        put(terminal, NULL, "%.2f (95%% interval %.2f to %.2f)", proportion->value, proportion->interval.low,
+            proportion->interval.high);
+    end_line(terminal);
 }
 
-static void put_summary(const Page *page, const cJSON *summary)
+static void put_summary(const Terminal *terminal, const Summary *summary)
 {
-    unsigned loops = json_count(summary, "loops");
-    unsigned files = json_count(summary, "files.ok") + json_count(summary, "files.partial");
-    put(page, BOLD, "%u loop%s in %u file%s", loops, plural(loops), files, plural(files));
-    put_failures(page, summary);
+    unsigned loops = summary->loops, files = summary->files[FILE_OK] + summary->files[FILE_PARTIAL];
+    put(terminal, BOLD, "%u loop%s in %u file%s", loops, plural(loops), files, plural(files));
+    put_failures(terminal, summary);
     if (loops > 0)
-        put_counts(page, "prover", json_at(summary, "static"));
-    if (!json_at(summary, "mlm"))
+        put_verdict_counts(terminal, summary->verdicts);
+    const ModelQuality *model = summary->model;
+    if (!model)
         return;
-    put_counts(page, "jurors", json_at(summary, "outcome"));
-    put_proportion(page, "model alone", "precision", json_at(summary, "mlm.precision"));
-    put_proportion(page, "", "recall", json_at(summary, "mlm.recall"));
-    unsigned open = json_count(summary, "mlm.unverifiable_yes");
+    put_outcome_counts(terminal, summary->outcomes);
+    put_proportion(terminal, "model alone", "precision", &model->precision.decided);
+    put_proportion(terminal, "", "recall", &model->recall.decided);
+    unsigned open = model->unverifiable_yes;
     if (open > 0) {
-        put(page, NULL, "  %-13swith its %u unverifiable yes%s, precision lies between %.2f and %.2f", "",
-            open, open == 1 ? "" : "es", json_number(summary, "mlm.precision.bounds.low"),
-            json_number(summary, "mlm.precision.bounds.high"));
-        end_line(page);
+        put(terminal, NULL, "  %-13swith its %u unverifiable yes%s, precision lies between %.2f and %.2f", "",
+            open, open == 1 ? "" : "es", model->precision.bounds.low, model->precision.bounds.high);
+        end_line(terminal);
     }
 }
 
-char *report_as_text(const cJSON *report, bool has_colour)
+char *report_as_text(const Report *report, const ViewOptions *options)
 {
-    Page page = {g_string_new(NULL), has_colour};
-    const cJSON *summary = json_at(report, "summary");
-    bool has_findings = false;
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next) {
-        if (json_first(file, "loops"))
-            put_file(&page, file);
-        put_findings(&page, file, false);
-        has_findings |= json_first(file, "findings") != NULL;
+    Terminal terminal = {g_string_new(NULL), options->has_colour};
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        if (file->loops->len > 0)
+            put_file(&terminal, file);
+        put_findings(&terminal, file, false);
     }
-    put_summary(&page, summary);
-    if (has_findings) {
-        put(&page, NULL, "  %-13s", "findings");
-        put_levels(&page, summary, NULL);
-        end_line(&page);
+    put_summary(&terminal, &report->summary);
+    if (findings_from(report, LEVEL_NOTE) > 0) {
+        put(&terminal, NULL, "  %-13s", "findings");
+        put_levels(&terminal, &report->summary, NULL);
+        end_line(&terminal);
     }
-    put_gate_summary(&page, summary, false);
-    return g_string_free(page.out, FALSE);
+    put_gate_summary(&terminal, &report->summary, false);
+    return g_string_free(terminal.out, FALSE);
 }

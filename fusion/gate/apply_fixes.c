@@ -1,8 +1,8 @@
 /* A file's repairs, applied to its text. */
-#include "fusion/gate/gate.h"
+#include "fusion/gate/fix.h"
 
 #include "fusion/io/paths.h"
-#include "fusion/report/report.h"
+#include "fusion/report/fix_it.h"
 
 #include <string.h>
 
@@ -27,35 +27,43 @@ bool fix_read(Fix *fix, const char *path, const char *sha256, GError **error)
 
 static int compare_offsets(const void *left, const void *right)
 {
-    return (int)json_count(*(cJSON *const *)left, "edit.offset") -
-           (int)json_count(*(cJSON *const *)right, "edit.offset");
+    return (int)(*(FixIt *const *)left)->edit->offset - (int)(*(FixIt *const *)right)->edit->offset;
 }
 
-bool fix_prepare(Fix *fix, const cJSON *file, GError **error)
+static const FixIt *fix_it_at(const GPtrArray *fix_its, unsigned index)
 {
-    const char *path = json_text(file, "path");
-    g_autoptr(GPtrArray) repairs = g_ptr_array_new();
-    for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next)
-        if (json_at(finding, "repair.edit"))
-            g_ptr_array_add(repairs, json_at(finding, "repair"));
-    if (repairs->len == 0 || !fix_read(fix, path, json_text(repairs->pdata[0], "edit.sha256"), error))
-        return repairs->len == 0;
+    return fix_its->pdata[index];
+}
+
+bool fix_prepare(Fix *fix, const FileReport *file, GError **error)
+{
+    g_autoptr(GPtrArray) fix_its = g_ptr_array_new();
+    for (unsigned i = 0; i < file->findings->len; i++) {
+        const FixIt *fix_it = ((const Finding *)file->findings->pdata[i])->fix_it;
+        if (fix_it && fix_it->edit)
+            g_ptr_array_add(fix_its, (void *)fix_it);
+    }
+    if (fix_its->len == 0)
+        return true;
+    const char *sha256 = fix_it_at(fix_its, 0)->edit->sha256;
+    if (!fix_read(fix, file->path, sha256, error))
+        return false;
     g_autoptr(GString) text = g_string_new(NULL);
     size_t done = 0;
-    g_ptr_array_sort(repairs, compare_offsets);
-    for (unsigned i = 0; i < repairs->len;) {
-        size_t offset = json_count(repairs->pdata[i], "edit.offset"),
-               length = json_count(repairs->pdata[i], "edit.length");
-        if (!json_is(repairs->pdata[i], "edit.sha256", json_text(repairs->pdata[0], "edit.sha256")))
-            return fail_at(error, path, 0, "it changed while it was being analysed, so it is left as it is");
-        g_autoptr(GString) directive = g_string_new_len(fix->before + offset, (gssize)length);
-        for (; i < repairs->len && json_count(repairs->pdata[i], "edit.offset") == offset; i++)
-            edit_directive(directive, repairs->pdata[i]);
-        g_string_append(g_string_append_len(text, fix->before + done, (gssize)(offset - done)),
+    g_ptr_array_sort(fix_its, compare_offsets);
+    for (unsigned i = 0; i < fix_its->len;) {
+        const FixItEdit *edit = fix_it_at(fix_its, i)->edit;
+        if (!g_str_equal(edit->sha256, sha256))
+            return fail_at(error, file->path, 0,
+                           "it changed while it was being analysed, so it is left as it is");
+        g_autoptr(GString) directive = g_string_new_len(fix->before + edit->offset, edit->length);
+        for (; i < fix_its->len && fix_it_at(fix_its, i)->edit->offset == edit->offset; i++)
+            edit_directive(directive, &fix_it_at(fix_its, i)->repair);
+        g_string_append(g_string_append_len(text, fix->before + done, (gssize)(edit->offset - done)),
                         directive->str);
-        done = offset + length;
+        done = (size_t)edit->offset + edit->length;
     }
     fix->after = g_strconcat(text->str, fix->before + done, NULL);
-    fix->changes = repairs->len;
+    fix->changes = fix_its->len;
     return true;
 }

@@ -1,36 +1,38 @@
-#include "fusion/gate/gate.h"
+#include "fusion/gate/baseline.h"
 
+#include "fusion/io/json.h"
 #include "fusion/io/paths.h"
-#include "fusion/report/report.h"
 
 #define FORMAT "loopjury-baseline"
 enum { VERSION = 1 };
 
-char *baseline_of(const cJSON *files, const char *path)
+char *baseline_of(const Report *report, const char *path)
 {
     g_autoptr(cJSON) baseline = cJSON_CreateObject();
     g_autofree char *folder = g_path_get_dirname(path);
     json_add_text(baseline, "format", FORMAT);
     cJSON_AddNumberToObject(baseline, "version", VERSION);
     cJSON *findings = cJSON_AddArrayToObject(baseline, "findings");
-    for (const cJSON *file = files->child; file; file = file->next) {
-        g_autofree char *relative = path_from(folder, json_text(file, "path"));
-        for (const cJSON *finding = json_first(file, "findings"); finding; finding = finding->next) {
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        g_autofree char *relative = path_from(folder, file->path);
+        for (unsigned j = 0; j < file->findings->len; j++) {
+            const Finding *finding = file->findings->pdata[j];
             cJSON *item = json_append_object(findings);
             json_add_text(item, "path", relative);
-            for (const char *const *name =
-                     (const char *[]){"fingerprint", "rule", "function", "message", NULL};
-                 *name; name++)
-                json_add_text(item, *name, json_text(finding, *name));
+            json_add_text(item, "fingerprint", finding->fingerprint);
+            json_add_text(item, "rule", rule_name(finding->rule));
+            json_add_text(item, "function", finding->function);
+            json_add_text(item, "message", finding->message);
         }
     }
     return json_printed(baseline);
 }
 
-static char *key_of(const char *path, const cJSON *finding)
+static char *key_of(const char *path, const char *fingerprint)
 {
     g_autofree char *real = path_real(path);
-    return g_strconcat(json_text(finding, "fingerprint"), " ", real, NULL);
+    return g_strconcat(fingerprint, " ", real, NULL);
 }
 
 GHashTable *baseline_read(const char *path, GError **error)
@@ -49,22 +51,20 @@ GHashTable *baseline_read(const char *path, GError **error)
     for (const cJSON *item = json_first(tree, "findings"); is_good && item; item = item->next, number++) {
         g_autofree char *file = g_build_filename(folder, json_text(item, "path"), NULL);
         if (json_text(item, "path") && json_text(item, "fingerprint"))
-            g_hash_table_add(keys, key_of(file, item));
+            g_hash_table_add(keys, key_of(file, json_text(item, "fingerprint")));
         else
             is_good = fail_at(error, path, 0, "finding %u lacks `path` or `fingerprint`", number);
     }
     return is_good ? g_steal_pointer(&keys) : NULL;
 }
 
-void baseline_apply(GHashTable *baseline, cJSON *files)
+static bool is_accepted(const FileReport *file, const Finding *finding, const void *baseline)
 {
-    for (cJSON *file = files->child; file; file = file->next) {
-        for (cJSON *finding = json_first(file, "findings"), *next = NULL; finding; finding = next) {
-            g_autofree char *key = key_of(json_text(file, "path"), finding);
-            next = finding->next;
-            if (g_hash_table_contains(baseline, key))
-                silence_finding(file, cJSON_DetachItemViaPointer(json_at(file, "findings"), finding),
-                                "baseline");
-        }
-    }
+    g_autofree char *key = key_of(file->path, finding->fingerprint);
+    return g_hash_table_contains((GHashTable *)baseline, key);
+}
+
+void baseline_apply(GHashTable *baseline, FileReport *file)
+{
+    file_silence(file, SILENCER_BASELINE, is_accepted, baseline);
 }

@@ -1,8 +1,6 @@
-/* Which lines a change touches, by asking git. */
-#include "fusion/gate/gate.h"
+#include "fusion/gate/changed_lines.h"
 
 #include "fusion/io/paths.h"
-#include "fusion/report/report.h"
 
 #include <string.h>
 
@@ -63,38 +61,37 @@ static GArray *changed_lines(const char *base, const char *path, GError **error)
     return diff ? g_steal_pointer(&changed) : NULL;
 }
 
-static bool touches(const GArray *changed, const cJSON *place)
+static bool touches(const GArray *changed, unsigned first, unsigned last)
 {
-    unsigned first = json_count(place, "line"), last = MAX(first, json_count(place, "end_line"));
-    for (unsigned i = 0; place && i < changed->len; i++)
+    for (unsigned i = 0; i < changed->len; i++)
         if (g_array_index(changed, Lines, i).first <= last && first <= g_array_index(changed, Lines, i).last)
             return true;
     return false;
 }
 
-static bool is_touched(const GArray *changed, const cJSON *finding)
+static bool touches_snippet(const GArray *changed, const Snippet *snippet)
 {
-    bool found = touches(changed, finding) || touches(changed, json_at(finding, "directive")) ||
-                 touches(changed, json_at(finding, "cause"));
-    for (const cJSON *access = json_first(finding, "accesses"); access; access = access->next)
-        found |= touches(changed, access);
-    return found;
+    return touches(changed, snippet->line, snippet->line);
 }
 
-bool changes_apply(const char *base, cJSON *files, GError **error)
+static bool is_untouched(const FileReport *file, const Finding *finding, const void *changed)
 {
-    for (cJSON *file = files->child; file; file = file->next) {
-        if (!json_first(file, "findings"))
-            continue;
-        g_autoptr(GArray) changed = changed_lines(base, json_text(file, "path"), error);
-        if (!changed)
-            return false;
-        for (cJSON *finding = json_first(file, "findings"), *next = NULL; finding; finding = next) {
-            next = finding->next;
-            if (!is_touched(changed, finding))
-                silence_finding(file, cJSON_DetachItemViaPointer(json_at(file, "findings"), finding),
-                                "unchanged");
-        }
-    }
-    return true;
+    (void)file;
+    const FindingDirective *directive = finding->directive;
+    bool is_touched = touches_snippet(changed, &finding->at) ||
+                      (directive && touches(changed, directive->at.line, directive->end_line)) ||
+                      (finding->cause && touches_snippet(changed, &finding->cause->at));
+    for (unsigned i = 0; i < finding->accesses->len; i++)
+        is_touched |= touches_snippet(changed, &((const AccessReport *)finding->accesses->pdata[i])->at);
+    return !is_touched;
+}
+
+bool changes_apply(const char *base, FileReport *file, GError **error)
+{
+    if (file->findings->len == 0)
+        return true;
+    g_autoptr(GArray) changed = changed_lines(base, file->path, error);
+    if (changed)
+        file_silence(file, SILENCER_UNCHANGED, is_untouched, changed);
+    return changed != NULL;
 }

@@ -1,5 +1,5 @@
 /* A change to a file's text, as a unified diff. */
-#include "fusion/gate/gate.h"
+#include "fusion/gate/fix.h"
 
 #include "fusion/io/paths.h"
 

@@ -2,7 +2,9 @@
  * data, and the page's policy lets nothing else run or load. */
 #include "fusion/html/html.h"
 
-#include "fusion/eval/evaluation.h"
+#include "fusion/eval/codec.h"
+#include "fusion/eval/views.h"
+#include "fusion/report/codec.h"
 
 #include <string.h>
 
@@ -22,35 +24,61 @@ __asm__(".pushsection .rodata\n"
 
 extern const char page_style[], page_script[];
 
+typedef struct {
+    const char *path, *text;
+} SourceText;
+
+/* What the script reads. */
+typedef struct {
+    const char *command, *version;
+    const Report *report;
+    GPtrArray *sources;           /* SourceText */
+    const Evaluation *evaluation; /* or NULL */
+    GPtrArray *plots;             /* SVG; or NULL */
+} PageData;
+
+// clang-format off
+static const Schema source_schema = STRUCT_OF(SourceText,
+    MEMBER("path", SourceText, path, &text_schema),
+    MEMBER("text", SourceText, text, &bytes_schema));
+
+static const Schema data_schema = STRUCT_OF(PageData,
+    MEMBER("command", PageData, command, &text_schema),
+    MEMBER("version", PageData, version, &text_schema),
+    MEMBER("report", PageData, report, POINTER_TO(&report_schema)),
+    MEMBER("sources", PageData, sources, LIST_OF(&source_schema)),
+    MEMBER("evaluation", PageData, evaluation, OPTIONAL(POINTER_TO(&evaluation_schema))),
+    MEMBER("plots", PageData, plots, OPTIONAL(&bytes_list_schema)));
+// clang-format on
+
 /* Each byte that is not UTF-8 becomes one `?`, so that columns still hold. */
-static void add_source(cJSON *sources, GHashTable *known, const char *path)
+static void add_source(Arena *arena, GPtrArray *sources, const char *path)
 {
     g_autofree char *text = NULL;
     size_t size = 0;
-    if (!path || !g_hash_table_add(known, (void *)path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &text, &size, NULL))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
         return;
     for (const char *at = text; !g_utf8_validate_len(at, size - (size_t)(at - text), &at);)
         text[at - text] = '?';
-    cJSON *item = json_append_object(sources);
-    json_add_text(item, "path", path);
-    cJSON_AddStringToObject(item, "text", text);
+    SourceText source = {path, arena_copy(arena, text, size + 1)};
+    g_ptr_array_add(sources, arena_copy(arena, &source, sizeof source));
 }
 
-static cJSON *sources_of(const cJSON *report)
+static GPtrArray *sources_of(Arena *arena, const Report *report)
 {
-    cJSON *sources = cJSON_CreateArray();
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const cJSON *file = json_first(report, "files"); file; file = file->next)
-        if (json_first(file, "loops") || json_first(file, "findings"))
-            add_source(sources, known, json_text(file, "path"));
+    GPtrArray *sources = arena_list(arena);
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        if (file->loops->len > 0 || file->findings->len > 0)
+            add_source(arena, sources, file->path);
+    }
     return sources;
 }
 
 /* Without `<`, no text can end the element or open a comment in it. */
-static void append_data(GString *out, const cJSON *data)
+static void append_data(GString *out, const PageData *data)
 {
-    g_autofree char *text = cJSON_PrintUnformatted(data);
+    g_autofree char *text = schema_print_line(&data_schema, data);
     for (const char *at = text; *at;) {
         size_t length = strcspn(at, "<");
         g_string_append(g_string_append_len(out, at, (gssize)length), at[length] ? "\\u003c" : "");
@@ -68,19 +96,16 @@ static char *policy_hash(const char *text)
     return g_base64_encode(digest, size);
 }
 
-char *report_as_html(const char *command, const cJSON *report, const cJSON *evaluation)
+char *report_as_html(const char *command, const Report *report, const Evaluation *evaluation)
 {
-    g_autoptr(cJSON) data = cJSON_CreateObject();
-    json_add_text(data, "command", command);
-    json_add_text(data, "version", LOOPJURY_VERSION);
-    cJSON_AddItemReferenceToObject(data, "report", (cJSON *)report);
-    cJSON_AddItemToObject(data, "sources", sources_of(report));
-    if (evaluation)
-        cJSON_AddItemReferenceToObject(data, "evaluation", (cJSON *)evaluation);
-    if (json_at(evaluation, "mlm")) {
-        g_autofree char *curve = plot_precision_recall(evaluation), *bins = plot_calibration(evaluation);
-        cJSON_AddItemToObject(data, "plots", cJSON_CreateStringArray((const char *[]){curve, bins}, 2));
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) plots =
+        evaluation && evaluation->curves ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    if (plots) {
+        g_ptr_array_add(plots, plot_precision_recall(evaluation));
+        g_ptr_array_add(plots, plot_calibration(evaluation));
     }
+    PageData data = {command, LOOPJURY_VERSION, report, sources_of(arena, report), evaluation, plots};
     g_autofree char *script_hash = policy_hash(page_script), *style_hash = policy_hash(page_style);
     GString *out = g_string_new(NULL);
     g_string_printf(
@@ -94,7 +119,7 @@ char *report_as_html(const char *command, const cJSON *report, const cJSON *eval
         "<noscript>This page needs JavaScript. The text and JSON formats give the same report.</noscript>\n"
         "<script type=\"application/json\" id=\"data\">",
         script_hash, style_hash, command, page_style);
-    append_data(out, data);
+    append_data(out, &data);
     g_string_append_printf(out, "</script>\n<script>%s</script>\n</body>\n</html>\n", page_script);
     return g_string_free(out, FALSE);
 }

@@ -2,9 +2,9 @@
 #ifndef FUSION_HTML_HTML_H
 #define FUSION_HTML_HTML_H
 
-#include "fusion/io/json.h"
+#include "fusion/eval/evaluation.h"
 
 /* `command` is the one that made the report. `evaluation` may be NULL. It reads the report's files. */
-char *report_as_html(const char *command, const cJSON *report, const cJSON *evaluation);
+char *report_as_html(const char *command, const Report *report, const Evaluation *evaluation);
 
 #endif

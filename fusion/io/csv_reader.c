@@ -1,7 +1,8 @@
-/* Values separated by tabs, commas or semicolons, with quotes as in RFC 4180. */
-#include "fusion/eval/label_table.h"
+#include "fusion/io/csv_reader.h"
+
 #include "fusion/io/paths.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 /* A spreadsheet's "Unicode text" is UTF-16. */

@@ -1,4 +1,12 @@
-#include "fusion/report/report.h"
+#include "fusion/io/escape.h"
+
+#include <string.h>
+
+const char *valid_text(Arena *arena, const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? arena_copy(arena, valid, strlen(valid) + 1) : NULL;
+}
 
 void append_plain(GString *out, const char *text)
 {

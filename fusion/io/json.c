@@ -2,7 +2,6 @@
 
 #include "fusion/io/paths.h"
 
-#include <math.h>
 #include <string.h>
 
 cJSON *json_at(const cJSON *object, const char *path)
@@ -41,20 +40,19 @@ gboolean json_is(const cJSON *object, const char *path, const char *text)
     return g_strcmp0(json_text(object, path), text) == 0;
 }
 
-void json_add_text(cJSON *object, const char *name, const char *text)
+cJSON *json_of_text(const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    cJSON *item = valid ? cJSON_CreateString(valid) : cJSON_CreateNull();
+    return valid ? cJSON_CreateString(valid) : cJSON_CreateNull();
+}
+
+void json_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON *item = json_of_text(text);
     if (name)
         cJSON_AddItemToObject(object, name, item);
     else
         cJSON_AddItemToArray(object, item);
-}
-
-void json_add_share(cJSON *object, const char *name, double share)
-{
-    cJSON_AddItemToObject(object, name,
-                          isnan(share) ? cJSON_CreateNull() : cJSON_CreateNumber(round(share * 1e4) / 1e4));
 }
 
 cJSON *json_append_object(cJSON *array)
@@ -62,25 +60,6 @@ cJSON *json_append_object(cJSON *array)
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(array, object);
     return object;
-}
-
-typedef struct {
-    int (*compare)(const cJSON *a, const cJSON *b);
-} Ordering;
-
-static int compare_items(const void *left, const void *right, void *ordering)
-{
-    return ((const Ordering *)ordering)->compare(*(cJSON *const *)left, *(cJSON *const *)right);
-}
-
-void json_sort(cJSON *array, int (*compare)(const cJSON *a, const cJSON *b))
-{
-    g_autoptr(GPtrArray) items = g_ptr_array_new();
-    while (array->child)
-        g_ptr_array_add(items, cJSON_DetachItemViaPointer(array, array->child));
-    g_ptr_array_sort_with_data(items, compare_items, &(Ordering){compare});
-    for (unsigned i = 0; i < items->len; i++)
-        cJSON_AddItemToArray(array, items->pdata[i]);
 }
 
 char *json_printed(const cJSON *tree)
@@ -101,13 +80,4 @@ cJSON *json_read(const char *path, GError **error)
         line += *at == '\n';
     fail_at(error, path, line, "this is not valid JSON");
     return NULL;
-}
-
-void json_add_to(cJSON *object, const char *name, double amount)
-{
-    cJSON *number = cJSON_GetObjectItemCaseSensitive(object, name);
-    if (number)
-        cJSON_SetNumberHelper(number, number->valuedouble + amount);
-    else
-        cJSON_AddNumberToObject(object, name, amount);
 }

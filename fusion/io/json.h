@@ -1,6 +1,9 @@
-/* Reading and writing the report's tree. A path such as "static.verdict" names a member of a member. */
+/* JSON as a tree, for the formats of other tools and the heads of stored files. What has a struct goes by its
+ * schema instead. A path such as "run.shards" names a member of a member. */
 #ifndef FUSION_IO_JSON_H
 #define FUSION_IO_JSON_H
+
+#include "fusion/io/schema.h"
 
 #include <cJSON.h>
 #include <glib.h>
@@ -16,12 +19,13 @@ gboolean json_is(const cJSON *object, const char *path, const char *text);
 
 /* Adds a member, or without a name an element; null for NULL. Bytes that are not UTF-8 are replaced. */
 void json_add_text(cJSON *object, const char *name, const char *text);
-/* Adds a share to four places, or null for NaN. */
-void json_add_share(cJSON *object, const char *name, double share);
-void json_add_to(cJSON *object, const char *name, double amount); /* a member that begins as 0 */
+cJSON *json_of_text(const char *text); /* likewise */
 cJSON *json_append_object(cJSON *array);
-void json_sort(cJSON *array, int (*compare)(const cJSON *a, const cJSON *b)); /* keeps the order of equals */
 char *json_printed(const cJSON *tree); /* with a line break at its end */
 cJSON *json_read(const char *path, GError **error);
+
+/* schema.c: as schema_print and schema_parse, for a tree */
+cJSON *json_encode(const Schema *schema, const void *value);
+void *json_decode(Arena *arena, const Schema *schema, const cJSON *json, GError **error);
 
 #endif

@@ -1,39 +1,39 @@
 #include "fusion/io/table_writer.h"
 
-#include "fusion/report/report.h"
+#include "fusion/io/escape.h"
 
 #include <string.h>
 
-Sheet *sheet_new(const char *const *headings)
+Table *table_new(const char *const *headings)
 {
-    Sheet *sheet = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    sheet_add_row(sheet);
+    Table *table = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    table_add_row(table);
     for (; *headings; headings++)
-        sheet_add(sheet, "%s", *headings);
-    return sheet;
+        table_add(table, "%s", *headings);
+    return table;
 }
 
-void sheet_add_row(Sheet *sheet)
+void table_add_row(Table *table)
 {
-    g_ptr_array_add(sheet, g_ptr_array_new_with_free_func(g_free));
+    g_ptr_array_add(table, g_ptr_array_new_with_free_func(g_free));
 }
 
-void sheet_add(Sheet *sheet, const char *format, ...)
+void table_add(Table *table, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(sheet->pdata[sheet->len - 1], g_strdup_vprintf(format, arguments));
+    g_ptr_array_add(table->pdata[table->len - 1], g_strdup_vprintf(format, arguments));
     va_end(arguments);
 }
 
-static unsigned column_count(const Sheet *sheet)
+static unsigned column_count(const Table *table)
 {
-    return ((const GPtrArray *)sheet->pdata[0])->len;
+    return ((const GPtrArray *)table->pdata[0])->len;
 }
 
-static const char *cell_at(const Sheet *sheet, unsigned row, unsigned column)
+static const char *cell_at(const Table *table, unsigned row, unsigned column)
 {
-    const GPtrArray *cells = sheet->pdata[row];
+    const GPtrArray *cells = table->pdata[row];
     return column < cells->len ? cells->pdata[column] : "";
 }
 
@@ -42,20 +42,20 @@ static int cell_width(const char *cell)
     return (int)shown_width(cell, strlen(cell));
 }
 
-void put_sheet(const Page *page, const Sheet *sheet)
+void put_table(const Terminal *terminal, const Table *table)
 {
-    g_autofree int *widths = g_new0(int, column_count(sheet));
-    for (unsigned row = 0; row < sheet->len; row++)
-        for (unsigned column = 0; column < column_count(sheet); column++)
-            widths[column] = MAX(widths[column], cell_width(cell_at(sheet, row, column)));
-    for (unsigned row = 0; row < sheet->len; row++) {
-        for (unsigned column = 0; column < column_count(sheet); column++) {
-            const char *cell = cell_at(sheet, row, column);
+    g_autofree int *widths = g_new0(int, column_count(table));
+    for (unsigned row = 0; row < table->len; row++)
+        for (unsigned column = 0; column < column_count(table); column++)
+            widths[column] = MAX(widths[column], cell_width(cell_at(table, row, column)));
+    for (unsigned row = 0; row < table->len; row++) {
+        for (unsigned column = 0; column < column_count(table); column++) {
+            const char *cell = cell_at(table, row, column);
             int room = widths[column] - cell_width(cell);
-            put(page, row == 0 ? FAINT : NULL, "  %*s%s%*s", column > 0 ? room : 0, "", cell,
+            put(terminal, row == 0 ? FAINT : NULL, "  %*s%s%*s", column > 0 ? room : 0, "", cell,
                 column > 0 ? 0 : room, "");
         }
-        end_line(page);
+        end_line(terminal);
     }
 }
 
@@ -72,13 +72,13 @@ static void append_markdown_cell(GString *out, const char *cell)
     g_string_append(out, " |");
 }
 
-void append_markdown_sheet(GString *out, const Sheet *sheet)
+void append_markdown_table(GString *out, const Table *table)
 {
-    for (unsigned row = 0; row < sheet->len; row++) {
+    for (unsigned row = 0; row < table->len; row++) {
         g_string_append_c(out, '|');
-        for (unsigned column = 0; column < column_count(sheet); column++)
-            append_markdown_cell(out, cell_at(sheet, row, column));
-        for (unsigned column = 0; row == 0 && column < column_count(sheet); column++)
+        for (unsigned column = 0; column < column_count(table); column++)
+            append_markdown_cell(out, cell_at(table, row, column));
+        for (unsigned column = 0; row == 0 && column < column_count(table); column++)
             g_string_append(out, column == 0 ? "\n| --- |" : " ---: |");
         g_string_append_c(out, '\n');
     }
@@ -96,12 +96,12 @@ static void append_csv_cell(GString *out, const char *cell)
     g_string_append_printf(out, is_quoted ? "\"%s\"" : "%s", plain->str);
 }
 
-void append_csv_sheet(GString *out, const Sheet *sheet)
+void append_csv_table(GString *out, const Table *table)
 {
-    for (unsigned row = 0; row < sheet->len; row++) {
-        for (unsigned column = 0; column < column_count(sheet); column++) {
-            append_csv_cell(out, cell_at(sheet, row, column));
-            g_string_append_c(out, column + 1 < column_count(sheet) ? ',' : '\n');
+    for (unsigned row = 0; row < table->len; row++) {
+        for (unsigned column = 0; column < column_count(table); column++) {
+            append_csv_cell(out, cell_at(table, row, column));
+            g_string_append_c(out, column + 1 < column_count(table) ? ',' : '\n');
         }
     }
 }

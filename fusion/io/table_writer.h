@@ -5,16 +5,16 @@
 #include "fusion/io/terminal.h"
 
 /* Its rows, each a list of cells. The first row names the columns. */
-typedef GPtrArray Sheet;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, g_ptr_array_unref)
+typedef GPtrArray Table;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, g_ptr_array_unref)
 
-Sheet *sheet_new(const char *const *headings);
-void sheet_add_row(Sheet *sheet);
-void sheet_add(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3); /* to the last row */
+Table *table_new(const char *const *headings);
+void table_add_row(Table *table);
+void table_add(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3); /* to the last row */
 
 /* The first column stands to the left, and the others to the right. */
-void put_sheet(const Page *page, const Sheet *sheet);
-void append_markdown_sheet(GString *out, const Sheet *sheet);
-void append_csv_sheet(GString *out, const Sheet *sheet);
+void put_table(const Terminal *terminal, const Table *table);
+void append_markdown_table(GString *out, const Table *table);
+void append_csv_table(GString *out, const Table *table);
 
 #endif

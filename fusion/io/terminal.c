@@ -1,23 +1,23 @@
 #include "fusion/io/terminal.h"
 
-#include "fusion/report/report.h"
+#include "fusion/io/escape.h"
 
-void put(const Page *page, const char *style, const char *format, ...)
+void put(const Terminal *terminal, const char *style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (style && page->has_colour)
-        g_string_append_printf(page->out, "\033[%sm", style);
-    append_plain(page->out, text);
-    if (style && page->has_colour)
-        g_string_append(page->out, "\033[0m");
+    if (style && terminal->has_colour)
+        g_string_append_printf(terminal->out, "\033[%sm", style);
+    append_plain(terminal->out, text);
+    if (style && terminal->has_colour)
+        g_string_append(terminal->out, "\033[0m");
 }
 
-void end_line(const Page *page)
+void end_line(const Terminal *terminal)
 {
-    g_string_append_c(page->out, '\n');
+    g_string_append_c(terminal->out, '\n');
 }
 
 unsigned shown_width(const char *line, size_t bytes)
@@ -31,48 +31,49 @@ unsigned shown_width(const char *line, size_t bytes)
     return width;
 }
 
-static void underline(GString *marks, const cJSON *excerpt, char head)
+static void underline(GString *marks, const Snippet *excerpt, char head)
 {
-    const char *line = json_text(excerpt, "source");
-    size_t column = json_count(excerpt, "column") - 1;
+    const char *line = excerpt->source;
+    size_t column = excerpt->column - 1;
     unsigned begin = shown_width(line, column),
-             end = MAX(shown_width(line, column + json_count(excerpt, "length")), begin + 1);
+             end = MAX(shown_width(line, column + excerpt->length), begin + 1);
     while (marks->len < end)
         g_string_append_c(marks, ' ');
     for (unsigned i = begin; i < end; i++)
         marks->str[i] = (char)(i == begin ? head : '~');
 }
 
-void put_source(const Page *page, const char *indent, const cJSON *excerpt)
+void put_source(const Terminal *terminal, const char *indent, const Snippet *excerpt)
 {
-    if (!json_text(excerpt, "source"))
+    if (!excerpt->source)
         return;
-    put(page, FAINT, "%s%5u | ", indent, json_count(excerpt, "line"));
-    put(page, NULL, "%s", json_text(excerpt, "source"));
-    end_line(page);
+    put(terminal, FAINT, "%s%5u | ", indent, excerpt->line);
+    put(terminal, NULL, "%s", excerpt->source);
+    end_line(terminal);
 }
 
-void put_carets(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other,
+void put_carets(const Terminal *terminal, const char *indent, const Snippet *excerpt, const Snippet *other,
                 const char *note)
 {
     g_autoptr(GString) marks = g_string_new(NULL);
-    if (json_text(excerpt, "source") && other)
+    if (excerpt->source && other)
         underline(marks, other, '~');
-    if (json_text(excerpt, "source"))
+    if (excerpt->source)
         underline(marks, excerpt, '^');
     if (marks->len == 0 && !note)
         return;
-    put(page, FAINT, "%s      | ", indent);
-    put(page, ALERT, "%s", marks->str);
+    put(terminal, FAINT, "%s      | ", indent);
+    put(terminal, ALERT, "%s", marks->str);
     if (note)
-        put(page, NULL, "%s%s", marks->len > 0 ? " " : "", note);
-    end_line(page);
+        put(terminal, NULL, "%s%s", marks->len > 0 ? " " : "", note);
+    end_line(terminal);
 }
 
-static void put_excerpt(const Page *page, const char *indent, const cJSON *excerpt, const cJSON *other)
+static void put_excerpt(const Terminal *terminal, const char *indent, const Snippet *excerpt,
+                        const Snippet *other)
 {
-    put_source(page, indent, excerpt);
-    put_carets(page, indent, excerpt, other, NULL);
+    put_source(terminal, indent, excerpt);
+    put_carets(terminal, indent, excerpt, other, NULL);
 }
 
 const char *plural(unsigned count)
@@ -80,12 +81,12 @@ const char *plural(unsigned count)
     return count == 1 ? "" : "s";
 }
 
-void put_excerpts(const Page *page, const char *indent, const cJSON *main, const cJSON *other)
+void put_excerpts(const Terminal *terminal, const char *indent, const Snippet *main, const Snippet *other)
 {
-    int order = other ? (int)json_count(other, "line") - (int)json_count(main, "line") : 0;
+    int order = other ? (int)other->line - (int)main->line : 0;
     if (order < 0)
-        put_excerpt(page, indent, other, NULL);
-    put_excerpt(page, indent, main, order == 0 ? other : NULL);
+        put_excerpt(terminal, indent, other, NULL);
+    put_excerpt(terminal, indent, main, order == 0 ? other : NULL);
     if (order > 0)
-        put_excerpt(page, indent, other, NULL);
+        put_excerpt(terminal, indent, other, NULL);
 }

@@ -69,7 +69,7 @@ static bool add_command(GPtrArray *commands, const cJSON *entry, const char *pat
     return true;
 }
 
-GPtrArray *database_read(const char *place, GError **error)
+GPtrArray *compile_commands_read(const char *place, GError **error)
 {
     g_autofree char *path =
         g_str_has_suffix(place, ".json") ? g_strdup(place) : g_build_filename(place, NAME, NULL);

@@ -39,7 +39,7 @@ static bool read_rules(const Reading *reading, const char *value)
 {
     add_items(&reading->config->disabled, value, ";, \t");
     for (char **name = reading->config->disabled; *name; name++)
-        if (!rule_named(*name))
+        if (rule_named(*name) == RULE_COUNT)
             return fail_at(reading->error, reading->path, reading->line,
                            "`%s` is not a rule; `loopjury check --rules` lists them", *name);
     return true;

@@ -5,6 +5,7 @@
 #include "fusion/project/rules.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* All zero but for `fail_on` where there is no file. Each list is NULL, or ends with NULL. */
 typedef struct {

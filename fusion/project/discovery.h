@@ -17,13 +17,13 @@ typedef struct {
     unsigned other_languages, excluded, not_built;
 } Omissions;
 
-/* sources.c */
+/* discovery.c */
 void source_free(void *source);
 /* Folders are searched for `*.c` in order of name, leaving out hidden ones. No file is listed twice. */
 GPtrArray *find_sources(const char *const *paths, bool lists_foreign);
 
-/* database.c: a Source for each command of a build folder's compile_commands.json */
-GPtrArray *database_read(const char *place, GError **error);
+/* compile_commands.c: a Source for each command of a build folder's compile_commands.json */
+GPtrArray *compile_commands_read(const char *place, GError **error);
 
 /* project.c: `paths` or `commands` may be NULL */
 GPtrArray *project_sources(const char *const *paths, const GPtrArray *commands, const Config *config,

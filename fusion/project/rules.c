@@ -2,86 +2,110 @@
 
 #include <glib.h>
 
-static const Rule rules[] = {
-    {"loop-carried-dependence", LEVEL_ERROR, "Two iterations touch the same element",
-     "One iteration writes what another reads or writes, and the directive lets them run at once.",
-     "Write to a second array, parallelize another loop of the nest, or remove the directive."},
-    {"simd-dependence", LEVEL_ERROR, "Two lanes touch the same element",
-     "A dependence runs backwards in the text, between iterations that may share a vector.",
-     "Give a safelen no greater than the distance of the dependence, or remove simd."},
-    {"missing-private", LEVEL_ERROR, "Threads share a scratch variable",
-     "Each iteration sets the variable before it uses it, but all threads use one copy.",
-     "Declare it inside the loop, or add private; lastprivate keeps its last value."},
-    {"missing-reduction", LEVEL_ERROR, "Threads update one total",
-     "Iterations combine values into a shared variable with no protection, so updates get lost.",
-     "Add a reduction clause with the operator that the loop uses."},
-    {"missing-linear", LEVEL_ERROR, "Threads share a running index",
-     "Each iteration moves a shared variable on by a fixed step.",
-     "Compute it from the loop's counter, or add a linear clause."},
-    {"uninitialised-private", LEVEL_ERROR, "A private copy is read before it is set",
-     "A private copy does not begin with the original's value.",
-     "Use firstprivate or reduction, leave it shared if it is only read, or set it first."},
-    {"carried-private", LEVEL_ERROR, "A value passes between iterations in a private copy",
-     "An iteration reads what an earlier one left, which it gets only if one thread ran both.",
-     "Compute the value within each iteration, or use reduction or linear."},
-    {"lost-last-value", LEVEL_ERROR, "The loop's last value never arrives",
-     "Code after the loop reads a variable whose last value stayed in a private copy.",
-     "Use lastprivate or reduction. If only some iterations set it, use lastprivate(conditional: ...)."},
-    {"wrong-reduction", LEVEL_ERROR, "A reduction does not match the loop",
-     "The loop uses another operator, looks at the running value, or leaves the array section.",
-     "Name the operator and the section that the loop uses, and use the variable for nothing else."},
-    {"wrong-linear-step", LEVEL_ERROR, "A linear step does not match the loop",
-     "Each iteration moves the variable on by another amount than the clause says.",
-     "Give the step that the loop takes."},
-    {"order-dependence", LEVEL_ERROR, "The result depends on the order of the iterations",
-     "A lock, critical or atomic keeps the accesses apart, but any iteration may come first.",
-     "Use an ordered block, or an update that commutes."},
-    {"ineffective-lock", LEVEL_ERROR, "The protection does not cover both accesses",
-     "Only one access is protected, or the two use different locks or critical names, or are in different "
-     "teams.",
-     "Protect every access in the same way. Across teams, use atomic or reduction."},
-    {"missing-barrier", LEVEL_ERROR, "One part of a region does not wait for another",
-     "A thread may reach one access while another is still at the other.",
-     "Remove nowait, or add a barrier. There is none after master, distribute or critical."},
-    {"data-race", LEVEL_ERROR, "Two threads touch the same place",
-     "Two threads of a region access one place, one of them writes, and nothing orders them.",
-     "Make the variable private, leave the work to one thread, or protect it."},
-    {"task-race", LEVEL_ERROR, "A task may still be running",
-     "An access meets one of a task that nothing has waited for.",
-     "Add taskwait, a taskgroup, or depend clauses. These reach only children, and only siblings."},
-    {"unsafe-call", LEVEL_ERROR, "Iterations share a library function's hidden state",
-     "Each call of a function such as rand or strtok depends on the call before it.",
-     "Use a variant that takes its state as an argument, with a state for each iteration."},
-    {"loop-form", LEVEL_ERROR, "The loop's iterations cannot be counted beforehand",
-     "The body leaves the loop, or changes its counter or its bound.",
-     "Let only the header decide which iterations run."},
-    {"unproven-directive", LEVEL_WARNING, "Neither a proof nor a race was found",
-     "Something stopped the proof. It is a note if the model takes the loop for parallel.",
-     "Check the place that it names. List callees without side effects under `pure`, or leave an ignore "
-     "comment."},
-    {"conditional-directive", LEVEL_NOTE, "The directive is safe under assumptions",
-     "The proof rests on something that this file does not show.",
-     "Check the assumptions. restrict or `assume-no-alias` settles those about overlap."},
-    {"unmodelled-construct", LEVEL_NOTE, "This construct is not analysed",
-     "Nothing is proved of it, or of a loop or a region that holds it.", "Check it by other means."},
-    {"unused-ignore", LEVEL_WARNING, "An ignore comment has no effect",
-     "It silences no finding, names no rule, or gives no reason.",
-     "Remove it, or write `// loopjury: ignore[rule] reason` above the directive."},
+static const RuleInfo rules[RULE_COUNT] = {
+    [RULE_LOOP_CARRIED_DEPENDENCE] =
+        {"loop-carried-dependence", LEVEL_ERROR, "Two iterations touch the same element",
+         "One iteration writes what another reads or writes, and the directive lets them run at once.",
+         "Write to a second array, parallelize another loop of the nest, or remove the directive."},
+    [RULE_SIMD_DEPENDENCE] =
+        {"simd-dependence", LEVEL_ERROR, "Two lanes touch the same element",
+         "A dependence runs backwards in the text, between iterations that may share a vector.",
+         "Give a safelen no greater than the distance of the dependence, or remove simd."},
+    [RULE_MISSING_PRIVATE] =
+        {"missing-private", LEVEL_ERROR, "Threads share a scratch variable",
+         "Each iteration sets the variable before it uses it, but all threads use one copy.",
+         "Declare it inside the loop, or add private; lastprivate keeps its last value."},
+    [RULE_MISSING_REDUCTION] =
+        {"missing-reduction", LEVEL_ERROR, "Threads update one total",
+         "Iterations combine values into a shared variable with no protection, so updates get lost.",
+         "Add a reduction clause with the operator that the loop uses."},
+    [RULE_MISSING_LINEAR] = {"missing-linear", LEVEL_ERROR, "Threads share a running index",
+                             "Each iteration moves a shared variable on by a fixed step.",
+                             "Compute it from the loop's counter, or add a linear clause."},
+    [RULE_UNINITIALISED_PRIVATE] =
+        {"uninitialised-private", LEVEL_ERROR, "A private copy is read before it is set",
+         "A private copy does not begin with the original's value.",
+         "Use firstprivate or reduction, leave it shared if it is only read, or set it first."},
+    [RULE_CARRIED_PRIVATE] =
+        {"carried-private", LEVEL_ERROR, "A value passes between iterations in a private copy",
+         "An iteration reads what an earlier one left, which it gets only if one thread ran both.",
+         "Compute the value within each iteration, or use reduction or linear."},
+    [RULE_LOST_LAST_VALUE] =
+        {"lost-last-value", LEVEL_ERROR, "The loop's last value never arrives",
+         "Code after the loop reads a variable whose last value stayed in a private copy.",
+         "Use lastprivate or reduction. If only some iterations set it, use lastprivate(conditional: ...)."},
+    [RULE_WRONG_REDUCTION] =
+        {"wrong-reduction", LEVEL_ERROR, "A reduction does not match the loop",
+         "The loop uses another operator, looks at the running value, or leaves the array section.",
+         "Name the operator and the section that the loop uses, and use the variable for nothing else."},
+    [RULE_WRONG_LINEAR_STEP] =
+        {"wrong-linear-step", LEVEL_ERROR, "A linear step does not match the loop",
+         "Each iteration moves the variable on by another amount than the clause says.",
+         "Give the step that the loop takes."},
+    [RULE_ORDER_DEPENDENCE] =
+        {"order-dependence", LEVEL_ERROR, "The result depends on the order of the iterations",
+         "A lock, critical or atomic keeps the accesses apart, but any iteration may come first.",
+         "Use an ordered block, or an update that commutes."},
+    [RULE_INEFFECTIVE_LOCK] =
+        {"ineffective-lock", LEVEL_ERROR, "The protection does not cover both accesses",
+         "Only one access is protected, or the two use different locks or critical names, or are in "
+         "different "
+         "teams.",
+         "Protect every access in the same way. Across teams, use atomic or reduction."},
+    [RULE_MISSING_BARRIER] =
+        {"missing-barrier", LEVEL_ERROR, "One part of a region does not wait for another",
+         "A thread may reach one access while another is still at the other.",
+         "Remove nowait, or add a barrier. There is none after master, distribute or critical."},
+    [RULE_DATA_RACE] =
+        {"data-race", LEVEL_ERROR, "Two threads touch the same place",
+         "Two threads of a region access one place, one of them writes, and nothing orders them.",
+         "Make the variable private, leave the work to one thread, or protect it."},
+    [RULE_TASK_RACE] =
+        {"task-race", LEVEL_ERROR, "A task may still be running",
+         "An access meets one of a task that nothing has waited for.",
+         "Add taskwait, a taskgroup, or depend clauses. These reach only children, and only siblings."},
+    [RULE_UNSAFE_CALL] =
+        {"unsafe-call", LEVEL_ERROR, "Iterations share a library function's hidden state",
+         "Each call of a function such as rand or strtok depends on the call before it.",
+         "Use a variant that takes its state as an argument, with a state for each iteration."},
+    [RULE_LOOP_FORM] = {"loop-form", LEVEL_ERROR, "The loop's iterations cannot be counted beforehand",
+                        "The body leaves the loop, or changes its counter or its bound.",
+                        "Let only the header decide which iterations run."},
+    [RULE_UNPROVEN_DIRECTIVE] =
+        {"unproven-directive", LEVEL_WARNING, "Neither a proof nor a race was found",
+         "Something stopped the proof. It is a note if the model takes the loop for parallel.",
+         "Check the place that it names. List callees without side effects under `pure`, or leave an ignore "
+         "comment."},
+    [RULE_CONDITIONAL_DIRECTIVE] =
+        {"conditional-directive", LEVEL_NOTE, "The directive is safe under assumptions",
+         "The proof rests on something that this file does not show.",
+         "Check the assumptions. restrict or `assume-no-alias` settles those about overlap."},
+    [RULE_UNMODELLED_CONSTRUCT] = {"unmodelled-construct", LEVEL_NOTE, "This construct is not analysed",
+                                   "Nothing is proved of it, or of a loop or a region that holds it.",
+                                   "Check it by other means."},
+    [RULE_UNUSED_IGNORE] = {"unused-ignore", LEVEL_WARNING, "An ignore comment has no effect",
+                            "It silences no finding, names no rule, or gives no reason.",
+                            "Remove it, or write `// loopjury: ignore[rule] reason` above the directive."},
 };
 
 static const char *const levels[LEVEL_COUNT] = {"note", "warning", "error"};
 
-const Rule *rule_at(size_t index)
+const RuleInfo *rule_info(Rule rule)
 {
-    return index < G_N_ELEMENTS(rules) ? &rules[index] : NULL;
+    return &rules[rule];
 }
 
-const Rule *rule_named(const char *name)
+const char *rule_name(Rule rule)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        if (g_str_equal(rules[i].name, name))
-            return &rules[i];
-    return NULL;
+    return rules[rule].name;
+}
+
+Rule rule_named(const char *name)
+{
+    Rule rule = 0;
+    while (rule < RULE_COUNT && !g_str_equal(rules[rule].name, name))
+        rule++;
+    return rule;
 }
 
 const char *level_name(Level level)

@@ -1,44 +1,41 @@
-/* Places in the source, as the report gives them. */
-#include "fusion/report/report.h"
+#include "fusion/report/excerpt.h"
+
+#include "fusion/io/escape.h"
 
 #include <string.h>
 
 enum { MAX_SHOWN_LINE = 240 };
 
-void add_place(cJSON *object, Place place)
-{
-    cJSON_AddNumberToObject(object, "line", place.line);
-    cJSON_AddNumberToObject(object, "column", place.column);
-}
-
-void add_excerpt(cJSON *object, const Excerpt *excerpt)
+Snippet snippet_of(Arena *arena, const Excerpt *excerpt)
 {
     g_autofree char *line = place_line(excerpt->place);
     size_t rest = strlen(line) - MIN(strlen(line), excerpt->place.column - 1);
-    add_place(object, excerpt->place);
-    cJSON_AddNumberToObject(
-        object, "length", (double)MAX(MIN(rest, excerpt->end - MIN(excerpt->end, excerpt->place.offset)), 1));
-    json_add_text(object, "source", strlen(line) <= MAX_SHOWN_LINE ? line : NULL);
+    unsigned length = excerpt->end - MIN(excerpt->end, excerpt->place.offset);
+    return (Snippet){excerpt->place.line, excerpt->place.column, (unsigned)MAX(MIN(rest, length), 1),
+                     valid_text(arena, strlen(line) <= MAX_SHOWN_LINE ? line : NULL)};
 }
 
-void add_accesses(cJSON *accesses, const Reason *reason)
+GPtrArray *accesses_of(Arena *arena, const Reason *reason)
 {
+    GPtrArray *accesses = arena_list(arena);
     for (size_t i = 0; i < G_N_ELEMENTS(reason->accesses) && reason->accesses[i].text; i++) {
-        cJSON *access = json_append_object(accesses);
-        json_add_text(access, "text", reason->accesses[i].text);
-        json_add_text(access, "kind", reason->accesses[i].is_write ? "write" : "read");
-        add_excerpt(access, &reason->accesses[i]);
-        cJSON_AddItemToObject(access, "iteration",
-                              reason->has_counters ? cJSON_CreateNumber((double)reason->counters[i])
-                                                   : cJSON_CreateNull());
+        const Excerpt *excerpt = &reason->accesses[i];
+        AccessReport access = {
+            valid_text(arena, excerpt->text), excerpt->is_write ? ACCESS_KIND_WRITE : ACCESS_KIND_READ,
+            snippet_of(arena, excerpt),
+            reason->has_counters ? arena_copy(arena, &reason->counters[i], sizeof(long long)) : NULL};
+        g_ptr_array_add(accesses, arena_copy(arena, &access, sizeof access));
     }
+    return accesses;
 }
 
-void add_parameters(cJSON *object, const Reason *reason)
+GPtrArray *parameters_of(Arena *arena, const Reason *reason)
 {
-    cJSON *parameters = cJSON_AddObjectToObject(object, "parameters");
+    GPtrArray *parameters = arena_list(arena);
     for (unsigned i = 0; reason->parameters && i < reason->parameters->len; i++) {
         const Binding *binding = reason->parameters->pdata[i];
-        cJSON_AddNumberToObject(parameters, binding->name, (double)binding->value);
+        Binding copy = {arena_printf(arena, "%s", binding->name), binding->value};
+        g_ptr_array_add(parameters, arena_copy(arena, &copy, sizeof copy));
     }
+    return parameters;
 }

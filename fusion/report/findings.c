@@ -1,12 +1,45 @@
-/* Findings about OpenMP directives. Silence means proof, so all that is not proved gets one. */
-#include "fusion/report/report.h"
-#include "fusion/report/wording.h"
+#include "fusion/report/findings.h"
 
 #include "frontend/ast/print.h"
+#include "fusion/io/escape.h"
+#include "fusion/report/excerpt.h"
+#include "fusion/report/fix_it.h"
+#include "fusion/report/suppression.h"
+#include "fusion/report/wording.h"
 
 #include <string.h>
 
 enum { FINGERPRINT_DIGITS = 16 };
+
+static const Rule race_rules[RACE_COUNT] = {
+    [RACE_LOOP_CARRIED_DEPENDENCE] = RULE_LOOP_CARRIED_DEPENDENCE,
+    [RACE_SIMD_DEPENDENCE] = RULE_SIMD_DEPENDENCE,
+    [RACE_MISSING_PRIVATE] = RULE_MISSING_PRIVATE,
+    [RACE_MISSING_REDUCTION] = RULE_MISSING_REDUCTION,
+    [RACE_MISSING_LINEAR] = RULE_MISSING_LINEAR,
+    [RACE_UNINITIALISED_PRIVATE] = RULE_UNINITIALISED_PRIVATE,
+    [RACE_CARRIED_PRIVATE] = RULE_CARRIED_PRIVATE,
+    [RACE_LOST_LAST_VALUE] = RULE_LOST_LAST_VALUE,
+    [RACE_WRONG_REDUCTION] = RULE_WRONG_REDUCTION,
+    [RACE_WRONG_LINEAR_STEP] = RULE_WRONG_LINEAR_STEP,
+    [RACE_ORDER_DEPENDENCE] = RULE_ORDER_DEPENDENCE,
+    [RACE_INEFFECTIVE_LOCK] = RULE_INEFFECTIVE_LOCK,
+    [RACE_MISSING_BARRIER] = RULE_MISSING_BARRIER,
+    [RACE_DATA_RACE] = RULE_DATA_RACE,
+    [RACE_TASK_RACE] = RULE_TASK_RACE,
+    [RACE_UNSAFE_CALL] = RULE_UNSAFE_CALL,
+    [RACE_LOOP_FORM] = RULE_LOOP_FORM,
+};
+
+/* One file's findings, while they are gathered. */
+typedef struct {
+    Arena *arena;
+    FileReport *report;
+    const JudgedUnit *unit;
+    const SourceFile *file;
+    GHashTable *fingerprints; /* hash -> how often it was given */
+    Suppressions suppressions;
+} Collector;
 
 static Excerpt directive_excerpt(const Directive *directive)
 {
@@ -17,107 +50,115 @@ static Excerpt directive_excerpt(const Directive *directive)
 }
 
 /* Only code counts, not where it stands or how it is spaced. Twins are told apart by their order. */
-static void add_fingerprint(cJSON *finding, const char *subject, GHashTable *counts)
+static const char *fingerprint_of(const Collector *collector, const Finding *finding, const char *subject)
 {
-    const char *function = json_text(finding, "function");
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s/%s/", json_text(finding, "rule"), function ? function : "");
+    g_string_printf(text, "%s/%s/", rule_name(finding->rule), finding->function ? finding->function : "");
     for (; *subject; subject++)
         if (!g_ascii_isspace(*subject))
             g_string_append_c(text, *subject);
     char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
-    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash)) + 1;
-    g_autofree char *fingerprint = g_strdup_printf("%.*s:%u", FINGERPRINT_DIGITS, hash, count);
-    g_hash_table_replace(counts, hash, GUINT_TO_POINTER(count));
-    json_add_text(finding, "fingerprint", fingerprint);
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(collector->fingerprints, hash)) + 1;
+    const char *fingerprint = arena_printf(collector->arena, "%.*s:%u", FINGERPRINT_DIGITS, hash, count);
+    g_hash_table_replace(collector->fingerprints, hash, GUINT_TO_POINTER(count));
+    return fingerprint;
 }
 
-cJSON *finding_new(const Filing *filing, const char *rule, Level level, const Excerpt *at,
-                   const char *message, const Directive *directive, const char *subject)
+static const FindingDirective *describe_directive(const Collector *collector, const Directive *directive)
 {
-    cJSON *finding = cJSON_CreateObject();
-    json_add_text(finding, "rule", rule);
-    json_add_text(finding, "level", level_name(level));
-    add_excerpt(finding, at);
-    json_add_text(finding, "message", message);
-    json_add_text(finding, "function", directive && directive->function ? directive->function->name : NULL);
-    add_fingerprint(finding, subject, filing->fingerprints);
-    cJSON_AddArrayToObject(finding, "accesses");
-    cJSON *construct = directive ? cJSON_AddObjectToObject(finding, "directive")
-                                 : cJSON_AddNullToObject(finding, "directive");
-    if (directive) {
-        Excerpt own = directive_excerpt(directive);
-        bool has_body = !directive->stands_alone && directive->statement &&
-                        directive->statement->place.file == filing->file;
-        json_add_text(construct, "text", directive->text);
-        add_excerpt(construct, &own);
-        cJSON_AddNumberToObject(
-            construct, "end_line",
-            MAX(has_body ? place_at(directive->statement->place, directive->statement->end).line : 0,
-                directive->place.line));
-    }
-    cJSON_AddNullToObject(finding, "cause");
-    cJSON_AddNullToObject(finding, "repair");
+    const Node *body = directive->stands_alone ? NULL : directive->statement;
+    unsigned end_line =
+        body && body->place.file == collector->file ? place_at(body->place, body->end).line : 0;
+    Excerpt own = directive_excerpt(directive);
+    FindingDirective described = {valid_text(collector->arena, directive->text),
+                                  snippet_of(collector->arena, &own), MAX(end_line, directive->place.line)};
+    return arena_copy(collector->arena, &described, sizeof described);
+}
+
+/* It has its rule's level. `subject` is the code that tells it from others of its rule and function. */
+static Finding *finding_new(const Collector *collector, Rule rule, const Excerpt *at, const char *message,
+                            const Directive *directive, const char *subject)
+{
+    Arena *arena = collector->arena;
+    Finding *finding = ARENA_NEW(arena, Finding, 1);
+    *finding = (Finding){
+        .rule = rule,
+        .level = rule_info(rule)->level,
+        .at = snippet_of(arena, at),
+        .message = valid_text(arena, message),
+        .function = valid_text(arena, directive && directive->function ? directive->function->name : NULL),
+        .accesses = arena_list(arena),
+        .directive = directive ? describe_directive(collector, directive) : NULL};
+    finding->fingerprint = fingerprint_of(collector, finding, subject);
     return finding;
 }
 
-/* What tells a directive from the others of its function: its name, and its loop's test. */
-static const char *directive_subject(const Filing *filing, const Directive *directive)
+static void add_finding(const Collector *collector, Finding *finding, const Directive *directive,
+                        const GPtrArray *loops)
 {
-    Arena *arena = filing->program->arena;
+    FileReport *report = collector->report;
+    finding->silenced_by = silencer_of(&collector->suppressions, finding, directive, loops);
+    g_ptr_array_add(finding->silenced_by == SILENCER_NONE ? report->findings : report->silenced, finding);
+}
+
+/* What tells a directive from the others of its function: its name, and its loop's test. */
+static const char *directive_subject(const Collector *collector, const Directive *directive)
+{
+    Arena *arena = collector->unit->program->arena;
     const Node *loop = directive_loop(directive, 0), *test = loop ? loop->children[LOOP_TEST] : NULL;
     return arena_printf(arena, "%s/%s", directive->name ? directive->name : "",
                         test ? spell_code(arena, test) : "");
 }
 
-static void add_race(const Filing *filing, const Directive *directive, const Flaw *flaw)
+static void add_race(const Collector *collector, const Directive *directive, const Flaw *flaw)
 {
     const Reason *reason = &flaw->reason;
-    bool is_here = reason->at.place.file == filing->file;
+    bool is_here = reason->at.place.file == collector->file;
     Excerpt at = is_here ? reason->at : directive_excerpt(directive);
-    const char *subject = arena_printf(filing->program->arena, "%s/%s", reason->at.text,
-                                       reason->accesses[0].text ? reason->accesses[0].text : "");
-    cJSON *finding =
-        finding_new(filing, race_name(flaw->rule), LEVEL_ERROR, &at, reason->message, directive, subject);
+    g_autofree char *subject =
+        g_strdup_printf("%s/%s", reason->at.text, reason->accesses[0].text ? reason->accesses[0].text : "");
+    Finding *finding =
+        finding_new(collector, race_rules[flaw->rule], &at, reason->message, directive, subject);
     if (is_here)
-        add_accesses(json_at(finding, "accesses"), reason);
-    add_parameters(finding, reason);
+        finding->accesses = accesses_of(collector->arena, reason);
+    finding->parameters = parameters_of(collector->arena, reason);
     if (flaw->repair.clauses)
-        cJSON_ReplaceItemInObject(finding, "repair", describe_repair(directive, &flaw->repair));
-    file_finding(filing, finding, directive, flaw->loops);
+        finding->fix_it = fix_it_new(collector->arena, directive, &flaw->repair);
+    add_finding(collector, finding, directive, flaw->loops);
 }
 
-static bool seems_parallel(const Filing *filing, const Directive *directive)
+static bool seems_parallel(const Collector *collector, const Directive *directive)
 {
     const Loop *loop = directive->statement ? directive->statement->loop : NULL;
-    return loop && (directive->constructs & OMP_ANY_LOOP) && filing->vouched[loop->index];
+    return loop && (directive->constructs & OMP_ANY_LOOP) && collector->unit->vouched[loop->index];
 }
 
-static void add_doubt(const Filing *filing, const Directive *directive, const Flaw *flaw)
+static void add_doubt(const Collector *collector, const Directive *directive, const Flaw *flaw)
 {
+    const Reason *reason = &flaw->reason;
     Excerpt at = directive_excerpt(directive);
-    const char *message = arena_printf(filing->program->arena, "not proved safe: %s", flaw->reason.message);
-    cJSON *finding = finding_new(filing, "unproven-directive",
-                                 seems_parallel(filing, directive) ? LEVEL_NOTE : LEVEL_WARNING, &at, message,
-                                 directive, directive_subject(filing, directive));
-    cJSON *cause = cJSON_CreateObject();
-    json_add_text(cause, "code", reason_name(flaw->reason.code));
-    add_excerpt(cause, flaw->reason.at.place.file == filing->file ? &flaw->reason.at : &at);
-    cJSON_ReplaceItemInObject(finding, "cause", cause);
-    file_finding(filing, finding, directive, flaw->loops);
+    g_autofree char *message = g_strdup_printf("not proved safe: %s", reason->message);
+    Finding *finding = finding_new(collector, RULE_UNPROVEN_DIRECTIVE, &at, message, directive,
+                                   directive_subject(collector, directive));
+    if (seems_parallel(collector, directive))
+        finding->level = LEVEL_NOTE;
+    FindingCause cause = {
+        reason->code,
+        snippet_of(collector->arena, reason->at.place.file == collector->file ? &reason->at : &at)};
+    finding->cause = arena_copy(collector->arena, &cause, sizeof cause);
+    add_finding(collector, finding, directive, flaw->loops);
 }
 
-static void add_note(const Filing *filing, const Directive *directive, const char *rule, const char *message)
+static void add_note(const Collector *collector, const Directive *directive, Rule rule, const char *message)
 {
     Excerpt at = directive_excerpt(directive);
-    file_finding(
-        filing,
-        finding_new(filing, rule, LEVEL_NOTE, &at, message, directive, directive_subject(filing, directive)),
-        directive, NULL);
+    Finding *finding =
+        finding_new(collector, rule, &at, message, directive, directive_subject(collector, directive));
+    add_finding(collector, finding, directive, NULL);
 }
 
 /* Every race is told. Without one, the first doubt is; and without that, the assumptions. */
-static void add_flaws(const Filing *filing, const Directive *directive, const Judgement *judgement)
+static void add_flaws(const Collector *collector, const Directive *directive, const Judgement *judgement)
 {
     const Flaw *doubt = NULL;
     bool has_race = false;
@@ -127,7 +168,7 @@ static void add_flaws(const Filing *filing, const Directive *directive, const Ju
         g_autofree char *assumption = flaw->assumption ? assumption_text(flaw->assumption) : NULL;
         has_race |= flaw->status == DIRECTIVE_RACE;
         if (flaw->status == DIRECTIVE_RACE)
-            add_race(filing, directive, flaw);
+            add_race(collector, directive, flaw);
         else if (assumption)
             g_string_append_printf(assumptions, "%s%s", assumptions->len > 0 ? "; and if " : "safe if ",
                                    assumption);
@@ -135,23 +176,40 @@ static void add_flaws(const Filing *filing, const Directive *directive, const Ju
             doubt = flaw;
     }
     if (doubt && !has_race)
-        add_doubt(filing, directive, doubt);
+        add_doubt(collector, directive, doubt);
     else if (assumptions->len > 0 && !has_race)
-        add_note(filing, directive, "conditional-directive", assumptions->str);
+        add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, assumptions->str);
 }
 
-void add_findings(const Filing *filing, const Judgement *judgements)
+static void add_unused_ignores(const Collector *collector)
 {
-    const GPtrArray *directives = filing->program->directives;
+    for (unsigned i = 0; i < collector->file->remarks->len; i++) {
+        const Remark *remark = collector->file->remarks->pdata[i];
+        const char *message = remark_fault(&collector->suppressions, remark);
+        Excerpt at = {remark->text, remark->place, remark->end, false};
+        if (message)
+            add_finding(collector,
+                        finding_new(collector, RULE_UNUSED_IGNORE, &at, message, NULL, remark->text), NULL,
+                        NULL);
+    }
+}
+
+void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, const SourceFile *file)
+{
+    g_autoptr(GHashTable) fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          used = g_hash_table_new(NULL, NULL);
+    Collector collector = {arena, report,       unit,
+                           file,  fingerprints, {unit->program, file, unit->config, used}};
+    const GPtrArray *directives = unit->program->directives;
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
-        if (directive->place.file != filing->file)
+        if (directive->place.file != file)
             continue;
-        add_flaws(filing, directive, &judgements[i]);
+        add_flaws(&collector, directive, &unit->judgements[i]);
         if (is_left_unjudged(directive))
-            add_note(filing, directive, "unmodelled-construct",
+            add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT,
                      directive->constructs == OMP_UNMODELLED ? "this directive is not analysed"
                                                              : "what runs beside this task is not analysed");
     }
-    add_unused_ignores(filing);
+    add_unused_ignores(&collector);
 }

@@ -1,5 +1,6 @@
-/* A repair as a change to the text of one `#pragma` line. Comments and line breaks stay as they are. */
-#include "fusion/report/report.h"
+#include "fusion/report/fix_it.h"
+
+#include "fusion/io/escape.h"
 
 #include <string.h>
 
@@ -66,37 +67,29 @@ static void add_clauses(GString *text, const char *variable, const char *clauses
         g_string_append_printf(text, " %s", clauses);
 }
 
-bool edit_directive(GString *text, const cJSON *repair)
+bool edit_directive(GString *text, const Repair *repair)
 {
-    const char *variable = json_text(repair, "variable");
     bool is_removed = false;
-    while (remove_item(text, variable))
+    while (remove_item(text, repair->variable))
         is_removed = true;
-    add_clauses(text, variable, json_text(repair, "clauses"));
-    return is_removed == (bool)cJSON_IsTrue(json_at(repair, "replaces"));
+    add_clauses(text, repair->variable, repair->clauses);
+    return is_removed == repair->replaces;
 }
 
-cJSON *describe_repair(const Directive *directive, const Repair *repair)
+const FixIt *fix_it_new(Arena *arena, const Directive *directive, const Repair *repair)
 {
-    cJSON *object = cJSON_CreateObject();
-    g_autofree char *message = repair->replaces ? g_strdup_printf("use %s instead", repair->clauses)
-                                                : g_strdup_printf("add %s", repair->clauses);
-    json_add_text(object, "message", message);
-    json_add_text(object, "variable", repair->variable);
-    json_add_text(object, "clauses", repair->clauses);
-    cJSON_AddBoolToObject(object, "replaces", repair->replaces);
+    FixIt *fix_it = ARENA_NEW(arena, FixIt, 1);
+    const char *clauses = valid_text(arena, repair->clauses);
+    fix_it->message = arena_printf(arena, repair->replaces ? "use %s instead" : "add %s", clauses);
+    fix_it->repair = (Repair){valid_text(arena, repair->variable), clauses, repair->replaces};
     const SourceFile *file = directive->place.file;
-    size_t length = directive->end > 0 ? directive->end - directive->place.offset : 0;
-    g_autoptr(GString) text = g_string_new_len(file->text + directive->place.offset, (gssize)length);
-    if (length == 0 || !edit_directive(text, object)) { /* a macro spells it */
-        cJSON_AddNullToObject(object, "edit");
-        return object;
-    }
-    cJSON *edit = cJSON_AddObjectToObject(object, "edit");
+    unsigned length = directive->end > 0 ? directive->end - directive->place.offset : 0;
+    g_autoptr(GString) text = g_string_new_len(file->text + directive->place.offset, length);
+    if (length == 0 || !edit_directive(text, &fix_it->repair)) /* a macro spells it */
+        return fix_it;
     g_autofree char *checksum =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, file->text, (gssize)file->size);
-    cJSON_AddNumberToObject(edit, "offset", directive->place.offset);
-    cJSON_AddNumberToObject(edit, "length", (double)length);
-    json_add_text(edit, "sha256", checksum);
-    return object;
+    FixItEdit edit = {directive->place.offset, length, valid_text(arena, checksum)};
+    fix_it->edit = arena_copy(arena, &edit, sizeof edit);
+    return fix_it;
 }

@@ -1,32 +1,29 @@
-/* What the two votes on one loop come to. The model decides only what the prover leaves open. */
-#include "fusion/report/report.h"
+#include "fusion/report/fuse.h"
 
 bool verdict_is_yes(VerdictKind kind)
 {
     return kind == VERDICT_PARALLEL || kind == VERDICT_CONDITIONAL;
 }
 
-cJSON *fuse_votes(VerdictKind verdict, const Vote *vote)
+Answer verdict_answer(VerdictKind kind)
 {
-    static const char *const ml_alone[2][2] = {{"true-negative", "false-positive"},
-                                               {"false-negative", "true-positive"}};
-    bool is_open = verdict == VERDICT_UNKNOWN, is_yes = verdict_is_yes(verdict);
-    cJSON *fusion = cJSON_CreateObject();
-    json_add_text(fusion, "outcome",
-                  !vote                         ? NULL
-                  : is_open                     ? "undecided"
-                  : is_yes == vote->is_parallel ? "agree"
-                                                : "disagree");
-    json_add_text(fusion, "ml_alone",
-                  !vote     ? NULL
-                  : is_open ? "unverifiable"
-                            : ml_alone[is_yes][vote->is_parallel]);
-    if (is_open) {
-        json_add_text(fusion, "verdict", !vote ? NULL : vote->is_parallel ? "parallel" : "sequential");
-        json_add_text(fusion, "basis", vote ? "model" : NULL);
-    } else {
-        json_add_text(fusion, "verdict", is_yes ? "parallel" : "sequential");
-        json_add_text(fusion, "basis", verdict == VERDICT_CONDITIONAL ? "assumption" : "proof");
-    }
-    return fusion;
+    return kind == VERDICT_UNKNOWN ? ANSWER_NONE : verdict_is_yes(kind) ? ANSWER_PARALLEL : ANSWER_SEQUENTIAL;
+}
+
+Fusion fuse_votes(VerdictKind verdict, Answer vote)
+{
+    static const ModelAlone ml_alone[ANSWER_COUNT][ANSWER_COUNT] = {
+        [ANSWER_SEQUENTIAL] =
+            {[ANSWER_SEQUENTIAL] = ALONE_TRUE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_FALSE_POSITIVE},
+        [ANSWER_PARALLEL] = {
+            [ANSWER_SEQUENTIAL] = ALONE_FALSE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_TRUE_POSITIVE}};
+    Answer proved = verdict_answer(verdict);
+    if (proved == ANSWER_NONE)
+        return vote == ANSWER_NONE ? (Fusion){0}
+                                   : (Fusion){OUTCOME_UNDECIDED, ALONE_UNVERIFIABLE, vote, BASIS_MODEL};
+    FusionOutcome outcome = vote == ANSWER_NONE ? OUTCOME_NONE
+                            : vote == proved    ? OUTCOME_AGREE
+                                                : OUTCOME_DISAGREE;
+    return (Fusion){outcome, ml_alone[proved][vote], proved,
+                    verdict == VERDICT_CONDITIONAL ? BASIS_ASSUMPTION : BASIS_PROOF};
 }

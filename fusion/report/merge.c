@@ -1,107 +1,135 @@
-/* One entry for each file, however many translation units read it. */
+/* One report for each file, however many translation units read it. */
 #include "fusion/report/report.h"
 
 #include "fusion/io/paths.h"
 
-static int rank_of(const cJSON *object, const char *path, const char *const *worst_last)
+/* Items of one list are the same if their keys are. */
+typedef struct {
+    unsigned line, column;
+    Rule rule;
+} Key;
+
+typedef struct {
+    Key (*key_of)(const void *item);
+    bool (*is_worse)(const void *item, const void *known); /* NULL if the first stands */
+} ListKind;
+
+static Key error_key(const void *item)
 {
-    int rank = 0;
-    while (worst_last[rank] && !json_is(object, path, worst_last[rank]))
-        rank++;
-    return rank;
+    const ErrorReport *error = item;
+    return (Key){.line = error->at.line, .column = error->at.column};
 }
 
-/* A verdict holds only as far as it holds in every unit. */
-static bool is_worse_loop(const cJSON *loop, const cJSON *known)
+static Key loop_key(const void *item)
 {
-    static const char *const statuses[] = {"safe", "conditional", "unproven", "race", NULL};
-    static const char *const verdicts[] = {"parallel", "conditional", "unknown", "sequential", NULL};
-    if (json_at(loop, "directive") && !json_at(known, "directive"))
-        return true;
-    int order = json_at(loop, "directive") ? rank_of(loop, "directive.status", statuses) -
-                                                 rank_of(known, "directive.status", statuses)
-                : json_at(known, "directive") ? -1
-                                              : 0;
-    return order != 0
-               ? order > 0
-               : rank_of(loop, "static.verdict", verdicts) > rank_of(known, "static.verdict", verdicts);
+    const LoopReport *loop = item;
+    return (Key){.line = loop->line, .column = loop->column};
 }
 
-static int compare_places(const cJSON *a, const cJSON *b)
+static Key finding_key(const void *item)
 {
-    int lines = (int)json_count(a, "line") - (int)json_count(b, "line");
-    return lines != 0 ? lines : (int)json_count(a, "column") - (int)json_count(b, "column");
+    const Finding *finding = item;
+    return (Key){finding->at.line, finding->at.column, finding->rule};
+}
+
+/* A verdict holds only as far as it holds in every unit. The directive counts first. */
+static unsigned badness(const LoopReport *loop)
+{
+    static const unsigned ranks[VERDICT_KINDS] = {
+        [VERDICT_PARALLEL] = 0, [VERDICT_CONDITIONAL] = 1, [VERDICT_UNKNOWN] = 2, [VERDICT_SEQUENTIAL] = 3};
+    return (loop->directive ? loop->directive->status + 1 : 0) * VERDICT_KINDS +
+           (loop->verdict ? ranks[loop->verdict->kind] : 0);
+}
+
+static bool is_worse_loop(const void *loop, const void *known)
+{
+    return badness(loop) > badness(known);
+}
+
+static const ListKind error_list = {error_key, NULL}, loop_list = {loop_key, is_worse_loop},
+                      finding_list = {finding_key, NULL};
+
+static int compare_places(const void *left, const void *right, void *kind)
+{
+    Key a = ((const ListKind *)kind)->key_of(*(void *const *)left),
+        b = ((const ListKind *)kind)->key_of(*(void *const *)right);
+    return a.line != b.line ? (int)a.line - (int)b.line : (int)a.column - (int)b.column;
+}
+
+static void sort_by_place(GPtrArray *list, const ListKind *kind)
+{
+    g_ptr_array_sort_with_data(list, compare_places, (void *)kind);
+}
+
+static bool are_equal(Key a, Key b)
+{
+    return a.line == b.line && a.column == b.column && a.rule == b.rule;
 }
 
 /* Several items may stand at one place, so each that is known is matched only once. */
-static void merge_list(cJSON *into, cJSON *from, const char *name)
+static void merge_list(GPtrArray *list, const GPtrArray *others, const ListKind *kind)
 {
-    cJSON *list = json_at(into, name), *others = json_at(from, name);
-    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
-    while (others->child) {
-        cJSON *item = cJSON_DetachItemViaPointer(others, others->child), *twin = list->child;
-        while (twin && (compare_places(twin, item) != 0 || g_hash_table_contains(matched, twin) ||
-                        !json_is(twin, "rule", json_text(item, "rule"))))
-            twin = twin->next;
-        bool is_taken = !twin || (g_str_equal(name, "loops") && is_worse_loop(item, twin));
-        g_hash_table_add(matched, is_taken ? item : twin);
-        if (!twin)
-            cJSON_AddItemToArray(list, item);
-        else if (is_taken)
-            cJSON_ReplaceItemViaPointer(list, twin, item);
-        else
-            cJSON_Delete(item);
+    unsigned known = list->len;
+    g_autofree bool *is_matched = g_new0(bool, known + 1);
+    for (unsigned i = 0; i < others->len; i++) {
+        void *item = others->pdata[i];
+        Key key = kind->key_of(item);
+        unsigned twin = 0;
+        while (twin < known && (is_matched[twin] || !are_equal(kind->key_of(list->pdata[twin]), key)))
+            twin++;
+        is_matched[twin] = true;
+        if (twin == known)
+            g_ptr_array_add(list, item);
+        else if (kind->is_worse && kind->is_worse(item, list->pdata[twin]))
+            list->pdata[twin] = item;
     }
-    json_sort(list, compare_places);
+    sort_by_place(list, kind);
+}
+
+static gboolean is_same_line(const void *left, const void *right)
+{
+    return *(const unsigned *)left == *(const unsigned *)right;
 }
 
 /* Code is unread only if every unit left it out. */
-static void keep_common(cJSON *lines, const cJSON *others)
+static void keep_common(GPtrArray *lines, GPtrArray *others)
 {
-    for (cJSON *line = lines->child, *next = NULL; line; line = next) {
-        const cJSON *other = others->child;
-        while (other && other->valueint != line->valueint)
-            other = other->next;
-        next = line->next;
-        if (!other)
-            cJSON_Delete(cJSON_DetachItemViaPointer(lines, line));
-    }
+    for (unsigned i = lines->len; i-- > 0;)
+        if (!g_ptr_array_find_with_equal_func(others, lines->pdata[i], is_same_line, NULL))
+            g_ptr_array_remove_index(lines, i);
 }
 
-static void add_entry(cJSON *files, GHashTable *known, cJSON *entry)
+static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
 {
-    static const char *const lists[] = {"errors", "loops", "findings", "silenced"};
-    static const char *const statuses[] = {"ok", "partial", "failed", NULL};
-    g_autofree char *real = path_real(json_text(entry, "path"));
-    cJSON *first = g_hash_table_lookup(known, real);
-    json_sort(json_at(entry, "findings"), compare_places);
+    g_autofree char *real = path_real(file->path);
+    FileReport *first = g_hash_table_lookup(known, real);
+    file->headers = NULL;
+    sort_by_place(file->findings, &finding_list);
     if (!first) {
-        g_hash_table_insert(known, g_steal_pointer(&real), entry);
-        cJSON_AddItemToArray(files, entry);
+        g_hash_table_insert(known, g_steal_pointer(&real), file);
+        g_ptr_array_add(files, file);
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        merge_list(first, entry, lists[i]);
-    keep_common(json_at(first, "skipped_directives"), json_at(entry, "skipped_directives"));
-    if (rank_of(entry, "status", statuses) > rank_of(first, "status", statuses))
-        cJSON_ReplaceItemInObject(first, "status", cJSON_DetachItemFromObject(entry, "status"));
-    cJSON_Delete(entry);
+    merge_list(first->errors, file->errors, &error_list);
+    merge_list(first->loops, file->loops, &loop_list);
+    merge_list(first->findings, file->findings, &finding_list);
+    merge_list(first->silenced, file->silenced, &finding_list);
+    keep_common(first->skipped_directives, file->skipped_directives);
+    first->status = MAX(first->status, file->status);
 }
 
-cJSON *merge_entries(cJSON *entries)
+GPtrArray *merge_files(Arena *arena, const GPtrArray *units)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(cJSON) headers = cJSON_CreateArray();
-    cJSON *files = cJSON_CreateArray();
-    while (entries->child) {
-        cJSON *entry = cJSON_DetachItemViaPointer(entries, entries->child);
-        g_autoptr(cJSON) included = cJSON_DetachItemFromObject(entry, "headers");
-        while (included && included->child)
-            cJSON_AddItemToArray(headers, cJSON_DetachItemViaPointer(included, included->child));
-        add_entry(files, known, entry);
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    GPtrArray *files = arena_list(arena);
+    for (unsigned i = 0; i < units->len; i++) {
+        FileReport *unit = units->pdata[i];
+        if (unit->headers)
+            g_ptr_array_extend(headers, unit->headers, NULL, NULL);
+        add_file(files, known, unit);
     }
-    while (headers->child)
-        add_entry(files, known, cJSON_DetachItemViaPointer(headers, headers->child));
-    cJSON_Delete(entries);
+    for (unsigned i = 0; i < headers->len; i++)
+        add_file(files, known, headers->pdata[i]);
     return files;
 }

@@ -1,110 +1,236 @@
-/* The report is the tree that `--format json` prints; every other format is a view of it. */
+/* What the jurors said of a project. Every output format is a view of these structs, and codec.c gives their
+ * JSON. All of a report lives in one arena. Its texts are UTF-8, and its shares are rounded to four places.
+ */
 #ifndef FUSION_REPORT_REPORT_H
 #define FUSION_REPORT_REPORT_H
 
 #include "analysis/directives.h"
-#include "fusion/io/json.h"
+#include "fusion/io/schema.h"
+#include "fusion/io/snippet.h"
 #include "fusion/project/discovery.h"
-#include "include/loopjury.h"
-#include "mlm/infer/vote.h"
+#include "fusion/report/statistics.h"
 
-enum { REPORT_SCHEMA = 1 };
+enum { VERDICT_KINDS = VERDICT_SEQUENTIAL + 1, DIRECTIVE_STATUSES = DIRECTIVE_RACE + 1 };
 
-/* Adds to a loop's item. `verdict` may be NULL. */
-typedef void LoopHook(cJSON *item, const Loop *loop, const Verdict *verdict);
+/* Whether a loop is parallel, as anyone may say it. */
+typedef enum { ANSWER_NONE, ANSWER_SEQUENTIAL, ANSWER_PARALLEL, ANSWER_COUNT } Answer;
 
-struct loopjury_scanner {
-    Model *model; /* NULL if only the prover votes */
-    Graph *graph; /* the model in whole numbers, if it runs in those; else NULL */
-    char **flags;
-    Config config;
-    bool whole_program;
-    bool only_directed;  /* loops without a directive are left out */
-    bool skips_verdicts; /* only directives are judged, and the model sees only unproven ones */
-    unsigned explained;  /* so many loops of a file have their influences, disagreements first */
-    LoopHook *describes; /* or NULL */
-};
+typedef enum { ACCESS_KIND_READ, ACCESS_KIND_WRITE, ACCESS_KIND_COUNT } AccessReportKind;
 
-struct loopjury_report {
-    cJSON *tree;
-    GArray *loops; /* loopjury_loop */
-};
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(loopjury_report, loopjury_report_delete)
-
-/* entry.c: one element of "files" */
-/* `inputs`, unless it is NULL, gets the digest of each file that was read, by its path. */
-cJSON *entry_scan(const loopjury_scanner *scanner, const Source *source, cJSON *inputs);
-cJSON *entry_failed(const char *path, const char *message);
-/* Parses the source. Its entry comes back either way. */
-Program *entry_parse(const Source *source, const char *const *flags, cJSON **entry);
-/* The source as if it held this text, under the configuration; NULL if it then has errors. */
-Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text);
-void apply_settings(Program *program, const Config *config);
-/* Appends the one line that tells why the file was not analysed in full, if it was not. */
-void entry_tell_error(const cJSON *entry, GString *text);
-
-/* outcome.c */
-bool verdict_is_yes(VerdictKind kind);
-/* The "fusion" of a loop. `vote` may be NULL. */
-cJSON *fuse_votes(VerdictKind verdict, const Vote *vote);
-
-/* excerpt.c */
-void add_place(cJSON *object, Place place);
-void add_excerpt(cJSON *object, const Excerpt *excerpt);
-void add_accesses(cJSON *accesses, const Reason *reason);
-void add_parameters(cJSON *object, const Reason *reason);
-
-/* The findings of one of a program's files, while they are gathered. */
 typedef struct {
-    const Program *program;
-    const SourceFile *file;
-    const Config *config;
-    const bool *vouched; /* by loop: the model is confident that it is parallel */
-    cJSON *entry;
-    GHashTable *fingerprints; /* hash -> how often it was given */
-    GHashTable *used_remarks;
-} Filing;
+    const char *text;
+    AccessReportKind kind;
+    Snippet at;
+    const long long *iteration; /* the counter's value; or NULL */
+} AccessReport;
 
-/* findings.c */
-void add_findings(const Filing *filing, const Judgement *judgements);
-/* `subject` is the code that tells it from others of its rule and function. */
-cJSON *finding_new(const Filing *filing, const char *rule, Level level, const Excerpt *at,
-                   const char *message, const Directive *directive, const char *subject);
+typedef struct {
+    ReasonCode code;
+    const char *message;
+    Snippet at;
+    GPtrArray *accesses;   /* AccessReport: of a dependence, the earlier one first */
+    GPtrArray *parameters; /* Binding */
+} ReasonReport;
 
-/* ignore.c */
-/* Adds it to the entry: as silenced, if the configuration or a comment on its directive or on one of `loops`
- * say so. */
-void file_finding(const Filing *filing, cJSON *finding, const Directive *directive, const GPtrArray *loops);
-void silence_finding(cJSON *entry, cJSON *finding, const char *by);
-void add_unused_ignores(const Filing *filing);
+/* The prover's say. */
+typedef struct {
+    VerdictKind kind;
+    const char *pragma; /* or NULL */
+    bool reassociates, calls_elsewhere;
+    GPtrArray *assumptions; /* text */
+    GPtrArray *reasons;     /* ReasonReport: one, of a sequential or unknown loop */
+} VerdictReport;
 
-/* edit.c */
-cJSON *describe_repair(const Directive *directive, const Repair *repair);
-bool edit_directive(GString *text, const cJSON *repair); /* false if a macro hides what it has to change */
+typedef struct {
+    const char *token;
+    double shift;
+    Snippet at; /* all zero if it stands for nothing in the loop's own file */
+} InfluenceReport;
 
-/* merge.c: takes the entries over, and adds those of their headers */
-cJSON *merge_entries(cJSON *entries);
+/* The model's say. */
+typedef struct {
+    Answer answer;
+    double probability, uncertainty;
+    bool is_confident;
+    unsigned windows;
+    GPtrArray *influences; /* InfluenceReport; NULL unless the vote is explained */
+} VoteReport;
+
+typedef enum {
+    OUTCOME_NONE,
+    OUTCOME_AGREE,
+    OUTCOME_DISAGREE,
+    OUTCOME_UNDECIDED,
+    OUTCOME_COUNT
+} FusionOutcome;
+
+typedef enum {
+    ALONE_NONE,
+    ALONE_TRUE_POSITIVE,
+    ALONE_FALSE_POSITIVE,
+    ALONE_TRUE_NEGATIVE,
+    ALONE_FALSE_NEGATIVE,
+    ALONE_UNVERIFIABLE,
+    ALONE_COUNT
+} ModelAlone;
+
+typedef enum { BASIS_NONE, BASIS_PROOF, BASIS_ASSUMPTION, BASIS_MODEL, BASIS_COUNT } Basis;
+
+typedef struct {
+    FusionOutcome outcome;
+    ModelAlone ml_alone;
+    Answer verdict;
+    Basis basis;
+} Fusion;
+
+typedef struct {
+    const char *text;
+    unsigned line;
+    DirectiveStatus status;
+} LoopDirective;
+
+typedef struct {
+    unsigned line, column;
+} Position;
+
+typedef struct {
+    Position begin, end;
+} Extent;
+
+/* How an audit recognises a loop in a tool's output, and places a compiler's remark. */
+typedef struct {
+    const char *names; /* a set of bits, in Base64 */
+    unsigned index;    /* in Program.loops */
+    Position header_end, end;
+    GPtrArray *whiles;   /* Extent: the loops of other kinds in it */
+    bool is_insuperable; /* no compiler could get around its dependence */
+} LoopSignature;
+
+typedef struct {
+    unsigned line, column, end_line;
+    const char *function, *counter; /* either may be NULL */
+    unsigned depth;
+    const VerdictReport *verdict; /* NULL only if the scanner skips verdicts */
+    VoteReport *vote;             /* or NULL */
+    Fusion fusion;
+    const LoopDirective *directive; /* or NULL */
+    const LoopSignature *signature; /* only for `audit` */
+    const bool *prints;             /* only for `eval` */
+    Extension extension;
+} LoopReport;
+
+/* The directive at fault. */
+typedef struct {
+    const char *text;
+    Snippet at;
+    unsigned end_line; /* of its statement */
+} FindingDirective;
+
+/* What stopped a proof. */
+typedef struct {
+    ReasonCode code;
+    Snippet at;
+} FindingCause;
+
+/* The bytes of a directive, in the file that has this checksum. */
+typedef struct {
+    unsigned offset, length;
+    const char *sha256;
+} FixItEdit;
+
+typedef struct {
+    const char *message;
+    Repair repair;
+    const FixItEdit *edit; /* NULL if a macro spells what has to change */
+} FixIt;
+
+typedef enum {
+    SILENCER_NONE,
+    SILENCER_COMMENT,
+    SILENCER_CONFIGURATION,
+    SILENCER_BASELINE,
+    SILENCER_UNCHANGED,
+    SILENCER_COUNT
+} Silencer;
+
+/* Each pointer but `message`, `fingerprint` and `accesses` may be NULL. */
+typedef struct {
+    Rule rule;
+    Level level;
+    Snippet at;
+    const char *message, *function, *fingerprint;
+    GPtrArray *accesses; /* AccessReport */
+    const FindingDirective *directive;
+    const FindingCause *cause;
+    const FixIt *fix_it;
+    GPtrArray *parameters; /* Binding */
+    Silencer silenced_by;
+} Finding;
+
+typedef struct {
+    const char *path;
+    Snippet at; /* only its line and column, which are 0 if it has no place */
+    const char *message;
+} ErrorReport;
+
+/* From best to worst. */
+typedef enum { FILE_OK, FILE_PARTIAL, FILE_FAILED, FILE_STATUSES } FileStatus;
+
+typedef struct {
+    const char *path;
+    FileStatus status;
+    GPtrArray *errors;              /* ErrorReport */
+    GPtrArray *loops;               /* LoopReport */
+    GPtrArray *findings, *silenced; /* Finding */
+    GPtrArray *skipped_directives;  /* unsigned: their lines */
+    GPtrArray *headers;             /* FileReport: those that it includes, until merge_files; or NULL */
+} FileReport;
+
+typedef struct {
+    Proportion decided; /* on the loops that the prover decided */
+    Range bounds;       /* if every unverifiable yes is wrong, or right */
+} ModelFigure;
+
+typedef struct {
+    unsigned unverifiable_yes;
+    ModelFigure precision, recall;
+} ModelQuality;
+
+typedef struct {
+    unsigned files[FILE_STATUSES], loops;
+    unsigned verdicts[VERDICT_KINDS], outcomes[OUTCOME_COUNT], ml_alone[ALONE_COUNT];
+    unsigned directives[DIRECTIVE_STATUSES]; /* of loops */
+    unsigned findings[LEVEL_COUNT], silenced[SILENCER_COUNT];
+    unsigned skipped_directives;
+    Omissions omissions;
+    unsigned repairs;
+    const ModelQuality *model; /* NULL without votes */
+} Summary;
+
+typedef struct {
+    unsigned version; /* of its JSON */
+    GPtrArray *files; /* FileReport */
+    Summary summary;
+    Extension extension;
+} Report;
+
+/* report.c */
+FileReport file_report(Arena *arena, const char *path, FileStatus status); /* with empty lists */
+FileReport file_report_failed(Arena *arena, const char *path, const char *message);
+void file_add_error(Arena *arena, FileReport *file, const CompileError *error);
+/* Appends the one line that tells why the file was not analysed in full, if it was not. */
+void file_tell_error(const FileReport *file, GString *text);
+/* Moves the findings that pass the test to the silenced ones. */
+void file_silence(FileReport *file, Silencer by,
+                  bool (*test)(const FileReport *file, const Finding *finding, const void *data),
+                  const void *data);
+const Snippet *earlier_access(const GPtrArray *accesses); /* or NULL */
+
+/* merge.c: one FileReport for each file, headers too, from one for each translation unit, which it uses up */
+GPtrArray *merge_files(Arena *arena, const GPtrArray *units);
 
 /* summary.c */
-cJSON *summarise(const cJSON *files, const Omissions *omissions);
-unsigned findings_from(const loopjury_report *report, Level level); /* at that level or above */
-
-/* api.c */
-char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on an entry */
-loopjury_report *report_new(cJSON *files, const Omissions *omissions); /* takes them over */
-
-/* text.c, diagnostics.c, sarif.c, annotations.c */
-char *report_as_text(const cJSON *report, bool has_colour);
-char *report_as_diagnostics(const cJSON *report, bool has_colour, bool shows_notes);
-char *report_as_sarif(const cJSON *report);
-char *report_as_github(const cJSON *report, bool shows_notes);
-char *report_as_gitlab(const cJSON *report);
-char *finding_text(const cJSON *finding);                         /* its message and its repair */
-unsigned character_column(const cJSON *excerpt, unsigned column); /* from one in bytes */
-
-/* plain.c */
-/* Appends text of the user's with control characters spelled out, so that it cannot steer a terminal. */
-void append_plain(GString *out, const char *text);
+Report *report_new(Arena *arena, GPtrArray *files, const Omissions *omissions);
+unsigned findings_from(const Report *report, Level level); /* at that level or above */
 
 #endif

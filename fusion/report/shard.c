@@ -1,10 +1,49 @@
 #include "fusion/report/shard.h"
 
+#include "fusion/io/json.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/codec.h"
 
 #define FORMAT_NAME "loopjury-shard"
 
 enum { FORMAT_VERSION = 1, MAX_SHARDS = 1000000, LISTED_SHARDS = 10 };
+
+typedef enum { COMMAND_SCAN, COMMAND_CHECK, COMMAND_COUNT } Command;
+
+typedef struct {
+    const char *format;
+    unsigned version, number, count;
+    Command command;
+    Level fail_on;
+    const char *digest;
+    Omissions omissions;
+    GPtrArray *units; /* FileReport */
+} Shard;
+
+static const char *command_name(Command command)
+{
+    return command == COMMAND_CHECK ? "check" : "scan";
+}
+
+DEFINE_ENUM_SCHEMA(command, Command, COMMAND_COUNT);
+DEFINE_ENUM_SCHEMA(level, Level, LEVEL_COUNT);
+
+/* Behind these stands "md5", their checksum. */
+// clang-format off
+static const Schema shard_schema = STRUCT_OF(Shard,
+    MEMBER("format", Shard, format, &text_schema),
+    MEMBER("version", Shard, version, &count_schema),
+    MEMBER("shard", Shard, number, &count_schema),
+    GROUP("run", Shard,
+        MEMBER("shards", Shard, count, &count_schema),
+        MEMBER("command", Shard, command, &command_schema),
+        MEMBER("fail_on", Shard, fail_on, &level_schema),
+        MEMBER("digest", Shard, digest, &text_schema),
+        MEMBER("other_languages", Shard, omissions.other_languages, &count_schema),
+        MEMBER("excluded", Shard, omissions.excluded, &count_schema),
+        MEMBER("not_built", Shard, omissions.not_built, &count_schema)),
+    MEMBER("entries", Shard, units, LIST_OF(&file_schema)));
+// clang-format on
 
 bool shard_parse(const char *text, unsigned *number, unsigned *count)
 {
@@ -42,50 +81,75 @@ static char *digest_of_run(const loopjury_scanner *scanner, const GPtrArray *sou
     return checksum_of(list);
 }
 
-cJSON *shard_new(const loopjury_scanner *scanner, const RunSettings *settings, const GPtrArray *sources,
-                 unsigned number, unsigned count, cJSON *entries)
+char *shard_text(const loopjury_scanner *scanner, const RunSettings *settings, const GPtrArray *sources,
+                 unsigned number, unsigned count, GPtrArray *units)
 {
-    cJSON *shard = cJSON_CreateObject();
-    json_add_text(shard, "format", FORMAT_NAME);
-    cJSON_AddNumberToObject(shard, "version", FORMAT_VERSION);
-    cJSON_AddNumberToObject(shard, "shard", number);
-    cJSON *run = cJSON_AddObjectToObject(shard, "run");
     g_autofree char *digest = digest_of_run(scanner, sources);
-    cJSON_AddNumberToObject(run, "shards", count);
-    json_add_text(run, "command", settings->is_check ? "check" : "scan");
-    json_add_text(run, "fail_on", level_name(settings->fail_on));
-    json_add_text(run, "digest", digest);
-    cJSON_AddNumberToObject(run, "other_languages", settings->omissions.other_languages);
-    cJSON_AddNumberToObject(run, "excluded", settings->omissions.excluded);
-    cJSON_AddNumberToObject(run, "not_built", settings->omissions.not_built);
-    cJSON_AddItemToObject(shard, "entries", entries);
-    g_autofree char *checksum = checksum_of(shard);
-    json_add_text(shard, "md5", checksum);
-    return shard;
+    Shard shard = {.format = FORMAT_NAME,
+                   .version = FORMAT_VERSION,
+                   .number = number,
+                   .count = count,
+                   .command = settings->is_check ? COMMAND_CHECK : COMMAND_SCAN,
+                   .fail_on = settings->fail_on,
+                   .digest = digest,
+                   .omissions = settings->omissions,
+                   .units = units};
+    g_autoptr(cJSON) tree = json_encode(&shard_schema, &shard);
+    g_autofree char *checksum = checksum_of(tree);
+    json_add_text(tree, "md5", checksum);
+    return json_printed(tree);
 }
 
-static cJSON *shard_read(const char *path, GError **error)
+/* No shard is made by a scanner that skips them, and the views count on that. */
+static bool has_verdicts(const GPtrArray *files)
 {
-    g_autoptr(cJSON) shard = json_read(path, error);
-    if (!shard)
+    for (unsigned i = 0; files && i < files->len; i++) {
+        const FileReport *file = files->pdata[i];
+        for (unsigned j = 0; j < file->loops->len; j++)
+            if (!((const LoopReport *)file->loops->pdata[j])->verdict)
+                return false;
+        if (!has_verdicts(file->headers))
+            return false;
+    }
+    return true;
+}
+
+static const Shard *shard_read(Arena *arena, const char *path, GError **error)
+{
+    g_autoptr(cJSON) tree = json_read(path, error);
+    if (!tree)
         return NULL;
-    g_autoptr(cJSON) stated = cJSON_DetachItemFromObject(shard, "md5");
-    g_autofree char *checksum = checksum_of(shard);
-    if (!json_is(shard, "format", FORMAT_NAME))
+    g_autoptr(cJSON) stated = cJSON_DetachItemFromObject(tree, "md5");
+    g_autofree char *checksum = checksum_of(tree);
+    g_autoptr(GError) fault = NULL;
+    const Shard *shard = json_decode(arena, &shard_schema, tree, &fault);
+    if (!json_is(tree, "format", FORMAT_NAME))
         fail_at(error, path, 0, "not a shard; `--shard K/N` writes one");
-    else if (json_count(shard, "version") != FORMAT_VERSION)
+    else if (json_count(tree, "version") != FORMAT_VERSION)
         fail_at(error, path, 0, "a newer loopjury is needed for this shard");
-    else if (g_strcmp0(cJSON_GetStringValue(stated), checksum) != 0 || json_count(shard, "shard") == 0 ||
-             json_count(shard, "shard") > json_count(shard, "run.shards") ||
-             json_count(shard, "run.shards") > MAX_SHARDS || !json_text(shard, "run.fail_on") ||
-             !json_at(shard, "entries"))
+    else if (g_strcmp0(cJSON_GetStringValue(stated), checksum) != 0)
         fail_at(error, path, 0, "the shard is damaged: its contents do not match its checksum");
+    else if (!shard)
+        fail_at(error, path, 0, "the shard is damaged, or of a newer loopjury: %s", fault->message);
+    else if (shard->number == 0 || shard->number > shard->count || shard->count > MAX_SHARDS)
+        fail_at(error, path, 0, "the shard is damaged: there is no shard %u of %u", shard->number,
+                shard->count);
+    else if (!has_verdicts(shard->units))
+        fail_at(error, path, 0, "the shard is damaged: a loop's `static` is null");
     else
-        return g_steal_pointer(&shard);
+        return shard;
     return NULL;
 }
 
-static bool has_all(cJSON *const *by_number, unsigned count, GError **error)
+static bool is_same_run(const Shard *a, const Shard *b)
+{
+    return a->count == b->count && a->command == b->command && a->fail_on == b->fail_on &&
+           g_str_equal(a->digest, b->digest) &&
+           a->omissions.other_languages == b->omissions.other_languages &&
+           a->omissions.excluded == b->omissions.excluded && a->omissions.not_built == b->omissions.not_built;
+}
+
+static bool has_all(GPtrArray *const *by_number, unsigned count, GError **error)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     unsigned missing = 0;
@@ -98,38 +162,37 @@ static bool has_all(cJSON *const *by_number, unsigned count, GError **error)
     return missing == 0;
 }
 
-cJSON *shards_read(const char *const *paths, RunSettings *settings, GError **error)
+GPtrArray *shards_read(Arena *arena, const char *const *paths, RunSettings *settings, GError **error)
 {
-    g_autoptr(cJSON) shards = cJSON_CreateArray();
-    for (const char *const *path = paths; *path; path++)
-        if (!cJSON_AddItemToArray(shards, shard_read(*path, error)))
+    g_autoptr(GPtrArray) shards = g_ptr_array_new();
+    for (const char *const *path = paths; *path; path++) {
+        const Shard *shard = shard_read(arena, *path, error);
+        if (!shard)
             return NULL;
-    const cJSON *run = json_at(shards->child, "run");
-    unsigned count = json_count(run, "shards");
-    g_autofree cJSON **by_number = g_new0(cJSON *, count + 1);
-    const char *const *path = paths;
-    for (const cJSON *shard = shards->child; shard; shard = shard->next, path++) {
-        unsigned number = json_count(shard, "shard");
-        bool is_alike = cJSON_Compare(json_at(shard, "run"), run, true);
-        if (!is_alike || by_number[number - 1]) {
+        g_ptr_array_add(shards, (void *)shard);
+    }
+    const Shard *first = shards->pdata[0];
+    unsigned count = first->count;
+    g_autofree GPtrArray **by_number = g_new0(GPtrArray *, count);
+    for (unsigned i = 0; i < shards->len; i++) {
+        const Shard *shard = shards->pdata[i];
+        bool is_alike = is_same_run(shard, first);
+        if (!is_alike || by_number[shard->number - 1]) {
             if (is_alike)
-                fail_at(error, *path, 0, "shard %u of %u is given twice", number, count);
+                fail_at(error, paths[i], 0, "shard %u of %u is given twice", shard->number, count);
             else
-                fail_at(error, *path, 0,
+                fail_at(error, paths[i], 0,
                         "it is of another run than %s: the number of shards, the files or the options differ",
                         paths[0]);
             return NULL;
         }
-        by_number[number - 1] = json_at(shard, "entries");
+        by_number[shard->number - 1] = shard->units;
     }
     if (!has_all(by_number, count, error))
         return NULL;
-    *settings = (RunSettings){
-        json_is(run, "command", "check"),
-        level_named(json_text(run, "fail_on")),
-        {json_count(run, "other_languages"), json_count(run, "excluded"), json_count(run, "not_built")}};
-    cJSON *entries = cJSON_CreateArray();
-    for (unsigned i = 0; by_number[i] && by_number[i]->child; i = i + 1 < count ? i + 1 : 0)
-        cJSON_AddItemToArray(entries, cJSON_DetachItemViaPointer(by_number[i], by_number[i]->child));
-    return entries;
+    *settings = (RunSettings){first->command == COMMAND_CHECK, first->fail_on, first->omissions};
+    GPtrArray *units = arena_list(arena);
+    for (unsigned i = 0; i / count < by_number[i % count]->len; i++)
+        g_ptr_array_add(units, by_number[i % count]->pdata[i / count]);
+    return units;
 }

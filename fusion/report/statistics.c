@@ -21,46 +21,41 @@ void wilson_interval(unsigned hits, unsigned trials, double *low, double *high)
     *high = CLAMP(centre + radius, 0, 1);
 }
 
-void add_range(cJSON *object, const char *name, double low, double high)
+double rounded(double figure)
 {
-    cJSON *range = cJSON_AddObjectToObject(object, name);
-    json_add_share(range, "low", low);
-    json_add_share(range, "high", high);
+    return round(figure * 1e4) / 1e4;
 }
 
-cJSON *add_proportion(cJSON *object, const char *name, unsigned hits, unsigned trials)
+Range range_of(double low, double high)
 {
-    cJSON *proportion = cJSON_AddObjectToObject(object, name);
+    return (Range){rounded(low), rounded(high)};
+}
+
+Proportion proportion_of(unsigned hits, unsigned trials)
+{
     double low = 0, high = 0;
     wilson_interval(hits, trials, &low, &high);
-    json_add_share(proportion, "value", share(hits, trials));
-    add_range(proportion, "interval", low, high);
-    return proportion;
+    return (Proportion){rounded(share(hits, trials)), range_of(low, high)};
 }
 
 /* F1 is 2J / (1 + J) for the proportion J = TP / (TP + FP + FN), so Wilson's interval for J carries over. */
-static void add_f1(cJSON *object, unsigned hits, unsigned errors)
+static Proportion f1_of(unsigned hits, unsigned errors)
 {
-    cJSON *f1 = cJSON_AddObjectToObject(object, "f1");
     double low = 0, high = 0;
     wilson_interval(hits, hits + errors, &low, &high);
-    json_add_share(f1, "value", share(2 * hits, 2 * hits + errors));
-    add_range(f1, "interval", 2 * low / (1 + low), 2 * high / (1 + high));
+    return (Proportion){rounded(share(2 * hits, 2 * hits + errors)),
+                        range_of(2 * low / (1 + low), 2 * high / (1 + high))};
 }
 
-void add_scores(cJSON *object, Confusion confusion)
+Scores scores_of(Confusion confusion)
 {
     unsigned hits = confusion.counts[true][true], misses = confusion.counts[true][false];
     unsigned alarms = confusion.counts[false][true], rejections = confusion.counts[false][false];
-    cJSON *matrix = cJSON_AddObjectToObject(object, "confusion");
-    cJSON_AddNumberToObject(matrix, "true-positive", hits);
-    cJSON_AddNumberToObject(matrix, "false-positive", alarms);
-    cJSON_AddNumberToObject(matrix, "true-negative", rejections);
-    cJSON_AddNumberToObject(matrix, "false-negative", misses);
-    add_proportion(object, "precision", hits, hits + alarms);
-    add_proportion(object, "recall", hits, hits + misses);
-    add_proportion(object, "accuracy", hits + rejections, hits + misses + alarms + rejections);
-    add_f1(object, hits, alarms + misses);
+    return (Scores){.confusion = confusion,
+                    .precision = proportion_of(hits, hits + alarms),
+                    .recall = proportion_of(hits, hits + misses),
+                    .accuracy = proportion_of(hits + rejections, hits + misses + alarms + rejections),
+                    .f1 = f1_of(hits, alarms + misses)};
 }
 
 double mcnemar_p(unsigned only_first, unsigned only_second)
@@ -87,7 +82,7 @@ static int compare_uncertainties(const void *left, const void *right)
 }
 
 /* No threshold parts equal probabilities, so no point lies between them. */
-static void add_precision_recall(cJSON *points, GArray *guesses)
+static void add_precision_recall(Arena *arena, GPtrArray *points, GArray *guesses)
 {
     unsigned parallels = 0, hits = 0, last = 0;
     for (unsigned i = 0; i < guesses->len; i++)
@@ -100,15 +95,14 @@ static void add_precision_recall(cJSON *points, GArray *guesses)
             (guess[1].probability == guess->probability || taken - last < guesses->len / CURVE_POINTS))
             continue;
         last = taken;
-        cJSON *point = json_append_object(points);
-        json_add_share(point, "threshold", guess->probability);
-        json_add_share(point, "precision", share(hits, taken));
-        json_add_share(point, "recall", share(hits, parallels));
+        RecallPoint point = {rounded(guess->probability), rounded(share(hits, taken)),
+                             rounded(share(hits, parallels))};
+        g_ptr_array_add(points, arena_copy(arena, &point, sizeof point));
     }
 }
 
 /* The surest tenth of the votes, the surest two tenths, and so on. */
-static void add_coverage(cJSON *points, GArray *guesses)
+static void add_coverage(Arena *arena, GPtrArray *points, GArray *guesses)
 {
     Confusion confusion = {0};
     size_t step = 1;
@@ -120,19 +114,17 @@ static void add_coverage(cJSON *points, GArray *guesses)
             (taken < guesses->len && guess[1].uncertainty == guess->uncertainty))
             continue;
         step = (size_t)taken * COVERAGE_STEPS / guesses->len + 1;
-        cJSON *point = json_append_object(points);
-        json_add_share(point, "uncertainty", guess->uncertainty);
-        json_add_share(point, "coverage", share(taken, guesses->len));
-        json_add_share(point, "precision",
-                       share(confusion.counts[true][true],
-                             confusion.counts[true][true] + confusion.counts[false][true]));
-        json_add_share(point, "accuracy",
-                       share(confusion.counts[true][true] + confusion.counts[false][false], taken));
+        unsigned hits = confusion.counts[true][true];
+        CoveragePoint point = {.uncertainty = rounded(guess->uncertainty),
+                               .coverage = rounded(share(taken, guesses->len)),
+                               .precision = rounded(share(hits, hits + confusion.counts[false][true])),
+                               .accuracy = rounded(share(hits + confusion.counts[false][false], taken))};
+        g_ptr_array_add(points, arena_copy(arena, &point, sizeof point));
     }
 }
 
 /* The error is the mean gap between a bin's probability and its share of parallel loops. */
-static void add_calibration(cJSON *calibration, const GArray *guesses)
+static void add_calibration(Arena *arena, Curves *curves, const GArray *guesses)
 {
     unsigned loops[CALIBRATION_BINS] = {0}, parallels[CALIBRATION_BINS] = {0};
     double sums[CALIBRATION_BINS] = {0}, gap = 0;
@@ -143,22 +135,23 @@ static void add_calibration(cJSON *calibration, const GArray *guesses)
         parallels[bin] += guess->is_parallel;
         sums[bin] += guess->probability;
     }
-    cJSON *bins = cJSON_AddArrayToObject(calibration, "bins");
     for (unsigned bin = 0; bin < CALIBRATION_BINS; bin++) {
         if (loops[bin] == 0)
             continue;
         gap += fabs(sums[bin] - parallels[bin]);
-        cJSON *item = json_append_object(bins);
-        cJSON_AddNumberToObject(item, "loops", loops[bin]);
-        json_add_share(item, "probability", sums[bin] / loops[bin]);
-        add_proportion(item, "parallel", parallels[bin], loops[bin]);
+        CalibrationBin item = {loops[bin], rounded(sums[bin] / loops[bin]),
+                               proportion_of(parallels[bin], loops[bin])};
+        g_ptr_array_add(curves->bins, arena_copy(arena, &item, sizeof item));
     }
-    json_add_share(calibration, "error", guesses->len > 0 ? gap / guesses->len : NAN);
+    curves->calibration_error = guesses->len > 0 ? rounded(gap / guesses->len) : NAN;
 }
 
-void add_curves(cJSON *object, GArray *guesses)
+Curves *curves_of(Arena *arena, GArray *guesses)
 {
-    add_precision_recall(cJSON_AddArrayToObject(object, "precision_recall"), guesses);
-    add_coverage(cJSON_AddArrayToObject(object, "coverage"), guesses);
-    add_calibration(cJSON_AddObjectToObject(object, "calibration"), guesses);
+    Curves curves = {
+        .precision_recall = arena_list(arena), .coverage = arena_list(arena), .bins = arena_list(arena)};
+    add_precision_recall(arena, curves.precision_recall, guesses);
+    add_coverage(arena, curves.coverage, guesses);
+    add_calibration(arena, &curves, guesses);
+    return arena_copy(arena, &curves, sizeof curves);
 }

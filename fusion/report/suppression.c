@@ -1,5 +1,4 @@
-/* `// loopjury: ignore[rule] reason`, and rules that the configuration turns off. */
-#include "fusion/report/report.h"
+#include "fusion/report/suppression.h"
 
 #include <string.h>
 
@@ -22,61 +21,42 @@ static bool stands_on(const Remark *remark, const Directive *directive)
            remark->line <= MAX(last, directive->place.line);
 }
 
-static bool silences(const Remark *remark, const cJSON *finding, const Directive *directive,
+static bool silences(const Remark *remark, const Finding *finding, const Directive *directive,
                      const GPtrArray *loops)
 {
-    bool is_near = stands_on(remark, directive) || remark->line == json_count(finding, "line");
+    bool is_near = stands_on(remark, directive) || remark->line == finding->at.line;
     for (unsigned i = 0; loops && i < loops->len; i++)
         is_near |= stands_on(remark, loops->pdata[i]);
     g_auto(GStrv) rules = is_near ? ignored_rules(remark) : NULL;
-    return list_has(rules, json_text(finding, "rule"));
+    return list_has(rules, rule_name(finding->rule));
 }
 
-void silence_finding(cJSON *entry, cJSON *finding, const char *by)
+Silencer silencer_of(const Suppressions *suppressions, const Finding *finding, const Directive *directive,
+                     const GPtrArray *loops)
 {
-    json_add_text(finding, "silenced_by", by);
-    cJSON_AddItemToArray(json_at(entry, "silenced"), finding);
-}
-
-void file_finding(const Filing *filing, cJSON *finding, const Directive *directive, const GPtrArray *loops)
-{
-    const GPtrArray *remarks = filing->file->remarks;
-    bool is_ignored = false;
+    const GPtrArray *remarks = suppressions->file->remarks;
+    Silencer silencer = list_has(suppressions->config->disabled, rule_name(finding->rule))
+                            ? SILENCER_CONFIGURATION
+                            : SILENCER_NONE;
     for (unsigned i = 0; directive && i < remarks->len; i++) {
         if (silences(remarks->pdata[i], finding, directive, loops)) {
-            g_hash_table_add(filing->used_remarks, remarks->pdata[i]);
-            is_ignored = true;
+            g_hash_table_add(suppressions->used, remarks->pdata[i]);
+            silencer = SILENCER_COMMENT;
         }
     }
-    if (is_ignored || list_has(filing->config->disabled, json_text(finding, "rule")))
-        silence_finding(filing->entry, finding, is_ignored ? "comment" : "configuration");
-    else
-        cJSON_AddItemToArray(json_at(filing->entry, "findings"), finding);
+    return silencer;
 }
 
-static const char *complaint(const Filing *filing, const Remark *remark)
+const char *remark_fault(const Suppressions *suppressions, const Remark *remark)
 {
     g_auto(GStrv) rules = ignored_rules(remark);
     if (!rules)
         return "expected `loopjury: ignore[rule] reason`";
     for (char **rule = rules; *rule; rule++)
-        if (!rule_named(*rule))
-            return arena_printf(filing->program->arena, "`%s` is not a rule", *rule);
+        if (rule_named(*rule) == RULE_COUNT)
+            return arena_printf(suppressions->program->arena, "`%s` is not a rule", *rule);
     /* A compile error may have hidden the finding. */
-    return g_hash_table_contains(filing->used_remarks, remark) || filing->program->errors->len > 0
+    return g_hash_table_contains(suppressions->used, remark) || suppressions->program->errors->len > 0
                ? NULL
                : "this comment silences no finding";
-}
-
-void add_unused_ignores(const Filing *filing)
-{
-    for (unsigned i = 0; i < filing->file->remarks->len; i++) {
-        const Remark *remark = filing->file->remarks->pdata[i];
-        const char *message = complaint(filing, remark);
-        Excerpt at = {remark->text, remark->place, remark->end, false};
-        if (message)
-            file_finding(
-                filing, finding_new(filing, "unused-ignore", LEVEL_WARNING, &at, message, NULL, remark->text),
-                NULL, NULL);
-    }
 }

@@ -46,28 +46,54 @@ const char *reason_name(ReasonCode code)
     return names[code];
 }
 
-const char *race_name(RaceKind kind)
+const char *access_kind_name(AccessReportKind kind)
 {
-    static const char *const names[RACE_COUNT] = {
-        [RACE_LOOP_CARRIED_DEPENDENCE] = "loop-carried-dependence",
-        [RACE_SIMD_DEPENDENCE] = "simd-dependence",
-        [RACE_MISSING_PRIVATE] = "missing-private",
-        [RACE_MISSING_REDUCTION] = "missing-reduction",
-        [RACE_MISSING_LINEAR] = "missing-linear",
-        [RACE_UNINITIALISED_PRIVATE] = "uninitialised-private",
-        [RACE_CARRIED_PRIVATE] = "carried-private",
-        [RACE_LOST_LAST_VALUE] = "lost-last-value",
-        [RACE_WRONG_REDUCTION] = "wrong-reduction",
-        [RACE_WRONG_LINEAR_STEP] = "wrong-linear-step",
-        [RACE_ORDER_DEPENDENCE] = "order-dependence",
-        [RACE_INEFFECTIVE_LOCK] = "ineffective-lock",
-        [RACE_MISSING_BARRIER] = "missing-barrier",
-        [RACE_DATA_RACE] = "data-race",
-        [RACE_TASK_RACE] = "task-race",
-        [RACE_UNSAFE_CALL] = "unsafe-call",
-        [RACE_LOOP_FORM] = "loop-form",
-    };
+    static const char *const names[ACCESS_KIND_COUNT] = {"read", "write"};
     return names[kind];
+}
+
+const char *answer_name(Answer answer)
+{
+    static const char *const names[ANSWER_COUNT] = {NULL, "sequential", "parallel"};
+    return names[answer];
+}
+
+const char *basis_name(Basis basis)
+{
+    static const char *const names[BASIS_COUNT] = {NULL, "proof", "assumption", "model"};
+    return names[basis];
+}
+
+const char *file_status_name(FileStatus status)
+{
+    static const char *const names[FILE_STATUSES] = {"ok", "partial", "failed"};
+    return names[status];
+}
+
+const char *ml_alone_name(ModelAlone alone)
+{
+    static const char *const names[ALONE_COUNT] = {
+        NULL, "true-positive", "false-positive", "true-negative", "false-negative", "unverifiable"};
+    return names[alone];
+}
+
+const char *outcome_name(FusionOutcome outcome)
+{
+    static const char *const names[OUTCOME_COUNT] = {NULL, "agree", "disagree", "undecided"};
+    return names[outcome];
+}
+
+const char *silencer_name(Silencer silencer)
+{
+    static const char *const names[SILENCER_COUNT] = {NULL, "comment", "configuration", "baseline",
+                                                      "unchanged"};
+    return names[silencer];
+}
+
+char *finding_text(const Finding *finding)
+{
+    return finding->fix_it ? g_strconcat(finding->message, "; fix: ", finding->fix_it->message, NULL)
+                           : g_strdup(finding->message);
 }
 
 /* What stands before and behind the subject. */

@@ -45,19 +45,19 @@ static void test_statistics(void)
     g_assert_cmpfloat_with_epsilon(mcnemar_p(2, 13), 2 * (1 + 15 + 105) / 32768.0, 1e-12);
     g_assert_cmpfloat(mcnemar_p(0, 0), ==, 1);
     g_assert_cmpfloat_with_epsilon(mcnemar_p(5000, 5196), 0.0535, 1e-3);
-    g_autoptr(cJSON) scores = cJSON_CreateObject();
-    add_scores(scores, (Confusion){{{85, 6}, {108, 65}}});
-    g_assert_cmpfloat_with_epsilon(json_number(scores, "precision.value"), 0.915, 1e-3);
-    g_assert_cmpfloat_with_epsilon(json_number(scores, "accuracy.value"), 0.568, 1e-3);
-    g_assert_cmpfloat_with_epsilon(json_number(scores, "f1.value"), 0.533, 1e-3);
-    g_assert_cmpfloat_with_epsilon(json_number(scores, "f1.interval.low"), 0.457, 1e-3);
+    Scores scores = scores_of((Confusion){{{85, 6}, {108, 65}}});
+    g_assert_cmpfloat_with_epsilon(scores.precision.value, 0.915, 1e-3);
+    g_assert_cmpfloat_with_epsilon(scores.accuracy.value, 0.568, 1e-3);
+    g_assert_cmpfloat_with_epsilon(scores.f1.value, 0.533, 1e-3);
+    g_assert_cmpfloat_with_epsilon(scores.f1.interval.low, 0.457, 1e-3);
     g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(Guess));
     const Guess list[] = {
         {0.2, 0.3, false, true}, {0.9, 0.1, true, true}, {0.9, 0.1, true, false}, {0.2, 0.2, false, false}};
-    add_curves(scores, g_array_append_vals(guesses, list, G_N_ELEMENTS(list)));
-    g_assert_cmpfloat_with_epsilon(json_number(scores, "calibration.error"), (0.8 + 0.6) / 4, 1e-6);
-    g_assert_cmpint(cJSON_GetArraySize(json_at(scores, "precision_recall")), ==, 2);
-    g_assert_cmpfloat(json_number(json_first(scores, "coverage"), "coverage"), ==, 0.5);
+    g_autoptr(Arena) arena = arena_new();
+    const Curves *curves = curves_of(arena, g_array_append_vals(guesses, list, G_N_ELEMENTS(list)));
+    g_assert_cmpfloat_with_epsilon(curves->calibration_error, (0.8 + 0.6) / 4, 1e-6);
+    g_assert_cmpuint(curves->precision_recall->len, ==, 2);
+    g_assert_cmpfloat(((const CoveragePoint *)curves->coverage->pdata[0])->coverage, ==, 0.5);
 }
 
 static void test_tables_from_spreadsheets(void)

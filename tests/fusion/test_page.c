@@ -1,5 +1,6 @@
 /* `--format html`, in a browser. */
 #include "fusion/html/html.h"
+#include "fusion/report/codec.h"
 #include "tests/browser.h"
 #include "tests/support.h"
 
@@ -101,12 +102,14 @@ static void test_text_stays_text(void)
 static void test_many_loops(void)
 {
     write_program();
-    g_autoptr(cJSON) report = run_for_json("scan --format json a.c", 0);
-    cJSON *loops = json_at(json_first(report, "files"), "loops");
-    for (int column = 2; column <= 9998; column++) {
-        cJSON *loop = cJSON_Duplicate(loops->child->prev, true);
-        cJSON_SetNumberHelper(json_at(loop, "column"), column);
-        cJSON_AddItemToArray(loops, loop);
+    g_autoptr(cJSON) printed = run_for_json("scan --format json a.c", 0);
+    g_autoptr(Arena) arena = arena_new();
+    const Report *report = json_decode(arena, &report_schema, printed, NULL);
+    GPtrArray *loops = ((FileReport *)report->files->pdata[0])->loops;
+    for (unsigned column = 2; column <= 9998; column++) {
+        LoopReport *loop = arena_copy(arena, loops->pdata[loops->len - 1], sizeof *loop);
+        loop->column = column;
+        g_ptr_array_add(loops, loop);
     }
     g_autofree char *text = report_as_html("scan", report, NULL);
     write_text("page.html", text);

@@ -1,0 +1,20 @@
+/* --baseline and --changed-since, as `check` and `merge` apply them. */
+#ifndef FUSION_GATE_FILTER_H
+#define FUSION_GATE_FILTER_H
+
+#include "fusion/report/report.h"
+
+/* All zero, it lets every finding pass. */
+typedef struct {
+    GHashTable *baseline;
+    char *base; /* a commit */
+} FindingFilter;
+
+/* Either name may be NULL. */
+bool filter_read(FindingFilter *filter, const char *baseline_path, const char *since, GError **error);
+bool filter_apply(const FindingFilter *filter, const GPtrArray *files,
+                  GError **error); /* to each FileReport */
+void filter_clear(FindingFilter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FindingFilter, filter_clear)
+
+#endif

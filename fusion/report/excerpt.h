@@ -1,0 +1,11 @@
+/* The prover's places and witnesses, copied out of a Program for the report. */
+#ifndef FUSION_REPORT_EXCERPT_H
+#define FUSION_REPORT_EXCERPT_H
+
+#include "fusion/report/report.h"
+
+Snippet snippet_of(Arena *arena, const Excerpt *excerpt);
+GPtrArray *accesses_of(Arena *arena, const Reason *reason);   /* AccessReport */
+GPtrArray *parameters_of(Arena *arena, const Reason *reason); /* Binding */
+
+#endif

@@ -1,0 +1,18 @@
+/* Findings about OpenMP directives. Silence means proof, so all that is not proved gets one. */
+#ifndef FUSION_REPORT_FINDINGS_H
+#define FUSION_REPORT_FINDINGS_H
+
+#include "fusion/report/report.h"
+
+/* What is known of a translation unit's directives. */
+typedef struct {
+    const Program *program;
+    const Config *config;
+    const Judgement *judgements;
+    const bool *vouched; /* by loop: the model is confident that it is parallel */
+} JudgedUnit;
+
+/* Adds those of one of its files. */
+void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, const SourceFile *file);
+
+#endif

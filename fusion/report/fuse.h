@@ -1,0 +1,11 @@
+/* What the two votes on one loop come to. The model decides only what the prover leaves open. */
+#ifndef FUSION_REPORT_FUSE_H
+#define FUSION_REPORT_FUSE_H
+
+#include "fusion/report/report.h"
+
+bool verdict_is_yes(VerdictKind kind);
+Answer verdict_answer(VerdictKind kind);
+Fusion fuse_votes(VerdictKind verdict, Answer vote);
+
+#endif

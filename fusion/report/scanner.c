@@ -1,0 +1,55 @@
+#include "fusion/report/scanner.h"
+
+#include "frontend/ast/pattern.h"
+#include "frontend/parse.h"
+
+char *scanner_digest(const loopjury_scanner *scanner)
+{
+    const Config *config = &scanner->config;
+    char *const *lists[] = {scanner->flags, config->excluded, config->disabled, config->pure, config->flags};
+    g_autofree char *parser = parser_version();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser,
+                    scanner->model ? scanner->model->checksum : "", scanner->graph ? " integer" : "",
+                    scanner->whole_program, scanner->only_directed, scanner->skips_verdicts,
+                    config->assumes_no_alias, scanner->explained);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char *const *item = lists[i]; item && *item; item++)
+            g_string_append_printf(text, "%c%zu%s", 0, i, *item);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
+}
+
+Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) all = flags_joined(source->flags, (char *const *)flags);
+    Program *program = source->fault ? NULL : program_parse(source->path, (const char *const *)all, &error);
+    if (!program) {
+        *file = file_report_failed(arena, source->path, error ? error->message : source->fault);
+        return NULL;
+    }
+    *file = file_report(arena, source->path, program->errors->len > 0 ? FILE_PARTIAL : FILE_OK);
+    for (unsigned i = 0; i < program->errors->len; i++)
+        file_add_error(arena, file, program->errors->pdata[i]);
+    return program;
+}
+
+void apply_settings(Program *program, const Config *config)
+{
+    program->assumes_no_alias = config->assumes_no_alias;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        Function *function = program->functions->pdata[i];
+        for (char **pattern = config->pure; pattern && *pattern; pattern++)
+            function->is_known_pure |= matches_pattern(*pattern, function->name);
+    }
+}
+
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text)
+{
+    g_auto(GStrv) flags = flags_joined(source->flags, scanner->flags);
+    g_autoptr(Program) program = program_parse_text(source->path, text, (const char *const *)flags, NULL);
+    if (!program || program->errors->len > 0)
+        return NULL;
+    apply_settings(program, &scanner->config);
+    return g_steal_pointer(&program);
+}

@@ -1,0 +1,35 @@
+/* The settings of a scan, and the way from a source file to its part of the report. */
+#ifndef FUSION_REPORT_SCANNER_H
+#define FUSION_REPORT_SCANNER_H
+
+#include "fusion/report/report.h"
+#include "include/loopjury.h"
+#include "mlm/infer/vote.h"
+
+/* Adds to a loop's report, in its arena. `verdict` may be NULL. */
+typedef void LoopHook(Arena *arena, LoopReport *report, const Loop *loop, const Verdict *verdict);
+
+struct loopjury_scanner {
+    Model *model; /* NULL if only the prover votes */
+    Graph *graph; /* the model in whole numbers, if it runs in those; else NULL */
+    char **flags;
+    Config config;
+    bool whole_program;
+    bool only_directed;  /* loops without a directive are left out */
+    bool skips_verdicts; /* only directives are judged, and the model sees only unproven ones */
+    unsigned explained;  /* so many loops of a file have their influences, disagreements first */
+    LoopHook *describes; /* or NULL */
+};
+
+/* scanner.c */
+char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on a FileReport */
+/* Sets `file` to a report with the source's errors, also where there is no Program. */
+Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file);
+/* The source as if it held this text, under the configuration; NULL if it then has errors. */
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text);
+void apply_settings(Program *program, const Config *config);
+
+/* scan_file.c: `inputs`, unless it is NULL, gets an Input for each file that was read */
+FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Source *source, GPtrArray *inputs);
+
+#endif
