@@ -25,18 +25,25 @@ static void add_counts(Table *table, const Scorecard *scorecard)
         table_add(table, "%u", scorecard->counts[status]);
 }
 
+/* The model's row is left to the next tool if it is the same there. */
+static bool has_model_row(const GPtrArray *tools, unsigned index)
+{
+    const Scorecard *model = ((const ToolReport *)tools->pdata[index])->model;
+    return model && (index + 1 == tools->len ||
+                     memcmp(model, ((const ToolReport *)tools->pdata[index + 1])->model, sizeof *model) != 0);
+}
+
 static Table *scorecards(const Audit *audit)
 {
     Table *table = table_new((const char *[]){"tool", "claims", "confirmed", "assumed", "refuted", "missed",
                                               "rightly left", "open", "unmatched", NULL});
     for (unsigned i = 0; i < audit->tools->len; i++) {
-        const ToolReport *tool = audit->tools->pdata[i],
-                         *next = i + 1 < audit->tools->len ? audit->tools->pdata[i + 1] : NULL;
+        const ToolReport *tool = audit->tools->pdata[i];
         bool needs_kind = tool->kind == TOOL_LANES && !g_str_has_suffix(tool->name, "(lanes)");
         table_add_row(table);
         table_add(table, "%s%s", tool->name, needs_kind ? " (lanes)" : "");
         add_counts(table, &tool->scorecard);
-        if (!tool->model || (next && memcmp(tool->model, next->model, sizeof(Scorecard)) == 0))
+        if (!has_model_row(audit->tools, i))
             continue;
         table_add_row(table);
         table_add(table, "the model, on the same loops");

@@ -73,7 +73,7 @@ static bool needs_openmp(const Node *node, const void *loop)
 static bool has_trusted_directive(const Loop *loop, const Judgement *judgements)
 {
     const Directive *directive = loop->directive;
-    return directive && (directive->constructs & (OMP_ANY_LOOP & ~(unsigned)OMP_SIMD)) &&
+    return directive && judgements && (directive->constructs & (OMP_ANY_LOOP & ~(unsigned)OMP_SIMD)) &&
            judgements[directive->index].status != DIRECTIVE_RACE &&
            !node_find(loop->node, needs_openmp, loop->node);
 }

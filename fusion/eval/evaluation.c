@@ -57,7 +57,7 @@ static Answer answer_of(const Case *item, unsigned voter)
     case VOTER_QUIET:
         return *loop->prints ? ANSWER_SEQUENTIAL : ANSWER_PARALLEL;
     default:
-        return item->row->votes[voter - OWN_VOTERS];
+        return item->row ? item->row->votes[voter - OWN_VOTERS] : ANSWER_NONE;
     }
 }
 

@@ -53,13 +53,10 @@ extern const Schema text_list_schema, bytes_list_schema, extension_schema;
 
 #define MEMBER(name, Type, field, schema) {name, offsetof(Type, field), sizeof(((Type *)0)->field), schema}
 #define INLINE(Type, field, schema) MEMBER(NULL, Type, field, schema)
-#define STRUCT_OF(Type, ...)                                                                                 \
-    {                                                                                                        \
-        .kind = SCHEMA_STRUCT, .size = sizeof(Type), .members = (const Member[])                             \
-        {                                                                                                    \
-            __VA_ARGS__, {0}                                                                                 \
-        }                                                                                                    \
-    }
+// clang-format off
+#define STRUCT_OF(Type, ...) \
+    {.kind = SCHEMA_STRUCT, .size = sizeof(Type), .members = (const Member[]){__VA_ARGS__, {0}}}
+// clang-format on
 /* Some of a struct's members, as an object of their own. */
 #define GROUP(name, Type, ...) {name, 0, sizeof(Type), &(const Schema)STRUCT_OF(Type, __VA_ARGS__)}
 
