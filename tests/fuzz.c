@@ -1,18 +1,60 @@
-/* libFuzzer's entry to each parser that is ours. LOOPJURY_PARSER names one, and the current folder holds what
- * tests/fuzz.sh puts there. */
+/* libFuzzer's entry to each parser that is ours, with what must hold of its result for any input.
+ * LOOPJURY_PARSER names one, and the current folder holds what tests/fuzz.sh puts there. */
 #include "frontend/openmp/clause_table.h"
 #include "frontend/parse.h"
 #include "fusion/audit/compiler_remarks.h"
 #include "fusion/eval/label_table.h"
 #include "fusion/gate/baseline.h"
+#include "fusion/io/json.h"
+#include "fusion/report/codec.h"
 #include "fusion/report/fix_it.h"
 #include "fusion/report/shard.h"
+#include "mlm/model/model.h"
 #include "mlm/tokens/corpus.h"
+#include "mlm/tokens/normalise.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define INPUT "input"
+
+/* There is a result or else an error. Returns whether it is the result. */
+static bool is_result(const void *result, const GError *error)
+{
+    g_assert_true(!result != !error);
+    g_assert_true(result || error->message[0]);
+    return result != NULL;
+}
+
+static void check_clauses(const Directive *directive, const GPtrArray *errors)
+{
+    g_assert_cmpuint(errors->len, <=, 1);
+    g_assert_true(errors->len == 0 || directive->constructs == OMP_UNMODELLED);
+    for (unsigned i = 0; i < directive->clauses->len; i++)
+        g_assert_nonnull(clause_syntax(((const DirectiveClause *)directive->clauses->pdata[i])->name));
+    for (unsigned i = 0; i < directive->items->len; i++) {
+        const Item *item = directive->items->pdata[i];
+        g_assert_true(g_ptr_array_find(directive->clauses, item->clause, NULL));
+        g_assert_nonnull(strstr(item->text, item->node->variable->name));
+        g_assert_cmpuint(item->rank, <=, MAX_SECTION_RANK);
+        for (unsigned j = 0; j < item->rank; j++)
+            g_assert_nonnull(item->starts[j]);
+    }
+    if (directive->constructs & OMP_ANY_LOOP)
+        g_assert_nonnull(directive_loop(directive, directive->collapsed - 1));
+}
+
+/* A repair adds its variable, and nothing else. */
+static void check_repair(const char *text)
+{
+    g_autoptr(GString) line = g_string_new(text);
+    edit_directive(line, &(Repair){"s", "private(s)", false});
+    g_assert_true(g_str_has_prefix(line->str, "omp"));
+    g_assert_true(g_str_has_suffix(line->str, " private(s)") || strstr(line->str, ", s"));
+    g_assert_cmpuint(line->len, <=, strlen(text) + strlen(" private(s)"));
+}
 
 /* It takes the place of a loop's directive. */
 static void read_directive(const char *text)
@@ -28,42 +70,123 @@ static void read_directive(const char *text)
     directive.clauses = arena_list(arena);
     directive.items = arena_list(arena);
     read_clauses(&scratch, &directive);
-    g_autoptr(GString) line = g_string_new(directive.text);
-    edit_directive(line, &(Repair){.variable = "s", .clauses = "private(s)"});
+    check_clauses(&directive, scratch.errors);
+    check_repair(directive.text);
+}
+
+/* What was accepted can be written, and is read back the same. */
+static void check_round_trip(const Schema *schema, const void *value)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GError) error = NULL;
+    g_autofree char *written = schema_print(schema, value);
+    const void *copy = schema_parse(arena, schema, written, &error);
+    g_assert_no_error(error);
+    g_autofree char *rewritten = schema_print(schema, copy);
+    g_assert_cmpstr(rewritten, ==, written);
+}
+
+static void read_report(const char *text)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GError) error = NULL;
+    const Report *report = schema_parse(arena, &report_schema, text, &error);
+    if (is_result(report, error))
+        check_round_trip(&report_schema, report);
 }
 
 static void read_model(const char *path)
 {
-    g_autoptr(Model) model = model_read(path, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Model) model = model_read(path, &error);
+    if (!is_result(model, error))
+        return;
+    g_assert_null(settings_fault(&model->settings));
+    for (unsigned i = 0; i < model->tensor_count; i++)
+        for (size_t j = 0; j < tensor_size(&model->tensors[i]); j++)
+            g_assert_true(isfinite(model->tensors[i].values[j]));
+    g_autoptr(GString) bytes = model_bytes(model);
+    g_autoptr(Model) copy = model_parse((const unsigned char *)bytes->str, bytes->len, &error);
+    g_assert_no_error(error);
+    g_assert_cmpstr(copy->checksum, ==, model->checksum);
 }
 
 static void read_corpus(const char *path)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Corpus) corpus = corpus_read((const char *[]){path, NULL}, &error);
+    if (!is_result(corpus, error))
+        return;
+    g_assert_cmpuint(corpus->variant, <, VARIANT_COUNT);
+    g_assert_true(corpus->variant == OUTLINE_VARIANT || corpus->examples->len == corpus->program_count);
+    for (unsigned i = 0; i < corpus->examples->len; i++) {
+        const Example *example = &g_array_index(corpus->examples, Example, i);
+        g_assert_true(example->group && example->count > 0 && example->program < corpus->program_count);
+        g_assert_true(corpus->variant != OUTLINE_VARIANT || g_str_equal(example->words[0], LABEL_PARALLEL) ||
+                      g_str_equal(example->words[0], LABEL_EMPTY));
+    }
 }
 
 static void read_table(const char *path)
 {
-    g_autoptr(LabelTable) table = label_table_read(path, NULL, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LabelTable) table = label_table_read(path, NULL, NULL, &error);
+    if (!is_result(table, error))
+        return;
+    g_assert_cmpuint(table->rows->len, >, 0);
+    for (unsigned i = 0, place = 1; i < table->rows->len; i++) {
+        const Row *row = table->rows->pdata[i];
+        g_assert_cmpuint(row->place, >, place);
+        place = row->place;
+        g_assert_true(row->file[0] && row->line > 0 && row->line <= G_MAXINT32 && row->column <= G_MAXINT32);
+        g_assert_true(row->label == ANSWER_SEQUENTIAL || row->label == ANSWER_PARALLEL);
+        for (unsigned j = 0; j < table->tools->len; j++)
+            g_assert_cmpuint(row->votes[j], <=, ANSWER_PARALLEL);
+        g_assert_true(g_ptr_array_find((GPtrArray *)label_table_rows_of(table, row->path), row, NULL));
+    }
 }
 
+/* It accepts something if, and only if, it lists something, and no more than that. */
 static void read_baseline(const char *path)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) baseline = baseline_read(path, &error);
+    if (!is_result(baseline, error))
+        return;
+    g_autoptr(cJSON) tree = json_read(path, NULL);
+    unsigned listed = (unsigned)cJSON_GetArraySize(json_at(tree, "findings"));
+    g_assert_true(json_is(tree, "format", "loopjury-baseline"));
+    g_assert_cmpuint(g_hash_table_size(baseline), <=, listed);
+    g_assert_cmpuint(g_hash_table_size(baseline), >=, MIN(listed, 1));
 }
 
 static void read_claims(const char *path)
 {
     g_autoptr(Claims) claims = claims_new();
     claims_read(claims, path);
+    for (unsigned i = 0, line = 1; i < claims->list->len; i++) {
+        const Claim *claim = claims->list->pdata[i];
+        g_assert_true(claim->file[0] && claim->text && g_str_equal(claim->report, path));
+        g_assert_cmpuint(claim->report_line, >=, line);
+        line = claim->report_line;
+        g_assert_true(claim->line <= G_MAXINT32 && claim->column <= G_MAXINT32);
+        g_assert_true(claim->kind != CLAIM_LANES || (claim->least_lanes > 0 && claim->most_lanes > 0));
+    }
+    for (unsigned i = 0; i < claims->faults->len; i++)
+        g_assert_nonnull(strstr(claims->faults->pdata[i], path));
 }
 
 static void read_shard(const char *path)
 {
     g_autoptr(Arena) arena = arena_new();
-    shards_read(arena, (const char *[]){path, NULL}, &(RunSettings){0}, NULL);
+    g_autoptr(GError) error = NULL;
+    RunSettings settings = {0};
+    const GPtrArray *units = shards_read(arena, (const char *[]){path, NULL}, &settings, &error);
+    if (!is_result(units, error))
+        return;
+    g_assert_cmpuint(settings.fail_on, <, LEVEL_COUNT);
+    for (unsigned i = 0; i < units->len; i++)
+        check_round_trip(&file_schema, units->pdata[i]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -72,23 +195,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct {
         const char *name;
-        void (*read)(const char *path);
-    } readers[] = {{"model", read_model},       {"corpus", read_corpus}, {"table", read_table},
-                   {"baseline", read_baseline}, {"claims", read_claims}, {"shard", read_shard}};
-    const char *name = g_getenv("LOOPJURY_PARSER");
-    if (g_strcmp0(name, "directive") == 0) {
-        g_autofree char *text = g_strndup(size > 0 ? (const char *)data : "", size);
-        read_directive(text);
-        return 0;
+        void (*read)(const char *input);
+        bool takes_path; /* or else the text */
+    } readers[] = {
+        {"directive", read_directive, false}, {"report", read_report, false},
+        {"model", read_model, true},          {"corpus", read_corpus, true},
+        {"table", read_table, true},          {"baseline", read_baseline, true},
+        {"claims", read_claims, true},        {"shard", read_shard, true},
+    };
+    size_t at = 0;
+    while (g_strcmp0(g_getenv("LOOPJURY_PARSER"), readers[at].name) != 0)
+        if (++at == G_N_ELEMENTS(readers))
+            abort();
+    g_autofree char *text = g_strndup(size > 0 ? (const char *)data : "", size);
+    if (readers[at].takes_path) {
+        (void)g_remove(INPUT); /* writing in place would keep a longer one's end */
+        g_assert_true(g_file_set_contents_full(INPUT, (const char *)data, (gssize)size,
+                                               G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     }
-    (void)g_remove(INPUT); /* writing in place would keep a longer one's end */
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (g_strcmp0(name, readers[i].name) == 0 &&
-            g_file_set_contents_full(INPUT, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
-                                     NULL)) {
-            readers[i].read(INPUT);
-            return 0;
-        }
-    }
-    abort();
+    readers[at].read(readers[at].takes_path ? INPUT : text);
+    return 0;
 }

@@ -7,7 +7,8 @@ root=$(cd "$(dirname "$0")/.." && pwd) results=$PWD
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-mkdir directive model corpus table baseline claims shard
+parsers=(directive report model corpus table baseline claims shard)
+mkdir "${parsers[@]}"
 
 cat >seed.c <<'END'
 struct pair { int x, y[4]; } p;
@@ -22,12 +23,14 @@ sed -n 's/^#pragma omp //p' "$root"/tests/directives/*.c | sort -u | split -l 1 
 "$loopjury" check --no-cache --write-baseline baseline/one seed.c 2>/dev/null
 "$loopjury" scan --no-cache --shard 1/1 -o shard/one seed.c
 cp "$root"/tests/formats/*.safetensors model
+cp "$root"/tests/formats/{scan,check}-1.json report
+cp "$root"/tests/formats/shard-1-{scan,check}.json shard
 printf 'file;line;"label";column;tool\r\nseed.c;4;yes;5;-\r\n' >table/one
 printf 'a.c:4:5: optimized: parallelizing inner loop 1\na.c:4:5: remark: vectorized loop (vectorization width: 4)\n' >claims/compilers
 printf 'LOOP BEGIN at a.c(4,5)\n<Multiversioned v1>\n remark #17109: LOOP WAS AUTO-PARALLELIZED\nLOOP END\n' >claims/icc
 cp table/one claims/table
 
-for parser in directive model corpus table baseline claims shard; do
+for parser in "${parsers[@]}"; do
     G_SLICE=always-malloc G_DEBUG=fatal-criticals LOOPJURY_PARSER=$parser "$fuzzer" -seed=1 -runs="$runs" \
         -artifact_prefix="$results/$parser-" "$parser" >log 2>&1 || {
         cat log
