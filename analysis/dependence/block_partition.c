@@ -1,6 +1,5 @@
 #include "analysis/dependence/block_partition.h"
 
-#include "analysis/races/schedule.h"
 
 enum { MAX_FACTS = 6 };
 
