@@ -5,6 +5,7 @@
 #include "tests/support.h"
 
 #include <math.h>
+#include <string.h>
 
 #define SMALL "--layers 1 --width 16 --heads 2 --hidden 20 --batch 256 --rate 0.01 --epochs 12 -j 1 corpus "
 
@@ -116,6 +117,19 @@ static void test_binarised(void)
     assert_run("train --binary sign -o other programs", 2, "the shipped model: it reads variant 5");
 }
 
+/* One loop each. The paper's masking mostly leaves a second loop's label in sight, and a model would learn to
+ * read the answer off that. */
+static void write_single_loops(void)
+{
+    for (int i = 0; i < 60; i++) {
+        g_autofree char *path = g_strdup_printf("set/%d.c", i);
+        g_autofree char *source =
+            g_strdup_printf("#include <stdio.h>\nvoid f(int *a) { for (int i = %d; i < 12; i += %d) %s; }",
+                            i / 2 % 6, 1 + i / 12, i % 2 ? "putchar(i)" : "a[i] = 0");
+        write_text(path, source);
+    }
+}
+
 static void test_paper_preset(void)
 {
     g_auto(TrainOptions) options = {0};
@@ -124,15 +138,15 @@ static void test_paper_preset(void)
     g_assert_true(options.settings.layers == 6 && options.settings.heads == 8 &&
                   options.settings.width == 1024);
     g_assert_true(options.epochs == 20 && options.rate == 1e-5 && options.settings.features == 0);
-    write_corpus();
+    write_single_loops();
     run_ok("corpus --variant 4 -o corpus set", "labelled 60");
     run_ok("train --preset paper --batch 128 --stop-after 1 -j 1 -o full corpus", "stopped at step 1;");
-    run_ok("train --preset paper " SMALL "--window 48 --epochs 3 -o small", "wrote small");
+    run_ok("train --preset paper " SMALL "--width 32 --heads 4 --window 48 --epochs 80 -o small",
+           "wrote small");
+    /* Half of the loops are parallel, so a model that has learned nothing gets about 30. */
+    assert_run("scan --model small set", 0, "60 agree, 0 disagree");
     g_autoptr(Model) model = model_read("small", NULL);
     check_against_libtorch(model);
-    model->tensors[TENSOR_OUTPUT_BIAS].values[WORD_PARALLEL] = 500;
-    g_assert_true(model_write(model, "eager", NULL));
-    assert_run("scan --model eager set", 0, "recall    1.00");
     /* A third word that is likelier than both labels makes every vote sequential. */
     model->tensors[TENSOR_OUTPUT_BIAS].values[WORD_NUMBER] = 1000;
     g_assert_true(model_write(model, "deaf", NULL));
@@ -166,6 +180,28 @@ static void test_resumes(void)
     check_trouble("train -o model --heads 5 corpus", "multiple of twice the number of heads");
 }
 
+/* The run below left it and the model, when `--stop-after 1` ended it behind its first epoch. */
+static void test_stored_checkpoint(void)
+{
+    run_shell("cp '" SOURCE_ROOT "'/tests/formats/* . && mv model-1-float.checkpoint model.checkpoint");
+    g_autoptr(Model) stored = model_read("model-1-float.safetensors", NULL),
+                     loaded = model_read("model-1-float.safetensors", NULL);
+    for (unsigned i = 0; i < loaded->tensor_count; i++)
+        memset(loaded->tensors[i].values, 0, tensor_size(&loaded->tensors[i]) * sizeof(float));
+    g_autoptr(Network) network =
+        network_new(loaded, (Regime){.threads = 1, .uses_muon = true, .samples = 1}, NULL);
+    Progress progress = {.fingerprint = 262534654595736820};
+    g_assert_true(network_load(network, &progress, "model.checkpoint", NULL));
+    g_assert_cmpint(progress.step, ==, 1);
+    g_assert_cmpfloat_with_epsilon(progress.best_loss, 0.6947, 1e-4);
+    network_copy_weights(network, loaded);
+    for (unsigned i = 0; i < stored->tensor_count; i++)
+        for (size_t j = 0; i != TENSOR_CALIBRATION && j < tensor_size(&stored->tensors[i]); j++)
+            g_assert_cmpfloat(loaded->tensors[i].values[j], ==, stored->tensors[i].values[j]);
+    run_ok("train --layers 1 --width 8 --heads 2 --hidden 8 --epochs 2 -j 1 -o model corpus-1-set.jsonl",
+           "resuming from step 1\n");
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -174,5 +210,6 @@ int main(int count, char **arguments)
     tests_add("/training/binarised", test_binarised);
     tests_add("/training/paper-preset", test_paper_preset);
     tests_add("/training/resumes", test_resumes);
+    tests_add("/training/stored-checkpoint", test_stored_checkpoint);
     return g_test_run();
 }
