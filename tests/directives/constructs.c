@@ -138,7 +138,7 @@ int devices(void)
     for (int i = 0; i < N; i++) /* expect: safe */
         b[i] = a[i];
 #pragma omp target teams distribute parallel for map(to : a, b)
-    for (int i = 0; i < N; i++) /* expect: conditional the device gives b */
+    for (int i = 0; i < N; i++) /* expect: unproven does not come back */
         b[i] = a[i];
 #pragma omp target teams
 #pragma omp distribute
