@@ -15,7 +15,7 @@ function(add_program_tests room)
 endfunction()
 
 add_program_tests(analysis cases LINK library)
-add_program_tests(analysis directives solver LINK internals)
+add_program_tests(analysis directives openmp_table solver LINK internals)
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion formats fusion page stored LINK internals)
 add_program_tests(cli annotate audit check eval faults project scale scan LINK internals)

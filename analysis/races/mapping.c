@@ -187,7 +187,8 @@ static void check_group(MappingQuery *own, const Group *group)
     LoopQuery *query = race->query;
     const Variable *variable = group->object ? group->object->variable : NULL;
     const Event *first = ((const Access *)group->accesses->pdata[0])->event;
-    bool is_named = variable && node_mentions(query->loop, variable);
+    bool is_in_clause = first->node->kind == NODE_VARIABLE && first->frame == query->target.frame;
+    bool is_named = variable && (is_in_clause || node_mentions(query->loop, variable));
     bool is_copied = is_named && is_copied_to_device(race->directive, variable);
     const Directive *mapper =
         is_copied && variable_is_local(variable) ? NULL : other_mapper(query->state->program, variable);

@@ -178,7 +178,8 @@ static void execute_innermost(State *state, const Leaves *leaves)
 /* The `target` leaf has a scope of its own, as its copies are shared by the threads of the other leaves. */
 static void execute_on_device(State *state, const void *data)
 {
-    const Leaves *leaves = data;
+    Leaves inner = *(const Leaves *)data, *leaves = &inner;
+    inner.around = state->iteration;
     Directive *leaf = arena_copy(state->arena, leaves->directive, sizeof *leaf);
     leaf->constructs = OMP_TARGET;
     leaf->collapsed = 0;

@@ -8,7 +8,8 @@
 
 /* A name comes before those that it begins with. */
 const DirectiveRow directive_table[] = {
-    MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
+    {.name = "task_iteration"},
+MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
     MODELLED_ALONE("target_enter_data", OMP_DEVICE_DATA),
     MODELLED_ALONE("target_exit_data", OMP_DEVICE_DATA),
     MODELLED_ALONE("target_update", OMP_DEVICE_DATA),
@@ -70,7 +71,7 @@ const DirectiveRow directive_table[] = {
     {.name = "scope"},
     {.name = "split"},
     {.name = "stripe"},
-    {.name = "task_iteration"},
+    
     {.name = "taskgraph"},
     {.name = "tile"},
     {.name = "unroll"},

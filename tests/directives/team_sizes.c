@@ -1,0 +1,112 @@
+/* What bounds the threads, the teams, the tasks and the lanes. */
+#include <omp.h>
+
+enum { N = 100 };
+int a[N + 1], total;
+
+void thread_limits(void)
+{
+#pragma omp teams num_teams(1) thread_limit(1)
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) /* expect: safe */
+        total += i;
+#pragma omp teams num_teams(1) thread_limit(2)
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) /* expect: race */
+        total += i;
+#pragma omp teams distribute parallel for num_teams(1) thread_limit(1)
+    for (int i = 0; i < N; i++) /* expect: safe */
+        total += i;
+#pragma omp teams distribute parallel for thread_limit(1)
+    for (int i = 0; i < N; i++) /* expect: race */
+        total += i;
+}
+
+void set_teams(void)
+{
+    omp_set_num_teams(1);
+#pragma omp teams /* finds: nothing */
+    total = 1;
+#pragma omp teams num_teams(2) /* finds: data-race */
+    total = 1;
+}
+
+void tasks(void)
+{
+#pragma omp taskloop num_tasks(1)
+    for (int i = 0; i < N; i++) /* expect: safe */
+        total += i;
+#pragma omp taskloop num_tasks(2)
+    for (int i = 0; i < N; i++) /* expect: race */
+        total += i;
+#pragma omp taskloop grainsize(60)
+    for (int i = 0; i < N; i++) /* expect: unproven */
+        total += i;
+#pragma omp taskloop grainsize(50)
+    for (int i = 0; i < N; i++) /* expect: race */
+        total += i;
+}
+
+void lanes(int is_apart)
+{
+#pragma omp simd if (0)
+    for (int i = 0; i < N; i++) /* expect: safe */
+        a[i + 1] = a[i];
+#pragma omp simd if (simd : is_apart)
+    for (int i = 0; i < N; i++) /* expect: race */
+        a[i + 1] = a[i];
+#pragma omp parallel for simd if (simd : 0)
+    for (int i = 0; i < N; i++) /* expect: race */
+        a[i + 1] = a[i];
+#pragma omp parallel for simd if (parallel : 0)
+    for (int i = 0; i < N; i++) /* expect: race */
+        a[i + 1] = a[i];
+}
+
+void chunks(void)
+{
+#pragma omp parallel for schedule(static, 2)
+    for (int i = 0; i < N; i++) /* expect: safe */
+        a[i / 2] = 3 * a[i / 2] + i;
+#pragma omp parallel for schedule(static, 2) order(concurrent)
+    for (int i = 0; i < N; i++) /* expect: race */
+        a[i / 2] = 3 * a[i / 2] + i;
+#pragma omp parallel for num_threads(1) order(concurrent)
+    for (int i = 0; i < N; i++) /* expect: unproven */
+        a[i + 1] = a[i];
+#pragma omp parallel loop num_threads(1)
+    for (int i = 0; i < N; i++) /* expect: unproven */
+        a[i + 1] = a[i];
+}
+
+void running_copy(void)
+{
+    int sum = 0;
+#pragma omp parallel for schedule(static, 4) firstprivate(sum)
+    for (int i = 0; i < N; i++) { /* expect: unproven */
+        sum = i % 4 == 0 ? 0 : sum;
+        a[i] = ++sum;
+    }
+#pragma omp parallel for schedule(static, 4) firstprivate(sum)
+    for (int i = 0; i < N; i++) { /* expect: race carried-private */
+        sum = 3 * sum + i;
+        a[i] = sum;
+    }
+}
+
+int per_thread = 1, never_set = 1;
+#pragma omp threadprivate(per_thread, never_set)
+
+void thread_values(void)
+{
+    per_thread = 3;
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) /* expect: unproven copyin */
+        a[i] = per_thread;
+#pragma omp parallel for copyin(per_thread)
+    for (int i = 0; i < N; i++) /* expect: safe */
+        a[i] = per_thread;
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) /* expect: conditional the same value */
+        a[i] = never_set;
+}
