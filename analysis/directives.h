@@ -58,9 +58,8 @@ typedef struct {
 
 /* One judgement for each of Program.directives, in the program's arena. */
 const Judgement *judge_directives(const Program *program, bool whole_program);
-/* Whether no judgement speaks of it, though it may cause a race: it is not modelled, or a task with no team
- * in sight. */
-bool is_left_unjudged(const Directive *directive);
+/* Why no judgement speaks of it, though it may cause a race; NULL if one does, or none has to. */
+const char *why_unjudged(const Directive *directive);
 const char *status_name(DirectiveStatus status);
 
 #endif

@@ -46,13 +46,17 @@ static bool is_inside(const Directive *directive, Construct constructs)
     return false;
 }
 
-bool is_left_unjudged(const Directive *directive)
+const char *why_unjudged(const Directive *directive)
 {
     if (directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET))
-        return false;
-    return unmodelled_part(directive) ||
-           (directive->constructs == OMP_DEVICE_DATA && !directive->is_declarative) ||
-           (is_deferred(directive) && !is_inside(directive, TEAM_MAKERS));
+        return NULL;
+    if (unmodelled_part(directive))
+        return unmodelled_part(directive);
+    if (directive->constructs == OMP_DEVICE_DATA && !directive->is_declarative)
+        return "what this directive moves to or from the device is not analysed";
+    return is_deferred(directive) && !is_inside(directive, TEAM_MAKERS)
+               ? "what runs beside this task is not analysed"
+               : NULL;
 }
 
 static bool is_orphaned(const Directive *directive)

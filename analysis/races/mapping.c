@@ -90,9 +90,9 @@ static const Mapping *check_section(MappingQuery *own, const Access *access)
         outside = term_and(terms, outside, leaves_section(terms, access, mapping));
         found = found ? found : mapping;
     }
-    bool is_open =
-        found && (term_find(terms, outside, is_varying_entry, query) || rests_on_parameters(query, outside));
-    if (is_open && !really_happens(query, term_and(terms, happens, outside)))
+    if (found &&
+        (term_find(terms, outside, is_varying_entry, query) ||
+         (rests_on_parameters(query, outside) && !really_happens(query, term_and(terms, happens, outside)))))
         query_assume(query, ASSUME_WITHIN_SECTION, found->text);
     else if (found)
         doubt_mapping(&own->race, event->site,

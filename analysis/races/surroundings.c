@@ -1,6 +1,7 @@
 #include "analysis/races/surroundings.h"
 
 #include "analysis/threads/construct.h"
+#include "analysis/threads/operand.h"
 
 static const Directive *unmodelled_on(const Node *statement)
 {
@@ -59,12 +60,37 @@ static const Directive *find_unmodelled(const LoopQuery *query)
     return found;
 }
 
+/* Counts of threads, teams and tasks and the sizes of chunks must be positive (OpenMP 5.2, 10.1.2
+ * and 11.5.3). */
+static const DirectiveClause *void_count(const RaceQuery *race)
+{
+    const LoopQuery *query = race->query;
+    static const ClauseName counts[] = {OMPC_NUM_THREADS, OMPC_NUM_TEAMS,    OMPC_THREAD_LIMIT,
+                                        OMPC_NUM_TASKS,   OMPC_GRAINSIZE,    OMPC_SAFELEN,
+                                        OMPC_SCHEDULE,    OMPC_DIST_SCHEDULE};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        const DirectiveClause *clause = directive_clause(race->directive, counts[i]);
+        bool is_chunk = counts[i] == OMPC_SCHEDULE || counts[i] == OMPC_DIST_SCHEDULE;
+        Term *value = !clause || !clause->value ? NULL
+                      : is_chunk && race->scope ? race->scope->chunk
+                                                : operand_value(query->state, clause->value);
+        if (value && value->low < 1 &&
+            is_impossible(query, term_less(query->terms, query->terms->no, value), query->terms->yes))
+            return clause;
+    }
+    return NULL;
+}
+
 void check_surroundings(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const Directive *unmodelled = find_unmodelled(query);
     if (unmodelled)
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, unmodelled_part(unmodelled));
+    else if (void_count(race))
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
+                    query_printf(query, "`%s` must be positive, and here it is not",
+                                 query_text(query, void_count(race)->value)));
     else if (is_deferred(race->directive))
         query_doubt(query, query->loop, REASON_TASK,
                     "what runs beside a task is not proved to be apart from it");

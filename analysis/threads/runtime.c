@@ -17,41 +17,42 @@ typedef enum {
     ROUTINE_UNSET_LOCK,
     ROUTINE_TEST_LOCK,
     ROUTINE_MAKE_LOCK,
-    ROUTINE_SET_TEAMS,
-    ROUTINE_SET_TEAMS_LIMIT,
     ROUTINE_FIXED, /* its result is the same throughout a region */
     ROUTINE_HARMLESS,
 } Routine;
 
-static const struct {
+typedef struct {
     const char *pattern;
     Routine routine;
-    unsigned arguments; /* at least */
-} routines[] = {
-    {"omp_get_thread_num", ROUTINE_THREAD, 0},
-    {"omp_get_num_threads", ROUTINE_THREADS, 0},
-    {"omp_get_team_num", ROUTINE_TEAM, 0},
-    {"omp_get_num_teams", ROUTINE_TEAMS, 0},
-    {"omp_get_max_threads", ROUTINE_GET_LIMIT, 0},
-    {"omp_set_num_threads", ROUTINE_SET_LIMIT, 1},
-    {"omp_set_num_teams", ROUTINE_SET_TEAMS, 1},
-    {"omp_set_teams_thread_limit", ROUTINE_SET_TEAMS_LIMIT, 1},
-    {"omp_set_*lock", ROUTINE_SET_LOCK, 1},
-    {"omp_unset_*lock", ROUTINE_UNSET_LOCK, 1},
-    {"omp_test_*lock", ROUTINE_TEST_LOCK, 1},
-    {"omp_init_*lock*", ROUTINE_MAKE_LOCK, 1},
-    {"omp_destroy_*lock", ROUTINE_MAKE_LOCK, 1},
-    {"omp_get_wt*", ROUTINE_HARMLESS, 0},
-    {"omp_get_num_procs", ROUTINE_FIXED, 0},
-    {"omp_get_num_devices", ROUTINE_FIXED, 0},
-    {"omp_get_thread_limit", ROUTINE_FIXED, 0},
-    {"omp_get_*level*", ROUTINE_HARMLESS, 0},
-    {"omp_?et_dynamic", ROUTINE_HARMLESS, 0},
-    {"omp_?et_nested", ROUTINE_HARMLESS, 0},
-    {"omp_set_max_active_levels", ROUTINE_HARMLESS, 0},
-    {"omp_set_schedule", ROUTINE_HARMLESS, 0},
-    {"omp_in_*", ROUTINE_HARMLESS, 0},
-    {"omp_is_initial_device", ROUTINE_FIXED, 0},
+    unsigned arguments;       /* at least */
+    ControlVariable variable; /* that it gets or sets */
+} RoutineRow;
+
+static const RoutineRow routines[] = {
+    {"omp_get_thread_num", ROUTINE_THREAD, .arguments = 0},
+    {"omp_get_num_threads", ROUTINE_THREADS, .arguments = 0},
+    {"omp_get_team_num", ROUTINE_TEAM, .arguments = 0},
+    {"omp_get_num_teams", ROUTINE_TEAMS, .arguments = 0},
+    {"omp_get_max_threads", ROUTINE_GET_LIMIT, .arguments = 0},
+    {"omp_set_num_threads", ROUTINE_SET_LIMIT, .arguments = 1},
+    {"omp_set_num_teams", ROUTINE_SET_LIMIT, 1, ICV_TEAMS},
+    {"omp_set_teams_thread_limit", ROUTINE_SET_LIMIT, 1, ICV_TEAMS_THREAD_LIMIT},
+    {"omp_set_*lock", ROUTINE_SET_LOCK, .arguments = 1},
+    {"omp_unset_*lock", ROUTINE_UNSET_LOCK, .arguments = 1},
+    {"omp_test_*lock", ROUTINE_TEST_LOCK, .arguments = 1},
+    {"omp_init_*lock*", ROUTINE_MAKE_LOCK, .arguments = 1},
+    {"omp_destroy_*lock", ROUTINE_MAKE_LOCK, .arguments = 1},
+    {"omp_get_wt*", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_get_num_procs", ROUTINE_FIXED, .arguments = 0},
+    {"omp_get_num_devices", ROUTINE_FIXED, .arguments = 0},
+    {"omp_get_thread_limit", ROUTINE_FIXED, .arguments = 0},
+    {"omp_get_*level*", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_?et_dynamic", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_?et_nested", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_set_max_active_levels", ROUTINE_SET_LIMIT, 1, ICV_ACTIVE_LEVELS},
+    {"omp_set_schedule", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_in_*", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_is_initial_device", ROUTINE_FIXED, .arguments = 0},
 };
 
 /* Outside of any team in sight, a caller's team decides. */
@@ -124,20 +125,17 @@ static Term *fixed_result(State *state, const Node *call, const Function *functi
     return term_apply(state->terms, APPLY_CALL, call->type, function, &place, 1);
 }
 
-static Term *perform_routine(State *state, const Node *call, const Function *function, Routine routine,
+static Term *perform_routine(State *state, const Node *call, const Function *function, const RoutineRow *row,
                              Term *argument)
 {
-    Location limit = control_variable(state, routine == ROUTINE_SET_TEAMS         ? ICV_TEAMS
-                                             : routine == ROUTINE_SET_TEAMS_LIMIT ? ICV_TEAMS_THREAD_LIMIT
-                                                                                  : ICV_THREADS);
+    Routine routine = row->routine;
+    Location limit = control_variable(state, row->variable);
     if (routine >= ROUTINE_SET_LOCK && routine <= ROUTINE_MAKE_LOCK)
         touch_lock(state, call, argument, routine == ROUTINE_MAKE_LOCK);
     switch (routine) {
     case ROUTINE_GET_LIMIT:
         return memory_peek(state, &limit);
     case ROUTINE_SET_LIMIT:
-    case ROUTINE_SET_TEAMS:
-    case ROUTINE_SET_TEAMS_LIMIT:
         memory_put(state, &limit, argument);
         break;
     case ROUTINE_SET_LOCK:
@@ -167,7 +165,7 @@ Term *evaluate_runtime(State *state, const Node *call, const Function *function,
             continue;
         /* As a location, an address loses the mark of having been taken from a name. */
         Term *argument = call->count > 1 ? location_at(state, arguments[0], NULL).address : NULL;
-        return perform_routine(state, call, function, routines[i].routine, argument);
+        return perform_routine(state, call, function, &routines[i], argument);
     }
     return NULL;
 }

@@ -54,16 +54,20 @@ void pass_barrier(State *state, const Node *node)
     team->has_synchronised = true;
 }
 
-/* What the clause says, or else what a routine has set for the host. NULL if neither bounds it. */
+/* What a routine has set for the host, or NULL. A first number of threads is known to omp_get_max_threads. */
+static Term *setting_of(State *state, const Directive *directive, ControlVariable variable)
+{
+    if (!directive || (directive->constructs & OMP_TARGET) || state->scope)
+        return NULL;
+    Location at = control_variable(state, variable);
+    Term *value = memory_peek(state, &at);
+    return variable == ICV_THREADS || value->kind != TERM_LOAD ? value : NULL;
+}
+
 static Term *limit_of(State *state, const Directive *directive, ClauseName name, ControlVariable variable)
 {
     Term *limit = value_of_clause(state, directive, name);
-    bool is_on_host = directive && !(directive->constructs & OMP_TARGET) && !state->scope;
-    if (limit || !is_on_host)
-        return limit;
-    Location at = control_variable(state, variable);
-    limit = memory_peek(state, &at);
-    return variable == ICV_THREADS || limit->kind != TERM_LOAD ? limit : NULL;
+    return limit ? limit : setting_of(state, directive, variable);
 }
 
 static Term *inherited_thread_limit(const State *state)
@@ -74,9 +78,15 @@ static Term *inherited_thread_limit(const State *state)
     return NULL;
 }
 
-static Term *is_at_most(Terms *terms, Term *size, Term *limit)
+/* A limit of 0 is not conforming, and GCC takes it for none. */
+static Term *is_at_most(State *state, Term *size, Term *limit)
 {
-    return limit ? term_at_most(terms, size, limit) : terms->yes;
+    Terms *terms = state->terms;
+    bool is_void =
+        !limit ||
+        (limit->low < 1 &&
+         solver_never(state->solver, term_and(terms, state->guard, term_less(terms, terms->no, limit))));
+    return is_void ? terms->yes : term_at_most(terms, size, limit);
 }
 
 /* What is known of the number of threads (OpenMP 5.2, 10.1.1), or of tasks (12.6). */
@@ -90,8 +100,11 @@ static Term *bound_threads(State *state, const Region *region, const Team *team)
     Term *limit = region->kind == OMP_PARALLEL
                       ? limit_of(state, directive, OMPC_NUM_THREADS, ICV_THREADS)
                       : value_of_clause(state, directive, makes_tasks ? OMPC_NUM_TASKS : OMPC_NUM_THREADS);
-    known = term_and(terms, known, is_at_most(terms, team->size, limit));
-    return makes_tasks ? known : term_and(terms, known, is_at_most(terms, team->size, team->thread_limit));
+    known = term_and(terms, known, is_at_most(state, team->size, limit));
+    Term *levels = region->kind == OMP_PARALLEL ? setting_of(state, directive, ICV_ACTIVE_LEVELS) : NULL;
+    if (levels == terms->no)
+        known = term_and(terms, known, term_equal(terms, team->size, terms->yes));
+    return makes_tasks ? known : term_and(terms, known, is_at_most(state, team->size, team->thread_limit));
 }
 
 /* Sets the team's size, and returns what is known of it. */
@@ -119,7 +132,7 @@ static Term *choose_size(State *state, const Region *region, Team *team)
     team->numbers_threads = !team->is_league && region->kind != OMP_TEAMS;
     if (team->numbers_threads)
         return bound_threads(state, region, team);
-    return region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? is_at_most(terms, team->size, teams)
+    return region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? is_at_most(state, team->size, teams)
                                                                  : terms->yes;
 }
 

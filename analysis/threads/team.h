@@ -14,8 +14,8 @@ Team *run_region(State *state, const Region *region);
 void pass_barrier(State *state, const Node *node);
 void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
 void forget_locations(State *state, const GPtrArray *locations, unsigned depth);
-/* What omp_set_num_threads, omp_set_num_teams and omp_set_teams_thread_limit set (OpenMP 5.2, 2.1). */
-typedef enum { ICV_THREADS, ICV_TEAMS, ICV_TEAMS_THREAD_LIMIT } ControlVariable;
+/* What omp_set_num_threads and its kin set (OpenMP 5.2, 2.1). */
+typedef enum { ICV_THREADS, ICV_TEAMS, ICV_TEAMS_THREAD_LIMIT, ICV_ACTIVE_LEVELS } ControlVariable;
 Location control_variable(State *state, ControlVariable variable);
 
 #endif

@@ -206,10 +206,8 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
         if (directive->place.file != file)
             continue;
         add_flaws(&collector, directive, &unit->judgements[i]);
-        if (is_left_unjudged(directive))
-            add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT,
-                     directive->constructs == OMP_UNMODELLED ? "this directive is not analysed"
-                                                             : "what runs beside this task is not analysed");
+        if (why_unjudged(directive))
+            add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT, why_unjudged(directive));
     }
     add_unused_ignores(&collector);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const char *const support_names[] = {"unmodelled", "modelled", "irrelevant"};
+static const Support columns[] = {MODELLED, IRRELEVANT, UNMODELLED};
 
 static bool has_directive_row(const char *name)
 {
@@ -194,45 +195,62 @@ static void test_refusals(void)
     }
 }
 
-static void append_names(GString *line, const char *clauses, const char *names, const char *section)
+static void append_names(GString *cell, const char *names, const char *section)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "`%s`", clauses ? clauses : names);
-    g_string_replace(text, " ", clauses ? "` and `" : "`, `", 0);
-    g_string_append_printf(line, "%s%s",
-                           line->str[line->len - 1] == ' ' ? ""
-                           : clauses                       ? "; "
-                                                           : ", ",
-                           text->str);
-    if (clauses)
-        g_string_append_printf(line, ": %s", g_str_equal(names, "*") ? "any" : names);
+    g_auto(GStrv) words = g_strsplit(names, " ", -1);
+    for (char **word = words; *word; word++)
+        g_string_append_printf(cell, "%s`%s`", cell->str[cell->len - 1] == ' ' ? "" : ", ", *word);
     if (section)
-        g_string_append_printf(line, " (%s)", section);
+        g_string_append_printf(cell, " (%s)", section);
+}
+
+static void append_supports(GString *text, bool of_directives)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        g_string_append_printf(text, "| %s | ", support_names[columns[i]]);
+        for (const DirectiveRow *row = directive_table; row->name && of_directives; row++)
+            if (row->support == columns[i])
+                append_names(text, row->name, row->section);
+        for (const ClauseRow *row = clause_table; row->names && !of_directives; row++)
+            if (row->support == columns[i])
+                append_names(text, row->names, row->section);
+        g_string_append(text, " |\n");
+    }
+}
+
+static void append_modifiers(GString *text, const char *clause)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    bool has_any = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        g_string_append(line, " | ");
+        for (const ModifierRow *row = modifier_table; row->names; row++) {
+            has_any |= is_among(clause, row->clauses);
+            if (row->support == columns[i] && is_among(clause, row->clauses))
+                append_names(line, row->names, row->section);
+        }
+    }
+    if (has_any)
+        g_string_append_printf(text, "| `%s`%s |\n", clause, line->str);
 }
 
 static void test_manual(void)
 {
     g_autofree char *manual = read_text(SOURCE_ROOT "/docs/openmp.md");
-    for (Support support = UNMODELLED; support <= IRRELEVANT; support++) {
-        GString *lines[3];
-        for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
-            g_string_printf(lines[i] = g_string_new(NULL), "\n| %s | ", support_names[support]);
-        for (const DirectiveRow *row = directive_table; row->name; row++)
-            if (row->support == support)
-                append_names(lines[0], NULL, row->name, row->section);
-        for (const ClauseRow *row = clause_table; row->names; row++)
-            if (row->support == support)
-                append_names(lines[1], NULL, row->names, row->section);
-        for (const ModifierRow *row = modifier_table; row->names; row++)
-            if (row->support == support)
-                append_names(lines[2], row->clauses, row->names, row->section);
-        for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-            g_autofree char *line = g_string_free(g_string_append(lines[i], " |\n"), FALSE);
-            if (!strstr(manual, line)) {
-                g_printerr("docs/openmp.md lacks:%s", line);
-                g_test_fail();
-            }
-        }
+    g_autoptr(GString) text = g_string_new("## Directives\n\n| Support | Directives |\n| --- | --- |\n");
+    append_supports(text, true);
+    g_string_append(text, "\n## Clauses\n\n| Support | Clauses |\n| --- | --- |\n");
+    append_supports(text, false);
+    g_string_append(text, "\n## Modifiers and keywords\n\n| Clause | Modelled | Irrelevant | Unmodelled |\n| "
+                          "--- | --- | --- | --- |\n");
+    for (const ClauseRow *row = clause_table; row->names; row++) {
+        g_auto(GStrv) names = g_strsplit(row->names, " ", -1);
+        for (char **name = names; *name; name++)
+            append_modifiers(text, *name);
+    }
+    if (!g_str_has_suffix(manual, text->str)) {
+        g_printerr("docs/openmp.md should end in:\n%s", text->str);
+        g_test_fail();
     }
 }
 

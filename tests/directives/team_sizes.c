@@ -31,6 +31,24 @@ void set_teams(void)
     total = 1;
 }
 
+void no_active_level(void)
+{
+    omp_set_max_active_levels(0);
+#pragma omp parallel /* finds: nothing */
+    total = 1;
+}
+
+void void_counts(void)
+{
+    int none = 0;
+#pragma omp parallel for num_threads(none)
+    for (int i = 0; i < N; i++) /* expect: race */
+        total = 3 * total + i;
+#pragma omp parallel for schedule(dynamic, none)
+    for (int i = 0; i < N; i++) /* expect: unproven must be positive */
+        a[i] = i;
+}
+
 void tasks(void)
 {
 #pragma omp taskloop num_tasks(1)
