@@ -17,7 +17,8 @@ void gather_names(LoopQuery *query)
         if (event->kind != EVENT_READ || !value || event->frame != query->target.frame ||
             value->depth >= query->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
             !type_is_integer(event->at.type) || g_hash_table_contains(query->names, value) ||
-            !event->node->type || node_find(event->node, varies_in_loop, query->loop))
+            !event->node->type || node_find(event->node, varies_in_loop, query->loop) ||
+            term_find(query->terms, value, is_set_unseen, query->state))
             continue;
         g_hash_table_insert(query->names, value,
                             (void *)query_printf(query, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",

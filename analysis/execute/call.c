@@ -6,9 +6,11 @@
 #include "analysis/execute/lvalue.h"
 #include "analysis/execute/recursion.h"
 #include "analysis/execute/statement.h"
+#include "analysis/execute/streams.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
+#include "analysis/memory/thread_errno.h"
 
 /* Sizes in nodes. Outside the judged loop, only small functions are worth running. */
 enum { MAX_SIZE_AROUND = 150, MAX_SIZE_WITHIN = 20000, MAX_FRAMES = 12 };
@@ -80,12 +82,33 @@ static void start_function(State *state, const void *data)
     state_leave(state);
 }
 
+static const char argument_count;
+
+bool is_argument_count(const Term *term)
+{
+    return term->kind == TERM_INPUT && term->data == &argument_count;
+}
+
+/* argc is not negative (C11 5.1.2.2.1p2), unless the program calls main itself. */
+static Term *input_for(State *state, const Function *function, unsigned at)
+{
+    const Type *type = ((const Variable *)function->parameters->pdata[at])->type;
+    const FunctionUse *use = &state->usage->functions[function->index];
+    if (at > 0 || !g_str_equal(function->name, "main") || !type_is_integer(type) || use->call_count > 0 ||
+        use->is_pointed_to)
+        return state_fresh(state, TERM_INPUT, type);
+    return term_intern(state->terms, (Term){.kind = TERM_INPUT,
+                                            .data = &argument_count,
+                                            .type = type,
+                                            .value = ++state->clock,
+                                            .high = type_highest(type)});
+}
+
 void execute_function(State *state, const Function *function, bool in_team)
 {
     Term **arguments = ARENA_NEW(state->arena, Term *, function->parameters->len);
     for (unsigned i = 0; i < function->parameters->len; i++)
-        arguments[i] =
-            state_fresh(state, TERM_INPUT, ((const Variable *)function->parameters->pdata[i])->type);
+        arguments[i] = input_for(state, function, i);
     state->has_inputs = true;
     Start start = {function, arguments};
     if (in_team)
@@ -163,6 +186,11 @@ static Term *call_by_mod_ref(State *state, const Function *function, const Node 
                         function->name);
     if (mod_ref->is_opaque || mod_ref->writes_pointees)
         access_anything(state, mod_ref->is_opaque);
+    if (mod_ref->has_effects)
+        use_stream(state, call,
+                   mod_ref->uses_streams ? state_fresh(state, TERM_OPAQUE, &type_address) : NULL);
+    if (mod_ref->sets_errno)
+        errno_may_be_set(state, call);
     for (unsigned i = 0; i < mod_ref->writes->len; i++) {
         Location at = location_of_variable(state, mod_ref->writes->pdata[i]);
         memory_put(state, &at, NULL);

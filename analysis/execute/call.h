@@ -10,5 +10,6 @@ Term *call_in_frame(State *state, const Function *function, const Node *call, Te
                     Recursion *recursion);
 /* Runs a function for any arguments; with `in_team`, as every thread of a team would. */
 void execute_function(State *state, const Function *function, bool in_team);
+bool is_argument_count(const Term *term); /* main's argc */
 
 #endif

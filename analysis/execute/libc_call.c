@@ -1,8 +1,11 @@
 #include "analysis/execute/libc_call.h"
 
-#include "analysis/execute/iteration.h"
+#include "analysis/execute/bytes.h"
+#include "analysis/execute/format_call.h"
+#include "analysis/execute/streams.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
+#include "analysis/memory/thread_errno.h"
 
 #include <string.h>
 
@@ -31,112 +34,154 @@ void stop_program(State *state, const Node *call, const Function *function)
     state->stops++;
 }
 
-/* Whether the call has the arguments that the table describes, and no format that stores through `%n`. */
+/* Whether the call has the arguments that the table describes. */
 bool libc_call_fits(const Node *call, const LibraryFunction *function)
 {
-    const char *count = strchr(function->arguments, USE_COUNT);
-    if (count && call->count - 1 <= (size_t)(count - function->arguments))
+    const char *needed = strpbrk(function->arguments, "nNPS");
+    if ((needed && call->count - 1 <= (size_t)(needed - function->arguments)) ||
+        (int)call->count - 1 <= library_format(function))
         return false;
     if (call->count < 2 && function->result >= RESULT_FIRST && function->result != RESULT_TABLE &&
         function->result != RESULT_NEVER)
         return false;
-    if (call->count != 3 && (function->result == RESULT_MINIMUM || function->result == RESULT_MAXIMUM))
-        return false;
-    for (unsigned i = 1; i < call->count; i++) {
-        const Node *argument = node_bare(call->children[i]);
-        if (argument->kind == NODE_STRING && library_use(function, i - 1) == USE_READ_STRING &&
-            library_use(function, i) == USE_READ_STRING && strchr(argument->string, '%') &&
-            g_regex_match_simple("%[hlzjt]*n", argument->string, G_REGEX_RAW, 0))
-            return false;
-    }
-    return true;
+    return call->count == 3 || (function->result != RESULT_MINIMUM && function->result != RESULT_MAXIMUM);
 }
 
-/* An access to the bytes from `pointer` on, as a loop over them: to all of `count` if `is_exact`, or else to
- * some. */
-static Term *touch_bytes(State *state, const Node *argument, Term *pointer, Term *count, ArgumentUse use)
-{
-    Terms *terms = state->terms;
-    Location start = location_spread(location_at(state, pointer, NULL));
-    start.high = count && count->high < UNBOUNDED ? start.high + count->high : UNBOUNDED;
-    bool reads = strchr(READING_USES, (int)use) != NULL;
-    Term *contents = !reads                                          ? NULL
-                     : start.base && start.base->kind != TERM_SELECT ? memory_peek(state, &start)
-                                                                     : state_fresh(state, TERM_OPAQUE, NULL);
+typedef struct {
+    const Node *node;
+    const Function *function;
+    const LibraryFunction *known;
+    Term **arguments;
+    GPtrArray *operands; /* Term: the arguments, and what is read through them */
+    GArray *conversions; /* NULL without a format */
+} Call;
 
-    unsigned trail = state->trail->len;
-    Iteration *iteration = iteration_begin(state, argument);
-    iteration->counter = iteration_counter(state, iteration, 0, type_highest(&type_offset));
-    iteration->is_exact = use == USE_READ_COUNTED || use == USE_WRITE_COUNTED;
-    state->guard =
-        term_and(terms, state->guard, count ? term_less(terms, iteration->counter, count) : terms->yes);
-    if (!iteration->is_exact)
-        state->guard = term_and(terms, state->guard, iteration_running(state, iteration));
-    Location byte = location_at(state, term_add(terms, pointer, iteration->counter), NULL);
-    byte.high = MIN(byte.high, start.high);
-    if (reads)
-        access_read(state, &byte, argument);
-    if (use == USE_WRITE_COUNTED)
-        access_write(state, &byte, NULL, argument);
-    else if (strchr(WRITING_USES, (int)use))
-        access_may_write(state, &byte, use == USE_INPUT || use == USE_FILL, argument);
-    iteration_end(state, iteration, trail);
-    iteration_leave(state, iteration);
-    return contents;
-}
+static const Type type_size = {.kind = TYPE_INTEGER, .size = 8};
 
 /* How many bytes the function may touch through this argument, or NULL. */
-static Term *byte_limit(State *state, const LibraryFunction *function, const Node *argument, Term **arguments,
-                        bool is_counted)
+static Term *byte_limit(State *state, const Call *call, unsigned at)
 {
-    const char *count = strchr(function->arguments, USE_COUNT);
-    if (count && is_counted)
-        return as_offset(arguments[count - function->arguments]);
-    const Node *bare = node_bare(argument);
-    bool is_string = bare->type->kind == TYPE_ARRAY && bare->type->element->size == 1 && bare->type->size > 0;
-    bool may_grow = bare->kind == NODE_MEMBER && bare->field->is_last;
-    return is_string && !may_grow && !strchr(function->arguments, USE_FILL) ? size_of(state, bare->type)
-                                                                            : NULL;
+    const char *uses = call->known->arguments;
+    const Node *argument = call->node->children[at + 1];
+    size_t count = strcspn(uses, "nN");
+    ArgumentUse use = library_use(call->known, at);
+    int64_t character = MAX(argument->type->element->size, 1);
+    if (uses[count] && at < count)
+        return term_scale(state->terms, as_offset(call->arguments[count]),
+                          uses[count] == USE_WIDE_COUNT ? character : 1);
+    if (use == USE_STEP_SEED)
+        return term_constant(state->terms, (Wide)3 * character);
+    return use == USE_FILL ? NULL : array_limit(state, argument, strchr("rPS", (int)use) ? character : 1);
 }
 
 /* snprintf writes no terminator into no room. */
-static bool is_string(const LibraryFunction *function, ArgumentUse use, Term **arguments)
+static bool is_string(const Call *call, ArgumentUse use)
 {
-    const char *count = strchr(function->arguments, USE_COUNT);
-    return use == USE_READ_STRING || use == USE_APPEND ||
-           (use == USE_WRITE_STRING && (!count || arguments[count - function->arguments]->low > 0));
+    const char *count = strchr(call->known->arguments, USE_COUNT);
+    return strchr("raPS", (int)use) ||
+           (use == USE_WRITE_STRING && (!count || call->arguments[count - call->known->arguments]->low > 0));
 }
 
-/* Returns a term for what the function reads there, or NULL. */
-static Term *use_argument(State *state, const LibraryFunction *function, const Node *call, unsigned at,
-                          Term **arguments)
+static void use_object(State *state, Call *call, unsigned at, ArgumentUse use)
 {
-    const Node *argument = call->children[at + 1];
+    const Node *argument = call->node->children[at + 1];
+    Location place = location_at(state, call->arguments[at], argument->type->element);
+    Term *value = NULL;
+    if (use == USE_STEP)
+        g_ptr_array_add(call->operands, access_read(state, &place, argument));
+    if (use == USE_END)
+        value =
+            term_add(state->terms, call->arguments[0], state_derived(state, &type_size, call->arguments[0]));
+    if (use == USE_INPUT)
+        access_may_write(state, &place, true, argument);
+    else
+        access_write(state, &place, value, argument);
+}
+
+static void use_argument(State *state, Call *call, unsigned at)
+{
+    const Node *argument = call->node->children[at + 1];
     const Type *element = argument->type->element;
-    ArgumentUse use = library_use(function, at);
-    if (!element || use == USE_VALUE || use == USE_COUNT || arguments[at] == state->terms->no)
-        return NULL;
-    if (use == USE_STORE || (use == USE_INPUT && element->size > 1 && element->kind != TYPE_ARRAY)) {
-        Location place = location_at(state, arguments[at], element);
-        if (use == USE_STORE)
-            access_write(state, &place, NULL, argument);
-        else
-            access_may_write(state, &place, true, argument);
-        return NULL;
+    ArgumentUse use = library_use(call->known, at);
+    Bytes bytes = {argument, call->arguments[at], .reads = strchr(READING_USES, (int)use),
+                   .writes = strchr(WRITING_USES, (int)use)};
+    if (!element || !(bytes.reads || bytes.writes) || bytes.pointer == state->terms->no)
+        return;
+    if (strchr("soei", (int)use) && element->size > 1 && element->kind != TYPE_ARRAY) {
+        use_object(state, call, at, use);
+        return;
     }
-    unsigned first = state->target ? state->target->events->len : 0;
-    Term *contents = touch_bytes(
-        state, argument, arguments[at],
-        byte_limit(state, function, argument, arguments, at < strcspn(function->arguments, "n")), use);
-    for (unsigned i = first;
-         state->target && i < state->target->events->len && is_string(function, use, arguments); i++)
-        ((Event *)state->target->events->pdata[i])->string = arguments[at];
-    return contents;
+    bytes.limit = byte_limit(state, call, at);
+    bytes.is_exact = strchr("RW3", (int)use);
+    bytes.is_input = use == USE_INPUT || use == USE_FILL;
+    bytes.is_string = element->size <= 1 && is_string(call, use);
+    Term *contents = touch_bytes(state, &bytes);
+    if (contents)
+        g_ptr_array_add(call->operands, contents);
 }
 
-static void use_hidden_state(State *state, const Node *call, HiddenState hidden)
+/* A copy of the bytes of one whole pointer or record keeps its value. */
+static bool copies_object(State *state, const Call *call)
 {
-    Event *event = record_event(state, EVENT_WRITE, call);
+    if (!g_str_equal(call->known->arguments, "WRn") || call->arguments[2]->kind != TERM_CONSTANT)
+        return false;
+    Location places[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const Node *argument = call->node->children[i + 1];
+        const Type *type = pointer_argument(argument)->type->element;
+        if (!type || (type->kind != TYPE_POINTER && type->kind != TYPE_RECORD) ||
+            type->size != call->arguments[2]->value || (i == 1 && type->kind != places[0].type->kind))
+            return false;
+        places[i] = location_at(state, call->arguments[i], type);
+        places[i].is_punned = true;
+        places[i].is_volatile = points_to_volatile(argument, call->arguments[i]);
+    }
+    Term *value = access_read(state, &places[1], call->node->children[2]);
+    g_ptr_array_add(call->operands, value);
+    access_write(state, &places[0], value, call->node->children[1]);
+    return true;
+}
+
+/* Whether what is scanned comes from outside, and not from a string that the program holds or makes. */
+static bool scans_input(const Call *call)
+{
+    if (call->known->hidden == STATE_STREAMS)
+        return true;
+    const Term *text = call->operands->pdata[MIN(call->node->count - 1, call->operands->len - 1)];
+    const Object *object = base_object(address_base(call->arguments[0]));
+    if (text->kind != TERM_LOAD || text->iteration)
+        return !object;
+    return text->data
+               ? ((const Store *)text->data)->is_input
+               : !(object && (object->is_constant || (object->variable && object->variable->initializer)));
+}
+
+/* All reads come before all writes. */
+static void use_arguments(State *state, Call *call)
+{
+    int format = library_format(call->known);
+    unsigned count = format >= 0 ? (unsigned)format + 1 : call->node->count - 1;
+    for (unsigned writes = 0; writes < 2; writes++) {
+        for (unsigned i = 0; i < count; i++)
+            if ((strchr(WRITING_USES, (int)library_use(call->known, i)) != NULL) == writes)
+                use_argument(state, call, i);
+        if (call->conversions && writes)
+            write_converted(state, call->node, call->known, call->conversions, call->arguments,
+                            library_format_kind(call->known) == FORMAT_SCAN && scans_input(call));
+        else if (call->conversions)
+            read_converted(state, call->node, call->known, call->conversions, call->arguments,
+                           call->operands);
+    }
+}
+
+static void use_hidden_state(State *state, const Call *call)
+{
+    HiddenState hidden = call->known->hidden;
+    int stream = library_stream(call->known, call->node);
+    if (hidden == STATE_STREAMS &&
+        !use_stream(state, call->node, stream < 0 ? NULL : call->arguments[stream]))
+        return;
+    Event *event = record_event(state, EVENT_WRITE, call->node);
     if (event) {
         event->at = location_of_object(state, object_of_hidden_state(state, hidden), NULL);
         event->is_partial = true;
@@ -148,7 +193,6 @@ static void use_hidden_state(State *state, const Node *call, HiddenState hidden)
 static Term *place_within(State *state, Term *pointer, Term *source)
 {
     Terms *terms = state->terms;
-    static const Type type_size = {.kind = TYPE_INTEGER, .size = 8};
     Term *offset = state_derived(state, &type_size, source);
     Term *is_found = term_truth(terms, state_derived(state, &type_truth, source));
     return term_select(terms, is_found, term_add(terms, pointer, offset), terms->no);
@@ -164,66 +208,99 @@ static Term *constant_table(State *state, const Function *function)
     return holder->address;
 }
 
-static Term *result_of(State *state, const Node *call, const Function *function, Term **operands,
-                       unsigned count)
+static Term *applied(State *state, const Call *call, const Type *type)
+{
+    return term_apply(state->terms, APPLY_CALL, type, call->function, (Term **)call->operands->pdata,
+                      call->operands->len);
+}
+
+/* Gives a result, which nothing has been made from yet, the bounds that the function keeps to. */
+static Term *bounded(State *state, const Call *call, Term *result)
+{
+    const Node *node = call->node;
+    const char *name = call->function->name;
+    Wide low = result->low, high = result->high;
+    if (!type_is_scalar(node->type) || (!term_is_leaf(result) && result->kind != TERM_APPLY))
+        return result;
+    library_range(call->function, &low, &high);
+    if (call->conversions && library_format_kind(call->known) == FORMAT_SCAN)
+        high = MIN(high, (Wide)node->count - 2 - library_format(call->known));
+    if (low < high) {
+        result->low = low;
+        result->high = high;
+    }
+    /* These bounds are the call's own, so they are no part of the term. */
+    Term *limit = NULL;
+    if (node->count == 5 && (g_str_has_suffix(name, "fread") || g_str_has_suffix(name, "fwrite")))
+        limit = call->arguments[2];
+    else if (g_str_has_suffix(name, "strnlen"))
+        limit = call->arguments[1];
+    else if (node->count == 2 && g_str_has_suffix(name, "strlen") && array_limit(state, node->children[1], 1))
+        limit = term_plus(state->terms, array_limit(state, node->children[1], 1), -1);
+    return limit ? term_select(state->terms, term_less(state->terms, limit, result), limit, result) : result;
+}
+
+static Term *result_of(State *state, const Call *call)
 {
     Terms *terms = state->terms;
-    ResultKind kind = library_find(function)->result;
-    switch (kind) {
+    const Node *node = call->node;
+    Term **arguments = call->arguments;
+    switch (call->known->result) {
     case RESULT_PURE:
-        return term_apply(terms, APPLY_CALL, call->type, function, operands, count);
+        return bounded(state, call, applied(state, call, node->type));
     case RESULT_FIRST:
-        return convert(state, operands[0], call->children[1]->type, call->type);
+        return convert(state, arguments[0], node->children[1]->type, node->type);
     case RESULT_WITHIN:
-        return call->type->element
-                   ? place_within(state, operands[0],
-                                  term_apply(terms, APPLY_CALL, NULL, function, operands, count))
-                   : state_fresh(state, TERM_OPAQUE, call->type);
+        return node->type->element ? place_within(state, arguments[0], applied(state, call, NULL))
+                                   : state_fresh(state, TERM_OPAQUE, node->type);
     case RESULT_FRESH:
-        return convert(state, allocate(state), &type_address, call->type);
+        return convert(state, allocate(state), &type_address, node->type);
     case RESULT_TABLE:
-        return constant_table(state, function);
+        return constant_table(state, call->function);
+    case RESULT_ERRNO:
+        return errno_location(state).address;
+    case RESULT_FILE:
+        return opened_file(state, node->type);
     case RESULT_ABSOLUTE:
-        return term_select(terms, term_less(terms, operands[0], terms->no),
-                           term_scale(terms, operands[0], -1), operands[0]);
+        return term_select(terms, term_less(terms, arguments[0], terms->no),
+                           term_scale(terms, arguments[0], -1), arguments[0]);
     case RESULT_MINIMUM:
     case RESULT_MAXIMUM:
-        return term_apply(terms, kind == RESULT_MINIMUM ? APPLY_MINIMUM : APPLY_MAXIMUM, call->type, NULL,
-                          operands, 2);
+        return term_apply(terms, call->known->result == RESULT_MINIMUM ? APPLY_MINIMUM : APPLY_MAXIMUM,
+                          node->type, NULL, arguments, 2);
     case RESULT_NEVER:
-        stop_program(state, call, function);
+        stop_program(state, node, call->function);
         return terms->no;
     case RESULT_INPUT:
-        return state_fresh(state, TERM_INPUT, call->type);
+        return bounded(state, call, state_fresh(state, TERM_INPUT, node->type));
     default:
-        return state_derived(state, call->type,
-                             term_apply(terms, APPLY_CALL, NULL, function, operands, count));
+        return bounded(state, call, state_derived(state, node->type, applied(state, call, NULL)));
     }
 }
 
-Term *evaluate_libc_call(State *state, const Node *call, const Function *function, Term **arguments,
+Term *evaluate_libc_call(State *state, const Node *node, const Function *function, Term **arguments,
                          GPtrArray *subscripts)
 {
     const LibraryFunction *known = library_find(function);
-    unsigned count = call->count - 1;
-    g_autofree Term **operands = g_new0(Term *, 2 * count + 2);
-    memcpy(operands, arguments, count * sizeof(Term *));
-
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    g_autoptr(GArray) conversions = conversions_of_call(node, known, arguments);
+    Call call = {node, function, known, arguments, operands, conversions};
+    for (unsigned i = 0; i + 1 < node->count; i++)
+        g_ptr_array_add(operands, arguments[i]);
+    unsigned trail = state->trail->len;
     state->subscripts = subscripts;
-    /* All reads come before all writes. */
-    for (unsigned writes = 0; writes < 2; writes++) {
-        for (unsigned i = 0; i + 1 < call->count; i++) {
-            Term *contents =
-                library_writes(known, i) == writes ? use_argument(state, known, call, i, arguments) : NULL;
-            if (contents)
-                operands[count++] = contents;
-        }
-    }
+    if (!copies_object(state, &call))
+        use_arguments(state, &call);
     state->subscripts = NULL;
+    bool has_written = state->trail->len > trail;
     if (known->hidden != STATE_NONE)
-        use_hidden_state(state, call, known->hidden);
+        use_hidden_state(state, &call);
+    if (library_sets_errno(function))
+        errno_may_be_set(state, node);
     /* What the function writes may depend on any argument. */
-    if (strpbrk(known->arguments, WRITING_USES))
-        record_use(state, call, term_apply(state->terms, APPLY_OTHER, NULL, NULL, operands, count));
-    return result_of(state, call, function, operands, count);
+    if (has_written)
+        record_use(
+            state, node,
+            term_apply(state->terms, APPLY_OTHER, NULL, NULL, (Term **)operands->pdata, operands->len));
+    return result_of(state, &call);
 }

@@ -5,7 +5,7 @@
 #include "analysis/memory/state.h"
 
 bool libc_call_fits(const Node *call, const LibraryFunction *function);
-Term *evaluate_libc_call(State *state, const Node *call, const Function *function, Term **arguments,
+Term *evaluate_libc_call(State *state, const Node *node, const Function *function, Term **arguments,
                          GPtrArray *subscripts);
 Term *allocate(State *state);
 void stop_program(State *state, const Node *call, const Function *function);

@@ -2,12 +2,13 @@
 #ifndef ANALYSIS_FACTS_LIBC_EFFECTS_H
 #define ANALYSIS_FACTS_LIBC_EFFECTS_H
 
-#include "frontend/ast/program.h"
+#include "analysis/facts/format.h"
 
 /* What a function does with one argument. */
 typedef enum {
     USE_VALUE = '-',
     USE_COUNT = 'n',        /* a number of bytes, for the arguments before it */
+    USE_WIDE_COUNT = 'N',   /* the same in wide characters */
     USE_READ_COUNTED = 'R', /* reads that many bytes */
     USE_WRITE_COUNTED = 'W',
     USE_READ = 'b', /* reads some bytes from there on */
@@ -16,13 +17,19 @@ typedef enum {
     USE_READ_STRING = 'r',
     USE_WRITE_STRING = 'w',
     USE_APPEND = 'a',
-    USE_STORE = 's', /* sets the one object there */
-    USE_INPUT = 'i', /* may fill the object or the string there from input */
-    USE_FILL = 'f',  /* may fill bytes from there on from input */
+    USE_STORE = 's',     /* sets the one object there */
+    USE_STEP = 'o',      /* reads and sets the one object there */
+    USE_STEP_SEED = '3', /* the same for three of them */
+    USE_END = 'e',       /* sets the pointer there to a place behind the first argument */
+    USE_INPUT = 'i',     /* may fill the one object there from input */
+    USE_FILL = 'f',      /* may fill bytes from there on from input */
+    USE_STREAM = 'F',
+    USE_PRINT_FORMAT = 'P', /* a string that says what is done with the arguments behind it */
+    USE_SCAN_FORMAT = 'S',
 } ArgumentUse;
 
-#define READING_USES "Rbura"
-#define WRITING_USES "Wxuwasif"
+#define READING_USES "Rburao3PS"
+#define WRITING_USES "Wxuwasifo3e"
 
 typedef enum {
     STATE_NONE,
@@ -31,6 +38,7 @@ typedef enum {
     STATE_STRTOK,
     STATE_CLOCK,
     STATE_THREADS,
+    STATE_ERRNO,
     STATE_COUNT
 } HiddenState;
 
@@ -38,6 +46,8 @@ typedef enum {
     RESULT_PURE, /* depends only on the arguments and on what it reads */
     RESULT_OPAQUE,
     RESULT_INPUT,
+    RESULT_FILE,   /* a new stream that leads to no memory */
+    RESULT_ERRNO,  /* its address */
     RESULT_FIRST,  /* its first argument */
     RESULT_WITHIN, /* a place behind its first argument, or NULL */
     RESULT_FRESH,  /* new memory */
@@ -57,8 +67,20 @@ typedef struct {
 
 /* NULL unless the function is one of the library's, and this file does not define it. */
 const LibraryFunction *library_find(const Function *function);
+const LibraryFunction *library_of_call(const Node *node); /* NULL unless it is a call of one */
 ArgumentUse library_use(const LibraryFunction *function, unsigned argument);
-bool library_writes(const LibraryFunction *function, unsigned argument);
+bool library_writes(const Node *call, unsigned argument);
 bool library_forgets_arguments(const LibraryFunction *function);
+int library_format(const LibraryFunction *function); /* which argument that is, or -1 */
+FormatKind library_format_kind(const LibraryFunction *function);
+/* Which argument is a stream other than stdin, stdout and stderr, or -1. */
+int library_stream(const LibraryFunction *function, const Node *call);
+bool is_standard_stream(const Variable *variable);
+/* Narrows the bounds to those of the function's result. */
+void library_range(const Function *function, Wide *low, Wide *high);
+
+bool library_reports_failure(const LibraryFunction *function); /* by its result, and by errno */
+bool library_sets_errno(const Function *function);
+bool library_prints_errno(const Node *call);
 
 #endif

@@ -34,12 +34,15 @@ static void add_call(ModRef *mod_ref, const Node *call, GPtrArray *reached)
                                        : argument->type->kind == TYPE_ARRAY ? lvalue_variable(argument)
                                                                             : NULL;
             has_pointer |= is_pointer;
-            mod_ref->writes_pointees |= is_pointer && library_writes(known, i - 1);
-            if (variable && !variable_is_local(variable) && library_writes(known, i - 1))
+            mod_ref->writes_pointees |= is_pointer && library_writes(call, i - 1);
+            if (variable && !variable_is_local(variable) && library_writes(call, i - 1))
                 add_once(mod_ref->writes, variable);
         }
         mod_ref->reads_pointees |= has_pointer;
-        mod_ref->has_effects |= known->hidden != STATE_NONE || known->result == RESULT_NEVER;
+        mod_ref->has_effects |=
+            known->hidden != STATE_NONE || known->result == RESULT_NEVER || known->result == RESULT_ERRNO;
+        mod_ref->sets_errno |= library_sets_errno(callee);
+        mod_ref->uses_streams |= library_stream(known, call) >= 0;
     } else if (callee && callee->body && !callee->is_replaceable && !callee->unmodelled) {
         add_once(reached, callee);
     } else {

@@ -8,7 +8,8 @@
 struct ModRef {
     GPtrArray *reads, *writes; /* Variable, none of them local */
     bool reads_pointees, writes_pointees;
-    bool has_effects; /* input, output, hidden state or the end of the program */
+    bool has_effects;              /* input, output, hidden state or the end of the program */
+    bool sets_errno, uses_streams; /* the latter other than the standard ones */
     bool has_directives;
     bool is_opaque;       /* it runs code that is not in sight */
     bool calls_elsewhere; /* among that, a function that another file defines */

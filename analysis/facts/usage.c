@@ -1,6 +1,7 @@
 #include "analysis/facts/usage.h"
 
 #include "analysis/facts/control_flow.h"
+#include "analysis/facts/errno_reads.h"
 #include "analysis/facts/libc_effects.h"
 
 static bool is_aggregate(const Node *node)
@@ -97,8 +98,7 @@ static bool is_borrowed(const Node *address)
     const Node *user = address->parent;
     while (user->kind == NODE_PAREN || (user->kind == NODE_CAST && user->type->kind == TYPE_POINTER))
         user = user->parent;
-    const Function *callee = user->kind == NODE_CALL ? callee_of(user) : NULL;
-    const LibraryFunction *known = callee ? library_find(callee) : NULL;
+    const LibraryFunction *known = library_of_call(user);
     return known && library_forgets_arguments(known) &&
            (user->type->kind != TYPE_POINTER || !node_value_is_used(user));
 }
@@ -140,12 +140,54 @@ static void note_function(Usage *usage, const Node *node, const Function *caller
         g_ptr_array_add(callees, node->function);
 }
 
+/* The functions that tie a stream to memory, with the arguments that may lead there. */
+static const struct {
+    const char *name;
+    unsigned first, last;
+    StreamUse streams;
+} memory_streams[] = {
+    {"open_memstream", 1, 2, STREAMS_SOME_IN_MEMORY}, {"open_wmemstream", 1, 2, STREAMS_SOME_IN_MEMORY},
+    {"fmemopen", 1, 1, STREAMS_SOME_IN_MEMORY},       {"fopencookie", 1, 3, STREAMS_SOME_IN_MEMORY},
+    {"funopen", 1, 5, STREAMS_SOME_IN_MEMORY},        {"setvbuf", 2, 2, STREAMS_ANY_IN_MEMORY},
+    {"setbuf", 2, 2, STREAMS_ANY_IN_MEMORY},          {"setbuffer", 2, 2, STREAMS_ANY_IN_MEMORY},
+};
+
+static bool is_null(const Node *node)
+{
+    return node->kind == NODE_PAREN || node->kind == NODE_CAST ? is_null(node->children[0])
+                                                               : node->kind == NODE_INTEGER;
+}
+
+static void note_stream(Usage *usage, const Node *name)
+{
+    const Node *call =
+        name->parent->kind == NODE_CALL && name->parent->children[0] == name ? name->parent : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(memory_streams) && !name->function->body; i++) {
+        if (!g_str_equal(name->function->name, memory_streams[i].name))
+            continue;
+        bool has_memory = !call || memory_streams[i].streams == STREAMS_SOME_IN_MEMORY;
+        for (unsigned j = memory_streams[i].first; call && j <= memory_streams[i].last && j < call->count;
+             j++) {
+            const Variable *variable = node_origin(call->children[j]);
+            has_memory |= !is_null(call->children[j]);
+            if (variable)
+                usage->variables[variable->index].is_set_unseen = true;
+        }
+        if (has_memory)
+            usage->streams = MAX(usage->streams, memory_streams[i].streams);
+    }
+}
+
 static void note_uses(Usage *usage, const Node *node, const Function *function)
 {
     if (node->kind == NODE_VARIABLE)
         note_variable(usage, node);
     if (node->kind == NODE_FUNCTION)
         note_function(usage, node, function);
+    if (node->kind == NODE_FUNCTION)
+        note_stream(usage, node);
+    if (node->kind == NODE_CALL && call_reads_errno(node))
+        g_ptr_array_add(usage->errno_reads, (void *)node);
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             note_uses(usage, node->children[i], function);
@@ -174,7 +216,10 @@ static void note_outsiders(Usage *usage, bool whole_program)
         bool is_public = variable->storage == STORAGE_EXTERNAL && !(whole_program && variable->is_defined);
         if (is_public || variable->is_unusual || variable->is_weak || variable->has_hidden_uses ||
             (is_open && !variable_is_local(variable)))
-            usage->variables[i] = (VariableUse){.is_exposed = true, .is_written = true};
+            usage->variables[i].is_exposed = usage->variables[i].is_written = true;
+        usage->variables[i].is_set_unseen |= variable->is_weak && variable->initializer;
+        if (usage->streams == STREAMS_SOME_IN_MEMORY && variable->changes && is_standard_stream(variable))
+            usage->streams = STREAMS_ANY_IN_MEMORY;
     }
     for (unsigned i = 0; i < program->functions->len; i++) {
         const Function *function = program->functions->pdata[i];
@@ -194,6 +239,8 @@ Usage *usage_new(Arena *arena, const Program *program, bool whole_program)
     usage->arena = arena;
     usage->variables = ARENA_NEW(arena, VariableUse, program->variables->len);
     usage->functions = ARENA_NEW(arena, FunctionUse, program->functions->len);
+    usage->errno_reads = arena_list(arena);
+    usage->errno_readers = arena_set(arena);
     usage->loops = ARENA_NEW(arena, LoopUse, program->loops->len);
     for (unsigned i = 0; i < program->functions->len; i++)
         usage->functions[i].callees = arena_list(arena);

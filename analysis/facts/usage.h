@@ -9,6 +9,7 @@ typedef struct ModRef ModRef;
 typedef struct {
     bool is_exposed;       /* a pointer may lead to it */
     bool is_written;       /* other than by its initialiser */
+    bool is_set_unseen;    /* by the linker or by a stream, so that no condition on it could be checked */
     GHashTable *dead_ends; /* Node: some loops after which nothing reads it; or NULL */
 } VariableUse;
 
@@ -26,6 +27,13 @@ typedef struct {
     bool has_exits;
 } LoopUse;
 
+/* Which streams the file itself makes read or write its memory. */
+typedef enum {
+    STREAMS_IN_FILES,
+    STREAMS_SOME_IN_MEMORY, /* but not the standard ones, nor those of fopen */
+    STREAMS_ANY_IN_MEMORY,
+} StreamUse;
+
 typedef struct {
     const Program *program;
     Arena *arena;
@@ -35,6 +43,9 @@ typedef struct {
     bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
                      */
     LoopUse *loops; /* by Loop.index */
+    StreamUse streams;
+    GPtrArray *errno_reads;    /* Node */
+    GHashTable *errno_readers; /* statement -> what errno_reader_after found */
 } Usage;
 
 Usage *usage_new(Arena *arena, const Program *program, bool whole_program);

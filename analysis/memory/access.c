@@ -2,6 +2,7 @@
 
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/checkpoint.h"
+#include "analysis/memory/thread_errno.h"
 #include "analysis/memory/uniformity.h"
 #include "frontend/ast/print.h"
 
@@ -76,10 +77,34 @@ static bool is_dead_after_loop(const State *state, const Location *at)
            !is_live_after(state->usage, state->target->node, object->variable);
 }
 
+static void note_stored(State *state, Event *event, Term *value)
+{
+    const Location *at = &event->at;
+    bool is_own = is_own_variable(state, at);
+    if (!is_own)
+        event->old = thread_view(state, memory_peek(state, at));
+    if (!address_base(value) && at->type && at->type->kind != TYPE_RECORD)
+        return;
+    if (is_own || is_dead_after_loop(state, at))
+        record_kept(state, at, value);
+    else
+        record_escape(state, value);
+}
+
+static Term *perform_on_errno(State *state, const Location *at, const Access *access)
+{
+    if (access->kind == EVENT_READ)
+        return errno_read(state, at, access->node);
+    errno_write(state, at, access->value, access->node);
+    return state->terms->no;
+}
+
 static Term *perform(State *state, const Location *at, const Access *access)
 {
     if (at->base && at->base->kind == TERM_SELECT && at->base->pieces <= MAX_ALTERNATIVES)
         return perform_either(state, at, access);
+    if (base_object(at->base) && base_object(at->base)->hidden == STATE_ERRNO)
+        return perform_on_errno(state, at, access);
     note_obstacles(state, at, access->node);
     Location place = *at;
     if (!has_base(state, at))
@@ -93,14 +118,12 @@ static Term *perform(State *state, const Location *at, const Access *access)
         event->value = value;
         event->is_partial = access->is_partial || place.is_bit_field;
     }
-    if (is_read)
+    if (is_read) {
+        record_reread(state, &place, value);
         return value;
-    if (event && value && !is_own_variable(state, &place)) {
-        event->old = thread_view(state, memory_peek(state, &place));
-        if ((address_base(value) || !place.type || place.type->kind == TYPE_RECORD) &&
-            !is_dead_after_loop(state, &place))
-            record_escape(state, value);
     }
+    if (event && value)
+        note_stored(state, event, value);
     if (!place.base)
         access_anything(state, false);
     else

@@ -66,3 +66,30 @@ void record_escape(State *state, Term *value)
     for (unsigned i = 0; i < objects->len; i++)
         g_hash_table_add(state->target->escaped, base_object(objects->pdata[i]));
 }
+
+void record_kept(State *state, const Location *at, Term *value)
+{
+    Target *target = state->target;
+    if (!term_find(state->terms, value, is_marker, NULL))
+        return;
+    target->kept = target->kept ? target->kept : arena_set(state->arena);
+    Store store = {.older = g_hash_table_lookup(target->kept, at->base), .at = *at, .value = value};
+    g_hash_table_insert(target->kept, at->base, arena_copy(state->arena, &store, sizeof store));
+}
+
+static bool is_load_from(const Term *term, const void *base)
+{
+    return term->kind == TERM_LOAD && address_base(term->operands[0]) == base;
+}
+
+void record_reread(State *state, const Location *at, Term *value)
+{
+    const Target *target = state->target;
+    const Store *store = target && target->kept ? g_hash_table_lookup(target->kept, at->base) : NULL;
+    if (!store || (at->type && at->type->kind == TYPE_POINTER &&
+                   !term_find(state->terms, value, is_load_from, at->base)))
+        return;
+    for (; store; store = store->older)
+        if (store->at.low < at->high && at->low < store->at.high)
+            record_escape(state, store->value);
+}

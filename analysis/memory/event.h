@@ -39,5 +39,9 @@ void record_obstacle(State *state, const Node *node, ReasonCode code, const char
     G_GNUC_PRINTF(4, 5);
 void record_use(State *state, const Node *node, Term *value);
 void record_escape(State *state, Term *value);
+/* An address that is stored where no other iteration sees it escapes once it is read back as something else.
+ */
+void record_kept(State *state, const Location *at, Term *value);
+void record_reread(State *state, const Location *at, Term *value);
 
 #endif

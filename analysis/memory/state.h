@@ -33,6 +33,8 @@ typedef struct {
     unsigned depth, time;
     GPtrArray *events;   /* Event */
     GHashTable *escaped; /* Object: its address is stored or compared, so a private copy would be noticed */
+    GHashTable
+        *kept; /* base -> list of Store: such addresses, where they stay within the iteration; or NULL */
     bool has_unseen_writes;
     bool is_in_body;
     const Team *team;    /* if a team is judged, not a loop */

@@ -236,6 +236,13 @@ Term *memory_origin(State *state, const Location *at, Term **when)
     return look(state, lookup);
 }
 
+bool is_set_unseen(const Term *term, const void *state)
+{
+    const Object *object = term->kind == TERM_LOAD ? base_object(address_base(term->operands[0])) : NULL;
+    return object && object->variable && !object->variable->is_hidden &&
+           ((const State *)state)->usage->variables[object->variable->index].is_set_unseen;
+}
+
 Store *memory_put(State *state, const Location *at, Term *value)
 {
     Store **log = log_of(state, at);

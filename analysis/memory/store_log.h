@@ -19,6 +19,8 @@ Term *memory_peek(State *state, const Location *at);
 Term *memory_origin(State *state, const Location *at, Term **when);
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);
+/* A TermTest: a value that the linker or a stream may have left in a variable. */
+bool is_set_unseen(const Term *term, const void *state);
 bool loop_may_change(State *state, const Iteration *iteration, const Location *at);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/witness/under_approximate.h"
 
 #include "analysis/dependence/access_groups.h"
+#include "analysis/execute/call.h"
 #include "analysis/memory/alias.h"
 #include "analysis/memory/operators.h"
 #include "frontend/ast/pattern.h"
@@ -157,6 +158,10 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
         if (term->depth <= certainty->query->target.depth)
             return terms->yes;
         return term_equal(terms, (Term *)term->data, certain(certainty, term->iteration->first));
+    case TERM_INPUT: /* C allows an argc of 0, but Linux never gives one */
+        if (is_argument_count(term))
+            certainty->when = term_and(terms, certainty->when, term_less(terms, terms->no, term));
+        return term;
     case TERM_CHANCE:
         return terms->yes;
     case TERM_DISTURBED: /* only one of the two can be the first to get there */
