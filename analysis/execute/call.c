@@ -210,6 +210,31 @@ static Term *call_by_mod_ref(State *state, const Function *function, const Node 
     return state_derived(state, call->type, result);
 }
 
+static bool is_summarised(const Function *function)
+{
+    return function && function->body && !function->is_replaceable;
+}
+
+/* Whichever of the functions it goes to, the call does no more than all of them together. */
+static Term *call_with_variants(State *state, const Function *base, const Node *call, Term **arguments)
+{
+    if (is_followed(state, base))
+        state->visitor->missed[base->index] = true;
+    for (unsigned i = 0; i + 1 < call->count; i++)
+        record_escape(state, arguments[i]);
+    for (unsigned i = 0; i <= base->variants->len; i++) {
+        const Function *function = i < base->variants->len ? base->variants->pdata[i] : base;
+        if (is_summarised(function) && (function == base || !function->variants)) {
+            call_by_mod_ref(state, function, call, arguments);
+            continue;
+        }
+        record_obstacle(state, call, REASON_UNKNOWN_CALL,
+                        "`declare variant` may send this call of `%s` to another function", base->name);
+        access_anything(state, true);
+    }
+    return state_fresh(state, TERM_OPAQUE, call->type);
+}
+
 /* An array argument's subscripts stay within bounds, which the pointer that it becomes no longer shows. */
 static Term *evaluate_argument(State *state, const Node *argument, GPtrArray *subscripts)
 {
@@ -241,6 +266,8 @@ Term *evaluate_call(State *state, const Node *call)
     GPtrArray *subscripts = arena_list(state->arena);
     for (unsigned i = 1; i < call->count; i++)
         arguments[i - 1] = evaluate_argument(state, call->children[i], subscripts);
+    if (function && function->variants)
+        return call_with_variants(state, function, call, arguments);
     const LibraryFunction *known = function ? library_find(function) : NULL;
     bool is_seen = function && function->body && !function->is_replaceable && !function->unmodelled;
     Term *answer = function && state->threads

@@ -7,6 +7,7 @@
 #include "analysis/memory/access.h"
 #include "analysis/memory/checkpoint.h"
 #include "analysis/memory/operators.h"
+#include "frontend/ast/operand.h"
 
 static void leave_for(State *state, const Node *target)
 {
@@ -258,6 +259,8 @@ void execute(State *state, const Node *node)
     if (!node || --state->fuel < 0 || !is_reached(state, node))
         return;
     Control before = control_now(state);
+    for (unsigned i = 0; !state->threads && operand_code(node, i); i++)
+        execute_statement(state, operand_code(node, i));
     if (state->threads && node->directive)
         state->threads->execute_construct(state, node, node->directive);
     else

@@ -1,9 +1,10 @@
 #include "analysis/facts/liveness.h"
 
-#include "frontend/ast/directive.h"
+#include "frontend/ast/operand.h"
 
 typedef struct {
     const Variable *variable;
+    const Node *start;
     GHashTable *ended;  /* Node: the walk has gone on from its end */
     GHashTable *labels; /* Node: the walk has gone on from this label */
     const Node *reader;
@@ -137,11 +138,46 @@ bool is_privatized(const Node *node, const Variable *variable)
     return node != NULL;
 }
 
+/* Of the data-sharing clauses, these three alone take no value from the original (2.19.4). */
+static bool may_read(const Item *item)
+{
+    Sharing sharing = item->clause->sharing;
+    return sharing != SHARING_SHARED && sharing != SHARING_PRIVATE && sharing != SHARING_LASTPRIVATE;
+}
+
+/* A copy of the value need not be used, so an item is no sure reader. Nor do those of the directive count
+ * that a suggestion would replace. */
+static void read_names(Walk *walk, const Directive *directive)
+{
+    if (walk->is_strict || (directive->statement == walk->start && !walk->obeys_directives))
+        return;
+    for (unsigned i = 0; i < directive->items->len && !walk->reader; i++)
+        if (may_read(directive->items->pdata[i]))
+            passes_name(walk, ((const Item *)directive->items->pdata[i])->node);
+    for (unsigned i = 0; i < directive->mentions->len && !walk->reader; i++)
+        passes_name(walk, directive->mentions->pdata[i]);
+}
+
+/* The clauses of a directive see the original, and those of the next see its copy. */
+static void read_clauses_on(Walk *walk, const Node *statement)
+{
+    for (const Directive *directive = statement->directive; directive; directive = directive->inner) {
+        for (unsigned i = 0; i < directive->operands->len; i++)
+            passes(walk, ((const Operand *)directive->operands->pdata[i])->code);
+        read_names(walk, directive);
+        if (walk->obeys_directives && makes_private(directive, walk->variable))
+            return;
+    }
+}
+
 /* Whether the value may survive from the node's beginning to its end. */
 static bool passes(Walk *walk, const Node *node)
 {
     if (!node || walk->reader)
         return !node;
+    read_clauses_on(walk, node);
+    if (walk->reader)
+        return false;
     if (walk->obeys_directives && has_private(node, walk->variable))
         return !walk->is_strict || !node_changes(node, walk->variable);
     if (!walk->is_strict)
@@ -181,7 +217,7 @@ static void walk_after(Walk *walk, const Node *node)
 const Node *sure_reader_after(const Node *statement, const Variable *variable)
 {
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
-    Walk walk = {variable, ended, labels, NULL, true, true, NULL};
+    Walk walk = {variable, statement, ended, labels, NULL, true, true, NULL};
     if (!variable->declaration || !node_contains(statement, variable->declaration))
         walk_after(&walk, statement);
     return walk.reader;
@@ -195,7 +231,7 @@ const Node *reader_after(const Usage *usage, const Node *statement, const Variab
         return NULL;
     g_autoptr(GHashTable) ended = g_hash_table_new(NULL, NULL), labels = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) passed = g_ptr_array_new();
-    Walk walk = {variable, ended, labels, NULL, usage->obeys_directives, false, passed};
+    Walk walk = {variable, statement, ended, labels, NULL, usage->obeys_directives, false, passed};
     walk_after(&walk, statement);
     for (unsigned i = 0; !walk.reader && i < passed->len; i++) {
         *dead_ends = *dead_ends ? *dead_ends : arena_set(usage->arena);
@@ -223,7 +259,7 @@ bool is_live_after(const Usage *usage, const Node *loop, const Variable *variabl
         root = root->parent;
     if (!variable_is_local(variable) || variable->is_unusual ||
         (usage->variables[variable->index].is_exposed &&
-         node_find(root, exposes_outside, &(Exposure){loop, variable})))
+         node_find_with_clauses(root, exposes_outside, &(Exposure){loop, variable})))
         return true;
     return reader_after(usage, loop, variable) != NULL;
 }

@@ -1,6 +1,7 @@
 #include "analysis/facts/mod_ref.h"
 
 #include "analysis/facts/libc_effects.h"
+#include "frontend/ast/operand.h"
 
 static void add_once(GPtrArray *list, const void *item)
 {
@@ -25,6 +26,7 @@ static void add_call(ModRef *mod_ref, const Node *call, GPtrArray *reached)
 {
     const Function *callee = callee_of(call);
     const LibraryFunction *known = callee ? library_find(callee) : NULL;
+    mod_ref->is_opaque |= callee && callee->variants;
     if (known) {
         bool has_pointer = false;
         for (unsigned i = 1; i < call->count; i++) {
@@ -60,6 +62,8 @@ static bool designates_object(const Node *node)
 static void add_effects(Usage *usage, ModRef *mod_ref, const Node *node, GPtrArray *reached)
 {
     mod_ref->has_directives |= node->directive != NULL;
+    for (unsigned i = 0; operand_code(node, i); i++)
+        add_effects(usage, mod_ref, operand_code(node, i), reached);
     if (designates_object(node))
         add_access(mod_ref, lvalue_extent(node));
     if (node->kind == NODE_CALL)
@@ -98,5 +102,5 @@ static bool is_call_elsewhere(const Node *node, const void *usage)
 
 bool calls_elsewhere(Usage *usage, const Node *root)
 {
-    return node_find(root, is_call_elsewhere, usage) != NULL;
+    return node_find_with_clauses(root, is_call_elsewhere, usage) != NULL;
 }

@@ -3,6 +3,7 @@
 #include "analysis/facts/control_flow.h"
 #include "analysis/facts/errno_reads.h"
 #include "analysis/facts/libc_effects.h"
+#include "frontend/ast/operand.h"
 
 static bool is_aggregate(const Node *node)
 {
@@ -50,7 +51,7 @@ static bool is_change_of(const Node *node, const void *variable)
 
 bool node_changes(const Node *root, const Variable *variable)
 {
-    return node_find(root, is_change_of, variable) != NULL;
+    return node_find_with_clauses(root, is_change_of, variable) != NULL;
 }
 
 static bool is_side_effect(const Node *node, const void *data)
@@ -188,6 +189,8 @@ static void note_uses(Usage *usage, const Node *node, const Function *function)
         note_stream(usage, node);
     if (node->kind == NODE_CALL && call_reads_errno(node))
         g_ptr_array_add(usage->errno_reads, (void *)node);
+    for (unsigned i = 0; operand_code(node, i); i++)
+        note_uses(usage, operand_code(node, i), function);
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             note_uses(usage, node->children[i], function);

@@ -1,7 +1,9 @@
 #include "analysis/threads/operand.h"
 
 #include "analysis/execute/expression.h"
+#include "analysis/execute/statement.h"
 #include "analysis/memory/operators.h"
+#include "frontend/ast/operand.h"
 
 Term *clause_value(State *state, const Node *operand)
 {
@@ -63,17 +65,6 @@ bool section_ends(State *state, const Item *item, Term *ends[2])
 
 void evaluate_operands(State *state, const Directive *directive)
 {
-    for (unsigned i = 0; i < directive->clauses->len; i++) {
-        const DirectiveClause *clause = directive->clauses->pdata[i];
-        if (clause->value)
-            clause_value(state, clause->value);
-    }
-    for (unsigned i = 0; i < directive->items->len; i++) {
-        const Item *item = directive->items->pdata[i];
-        for (unsigned j = 0; j < item->rank; j++) {
-            clause_value(state, item->starts[j]);
-            if (item->lengths[j])
-                clause_value(state, item->lengths[j]);
-        }
-    }
+    for (unsigned i = 0; i < directive->operands->len; i++)
+        execute_statement(state, ((const Operand *)directive->operands->pdata[i])->code);
 }

@@ -138,12 +138,17 @@ struct Directive {
     bool is_declarative; /* it may stand outside of functions */
     /* If it is set, this says which part is not modelled. That blocks proofs and witnesses alike. */
     const char *unmodelled;
-    GPtrArray *clauses; /* DirectiveClause */
-    GPtrArray *items;   /* Item */
-    Function *function; /* NULL outside of functions */
-    Node *statement;    /* what it applies to; an empty statement or the next one, if it stands alone */
-    Directive *inner;   /* the next directive on the same statement */
-    unsigned collapsed; /* how many loops it applies to */
+    const char *caveat;  /* what the reader found against it, which becomes `unmodelled` */
+    bool is_unread;      /* only its text and its place count */
+    bool is_draft;       /* it is taken apart only to learn which operands it has */
+    GPtrArray *operands; /* Operand */
+    GPtrArray *mentions; /* Node: the variables in its text that are in no item and no operand */
+    GPtrArray *clauses;  /* DirectiveClause */
+    GPtrArray *items;    /* Item */
+    Function *function;  /* NULL outside of functions */
+    Node *statement;     /* what it applies to; an empty statement or the next one, if it stands alone */
+    Directive *inner;    /* the next directive on the same statement */
+    unsigned collapsed;  /* how many loops it applies to */
 };
 
 /* One that has only its text and its place yet; NULL unless the text of the pragma is OpenMP's. */

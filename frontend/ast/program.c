@@ -41,7 +41,8 @@ char *place_line(Place place)
 Place place_at(Place from, unsigned offset)
 {
     for (; from.file && from.offset < MIN(offset, from.file->size); from.offset++) {
-        bool ends_line = from.file->text[from.offset] == '\n';
+        const char *at = from.file->text + from.offset;
+        bool ends_line = at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
         from.line += ends_line;
         from.column = ends_line ? 1 : from.column + 1;
     }

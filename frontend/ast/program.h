@@ -110,6 +110,7 @@ struct Function {
     Node *lengths;         /* a block that sets the lengths of array parameters */
     Node *body;            /* NULL where it is defined elsewhere */
     GPtrArray *calls;      /* Node, in source order; or NULL */
+    GPtrArray *variants; /* Function: those that a call may go to instead, NULL for an unknown one; or NULL */
     bool is_static, is_variadic;
     bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */

@@ -1,6 +1,7 @@
 /* Which statement each directive applies to. */
 #include "frontend/clang/reader.h"
 #include "frontend/openmp/clause_table.h"
+#include "frontend/openmp/operands.h"
 
 #include <string.h>
 
@@ -16,7 +17,10 @@ static Directive *use_directive(Reader *reader, Directive *spelled)
     directive->function = reader->function;
     directive->clauses = arena_list(reader->arena);
     directive->items = arena_list(reader->arena);
-    read_name(reader->arena, directive);
+    directive->operands = arena_list(reader->arena);
+    directive->mentions = arena_list(reader->arena);
+    if (!directive->is_unread)
+        read_name(reader->arena, directive);
     g_hash_table_add(reader->used, spelled);
     g_ptr_array_add(reader->program->directives, directive);
     return directive;
@@ -40,15 +44,17 @@ static void take_before(Attacher *attacher, const SourceFile *file, unsigned off
     g_hash_table_insert(attacher->reached, (void *)file, GUINT_TO_POINTER(MAX(reached, offset)));
 }
 
-/* Adds the directives that stand before a statement, and returns it without the marks of `_Pragma`. */
+/* Adds the directives that stand before a statement, and returns it without their marks. */
 static Node *take_directives(Attacher *attacher, Node *statement, GPtrArray *taken)
 {
     for (;; statement = statement->children[1]) {
         take_before(attacher, statement->place.file, statement->place.offset, taken);
-        Directive *marked = marked_directive(attacher->reader, statement);
+        const Pragma *marked = marked_pragma(attacher->reader, statement);
         if (!marked)
             return statement;
-        g_ptr_array_add(taken, use_directive(attacher->reader, marked));
+        Directive *directive = use_directive(attacher->reader, marked->directive);
+        g_hash_table_insert(attacher->reader->marks, directive, statement);
+        g_ptr_array_add(taken, directive);
     }
 }
 
@@ -132,9 +138,35 @@ void attach_directives(Reader *reader, Node *body)
     attach_within(&(Attacher){reader, reached}, body);
 }
 
-int compare_directives(const void *left, const void *right)
+static int compare_directives(const void *left, const void *right)
 {
     return place_compare((*(Directive *const *)left)->place, (*(Directive *const *)right)->place);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    return place_compare(**(Place *const *)left, **(Place *const *)right);
+}
+
+void sort_directives(Reader *reader)
+{
+    g_ptr_array_sort(reader->spelled, compare_directives);
+    for (unsigned i = 0; i < reader->program->files->len; i++) {
+        const SourceFile *file = reader->program->files->pdata[i];
+        g_ptr_array_sort(file->pragmas, compare_directives);
+        g_ptr_array_sort(file->skipped, compare_places);
+        if (overlay_of(reader, file)->is_system)
+            g_ptr_array_set_size(file->skipped, 0);
+    }
+}
+
+static void add_operands(Reader *reader, Directive *directive)
+{
+    const Node *mark = g_hash_table_lookup(reader->marks, directive);
+    const GPtrArray *texts = mark ? marked_pragma(reader, mark)->operands : NULL;
+    g_autoptr(GPtrArray) trees = mark ? mark_operands(mark) : NULL;
+    for (unsigned i = 0; mark && trees->len == texts->len && i < texts->len; i++)
+        add_operand(reader->program, directive, texts->pdata[i], trees->pdata[i]);
 }
 
 /* After an error that reaches further than one function, a directive's statement may be gone. */
@@ -142,8 +174,32 @@ static void read_or_drop(Program *program, Directive *directive, bool has_errors
 {
     if (has_errors && !directive->statement && !directive->stands_alone)
         directive->constructs = OMP_UNMODELLED;
-    else
+    else if (!directive->is_unread)
         read_clauses(program, directive);
+    directive->unmodelled = directive->caveat ? directive->caveat : directive->unmodelled;
+    finish_operands(program, directive);
+}
+
+/* A `threadprivate` that may or may not hold bears on every construct. So may an attribute of unknown text.
+ */
+static void spread_caveat(Program *program, const Directive *cause)
+{
+    bool is_unknown = cause->is_unread && !cause->function && g_str_equal(cause->text, "omp ...");
+    if (!cause->caveat || (!strstr(cause->expanded, "threadprivate") && !is_unknown))
+        return;
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        Directive *directive = program->directives->pdata[i];
+        if (!directive->unmodelled && !directive->stands_alone)
+            directive->unmodelled = arena_printf(
+                program->arena, "the directive at line %u is not read, and may make variables threadprivate",
+                cause->place.line);
+    }
+}
+
+/* Of the system's directives, those count that are in a function which is used. */
+static bool counts_alone(const Reader *reader, const Directive *spelled)
+{
+    return !overlay_of(reader, spelled->place.file)->is_system || spelled->constructs == OMP_THREADPRIVATE;
 }
 
 void finish_directives(Reader *reader)
@@ -151,7 +207,8 @@ void finish_directives(Reader *reader)
     Program *program = reader->program;
     bool has_errors = program->errors->len > 0;
     for (unsigned i = 0; i < reader->spelled->len; i++)
-        if (!g_hash_table_contains(reader->used, reader->spelled->pdata[i]))
+        if (!g_hash_table_contains(reader->used, reader->spelled->pdata[i]) &&
+            counts_alone(reader, reader->spelled->pdata[i]))
             use_directive(reader, reader->spelled->pdata[i]);
     g_ptr_array_sort(program->directives, compare_directives);
     for (unsigned i = 0; i < program->directives->len; i++) {
@@ -159,8 +216,11 @@ void finish_directives(Reader *reader)
         directive->index = i;
         if (directive->statement && directive->statement->loop && (directive->constructs & OMP_ANY_LOOP))
             directive->statement->loop->directive = directive;
+        add_operands(reader, directive);
         read_or_drop(program, directive, has_errors);
     }
+    for (unsigned i = 0; i < program->directives->len; i++)
+        spread_caveat(program, program->directives->pdata[i]);
     for (unsigned i = 0; i < program->directives->len; i++)
         check_default(program, program->directives->pdata[i]);
 }

@@ -221,7 +221,7 @@ static enum CXChildVisitResult read_external(CXCursor cursor, CXCursor parent, C
     (void)parent;
     Reader *reader = data;
     bool is_wanted = cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FunctionDecl;
-    if (!is_wanted || clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    if (!is_wanted || put_off(reader, cursor))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_VarDecl) {
         g_autoptr(GPtrArray) nodes = g_ptr_array_new();
@@ -236,4 +236,6 @@ static enum CXChildVisitResult read_external(CXCursor cursor, CXCursor parent, C
 void read_top_level(Reader *reader)
 {
     clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), read_external, reader);
+    for (CXCursor cursor; take_up(reader, &cursor);)
+        read_definition(reader, cursor);
 }

@@ -1,4 +1,4 @@
-/* The files of a translation unit, and which of them are the user's own. */
+/* The files of a translation unit: which of them are the user's own, and what Clang reads in their place. */
 #include "frontend/clang/reader.h"
 
 #include <string.h>
@@ -20,32 +20,75 @@ static SourceFile *file_named(Reader *reader, const char *path, const char *text
                          .remarks = arena_list(reader->arena)};
     g_ptr_array_add(files, file);
     g_ptr_array_add(reader->handles, NULL);
+    g_ptr_array_add(reader->overlays, ARENA_NEW(reader->arena, Overlay, 1));
     return file;
 }
 
-static void add_file(Reader *reader, CXFile handle)
+Overlay *overlay_of(const Reader *reader, const SourceFile *file)
+{
+    return reader->overlays->pdata[file->index];
+}
+
+static const SourceFile *add_file(Reader *reader, CXFile handle)
 {
     size_t size = 0;
     const char *text = handle ? clang_getFileContents(reader->unit, handle, &size) : NULL;
     if (!text || source_file(reader, handle))
-        return;
+        return source_file(reader, handle);
     SourceFile *file = file_named(reader, reader_string(reader, clang_getFileName(handle)), text, size);
     reader->handles->pdata[file->index] = handle;
+    overlay_of(reader, file)->inclusions = 0;
     g_hash_table_insert(reader->files, handle, file);
+    return file;
+}
+
+bool seems_to_hold_directive(const char *text, size_t size)
+{
+    const char *end = text + size;
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), "omp", strlen("omp"))); at++) {
+        const char *before = at, *after = at + strlen("omp");
+        if (end - after < 2 || !strchr(" \t:_", *after))
+            continue;
+        while (before > text && strchr(" \t_", before[-1]))
+            before--;
+        bool is_spelled = before > text && (strchr("(\"[", before[-1]) || (before[-1] == 'a' && before < at));
+        after += g_str_has_prefix(after, "__") ? 2 : 0;
+        if (!is_spelled || *after == '_')
+            continue;
+        g_autofree char *rest = g_strchug(g_strndup(after, MIN((size_t)(end - after), 32)));
+        if (!g_str_has_prefix(rest, "declare ") && !g_str_has_prefix(rest, "begin ") &&
+            !g_str_has_prefix(rest, "end "))
+            return true;
+    }
+    return false;
+}
+
+static bool is_systems(Reader *reader, CXFile handle)
+{
+    /* pkg-config names the folders of installed libraries with plain -I. */
+    const char *path = reader_string(reader, clang_getFileName(handle));
+    return g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/local/include/") ||
+           g_str_has_prefix(path, "/usr/lib/") ||
+           clang_Location_isInSystemHeader(clang_getLocationForOffset(reader->unit, handle, 0));
 }
 
 static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
     (void)stack;
-    (void)depth;
     Reader *reader = data;
-    /* pkg-config names the folders of installed libraries with plain -I. */
-    const char *path = reader_string(reader, clang_getFileName(handle));
-    bool is_installed = g_str_has_prefix(path, "/usr/include/") ||
-                        g_str_has_prefix(path, "/usr/local/include/") || g_str_has_prefix(path, "/usr/lib/");
-    if (!is_installed &&
-        !clang_Location_isInSystemHeader(clang_getLocationForOffset(reader->unit, handle, 0)))
-        add_file(reader, handle);
+    size_t size = 0;
+    bool is_system = depth > 0 && is_systems(reader, handle);
+    const char *text = is_system ? clang_getFileContents(reader->unit, handle, &size) : NULL;
+    bool is_known = text && g_hash_table_contains(reader->borrowed, reader_string(reader, clang_getFileName(handle)));
+    if (is_system && !is_known && !(text && seems_to_hold_directive(text, size)))
+        return;
+    const SourceFile *file = add_file(reader, handle);
+    if (!file)
+        return;
+    overlay_of(reader, file)->inclusions++;
+    overlay_of(reader, file)->is_system = is_system;
+    if (is_system)
+        g_hash_table_add(reader->borrowed, (void *)file->path);
 }
 
 void read_files(Reader *reader)
@@ -57,8 +100,34 @@ void read_files(Reader *reader)
     clang_getInclusions(reader->unit, add_header, reader);
 }
 
-static void add_input(Reader *reader, const char *path, const char *text, size_t size)
+bool put_off(Reader *reader, CXCursor declaration)
 {
+    CXSourceLocation location = clang_getCursorLocation(declaration);
+    const SourceFile *file = reader_place(reader, location).file;
+    bool is_function = declaration.kind == CXCursor_FunctionDecl;
+    if (file ? !overlay_of(reader, file)->is_system || !is_function : !clang_Location_isInSystemHeader(location))
+        return false;
+    if (is_function && g_hash_table_size(reader->borrowed) > 0 && clang_isCursorDefinition(declaration))
+        g_array_append_val(reader->put_off, declaration);
+    return true;
+}
+
+bool take_up(Reader *reader, CXCursor *definition)
+{
+    for (unsigned i = 0; i < reader->put_off->len; i++) {
+        *definition = g_array_index(reader->put_off, CXCursor, i);
+        if (g_hash_table_contains(reader->declarations, clang_getCanonicalCursor(*definition).data[0])) {
+            g_array_remove_index(reader->put_off, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+void add_input(Reader *reader, const char *path, const char *text, size_t size)
+{
+    if (!g_hash_table_add(reader->listed, (void *)path))
+        return;
     g_autofree char *digest = input_digest(text, size);
     Input input = {path, arena_printf(reader->arena, "%s", digest)};
     g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
@@ -67,20 +136,21 @@ static void add_input(Reader *reader, const char *path, const char *text, size_t
 static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData handles)
 {
     (void)stack;
-    if (depth > 0 && !g_ptr_array_find(handles, handle, NULL))
+    if (depth > 0)
         g_ptr_array_add(handles, handle);
 }
 
-void list_inputs(Reader *reader, const char *text)
+void list_inputs(Reader *reader, CXTranslationUnit unit)
 {
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
-    add_input(reader, arena_printf(reader->arena, "%s", reader->path), text, strlen(text));
-    clang_getInclusions(reader->unit, note_inclusion, handles);
+    clang_getInclusions(unit, note_inclusion, handles);
     for (unsigned i = 0; i < handles->len; i++) {
         size_t size = 0;
-        const char *contents = clang_getFileContents(reader->unit, handles->pdata[i], &size);
-        add_input(reader, reader_string(reader, clang_getFileName(handles->pdata[i])),
-                  contents ? contents : "", size);
+        const char *path = reader_string(reader, clang_getFileName(handles->pdata[i]));
+        if (g_hash_table_contains(reader->listed, path))
+            continue;
+        const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
+        add_input(reader, path, contents ? contents : "", size);
     }
 }
 
@@ -95,4 +165,51 @@ const SourceFile *source_file(const Reader *reader, CXFile file)
             found = reader->program->files->pdata[i];
     g_hash_table_insert(reader->files, file, found);
     return found;
+}
+
+size_t line_break_length(const char *text)
+{
+    return text[0] == '\r' && text[1] == '\n' ? 2 : text[0] == '\r' || text[0] == '\n';
+}
+
+void overwrite(char *text, unsigned begin, unsigned end, const char *word)
+{
+    for (char *at = text + begin; at < text + end; at++) {
+        if (*at == '\r' || *at == '\n')
+            continue;
+        if (at + 1 < text + end && line_break_length(at + 1) > 0)
+            *at = '\\';
+        else
+            *at = (char)(*word ? *word++ : ' ');
+    }
+}
+
+char *edited_text(Reader *reader, const SourceFile *file)
+{
+    Overlay *overlay = overlay_of(reader, file);
+    overlay->text = overlay->text ? overlay->text : arena_copy(reader->arena, file->text, file->size + 1);
+    return overlay->text;
+}
+
+GArray *unsaved_files(Reader *reader, const GPtrArray *lines)
+{
+    GArray *unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    g_array_append_val(unsaved, reader->overlay); /* a later copy of the same file replaces it */
+    if (reader->runtime_header.Filename)
+        g_array_append_val(unsaved, reader->runtime_header);
+    for (unsigned i = 0; i < reader->program->files->len; i++) {
+        const SourceFile *file = reader->program->files->pdata[i];
+        char *edited = overlay_of(reader, file)->text, *text = edited;
+        for (unsigned j = 0; j < lines->len; j++) {
+            const Pragma *line = lines->pdata[j];
+            if (line->directive->place.file != file)
+                continue;
+            if (text == edited)
+                text = arena_copy(reader->arena, edited ? edited : file->text, file->size + 1);
+            overwrite(text, line->directive->place.offset, line->directive->end, line->macro);
+        }
+        if (text)
+            g_array_append_vals(unsaved, &(struct CXUnsavedFile){file->path, text, file->size}, 1);
+    }
+    return unsaved;
 }

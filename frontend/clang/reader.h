@@ -6,6 +6,33 @@
 
 #include <clang-c/Index.h>
 
+#define MARK "loopjury:"
+/* Each is no longer than the words that it replaces. */
+#define ATTRIBUTE_MACRO "_LJ_WHOLE"
+#define UNREAD_MACRO "_LJ_PART"
+#define MICROSOFT_MACRO "_LJ_MS"
+
+#define UNREAD_ATTRIBUTE "this attribute is not read; `[[omp::directive(...)]]` is, in brackets of its own"
+
+/* A `#pragma omp` line as it is spelled, or any pragma as the preprocessor meets it. */
+typedef struct {
+    Directive *directive; /* NULL if it is not OpenMP's */
+    const char *text;     /* of one that is no line */
+    const char *macro;    /* of a line: the one that may stand in its place */
+    unsigned number;
+    bool is_counted;     /* the preprocessor gives it its number */
+    bool is_skipped;     /* of a line: when its file was first read */
+    bool is_asked;       /* a probe expands its text */
+    GPtrArray *operands; /* char: the expressions in its mark */
+} Pragma;
+
+/* How one of Program.files is given to Clang. */
+typedef struct {
+    char *text; /* of the file's own length, so that places stay; NULL if it is unchanged */
+    unsigned inclusions;
+    bool is_system; /* it counts only for its directives */
+} Overlay;
+
 typedef struct {
     Program *program;
     Arena *arena;
@@ -13,16 +40,27 @@ typedef struct {
     CXTranslationUnit unit;
 
     const char *path;
-    struct CXUnsavedFile overlay; /* the file's text */
-    GPtrArray *arguments;         /* char: the command line */
-    GHashTable *types;            /* clang's type -> Type */
-    GHashTable *declarations;     /* clang's first declaration -> Variable, Function or Field */
-    GHashTable *files;            /* CXFile -> SourceFile */
-    GPtrArray *handles;           /* CXFile, for each of Program.files */
-    GPtrArray *spelled;           /* Directive: one for each `#pragma omp` line and `_Pragma` */
-    GPtrArray *marked;            /* Directive or NULL: the `_Pragma` with each number */
-    GHashTable *used;             /* those spellings that Program.directives has a copy of */
-    Function *function;           /* the one being read */
+    struct CXUnsavedFile overlay;        /* the file's text */
+    GPtrArray *arguments;                /* char: the command line */
+    GHashTable *types;                   /* clang's type -> Type */
+    GHashTable *declarations;            /* clang's first declaration -> Variable, Function or Field */
+    GHashTable *files;                   /* CXFile -> SourceFile */
+    GPtrArray *handles;                  /* CXFile, for each of Program.files */
+    GPtrArray *overlays;                 /* Overlay, likewise */
+    struct CXUnsavedFile runtime_header; /* a mended omp.h, or all 0 */
+    GHashTable *listed;                  /* the paths in Program.inputs */
+    GHashTable *borrowed;                /* the paths of the system's headers that are among Program.files */
+    GArray *put_off;     /* CXCursor: the system's functions, which are read if they are used */
+    GHashTable *macros;  /* their names; empty until they are needed */
+    GPtrArray *lines;    /* Pragma */
+    GPtrArray *replaced; /* Pragma: the lines that the final parse reads as macros */
+    bool has_operators;  /* there may be directives other than lines */
+    bool has_failed;     /* libclang did, in a probe */
+    GPtrArray *spelled;  /* Directive: one for each that the preprocessor meets */
+    GHashTable *marked;  /* number -> Pragma */
+    GHashTable *marks;   /* Directive -> Node: the mark that it came from */
+    GHashTable *used;    /* those spellings that Program.directives has a copy of */
+    Function *function;  /* the one being read */
     unsigned nesting;
     unsigned node_count;
     bool too_deep;
@@ -44,9 +82,20 @@ const char *cursor_first_word(Reader *reader, CXCursor cursor);
 bool token_at(Reader *reader, CXSourceLocation start, CXSourceLocation *location, const char **text);
 
 /* files.c */
-void list_inputs(Reader *reader, const char *text);
+void add_input(Reader *reader, const char *path, const char *text, size_t size); /* unless it is listed */
+void list_inputs(Reader *reader, CXTranslationUnit unit);
 void read_files(Reader *reader);
 const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */
+bool seems_to_hold_directive(const char *text, size_t size);      /* other than a declarative one */
+/* Whether a declaration is the system's. take_up gives such definitions back, while some are in use. */
+bool put_off(Reader *reader, CXCursor declaration);
+bool take_up(Reader *reader, CXCursor *definition);
+Overlay *overlay_of(const Reader *reader, const SourceFile *file);
+char *edited_text(Reader *reader, const SourceFile *file); /* what all later parses read */
+/* Blanks a part of a text but for the word. Its lines stay, and are spliced. */
+void overwrite(char *text, unsigned begin, unsigned end, const char *word);
+size_t line_break_length(const char *text);                    /* of the one that it begins with, or 0 */
+GArray *unsaved_files(Reader *reader, const GPtrArray *lines); /* with macros in place of these lines */
 
 /* types.c */
 Type *read_type(Reader *reader, CXType type);
@@ -77,15 +126,41 @@ void read_errors(Reader *reader);
 void read_pragmas(Reader *reader);
 void read_lost_loops(Reader *reader);
 
-/* macro_expansion.c: what only the preprocessor knows. Each asks it by a further, shallow parse. */
-/* Returns whether `_Pragma` makes directives. The arguments then mark them, for a new parse. */
-bool probe_operators(Reader *reader);
-Directive *marked_directive(const Reader *reader, const Node *statement); /* NULL unless it is such a mark */
-void probe_macros(Reader *reader);
+/* macro_expansion.c: what only the preprocessor knows. Each list is of Pragma. */
+void add_arguments(GPtrArray *arguments, const char *const *more);
+bool has_argument(const Reader *reader, const char *part);
+bool mentions_macro(Reader *reader, const char *text);
+bool is_balanced(const char *text); /* in its parentheses and quotes */
+Directive *spelled_directive(Reader *reader, const char *text, Place place); /* NULL for another pragma */
+void leave_unread(Reader *reader, Directive *directive, const char *why);
+void add_line(Reader *reader, Directive *directive, bool is_skipped);
+GPtrArray *list_pragmas(Reader *reader);
+/* The same under other flags. `visit` may be NULL, and else sees the files that are included. */
+GPtrArray *probe_pragmas(Reader *reader, const GPtrArray *flags, CXInclusionVisitor visit, void *data);
+Place probed_place(Reader *reader, CXSourceLocation location); /* in a probe, as one in the reader's unit */
+/* The arguments that make each pragma yield the code that is chosen for its number, or else nothing. */
+void define_macros(const Reader *reader, const GPtrArray *lines, bool counts, GPtrArray *arguments);
+void define_choice(const Reader *reader, GPtrArray *arguments, unsigned number, const char *code);
+
+/* compilers.c */
+/* Notes in `own` what other compilers make of the directives, and returns NULL. If it may take one of those
+ * compilers instead, it returns the flags for that. */
+GPtrArray *compare_compilers(Reader *reader, const GPtrArray *flags, GPtrArray *own, bool may_take);
+
+/* marks.c */
+bool place_marks(Reader *reader, const GPtrArray *pragmas); /* returns whether that takes a new parse */
+const Pragma *marked_pragma(const Reader *reader, const Node *statement); /* NULL unless it is a mark */
+GPtrArray *mark_operands(const Node *mark);                               /* Node */
+void fold_operands(Reader *reader, CXCursor cursor, const Node *mark);    /* those that are constants */
+void list_unread_attributes(Reader *reader);
+
+/* variants.c */
+bool rename_variants(Reader *reader); /* returns whether that takes a new parse */
+void read_variants(Reader *reader);
 
 /* attach_directives.c */
+void sort_directives(Reader *reader);
 void attach_directives(Reader *reader, Node *body); /* before the tree is linked */
 void finish_directives(Reader *reader);
-int compare_directives(const void *left, const void *right); /* by place, in a GPtrArray */
 
 #endif

@@ -67,6 +67,14 @@ static Node *read_for(Reader *reader, CXCursor cursor)
     return arrange(reader, node, 1, slots, 4);
 }
 
+static Node *read_switch(Reader *reader, CXCursor cursor)
+{
+    Node *node = arrange(reader, read_parts(reader, NODE_SWITCH, cursor), 2, NULL, 2);
+    if (marked_pragma(reader, node))
+        fold_operands(reader, cursor, node);
+    return node;
+}
+
 static Node *read_case(Reader *reader, CXCursor cursor)
 {
     static const unsigned slots[][3] = {{0}, {0}, {1, 0}, {1, 2, 0}};
@@ -109,7 +117,7 @@ static Node *read_statement(Reader *reader, CXCursor cursor)
         return arrange(reader, read_parts(reader, NODE_DO, cursor), 2, (unsigned[4]){LOOP_BODY, LOOP_TEST},
                        4);
     case CXCursor_SwitchStmt:
-        return arrange(reader, read_parts(reader, NODE_SWITCH, cursor), 2, NULL, 2);
+        return read_switch(reader, cursor);
     case CXCursor_CaseStmt:
     case CXCursor_DefaultStmt:
         return read_case(reader, cursor);

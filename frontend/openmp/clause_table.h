@@ -18,11 +18,11 @@ void leave_unmodelled(Arena *arena, Directive *directive, const char *format, ..
 void read_clauses(Program *program, Directive *directive);
 void check_default(Program *program, Directive *directive); /* once all directives are read */
 
-/* clause_expression.c */
+/* operands.c */
 Node *operand_node(Program *program, const Directive *directive, NodeKind kind, unsigned count);
 /* The variable that the name means where the directive stands, or NULL. */
 Node *read_operand_name(Program *program, const Directive *directive, const char *name);
-/* Arithmetic on integer variables. Anything else is an opaque node, with the variables that it mentions. */
+/* The typed tree of an expression. One that was not read is opaque, and leaves the directive unmodelled. */
 Node *read_operand(Program *program, const Directive *directive, const char *text);
 
 #endif
