@@ -1,12 +1,23 @@
-# Generated programs link this, so it has no sanitizer.
-add_library(oracle_runtime STATIC oracle/runtime.c oracle/trace.c)
-target_compile_options(oracle_runtime PRIVATE -O2 -fno-sanitize=all)
+# Generated programs link these, so they have no sanitizer. A fortified longjmp cannot leave a coroutine.
+function(add_oracle_runtime name)
+  list(TRANSFORM ARGN PREPEND oracle/runtime/)
+  add_library(${name} STATIC oracle/runtime/inputs.c oracle/runtime/hooks.c ${ARGN})
+  target_compile_options(${name} PRIVATE -O2 -fno-sanitize=all -U_FORTIFY_SOURCE)
+  string(TOUPPER ${name} macro)
+  target_compile_definitions(oracle PRIVATE ${macro}="$<TARGET_FILE:${name}>")
+  add_dependencies(oracle ${name})
+endfunction()
 
-add_executable(oracle oracle/main.c oracle/batch.c oracle/grammar.c expand.c)
+find_program(CLANG_PROGRAM NAMES clang-19 clang)
+add_executable(oracle oracle/main.c oracle/batch.c oracle/loop_batch.c oracle/loop_grammar.c oracle/directive_batch.c
+  oracle/directive_grammar.c expand.c)
 target_link_libraries(oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON)
-target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>"
-  ORACLE_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/oracle" ORACLE_RUNTIME="$<TARGET_FILE:oracle_runtime>")
-add_dependencies(oracle loopjury oracle_runtime)
+target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>" ORACLE_CLANG="${CLANG_PROGRAM}"
+  ORACLE_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/oracle/runtime")
+add_dependencies(oracle loopjury)
+add_oracle_runtime(loop_runtime run_loops.c loop_trace.c)
+add_oracle_runtime(simulated_runtime run_directives.c team.c races.c gomp.c kmpc.c)
+add_oracle_runtime(real_runtime run_directives.c real_team.c)
 
 foreach(name throughput uncertainty windows)
   add_executable(${name} ${name}.c loops.c)

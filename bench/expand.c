@@ -9,7 +9,7 @@ typedef struct {
     GString *text, *kept;
     size_t keep_from;
     unsigned tokens, changed_token, statements;
-    bool is_inner, is_in_loop;
+    bool is_inner, is_varied;
 } Writer;
 
 static bool applies(const Writer *writer, const Rule *rule, const char *name)
@@ -42,13 +42,15 @@ static const char *write_token(Writer *writer, const char *text)
     g_auto(GStrv) tokens = g_strsplit(list, "|", -1);
     unsigned count = g_strv_length(tokens),
              choice = (unsigned)g_rand_int_range(writer->random, 0, (int)count), first = choice;
-    bool is_changed = writer->is_in_loop && ++writer->tokens == writer->changed_token;
+    bool is_changed = writer->is_varied && ++writer->tokens == writer->changed_token;
     for (unsigned i = 0; is_changed && i < count && g_str_equal(tokens[choice], tokens[first]); i++)
         choice = (choice + 1) % count;
-    g_autoptr(GRand) own = g_rand_new_with_seed(g_rand_int(writer->random));
+    guint32 seed = g_rand_int(writer->random);
+    g_autoptr(GRand) own =
+        strchr(tokens[choice], '<') ? g_rand_new_with_seed(seed) : NULL; /* seeding is slow */
     Writer inner = *writer;
     inner.random = own;
-    inner.is_in_loop = false;
+    inner.is_varied = false;
     expand(&inner, tokens[choice]);
     return end + strlen("|]");
 }
@@ -67,10 +69,10 @@ static void write_rule(Writer *writer, const char *name)
         writer->keep_from = writer->text->len;
         return;
     }
-    bool was_in_loop = writer->is_in_loop;
-    writer->is_in_loop |= g_str_equal(name, "loop");
+    bool was_varied = writer->is_varied;
+    writer->is_varied |= g_str_equal(name, writer->grammar->varied);
     expand(writer, choose_rule(writer, name));
-    writer->is_in_loop = was_in_loop;
+    writer->is_varied = was_varied;
 }
 
 /* A rule that begins with <dropping> is a statement that the program can do without. */

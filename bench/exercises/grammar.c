@@ -237,5 +237,5 @@ static const Rule rules[] = {
 
 char *exercise_write(Recipe recipe)
 {
-    return expand_program(&(Grammar){rules, G_N_ELEMENTS(rules)}, recipe);
+    return expand_program(&(Grammar){rules, G_N_ELEMENTS(rules), "loop"}, recipe);
 }

@@ -1,14 +1,28 @@
-/* Random loops. */
+/* Random programs. Each is some functions, whose entry is `@NAME` and has the parameters of an Entry.
+ *
+ * Every program is defined for all inputs that the runtime gives it: data is unsigned or small, n is from 0
+ * to 10, m from 0 to 4 and k from -3 to 3, and each array has room for 256 elements on both sides of C. A
+ * line that begins with `@GUARD` tells loopjury so, and one that begins with `@LOCAL` declares a variable
+ * that the program may not need. */
 #ifndef ORACLE_GRAMMAR_H
 #define ORACLE_GRAMMAR_H
 
 #include "bench/expand.h"
 
-/* Declarations that the loops use. */
-extern const char *const grammar_prelude;
+#define PARAMETERS                                                                                           \
+    "int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows, struct span "     \
+    "*span"
+#define GUARD "@GUARD if (n < 0 || n > 10 || m < 0 || m > 4 || k < -3 || k > 3) return 0;\n"
 
-/* The functions around one loop, whose entry is `@NAME`. The loop stands on the line after `@BEFORE`, its
- * body begins with `@ITERATION`, and `@AFTER` follows it. `@WATCH` follows the local variables. */
-char *grammar_write(Recipe recipe);
+/* The loop stands on the line after `@BEFORE`, its body begins with `@ITERATION`, and `@AFTER` follows it.
+ * `@WATCH` follows the local variables. */
+extern const Grammar loop_grammar;
+extern const char loop_prelude[];
+
+/* A program has one outermost construct. `@START` begins the block of a region, `@ITERATION` the body of a
+ * directive's loop, and `@DONE` ends that of a simd loop. `@ANY` stands where a loop has no schedule, and
+ * `@TEAM` by code whose result may rightly depend on the number of threads. */
+extern const Grammar directive_grammar;
+extern const char directive_prelude[];
 
 #endif

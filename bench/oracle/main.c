@@ -1,36 +1,47 @@
-/* An oracle for the prover, with which it shares no code: it writes random loops, asks loopjury about them,
- * and runs them. Status 1 means a false proof or a false witness. */
+/* An oracle for `scan` and `check`, with which it shares no code: it writes random loops and directives, asks
+ * loopjury about them, and runs them. Status 1 means a false proof, a false witness or a false alarm. */
 #include "bench/oracle/batch.h"
 
 #include <glib/gstdio.h>
 #include <locale.h>
+#include <stdlib.h>
 
-enum { BATCH_LOOPS = 200, TWINS = 2 };
+enum { BATCH_SAMPLES = 250, TWINS = 2, DEFAULT_LOOPS = 100000, MAX_JOBS = 256 };
 
 typedef struct {
-    char *loopjury, *folder;
-    int loops, seed, max_faults, faults, judged;
-    GHashTable *verdicts; /* text -> count */
+    char *loopjury;
+    int seed, max_faults, jobs;
+} Settings;
+
+/* The run of one subject, which the jobs share. */
+typedef struct {
+    const Settings *settings;
+    const Subject *subject;
+    int wanted;
+    GMutex mutex; /* for the counts */
+    int judged, faults, verdicts[VERDICT_COUNT];
 } Oracle;
 
 /* Leaves out one statement after another, as long as the fault stays. Each round tries all at once. */
-static void shrink(const Oracle *oracle, Sample *sample)
+static void shrink(const Subject *subject, Batch batch, Sample *sample)
 {
     for (bool has_shrunk = true; has_shrunk;) {
-        Sample tries[MAX_STATEMENTS] = {0};
-        unsigned count = 0;
-        g_autofree char *text = plain_text(sample->recipe, 0);
+        Sample tries[MAX_STATEMENTS];
+        batch.samples = tries;
+        batch.count = 0;
         for (unsigned i = 0; i < MAX_STATEMENTS; i++) {
             Recipe recipe = sample->recipe;
             recipe.dropped |= (guint64)1 << i;
-            g_autofree char *shorter = plain_text(recipe, 0);
-            if (!g_str_equal(shorter, text))
-                tries[count++].recipe = recipe;
+            sample_write(&tries[batch.count], subject, recipe);
+            if (g_str_equal(tries[batch.count].text, sample->text))
+                sample_clear(&tries[batch.count]);
+            else
+                batch.count++;
         }
-        if (count > 0)
-            batch_run(tries, count, oracle->loopjury, oracle->folder);
+        if (batch.count > 0)
+            subject->judge(&batch);
         has_shrunk = false;
-        for (unsigned i = 0; i < count; i++) {
+        for (unsigned i = 0; i < batch.count; i++) {
             bool is_taken = tries[i].fault && !has_shrunk;
             sample_clear(is_taken ? sample : &tries[i]);
             *sample = is_taken ? tries[i] : *sample;
@@ -39,41 +50,46 @@ static void shrink(const Oracle *oracle, Sample *sample)
     }
 }
 
-static void run_batch(Oracle *oracle, unsigned count)
+/* Counts the sample, and tells whether it is a fault to show. */
+static bool count_sample(Oracle *oracle, const Sample *sample)
 {
-    Sample samples[BATCH_LOOPS] = {0};
-    for (unsigned i = 0; i < count; i++) {
-        guint32 number = (guint32)oracle->judged + i;
-        samples[i].recipe = (Recipe){(guint32)oracle->seed * 1000003U + number / TWINS,
-                                     number % TWINS ? number * 2654435761U >> 8 | 1U << 24 : 0, 0};
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->mutex);
+    oracle->verdicts[sample->verdict]++;
+    return sample->fault && oracle->faults++ < oracle->settings->max_faults;
+}
+
+static void run_batch(Oracle *oracle, const Batch *batch, unsigned first)
+{
+    const Subject *subject = oracle->subject;
+    for (unsigned i = 0; i < batch->count; i++) {
+        guint32 number = first + i;
+        sample_write(&batch->samples[i], subject,
+                     (Recipe){(guint32)oracle->settings->seed * 1000003U + number / TWINS,
+                              number % TWINS ? number * 2654435761U >> 8 | 1U << 24 : 0, 0});
     }
-    batch_run(samples, count, oracle->loopjury, oracle->folder);
-    for (unsigned i = 0; i < count; i++) {
-        Sample *sample = &samples[i];
-        int seen = GPOINTER_TO_INT(g_hash_table_lookup(oracle->verdicts, sample->verdict));
-        g_hash_table_insert(oracle->verdicts, g_strdup(sample->verdict), GINT_TO_POINTER(seen + 1));
-        if (sample->fault && oracle->faults++ < oracle->max_faults) {
-            shrink(oracle, sample);
-            g_autofree char *text = plain_text(sample->recipe, 0);
-            g_print("loop %u: %s\n%s: %s\n%s\n", (unsigned)oracle->judged + i, sample->fault, sample->verdict,
-                    sample->statement, text);
+    subject->judge(batch);
+    for (unsigned i = 0; i < batch->count; i++) {
+        Sample *sample = &batch->samples[i];
+        if (count_sample(oracle, sample)) {
+            shrink(subject, *batch, sample);
+            g_autoptr(GString) text = plain_text(sample, 0);
+            g_print("%s %u: %s\n%s: %s\n%s\n", subject->noun, first + i, sample->fault,
+                    subject->verdicts[sample->verdict], sample->statement, text->str);
         }
         sample_clear(sample);
     }
-    oracle->judged += (int)count;
 }
 
-static void print_shares(const Oracle *oracle)
+/* How many samples the next batch has. */
+static unsigned take_samples(Oracle *oracle, unsigned *first)
 {
-    static const char *const verdicts[] = {"parallel", "conditional", "sequential", "unknown"};
-    g_print("%d loops:", oracle->judged);
-    for (size_t i = 0; i < G_N_ELEMENTS(verdicts); i++)
-        g_print(" %.1f%% %s,",
-                100.0 * GPOINTER_TO_INT(g_hash_table_lookup(oracle->verdicts, verdicts[i])) / oracle->judged,
-                verdicts[i]);
-    g_print(" %.1f%% decided, %d faults\n",
-            100 - 100.0 * GPOINTER_TO_INT(g_hash_table_lookup(oracle->verdicts, "unknown")) / oracle->judged,
-            oracle->faults);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->mutex);
+    int count = oracle->faults < oracle->settings->max_faults
+                    ? MIN(BATCH_SAMPLES, oracle->wanted - oracle->judged)
+                    : 0;
+    *first = (unsigned)oracle->judged;
+    oracle->judged += count;
+    return (unsigned)count;
 }
 
 static void remove_folder(const char *path)
@@ -86,38 +102,82 @@ static void remove_folder(const char *path)
     (void)g_remove(path);
 }
 
+static void *run_job(void *data)
+{
+    Oracle *oracle = data;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("loopjury-oracle-XXXXXX", &error);
+    if (!folder) {
+        g_printerr("oracle: %s\n", error->message);
+        exit(2);
+    }
+    Sample samples[BATCH_SAMPLES];
+    Batch batch = {samples, 0, oracle->settings->loopjury, folder};
+    for (unsigned first = 0; (batch.count = take_samples(oracle, &first)) > 0;)
+        run_batch(oracle, &batch, first);
+    remove_folder(folder);
+    return NULL;
+}
+
+/* Returns the number of faults. */
+static int run_subject(const Settings *settings, const Subject *subject, int wanted)
+{
+    static const Verdict order[] = {PROVED, CONDITIONAL, REFUTED, UNDECIDED};
+    if (wanted == 0)
+        return 0;
+    Oracle oracle = {.settings = settings, .subject = subject, .wanted = wanted};
+    GThread *jobs[MAX_JOBS];
+    g_mutex_init(&oracle.mutex);
+    for (int i = 1; i < settings->jobs; i++)
+        jobs[i] = g_thread_new(NULL, run_job, &oracle);
+    run_job(&oracle);
+    for (int i = 1; i < settings->jobs; i++)
+        g_thread_join(jobs[i]);
+    g_mutex_clear(&oracle.mutex);
+    g_print("%d %ss:", oracle.judged, subject->noun);
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
+        g_print(" %d %s (%.1f%%),", oracle.verdicts[order[i]], subject->verdicts[order[i]],
+                100.0 * oracle.verdicts[order[i]] / oracle.judged);
+    g_print(" %.1f%% decided, %d faults\n", 100 - 100.0 * oracle.verdicts[UNDECIDED] / oracle.judged,
+            oracle.faults);
+    return oracle.faults;
+}
+
 int main(int count, char **arguments)
 {
     (void)setlocale(LC_CTYPE, "");
-    g_autoptr(GHashTable) verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *binary = NULL;
-    Oracle oracle = {.loops = 100000, .seed = 1, .max_faults = 10, .verdicts = verdicts};
+    Settings settings = {.seed = 1, .max_faults = 10, .jobs = 1};
+    int loops = 0, directives = 0;
+    gboolean confirms = FALSE;
     const GOptionEntry entries[] = {
-        {"loops", 0, 0, G_OPTION_ARG_INT, &oracle.loops, "How many loops to try (100000)", "N"},
-        {"seed", 0, 0, G_OPTION_ARG_INT, &oracle.seed, "Which loops to try (1)", "N"},
-        {"max-faults", 0, 0, G_OPTION_ARG_INT, &oracle.max_faults, "Stop after this many faults (10)", "N"},
+        {"loops", 0, 0, G_OPTION_ARG_INT, &loops, "How many loops to try (100000, if no directives)", "N"},
+        {"directives", 0, 0, G_OPTION_ARG_INT, &directives, "How many directives to try (0)", "N"},
+        {"seed", 0, 0, G_OPTION_ARG_INT, &settings.seed, "Which ones to try (1)", "N"},
+        {"confirm", 0, 0, G_OPTION_ARG_NONE, &confirms, "Have isl confirm each no of the solver's shortcut",
+         NULL},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &settings.jobs, "How many batches to run at a time (1)", "N"},
+        {"max-faults", 0, 0, G_OPTION_ARG_INT, &settings.max_faults, "Stop after this many faults (10)", "N"},
         {"loopjury", 0, 0, G_OPTION_ARG_FILENAME, &binary, "The program to test (the one built with this)",
          "FILE"},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GError) error = NULL;
-    g_option_context_set_summary(context,
-                                 "Hold the prover's verdicts on random loops against their execution.");
+    g_option_context_set_summary(
+        context, "Hold loopjury's verdicts on random loops and directives against their execution.");
     g_option_context_add_main_entries(context, entries, NULL);
-    bool is_usable = g_option_context_parse(context, &count, &arguments, &error) && count == 1 &&
-                     oracle.loops > 0 && oracle.max_faults > 0;
-    g_autofree char *folder = is_usable ? g_dir_make_tmp("loopjury-oracle-XXXXXX", &error) : NULL;
-    if (!folder) {
+    if (!g_option_context_parse(context, &count, &arguments, &error) || count > 1 || loops < 0 ||
+        directives < 0 || settings.max_faults < 1 || settings.jobs < 1 || settings.jobs > MAX_JOBS) {
         g_printerr("oracle: %s\n", error ? error->message : "wrong usage; see --help");
         return 2;
     }
     g_autofree char *loopjury = g_canonicalize_filename(binary ? binary : LOOPJURY, NULL);
-    oracle.loopjury = loopjury;
-    oracle.folder = folder;
-    while (oracle.judged < oracle.loops && oracle.faults < oracle.max_faults)
-        run_batch(&oracle, (unsigned)MIN(BATCH_LOOPS, oracle.loops - oracle.judged));
-    print_shares(&oracle);
-    remove_folder(folder);
-    return oracle.faults > 0;
+    settings.loopjury = loopjury;
+    g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
+    if (confirms)
+        g_setenv("LOOPJURY_CONFIRM", "1", TRUE);
+    int faults = run_subject(&settings, &loop_subject, loops > 0 || directives > 0 ? loops : DEFAULT_LOOPS);
+    faults += run_subject(&settings, &directive_subject, directives);
+    return faults > 0;
 }

@@ -1,16 +1,9 @@
-/* What a generated program is linked with. */
-#ifndef ORACLE_RUNTIME_H
-#define ORACLE_RUNTIME_H
+/* What a generated loop is linked with. */
+#ifndef ORACLE_LOOPS_H
+#define ORACLE_LOOPS_H
 
-#include "data.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef unsigned Entry(int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows,
-                       struct span *span);
-
-enum { ANY = -1000 };
+#include "hooks.h"
+#include "inputs.h"
 
 /* What the prover said of one loop. */
 typedef struct {
@@ -29,16 +22,14 @@ typedef struct {
 extern const Claim claims[];
 extern const int claim_count;
 
-/* trace.c: called by generated code */
+/* loop_trace.c: called by generated code */
 void trace_watch(const char *name, const void *address, size_t size);
 void trace_begin(bool is_assumed);
 void trace_iteration(int counter);
 void trace_end(void);
-void *traced_memset(void *to, int byte, size_t size);
-void *traced_memmove(void *to, const void *from, size_t size);
 int traced_rand(void);
 
-/* trace.c: called by the runtime */
+/* loop_trace.c: called by the runtime */
 typedef struct {
     bool is_reached;
     bool is_excused;   /* an assumption did not hold */

@@ -1,6 +1,5 @@
-/* Records what each iteration touches. The compiler's ThreadSanitizer pass reports the accesses, and the
- * hooks here take the place of its runtime. */
-#include "runtime.h"
+/* Records what each iteration of a loop touches. */
+#include "loops.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -61,8 +60,10 @@ static bool is_shared(uintptr_t address)
     return address > state.stack_top || address < state.stack_top - STACK_BYTES;
 }
 
-static void record(const void *address, size_t size, bool is_write)
+void trace_access(const void *address, size_t size, Use use, const void *code)
 {
+    (void)code;
+    bool is_write = use & USE_WRITE;
     if (!state.is_on || size == 0 || !is_shared((uintptr_t)address))
         return;
     if (state.access_count == MAX_ACCESSES)
@@ -107,53 +108,8 @@ void trace_end(void)
     }
 }
 
-void *traced_memset(void *to, int byte, size_t size)
-{
-    record(to, size, true);
-    return memset(to, byte, size);
-}
-
-void *traced_memmove(void *to, const void *from, size_t size)
-{
-    record(from, size, false);
-    record(to, size, true);
-    return memmove(to, from, size);
-}
-
 int traced_rand(void)
 {
-    record(&state.random, sizeof state.random, true);
+    trace_access(&state.random, sizeof state.random, USE_WRITE, NULL);
     return (int)(state.random++ % 7);
 }
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler chooses these names
-#define HOOKS(size)                                                                                          \
-    void __tsan_read##size(void *address)                                                                    \
-    {                                                                                                        \
-        record(address, size, false);                                                                        \
-    }                                                                                                        \
-    void __tsan_write##size(void *address)                                                                   \
-    {                                                                                                        \
-        record(address, size, true);                                                                         \
-    }
-
-HOOKS(1)
-HOOKS(2)
-HOOKS(4)
-HOOKS(8)
-HOOKS(16)
-
-void __tsan_read_range(void *address, size_t size)
-{
-    record(address, size, false);
-}
-
-void __tsan_write_range(void *address, size_t size)
-{
-    record(address, size, true);
-}
-
-void __tsan_init(void)
-{
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

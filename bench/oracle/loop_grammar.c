@@ -1,10 +1,7 @@
-/* The loops that test the prover.
- *
- * Every program is defined for all inputs that the runtime gives it: data is unsigned or small, n is from 0
- * to 10, m from 0 to 4 and k from -3 to 3, and each array has room for 256 elements on both sides of C. */
+/* The loops that test `scan`. */
 #include "bench/oracle/grammar.h"
 
-const char *const grammar_prelude =
+const char loop_prelude[] =
     "#include <stdlib.h>\n#include <string.h>\n#include \"data.h\"\n"
     "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
     "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
@@ -22,10 +19,6 @@ const char *const grammar_prelude =
     "static void mark(unsigned *to, int count) { if (count > 0) { to[0] = 1; mark(to + 1, count - 1); } }\n"
     "static unsigned first_of(struct pair both) { return both.x; }\n";
 
-#define PARAMETERS                                                                                           \
-    "int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows, struct span "     \
-    "*span"
-
 static const Rule rules[] = {
     {"program", 4, "unsigned @NAME(" PARAMETERS ")\n<function>"},
     {"program", 1,
@@ -33,10 +26,11 @@ static const Rule rules[] = {
      "unsigned @NAME(" PARAMETERS ")\n{\nreturn @NAME_callee([|n|n|6|1|], m, [|k|0|1|], [|a + C|b + C|p|], "
      "[|b + C|a + C + 1|a + C|q|], r, rows, span);\n}\n"},
     {"function", 1,
-     "{\nif (n < 0 || n > 10 || m < 0 || m > 4 || k < -3 || k > 3) return 0;\n"
-     "unsigned t = 1, s = 2, w[4] = {1, 2, 3, 4}, kept = 0, *heap = allocate(), *own = heap + C, *view = p, "
-     "*walk = r, *to = &total;\n"
-     "int i = 0, j = 0, l = 0, at = 0, found = 0; double real = 0; struct pair both = {5, 6};\n@WATCH\n"
+     "{\n" GUARD "unsigned kept = 0;\nint i = 0;\n"
+     "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned w[4] = {1, 2, 3, 4};\n"
+     "unsigned *own = allocate() + C;\n@LOCAL unsigned *view = p;\n@LOCAL unsigned *walk = r;\n"
+     "@LOCAL unsigned *to = &total;\n@LOCAL int j = 0;\n@LOCAL int l = 0;\n@LOCAL int at = 0;\n"
+     "@LOCAL int found = 0;\n@LOCAL double real = 0;\n@LOCAL struct pair both = {5, 6};\n@WATCH\n"
      "<setup><setup><rounds><ending><ending>return kept;\n}\n"},
     {"setup", 6, ""},
     {"setup", 2, "<dropping>view = [|a + C|b + C|own|q|p + 1|r + 1|r|span->data|];\n"},
@@ -179,7 +173,4 @@ static const Rule rules[] = {
     {"inner test", 3, "j [|==|<|!=|] [|i|1|]"},
 };
 
-char *grammar_write(Recipe recipe)
-{
-    return expand_program(&(Grammar){rules, G_N_ELEMENTS(rules)}, recipe);
-}
+const Grammar loop_grammar = {rules, G_N_ELEMENTS(rules), "loop"};

@@ -1,0 +1,297 @@
+/* The directives that test `check`. Each must be valid OpenMP, whichever tokens it takes, so a clause comes
+ * with the code that needs it. Each clause is one word, and names one variable.
+ *
+ * What comes from private copies and protected variables is added to `r`, which nothing overwrites, so a
+ * wrong value shows in the result. No barrier depends on data that a thread writes. */
+#include "bench/oracle/grammar.h"
+
+const char directive_prelude[] =
+    "#include <omp.h>\n#include <string.h>\n#include \"data.h\"\n"
+    "static omp_lock_t locks[8];\n"
+    "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
+    "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
+    "static unsigned larger(unsigned u, unsigned v) { if (u > v) return u; return v; }\n"
+    "static unsigned scaled(unsigned v) { return v * gain + 1; }\n"
+    "static void put(unsigned *to, int at, unsigned v) { to[at] = v; }\n"
+    "static void add(unsigned *to, unsigned v) { *to += v; }\n"
+    "static void add_atomically(unsigned *to, unsigned v)\n{\n#pragma omp atomic\n*to += v;\n}\n"
+    "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n";
+
+#define OMP(text) "#pragma omp " text "\n"
+/* The end of a directive, and its loop. */
+#define LOOP(clauses, body) clauses "\n<header> @ITERATION\n" body "}\n"
+#define SIMD(clauses, body) LOOP(clauses, body "@DONE ")
+#define REGION(clauses, body) OMP("parallel<team>" clauses) "{ @START\n" body "}\n"
+#define LOCALS                                                                                               \
+    "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned u = 3;\n@LOCAL unsigned w[4] = {1, 2, " \
+    "3, 4};\n"                                                                                               \
+    "@LOCAL unsigned v[m + 1]; memset(v, 0, sizeof v);\n@LOCAL struct pair both = {5, 6};\n"                 \
+    "@LOCAL unsigned *to = [|&t|&s|&total|a + C|p|];\n@LOCAL unsigned *view = [|a + C|b + C + 1|p + "        \
+    "1|q|];\n"                                                                                               \
+    "@LOCAL int j = 0;\n@LOCAL int counter = 0;\n@LOCAL int at = 0;\n@LOCAL double real = 2;\n"
+#define FUNCTION(body) "(" PARAMETERS ")\n{\n" GUARD LOCALS body "return 0;\n}\n"
+#define CALL "(n, m, k, p, q, r, rows, span)"
+
+static const Rule rules[] = {
+    {"program", 30, "\nunsigned @NAME" FUNCTION("<construct><ending>")},
+    {"program", 2,
+     "\nstatic unsigned @NAME_callee" FUNCTION(
+         "<construct><ending>") "unsigned @NAME(" PARAMETERS ")\n{\n"
+                                "return @NAME_callee(n, m, k, [|a + C|b + C|p|], [|b + C|a + C + 1|q|], r, "
+                                "rows, span);\n}\n"},
+    {"program", 3,
+     "\nstatic void @NAME_orphan(" PARAMETERS ")\n{\n<orphans>}\n"
+     "unsigned @NAME" FUNCTION(REGION("", "<plain phase>@NAME_orphan" CALL ";\n<plain phase>"))},
+    {"ending", 1, ""},
+    {"ending", 2, "<dropping>r[20] += t;\n"},
+
+    {"construct", 20, "#pragma omp parallel for<team><schedule><work><results>"},
+    {"construct", 7, "#pragma omp parallel for<team><schedule><lone work>"},
+    {"construct", 5, "#pragma omp simd<lanes><lane work>"},
+    {"construct", 2,
+     "#pragma omp parallel for simd[||| num_threads(1)| num_threads(3)| if(parallel:k>0)|][|| "
+     "schedule(static)|]<lanes><lane work>"},
+    {"construct", 12, REGION("", "<phase><phase>") "<results>"},
+    {"construct", 3, REGION("", "<phase><plain phase><phase>") "<results>"},
+    {"construct", 2,
+     REGION("", "for (int round = 0; round < [|2|m|]; round++) {\n<phase><plain phase>}\n") "<results>"},
+    {"construct", 6, "<whole region>"},
+    {"construct", 1, OMP("parallel sections<team>") "<sections>"},
+    {"results", 1, "r[23] += s + (unsigned)(int)real;\n"},
+
+    {"team", 12, ""},
+    {"team", 2, " num_threads([|1|2|4|m+1|])"},
+    {"team", 1, " if([|0|1|n>1|k>0|n<2|])"},
+    {"team", 1, " default(shared)"},
+    {"schedule", 5, " @ANY"},
+    {"schedule", 3, " schedule(static[|||,1|,2|,4|])"},
+    {"schedule", 2, " schedule([|dynamic|dynamic,2|monotonic:dynamic|guided|guided,2|runtime|static,m+1|])"},
+    {"wait", 1, "[||| nowait|]"},
+    {"lanes", 3, ""},
+    {"lanes", 3, " safelen([|1|2|3|4|])"},
+    {"lanes", 1, " [|simdlen(2)|if(simd:0)|if(simd:k>0)|]"},
+
+    {"header", 16, "for (int i = [|0|0|1|]; i [|<|<|<=|] [|n|n|8|]; [|i++|i++|i++|i += 2|]) {"},
+    {"header", 2, "for (int i = [|n|9|]; i [|>|>=|] [|0|1|]; [|i--|i -= 3|]) {"},
+    {"header", 3,
+     "for ([|unsigned char|signed char|short|unsigned|long|size_t|] i = [|0|1|m|]; i [|<|<=|] "
+     "[|n|7|(long)n|]; [|i++|i += 3|]) {"},
+    {"header", 1, "for (int i = 0; i [|<|!=|] n; [|i++|++i|i += 1|]) {"},
+    {"header", 1, "for (int i = 0; [|i < n|n > i|]; [|i += m + 1|i = i + 2|i -= -1|]) {"},
+    {"header", 1,
+     "for (unsigned *c = a + [|C|C + 1|]; c [|<|<=|] a + C + n; [|c++|c += 2|]) { int i = (int)(c - a) - C;"},
+    {"header", 1, "<wide header>"},
+    {"wide header", 1,
+     "for ([|unsigned|int|unsigned char|long|] i = 0; i < [|(long)k|k + 3L|n - m * 0x100000000|]; i++) {"},
+    {"wide header", 1,
+     "for ([|int|long|] c = [|-2000000000|0|]; c < [|0|2000000000|]; c += 1000000000) { int i = (int)(c / "
+     "1000000000) + 2;"},
+    {"wide header", 1,
+     "for ([|signed char|short|] c = [|-100|0|]; c < [|0|100|]; c += [|25|50|]) { int i = c / 25 + 4;"},
+
+    /* What follows `for`, in a region or not. */
+    {"work", 10, "<plain work>"},
+    {"work", 5, LOOP("<copy of t>", "<use of t><extra>")},
+    {"work", 5, "<reduction>"},
+    {"work", 2, LOOP("[| private(w)| private(w)| firstprivate(w)||]", "<use of w><extra>")},
+    {"work", 1,
+     LOOP("[| private(v)| firstprivate(v)||]",
+          "for (int l = 0; l [|<=|<=|<|] m; l++) v[l] = <fixed>;\nr[i] += v[[|0|m|]];\n")},
+    {"work", 1,
+     LOOP("[| private(both)| firstprivate(both)||]", "both.[|x|y|] = <fixed>;\nr[i] += both.x;\n")},
+    {"work", 2,
+     LOOP("[| private(j)| private(j)| firstprivate(j)||]",
+          "for (j = 0; j < [|m|3|]; j++) <nested cell> += <fixed>;\n")},
+    {"work", 1,
+     LOOP("[| reduction(+:bins)| reduction(+:bins)| reduction(^:bins)||]",
+          "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <fixed>;\n<extra>")},
+    {"plain work", 8, LOOP("", "<statement>")},
+    {"plain work", 3, LOOP("", "<statement><statement>")},
+    {"plain work", 4, LOOP("", "<protected><extra>")},
+    {"plain work", 2, LOOP("", "<protected><protected>")},
+    {"plain work", 2,
+     LOOP(" ordered", "<extra>" OMP("[|ordered|ordered|critical|]") "{\n<in order>}\n<extra>")},
+    {"plain work", 2,
+     " collapse([|2|2|1|])\nfor (int i = 0; i < [|n|3|]; i++)\nfor (int l = [|0|1|]; l < [|m|4|]; l++) { "
+     "@ITERATION\n"
+     "<collapsed cell> [|=|+=|] [|<fixed>|<collapsed cell> + 1|];\n}\n"},
+    /* The compilers give these a barrier that OpenMP does not promise, or they need code around them. */
+    {"lone work", 3, LOOP(" firstprivate(t) lastprivate(t)", "<use of t><extra>") "<ending>"},
+    {"lone work", 4,
+     LOOP("[| linear(at:1)| linear(at:2)| linear(at:m)| firstprivate(at)||]",
+          "<use of at><extra>") "<reading of at>"},
+    {"lone work", 2,
+     "[| lastprivate(counter)| private(counter)||]\nfor (counter = [|0|1|]; counter < [|n|8|]; "
+     "[|counter++|counter += 3|]) { int i = counter; @ITERATION\n<statement>}\nr[21] += "
+     "(unsigned)[|counter|counter|m|];\n"},
+    /* Clang 19 does not privatise a section of an array at file scope. */
+    {"lone work", 1,
+     LOOP("[| reduction(+:w[0:4])| reduction(+:w[:4])| reduction(^:w[0:4])|]",
+          "w[[|key[C + i]|i|] & 3] [|+=|+=|^=|] <fixed>;\n") "r[21] += w[0] + 3 * w[1] + 5 * w[2] + 7 * "
+                                                             "w[3];\n"},
+    {"reading of at", 1, "<dropping>r[21] += (unsigned)at;\n"},
+    {"extra", 3, ""},
+    {"extra", 1, "<statement>"},
+
+    {"copy of t", 1, "[| private(t)| private(t)| lastprivate(t)| lastprivate(t)| firstprivate(t)||]"},
+    {"use of t", 4, "t = <fixed>;\nr[i] += t;\n"},
+    {"use of t", 2, "<dropping>r[i] += t;\n<setting of t>"},
+    {"use of t", 2, "<setting of t><reading of t>"},
+    {"use of t", 1, "if (<test>) t = <fixed>; else [|t|t|r[i]|] += 2;\nr[i] += t;\n"},
+    {"use of t", 1, "{ unsigned *cell = &t; *cell = <fixed>; r[i] += [|t|*cell|]; }\n"},
+    {"setting of t", 1, "<dropping>[||if (<test>) |]t = <fixed>;\n"},
+    {"reading of t", 1, "<dropping>[||if (<test>) |]r[i] += t;\n"},
+    {"use of w", 2,
+     "for (int l = [|0|0|1|]; l < [|4|4|3|m|]; l++) w[l] = <fixed>;\nr[i] += w[[|0|3|i & 3|]];\n"},
+    {"use of w", 1,
+     "[|fill(w, 4, 7)|fill(w, m, 7)|memset(w, 0, sizeof w)|memset(w, 0, 8)|];\nr[i] += w[[|0|3|]];\n"},
+    {"use of w", 1, "r[i] += w[i & 3];\n"},
+    {"use of at", 1, "r[30 + at] += <fixed> + 1;\n[|at++|at++|at += 2|at += m|if (i & 1) at++|];\n"},
+    {"reduction", 5, LOOP(" reduction([|+|+|+|-|*|^|max|]:s)", "<sum><extra>")},
+    {"reduction", 2, LOOP(" reduction([|*|^|&|]:s)", "s [|*=|^=|&=|] <fixed> + 1;\n")},
+    {"reduction", 2, LOOP(" reduction([|max|max|min|+|]:s)", "<extreme><extra>")},
+    {"reduction", 1, LOOP(" reduction([|&&|+|]:s)", "s = s && <test>;\n")},
+    {"reduction", 1,
+     LOOP("[| reduction(+:real)| reduction(+:real)| reduction(max:real)||]",
+          "real [|+=|-=|] <fixed> & 15;\n")},
+    {"reduction", 1, LOOP("[| private(s)| firstprivate(s)||]", "<sum>")},
+    {"sum", 6, "[||if (<test>) |]s [|+=|+=|-=|] <fixed>;\n"},
+    {"sum", 2, "s = [|s +|s +|s * 3 +|s / 2 +|7 - s +|] <fixed>;\n"},
+    {"sum", 1, "add([|&s|&s|to|], <fixed>);\n"},
+    {"sum", 1, "s += <fixed>;\nr[i] += [|s|1|];\n"},
+    {"extreme", 1,
+     "{ unsigned x = <fixed>; [|if (x > s) s = x|if (x < s) s = x|s = larger(s, x)|s = s < x ? s : x|]; }\n"},
+
+    /* A simd body has no call and no loop. */
+    {"lane work", 6, SIMD("", "<lane statement>")},
+    {"lane work", 4, SIMD("", "<lane statement><lane statement>")},
+    {"lane work", 2, SIMD("[| private(t)| lastprivate(t)||]", "<use of t>") "<ending>"},
+    {"lane work", 2,
+     SIMD("[| reduction(+:s)| reduction(+:s)| reduction(*:s)||]",
+          "s [|+=|+=|*=|= s * 3 +|] <fixed>;\n") "<results>"},
+    {"lane work", 1, SIMD("[| linear(at:1)| linear(at:2)||]", "<use of at>") "<reading of at>"},
+    {"lane statement", 1,
+     "<dropping>[||||if (<test>) |]<lane cell> [|=|+=|] [|<lane cell>|<lane cell>|<fixed>|] + 1;\n"},
+    {"lane cell", 6, "[|a|a|b|][C + i[||| + 1| - 1| - 2| - 3| + 4| + k|]]"},
+    {"lane cell", 1, "<cell>"},
+
+    /* The parts of a region. */
+    {"phase", 12, "<plain phase>"},
+    {"phase", 4, "<dropping>{\n#pragma omp for<wait><schedule><work>}\n"},
+    {"phase", 1, "<dropping>{\n" OMP("[|single|single nowait|master|]") "r[22] += [|t|s|];\n}\n"},
+    {"phase", 1,
+     "<dropping>{\n#pragma omp for simd<wait>[|| schedule(static)|]<lanes>" SIMD("",
+                                                                                 "<lane statement>") "}\n"},
+    {"plain phase", 8, "<dropping>{\n#pragma omp for<wait><phase schedule>" LOOP("", "<step>") "}\n"},
+    {"plain phase", 3, "<dropping>{\n#pragma omp for<wait><schedule><plain work>}\n"},
+    {"plain phase", 4,
+     "<dropping>{\n" OMP("[|single|single|single nowait|master|masked|]") "{\n<serial>}\n<barrier>}\n"},
+    {"plain phase", 1, "<dropping>{\n" OMP("sections<wait>") "<sections>}\n"},
+    {"plain phase", 1, "<dropping>{ @TEAM int i = [|0|omp_get_thread_num() % 4|];\n<protected><barrier>}\n"},
+    {"plain phase", 1,
+     "<dropping>{ @TEAM\nif (omp_get_thread_num() [|==|==|<=|] [|0|1|]) {\n<serial>}\n<barrier>}\n"},
+    {"plain phase", 3,
+     "<dropping>{ @TEAM int me = omp_get_thread_num(), all = omp_get_num_threads();\n<slice><barrier>}\n"},
+    {"phase schedule", 1,
+     "[| @ANY| schedule(static)| schedule(static)| schedule(static,2)| schedule(dynamic)|]"},
+    {"step", 3, "[|a|b|][C + i] [|=|+=|] [|a|b|key|][C + i[|||| + 1| - 1|]] + [|1|1|gain|];\n"},
+    {"step", 1, "<statement>"},
+    {"barrier", 2, ""},
+    {"barrier", 3, "<dropping>{\n" OMP("barrier") "}\n"},
+    {"barrier", 1, "<dropping>if (<input>) {\n" OMP("barrier") "}\n"},
+    {"serial", 3, "<dropping>[|gain|gain|a[C + 1]|b[C]|] [|=|+=|] [|7|gain + 1|a[C]|b[C + 2]|];\n"},
+    {"serial", 1, "<dropping>for (int i = 0; i < [|n|2|]; i++) {\n<statement>}\n"},
+    {"serial", 1, "<dropping>{ int i = [|0|1|];\n<protected>}\n"},
+    {"sections", 1, "{\n" OMP("section") "{\n<serial>}\n" OMP("section") "{\n<serial>}\n}\n"},
+    {"slice", 2, "[|a|b|][C + [|me|me|me / 2|2 * me|]] += [|a|b|key|][C + [|me|me|me + 1|0|]];\n"},
+    {"slice", 2, "for (int i = me; i < n; i += [|all|all|2|]) {\n<step>}\n"},
+    {"slice", 1, "for (int i = me * n / all; i [|<|<|<=|] (me + 1) * n / all; i++) {\n<step>}\n"},
+    {"slice", 1,
+     "int size = [|(n + all - 1) / all|n / all|m|];\nfor (int i = me * size; i [|<|<|<=|] me * size + size "
+     "&& i < n; i++) {\n<step>}\n"},
+    {"orphans", 2, "<plain phase>"},
+    {"orphans", 1,
+     "[|unsigned|unsigned|static unsigned|] x;\n#pragma omp for<wait><schedule>" LOOP(
+         "", "x = <fixed>;\nr[i] += x;\n")},
+
+    /* Regions whose clauses and parts belong together. */
+    {"whole region", 3,
+     REGION("", "unsigned own = [|0|0|0|1|];\n#pragma omp for<wait><schedule>" LOOP(
+                    "", "own [|+=|+=|^=|] <fixed>;\n") "<merge>")},
+    {"whole region", 1,
+     REGION("", "unsigned own = 0;\n#pragma omp for<wait><schedule>" LOOP("", "own = larger(own, <fixed>);\n")
+                    OMP("critical") "[|if (own > total) total = own|total += own|];\n")},
+    {"whole region", 2,
+     REGION("[| reduction(+:s)| reduction(+:s)| reduction(*:s)| firstprivate(s)|]",
+            "#pragma omp for<wait><schedule>" LOOP("", "<sum>") "<plain phase>") "<results>"},
+    {"whole region", 3,
+     REGION("[| private(u)| private(u)| firstprivate(u)|]",
+            "<setting of u>#pragma omp for<wait><schedule>" LOOP("", "[|||u = <fixed>;|]\nr[i] += u;\n"))},
+    {"whole region", 2,
+     "unsigned slots[64] = {0};\n" REGION(
+         "",
+         "int me = omp_get_thread_num();\n#pragma omp for<wait><schedule>" LOOP(
+             "",
+             "slots[[|me|me|me / 2|0|]] += <fixed>;\n")) "for (int l = 0; l < 64; l++) r[20] += slots[l];\n"},
+    {"merge", 1, OMP("[|atomic|critical|single|]") "total [|+=|+=|^=|] own;\n"},
+    {"setting of u", 2, "[|u = gain;|u = 5;||]\n"},
+    {"setting of u", 2, OMP("single[|| copyprivate(u)| copyprivate(u)|]") "u = gain + 5;\n"},
+
+    /* Updates of `total` and `bins`, more or less under mutual exclusion. */
+    {"protected", 4, "<dropping>{\n" OMP("critical[|||(one)|(two)|]") "{\n<update>}\n}\n"},
+    {"protected", 4, "<dropping>{\n" OMP("atomic") "<tally> [|+=|+=|+=|-=|^=|*=|] <fixed> + 1;\n}\n"},
+    {"protected", 1, "<dropping>add_atomically(&<tally>, <fixed> + 1);\n"},
+    {"protected", 1,
+     "<dropping>{ unsigned x;\n" OMP(
+         "atomic [|capture|capture|capture seq_cst|]") "x = total++;\nr[[|i|i|30 + (x & 7)|]] += "
+                                                       "[|x|1|];\n}\n"},
+    {"protected", 1, "<dropping>{ unsigned x;\n" OMP("atomic read") "x = [|total|gain|];\nr[i] += x;\n}\n"},
+    {"protected", 1, "<dropping>if (<test>) {\n" OMP("atomic write") "longs[0] = [|1|1|i|];\n}\n"},
+    {"protected", 3,
+     "<dropping>{ int l = [|0|0|1|i & 7|key[C + i] & 7|];\nomp_set_lock(&locks[l]);\n[|<update>|bins[l] += "
+     "1;|]\nomp_unset_lock(&locks[l]);\n}\n"},
+    {"protected", 1, "<dropping>[|total += 1|r[i] += total|];\n"},
+    {"tally", 1, "[|total|total|total|bins[0]|bins[key[C + i] & 7]|]"},
+    {"update", 4, "<tally> [|+=|+=|^=|] <fixed> + 1;\n"},
+    {"update", 1, "total = [|total * 3 + <fixed>|larger(total, <fixed>)|];\n"},
+    {"update", 1, "r[i] += total; total += 1;\n"},
+    {"in order", 1, "<update>"},
+    {"in order", 1, "a[C + i] = a[C + i - 1] * 3 + <fixed>;\n"},
+
+    {"statement", 10, "<dropping><cell> [|=|+=|] <value>;\n"},
+    {"statement", 2, "<dropping>if (<test>) <cell> [|=|+=|] <value>;\n"},
+    {"statement", 1, "<dropping>put([|a + C|p|], (int)(<index>), <value>);\n"},
+    {"statement", 1, "<dropping>fill([|a + C|p|] + i * [|2|m|], [|2|m|], <value>);\n"},
+    {"statement", 1, "<dropping>for (int l = 0; l [|<|<|<=|] m; l++) <collapsed cell> += <fixed>;\n"},
+    {"statement", 1, "<dropping>pairs[C + <index>] = pairs[C + <index>];\n"},
+    {"cell", 14, "[|a|a|b|][C + <index>]"},
+    {"cell", 3, "[|p|q|span->data|][(int)(<index>)]"},
+    {"cell", 1, "pairs[C + <index>].[|x|y|]"},
+    {"cell", 1, "flags[C + <index>].[|low|high|apart|]"},
+    {"cell", 1, "mixed.[|words|bytes|][C + <index>]"},
+    {"cell", 1, "((unsigned char *)a)[4 * C + 4 * i + [|0|3|4|]]"},
+    {"cell", 1, "[|rows[i][0]|rows[i / 2][i & 1]|grid[8 + i][8]|]"},
+    {"nested cell", 1, "[|a[C + i * 4 + j]|view[(int)i * m + j]|grid[8 + i][8 + j]|a[C + i + j]|]"},
+    {"collapsed cell", 1,
+     "[|grid[8 + i][8 + l]|grid[8 + i][8 + l]|grid[8 + i][7 + l]|grid[7 + i][8 + l]|a[C + i * m + l]|a[C + i "
+     "* 4 + l]|a[C + i]|]"},
+    {"index", 20, "i"},
+    {"index", 4, "i [|+|-|] [|1|2|11|k|]"},
+    {"index", 2, "2 * i + [|0|1|2|]"},
+    {"index", 1, "[|n|9|] - i"},
+    {"index", 1, "[|0|m|i * m|]"},
+    {"index", 1, "(i [|/|%|&|^|] [|2|3|])"},
+    {"index", 1, "([|unsigned|signed|] char)(i * [|20|64|])"},
+    {"index", 1, "[|order[|folded[|key[C + |]i]"},
+    {"value", 3, "<fixed>"},
+    {"value", 3, "(unsigned)<cell> + 1"},
+    {"value", 1, "[|gain|scaled(1)|]"},
+    {"fixed", 1, "[|(unsigned)key[C + i]|(unsigned)key[C + i]|(unsigned)key[C + i + 1]|(unsigned)i|]"},
+    {"test", 2, "i [|<|>|==|!=|] [|1|2|5|]"},
+    {"test", 1, "i % 2 == [|0|1|]"},
+    {"test", 2, "key[C + i] [|>|<|] [|2|5|]"},
+    {"test", 1, "<input>"},
+    {"input", 1, "[|n|m|k|] [|>|==|<=|] [|1|2|]"},
+};
+
+const Grammar directive_grammar = {rules, G_N_ELEMENTS(rules), "program"};

@@ -1,0 +1,53 @@
+/* What a generated directive is linked with: either a simulated team, which sees every race (team.h), or the
+ * compiler's own OpenMP runtime (real_team.c). */
+#ifndef ORACLE_DIRECTIVES_H
+#define ORACLE_DIRECTIVES_H
+
+#include "hooks.h"
+#include "inputs.h"
+
+enum { MAX_THREADS = 48 };
+
+/* What loopjury said of one program. */
+typedef struct {
+    bool is_error;
+    bool needs_apart;     /* it is safe only if pointers do not overlap */
+    bool needs_rising;    /* or only if `starts` never decreases */
+    bool needs_iteration; /* or only if the loop runs */
+    bool has_free_result; /* or only if a change of its result does not matter */
+    bool depends_on_team; /* the program uses the number of threads, so only one thread is like no OpenMP */
+} DirectiveClaim;
+
+/* The programs as each build has them, NULL for an unproven one. A build may be missing from the link. */
+extern Entry *const sequential_entries[];
+extern Entry *const gcc_entries[] __attribute__((weak));
+extern Entry *const clang_entries[] __attribute__((weak));
+extern const DirectiveClaim directive_claims[];
+extern const int claim_count;
+
+/* Called by generated code. */
+void trace_assume(bool holds);
+void trace_pause(void); /* until trace_assume */
+/* The thread comes to a loop's directive, which may give it new copies, and copy their last values out. */
+void trace_construct(bool copies_out);
+/* An iteration begins, of which `lanes` may run at once. Tells whether its private copies may be new. */
+bool trace_iteration(long counter, int lanes);
+void trace_done(void);                         /* an iteration of a simd loop ends */
+void trace_unset(void *copy, size_t size);     /* poisons a private copy */
+void trace_lane_copy(void *copy, size_t size); /* each lane has its own */
+void trace_escape(void *variable, ...);        /* the compilers trace a local only if its address escapes */
+
+/* What one run showed. */
+typedef struct {
+    unsigned result;
+    const char *fault; /* a race, or why the run was given up; or NULL */
+    bool reads_unset;  /* a private copy was read before it was set */
+    bool has_iterated;
+    bool is_excused; /* an assumption did not hold */
+} Outcome;
+
+/* Runs the program with so many threads, unless it asks for another number and this is not 1. */
+Outcome run_in_team(Entry *entry, const Input *input, int threads, uint64_t schedule);
+extern const bool is_team_simulated;
+
+#endif

@@ -1,0 +1,16 @@
+/* The compilers' ThreadSanitizer pass reports a program's accesses. hooks.c takes the place of its runtime.
+ */
+#ifndef ORACLE_HOOKS_H
+#define ORACLE_HOOKS_H
+
+#include <stddef.h>
+
+typedef enum { USE_READ = 0, USE_WRITE = 1, USE_ATOMIC = 2 } Use;
+
+/* Each runtime has its own. It is called just before the access, which the instruction at `code` makes. */
+void trace_access(const void *address, size_t size, Use use, const void *code);
+
+/* GCC's pass leaves calls to the library alone. */
+void *traced_memset(void *to, int byte, size_t size);
+
+#endif
