@@ -15,7 +15,7 @@ function(add_program_tests room)
 endfunction()
 
 add_program_tests(analysis cases LINK library)
-add_program_tests(analysis directives openmp_table solver LINK internals)
+add_program_tests(analysis directives openmp_table programs solver LINK internals)
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion formats fusion page stored LINK internals)
 add_program_tests(cli annotate audit check eval faults project scale scan spelling LINK internals)
@@ -66,7 +66,9 @@ endif()
 
 # These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
 file(GLOB programs CONFIGURE_DEPENDS cases/*.c cases/*/*.c directives/*.c directives/*/*.c formats/*.c programs/*.c
+  programs/*/*.c
   ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
+list(FILTER programs EXCLUDE REGEX "programs/spellings/") # GCC 12 lacks some of those
 add_library(programs OBJECT ${programs})
 target_compile_options(programs PRIVATE -w -O0 -fopenmp -fno-sanitize=all -DSHIFT=1)
 set_target_properties(programs PROPERTIES C_EXTENSIONS ON)

@@ -220,7 +220,8 @@ const Variable *clause_variable(const LoopQuery *query, const Group *group)
 {
     const Variable *variable = group->object ? group->object->variable : NULL;
     if (!variable || g_hash_table_contains(query->target.escaped, group->object) ||
-        node_find(query->loop->children[LOOP_BODY], is_declaration_of, variable))
+        node_find(query->counter ? query->loop->children[LOOP_BODY] : query->loop, is_declaration_of,
+                  variable))
         return NULL;
     for (unsigned i = 0; i < group->accesses->len; i++)
         if (!((const Access *)group->accesses->pdata[i])->event->at.is_named)

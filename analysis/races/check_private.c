@@ -142,6 +142,24 @@ static void record_lost_value(RaceQuery *race, const Object *copy, const Group *
         flaw->repair = repair_with(race, copy->variable, query_printf(query, "lastprivate(%s)", copy->name));
 }
 
+/* Without an iteration, a last value is unspecified (2.19.4.5). */
+static void check_some_iteration(RaceQuery *race, const Object *copy)
+{
+    LoopQuery *query = race->query;
+    if (!may_not_run(query))
+        return;
+    if (!is_impossible(query, term_given(query->terms, query->iteration->guard, query->iteration->entry),
+                       query->terms->yes)) {
+        query_assume(query, ASSUME_LOOP_RUNS, copy->name);
+        return;
+    }
+    query_doubt(query, query->loop, REASON_LAST_VALUE,
+                query_printf(query,
+                             "the loop has no iteration, which leaves the lastprivate `%s` unspecified",
+                             copy->name));
+    take_flaw(race, RACE_NONE, copy->variable);
+}
+
 /* `group` is NULL for a loop's counter. */
 void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
 {
@@ -149,6 +167,8 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
     const Usage *usage = query->state->usage;
     const Variable *variable = copy->variable;
     const Node *end = end_of_copy(race, copy);
+    if (!group && end && copy_goes_back(copy) && reader_after(usage, end, variable))
+        check_some_iteration(race, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
         return;
     bool may_be_read = reader_after(usage, end, variable) != NULL;
@@ -195,6 +215,8 @@ static void check_lastprivate(RaceQuery *race, const Group *group, const Item *i
         !is_live_after(query->state->usage, race->directive->statement, copy->variable))
         return;
     const Access *write = write_that_may_be_last(query, group, &has_condition);
+    if (!write && !has_condition && copy->sharing != SHARING_FIRSTPRIVATE)
+        check_some_iteration(race, copy);
     if (!write && (!has_condition || copy->sharing == SHARING_FIRSTPRIVATE))
         return;
     if (write && query->iteration->last && race->is_outermost && type_is_scalar(copy->variable->type) &&

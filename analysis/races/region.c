@@ -203,12 +203,11 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
 static Term *take_turns(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    bool is_in_loop = is_within(a, OMP_ANY_LOOP, NULL) || is_within(b, OMP_ANY_LOOP, NULL);
-    return is_in_loop && holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, mode)
-                                                                    : race->query->terms->no;
+    return holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, mode)
+                                                      : race->query->terms->no;
 }
 
-/* Under one lock, a loop's updates may still come before or after those of code that it does not wait for. */
+/* Under one lock, an update may still come before or after those of code that it does not wait for. */
 static void check_turns(RaceQuery *race, const Group *group)
 {
     g_autoptr(GArray) pairs = find_parallel_pairs(race, group, take_turns);

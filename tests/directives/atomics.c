@@ -1,4 +1,5 @@
-/* What is atomic is a location, however the statement spells it. */
+/* What is atomic is a location, however the statement spells it; and what else orders threads only in part.
+ */
 #include <omp.h>
 
 enum { N = 100 };
@@ -104,6 +105,15 @@ void ordered_levels(void)
     for (int i = 0; i < N; i++) { /* expect: safe */
 #pragma omp ordered threads simd
         count = 3 * count + i;
+    }
+}
+
+void order_in_region(void)
+{
+#pragma omp parallel /* finds: conditional-directive */
+    {
+#pragma omp critical
+        count = 3 * count + omp_get_thread_num();
     }
 }
 

@@ -128,3 +128,18 @@ void thread_values(void)
     for (int i = 0; i < N; i++) /* expect: conditional the same value */
         a[i] = never_set;
 }
+
+int empty_loops(int n)
+{
+    int last = 1, i;
+#pragma omp parallel for lastprivate(last)
+    for (i = 0; i < n; i++) /* expect: conditional runs at least once */
+        last = a[i];
+#pragma omp parallel for firstprivate(last) lastprivate(last)
+    for (i = 0; i < n; i++) /* expect: safe */
+        last = a[i];
+#pragma omp parallel for lastprivate(i)
+    for (i = 1; i < n; i++) /* expect: conditional runs at least once */
+        a[i] = 0;
+    return last + i;
+}
