@@ -19,6 +19,11 @@ add_oracle_runtime(loop_runtime run_loops.c loop_trace.c)
 add_oracle_runtime(simulated_runtime run_directives.c team.c races.c gomp.c kmpc.c)
 add_oracle_runtime(real_runtime run_directives.c real_team.c)
 
+# With these, one changed file of analysis/ becomes a loopjury: its object hides the one in the archive.
+set(planting_flags -w -fno-lto -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} ${GLIB_CFLAGS} ${ISL_CFLAGS} $<TARGET_OBJECTS:cli>
+  $<TARGET_FILE:internals> $<TARGET_FILE:kernels> ${CLANG_LIBRARY} ${GLIB_LDFLAGS} ${ISL_LDFLAGS} ${CJSON_LDFLAGS} -lm -pthread)
+file(GENERATE OUTPUT planting-flags.txt CONTENT "$<JOIN:${planting_flags},\n>\n")
+
 foreach(name throughput uncertainty windows)
   add_executable(${name} ${name}.c loops.c)
   target_link_libraries(${name} PRIVATE internals)

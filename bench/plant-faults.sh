@@ -1,27 +1,27 @@
 #!/usr/bin/env bash
 # Shows that the oracle can fail: plants one fault at a time in a copy of the prover, and expects it to be caught.
-# Usage: plant-faults.sh BUILD_FOLDER
+# Usage: plant-faults.sh BUILD_FOLDER [PATTERN]    The pattern picks faults by their descriptions.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-oracle=$(cd "${1:?usage: plant-faults.sh BUILD_FOLDER}" && pwd)/bench/oracle
+bench=$(cd "${1:?usage: plant-faults.sh BUILD_FOLDER [PATTERN]}" && pwd)/bench
+pattern=${2:-}
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-
-cp -r "$root"/{CMakeLists.txt,analysis,cli,frontend,fusion,include,mlm,packaging} "$copy"
-cmake -S "$copy" -B "$copy/build" -DCMAKE_BUILD_TYPE=Debug -DBUILD_TESTING=OFF -DLOOPJURY_TRAINER=OFF >/dev/null
+mapfile -t flags <"$bench/planting-flags.txt"
 status=0
 
-# plant DESCRIPTION FILE OLD NEW
+# plant DESCRIPTION FILE OLD NEW, for the oracle with the arguments in `run`
 plant() {
-    local file=$copy/analysis/$2 original report
-    original=$(<"$file")
+    local original report
+    original=$(<"$root/analysis/$2")
     [[ $original == *"$3"* ]] || {
         echo "$2 no longer holds: $3" >&2
         exit 2
     }
-    printf '%s\n' "${original/"$3"/"$4"}" >"$file"
-    cmake --build "$copy/build" --target loopjury >/dev/null 2>&1
-    if report=$("$oracle" --loopjury "$copy/build/loopjury" --loops 4000 --max-faults 1); then
+    [[ $1 =~ $pattern ]] || return 0
+    printf '%s\n' "${original/"$3"/"$4"}" >"$copy/planted.c"
+    cc "$copy/planted.c" "${flags[@]}" -o "$copy/loopjury" || exit 2
+    if report=$(TMPDIR=$copy "$bench/oracle" --loopjury "$copy/loopjury" --max-faults 1 "${run[@]}"); then
         echo "MISSED: $1"
         status=1
     elif [[ $? == 1 ]]; then
@@ -29,9 +29,9 @@ plant() {
     else
         exit 2
     fi
-    printf '%s\n' "$original" >"$file"
 }
 
+run=(--loops 4000)
 plant "anti-dependences are ignored" dependence/dependence.c '{false, ORDER_FORWARD}' '{false, ORDER_BACKWARD}'
 plant "all pointers are apart" memory/alias.c 'types_separate(state, a, b) ||' 'true ||'
 plant "narrowing never wraps" memory/operators.c 'return fits ? value' 'return true ? value'
@@ -40,4 +40,18 @@ plant "a guarded write covers any read" dependence/exposed_reads.c 'if (!cover->
     'if (covering->mode == OVER) return terms->yes; if (!cover->is_bound)'
 plant "a reduction's running value may be used" clauses/reduction.c 'return MIN(answer, inside);' 'return answer;'
 plant "a witness ignores guards" witness/witness.c 'second(query, pair->second->guard)' 'terms->yes'
+
+run=(--directives 1500)
+plant "nowait still waits" threads/construct.c '!directive_clause(scope->directive, OMPC_NOWAIT)' 'true'
+plant "a barrier keeps nothing apart" threads/construct.c 'pass_barrier(state, statement);' ';'
+plant "all locks are one" races/conflicts.c 'same_lock(race, pair, own, other, mode))' 'race->query->terms->yes)'
+plant "all protected updates commute" races/commutativity.c 'return all_commute ||' 'return true ||'
+plant "lanes keep every dependence" races/schedule.c 'earlier->order < later->order &&' 'true &&'
+plant "one thread races with itself" races/schedule.c 'term_less(terms, terms->yes, team->size)' 'terms->yes'
+
+run=(--loops 1000 --confirm)
+plant "the shortcut tries only the first case" solver/case_split.c \
+    'return answer == ANSWER_NO ? search_cases(split, search, formula->right) : answer;' 'return answer;'
+plant "the shortcut takes a tight bound for a contradiction" solver/fourier_motzkin.c \
+    'divisor == 0 && factors[0] < 0' 'divisor == 0 && factors[0] <= 0'
 exit "$status"

@@ -11,6 +11,9 @@
     "#define WATCH(v) trace_watch(\" \" #v \" \", &v, sizeof v);\n"                                          \
     "#define min(x, y) ((x) < (y) ? (x) : (y))\n#define max(x, y) ((x) > (y) ? (x) : (y))\n"
 
+/* Clang traces the parts of a local only if they are reached through a pointer. */
+#define INDIRECT(name) "__auto_type " name "_at = &" name ";\n#define " name " (*" name "_at)\n"
+
 /* `parts` take the place of @WATCH, @BEFORE, @ITERATION and @AFTER. */
 static void append_loop(GString *file, const Sample *sample, const char *prefix, unsigned number,
                         const char *const parts[4])
@@ -29,6 +32,9 @@ static void append_traced(GString *file, const Sample *sample, unsigned number, 
     for (size_t i = 0; i < G_N_ELEMENTS(locals); i++)
         if (has_word(sample->text, locals[i]))
             g_string_append_printf(watches, "WATCH(%s) ", locals[i]);
+    g_string_append(watches, has_word(sample->text, "w") ? INDIRECT("w") : "");
+    g_string_append(watches, has_word(sample->text, "both") ? INDIRECT("both") : "");
+    g_string_append(file, "#undef w\n#undef both\n");
     append_loop(file, sample, "traced", number,
                 (const char *[]){watches->str, before, "trace_iteration(i);", "trace_end();"});
 }
