@@ -1,6 +1,9 @@
 #include "analysis/assumptions/no_alias.h"
 
+#include "analysis/assumptions/provenance.h"
+#include "analysis/assumptions/retyping.h"
 #include "analysis/dependence/verdict.h"
+#include "analysis/facts/derivation.h"
 #include "analysis/memory/alias.h"
 
 /* The pointer expression that an access goes through. */
@@ -49,22 +52,30 @@ static const char *group_name(const LoopQuery *query, const Group *group)
     return query_printf(query, "the arrays %s", query_text(query, node));
 }
 
-/* An access of `other` that may touch what `written` writes, or be a write that touches what it reads. */
-static const Access *possible_overlap(const LoopQuery *query, const Group *written, const Group *other)
+typedef enum { OVERLAP_NONE, OVERLAP_BY_NEW_TYPE, OVERLAP_ANY } Overlap;
+
+/* Whether accesses of the two groups may touch the same bytes, one of them to write. */
+static Overlap possible_overlap(const LoopQuery *query, const Group *written, const Group *other)
 {
-    if (written->object && other->object)
-        return NULL;
-    for (unsigned i = 0; i < written->accesses->len; i++) {
+    Overlap overlap = OVERLAP_NONE;
+    for (unsigned i = 0; i < written->accesses->len && !(written->object && other->object); i++) {
         const Access *a = written->accesses->pdata[i];
         for (unsigned j = 0; j < other->accesses->len && !a->is_repeat; j++) {
             const Access *b = other->accesses->pdata[j];
             query->state->fuel--;
-            if (!b->is_repeat && (a->is_write || b->is_write) &&
-                !bases_are_apart(query->state, &a->event->at, &b->event->at, true))
-                return b;
+            if (b->is_repeat || !(a->is_write || b->is_write))
+                continue;
+            bool is_typed = types_are_apart(query->state, &a->event->at, &b->event->at);
+            if ((is_typed && overlap != OVERLAP_NONE) ||
+                bases_are_apart(query->state, &a->event->at, &b->event->at, true))
+                continue;
+            if (!is_typed)
+                return OVERLAP_ANY;
+            if (may_be_retyped(query, (const Group *[]){written, other}, (const Access *[]){a, b}))
+                overlap = OVERLAP_BY_NEW_TYPE;
         }
     }
-    return NULL;
+    return overlap;
 }
 
 static void doubt_pointer(LoopQuery *query, const Group *group)
@@ -76,63 +87,46 @@ static void doubt_pointer(LoopQuery *query, const Group *group)
                             : query_printf(query, "`%s` may read what the loop writes", text));
 }
 
-static void add_bases(GPtrArray *bases, Term *pointer)
+/* An assumption that the program itself seems to break is of no use. `known` keeps each group's provenance.
+ */
+static bool may_be_one(const LoopQuery *query, GHashTable *known, const Group *a, const Group *b)
 {
-    Term *base = pointer ? address_base(pointer) : NULL;
-    if (!base || g_ptr_array_find(bases, base, NULL))
-        return;
-    g_ptr_array_add(bases, base);
-    for (unsigned i = 1; base->kind == TERM_SELECT && i < base->count; i++)
-        add_bases(bases, base->operands[i]);
+    const Group *groups[] = {a, b};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        if (!g_hash_table_contains(known, groups[i]))
+            g_hash_table_insert(known, (void *)groups[i],
+                                provenance_new(query, groups[i]->base, pointer_in_loop(query, groups[i])));
+    return provenances_meet(g_hash_table_lookup(known, a), g_hash_table_lookup(known, b));
 }
 
-/* The base itself, and those that its pointer is seen to get from an outer loop or in a way that is not
- * modelled. */
-static GPtrArray *known_bases(const LoopQuery *query, Term *base)
+static void assume_rows_apart(LoopQuery *query, const Group *group)
 {
-    GPtrArray *bases = g_ptr_array_new();
-    add_bases(bases, base);
-    const Store *store = base->kind == TERM_LOAD ? base->data : NULL;
-    if (store && store->value && store->at.base == address_base(base->operands[0]))
-        g_ptr_array_extend_and_steal(bases, term_collect(query->terms, store->value, TERM_OBJECT));
-    if (base->kind != TERM_LOAD || !base->iteration || !base->iteration->settled ||
-        base->depth >= query->target.depth)
-        return bases;
-    Location at = location_at(query->state, base->operands[0], base->type);
-    Term *when = query->terms->yes;
-    add_bases(bases, at.base ? memory_origin(query->state, &at, &when) : NULL);
-    const GPtrArray *stores = base->iteration->settled->stores;
-    for (unsigned i = 0; i < stores->len; i++)
-        if (((const Store *)stores->pdata[i])->at.address == at.address)
-            add_bases(bases, ((const Store *)stores->pdata[i])->value);
-    return bases;
+    const Node *entry = g_hash_table_lookup(query->state->names, group->base);
+    if (entry && entries_are_repeated(query->state->usage, node_unwrapped(entry)))
+        query_doubt(query, query->loop, REASON_MAY_DEPEND,
+                    query_printf(query, "%s may be given the same object", group_name(query, group)));
+    else if (!query->state->program->assumes_no_alias)
+        query_assume(query, ASSUME_ROWS_APART, group_name(query, group));
 }
 
-/* An assumption that the program itself seems to break is of no use. */
-static bool may_be_one(const LoopQuery *query, const Group *a, const Group *b)
-{
-    g_autoptr(GPtrArray) left = known_bases(query, a->base), right = known_bases(query, b->base);
-    for (unsigned i = 0; i < left->len; i++)
-        if (g_ptr_array_find(right, left->pdata[i], NULL))
-            return true;
-    return false;
-}
-
-static void check_written(LoopQuery *query, unsigned at)
+static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at)
 {
     const Group *group = query->groups->pdata[at];
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < query->groups->len; i++) {
         const Group *other = query->groups->pdata[i];
-        if (i == at || (other->is_written && i < at) || !possible_overlap(query, group, other))
+        Overlap overlap =
+            i == at || (other->is_written && i < at) ? OVERLAP_NONE : possible_overlap(query, group, other);
+        if (overlap == OVERLAP_NONE)
             continue;
-        if (other->is_unstable || group->is_unstable || is_iteration_local(query, group->base) ||
-            is_iteration_local(query, other->base)) {
+        bool is_nameless = other->is_unstable || is_iteration_local(query, other->base);
+        if ((is_nameless && overlap == OVERLAP_ANY) || group->is_unstable ||
+            (is_iteration_local(query, group->base) && overlap == OVERLAP_ANY)) {
             doubt_pointer(query, other->object || group->is_unstable ? group : other);
             return;
         }
-        const char *name = group_name(query, other);
-        if (may_be_one(query, group, other)) {
+        const char *name = is_nameless ? "data of another type" : group_name(query, other);
+        if (may_be_one(query, provenances, group, other)) {
             query_doubt(query, query->loop, REASON_MAY_DEPEND,
                         query_printf(query, "%s and %s may be given the same object",
                                      group_name(query, group), name));
@@ -143,11 +137,9 @@ static void check_written(LoopQuery *query, unsigned at)
     }
     if (group->is_unstable)
         doubt_pointer(query, group);
-    if (group->is_unstable || query->state->program->assumes_no_alias)
-        return;
-    if (group->has_rows)
-        query_assume(query, ASSUME_ROWS_APART, group_name(query, group));
-    if (names->len == 0)
+    else if (group->has_rows)
+        assume_rows_apart(query, group);
+    if (group->is_unstable || query->state->program->assumes_no_alias || names->len == 0)
         return;
     GPtrArray *others = arena_list(query->state->program->arena);
     g_ptr_array_extend(others, names, NULL, NULL);
@@ -155,9 +147,15 @@ static void check_written(LoopQuery *query, unsigned at)
                       (Assumption){ASSUME_NO_OVERLAP, group_name(query, group), others, group->has_rows});
 }
 
+static void free_provenance(void *provenance)
+{
+    provenance_free(provenance);
+}
+
 void check_overlaps(LoopQuery *query)
 {
+    g_autoptr(GHashTable) provenances = g_hash_table_new_full(NULL, NULL, NULL, free_provenance);
     for (unsigned i = 0; i < query->groups->len && query->verdict.kind == VERDICT_PARALLEL; i++)
         if (((const Group *)query->groups->pdata[i])->is_written)
-            check_written(query, i);
+            check_written(query, provenances, i);
 }

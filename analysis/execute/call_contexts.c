@@ -22,13 +22,17 @@ static bool calls_followed(const FunctionUse *use, const bool *followed)
     return false;
 }
 
-void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root)
+typedef bool FunctionTest(const FunctionUse *use);
+
+/* Execution begins in the functions that are not `is_inner`, and in those whose calls were missed. */
+static void visit_from_roots(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root,
+                             FunctionTest *is_inner)
 {
     const GPtrArray *functions = usage->program->functions;
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (unsigned i = 0; i < functions->len; i++)
-            if (!followed[i] && usage->functions[i].is_closed &&
+            if (!followed[i] && is_inner(&usage->functions[i]) &&
                 calls_followed(&usage->functions[i], followed))
                 followed[i] = has_grown = true;
     }
@@ -37,7 +41,7 @@ void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visi
         has_run = false;
         for (unsigned i = 0; i < functions->len; i++) {
             const FunctionUse *use = &usage->functions[i];
-            if (is_done[i] || (use->is_closed && !visitor->missed[i]) || !calls_followed(use, followed))
+            if (is_done[i] || (is_inner(use) && !visitor->missed[i]) || !calls_followed(use, followed))
                 continue;
             is_done[i] = has_run = true;
             if (use->is_regular && run_root(functions->pdata[i], visitor))
@@ -46,4 +50,44 @@ void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visi
                 visitor->missed[((const Function *)use->callees->pdata[j])->index] = true;
         }
     }
+}
+
+static bool is_closed(const FunctionUse *use)
+{
+    return use->is_closed;
+}
+
+static bool is_called(const FunctionUse *use)
+{
+    return use->call_count > 0;
+}
+
+void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root)
+{
+    visit_from_roots(usage, followed, visitor, run_root, is_closed);
+}
+
+void visit_callers_in_sight(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root)
+{
+    visit_from_roots(usage, followed, visitor, run_root, is_called);
+}
+
+static void mark_with_callees(const Usage *usage, const Function *function, bool *marks)
+{
+    const GPtrArray *callees = usage->functions[function->index].callees;
+    if (marks[function->index])
+        return;
+    marks[function->index] = true;
+    for (unsigned i = 0; i < callees->len; i++)
+        mark_with_callees(usage, callees->pdata[i], marks);
+}
+
+bool *with_further_callers(const Usage *usage)
+{
+    const GPtrArray *functions = usage->program->functions;
+    bool *marks = ARENA_NEW(usage->arena, bool, functions->len);
+    for (unsigned i = 0; i < functions->len; i++)
+        if (is_called(&usage->functions[i]) && !is_closed(&usage->functions[i]))
+            mark_with_callees(usage, functions->pdata[i], marks);
+    return marks;
 }

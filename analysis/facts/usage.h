@@ -44,8 +44,9 @@ typedef struct {
                      */
     LoopUse *loops; /* by Loop.index */
     StreamUse streams;
-    GPtrArray *errno_reads;    /* Node */
-    GHashTable *errno_readers; /* statement -> what errno_reader_after found */
+    GPtrArray *errno_reads;     /* Node */
+    GHashTable *errno_readers;  /* statement -> what errno_reader_after found */
+    GHashTable *pointer_stores; /* Slot -> list of PointerStore; NULL until it is needed */
 } Usage;
 
 Usage *usage_new(Arena *arena, const Program *program, bool whole_program);

@@ -165,6 +165,54 @@ static void judge_calls(Prover *prover)
     }
 }
 
+/* Whether all that the verdict assumes of its parameters is that pointers lie apart. */
+static bool only_assumes_apart(const Verdict *verdict)
+{
+    bool has_pointers = false;
+    for (unsigned i = 0; i < verdict->assumptions->len; i++) {
+        AssumptionKind kind = ((const Assumption *)verdict->assumptions->pdata[i])->kind;
+        if (kind == ASSUME_CONDITION || kind == ASSUME_RISING_ENTRIES)
+            return false;
+        has_pointers |= kind == ASSUME_NO_OVERLAP || kind == ASSUME_ROWS_APART;
+    }
+    return has_pointers;
+}
+
+static void test_at_call(State *state, const Node *loop, void *data)
+{
+    Prover *prover = data;
+    unsigned index = loop->loop->index;
+    if (!state->frame->caller || solver_never(state->solver, state->guard))
+        return;
+    Verdict verdict = classify_loop(state, loop, NULL), *general = &prover->verdicts[index];
+    if (verdict.kind == VERDICT_SEQUENTIAL || (may_depend(&verdict) && only_assumes_apart(general)))
+        *general = verdict;
+    prover->wanted[index] =
+        general->kind == VERDICT_CONDITIONAL && ++prover->contexts[index].count < MAX_CONTEXTS;
+}
+
+/* No assumption stands that a caller in sight breaks, even if other files may call the function too. */
+static void test_assumptions(Prover *prover)
+{
+    const Program *program = prover->program;
+    const bool *has_callers = with_further_callers(prover->usage);
+    bool *followed = ARENA_NEW(prover->usage->arena, bool, program->functions->len);
+    bool *missed = ARENA_NEW(prover->usage->arena, bool, program->functions->len);
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Function *function = ((const Loop *)program->loops->pdata[i])->function;
+        prover->contexts[i].count = 0;
+        prover->wanted[i] = prover->verdicts[i].kind == VERDICT_CONDITIONAL && has_callers[function->index];
+        if (prover->wanted[i])
+            followed[function->index] = true;
+    }
+    Visitor visitor = {.visit = test_at_call,
+                       .data = prover,
+                       .wanted = prover->wanted,
+                       .followed = followed,
+                       .missed = missed};
+    visit_callers_in_sight(prover->usage, followed, &visitor, run_function);
+}
+
 const Verdict *prove_loops(const Program *program, bool whole_program, bool only_directed)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -179,6 +227,7 @@ const Verdict *prove_loops(const Program *program, bool whole_program, bool only
     };
     judge_functions(&prover, only_directed);
     judge_calls(&prover);
+    test_assumptions(&prover);
     for (unsigned i = 0; i < program->loops->len; i++)
         prover.verdicts[i].calls_elsewhere =
             calls_elsewhere(prover.usage, ((const Loop *)program->loops->pdata[i])->node);

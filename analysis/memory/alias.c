@@ -49,7 +49,7 @@ static bool has_own_type(const Location *location)
 }
 
 /* C11 6.5p7. All pointer types count as one, as do integer types of one size. */
-static bool types_separate(const State *state, const Location *a, const Location *b)
+bool types_are_apart(const State *state, const Location *a, const Location *b)
 {
     return state->program->strict_aliasing && has_own_type(a) && has_own_type(b) &&
            (a->type->kind != b->type->kind || a->type->size != b->type->size);
@@ -59,7 +59,7 @@ bool bases_are_apart(State *state, const Location *a, const Location *b, bool wi
 {
     const Object *left = base_object(a->base), *right = base_object(b->base);
     return (left && object_is_out_of_reach(state, left, b)) ||
-           (right && object_is_out_of_reach(state, right, a)) || types_separate(state, a, b) ||
+           (right && object_is_out_of_reach(state, right, a)) ||
            restrict_separates(state, a->base, b->base, within_target) ||
            restrict_separates(state, b->base, a->base, within_target);
 }
@@ -105,7 +105,7 @@ Relation relation(State *state, const Location *a, const Location *b, bool withi
     state->fuel--;
     if (a->base && a->base == b->base)
         return relation_on_base(a, b);
-    if (bases_are_apart(state, a, b, within_target))
+    if (types_are_apart(state, a, b) || bases_are_apart(state, a, b, within_target))
         return RELATION_APART;
     bool is_assumed = within_target && a->base && b->base && !bases_are_related(state, a->base, b->base);
     return is_assumed ? RELATION_APART : RELATION_MAYBE;

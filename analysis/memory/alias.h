@@ -8,8 +8,11 @@ typedef enum { RELATION_APART, RELATION_MAYBE, RELATION_SAME } Relation;
 
 /* Whether locations with different bases cannot overlap, given that one is written. */
 bool bases_are_apart(State *state, const Location *a, const Location *b, bool within_target);
+/* Whether neither can be read where the other was stored. One may still be stored over the other. */
+bool types_are_apart(const State *state, const Location *a, const Location *b);
 /* Whether two pointers may have been read from one place, in whichever iterations. */
 bool bases_are_related(State *state, Term *a, Term *b);
+/* For the values that are read, so locations whose types are apart count as apart. */
 Relation relation(State *state, const Location *a, const Location *b, bool within_target);
 
 #endif

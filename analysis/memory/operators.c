@@ -1,5 +1,7 @@
 #include "analysis/memory/operators.h"
 
+enum { MAX_ALIGNMENT = 1 << 16 };
+
 static Term *apply(State *state, int operation, const Type *type, Term *left, Term *right)
 {
     return term_apply(state->terms, operation, type, NULL, (Term *[]){left, right}, right ? 2 : 1);
@@ -12,22 +14,46 @@ bool type_wraps(const State *state, const Type *type)
            (!type->is_signed || type->size < type_int.size || state->program->signed_overflow_wraps);
 }
 
-/* The address that an integer was made from, or NULL. Image code flips an address's lowest bits to undo the
- * byte order of a word, which keeps it within that word. */
-static Term *address_from(Terms *terms, Term *number)
+static Term *address_from(Terms *terms, Term *number);
+
+/* Image code flips an address's lowest bits to undo the byte order of a word, which keeps it within that
+ * word. Other code clears them, to align it. */
+static Term *masked_address(Terms *terms, const Term *number)
 {
     enum { WORD_BITS = 3 };
-    if (number->kind != TERM_APPLY || !number->type || number->type->size != type_address.size)
+    const Term *mask = number->operands[1];
+    Term *address = mask->kind == TERM_CONSTANT ? address_from(terms, number->operands[0]) : NULL;
+    if (!address)
+        return NULL;
+    Wide unit = (number->type->is_signed ? 0 : type_highest(number->type) + 1) - mask->value;
+    if (number->value == OP_BIT_AND)
+        return unit > 0 && unit <= MAX_ALIGNMENT && (unit & (unit - 1)) == 0
+                   ? term_subtract(terms, address, term_divide(terms, TERM_MODULO, address, unit))
+                   : NULL;
+    return mask->value >> WORD_BITS == 0
+               ? term_add(terms, term_plus(terms, address, mask->value),
+                          term_scale(terms, term_low_bits(terms, address, mask->value), -2))
+               : NULL;
+}
+
+/* The address that an integer was made from, or NULL. Only a constant is sure not to lead to another object.
+ */
+static Term *address_from(Terms *terms, Term *number)
+{
+    if (number->kind == TERM_SUM && number->count == 1 && number->factors[0] == 1 &&
+        ABS(number->value) <= MAX_ALIGNMENT) {
+        Term *address = address_from(terms, number->operands[0]);
+        return address ? term_plus(terms, address, number->value) : NULL;
+    }
+    if (!number->type || number->type->size != type_address.size)
+        return NULL;
+    if (number->kind == TERM_WRAP)
+        return address_from(terms, number->operands[0]);
+    if (number->kind != TERM_APPLY || !type_is_integer(number->type))
         return NULL;
     if (number->value == APPLY_CONVERT)
         return address_base(number->operands[0]) ? number->operands[0] : NULL;
-    const Term *mask = number->value == OP_BIT_XOR ? number->operands[1] : NULL;
-    Term *address = mask && mask->kind == TERM_CONSTANT && mask->value >> WORD_BITS == 0
-                        ? address_from(terms, number->operands[0])
-                        : NULL;
-    return address ? term_add(terms, term_plus(terms, address, mask->value),
-                              term_scale(terms, term_low_bits(terms, address, mask->value), -2))
-                   : NULL;
+    return number->value == OP_BIT_XOR || number->value == OP_BIT_AND ? masked_address(terms, number) : NULL;
 }
 
 Term *convert(State *state, Term *value, const Type *from, const Type *to)

@@ -284,6 +284,54 @@ static void judge_calls(DirectiveChecker *checker)
     }
 }
 
+static bool assumes_apart(const Judgement *judgement)
+{
+    for (unsigned i = 0; i < judgement->flaws->len; i++) {
+        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
+        if (assumption && (assumption->kind == ASSUME_NO_OVERLAP || assumption->kind == ASSUME_ROWS_APART))
+            return true;
+    }
+    return false;
+}
+
+/* A race at a call, or accesses that may meet there although their pointers were assumed to lie apart. */
+static void add_contradictions(Judgement *general, const Judgement *at_calls)
+{
+    bool is_apart = assumes_apart(general);
+    for (unsigned i = 0; i < at_calls->flaws->len; i++) {
+        Flaw *flaw = at_calls->flaws->pdata[i];
+        if (flaw->status == DIRECTIVE_RACE ||
+            (is_apart && flaw->status == DIRECTIVE_UNPROVEN && flaw->reason.code == REASON_MAY_DEPEND))
+            judgement_add(general, flaw);
+    }
+}
+
+/* No assumption stands that a caller in sight breaks, even if other files may call the function too. */
+static void test_assumptions(DirectiveChecker *checker)
+{
+    const Program *program = checker->program;
+    const bool *has_callers = with_further_callers(checker->usage);
+    bool *followed = ARENA_NEW(checker->usage->arena, bool, program->functions->len);
+    bool *missed = ARENA_NEW(checker->usage->arena, bool, program->functions->len);
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        checker->at_calls[i] = judgement_new(program);
+        checker->calls[i] = 0;
+        if (makes_claim(checker, directive))
+            want(checker, directive,
+                 checker->general[i].status == DIRECTIVE_CONDITIONAL &&
+                     has_callers[directive->function->index]);
+        if (checker->is_wanted[i])
+            followed[directive->function->index] = true;
+    }
+    visit_callers_in_sight(checker->usage, followed,
+                           &(Visitor){visit_loop, checker, checker->wanted_loops, followed, missed,
+                                      visit_region, &thread_operations},
+                           run_root);
+    for (unsigned i = 0; i < program->directives->len; i++)
+        add_contradictions(&checker->general[i], &checker->at_calls[i]);
+}
+
 static void lower(Judgement *judgements, const GPtrArray *directives, DirectiveStatus status)
 {
     for (unsigned i = 0; i < directives->len; i++) {
@@ -343,6 +391,7 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
     }
     judge_functions(&checker);
     judge_calls(&checker);
+    test_assumptions(&checker);
     for (unsigned i = 0; i < count; i++)
         if (((const Directive *)program->directives->pdata[i])->constructs & OMP_TARGET)
             judge_device(&checker, program->directives->pdata[i]);

@@ -201,12 +201,27 @@ static enum CXVisitorResult pair_member(CXCursor member, CXClientData data)
     return CXVisit_Continue;
 }
 
+/* The member that a designator ends with, or NULL. */
+static Field *designated_member(Reader *reader, CXCursor designator)
+{
+    g_autoptr(GArray) parts = cursor_children(designator);
+    CXCursor last = parts->len > 1 ? g_array_index(parts, CXCursor, parts->len - 2) : clang_getNullCursor();
+    if (last.kind != CXCursor_MemberRef)
+        return NULL;
+    CXCursor member = clang_getCursorReferenced(last), owner = clang_getCursorSemanticParent(member);
+    return clang_Cursor_isAnonymousRecordDecl(owner) ? NULL
+                                                     : read_field(reader, member, clang_getCursorType(owner));
+}
+
 static Node *read_list(Reader *reader, CXCursor cursor)
 {
     Node *node = read_parts(reader, NODE_LIST, cursor);
+    g_autoptr(GArray) code = NULL;
     for (unsigned i = 0; i < node->count; i++) {
         Node *item = node->children[i];
         if (item->kind == NODE_OPAQUE && item->type && item->type->kind == TYPE_VOID) { /* a designator */
+            code = code ? code : cursor_code(cursor);
+            item->initialised = designated_member(reader, g_array_index(code, CXCursor, i));
             item->kind = NODE_LIST;
             item->is_implicit = node->is_implicit = true;
         }

@@ -1,0 +1,11 @@
+/* Storage without a declared type takes the type of each store (C11 6.5p6). So accesses of different types
+ * may touch the same bytes, if the later one is such a store. */
+#ifndef ANALYSIS_ASSUMPTIONS_RETYPING_H
+#define ANALYSIS_ASSUMPTIONS_RETYPING_H
+
+#include "analysis/dependence/access_groups.h"
+
+/* For two accesses of the groups whose types differ, and of which one writes. */
+bool may_be_retyped(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2]);
+
+#endif
