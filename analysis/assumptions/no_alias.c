@@ -33,18 +33,21 @@ static const Node *pointer_in_loop(const LoopQuery *query, const Group *group)
     return NULL;
 }
 
-static const char *group_name(const LoopQuery *query, const Group *group)
+static const Node *group_pointer(const LoopQuery *query, const Group *group)
 {
     const Node *node = pointer_in_loop(query, group);
-    if (group->object && group->object->name && !(node && group->object->is_automatic))
-        return query_printf(
-            query,
-            group->object->variable && group->object->variable->type->kind != TYPE_ARRAY ? "&%s" : "%s",
-            group->object->name);
-    if (!node)
-        node = g_hash_table_lookup(query->state->names, group->base);
-    if (!node)
-        node = pointer_of(((const Access *)group->accesses->pdata[0])->event->site);
+    node = node ? node : g_hash_table_lookup(query->state->names, group->base);
+    return node ? node : pointer_of(((const Access *)group->accesses->pdata[0])->event->site);
+}
+
+static const char *group_name(const LoopQuery *query, const Group *group)
+{
+    const Object *object = group->object;
+    if (object && object->name && !(object->is_automatic && pointer_in_loop(query, group)))
+        return query_printf(query,
+                            object->variable && object->variable->type->kind != TYPE_ARRAY ? "&%s" : "%s",
+                            object->name);
+    const Node *node = group_pointer(query, group);
     if (!group->has_rows)
         return query_text(query, node);
     if (node->kind == NODE_INDEX)
@@ -95,7 +98,7 @@ static bool may_be_one(const LoopQuery *query, GHashTable *known, const Group *a
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         if (!g_hash_table_contains(known, groups[i]))
             g_hash_table_insert(known, (void *)groups[i],
-                                provenance_new(query, groups[i]->base, pointer_in_loop(query, groups[i])));
+                                provenance_new(query, groups[i]->base, group_pointer(query, groups[i])));
     return provenances_meet(g_hash_table_lookup(known, a), g_hash_table_lookup(known, b));
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct Provenance Provenance;
 
-/* `pointer` is an expression that gives the base, or NULL. */
+/* `pointer` is an expression that gives the base. */
 Provenance *provenance_new(const LoopQuery *query, Term *base, const Node *pointer);
 void provenance_free(Provenance *provenance);
 bool provenances_meet(const Provenance *a, const Provenance *b);

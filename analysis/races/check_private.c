@@ -327,3 +327,18 @@ void check_copy(RaceQuery *race, const Group *group)
     else if (group->is_written && race->is_outermost && copy->variable)
         query_assume(race->query, ASSUME_ANY_LAST_ITERATION, copy->name);
 }
+
+void check_kept_addresses(RaceQuery *race)
+{
+    LoopQuery *query = race->query;
+    const GPtrArray *copies = race->scope->copies;
+    for (unsigned i = 0; i < copies->len && !race->has_obstacles; i++) {
+        const Object *copy = copies->pdata[i];
+        if (!g_hash_table_contains(query->target.escaped, copy))
+            continue;
+        query_doubt(query, query->loop, REASON_UNKNOWN_POINTER,
+                    query_printf(query, "the address of `%s` is kept, and each thread's copy has another",
+                                 copy->name));
+        take_flaw(race, RACE_NONE, copy->variable);
+    }
+}

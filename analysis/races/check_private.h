@@ -9,5 +9,7 @@ void check_copy(RaceQuery *race, const Group *group);
 /* Whether no read of a private copy can come before it is set. */
 bool check_first_value(RaceQuery *race, const Group *group);
 void check_last_value(RaceQuery *race, const Object *copy, const Group *group);
+/* Of the copies that a loop's directive makes. */
+void check_kept_addresses(RaceQuery *race);
 
 #endif

@@ -203,6 +203,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
     if (query->iteration) {
         check_surroundings(race);
         check_obstacles(race);
+        check_kept_addresses(race);
         check_shared_header(race);
         gather_groups(query);
         gather_names(query);
