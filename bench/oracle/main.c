@@ -175,6 +175,8 @@ int main(int count, char **arguments)
     g_autofree char *loopjury = g_canonicalize_filename(binary ? binary : LOOPJURY, NULL);
     settings.loopjury = loopjury;
     g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
+    /* With work stealing, libomp 19 loses the last values of a dynamic loop in one run of ten. */
+    g_setenv("KMP_FORCE_MONOTONIC_DYNAMIC_SCHEDULE", "1", TRUE);
     if (confirms)
         g_setenv("LOOPJURY_CONFIRM", "1", TRUE);
     int faults = run_subject(&settings, &loop_subject, loops > 0 || directives > 0 ? loops : DEFAULT_LOOPS);

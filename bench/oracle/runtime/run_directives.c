@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { SIMULATED_RUNS = 48, REAL_RUNS = 4, ERROR_RUNS = 20000 };
+enum { SIMULATED_RUNS = 48, REAL_RUNS = 4, ERROR_RUNS = 20000, MAX_GCC_THREADS = 12 };
 
 typedef struct {
     int number; /* of the program */
@@ -35,17 +35,19 @@ static const char *symptom_of(const Run *run)
     return is_same || claim->has_free_result ? NULL : "the result changes";
 }
 
-/* Builds take turns. Some collisions take a thread for each iteration. */
+/* Builds take turns. Some collisions take a thread for each iteration, but GCC cannot have so many: it
+ * multiplies their number by the chunk size in the counter's type, which may be a char. */
 static Run plan_run(int number, int turn)
 {
-    static const int teams[] = {2, 3, 4, 7, 12, 1, 2, 5, 3, MAX_THREADS, 11};
+    static const int teams[] = {2, 3, 4, 7, 12, 1, 2, 5, 3, 11, 2, 4, MAX_THREADS};
     const DirectiveClaim *claim = &directive_claims[number];
     bool is_gcc = !clang_entries || (gcc_entries && turn % 2);
     uint64_t seed = (uint64_t)(turn + 1) * 7919 + (uint64_t)is_team_simulated;
+    int threads = teams[(size_t)turn % (sizeof teams / sizeof *teams)];
     return (Run){number,
                  is_gcc ? gcc_entries[number] : clang_entries[number],
                  {seed, claim->needs_apart, claim->needs_rising, {turn < 2 ? 10 : ANY, ANY, ANY}},
-                 teams[(size_t)turn % (sizeof teams / sizeof *teams)]};
+                 is_gcc && threads > MAX_GCC_THREADS ? MAX_GCC_THREADS : threads};
 }
 
 static void hold_proof(int number)
