@@ -20,6 +20,7 @@ typedef struct {
     int first_line;
     GString *said;
     GHashTable *conditions; /* line of a directive, from the sample's first -> C text that begins with && */
+    guint64 needed_loops;   /* a bit for the line of each directive whose loop is assumed to run */
 } Case;
 
 static void free_text(void *text)
@@ -27,12 +28,19 @@ static void free_text(void *text)
     g_string_free(text, TRUE);
 }
 
+static guint64 bit_of(int line)
+{
+    return (guint64)1 << line % 64;
+}
+
 /* No input is known to meet a condition on the counters of collapsed loops. */
-static void add_conditions(const Case *item, int line, const char *message)
+static void add_conditions(Case *item, int line, const char *message)
 {
     void *key = GINT_TO_POINTER(line - item->first_line);
     g_auto(GStrv) assumptions = g_strsplit(message + strlen("safe if "), "; and if ", -1);
     for (char **assumption = assumptions; *assumption; assumption++) {
+        if (strstr(*assumption, "at least once"))
+            item->needed_loops |= bit_of(line - item->first_line);
         if (!is_c_condition(*assumption))
             continue;
         if (!g_hash_table_contains(item->conditions, key))
@@ -43,8 +51,14 @@ static void add_conditions(const Case *item, int line, const char *message)
     }
 }
 
+static int line_of(const cJSON *finding)
+{
+    const cJSON *directive = member(finding, "directive");
+    return member(cJSON_IsObject(directive) ? directive : finding, "line")->valueint;
+}
+
 /* Silence means proof, so a program has the status of its worst finding. */
-static void add_finding(const Case *item, const cJSON *finding)
+static void add_finding(Case *item, const cJSON *finding)
 {
     const char *rule = member(finding, "rule")->valuestring,
                *message = member(finding, "message")->valuestring;
@@ -54,7 +68,7 @@ static void add_finding(const Case *item, const cJSON *finding)
     item->sample->verdict = MAX(item->sample->verdict, verdict);
     g_string_append_printf(item->said, "%s%s [%s]", item->said->len > 0 ? "\n  " : "", message, rule);
     if (verdict == CONDITIONAL)
-        add_conditions(item, member(finding, "line")->valueint, message);
+        add_conditions(item, line_of(finding), message);
 }
 
 /* Appends a call for each variable that one of these clauses names, but for the loop's counter. */
@@ -90,12 +104,12 @@ static void append_lanes(GString *file, const char *pragma)
 }
 
 /* What takes the place of @START or @ITERATION under this directive. */
-static char *beginning(const Sample *sample, const char *pragma, bool is_iteration)
+static char *beginning(const Sample *sample, const char *pragma, int line, bool is_iteration)
 {
     static const char *const locals[] = {"t", "s", "at", "real"};
     GString *text = g_string_new("MARK(");
     if (is_iteration) {
-        g_string_append(text, "if (trace_iteration(i, ");
+        g_string_append_printf(text, "if (trace_iteration(%" G_GUINT64_FORMAT "u, i, ", bit_of(line));
         append_lanes(text, pragma);
         g_string_append(text, "))");
     }
@@ -115,25 +129,26 @@ static char *beginning(const Sample *sample, const char *pragma, bool is_iterati
 static void append_program(GString *file, const Case *item, unsigned number)
 {
     g_autoptr(GString) text = running_text(item->sample, "marked", number);
-    g_string_replace(text, "@ANY", strstr(item->said->str, "same static schedule") ? "" : "ANY_SCHEDULE", 0);
+    bool is_assuming = item->sample->verdict == CONDITIONAL;
+    g_string_replace(text, "@ANY",
+                     is_assuming && strstr(item->said->str, "same static schedule") ? "" : "ANY_SCHEDULE", 0);
     g_string_replace(text, "@DONE", "MARK(trace_done();)", 0);
     g_string_replace(text, "@TEAM", "", 0);
     g_string_replace(text, "\nunsigned marked", "\nstatic unsigned marked", 0);
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
-    const char *pragma = "";
-    for (int i = 0; lines[i]; i++) {
+    for (int i = 0, last_pragma = 0; lines[i]; i++) {
         const GString *condition = g_hash_table_lookup(item->conditions, GINT_TO_POINTER(i));
-        if (condition)
+        if (condition && is_assuming)
             g_string_append_printf(file, "trace_pause(); trace_assume(1%s);\n", condition->str);
-        if (g_str_has_prefix(lines[i], "#pragma omp "))
-            pragma = lines[i];
-        if (pragma == lines[i] && (has_word(pragma, "for") || has_word(pragma, "simd")))
+        last_pragma = g_str_has_prefix(lines[i], "#pragma omp ") ? i : last_pragma;
+        const char *pragma = lines[last_pragma];
+        if (i == last_pragma && (has_word(pragma, "for") || has_word(pragma, "simd")))
             g_string_append_printf(file, "MARK(trace_construct(%d);)\n",
                                    has_word(pragma, "lastprivate") || has_word(pragma, "linear"));
         g_autoptr(GString) line = g_string_new(lines[i]);
         bool is_iteration = strstr(lines[i], "@ITERATION");
         if (is_iteration || strstr(lines[i], "@START")) {
-            g_autofree char *mark = beginning(item->sample, pragma, is_iteration);
+            g_autofree char *mark = beginning(item->sample, pragma, last_pragma, is_iteration);
             g_string_replace(line, is_iteration ? "@ITERATION" : "@START", mark, 0);
         }
         g_string_append_printf(file, "%s\n", line->str);
@@ -146,10 +161,10 @@ static void append_claim(GString *claims, const Case *item)
     const char *said = item->sample->verdict == CONDITIONAL ? item->said->str : "";
     bool has_free_result =
         strstr(said, "not matter") || strstr(said, "nothing needs") || strstr(said, "combined afterwards");
-    g_string_append_printf(claims, "{%d, %d, %d, %d, %d, %d},\n", item->sample->verdict == REFUTED,
-                           strstr(said, "overlap") != NULL, strstr(said, "never decrease") != NULL,
-                           strstr(said, "at least once") != NULL, has_free_result,
-                           strstr(item->sample->text, "@TEAM") != NULL);
+    g_string_append_printf(claims, "{%d, %d, %d, %d, %d, %" G_GUINT64_FORMAT "u},\n",
+                           item->sample->verdict == REFUTED, strstr(said, "overlap") != NULL,
+                           strstr(said, "never decrease") != NULL, has_free_result,
+                           strstr(item->sample->text, "@TEAM") != NULL, *said ? item->needed_loops : 0);
 }
 
 static void write_marked(const Batch *batch, const cJSON *findings, const int *starts)
@@ -160,10 +175,9 @@ static void write_marked(const Batch *batch, const cJSON *findings, const int *s
     g_string_append(g_string_append(file, directive_prelude), LOCKS);
     for (unsigned i = 0; i < batch->count; i++) {
         g_autoptr(GHashTable) conditions = g_hash_table_new_full(NULL, NULL, NULL, free_text);
-        Case item = {&batch->samples[i], starts[i], g_string_new(NULL), conditions};
+        Case item = {&batch->samples[i], starts[i], g_string_new(NULL), conditions, 0};
         for (const cJSON *finding = findings->child; finding; finding = finding->next) {
-            int line = member(member(finding, "directive") ? member(finding, "directive") : finding, "line")
-                           ->valueint;
+            int line = line_of(finding);
             if (starts[i] <= line && line < starts[i + 1])
                 add_finding(&item, finding);
         }

@@ -17,31 +17,26 @@ const char directive_prelude[] =
     "static void add_atomically(unsigned *to, unsigned v)\n{\n#pragma omp atomic\n*to += v;\n}\n"
     "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n";
 
-#define OMP(text) "#pragma omp " text "\n"
-/* The end of a directive, and its loop. */
-#define LOOP(clauses, body) clauses "\n<header> @ITERATION\n" body "}\n"
-#define SIMD(clauses, body) LOOP(clauses, body "@DONE ")
-#define REGION(clauses, body) OMP("parallel<team>" clauses) "{ @START\n" body "}\n"
-#define LOCALS                                                                                               \
-    "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned u = 3;\n@LOCAL unsigned w[4] = {1, 2, " \
-    "3, 4};\n"                                                                                               \
-    "@LOCAL unsigned v[m + 1]; memset(v, 0, sizeof v);\n@LOCAL struct pair both = {5, 6};\n"                 \
-    "@LOCAL unsigned *to = [|&t|&s|&total|a + C|p|];\n@LOCAL unsigned *view = [|a + C|b + C + 1|p + "        \
-    "1|q|];\n"                                                                                               \
-    "@LOCAL int j = 0;\n@LOCAL int counter = 0;\n@LOCAL int at = 0;\n@LOCAL double real = 2;\n"
-#define FUNCTION(body) "(" PARAMETERS ")\n{\n" GUARD LOCALS body "return 0;\n}\n"
-#define CALL "(n, m, k, p, q, r, rows, span)"
-
 static const Rule rules[] = {
-    {"program", 30, "\nunsigned @NAME" FUNCTION("<construct><ending>")},
+    {"program", 30, "\nunsigned @NAME<function><construct><ending>return 0;\n}\n"},
     {"program", 2,
-     "\nstatic unsigned @NAME_callee" FUNCTION(
-         "<construct><ending>") "unsigned @NAME(" PARAMETERS ")\n{\n"
-                                "return @NAME_callee(n, m, k, [|a + C|b + C|p|], [|b + C|a + C + 1|q|], r, "
-                                "rows, span);\n}\n"},
+     "\nstatic unsigned @NAME_callee<function><construct><ending>return 0;\n}\n"
+     "unsigned @NAME<parameters>\n{\n"
+     "return @NAME_callee(n, m, k, [|a + C|b + C|p|], [|b + C|a + C + 1|q|], r, rows, span);\n}\n"},
     {"program", 3,
-     "\nstatic void @NAME_orphan(" PARAMETERS ")\n{\n<orphans>}\n"
-     "unsigned @NAME" FUNCTION(REGION("", "<plain phase>@NAME_orphan" CALL ";\n<plain phase>"))},
+     "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function><parallel><block>"
+     "<plain phase>@NAME_orphan(n, m, k, p, q, r, rows, span);\n<plain phase>}\nreturn 0;\n}\n"},
+    {"parameters", 1, "(" PARAMETERS ")"},
+    {"function", 1,
+     "<parameters>\n{\n" GUARD "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned u = 3;\n"
+     "@LOCAL unsigned w[4] = {1, 2, 3, 4};\n@LOCAL unsigned v[m + 1]; memset(v, 0, sizeof v);\n"
+     "@LOCAL struct pair both = {5, 6};\n@LOCAL unsigned *to = <target>;\n@LOCAL unsigned *view = <view>;\n"
+     "@LOCAL int j = 0;\n@LOCAL int counter = 0;\n@LOCAL int at = 0;\n@LOCAL double real = 2;\n"},
+    {"target", 2, "&s"},
+    {"target", 1, "&total"},
+    {"target", 1, "p"},
+    {"view", 1, "b + C + 1"},
+    {"view", 1, "p + 1"},
     {"ending", 1, ""},
     {"ending", 2, "<dropping>r[20] += t;\n"},
 
@@ -51,14 +46,20 @@ static const Rule rules[] = {
     {"construct", 2,
      "#pragma omp parallel for simd[||| num_threads(1)| num_threads(3)| if(parallel:k>0)|][|| "
      "schedule(static)|]<lanes><lane work>"},
-    {"construct", 12, REGION("", "<phase><phase>") "<results>"},
-    {"construct", 3, REGION("", "<phase><plain phase><phase>") "<results>"},
+    {"construct", 12, "<parallel><block><phase><phase>}\n<results>"},
+    {"construct", 3, "<parallel><block><phase><plain phase><phase>}\n<results>"},
     {"construct", 2,
-     REGION("", "for (int round = 0; round < [|2|m|]; round++) {\n<phase><plain phase>}\n") "<results>"},
+     "<parallel><block>for (int round = 0; round < [|2|m|]; round++) {\n<phase><plain phase>}\n}\n"
+     "<results>"},
     {"construct", 6, "<whole region>"},
-    {"construct", 1, OMP("parallel sections<team>") "<sections>"},
+    {"construct", 1, "#pragma omp parallel sections<team>\n<sections>"},
     {"results", 1, "r[23] += s + (unsigned)(int)real;\n"},
 
+    /* <block> and <loop> end a directive, and open what it applies to. */
+    {"parallel", 1, "#pragma omp parallel<team>"},
+    {"for", 1, "#pragma omp for<wait><schedule>"},
+    {"block", 1, "\n{ @START\n"},
+    {"loop", 1, "\n<header> @ITERATION\n"},
     {"team", 12, ""},
     {"team", 2, " num_threads([|1|2|4|m+1|])"},
     {"team", 1, " if([|0|1|n>1|k>0|n<2|])"},
@@ -91,44 +92,42 @@ static const Rule rules[] = {
 
     /* What follows `for`, in a region or not. */
     {"work", 10, "<plain work>"},
-    {"work", 5, LOOP("<copy of t>", "<use of t><extra>")},
+    {"work", 5, "<copy of t><loop><use of t><extra>}\n"},
     {"work", 5, "<reduction>"},
-    {"work", 2, LOOP("[| private(w)| private(w)| firstprivate(w)||]", "<use of w><extra>")},
+    {"work", 2, "[| private(w)| private(w)| firstprivate(w)||]<loop><use of w><extra>}\n"},
     {"work", 1,
-     LOOP("[| private(v)| firstprivate(v)||]",
-          "for (int l = 0; l [|<=|<=|<|] m; l++) v[l] = <fixed>;\nr[i] += v[[|0|m|]];\n")},
-    {"work", 1,
-     LOOP("[| private(both)| firstprivate(both)||]", "both.[|x|y|] = <fixed>;\nr[i] += both.x;\n")},
+     "[| private(v)| firstprivate(v)||]<loop>for (int l = 0; l [|<=|<=|<|] m; l++) v[l] = <fixed>;\n"
+     "r[i] += v[[|0|m|]];\n}\n"},
+    {"work", 1, "[| private(both)| firstprivate(both)||]<loop>both.[|x|y|] = <fixed>;\nr[i] += both.x;\n}\n"},
     {"work", 2,
-     LOOP("[| private(j)| private(j)| firstprivate(j)||]",
-          "for (j = 0; j < [|m|3|]; j++) <nested cell> += <fixed>;\n")},
+     "[| private(j)| private(j)| firstprivate(j)||]<loop>"
+     "for (j = 0; j < [|m|3|]; j++) <nested cell> += <fixed>;\n}\n"},
     {"work", 1,
-     LOOP("[| reduction(+:bins)| reduction(+:bins)| reduction(^:bins)||]",
-          "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <fixed>;\n<extra>")},
-    {"plain work", 8, LOOP("", "<statement>")},
-    {"plain work", 3, LOOP("", "<statement><statement>")},
-    {"plain work", 4, LOOP("", "<protected><extra>")},
-    {"plain work", 2, LOOP("", "<protected><protected>")},
+     "[| reduction(+:bins)| reduction(+:bins)| reduction(^:bins)||]<loop>"
+     "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <fixed>;\n<extra>}\n"},
+    {"plain work", 8, "<loop><statement>}\n"},
+    {"plain work", 3, "<loop><statement><statement>}\n"},
+    {"plain work", 4, "<loop><protected><extra>}\n"},
+    {"plain work", 2, "<loop><protected><protected>}\n"},
     {"plain work", 2,
-     LOOP(" ordered", "<extra>" OMP("[|ordered|ordered|critical|]") "{\n<in order>}\n<extra>")},
+     " ordered<loop><extra>#pragma omp [|ordered|ordered|critical|]\n{\n<in order>}\n<extra>}\n"},
     {"plain work", 2,
-     " collapse([|2|2|1|])\nfor (int i = 0; i < [|n|3|]; i++)\nfor (int l = [|0|1|]; l < [|m|4|]; l++) { "
-     "@ITERATION\n"
+     " collapse([|2|2|1|])\nfor (int i = 0; i < [|n|3|]; i++)\n"
+     "for (int l = [|0|1|]; l < [|m|4|]; l++) { @ITERATION\n"
      "<collapsed cell> [|=|+=|] [|<fixed>|<collapsed cell> + 1|];\n}\n"},
     /* The compilers give these a barrier that OpenMP does not promise, or they need code around them. */
-    {"lone work", 3, LOOP(" firstprivate(t) lastprivate(t)", "<use of t><extra>") "<ending>"},
+    {"lone work", 3, " firstprivate(t) lastprivate(t)<loop><use of t><extra>}\n<ending>"},
     {"lone work", 4,
-     LOOP("[| linear(at:1)| linear(at:2)| linear(at:m)| firstprivate(at)||]",
-          "<use of at><extra>") "<reading of at>"},
+     "[| linear(at:1)| linear(at:2)| linear(at:m)| firstprivate(at)||]<loop><use of at><extra>}\n"
+     "<reading of at>"},
     {"lone work", 2,
-     "[| lastprivate(counter)| private(counter)||]\nfor (counter = [|0|1|]; counter < [|n|8|]; "
-     "[|counter++|counter += 3|]) { int i = counter; @ITERATION\n<statement>}\nr[21] += "
-     "(unsigned)[|counter|counter|m|];\n"},
+     "[| lastprivate(counter)| private(counter)||]\n"
+     "for (counter = [|0|1|]; counter < [|n|8|]; [|counter++|counter += 3|]) { int i = counter; @ITERATION\n"
+     "<statement>}\nr[21] += (unsigned)[|counter|counter|m|];\n"},
     /* Clang 19 does not privatise a section of an array at file scope. */
     {"lone work", 1,
-     LOOP("[| reduction(+:w[0:4])| reduction(+:w[:4])| reduction(^:w[0:4])|]",
-          "w[[|key[C + i]|i|] & 3] [|+=|+=|^=|] <fixed>;\n") "r[21] += w[0] + 3 * w[1] + 5 * w[2] + 7 * "
-                                                             "w[3];\n"},
+     "[| reduction(+:w[0:4])| reduction(+:w[:4])| reduction(^:w[0:4])|]<loop>"
+     "w[[|key[C + i]|i|] & 3] [|+=|+=|^=|] <fixed>;\n}\nr[21] += w[0] + 3 * w[1] + 5 * w[2] + 7 * w[3];\n"},
     {"reading of at", 1, "<dropping>r[21] += (unsigned)at;\n"},
     {"extra", 3, ""},
     {"extra", 1, "<statement>"},
@@ -147,14 +146,14 @@ static const Rule rules[] = {
      "[|fill(w, 4, 7)|fill(w, m, 7)|memset(w, 0, sizeof w)|memset(w, 0, 8)|];\nr[i] += w[[|0|3|]];\n"},
     {"use of w", 1, "r[i] += w[i & 3];\n"},
     {"use of at", 1, "r[30 + at] += <fixed> + 1;\n[|at++|at++|at += 2|at += m|if (i & 1) at++|];\n"},
-    {"reduction", 5, LOOP(" reduction([|+|+|+|-|*|^|max|]:s)", "<sum><extra>")},
-    {"reduction", 2, LOOP(" reduction([|*|^|&|]:s)", "s [|*=|^=|&=|] <fixed> + 1;\n")},
-    {"reduction", 2, LOOP(" reduction([|max|max|min|+|]:s)", "<extreme><extra>")},
-    {"reduction", 1, LOOP(" reduction([|&&|+|]:s)", "s = s && <test>;\n")},
+    {"reduction", 5, " reduction([|+|+|+|-|*|^|max|]:s)<loop><sum><extra>}\n"},
+    {"reduction", 2, " reduction([|*|^|&|]:s)<loop>s [|*=|^=|&=|] <fixed> + 1;\n}\n"},
+    {"reduction", 2, " reduction([|max|max|min|+|]:s)<loop><extreme><extra>}\n"},
+    {"reduction", 1, " reduction([|&&|+|]:s)<loop>s = s && <test>;\n}\n"},
     {"reduction", 1,
-     LOOP("[| reduction(+:real)| reduction(+:real)| reduction(max:real)||]",
-          "real [|+=|-=|] <fixed> & 15;\n")},
-    {"reduction", 1, LOOP("[| private(s)| firstprivate(s)||]", "<sum>")},
+     "[| reduction(+:real)| reduction(+:real)| reduction(max:real)||]<loop>real [|+=|-=|] <fixed> & 15;\n"
+     "}\n"},
+    {"reduction", 1, "[| private(s)| firstprivate(s)||]<loop><sum>}\n"},
     {"sum", 6, "[||if (<test>) |]s [|+=|+=|-=|] <fixed>;\n"},
     {"sum", 2, "s = [|s +|s +|s * 3 +|s / 2 +|7 - s +|] <fixed>;\n"},
     {"sum", 1, "add([|&s|&s|to|], <fixed>);\n"},
@@ -163,13 +162,13 @@ static const Rule rules[] = {
      "{ unsigned x = <fixed>; [|if (x > s) s = x|if (x < s) s = x|s = larger(s, x)|s = s < x ? s : x|]; }\n"},
 
     /* A simd body has no call and no loop. */
-    {"lane work", 6, SIMD("", "<lane statement>")},
-    {"lane work", 4, SIMD("", "<lane statement><lane statement>")},
-    {"lane work", 2, SIMD("[| private(t)| lastprivate(t)||]", "<use of t>") "<ending>"},
+    {"lane work", 6, "<loop><lane statement>@DONE }\n"},
+    {"lane work", 4, "<loop><lane statement><lane statement>@DONE }\n"},
+    {"lane work", 2, "[| private(t)| lastprivate(t)||]<loop><use of t>@DONE }\n<ending>"},
     {"lane work", 2,
-     SIMD("[| reduction(+:s)| reduction(+:s)| reduction(*:s)||]",
-          "s [|+=|+=|*=|= s * 3 +|] <fixed>;\n") "<results>"},
-    {"lane work", 1, SIMD("[| linear(at:1)| linear(at:2)||]", "<use of at>") "<reading of at>"},
+     "[| reduction(+:s)| reduction(+:s)| reduction(*:s)||]<loop>s [|+=|+=|*=|= s * 3 +|] <fixed>;\n"
+     "@DONE }\n<results>"},
+    {"lane work", 1, "[| linear(at:1)| linear(at:2)||]<loop><use of at>@DONE }\n<reading of at>"},
     {"lane statement", 1,
      "<dropping>[||||if (<test>) |]<lane cell> [|=|+=|] [|<lane cell>|<lane cell>|<fixed>|] + 1;\n"},
     {"lane cell", 6, "[|a|a|b|][C + i[||| + 1| - 1| - 2| - 3| + 4| + k|]]"},
@@ -177,16 +176,16 @@ static const Rule rules[] = {
 
     /* The parts of a region. */
     {"phase", 12, "<plain phase>"},
-    {"phase", 4, "<dropping>{\n#pragma omp for<wait><schedule><work>}\n"},
-    {"phase", 1, "<dropping>{\n" OMP("[|single|single nowait|master|]") "r[22] += [|t|s|];\n}\n"},
+    {"phase", 4, "<dropping>{\n<for><work>}\n"},
+    {"phase", 1, "<dropping>{\n#pragma omp [|single|single nowait|master|]\nr[22] += [|t|s|];\n}\n"},
     {"phase", 1,
-     "<dropping>{\n#pragma omp for simd<wait>[|| schedule(static)|]<lanes>" SIMD("",
-                                                                                 "<lane statement>") "}\n"},
-    {"plain phase", 8, "<dropping>{\n#pragma omp for<wait><phase schedule>" LOOP("", "<step>") "}\n"},
-    {"plain phase", 3, "<dropping>{\n#pragma omp for<wait><schedule><plain work>}\n"},
+     "<dropping>{\n#pragma omp for simd<wait>[|| schedule(static)|]<lanes><loop><lane statement>@DONE }\n"
+     "}\n"},
+    {"plain phase", 8, "<dropping>{\n#pragma omp for<wait><phase schedule><loop><step>}\n}\n"},
+    {"plain phase", 3, "<dropping>{\n<for><plain work>}\n"},
     {"plain phase", 4,
-     "<dropping>{\n" OMP("[|single|single|single nowait|master|masked|]") "{\n<serial>}\n<barrier>}\n"},
-    {"plain phase", 1, "<dropping>{\n" OMP("sections<wait>") "<sections>}\n"},
+     "<dropping>{\n#pragma omp [|single|single|single nowait|master|masked|]\n{\n<serial>}\n<barrier>}\n"},
+    {"plain phase", 1, "<dropping>{\n#pragma omp sections<wait>\n<sections>}\n"},
     {"plain phase", 1, "<dropping>{ @TEAM int i = [|0|omp_get_thread_num() % 4|];\n<protected><barrier>}\n"},
     {"plain phase", 1,
      "<dropping>{ @TEAM\nif (omp_get_thread_num() [|==|==|<=|] [|0|1|]) {\n<serial>}\n<barrier>}\n"},
@@ -197,59 +196,54 @@ static const Rule rules[] = {
     {"step", 3, "[|a|b|][C + i] [|=|+=|] [|a|b|key|][C + i[|||| + 1| - 1|]] + [|1|1|gain|];\n"},
     {"step", 1, "<statement>"},
     {"barrier", 2, ""},
-    {"barrier", 3, "<dropping>{\n" OMP("barrier") "}\n"},
-    {"barrier", 1, "<dropping>if (<input>) {\n" OMP("barrier") "}\n"},
+    {"barrier", 3, "<dropping>{\n#pragma omp barrier\n}\n"},
+    {"barrier", 1, "<dropping>if (<input>) {\n#pragma omp barrier\n}\n"},
     {"serial", 3, "<dropping>[|gain|gain|a[C + 1]|b[C]|] [|=|+=|] [|7|gain + 1|a[C]|b[C + 2]|];\n"},
     {"serial", 1, "<dropping>for (int i = 0; i < [|n|2|]; i++) {\n<statement>}\n"},
     {"serial", 1, "<dropping>{ int i = [|0|1|];\n<protected>}\n"},
-    {"sections", 1, "{\n" OMP("section") "{\n<serial>}\n" OMP("section") "{\n<serial>}\n}\n"},
+    {"sections", 1, "{\n#pragma omp section\n{\n<serial>}\n#pragma omp section\n{\n<serial>}\n}\n"},
     {"slice", 2, "[|a|b|][C + [|me|me|me / 2|2 * me|]] += [|a|b|key|][C + [|me|me|me + 1|0|]];\n"},
     {"slice", 2, "for (int i = me; i < n; i += [|all|all|2|]) {\n<step>}\n"},
     {"slice", 1, "for (int i = me * n / all; i [|<|<|<=|] (me + 1) * n / all; i++) {\n<step>}\n"},
     {"slice", 1,
-     "int size = [|(n + all - 1) / all|n / all|m|];\nfor (int i = me * size; i [|<|<|<=|] me * size + size "
-     "&& i < n; i++) {\n<step>}\n"},
+     "int size = [|(n + all - 1) / all|n / all|m|];\n"
+     "for (int i = me * size; i [|<|<|<=|] me * size + size && i < n; i++) {\n<step>}\n"},
     {"orphans", 2, "<plain phase>"},
-    {"orphans", 1,
-     "[|unsigned|unsigned|static unsigned|] x;\n#pragma omp for<wait><schedule>" LOOP(
-         "", "x = <fixed>;\nr[i] += x;\n")},
+    {"orphans", 1, "[|unsigned|unsigned|static unsigned|] x;\n<for><loop>x = <fixed>;\nr[i] += x;\n}\n"},
 
     /* Regions whose clauses and parts belong together. */
     {"whole region", 3,
-     REGION("", "unsigned own = [|0|0|0|1|];\n#pragma omp for<wait><schedule>" LOOP(
-                    "", "own [|+=|+=|^=|] <fixed>;\n") "<merge>")},
+     "<parallel><block>unsigned own = [|0|0|0|1|];\n<for><loop>own [|+=|+=|^=|] <fixed>;\n}\n<merge>}\n"},
     {"whole region", 1,
-     REGION("", "unsigned own = 0;\n#pragma omp for<wait><schedule>" LOOP("", "own = larger(own, <fixed>);\n")
-                    OMP("critical") "[|if (own > total) total = own|total += own|];\n")},
+     "<parallel><block>unsigned own = 0;\n<for><loop>own = larger(own, <fixed>);\n}\n"
+     "#pragma omp critical\n[|if (own > total) total = own|total += own|];\n}\n"},
     {"whole region", 2,
-     REGION("[| reduction(+:s)| reduction(+:s)| reduction(*:s)| firstprivate(s)|]",
-            "#pragma omp for<wait><schedule>" LOOP("", "<sum>") "<plain phase>") "<results>"},
+     "<parallel>[| reduction(+:s)| reduction(+:s)| reduction(*:s)| firstprivate(s)|]<block><for><loop>"
+     "<sum>}\n<plain phase>}\n<results>"},
     {"whole region", 3,
-     REGION("[| private(u)| private(u)| firstprivate(u)|]",
-            "<setting of u>#pragma omp for<wait><schedule>" LOOP("", "[|||u = <fixed>;|]\nr[i] += u;\n"))},
+     "<parallel>[| private(u)| private(u)| firstprivate(u)|]<block><setting of u><for><loop>"
+     "[|||u = <fixed>;|]\nr[i] += u;\n}\n}\n"},
     {"whole region", 2,
-     "unsigned slots[64] = {0};\n" REGION(
-         "",
-         "int me = omp_get_thread_num();\n#pragma omp for<wait><schedule>" LOOP(
-             "",
-             "slots[[|me|me|me / 2|0|]] += <fixed>;\n")) "for (int l = 0; l < 64; l++) r[20] += slots[l];\n"},
-    {"merge", 1, OMP("[|atomic|critical|single|]") "total [|+=|+=|^=|] own;\n"},
+     "unsigned slots[64] = {0};\n<parallel><block>int me = omp_get_thread_num();\n<for><loop>"
+     "slots[[|me|me|me / 2|0|]] += <fixed>;\n}\n}\nfor (int l = 0; l < 64; l++) r[20] += slots[l];\n"},
+    {"merge", 1, "#pragma omp [|atomic|critical|single|]\ntotal [|+=|+=|^=|] own;\n"},
     {"setting of u", 2, "[|u = gain;|u = 5;||]\n"},
-    {"setting of u", 2, OMP("single[|| copyprivate(u)| copyprivate(u)|]") "u = gain + 5;\n"},
+    {"setting of u", 1, "u = 4;\n#pragma omp [|master|single nowait|critical|]\nu = gain + 5;\n"},
+    {"setting of u", 2, "#pragma omp single[|| copyprivate(u)| copyprivate(u)|]\nu = gain + 5;\n"},
 
     /* Updates of `total` and `bins`, more or less under mutual exclusion. */
-    {"protected", 4, "<dropping>{\n" OMP("critical[|||(one)|(two)|]") "{\n<update>}\n}\n"},
-    {"protected", 4, "<dropping>{\n" OMP("atomic") "<tally> [|+=|+=|+=|-=|^=|*=|] <fixed> + 1;\n}\n"},
+    {"protected", 4, "<dropping>{\n#pragma omp critical[|||(one)|(two)|]\n{\n<update>}\n}\n"},
+    {"protected", 4, "<dropping>{\n#pragma omp atomic\n<tally> [|+=|+=|+=|-=|^=|*=|] <fixed> + 1;\n}\n"},
     {"protected", 1, "<dropping>add_atomically(&<tally>, <fixed> + 1);\n"},
     {"protected", 1,
-     "<dropping>{ unsigned x;\n" OMP(
-         "atomic [|capture|capture|capture seq_cst|]") "x = total++;\nr[[|i|i|30 + (x & 7)|]] += "
-                                                       "[|x|1|];\n}\n"},
-    {"protected", 1, "<dropping>{ unsigned x;\n" OMP("atomic read") "x = [|total|gain|];\nr[i] += x;\n}\n"},
-    {"protected", 1, "<dropping>if (<test>) {\n" OMP("atomic write") "longs[0] = [|1|1|i|];\n}\n"},
+     "<dropping>{ unsigned x;\n#pragma omp atomic [|capture|capture|capture seq_cst|]\nx = total++;\n"
+     "r[[|i|i|30 + (x & 7)|]] += [|x|1|];\n}\n"},
+    {"protected", 1,
+     "<dropping>{ unsigned x;\n#pragma omp atomic read\nx = [|total|gain|];\nr[i] += x;\n}\n"},
+    {"protected", 1, "<dropping>if (<test>) {\n#pragma omp atomic write\nlongs[0] = [|1|1|i|];\n}\n"},
     {"protected", 3,
-     "<dropping>{ int l = [|0|0|1|i & 7|key[C + i] & 7|];\nomp_set_lock(&locks[l]);\n[|<update>|bins[l] += "
-     "1;|]\nomp_unset_lock(&locks[l]);\n}\n"},
+     "<dropping>{ int l = [|0|0|1|i & 7|key[C + i] & 7|];\nomp_set_lock(&locks[l]);\n"
+     "[|<update>|bins[l] += 1;|]\nomp_unset_lock(&locks[l]);\n}\n"},
     {"protected", 1, "<dropping>[|total += 1|r[i] += total|];\n"},
     {"tally", 1, "[|total|total|total|bins[0]|bins[key[C + i] & 7]|]"},
     {"update", 4, "<tally> [|+=|+=|^=|] <fixed> + 1;\n"},

@@ -11,11 +11,11 @@ enum { MAX_THREADS = 48 };
 /* What loopjury said of one program. */
 typedef struct {
     bool is_error;
-    bool needs_apart;     /* it is safe only if pointers do not overlap */
-    bool needs_rising;    /* or only if `starts` never decreases */
-    bool needs_iteration; /* or only if the loop runs */
-    bool has_free_result; /* or only if a change of its result does not matter */
-    bool depends_on_team; /* the program uses the number of threads, so only one thread is like no OpenMP */
+    bool needs_apart;      /* it is safe only if pointers do not overlap */
+    bool needs_rising;     /* or only if `starts` never decreases */
+    bool has_free_result;  /* or only if a change of its result does not matter */
+    bool depends_on_team;  /* the program uses the number of threads, so only one thread is like no OpenMP */
+    uint64_t needed_loops; /* it is safe only if the loops of these bits run */
 } DirectiveClaim;
 
 /* The programs as each build has them, NULL for an unproven one. A build may be missing from the link. */
@@ -31,7 +31,7 @@ void trace_pause(void); /* until trace_assume */
 /* The thread comes to a loop's directive, which may give it new copies, and copy their last values out. */
 void trace_construct(bool copies_out);
 /* An iteration begins, of which `lanes` may run at once. Tells whether its private copies may be new. */
-bool trace_iteration(long counter, int lanes);
+bool trace_iteration(uint64_t loop, long counter, int lanes);
 void trace_done(void);                         /* an iteration of a simd loop ends */
 void trace_unset(void *copy, size_t size);     /* poisons a private copy */
 void trace_lane_copy(void *copy, size_t size); /* each lane has its own */
@@ -42,8 +42,8 @@ typedef struct {
     unsigned result;
     const char *fault; /* a race, or why the run was given up; or NULL */
     bool reads_unset;  /* a private copy was read before it was set */
-    bool has_iterated;
-    bool is_excused; /* an assumption did not hold */
+    uint64_t loops;    /* the bits of those that ran */
+    bool is_excused;   /* an assumption did not hold */
 } Outcome;
 
 /* Runs the program with so many threads, unless it asks for another number and this is not 1. */

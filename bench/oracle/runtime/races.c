@@ -201,12 +201,13 @@ void trace_construct(bool copies_out)
     restart(walker());
 }
 
-bool trace_iteration(long counter, int lanes)
+bool trace_iteration(uint64_t loop, long counter, int lanes)
 {
     if (labs(counter) > FARTHEST_COUNTER || ++state.iterations > MAX_ITERATIONS)
         give_up("it runs iterations that the loop does not have");
     bool is_first = !walker()->has_iterated;
-    walker()->has_iterated = state.outcome.has_iterated = true;
+    walker()->has_iterated = true;
+    state.outcome.loops |= loop;
     state.may_copy_out = false;
     walker()->iteration++;
     walker()->lanes = lanes;

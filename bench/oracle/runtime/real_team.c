@@ -9,16 +9,18 @@ void omp_set_schedule(int kind, int chunk);
 
 const bool is_team_simulated = false;
 
-static atomic_bool is_excused, has_iterated;
+static atomic_bool is_excused;
+static _Atomic uint64_t loops;
 
 Outcome run_in_team(Entry *entry, const Input *input, int threads, uint64_t schedule)
 {
     enum { STATIC = 1, KINDS = 3 };
-    is_excused = has_iterated = false;
+    is_excused = false;
+    loops = 0;
     omp_set_num_threads(threads);
     omp_set_schedule(STATIC + (int)(schedule % KINDS), 1);
     unsigned result = call_with(entry, input);
-    return (Outcome){.result = result, .has_iterated = has_iterated, .is_excused = is_excused};
+    return (Outcome){.result = result, .loops = loops, .is_excused = is_excused};
 }
 
 void trace_assume(bool holds)
@@ -27,10 +29,10 @@ void trace_assume(bool holds)
         is_excused = true;
 }
 
-bool trace_iteration(long counter, int lanes)
+bool trace_iteration(uint64_t loop, long counter, int lanes)
 {
     (void)counter, (void)lanes;
-    has_iterated = true;
+    loops |= loop;
     return false;
 }
 

@@ -25,7 +25,7 @@ static const char *symptom_of(const Run *run)
         expected = run_in_team(run->entry, &run->input, run->threads, run->input.seed + 1);
     keep_state(state);
     Outcome outcome = run_in_team(run->entry, &run->input, run->threads, run->input.seed);
-    if (outcome.is_excused || (claim->needs_iteration && !outcome.has_iterated))
+    if (outcome.is_excused || (claim->needed_loops & ~outcome.loops))
         return NULL;
     if (outcome.fault)
         return outcome.fault;
