@@ -3,7 +3,7 @@
 #include "analysis/assumptions/provenance.h"
 #include "analysis/assumptions/retyping.h"
 #include "analysis/dependence/verdict.h"
-#include "analysis/facts/derivation.h"
+#include "analysis/facts/row_spacing.h"
 #include "analysis/memory/alias.h"
 
 /* The pointer expression that an access goes through. */
@@ -102,12 +102,32 @@ static bool may_be_one(const LoopQuery *query, GHashTable *known, const Group *a
     return provenances_meet(g_hash_table_lookup(known, a), g_hash_table_lookup(known, b));
 }
 
+/* How many bytes of a row the loop is seen to span. One whose length is a parameter has at least two
+ * elements.
+ */
+static Wide row_span(const Group *group)
+{
+    enum { MAX_SPAN = 1 << 24 };
+    Wide low = UNBOUNDED, high = -UNBOUNDED, span = 1;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Location *at = &((const Access *)group->accesses->pdata[i])->event->at;
+        if (at->high - at->low > MAX_SPAN) {
+            span = MAX(span, (Wide)2 * at->size);
+        } else {
+            low = MIN(low, at->low);
+            high = MAX(high, at->high);
+        }
+    }
+    return MAX(span, high - low);
+}
+
 static void assume_rows_apart(LoopQuery *query, const Group *group)
 {
     const Node *entry = g_hash_table_lookup(query->state->names, group->base);
-    if (entry && entries_are_repeated(query->state->usage, node_unwrapped(entry)))
+    Wide spacing = entry ? row_spacing(query->state->usage, node_unwrapped(entry)) : -1;
+    if (spacing >= 0 && spacing < row_span(group))
         query_doubt(query, query->loop, REASON_MAY_DEPEND,
-                    query_printf(query, "%s may be given the same object", group_name(query, group)));
+                    query_printf(query, "%s may be set to overlap", group_name(query, group)));
     else if (!query->state->program->assumes_no_alias)
         query_assume(query, ASSUME_ROWS_APART, group_name(query, group));
 }

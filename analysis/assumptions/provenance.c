@@ -94,6 +94,10 @@ Provenance *provenance_new(const LoopQuery *query, Term *base, const Node *point
 {
     Provenance *provenance = g_new(Provenance, 1);
     *provenance = (Provenance){g_ptr_array_new(), g_ptr_array_new_with_free_func(free_lineage)};
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    g_ptr_array_add(places, (void *)query->loop);
+    for (const Frame *frame = query->target.frame; frame && frame->call; frame = frame->caller)
+        g_ptr_array_add(places, (void *)frame->call);
     add_roots(query, provenance->roots, base);
     for (unsigned i = 0; i < provenance->roots->len; i++) {
         const Term *root = provenance->roots->pdata[i];
@@ -108,7 +112,7 @@ Provenance *provenance_new(const LoopQuery *query, Term *base, const Node *point
             g_ptr_array_add(provenance->lineages, lineage_of_object(object->variable));
         else if (node && node->type)
             g_ptr_array_add(provenance->lineages,
-                            lineage_of_pointer(query->state->usage, node, query->loop, !is_new));
+                            lineage_of_pointer(query->state->usage, node, places, !is_new));
     }
     return provenance;
 }

@@ -33,7 +33,8 @@ static bool outlasts_loop(const LoopQuery *query, const Group *written, const Gr
     const Location *at = &read->event->at;
     if (read->is_write)
         return false;
-    if (at->type->kind == TYPE_POINTER && written->has_rows)
+    if (at->type->kind == TYPE_POINTER &&
+        (written->has_rows || (written->base && term_mentions(query->terms, written->base, at->base))))
         return true;
     if (at->address->depth >= query->target.depth)
         return false;

@@ -2,6 +2,8 @@
 
 #include "analysis/execute/initializer.h"
 
+#include <string.h>
+
 enum { EXECUTION_WORK = 20000000, SOLVER_WORK = 50000 };
 
 State *visiting_state(Usage *usage, const Visitor *visitor)
@@ -90,4 +92,31 @@ bool *with_further_callers(const Usage *usage)
         if (is_called(&usage->functions[i]) && !is_closed(&usage->functions[i]))
             mark_with_callees(usage, functions->pdata[i], marks);
     return marks;
+}
+
+static bool is_name_part(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_';
+}
+
+static bool has_name(const char *text, const char *name)
+{
+    for (const char *at = strstr(text, name); at && *name; at = strstr(at + 1, name))
+        if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+bool call_leaves_open(const State *state, const Assumption *assumption)
+{
+    const Frame *frame = state->frame;
+    if (!assumption || assumption->kind != ASSUME_CONDITION || !frame->arguments)
+        return false;
+    for (unsigned i = 0; i < frame->function->parameters->len; i++) {
+        const Variable *parameter = frame->function->parameters->pdata[i];
+        if (type_is_integer(parameter->type) && frame->arguments[i]->kind != TERM_CONSTANT &&
+            has_name(assumption->subject, parameter->name))
+            return true;
+    }
+    return false;
 }

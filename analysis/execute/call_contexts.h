@@ -18,5 +18,8 @@ bool *with_further_callers(const Usage *usage);
 /* Follows the calls in sight of any function, from as far out as possible. Other files may make more, so
  * these can only show that an assumption is false. */
 void visit_callers_in_sight(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root);
+/* Whether the running call leaves a condition as open as it was, by passing a value that is not fixed for a
+ * parameter that it names. A witness there would only pick a value that the condition rules out. */
+bool call_leaves_open(const State *state, const Assumption *assumption);
 
 #endif

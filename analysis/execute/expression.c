@@ -211,8 +211,25 @@ static Term *evaluate_by_kind(State *state, const Node *node)
     }
 }
 
+/* Each thread has its own floating-point environment (C11 7.6p1). */
+static void note_arithmetic(State *state, const Node *node)
+{
+    bool computes = node->kind == NODE_BINARY || node->kind == NODE_CALL || node->kind == NODE_CAST ||
+                    node_is_step(node) || (node->kind == NODE_ASSIGN && node->op != OP_NONE);
+    const Type *types[] = {node->type,
+                           computes && node->count > 0 ? node->children[node->count - 1]->type : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(types) && computes; i++)
+        if (types[i] && (types[i]->kind == TYPE_FLOAT || types[i]->kind == TYPE_OTHER))
+            record_obstacle(
+                state, node, REASON_THREAD_LOCAL,
+                "each thread has its own rounding mode and floating-point flags, and the file uses `%s`",
+                state->usage->fenv_user->name);
+}
+
 Term *evaluate(State *state, const Node *node)
 {
+    if (state->usage->fenv_user && state->target)
+        note_arithmetic(state, node);
     return --state->fuel < 0 ? state->terms->no : evaluate_by_kind(state, node);
 }
 

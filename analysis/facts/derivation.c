@@ -28,7 +28,7 @@ struct Call {
 
 typedef struct {
     Usage *usage;
-    const Node *statement;
+    const GPtrArray *places;
     Lineage *lineage;
     GHashTable *visited; /* Slot */
     unsigned steps;
@@ -63,6 +63,14 @@ static bool comes_later(const PointerStore *store, const Node *statement)
     return is_same_function && !common;
 }
 
+static bool is_yet_to_come(const Tracer *tracer, const PointerStore *store)
+{
+    for (unsigned i = 0; i < tracer->places->len; i++)
+        if (comes_later(store, tracer->places->pdata[i]))
+            return true;
+    return false;
+}
+
 static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path path)
 {
     const GPtrArray *stores = pointer_stores(tracer->usage, slot);
@@ -74,7 +82,11 @@ static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path
             continue;
         Path inner = {store->is_argument && path.call ? path.call->outer : path.call, path.via,
                       holder_of(store->target), holder};
-        if (comes_later(store, tracer->statement))
+        if (!inner.holder && !holder) { /* a variable between two members */
+            inner.holder = path.holder;
+            inner.stands_for = path.stands_for;
+        }
+        if (is_yet_to_come(tracer, store))
             continue;
         if (store->value)
             trace_value(tracer, store->value, inner);
@@ -203,14 +215,14 @@ Lineage *lineage_of_object(const Variable *variable)
     return lineage_new(slot_of_object(variable), NULL);
 }
 
-Lineage *lineage_of_pointer(Usage *usage, const Node *pointer, const Node *statement, bool is_traced)
+Lineage *lineage_of_pointer(Usage *usage, const Node *pointer, const GPtrArray *places, bool is_traced)
 {
     pointer = node_unwrapped(pointer);
     Lineage *lineage = lineage_new(slot_of(pointer), holder_of(pointer));
     if (!is_traced)
         return lineage;
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    Tracer tracer = {usage, statement, lineage, visited, 0};
+    Tracer tracer = {usage, places, lineage, visited, 0};
     if (!lineage->self.slot)
         trace_value(&tracer, pointer, (Path){0});
     else
@@ -249,26 +261,5 @@ bool lineages_meet(const Lineage *a, const Lineage *b)
     for (unsigned i = 0; i < b->ancestors->len; i++)
         if (descends_from(a, &g_array_index(b->ancestors, Source, i)))
             return true;
-    return false;
-}
-
-static bool varies(const Node *node, const void *loop)
-{
-    return node->kind == NODE_CALL || node->kind == NODE_OPAQUE ||
-           (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
-}
-
-bool entries_are_repeated(Usage *usage, const Node *entry)
-{
-    Slot slot = entry->kind == NODE_VARIABLE ? NULL : slot_of(entry);
-    const GPtrArray *stores = slot ? pointer_stores(usage, slot) : NULL;
-    for (unsigned i = 0; stores && i < stores->len; i++) {
-        const PointerStore *store = stores->pdata[i];
-        const Node *loop = store->target && store->value && node_origin(store->value) ? store->node : NULL;
-        while (loop && !node_is_loop(loop))
-            loop = loop->parent;
-        if (loop && node_find(store->target, varies, loop) && !node_find(store->value, varies, loop))
-            return true;
-    }
     return false;
 }

@@ -7,14 +7,12 @@
 
 typedef struct Lineage Lineage;
 
-/* Of the pointer that an expression reads, as `statement` finds it. Without `is_traced`, the pointer is known
- * to be new, and can only be what others derive from. */
-Lineage *lineage_of_pointer(Usage *usage, const Node *pointer, const Node *statement, bool is_traced);
+/* Of the pointer that an expression reads. `places` has the statement that uses it, and the calls that lead
+ * there. Without `is_traced`, the pointer is known to be new, and can only be what others derive from. */
+Lineage *lineage_of_pointer(Usage *usage, const Node *pointer, const GPtrArray *places, bool is_traced);
 Lineage *lineage_of_object(const Variable *variable);
 void lineage_free(Lineage *lineage);
 /* Whether one derives from the other, or both from a third. */
 bool lineages_meet(const Lineage *a, const Lineage *b);
-/* Whether a loop gives one pointer to many entries of the table that this is an entry of. */
-bool entries_are_repeated(Usage *usage, const Node *entry);
 
 #endif

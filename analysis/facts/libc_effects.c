@@ -105,7 +105,8 @@ static const struct {
     {" drand48 erand48 ", 0, 1},
     {" getchar getc fgetc putchar putc fputc ungetc ", -1, G_MAXUINT8},
     {" strlen strnlen wcslen strspn strcspn fread fwrite ", 0, G_MAXINT64},
-    {" scanf fscanf sscanf wscanf fwscanf swscanf ftell ", -1, G_MAXINT64},
+    {" scanf fscanf sscanf wscanf fwscanf swscanf ftell time clock ", -1, G_MAXINT64},
+    {" tolower toupper ", G_MININT8, G_MAXUINT8},
     {" fflush fclose fseek ", -1, 0},
     {" parity parityl parityll ", 0, 1},
     {" popcount ffs ", 0, 32},
@@ -266,4 +267,11 @@ bool library_prints_errno(const Node *call)
         if (g_array_index(conversions, Conversion, i).kind == CONVERSION_ERROR)
             return true;
     return false;
+}
+
+bool library_uses_fenv(const Function *function)
+{
+    static const char *const names[] = {"fesetround",      "fesetenv",   "feupdateenv", "fetestexcept",
+                                        "fegetexceptflag", "_mm_setcsr", "_mm_getcsr",  NULL};
+    return !function->body && g_strv_contains(names, function->name);
 }

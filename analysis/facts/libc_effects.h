@@ -81,6 +81,7 @@ void library_range(const Function *function, Wide *low, Wide *high);
 
 bool library_reports_failure(const LibraryFunction *function); /* by its result, and by errno */
 bool library_sets_errno(const Function *function);
+bool library_uses_fenv(const Function *function); /* so that arithmetic has another result or effect */
 bool library_prints_errno(const Node *call);
 
 #endif

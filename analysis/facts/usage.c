@@ -187,6 +187,8 @@ static void note_uses(Usage *usage, const Node *node, const Function *function)
         note_function(usage, node, function);
     if (node->kind == NODE_FUNCTION)
         note_stream(usage, node);
+    if (node->kind == NODE_FUNCTION && library_uses_fenv(node->function))
+        usage->fenv_user = node->function;
     if (node->kind == NODE_CALL && call_reads_errno(node))
         g_ptr_array_add(usage->errno_reads, (void *)node);
     for (unsigned i = 0; operand_code(node, i); i++)

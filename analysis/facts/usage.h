@@ -44,7 +44,9 @@ typedef struct {
                      */
     LoopUse *loops; /* by Loop.index */
     StreamUse streams;
-    GPtrArray *errno_reads;     /* Node */
+    const Function
+        *fenv_user;         /* one that sets the rounding mode or reads the floating-point flags, or NULL */
+    GPtrArray *errno_reads; /* Node */
     GHashTable *errno_readers;  /* statement -> what errno_reader_after found */
     GHashTable *pointer_stores; /* Slot -> list of PointerStore; NULL until it is needed */
 } Usage;

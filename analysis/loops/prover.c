@@ -184,7 +184,11 @@ static void test_at_call(State *state, const Node *loop, void *data)
     unsigned index = loop->loop->index;
     if (!state->frame->caller || solver_never(state->solver, state->guard))
         return;
-    Verdict verdict = classify_loop(state, loop, NULL), *general = &prover->verdicts[index];
+    Verdict *general = &prover->verdicts[index];
+    for (unsigned i = 0; i < general->assumptions->len; i++)
+        if (call_leaves_open(state, general->assumptions->pdata[i]))
+            return;
+    Verdict verdict = classify_loop(state, loop, NULL);
     if (verdict.kind == VERDICT_SEQUENTIAL || (may_depend(&verdict) && only_assumes_apart(general)))
         *general = verdict;
     prover->wanted[index] =

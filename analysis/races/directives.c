@@ -25,7 +25,7 @@ typedef struct {
     bool *wanted_loops;
     bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
     const Function *root; /* where execution began, if it follows calls */
-    bool follows_calls;
+    bool follows_calls, tests_assumptions;
 } DirectiveChecker;
 
 const char *status_name(DirectiveStatus status)
@@ -92,6 +92,10 @@ static Judgement *record_for(DirectiveChecker *checker, State *state, const Dire
         return &checker->general[directive->index];
     if (!state->frame || !state->frame->caller || solver_never(state->solver, state->guard))
         return NULL;
+    const GPtrArray *flaws = checker->general[directive->index].flaws;
+    for (unsigned i = 0; i < flaws->len && checker->tests_assumptions; i++)
+        if (call_leaves_open(state, ((const Flaw *)flaws->pdata[i])->assumption))
+            return NULL;
     return ++checker->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
                ? &checker->at_calls[directive->index]
                : NULL;
@@ -324,6 +328,7 @@ static void test_assumptions(DirectiveChecker *checker)
         if (checker->is_wanted[i])
             followed[directive->function->index] = true;
     }
+    checker->tests_assumptions = true;
     visit_callers_in_sight(checker->usage, followed,
                            &(Visitor){visit_loop, checker, checker->wanted_loops, followed, missed,
                                       visit_region, &thread_operations},

@@ -68,10 +68,23 @@ void in_another_function(struct buffer *mine, struct buffer *yours)
         mine->other[i] = mine->all[i];
     for (int i = 0; i < 100; i++) /* expect: conditional front does not overlap back */
         front[i] = back[i + 1];
-    for (int i = 0; i < 10; i++) /* expect: unknown the rows of shared_rows may be given the same object */
+    for (int i = 0; i < 10; i++) /* expect: unknown the rows of shared_rows may be set to overlap */
         shared_rows[i][0] = i;
     for (int i = 0; i < 10; i++) /* expect: conditional the rows of own_rows do not overlap */
         own_rows[i][0] = i;
+}
+
+void close_rows(void)
+{
+    float *windows[10], *twice[2] = {flat, flat};
+    for (int i = 0; i < 10; i++) /* expect: parallel */
+        windows[i] = &flat[4 * i];
+    for (int i = 0; i < 10; i++) /* expect: unknown may be set to overlap */
+        windows[i][4] = windows[i][0];
+    for (int i = 0; i < 10; i++) /* expect: conditional the rows of windows do not overlap */
+        windows[i][3] = windows[i][0];
+    for (int i = 0; i < 2; i++) /* expect: unknown may be set to overlap */
+        twice[i][0] = i;
 }
 
 static float *skip(float *from, int count)
@@ -109,6 +122,22 @@ void shifted(int distance)
 {
     for (int i = 0; i < 100; i++) /* expect: sequential flow-dependence */
         flat[i + distance] = flat[i];
+}
+
+void strided(int stride)
+{
+    for (int i = 0; i < 100; i++) /* expect: conditional stride */
+        flat[i * stride] = i;
+}
+
+float *fresh(void);
+
+void replaced_by_copy(struct buffer *buffer, int width, int height)
+{
+    float *copy = fresh();
+    strided(width * height);
+    in_place(copy, buffer->other);
+    buffer->other = copy;
 }
 
 void passes_on(float *to, const float *from)
