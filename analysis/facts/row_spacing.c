@@ -6,7 +6,8 @@ enum { MAX_LISTED = 64 };
 
 static bool varies(const Node *node, const void *loop)
 {
-    return node->kind == NODE_VARIABLE && node_changes(loop, node->variable);
+    return node->kind == NODE_VARIABLE && node->type->kind != TYPE_ARRAY &&
+           node_changes(loop, node->variable);
 }
 
 /* A value that the syntax does not tell. */

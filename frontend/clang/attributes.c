@@ -256,7 +256,7 @@ static void read_attribute(Survey *survey, CXCursor cursor, CXCursor declaration
     }
     Attribute attribute = attribute_at(reader, start);
     bool has_symbol = declaration.kind == CXCursor_FunctionDecl || declaration.kind == CXCursor_VarDecl;
-    if (attribute.name && attribute.kind == ATTRIBUTE_UNMODELLED && has_symbol &&
+    if (attribute.name && has_symbol &&
         g_str_equal(cursor_first_word(reader, cursor),
                     reader_string(reader, clang_getCursorSpelling(declaration))))
         read_weak_pragma(survey, declaration, cursor, attribute);
