@@ -23,8 +23,10 @@ static const Rule rules[] = {
      "\nstatic unsigned @NAME_callee<function><construct><ending>return 0;\n}\n"
      "unsigned @NAME<parameters>\n{\n"
      "return @NAME_callee(n, m, k, [|a + C|b + C|p|], [|b + C|a + C + 1|q|], r, rows, span);\n}\n"},
+    /* An orphaned construct is judged for a team, so its caller has one. */
     {"program", 3,
-     "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function><parallel><block>"
+     "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function>#pragma omp parallel[|| "
+     "num_threads(3)|]<block>"
      "<plain phase>@NAME_orphan(n, m, k, p, q, r, rows, span);\n<plain phase>}\nreturn 0;\n}\n"},
     {"parameters", 1, "(" PARAMETERS ")"},
     {"function", 1,

@@ -46,7 +46,7 @@ typedef struct {
     bool is_excused;   /* an assumption did not hold */
 } Outcome;
 
-/* Runs the program with so many threads, unless it asks for another number and this is not 1. */
+/* Runs the program with so many threads. A simulated team is never larger, as under OMP_THREAD_LIMIT. */
 Outcome run_in_team(Entry *entry, const Input *input, int threads, uint64_t schedule);
 extern const bool is_team_simulated;
 

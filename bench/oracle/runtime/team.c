@@ -120,7 +120,7 @@ void team_fork(void (*function)(void *), void *data, int threads)
 {
     team.function = function;
     team.data = data;
-    form_team(threads > 0 && team.wanted > 1 ? threads : team.wanted);
+    form_team(threads > 0 && threads < team.wanted ? threads : team.wanted);
     for (int i = 0; i < team.size; i++)
         prepare_thread(i);
     take_turns(&team.outside);
