@@ -6,12 +6,12 @@
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/execute/loop.h"
 #include "analysis/races/check_private.h"
-#include "analysis/races/check_threadprivate.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
+#include "analysis/races/thread_values.h"
 
 static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
 {

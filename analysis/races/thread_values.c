@@ -1,4 +1,4 @@
-#include "analysis/races/check_threadprivate.h"
+#include "analysis/races/thread_values.h"
 
 #include "analysis/clauses/privatize.h"
 
