@@ -120,6 +120,23 @@ static bool is_in_region(const Node *node)
     return node != NULL;
 }
 
+/* Whether the last iteration is sure to store what the original holds anyway. */
+static bool leaves_same_value(const LoopQuery *query, const Object *copy, const Group *group)
+{
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
+    const Access *write = NULL;
+    for (unsigned i = 0; group && i < group->accesses->len; i++)
+        write = ((const Access *)group->accesses->pdata[i])->is_write ? group->accesses->pdata[i] : write;
+    if (!write || !write->event->value || !copy->original || !iteration->last ||
+        write->event->iteration != iteration ||
+        term_given(terms, write->guard, iteration->guard) != terms->yes)
+        return false;
+    Location at = location_of_object(query->state, copy->original, copy->variable->type);
+    return term_replace(terms, write->event->value, iteration->counter, iteration->last) ==
+           memory_peek(query->state, &at);
+}
+
 static void record_lost_value(RaceQuery *race, const Object *copy, const Group *group, const Node *reader)
 {
     LoopQuery *query = race->query;
@@ -178,7 +195,8 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
         reader && variable->is_thread_local && is_in_region(reader); /* each thread finds its own again */
     if (is_kept)
         query_assume(query, ASSUME_PARTIALS_COMBINED, copy->name);
-    else if (reader && !race->is_obscured && is_really_written(query, group))
+    else if (reader && !race->is_obscured && !leaves_same_value(query, copy, group) &&
+             is_really_written(query, group))
         record_lost_value(race, copy, group, reader);
     else if (may_be_read || (variable->is_thread_local
                                  ? is_read_by_callers(usage, race->directive->function, variable)

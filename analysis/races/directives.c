@@ -253,6 +253,18 @@ static void accept_calls(DirectiveChecker *checker, const Directive *directive)
     checker->general[directive->index] = checker->at_calls[directive->index];
 }
 
+static bool is_only_called_in_teams(const Function *function)
+{
+    for (unsigned i = 0; function->calls && i < function->calls->len; i++) {
+        const Node *node = function->calls->pdata[i];
+        while (node && !node_has_construct(node, &(Construct){TEAM_MAKERS}))
+            node = node->parent;
+        if (!node)
+            return false;
+    }
+    return true;
+}
+
 /* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
  * call is enough for a race. A proof needs all of them. */
 static void judge_calls(DirectiveChecker *checker)
@@ -277,9 +289,16 @@ static void judge_calls(DirectiveChecker *checker)
                         run_root);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
-        if (!checker->at_calls[i].is_judged)
+        if (!checker->is_wanted[i])
             continue;
         unsigned function = directive->function->index;
+        /* The callers' regions answer for all but a loop. */
+        if (is_orphaned(directive) && !(directive->constructs & OMP_ANY_LOOP) &&
+            checker->usage->functions[function].is_closed && !missed[function] &&
+            is_only_called_in_teams(directive->function))
+            checker->general[i] = judgement_new(program);
+        if (!checker->at_calls[i].is_judged)
+            continue;
         if (checker->usage->functions[function].is_closed && !missed[function] &&
             checker->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
             accept_calls(checker, directive);

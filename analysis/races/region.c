@@ -112,14 +112,46 @@ static Term *is_dealt_plausibly(const RaceQuery *race, const Slice *slice)
                    term_and(terms, term_not(terms, is_first), term_not(terms, leads)));
 }
 
+static bool asks_for_thread(const RaceQuery *race, const Access *access)
+{
+    const LoopQuery *query = race->query;
+    return term_mentions(query->terms, access->offset, query->iteration->counter) ||
+           term_mentions(query->terms, term_given(query->terms, access->guard, query->iteration->guard),
+                         query->iteration->counter);
+}
+
+/* Where it matters which thread has the iteration, a witness takes a team for which that is plain: one of two
+ * threads, or one with a thread for each chunk. */
+static Term *is_dealt_exactly(const RaceQuery *race, const Slice *slice)
+{
+    Terms *terms = race->query->terms;
+    if (!slice->number)
+        return terms->yes;
+    Term *thread = race->query->iteration->counter, *size = race->team->size, *last = trip_count(race, slice);
+    if (slice->chunk ? slice->chunk->kind != TERM_CONSTANT : !last)
+        return terms->no;
+    Term *of_two = slice->chunk ? term_divide(terms, TERM_MODULO, slice->number, 2)
+                                : term_less(terms, last, term_scale(terms, slice->number, 2));
+    Term *has_own = term_and(terms, term_equal(terms, thread, slice->number),
+                             slice->chunk ? terms->yes : term_less(terms, last, size));
+    Term *is_second = term_equal(terms, thread, terms->yes), *gets_second = term_truth(terms, of_two);
+    Term *agrees = term_or(terms, term_and(terms, is_second, gets_second),
+                           term_and(terms, term_not(terms, is_second), term_not(terms, gets_second)));
+    return term_or(terms, has_own, term_and(terms, term_equal(terms, size, term_constant(terms, 2)), agrees));
+}
+
 static Term *schedules_allow(const RaceQuery *race, const Pair *pair, Approximation mode, bool trusts_default)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Slice a = static_slice(race, pair->first->event), b = static_slice(race, pair->second->event);
-    Term *allowed = mode == OVER ? terms->yes
-                                 : term_and(terms, is_dealt_plausibly(race, &a),
-                                            second(query, is_dealt_plausibly(race, &b)));
+    Term *allowed = terms->yes;
+    if (mode == UNDER) {
+        Term *(*is_dealt)(const RaceQuery *, const Slice *) =
+            asks_for_thread(race, pair->first) || asks_for_thread(race, pair->second) ? is_dealt_exactly
+                                                                                      : is_dealt_plausibly;
+        allowed = term_and(terms, is_dealt(race, &a), second(query, is_dealt(race, &b)));
+    }
     if (are_dealt_alike(race, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
         allowed =
             term_and(terms, allowed, term_not(terms, term_equal(terms, a.number, second(query, b.number))));

@@ -20,7 +20,8 @@ static bool is_serial_write(const Node *use, const GPtrArray *events)
     return !use;
 }
 
-void check_thread_values(RaceQuery *race, const Group *group)
+/* Without `copyin`, only the first thread has what the code before the region left (OpenMP 5.2, 5.2). */
+static void check_threadprivate(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
     State *state = query->state;
@@ -45,4 +46,39 @@ void check_thread_values(RaceQuery *race, const Group *group)
                                   variable->name));
     else if (!group->is_written)
         query_assume(query, ASSUME_SAME_IN_THREADS, variable->name);
+}
+
+static bool picks_thread(const Term *term, const void *team)
+{
+    return term->kind == TERM_CHANCE || term == ((const Team *)team)->iteration->counter;
+}
+
+/* As `single` does without `copyprivate`. */
+static bool is_set_by_some(const RaceQuery *race, const Group *group)
+{
+    State *state = race->query->state;
+    for (unsigned i = state->trail->len; i-- > 0;) {
+        const Store *store = state->trail->pdata[i];
+        if (store->at.base != group->base)
+            continue;
+        Term *when = term_given(state->terms, store->guard, state->guard);
+        if (when != state->terms->no && term_find(state->terms, when, picks_thread, race->team))
+            return true;
+        if (when == state->terms->yes && store->at.size == group->object->variable->type->size)
+            break;
+    }
+    return false;
+}
+
+void check_thread_values(RaceQuery *race, const Group *group)
+{
+    const Variable *variable = group->object->variable;
+    if (!group->is_written && is_set_by_some(race, group))
+        record_doubt(race, REASON_MAY_CARRY, first_access(group, false)->event,
+                     query_printf(race->query,
+                                  "only some threads have set their own `%s`, so what an iteration reads "
+                                  "depends on the schedule",
+                                  variable->name));
+    else if (variable->is_thread_local)
+        check_threadprivate(race, group);
 }

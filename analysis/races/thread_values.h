@@ -1,5 +1,5 @@
-/* Without `copyin`, only the first thread begins with what the code before a region left in a threadprivate
- * variable (OpenMP 5.2, 5.2). */
+/* Whether all threads come to a loop with the value that the sequential code has in a variable of their own.
+ */
 #ifndef ANALYSIS_RACES_THREAD_VALUES_H
 #define ANALYSIS_RACES_THREAD_VALUES_H
 

@@ -118,7 +118,7 @@ static void check_group(RaceQuery *race, const Group *group)
         check_original(race, group);
     if (object && object->variable && is_counter_of(race->directive, object->variable))
         return;
-    if (is_threads_own && object->variable && object->variable->is_thread_local)
+    if (is_threads_own && object->variable)
         check_thread_values(race, group);
     if (is_made_here)
         check_copy(race, group);

@@ -143,3 +143,63 @@ int empty_loops(int n)
         a[i] = 0;
     return last + i;
 }
+
+void set_by_one(void)
+{
+    int step = 3;
+#pragma omp parallel firstprivate(step)
+    {
+#pragma omp single
+        step = total;
+#pragma omp for
+        for (int i = 0; i < N; i++) /* expect: unproven only some threads */
+            a[i] += step;
+#pragma omp single copyprivate(step)
+        step = total;
+#pragma omp for
+        for (int i = 0; i < N; i++) /* expect: safe */
+            a[i] += step;
+    }
+}
+
+/* Iteration 2 is always the second thread's, and iteration 4 never. */
+void dealt_chunks(void)
+{
+#pragma omp parallel /* finds: unproven-directive */
+    {
+#pragma omp for schedule(static, 2) nowait
+        for (int i = 0; i < N; i++)
+            a[i] = 1;
+        if (omp_get_thread_num() == 1)
+            total = a[2];
+    }
+#pragma omp parallel /* finds: missing-barrier */
+    {
+#pragma omp for schedule(static, 2) nowait
+        for (int i = 0; i < N; i++)
+            a[i] = 1;
+        if (omp_get_thread_num() == 1)
+            total = a[4];
+    }
+}
+
+static void count_and_wait(void)
+{
+    total++;
+#pragma omp barrier /* finds: nothing */
+}
+
+void team_of_one(void)
+{
+#pragma omp parallel num_threads(1) /* finds: nothing */
+    count_and_wait();
+}
+
+int same_last_value(void)
+{
+    int last = 1;
+#pragma omp parallel for private(last)
+    for (int i = 9; i > 0; i--) /* expect: conditional */
+        a[i] = last = i;
+    return last;
+}
