@@ -14,9 +14,9 @@ enum { MAX_CAPTURED = 20 };
 /* libomp's sched_type. */
 enum {
     STATIC_CHUNKED = 33,
-    STATIC_BLOCKS,
-    DYNAMIC_CHUNKED,
-    GUIDED_CHUNKED,
+    STATIC_BLOCKS = 34,
+    DYNAMIC_CHUNKED = 35,
+    GUIDED_CHUNKED = 36,
     ORDERED_OFFSET = 32,
     KIND_MASK = 0xff
 };

@@ -110,7 +110,8 @@ static void run_thread(void)
 static void prepare_thread(int number)
 {
     ucontext_t *context = &team.threads[number].context;
-    getcontext(context);
+    if (getcontext(context) != 0)
+        abort();
     context->uc_stack = (stack_t){.ss_sp = stacks[number], .ss_size = STACK_BYTES};
     context->uc_link = NULL;
     makecontext(context, run_thread, 0);
