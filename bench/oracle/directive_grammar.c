@@ -23,10 +23,8 @@ static const Rule rules[] = {
      "\nstatic unsigned @NAME_callee<function><construct><ending>return 0;\n}\n"
      "unsigned @NAME<parameters>\n{\n"
      "return @NAME_callee(n, m, k, [|a + C|b + C|p|], [|b + C|a + C + 1|q|], r, rows, span);\n}\n"},
-    /* An orphaned construct is judged for a team, so its caller has one. */
     {"program", 3,
-     "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function>#pragma omp parallel[|| "
-     "num_threads(3)|]<block>"
+     "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function><parallel><block>"
      "<plain phase>@NAME_orphan(n, m, k, p, q, r, rows, span);\n<plain phase>}\nreturn 0;\n}\n"},
     {"parameters", 1, "(" PARAMETERS ")"},
     {"function", 1,
@@ -106,7 +104,7 @@ static const Rule rules[] = {
      "for (j = 0; j < [|m|3|]; j++) <nested cell> += <fixed>;\n}\n"},
     {"work", 1,
      "[| reduction(+:bins)| reduction(+:bins)| reduction(^:bins)||]<loop>"
-     "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <fixed>;\n<extra>}\n"},
+     "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <datum>;\n<extra>}\n"},
     {"plain work", 8, "<loop><statement>}\n"},
     {"plain work", 3, "<loop><statement><statement>}\n"},
     {"plain work", 4, "<loop><protected><extra>}\n"},
@@ -129,7 +127,7 @@ static const Rule rules[] = {
     /* Clang 19 does not privatise a section of an array at file scope. */
     {"lone work", 1,
      "[| reduction(+:w[0:4])| reduction(+:w[:4])| reduction(^:w[0:4])|]<loop>"
-     "w[[|key[C + i]|i|] & 3] [|+=|+=|^=|] <fixed>;\n}\nr[21] += w[0] + 3 * w[1] + 5 * w[2] + 7 * w[3];\n"},
+     "w[[|key[C + i]|i|] & 3] [|+=|+=|^=|] <datum>;\n}\nr[21] += w[0] + 3 * w[1] + 5 * w[2] + 7 * w[3];\n"},
     {"reading of at", 1, "<dropping>r[21] += (unsigned)at;\n"},
     {"extra", 3, ""},
     {"extra", 1, "<statement>"},
@@ -149,26 +147,26 @@ static const Rule rules[] = {
     {"use of w", 1, "r[i] += w[i & 3];\n"},
     {"use of at", 1, "r[30 + at] += <fixed> + 1;\n[|at++|at++|at += 2|at += m|if (i & 1) at++|];\n"},
     {"reduction", 5, " reduction([|+|+|+|-|*|^|max|]:s)<loop><sum><extra>}\n"},
-    {"reduction", 2, " reduction([|*|^|&|]:s)<loop>s [|*=|^=|&=|] <fixed> + 1;\n}\n"},
+    {"reduction", 2, " reduction([|*|^|&|]:s)<loop>s [|*=|^=|&=|] <datum> + 1;\n}\n"},
     {"reduction", 2, " reduction([|max|max|min|+|]:s)<loop><extreme><extra>}\n"},
     {"reduction", 1, " reduction([|&&|+|]:s)<loop>s = s && <test>;\n}\n"},
     {"reduction", 1,
-     "[| reduction(+:real)| reduction(+:real)| reduction(max:real)||]<loop>real [|+=|-=|] <fixed> & 15;\n"
+     "[| reduction(+:real)| reduction(+:real)| reduction(max:real)||]<loop>real [|+=|-=|] <datum> & 15;\n"
      "}\n"},
     {"reduction", 1, "[| private(s)| firstprivate(s)||]<loop><sum>}\n"},
-    {"sum", 6, "[||if (<test>) |]s [|+=|+=|-=|] <fixed>;\n"},
-    {"sum", 2, "s = [|s +|s +|s * 3 +|s / 2 +|7 - s +|] <fixed>;\n"},
-    {"sum", 1, "add([|&s|&s|to|], <fixed>);\n"},
-    {"sum", 1, "s += <fixed>;\nr[i] += [|s|1|];\n"},
+    {"sum", 6, "[||if (<test>) |]s [|+=|+=|-=|] <datum>;\n"},
+    {"sum", 2, "s = [|s +|s +|s * 3 +|s / 2 +|7 - s +|] <datum>;\n"},
+    {"sum", 1, "add([|&s|&s|to|], <datum>);\n"},
+    {"sum", 1, "s += <datum>;\nr[i] += [|s|1|];\n"},
     {"extreme", 1,
-     "{ unsigned x = <fixed>; [|if (x > s) s = x|if (x < s) s = x|s = larger(s, x)|s = s < x ? s : x|]; }\n"},
+     "{ unsigned x = <datum>; [|if (x > s) s = x|if (x < s) s = x|s = larger(s, x)|s = s < x ? s : x|]; }\n"},
 
     /* A simd body has no call and no loop. */
     {"lane work", 6, "<loop><lane statement>@DONE }\n"},
     {"lane work", 4, "<loop><lane statement><lane statement>@DONE }\n"},
     {"lane work", 2, "[| private(t)| lastprivate(t)||]<loop><use of t>@DONE }\n<ending>"},
     {"lane work", 2,
-     "[| reduction(+:s)| reduction(+:s)| reduction(*:s)||]<loop>s [|+=|+=|*=|= s * 3 +|] <fixed>;\n"
+     "[| reduction(+:s)| reduction(+:s)| reduction(*:s)||]<loop>s [|+=|+=|*=|= s * 3 +|] <datum>;\n"
      "@DONE }\n<results>"},
     {"lane work", 1, "[| linear(at:1)| linear(at:2)||]<loop><use of at>@DONE }\n<reading of at>"},
     {"lane statement", 1,
@@ -215,9 +213,9 @@ static const Rule rules[] = {
 
     /* Regions whose clauses and parts belong together. */
     {"whole region", 3,
-     "<parallel><block>unsigned own = [|0|0|0|1|];\n<for><loop>own [|+=|+=|^=|] <fixed>;\n}\n<merge>}\n"},
+     "<parallel><block>unsigned own = [|0|0|0|1|];\n<for><loop>own [|+=|+=|^=|] <datum>;\n}\n<merge>}\n"},
     {"whole region", 1,
-     "<parallel><block>unsigned own = 0;\n<for><loop>own = larger(own, <fixed>);\n}\n"
+     "<parallel><block>unsigned own = 0;\n<for><loop>own = larger(own, <datum>);\n}\n"
      "#pragma omp critical\n[|if (own > total) total = own|total += own|];\n}\n"},
     {"whole region", 2,
      "<parallel>[| reduction(+:s)| reduction(+:s)| reduction(*:s)| firstprivate(s)|]<block><for><loop>"
@@ -282,6 +280,8 @@ static const Rule rules[] = {
     {"value", 3, "<fixed>"},
     {"value", 3, "(unsigned)<cell> + 1"},
     {"value", 1, "[|gain|scaled(1)|]"},
+    /* Reductions take input: a wrong operator is an error even where constants hide it. */
+    {"datum", 1, "(unsigned)key[C + i[|| + 1|]]"},
     {"fixed", 1, "[|(unsigned)key[C + i]|(unsigned)key[C + i]|(unsigned)key[C + i + 1]|(unsigned)i|]"},
     {"test", 2, "i [|<|>|==|!=|] [|1|2|5|]"},
     {"test", 1, "i % 2 == [|0|1|]"},
