@@ -56,7 +56,7 @@ static Location locate_operand(State *state, const Node *operand)
 {
     const Type *type = operand->type->element ? operand->type->element : operand->type;
     if (type->unmodelled)
-        note_attribute(state, operand, type->unmodelled, type->name);
+        note_attribute(state, operand, type->unmodelled, type->name ? type->name : "a pointer or an array");
     if (operand->type->kind == TYPE_ARRAY || operand->type->kind == TYPE_RECORD)
         return locate_by_kind(state, operand);
     return location_at(state, evaluate(state, operand), operand->type->element);
@@ -141,6 +141,6 @@ Location locate(State *state, const Node *lvalue)
     Location location = locate_by_kind(state, lvalue);
     location.is_volatile |= type && type->has_volatile_part;
     if (type && type->unmodelled)
-        note_attribute(state, lvalue, type->unmodelled, type->name);
+        note_attribute(state, lvalue, type->unmodelled, type->name ? type->name : "a pointer or an array");
     return location;
 }

@@ -21,7 +21,9 @@ bool use_stream(State *state, const Node *call, Term *stream)
         record_obstacle(state, call, REASON_MAY_INPUT_OUTPUT,
                         "`%s` may use a stream that reads or writes the program's memory",
                         spell_node(state->arena, call->children[0]));
-        access_anything(state, true);
+        /* Within the judged loop no proof is left, and the calls' order is still a witness. */
+        if (!state->target)
+            access_anything(state, true);
         return is_file || !state->target || stream->depth < state->target->depth;
     }
     /* Another file may have opened it on memory, and it then stores its length and its bytes. */

@@ -125,6 +125,8 @@ static Node *read_binary(Reader *reader, CXCursor cursor)
 {
     enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
     bool assigns = kind >= CXBinaryOperator_Assign && kind <= CXBinaryOperator_OrAssign;
+    if (kind != CXBinaryOperator_Assign && binary_operators[kind] == OP_NONE)
+        return read_opaque(reader, cursor, "this operator");
     Node *node = read_operands(reader, assigns ? NODE_ASSIGN : NODE_BINARY, cursor, 2);
     node->op = binary_operators[kind];
     return node;

@@ -95,6 +95,7 @@ static void fill_type(Reader *reader, Type *result, CXType type)
     bool is_placeholder = type.kind == CXType_Invalid || type.kind == CXType_Unexposed ||
                           type.kind == CXType_Overload || type.kind == CXType_Dependent;
     result->size = is_placeholder ? -1 : MAX(clang_Type_getSizeOf(type), -1);
+    result->unmodelled = !is_placeholder && clang_getAddressSpace(type) != 0 ? "address_space" : NULL;
     result->count = type.kind == CXType_ConstantArray ? clang_getArraySize(type) : -1;
     result->is_signed = type.kind >= CXType_Char_S && type.kind <= CXType_LongLong;
     result->is_union =

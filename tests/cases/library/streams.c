@@ -42,3 +42,9 @@ void own_streams(void)
         fclose(out);
     }
 }
+
+void in_order(FILE *out)
+{
+    for (int i = 0; i < 10; i++) /* expect: sequential input-output */
+        fputs(lines[i], out);
+}
