@@ -54,6 +54,7 @@ typedef struct {
     GPtrArray *flaws;       /* Flaw: its own */
     GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
     bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
+    bool asks_callers;      /* it rests on something that a call in sight may contradict */
 } Judgement;
 
 /* One judgement for each of Program.directives, in the program's arena. */

@@ -42,6 +42,8 @@ typedef enum {
     REASON_UNSUPPORTED,
     REASON_COMPILE_ERROR,
     REASON_BUDGET,
+    REASON_PROLOGUE,    /* what a directive computes before the loop goes wrong; also why one is sequential */
+    REASON_UNSPELLABLE, /* a compiler would not take the directive */
     /* What stopped the proof of a directive. */
     REASON_MAY_BE_UNSET,
     REASON_MAY_CARRY,
@@ -123,6 +125,7 @@ typedef struct {
     Reason reason;          /* of a sequential or unknown loop */
     bool calls_elsewhere;   /* the loop calls a function that another file defines */
     bool is_final;          /* no caller could change it */
+    bool asks_callers;      /* it rests on something that a call in sight may contradict */
 } Verdict;
 
 /* One verdict for each of Program.loops, in the program's arena. With `whole_program`, no other file calls

@@ -1,7 +1,8 @@
 #include "analysis/clauses/array_section.h"
 
-#include "analysis/clauses/privatize.h"
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/private_stack.h"
+#include "analysis/dependence/prologue.h"
 #include "analysis/dependence/verdict.h"
 
 static const Event *event_at(const Group *group, unsigned at)
@@ -16,9 +17,11 @@ static const char *section_text(const LoopQuery *query, const Node *node, bool i
     if (node_find(node, varies_in_loop, query->loop))
         return NULL;
     if (node->kind == NODE_VARIABLE)
-        return is_outermost ? NULL : node->variable->name;
+        return is_outermost || reads_what_loop_writes(query, node) ? NULL : node->variable->name;
     bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
     if ((!is_index && node->op != OP_DEREFERENCE) || (!is_outermost && node->type->kind != TYPE_ARRAY))
+        return NULL;
+    if (is_index && reads_what_loop_writes(query, node->children[1]))
         return NULL;
     const char *array = section_text(query, node->children[0], false);
     return array
@@ -74,9 +77,13 @@ const char *element_section(LoopQuery *query, const Group *group)
                            : NULL;
     bool is_declared = group->object && group->object->variable && first->at.low >= 0 &&
                        first->at.high <= group->object->variable->type->size;
-    if (text && !is_declared &&
-        (may_not_run(query) || !is_always_touched(query, group, query->iteration->guard)))
-        query_assume(query, ASSUME_ELEMENT_EXISTS, query_code(query, first->node));
+    if (!text || (!may_not_run(query) && is_always_touched(query, group, query->iteration->guard)))
+        return text;
+    for (const Node *node = node_bare(first->node); node->kind == NODE_INDEX;
+         node = node_bare(node->children[0]))
+        require_defined(query, node->children[1], query->terms->yes, NULL);
+    if (!is_declared && may_be_missing(query, &first->at, first->node, text))
+        assume_of_prologue(query, ASSUME_ELEMENT_EXISTS, query_code(query, first->node));
     return text;
 }
 
@@ -102,10 +109,17 @@ const char *range_section(LoopQuery *query, const Group *group)
         count->depth >= query->target.depth || count->high < 1)
         return NULL;
     const char *text = query_printf(query, "%s[%s:%s]", array, from, length);
-    if (count->low < 1 || count->high * first->at.size > MAX_COPY_BYTES || may_not_run(query) ||
-        !iteration->is_exact || iteration->outer != query->iteration ||
-        iteration->entry != query->iteration->guard || !is_always_touched(query, group, iteration->guard))
-        query_assume(query, ASSUME_SECTION_FITS, text);
+    Term *bytes = term_scale(terms, count, first->at.size);
+    Fault misfit = {
+        term_or(terms, term_less(terms, count, terms->yes),
+                term_less(terms, term_constant(terms, MAX_COPY_BYTES), bytes)),
+        first->node,
+        query_printf(query, "the section %s would be empty, or too large for a thread's stack", text), false};
+    if (fault_stays_open(query, misfit) || bytes->high > MAX_COPY_BYTES ||
+        !reserve_bytes(query, bytes->high) || may_not_run(query) || !iteration->is_exact ||
+        iteration->outer != query->iteration || iteration->entry != query->iteration->guard ||
+        !is_always_touched(query, group, iteration->guard))
+        assume_of_prologue(query, ASSUME_SECTION_FITS, text);
     return text;
 }
 

@@ -1,38 +1,82 @@
 #include "analysis/clauses/linear.h"
 
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/prologue.h"
+#include "analysis/dependence/trip_count.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/induction.h"
 
 #include <string.h>
 
+enum { MAX_PLAIN_STEP = 1024 };
+
+/* The plain assignment whose value is this one plus or minus others, or NULL. */
+static const Node *adding_assignment(const Node *read)
+{
+    for (const Node *node = read;; node = node->parent) {
+        const Node *user = node->parent;
+        if (user->kind == NODE_ASSIGN)
+            return user->op == OP_NONE && user->children[1] == node ? user : NULL;
+        bool adds = user->kind == NODE_BINARY &&
+                    (user->op == OP_ADD || (user->op == OP_SUBTRACT && user->children[0] == node));
+        if (!(adds || user->kind == NODE_PAREN || user->kind == NODE_CAST) ||
+            user->type->size < read->type->size || user->type->kind != read->type->kind)
+            return NULL;
+    }
+}
+
 /* Whether the variable is only ever counted up or down, and nothing looks at the running value. */
 bool is_only_counted(const Group *group)
 {
+    const Node *open = NULL; /* the `n = n + 1` that has read and not yet written */
     for (unsigned i = 0; i < group->accesses->len; i++) {
-        const Node *node = ((const Access *)group->accesses->pdata[i])->event->node, *update = node->parent;
-        if (!node_is_target(node) || node_value_is_used(update) ||
-            !(node_is_step(update) || update->op == OP_ADD || update->op == OP_SUBTRACT))
+        const Access *access = group->accesses->pdata[i];
+        const Node *node = access->event->node, *update = node->parent;
+        if (!node_is_target(node)) {
+            if (open || access->is_write || !node->type || !(open = adding_assignment(node)))
+                return false;
+            continue;
+        }
+        bool counts =
+            open ? update == open : node_is_step(update) || update->op == OP_ADD || update->op == OP_SUBTRACT;
+        if (!counts || node_value_is_used(update))
             return false;
+        open = NULL;
     }
-    return true;
+    return !open;
 }
 
+/* Clang multiplies the step by the number of the iteration, in a type that may have 32 bits and no sign. */
 static const char *step_text(const LoopQuery *query, const Induction *induction)
 {
     const Type *element = induction->at.type->element;
     Wide unit = !element ? 1 : element->size;
     if (unit <= 0 || sum_divisor(induction->step) % unit != 0 || sum_constant(induction->step) % unit != 0)
         return NULL;
-    return term_text(query, sum_divided(query->terms, induction->step, unit));
+    Term *step = sum_divided(query->terms, induction->step, unit);
+    bool is_plain = induction->at.size < type_offset.size
+                        ? !induction->wraps || step->count == 0 || term_is_leaf(step)
+                        : step->low >= 0 && step->high <= MAX_PLAIN_STEP;
+    return (is_plain ? term_text : long_text)(query, step);
 }
 
-/* The clause reads its step even where no iteration would. */
+/* The clause reads the names in its step even where no iteration would. */
 static void add_linear(LoopQuery *query, const Variable *variable, const char *step)
 {
     query_add_clause(query, CLAUSE_LINEAR, variable->name, step);
-    if (strchr(step, '[') || strstr(step, "->") || strstr(step, "(*"))
-        query_assume(query, ASSUME_STEP_READABLE, step);
+    const GPtrArray *events = query->target.events;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *read = events->pdata[i];
+        const char *name = read->kind == EVENT_READ && read->frame == query->target.frame && read->node->type
+                               ? g_hash_table_lookup(query->names, read->value)
+                               : NULL;
+        if (!name || !strstr(step, name) || !strstr(name, query_code(query, read->node)) ||
+            !g_hash_table_add(seen, read->value))
+            continue;
+        bool is_always = term_given(query->terms, read->guard, query->iteration->guard) == query->terms->yes;
+        require_defined(query, read->node, is_always ? is_empty_loop(query) : query->terms->yes, NULL);
+    }
 }
 
 bool try_linear(LoopQuery *query, const Group *group)

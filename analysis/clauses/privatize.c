@@ -1,6 +1,7 @@
 #include "analysis/clauses/privatize.h"
 
 #include "analysis/dependence/exposed_reads.h"
+#include "analysis/dependence/private_stack.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/facts/liveness.h"
 
@@ -38,7 +39,7 @@ bool find_flows(const LoopQuery *query, const Group *group, GArray *flows)
     return needs_first;
 }
 
-static bool differs_by_iteration(const Term *term, const void *query)
+bool differs_by_iteration(const Term *term, const void *query)
 {
     unsigned depth = ((const LoopQuery *)query)->target.depth;
     return term_is_leaf(term) && term->depth >= depth && (term->kind != TERM_COUNTER || term->depth == depth);
@@ -90,7 +91,7 @@ const Access *write_that_may_be_last(const LoopQuery *query, const Group *group,
 
 Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const Access **last)
 {
-    const Variable *variable = clause_variable(query, group);
+    const Variable *variable = named_variable(query, group);
     if (!variable)
         return ANSWER_NO;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Pair));
@@ -106,7 +107,15 @@ Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const A
     *last = needs_last ? write_that_may_be_last(query, group, &is_conditional) : NULL;
     if (*last)
         return is_result ? ANSWER_NO : ANSWER_UNSURE;
-    if (!is_small(variable)) {
+    if (!clause_variable(query, group))
+        return ANSWER_UNSURE;
+    if (needs_last && variable->type->has_const_part) {
+        query_doubt(
+            query, query->loop, REASON_UNSPELLABLE,
+            query_printf(query, "`%s` has a const member, so lastprivate cannot assign it", variable->name));
+        return ANSWER_UNSURE;
+    }
+    if (!reserve_copy(query, variable)) {
         doubt_size(query, variable);
         return ANSWER_UNSURE;
     }
@@ -118,18 +127,4 @@ Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const A
     if (!needs_first && !needs_last)
         query_add_clause(query, CLAUSE_PRIVATE, variable->name, NULL);
     return ANSWER_YES;
-}
-
-/* Private copies live on the threads' stacks, as a variable-length array already does. */
-bool is_small(const Variable *variable)
-{
-    return variable->type->size < 0 ? variable_is_local(variable) : variable->type->size <= MAX_COPY_BYTES;
-}
-
-void doubt_size(LoopQuery *query, const Variable *variable)
-{
-    query_doubt(query, query->loop, REASON_TOO_LARGE,
-                query_printf(query,
-                             "each thread would need its own copy of `%s`, which may not fit on its stack",
-                             variable->name));
 }

@@ -5,8 +5,8 @@
 #include "analysis/dependence/access_groups.h"
 #include "analysis/solver/answer.h"
 
-enum { MAX_COPY_BYTES = 1 << 20 };
-
+/* A TermTest: an unknown other than the counter of an inner loop. */
+bool differs_by_iteration(const Term *term, const void *query);
 /* Adds the pairs in which a read may get what another iteration wrote. True if one may get the first value.
  */
 bool find_flows(const LoopQuery *query, const Group *group, GArray *flows);
@@ -15,7 +15,5 @@ bool find_flows(const LoopQuery *query, const Group *group, GArray *flows);
 const Access *write_that_may_be_last(const LoopQuery *query, const Group *group, bool *has_condition);
 /* What stands in the way comes back too: pairs that carry a value, or a write whose value may be the last. */
 Answer try_private(LoopQuery *query, const Group *group, GArray **flows, const Access **last);
-bool is_small(const Variable *variable);
-void doubt_size(LoopQuery *query, const Variable *variable);
 
 #endif

@@ -2,16 +2,13 @@
 
 #include "analysis/clauses/array_section.h"
 #include "analysis/clauses/linear.h"
-#include "analysis/clauses/privatize.h"
+#include "analysis/clauses/reduction_cases.h"
+#include "analysis/clauses/reduction_start.h"
+#include "analysis/clauses/trial_run.h"
+#include "analysis/dependence/private_stack.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/induction.h"
 #include "analysis/facts/liveness.h"
-
-/* What the location holds before the loop. */
-static Term *entry_value(const LoopQuery *query, const Location *at)
-{
-    return at->address->depth < query->target.depth ? memory_peek(query->state, at) : NULL;
-}
 
 /* `found = 1` where it was 0 is a maximum. */
 static Reduction flag_of(const LoopQuery *query, const Group *group, const Event *write)
@@ -63,7 +60,7 @@ static bool is_temporary(const LoopQuery *query, const Event *event)
 static bool loses_track(const LoopQuery *query, const Term *temporary)
 {
     const GPtrArray *events = query->target.events;
-    Fold fold = {query->state, temporary, NULL};
+    Fold fold = {query->state, temporary, NULL, NULL};
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_READ && event->at.base == temporary &&
@@ -73,8 +70,21 @@ static bool loses_track(const LoopQuery *query, const Term *temporary)
     return false;
 }
 
+/* Whether an event that the running value reaches carries it out of the iteration. A flag that is set beside
+ * another, and work that is skipped, may still be cured. */
+static bool shows_running_value(const LoopQuery *query, const Fold *fold, const Event *event,
+                                Reduction reduction)
+{
+    if (event->kind == EVENT_USE)
+        return !node_is_loop(event->node) && is_tainted(fold, event->value);
+    bool sets_flag = (reduction == REDUCE_AND || reduction == REDUCE_OR) && event->value &&
+                     event->value->kind == TERM_CONSTANT && event->at.address->depth < query->target.depth;
+    return event->kind == EVENT_WRITE && !sets_flag && !is_iteration_local(query, event->at.base) &&
+           !is_temporary(query, event);
+}
+
 /* Whether the old value reaches nothing but the reduction's own writes. */
-static Answer stays_inside(const LoopQuery *query, const Fold *fold)
+static Answer stays_inside(const LoopQuery *query, const Fold *fold, Reduction reduction)
 {
     Answer answer = ANSWER_YES;
     const GPtrArray *events = query->target.events;
@@ -82,7 +92,7 @@ static Answer stays_inside(const LoopQuery *query, const Fold *fold)
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_READ && event->at.base == fold->base &&
             (!event->value || !is_tainted(fold, event->value)))
-            return ANSWER_NO;
+            answer = ANSWER_UNSURE;
         if (event->kind == EVENT_READ || event->at.base == fold->base)
             continue;
         bool is_reached = is_tainted(fold, event->guard) ||
@@ -90,11 +100,10 @@ static Answer stays_inside(const LoopQuery *query, const Fold *fold)
                           (event->at.address && is_tainted(fold, event->at.address));
         if (!is_reached)
             continue;
-        if (event->kind == EVENT_OBSTACLE || event->kind == EVENT_ASSERTION ||
-            (event->kind == EVENT_WRITE && is_temporary(query, event) && loses_track(query, event->at.base)))
-            answer = ANSWER_UNSURE;
-        else if (event->kind != EVENT_WRITE || !is_temporary(query, event))
+        if (shows_running_value(query, fold, event, reduction))
             return ANSWER_NO;
+        if (event->kind != EVENT_WRITE || !is_temporary(query, event) || loses_track(query, event->at.base))
+            answer = ANSWER_UNSURE;
     }
     return answer;
 }
@@ -106,14 +115,25 @@ static const Type *element_type(const Type *type)
 
 static bool has_one_type(const Group *group, const Type *type)
 {
-    bool is_number = type && (type_is_integer(type) || type->kind == TYPE_FLOAT ||
-                              (type->kind == TYPE_OTHER && g_str_has_prefix(type->name, "_Complex")));
+    bool is_number = type && (type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_OTHER);
     for (unsigned i = 0; i < group->accesses->len && is_number; i++) {
         const Location *at = &((const Access *)group->accesses->pdata[i])->event->at;
         if (at->field || !types_are_alike(at->type, type))
             return false;
     }
     return is_number;
+}
+
+/* Of the types that are not modelled, those whose arithmetic is known to be that of a reduction. */
+static bool has_known_arithmetic(const Group *group, const Type *type)
+{
+    for (unsigned i = 0; i < group->accesses->len && is_wide_integer(type); i++) {
+        const Node *update = ((const Access *)group->accesses->pdata[i])->event->node->parent;
+        const Type *operand = update->kind == NODE_ASSIGN ? update->children[1]->type : type;
+        if (!type_is_integer(operand) && !is_wide_integer(operand))
+            return false;
+    }
+    return type->kind != TYPE_OTHER || is_wide_integer(type) || g_str_has_prefix(type->name, "_Complex");
 }
 
 static bool is_conversion(const Term *term, const void *fold)
@@ -143,34 +163,65 @@ static bool reads_only_to_update(const Group *group)
     return true;
 }
 
-/* Whether the writes are of one operator. A value that goes through another type, or through a temporary of
- * which track is lost, leaves that open. */
-static Answer find_operator(const LoopQuery *query, const Fold *fold, const Group *group, Reduction *result)
+static Reduction find_operator(const LoopQuery *query, const Fold *fold, const Group *group)
 {
-    *result = REDUCE_KEEP;
-    for (unsigned i = 0; i < group->accesses->len; i++) {
+    Reduction result = REDUCE_KEEP;
+    for (unsigned i = 0; i < group->accesses->len && result != REDUCE_NONE; i++) {
         const Access *access = group->accesses->pdata[i];
-        if (!access->is_write)
-            continue;
-        *result = combine_reductions(*result, reduction_of(query, fold, group, access));
-        if (*result != REDUCE_NONE)
-            continue;
-        Term *value = access->event->value;
-        bool is_open = value && ((fold->type->kind == TYPE_BOOL && is_tainted(fold, value)) ||
-                                 term_find(query->terms, value, is_conversion, fold));
-        is_open |= value && term_find(query->terms, value, is_lost_value, query) &&
-                   stays_inside(query, fold) == ANSWER_UNSURE;
-        return is_open ? ANSWER_UNSURE : ANSWER_NO;
+        if (access->is_write)
+            result = combine_reductions(result, reduction_of(query, fold, group, access));
     }
+    return result != REDUCE_NONE ? result : reduction_by_cases(query, fold, group);
+}
+
+/* Combining turns any true value into 1, even if no iteration did. */
+static bool changes_truth(const LoopQuery *query, const Fold *fold, const Group *group, Reduction reduction)
+{
+    if ((reduction != REDUCE_AND && reduction != REDUCE_OR) || fold->type->kind == TYPE_BOOL)
+        return false;
     const Variable *owner = group->object ? group->object->variable : NULL;
     const Term *entry = owner && type_is_scalar(owner->type)
                             ? entry_value(query, &first_access(group, true)->event->at)
                             : NULL;
-    bool is_logical = (*result == REDUCE_AND || *result == REDUCE_OR) && fold->type->kind != TYPE_BOOL;
-    /* Combining turns any true value into 1, even if no iteration did. */
-    return *result == REDUCE_KEEP || (is_logical && (!entry || entry->low < 0 || entry->high > 1))
-               ? ANSWER_UNSURE
-               : ANSWER_YES;
+    return !entry || entry->low < 0 || entry->high > 1;
+}
+
+/* A value that goes through another type, or through a temporary of which track is lost, is not run. */
+static bool can_be_run(const LoopQuery *query, const Fold *fold, const Group *group, Answer inside)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        Term *value = access->is_write ? access->event->value : NULL;
+        if (value && (term_find(query->terms, value, is_conversion, fold) ||
+                      (inside == ANSWER_UNSURE && term_find(query->terms, value, is_lost_value, query))))
+            return false;
+    }
+    return true;
+}
+
+/* Another thread may step in between the read and the write. */
+static bool changes_locks(const Group *group)
+{
+    const Event *read = first_access(group, false)->event, *write = first_access(group, true)->event;
+    return read->sync.held != write->sync.held;
+}
+
+/* An induction's closed form hides its old value, so only the source shows whether that is stored elsewhere.
+ */
+static bool stores_running_value(const LoopQuery *query, const Group *group)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *write = events->pdata[i];
+        if (write->kind != EVENT_WRITE || write->at.base == group->base ||
+            is_iteration_local(query, write->at.base) || is_temporary(query, write))
+            continue;
+        const Node *statement = node_is_target(write->node) ? write->node->parent : write->node;
+        for (unsigned j = 0; j < group->accesses->len; j++)
+            if (node_contains(statement, ((const Access *)group->accesses->pdata[j])->event->node))
+                return true;
+    }
+    return false;
 }
 
 static bool is_in_callee(const LoopQuery *query, const Group *group)
@@ -191,27 +242,59 @@ const char *reduction_name(Reduction reduction)
     return operators[reduction];
 }
 
+static Fold fold_of(const LoopQuery *query, const Group *group)
+{
+    const Event *write = first_access(group, true)->event;
+    const Variable *variable = named_variable(query, group);
+    return (Fold){query->state, write->at.base, variable ? element_type(variable->type) : write->at.type,
+                  NULL};
+}
+
 Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *reduction)
 {
     const Event *write = first_access(group, true)->event;
-    const Variable *variable = clause_variable(query, group);
-    Fold fold = {query->state, write->at.base, variable ? element_type(variable->type) : write->at.type};
+    Fold fold = fold_of(query, group);
     if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
         return ANSWER_NO;
-    /* An induction's closed form hides its old value. */
     const Induction *induction =
         query->iteration->invariant ? find_induction(query->iteration->invariant, &write->at) : NULL;
     *reduction = REDUCE_SUM;
-    if (induction && induction->step && is_only_counted(group))
-        return ANSWER_YES;
-    Answer answer = find_operator(query, &fold, group, reduction);
-    Answer inside = answer == ANSWER_NO ? answer : stays_inside(query, &fold);
+    if (induction && induction->step)
+        return is_only_counted(group)               ? ANSWER_YES
+               : stores_running_value(query, group) ? ANSWER_NO
+                                                    : ANSWER_UNSURE;
+    *reduction = find_operator(query, &fold, group);
+    if (*reduction == REDUCE_NONE && !first_access(group, false))
+        return ANSWER_NO;
+    Answer inside = stays_inside(query, &fold, *reduction);
+    if (*reduction == REDUCE_NONE)
+        return inside == ANSWER_NO || changes_locks(group) ||
+                       (can_be_run(query, &fold, group, inside) &&
+                        run_breaks_reduction(query, group, REDUCE_NONE))
+                   ? ANSWER_NO
+                   : ANSWER_UNSURE;
+    Answer answer = *reduction == REDUCE_KEEP || changes_truth(query, &fold, group, *reduction) ||
+                            !has_known_arithmetic(group, fold.type)
+                        ? ANSWER_UNSURE
+                        : ANSWER_YES;
     return MIN(answer, inside);
+}
+
+bool check_identity(LoopQuery *query, const Group *group, Reduction reduction)
+{
+    Fold fold = fold_of(query, group);
+    if (!check_guarded_reads(query, &fold))
+        return false;
+    if (reduction < REDUCE_MINIMUM || fold.type->kind != TYPE_FLOAT)
+        return true;
+    fold.takes_nan = &(bool){false};
+    find_operator(query, &fold, group);
+    return check_floating_extreme(query, &fold, first_access(group, true)->event, reduction);
 }
 
 Answer try_reduction(LoopQuery *query, const Group *group)
 {
-    const Variable *variable = clause_variable(query, group),
+    const Variable *variable = named_variable(query, group),
                    *owner = group->object ? group->object->variable : NULL;
     if (!has_base_variable(query, group) ||
         (owner && !variable && (type_is_scalar(owner->type) || is_in_callee(query, group))))
@@ -220,8 +303,12 @@ Answer try_reduction(LoopQuery *query, const Group *group)
     Answer answer = find_reduction(query, group, &reduction);
     if (answer != ANSWER_YES)
         return answer;
-    const char *item = element_section(query, group);
-    if (!item && variable && is_small(variable))
+    if (variable != clause_variable(query, group) || !check_identity(query, group, reduction))
+        return ANSWER_UNSURE;
+    /* Clang 19 gives the loop the original, and not the copy, of a section of an array at file scope. */
+    bool is_whole = variable && !variable_is_local(variable) && reserve_copy(query, variable);
+    const char *item = is_whole ? variable->name : element_section(query, group);
+    if (!item && variable && reserve_copy(query, variable))
         item = variable->name;
     if (!item)
         item = range_section(query, group);
@@ -230,7 +317,8 @@ Answer try_reduction(LoopQuery *query, const Group *group)
     if (!item)
         return ANSWER_UNSURE;
     query_add_clause(query, CLAUSE_REDUCTION, item, reduction_name(reduction));
-    query->verdict.reassociates |= !type_is_integer(first_access(group, true)->event->at.type) &&
+    const Type *type = first_access(group, true)->event->at.type;
+    query->verdict.reassociates |= !type_is_integer(type) && !is_wide_integer(type) &&
                                    (reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT);
     return ANSWER_YES;
 }

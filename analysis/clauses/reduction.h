@@ -7,8 +7,12 @@
 #include "analysis/dependence/access_groups.h"
 #include "analysis/solver/answer.h"
 
-/* Whether the loop only combines the group's elements with other values, by one operator. */
+/* Whether the loop only combines the group's elements with other values, by one operator. No needs a reason:
+ * the old value goes elsewhere, or each operator fails a trial run. */
 Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *reduction);
+/* What a clause needs beyond that, as its copies begin at the identity. It doubts the loop unless it is true.
+ */
+bool check_identity(LoopQuery *query, const Group *group, Reduction reduction);
 const char *reduction_name(Reduction reduction);
 Answer try_reduction(LoopQuery *query, const Group *group);
 

@@ -3,16 +3,39 @@
 
 #include "analysis/memory/operators.h"
 
-static bool is_tainted_leaf(const Term *term, const void *data)
+#include <string.h>
+
+static const char *library_name(const Term *call)
 {
-    const Fold *fold = data;
-    return term->kind == TERM_LOAD && term->depth >= fold->state->target->depth &&
-           address_base(term->operands[0]) == fold->base;
+    const Function *function = call->value == APPLY_CALL ? call->data : NULL;
+    if (!function || !function->is_library)
+        return NULL;
+    return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
+}
+
+bool calls_math(const Term *term, const char *name)
+{
+    const char *own = term->kind == TERM_APPLY ? library_name(term) : NULL;
+    return own && g_str_has_prefix(own, name) && strlen(own) <= strlen(name) + 1 &&
+           strchr("fl", own[strlen(name)]);
+}
+
+bool is_wide_integer(const Type *type)
+{
+    return type->kind == TYPE_OTHER && g_str_has_suffix(type->name, "__int128") &&
+           !strstr(type->name, "_Complex");
+}
+
+bool is_running_value(const Term *term, const void *fold)
+{
+    const Fold *own = fold;
+    return term->kind == TERM_LOAD && term->depth >= own->state->target->depth &&
+           address_base(term->operands[0]) == own->base;
 }
 
 bool is_tainted(const Fold *fold, Term *term)
 {
-    return term_find(fold->state->terms, term, is_tainted_leaf, fold) != NULL;
+    return term_find(fold->state->terms, term, is_running_value, fold) != NULL;
 }
 
 static Term *drop_resize(Terms *terms, Term *term, void *data)
@@ -38,6 +61,9 @@ Reduction extreme_of(const Fold *fold, Term *takes_new, Term *new_value, Term *o
     for (Operator op = OP_LESS; op <= OP_LESS_EQUAL; op++) {
         Term *is_below = compare(fold->state, op, fold->type, new_value, old),
              *is_above = compare(fold->state, op, fold->type, old, new_value);
+        if (fold->takes_nan &&
+            (takes_new == term_not(terms, is_above) || takes_new == term_not(terms, is_below)))
+            *fold->takes_nan = true;
         if (takes_new == is_below || takes_new == term_not(terms, is_above))
             return REDUCE_MINIMUM;
         if (takes_new == is_above || takes_new == term_not(terms, is_below))
@@ -77,9 +103,14 @@ static Reduction fold_application(const Fold *fold, Term *value, Term *old)
         {APPLY_MINIMUM, REDUCE_MINIMUM, true},
         {APPLY_MAXIMUM, REDUCE_MAXIMUM, true},
     };
+    if (value->value == OP_NEGATE)
+        return combine_reductions(REDUCE_PRODUCT, fold_value(fold, value->operands[0], old));
+    if (calls_math(value, "fma") && value->count == 3 && !is_tainted(fold, value->operands[0]) &&
+        !is_tainted(fold, value->operands[1]))
+        return combine_reductions(REDUCE_SUM, fold_value(fold, value->operands[2], old));
     for (size_t i = 0; i < G_N_ELEMENTS(operations) && value->count == 2; i++) {
         if (value->value != operations[i].operation ||
-            (value->value == OP_DIVIDE && type_is_integer(fold->type)))
+            (value->value == OP_DIVIDE && (type_is_integer(fold->type) || is_wide_integer(fold->type))))
             continue;
         bool is_left = is_tainted(fold, value->operands[0]);
         if (is_left != is_tainted(fold, value->operands[1]) && (is_left || operations[i].commutes))

@@ -22,8 +22,13 @@ typedef struct {
     State *state;
     const Term *base; /* what the judged loop reads through this is tainted */
     const Type *type;
+    bool *takes_nan; /* set if an extreme takes a new value that is NaN; may be NULL */
 } Fold;
 
+/* Whether the term calls this function of <math.h>, in any precision. */
+bool calls_math(const Term *term, const char *name);
+bool is_wide_integer(const Type *type);                    /* of 128 bits */
+bool is_running_value(const Term *term, const void *fold); /* a TermTest: a read through the base */
 bool is_tainted(const Fold *fold, Term *term);
 Term *without_rounding(const Fold *fold, Term *term);
 Reduction combine_reductions(Reduction a, Reduction b);

@@ -216,10 +216,26 @@ static bool is_declaration_of(const Node *node, const void *variable)
     return node->kind == NODE_DECLARE && node->variable == variable;
 }
 
-const Variable *clause_variable(const LoopQuery *query, const Group *group)
+/* Where the loop takes a variable's address and stores what can hold one, a copy's would dangle. */
+static bool leaves_address(const LoopQuery *query, const Group *group)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = 0; i < events->len && g_hash_table_contains(query->target.escaped, group->object);
+         i++) {
+        const Event *event = events->pdata[i];
+        const Type *type = event->at.type;
+        bool holds_address = !type || (type->kind != TYPE_FLOAT && type->size >= type_address.size);
+        if (event->kind == EVENT_WRITE && holds_address && event->at.base != group->base &&
+            !is_iteration_local(query, event->at.base))
+            return true;
+    }
+    return false;
+}
+
+const Variable *named_variable(const LoopQuery *query, const Group *group)
 {
     const Variable *variable = group->object ? group->object->variable : NULL;
-    if (!variable || g_hash_table_contains(query->target.escaped, group->object) ||
+    if (!variable || leaves_address(query, group) ||
         node_find(query->counter ? query->loop->children[LOOP_BODY] : query->loop, is_declaration_of,
                   variable))
         return NULL;
@@ -227,4 +243,9 @@ const Variable *clause_variable(const LoopQuery *query, const Group *group)
         if (!((const Access *)group->accesses->pdata[i])->event->at.is_named)
             return NULL;
     return variable;
+}
+
+const Variable *clause_variable(const LoopQuery *query, const Group *group)
+{
+    return g_hash_table_contains(query->target.escaped, group->object) ? NULL : named_variable(query, group);
 }

@@ -30,8 +30,10 @@ void gather_groups(LoopQuery *query);
 const Access *first_access(const Group *group, bool is_write); /* NULL if there is none */
 bool is_iteration_local(const LoopQuery *query, const Term *base);
 bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned before);
-/* The variable, if a clause that names it would reach all the group's accesses and nothing else would notice.
- */
+/* The variable, if a clause that names it would reach all the group's accesses, and its address is not left
+ * behind. */
+const Variable *named_variable(const LoopQuery *query, const Group *group);
+/* The same, if nothing else would notice the copy. */
 const Variable *clause_variable(const LoopQuery *query, const Group *group);
 
 #endif

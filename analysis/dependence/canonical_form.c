@@ -1,8 +1,12 @@
 #include "analysis/dependence/canonical_form.h"
 
+#include "analysis/dependence/private_stack.h"
+#include "analysis/dependence/prologue.h"
+#include "analysis/dependence/trip_count.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/induction.h"
 #include "analysis/facts/control_flow.h"
+#include "analysis/facts/origins.h"
 
 static bool refuse(LoopQuery *query, const Node *node, ReasonCode code, const char *message)
 {
@@ -59,16 +63,6 @@ static bool check_start(LoopQuery *query)
     return check_operand(query, value, "first value");
 }
 
-/* The test's operator, with the counter on its left. */
-static Operator test_operator(const LoopQuery *query)
-{
-    static const Operator mirrored[] = {[OP_LESS] = OP_GREATER, [OP_LESS_EQUAL] = OP_GREATER_EQUAL,
-                                        [OP_GREATER] = OP_LESS, [OP_GREATER_EQUAL] = OP_LESS_EQUAL,
-                                        [OP_EQUAL] = OP_EQUAL,  [OP_NOT_EQUAL] = OP_NOT_EQUAL};
-    const Node *test = node_bare(query->loop->children[LOOP_TEST]);
-    return is_counter(query, test->children[0]) ? test->op : mirrored[test->op];
-}
-
 static bool check_test(LoopQuery *query)
 {
     const Node *test = query->loop->children[LOOP_TEST] ? node_bare(query->loop->children[LOOP_TEST]) : NULL;
@@ -104,13 +98,56 @@ static bool check_step(LoopQuery *query)
                      query->counter->name));
 }
 
+static bool has_parentheses(const Node *node)
+{
+    while (node->kind == NODE_CAST && node->is_implicit)
+        node = node->children[0];
+    return node->kind == NODE_PAREN;
+}
+
+/* Clang takes the direction from the step's type, if that has no sign. */
+static bool check_step_type(LoopQuery *query, const Header *header)
+{
+    const Node *step = header->step;
+    if (!step || !type_is_integer(step->type) || step->type->is_signed)
+        return true;
+    bool is_backwards = header->test == OP_NOT_EQUAL
+                            ? is_constant_expression(step) && value_before(query, step, NULL)->low > 1
+                            : header->subtracts != (header->test >= OP_GREATER);
+    return !is_backwards ||
+           refuse_header(query, step,
+                         "an unsigned step does not move the counter towards its bound, unless it wraps");
+}
+
+/* What only some compilers take. A directive that is written has been taken. */
+static bool check_portable(LoopQuery *query, const Header *header)
+{
+    const Node *start = query->loop->children[LOOP_START], *test = query->loop->children[LOOP_TEST];
+    if (has_parentheses(start) || (start->kind == NODE_ASSIGN && has_parentheses(start->children[0])))
+        return refuse_header(query, start, "OpenMP allows no parentheses around the setting of the counter");
+    if (has_parentheses(test))
+        return refuse_header(query, test, "OpenMP allows no parentheses around the loop's test");
+    if (header->test == OP_NOT_EQUAL && header->step && !is_constant_expression(header->step))
+        return refuse_header(query, header->step,
+                             "with `!=` as its test, OpenMP needs a constant step of 1 or -1");
+    if (!header->counter->type->element && node_bare(header->bound)->type->element)
+        return refuse_header(query, header->bound, "the loop's bound is not an integer");
+    return true;
+}
+
 bool check_form(LoopQuery *query)
 {
     if (!check_start(query) || !check_test(query) || !check_step(query))
         return false;
+    Header header = header_of(query->loop);
+    if (header.counter &&
+        (!check_step_type(query, &header) || (!query->state->threads && !check_portable(query, &header))))
+        return false;
     const Node *jump = leaving_jump(query->loop);
-    if (!jump)
+    if (!jump) {
+        query_pass(query, CHECK_FORM);
         return true;
+    }
     const char *word = jump->kind == NODE_BREAK ? "break" : jump->kind == NODE_RETURN ? "return" : "goto";
     return refuse(query, jump, REASON_EARLY_EXIT,
                   query_printf(query, "`%s` leaves the loop early, which a parallel loop may not do", word));
@@ -159,7 +196,7 @@ static void check_direction(LoopQuery *query, const Location *counter)
 {
     const Induction *induction = find_induction(query->iteration->invariant, counter);
     const Term *step = induction ? induction->step : NULL;
-    Operator op = test_operator(query);
+    Operator op = header_of(query->loop).test;
     Wide unit = counter->type->element ? MAX(counter->type->element->size, 1) : 1;
     const Node *node = query->loop->children[LOOP_STEP];
     if (step && op == OP_NOT_EQUAL && (step->kind != TERM_CONSTANT || ABS(step->value) != unit))
@@ -194,4 +231,10 @@ void check_header(LoopQuery *query)
             check_header_event(query, event);
     }
     check_direction(query, &counter);
+    if (query->verdict.kind == VERDICT_PARALLEL ||
+        (query->verdict.kind == VERDICT_UNKNOWN && state->frame->caller))
+        check_trip_count(query);
+    if (state->threads && state->scope && state->scope->directive->statement == query->loop)
+        check_stack(query, state->scope);
+    query_pass(query, CHECK_HEADER);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/block_partition.h"
 #include "analysis/dependence/delinearize.h"
+#include "analysis/execute/induction.h"
 #include "analysis/memory/alias.h"
 
 enum {
@@ -15,8 +16,15 @@ Term *pair_order(const LoopQuery *query, const Pair *pair)
 {
     Term *own = query->iteration->counter, *other = second(query, own);
     bool is_forward = pair->order == ORDER_FORWARD;
-    return term_at_most(query->terms, term_add(query->terms, is_forward ? own : other, query->iteration->gap),
-                        is_forward ? other : own);
+    Terms *terms = query->terms;
+    Term *order = term_at_most(terms, term_add(terms, is_forward ? own : other, query->iteration->gap),
+                               is_forward ? other : own);
+    Term *ordinal = strided_ordinal(query->state, query->iteration);
+    if (!ordinal || !term_mentions(terms, pair->first->offset, ordinal))
+        return order;
+    return term_and(terms, order,
+                    is_forward ? term_less(terms, ordinal, second(query, ordinal))
+                               : term_less(terms, second(query, ordinal), ordinal));
 }
 
 Term *pair_guards(const LoopQuery *query, const Pair *pair)

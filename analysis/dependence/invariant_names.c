@@ -1,5 +1,6 @@
 #include "analysis/dependence/invariant_names.h"
 
+#include "analysis/dependence/prologue.h"
 #include "analysis/dependence/verdict.h"
 
 bool varies_in_loop(const Node *node, const void *loop)
@@ -7,6 +8,17 @@ bool varies_in_loop(const Node *node, const void *loop)
     return node->kind == NODE_CALL || node->kind == NODE_ASSIGN || node->kind == NODE_BLOCK_VALUE ||
            node_is_step(node) || (node->kind == NODE_VARIABLE && node_changes(loop, node->variable));
 }
+
+/* The loop may have set through a pointer what it then reads by name. */
+static bool is_stale(const LoopQuery *query, const Event *read)
+{
+    const Object *object = base_object(read->at.base);
+    bool is_plain =
+        read->node->kind == NODE_VARIABLE && object && object->is_automatic && !object->is_exposed;
+    return query->counter && !is_plain && value_before(query, read->node, NULL) != read->value;
+}
+
+static const char *text_of(const LoopQuery *query, Term *term, const char *cast);
 
 void gather_names(LoopQuery *query)
 {
@@ -18,7 +30,7 @@ void gather_names(LoopQuery *query)
             value->depth >= query->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
             !type_is_integer(event->at.type) || g_hash_table_contains(query->names, value) ||
             !event->node->type || node_find(event->node, varies_in_loop, query->loop) ||
-            term_find(query->terms, value, is_set_unseen, query->state))
+            term_find(query->terms, value, is_set_unseen, query->state) || is_stale(query, event))
             continue;
         g_hash_table_insert(query->names, value,
                             (void *)query_printf(query, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
@@ -27,7 +39,7 @@ void gather_names(LoopQuery *query)
     }
 }
 
-static const char *sum_text(const LoopQuery *query, Term *sum)
+static const char *sum_text(const LoopQuery *query, Term *sum, const char *cast)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i <= sum_count(sum); i++) {
@@ -41,7 +53,7 @@ static const char *sum_text(const LoopQuery *query, Term *sum)
         if (degree == 0 || ABS(factor) != 1)
             g_string_append_printf(text, "%d%s", (int)ABS(factor), degree > 0 ? " * " : "");
         for (unsigned j = 0; j < degree; j++) {
-            const char *atom = term_text(query, monomial_atom(sum_monomial(sum, i), j));
+            const char *atom = text_of(query, monomial_atom(sum_monomial(sum, i), j), j == 0 ? cast : "");
             if (!atom)
                 return NULL;
             g_string_append_printf(text, "%s%s", j > 0 ? " * " : "", atom);
@@ -57,31 +69,46 @@ static bool is_unsigned_leaf(const Term *term, const void *data)
 }
 
 /* `end - begin`, where the two share parts that have no name. */
-static const char *difference_text(const LoopQuery *query, const Term *term)
+static const char *difference_text(const LoopQuery *query, const Term *term, const char *cast)
 {
     const GPtrArray *named = query->named;
     for (unsigned i = 0; i < named->len; i++) {
         const char *begin =
             g_hash_table_lookup(query->names, term_subtract(query->terms, named->pdata[i], (Term *)term));
         if (begin)
-            return query_printf(query, "(%s - %s)",
+            return query_printf(query, "(%s%s - %s)", cast,
                                 (const char *)g_hash_table_lookup(query->names, named->pdata[i]), begin);
     }
     return NULL;
 }
 
-const char *term_text(const LoopQuery *query, Term *term)
+/* The cast is put on enough names for all arithmetic to be in its type. */
+static const char *text_of(const LoopQuery *query, Term *term, const char *cast)
 {
     const char *name = g_hash_table_lookup(query->names, term);
+    bool is_wide = term_is_leaf(term) && term->type && term->type->size >= type_offset.size;
     if (name || term_is_leaf(term) || term_find(query->terms, term, is_unsigned_leaf, NULL))
-        return name;
-    name = difference_text(query, term);
+        return name && cast[0] && !is_wide ? query_printf(query, "%s%s", cast, name) : name;
+    name = difference_text(query, term, cast);
     if (name || term->kind == TERM_CONSTANT || term->kind == TERM_SUM || term->kind == TERM_PRODUCT)
-        return name && term->kind != TERM_CONSTANT ? name : sum_text(query, term);
+        return name && term->kind != TERM_CONSTANT ? name : sum_text(query, term, cast);
     if (term->kind != TERM_SELECT || term->operands[0]->kind != TERM_AT_LEAST_ZERO)
         return NULL;
-    const char *test = term_text(query, term->operands[0]->operands[0]);
-    const char *then = term_text(query, term->operands[1]), *otherwise = term_text(query, term->operands[2]);
+    const char *test = text_of(query, term->operands[0]->operands[0], cast);
+    const char *then = text_of(query, term->operands[1], cast),
+               *otherwise = text_of(query, term->operands[2], cast);
     return test && then && otherwise ? query_printf(query, "(%s >= 0 ? %s : %s)", test, then, otherwise)
                                      : NULL;
+}
+
+const char *term_text(const LoopQuery *query, Term *term)
+{
+    return text_of(query, term, "");
+}
+
+const char *long_text(const LoopQuery *query, Term *term)
+{
+    if (term->kind == TERM_CONSTANT)
+        return ABS(term->value) <= G_MAXINT64 ? query_printf(query, "%lldL", (long long)term->value) : NULL;
+    return text_of(query, term, "(long)");
 }

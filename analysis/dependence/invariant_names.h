@@ -8,5 +8,6 @@
 bool varies_in_loop(const Node *node, const void *loop);
 void gather_names(LoopQuery *query);
 const char *term_text(const LoopQuery *query, Term *term); /* NULL if C has no name for a part of it */
+const char *long_text(const LoopQuery *query, Term *term); /* the same, computed in `long` */
 
 #endif

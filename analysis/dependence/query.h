@@ -23,6 +23,18 @@ typedef struct {
     const char *detail; /* a reduction's operator, or a linear step */
 } Clause;
 
+/* What a proof consists of. Each is passed at the very end of the code that checks it. */
+typedef enum {
+    CHECK_FORM,
+    CHECK_OBSTACLES,
+    CHECK_HEADER,
+    CHECK_TRIP_COUNT,
+    CHECK_OVERLAPS,
+    CHECK_GROUPS,
+    CHECK_SPELLING,
+    CHECK_COUNT
+} Check;
+
 typedef struct {
     State *state;
     Terms *terms;
@@ -30,13 +42,15 @@ typedef struct {
     const Variable *counter; /* NULL for a region */
     Target target;
     const Iteration *iteration;
-    GPtrArray *groups;   /* Group */
-    GPtrArray *clauses;  /* Clause */
-    GHashTable *names;   /* Term -> C that gives this value just before the loop */
-    GPtrArray *named;    /* those terms, in the order in which the loop reads them */
-    GHashTable *settled; /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
-                            not break it */
-    Verdict verdict;     /* parallel until something is held against it */
+    GPtrArray *groups;    /* Group */
+    GPtrArray *clauses;   /* Clause */
+    GHashTable *names;    /* Term -> C that gives this value just before the loop */
+    GPtrArray *named;     /* those terms, in the order in which the loop reads them */
+    GHashTable *settled;  /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
+                             not break it */
+    int64_t copied_bytes; /* that the private copies take */
+    unsigned passed;      /* a bit for each Check */
+    Verdict verdict;      /* until it is concluded, parallel only says that nothing is held against it */
 } LoopQuery;
 
 typedef void QueryWork(LoopQuery *query, void *data);

@@ -60,7 +60,11 @@ void query_refute(LoopQuery *query, const Node *node, ReasonCode code, const cha
 
 void query_doubt(LoopQuery *query, const Node *node, ReasonCode code, const char *message)
 {
-    if (query->verdict.kind == VERDICT_PARALLEL)
+    const Frame *frame = query->state->frame;
+    bool matters_more = query->verdict.kind == VERDICT_UNKNOWN && frame && frame->caller &&
+                        is_contradiction(&(Reason){.code = code}) &&
+                        !is_contradiction(&query->verdict.reason);
+    if (query->verdict.kind == VERDICT_PARALLEL || matters_more)
         decide(query, VERDICT_UNKNOWN, node, code, message);
 }
 
@@ -94,8 +98,21 @@ void query_assume(LoopQuery *query, AssumptionKind kind, const char *subject)
         query, (Assumption){.kind = kind, .subject = subject ? query_printf(query, "%s", subject) : NULL});
 }
 
+static const char *const clause_names[] = {"private", "firstprivate", "lastprivate", "linear", "reduction"};
+
+void require_word(LoopQuery *query, const char *word)
+{
+    GPtrArray *macros = query->state->program->clause_macros;
+    if (macros && g_ptr_array_find_with_equal_func(macros, word, g_str_equal, NULL))
+        query_doubt(query, query->loop, REASON_UNSPELLABLE,
+                    query_printf(query, "the directive needs the word `%s`, which is a macro here", word));
+}
+
 void query_add_clause(LoopQuery *query, ClauseKind kind, const char *item, const char *detail)
 {
+    require_word(query, clause_names[kind]);
+    if (kind == CLAUSE_REDUCTION)
+        require_word(query, detail);
     Clause clause = {kind, item, detail ? detail : ""};
     g_ptr_array_add(query->clauses, arena_copy(query->state->arena, &clause, sizeof clause));
 }
@@ -113,7 +130,6 @@ static int compare_clauses(const void *left, const void *right)
 
 const char *spell_clauses(const LoopQuery *query)
 {
-    static const char *const names[] = {"private", "firstprivate", "lastprivate", "linear", "reduction"};
     g_autoptr(GString) text = g_string_new(NULL);
     const GPtrArray *clauses = query->clauses;
     g_ptr_array_sort(query->clauses, compare_clauses);
@@ -124,7 +140,7 @@ const char *spell_clauses(const LoopQuery *query)
         else if (clause->kind == CLAUSE_REDUCTION)
             g_string_append_printf(text, " reduction(%s:", clause->detail);
         else
-            g_string_append_printf(text, " %s(", names[clause->kind]);
+            g_string_append_printf(text, " %s(", clause_names[clause->kind]);
         g_string_append(text, clause->item);
         if (i + 1 == clauses->len || compare_heads(clause, clauses->pdata[i + 1]) != 0)
             g_string_append_printf(text, "%s%s)", clause->kind == CLAUSE_LINEAR ? ":" : "",
@@ -133,18 +149,36 @@ const char *spell_clauses(const LoopQuery *query)
     return query_printf(query, "%s", g_strchug(text->str));
 }
 
-void query_conclude(LoopQuery *query)
+void query_pass(LoopQuery *query, Check check)
 {
-    Verdict *verdict = &query->verdict;
-    if (verdict->kind != VERDICT_PARALLEL) {
-        g_ptr_array_set_size(verdict->assumptions, 0);
-        verdict->reassociates = false;
-        return;
+    query->passed |= 1U << check;
+}
+
+Verdict query_conclude(LoopQuery *query)
+{
+    const Verdict *found = &query->verdict;
+    if (query->passed != (1U << CHECK_COUNT) - 1)
+        query_doubt(query, query->loop, REASON_UNSUPPORTED, "a part of the proof could not be made");
+    Verdict verdict = {.kind = found->kind == VERDICT_SEQUENTIAL ? VERDICT_SEQUENTIAL : VERDICT_UNKNOWN,
+                       .assumptions = found->assumptions,
+                       .reason = found->reason,
+                       .is_final = found->is_final};
+    if (found->kind != VERDICT_PARALLEL) {
+        g_ptr_array_set_size(verdict.assumptions, 0);
+        return verdict;
     }
-    verdict->pragma = query_printf(query, "#pragma omp parallel for%s%s", query->clauses->len > 0 ? " " : "",
-                                   spell_clauses(query));
-    verdict->kind = verdict->assumptions->len > 0 ? VERDICT_CONDITIONAL : VERDICT_PARALLEL;
-    verdict->is_final = verdict->kind == VERDICT_PARALLEL;
+    return (Verdict){.kind = found->assumptions->len > 0 ? VERDICT_CONDITIONAL : VERDICT_PARALLEL,
+                     .pragma = query_printf(query, "#pragma omp parallel for%s%s",
+                                            query->clauses->len > 0 ? " " : "", spell_clauses(query)),
+                     .assumptions = found->assumptions,
+                     .reassociates = found->reassociates,
+                     .is_final = found->assumptions->len == 0,
+                     .asks_callers = found->asks_callers};
+}
+
+bool is_contradiction(const Reason *reason)
+{
+    return reason->code == REASON_PROLOGUE || reason->code == REASON_TOO_LARGE;
 }
 
 /* An array element that a subscript of the pair is made from, or NULL. */

@@ -17,8 +17,13 @@ bool assumptions_are_equal(const Assumption *a, const Assumption *b);
 void add_assumption(GPtrArray *assumptions, const Assumption *assumption); /* unless an equal one is there */
 void query_assume_that(LoopQuery *query, Assumption assumption);
 void query_assume(LoopQuery *query, AssumptionKind kind, const char *subject);
+void require_word(LoopQuery *query, const char *word); /* that can be written in a directive */
 void query_add_clause(LoopQuery *query, ClauseKind kind, const char *item, const char *detail);
 const char *spell_clauses(const LoopQuery *query);
-void query_conclude(LoopQuery *query);
+void query_pass(LoopQuery *query, Check check);
+/* It is unknown unless it was refuted, or passed every check with nothing held against it. */
+Verdict query_conclude(LoopQuery *query);
+/* Whether a reason that was found at a call undoes what was granted or assumed for any arguments. */
+bool is_contradiction(const Reason *reason);
 
 #endif

@@ -149,9 +149,12 @@ void choose_counter(State *state, Iteration *iteration)
     iteration->counter = iteration_counter(state, iteration, MAX(low, iteration->first->low), high);
 }
 
-static bool has_closed_form(const Iteration *iteration, const Induction *induction)
+Term *strided_ordinal(State *state, const Iteration *iteration)
 {
-    return induction->step && (induction == iteration->primary || !is_strided(iteration));
+    if (!is_strided(iteration))
+        return NULL;
+    Term *moved = term_subtract(state->terms, iteration->counter, iteration->first);
+    return term_operate(state->terms, OP_DIVIDE, &type_offset, moved, iteration->gap);
 }
 
 Term *induction_value(State *state, const Iteration *iteration, const Induction *induction, Term *counter)
@@ -159,9 +162,10 @@ Term *induction_value(State *state, const Iteration *iteration, const Induction 
     Terms *terms = state->terms;
     if (induction == iteration->primary && iteration->sign != 0)
         return term_scale(terms, counter, iteration->sign);
-    Term *value =
-        term_add(terms, induction->start,
-                 term_multiply(terms, induction->step, term_subtract(terms, counter, iteration->first)));
+    Term *before = is_strided(iteration)
+                       ? term_replace(terms, strided_ordinal(state, iteration), iteration->counter, counter)
+                       : term_subtract(terms, counter, iteration->first);
+    Term *value = term_add(terms, induction->start, term_multiply(terms, induction->step, before));
     return induction->wraps && induction != iteration->primary ? term_wrap(terms, value, induction->at.type)
                                                                : value;
 }
@@ -177,11 +181,10 @@ void set_inductions(State *state, const Iteration *iteration)
     state->guard = iteration->entry;
     for (unsigned i = 0; i < iteration->invariant->inductions->len; i++) {
         Induction *induction = iteration->invariant->inductions->pdata[i];
-        if (has_closed_form(iteration, induction))
+        if (induction->step)
             induction->current = induction_value(state, iteration, induction, iteration->counter);
         else
-            induction->current =
-                induction->step || induction->is_refuted ? NULL : somewhere_behind(state, induction->start);
+            induction->current = induction->is_refuted ? NULL : somewhere_behind(state, induction->start);
         if (induction->current)
             memory_put(state, &induction->at, induction->current);
     }
@@ -279,8 +282,27 @@ static bool keeps_base(Term *value, const Term *base)
            keeps_base(own->operands[2], base);
 }
 
+/* Whether the test would hold again after the variable wrapped around: each part compares the variable
+ * itself, and in the order of its own type. `seq - first < count` does not. */
+static bool holds_after_wrap(const Node *test, const Variable *variable, int sign)
+{
+    test = node_bare(test);
+    if (!node_mentions(test, variable))
+        return true;
+    if (test->kind != NODE_BINARY)
+        return test->variable == variable;
+    const Node *left = test->children[0], *right = test->children[1];
+    if (test->op == OP_AND)
+        return holds_after_wrap(left, variable, sign) && holds_after_wrap(right, variable, sign);
+    const Node *own = node_mentions(left, variable) ? left : right;
+    bool is_reordered =
+        variable->type->is_signed && !own->type->is_signed && variable->type->size < type_int.size;
+    return node_bare(own)->variable == variable && !node_mentions(own == left ? right : left, variable) &&
+           !is_reordered && (test->op == OP_NOT_EQUAL || test_direction(test, variable) == sign);
+}
+
 /* The primary induction was taken not to wrap around. With a step that is a power of two, a loop that did so
- * would never end. */
+ * would never end, unless its test tells the difference. */
 static bool primary_stays_in_range(State *state, const Iteration *iteration)
 {
     Terms *terms = state->terms;
@@ -288,12 +310,19 @@ static bool primary_stays_in_range(State *state, const Iteration *iteration)
     if (is_strided(iteration) && !iteration->is_bounded)
         return false;
     Wide size = is_strided(iteration) ? 0 : ABS(primary->step->value);
-    if (!primary->wraps || (iteration->is_exact && (size & (size - 1)) == 0))
+    if (!primary->wraps)
+        return true;
+    bool is_endless =
+        holds_after_wrap(iteration->node->children[LOOP_TEST], base_object(primary->at.base)->variable,
+                         iteration->sign != 0      ? iteration->sign
+                         : primary->step->high > 0 ? 1
+                                                   : -1);
+    if (is_endless && iteration->is_exact && (size & (size - 1)) == 0)
         return true;
     if (!solver_never(state->solver,
                       term_and(terms, iteration->entry, term_less(terms, iteration->gap, terms->no))))
         return false;
-    if (iteration->is_bounded && iteration->sign >= 0 && primary->step->high > 0 &&
+    if (is_endless && iteration->is_bounded && iteration->sign >= 0 && primary->step->high > 0 &&
         primary->at.size >= type_offset.size)
         return true;
     Term *next = term_add(terms, primary->current, primary->step);
@@ -380,7 +409,7 @@ Term *value_after(State *state, const Iteration *iteration, const Location *at)
     const Induction *induction = at->size > 0 ? find_induction(iteration->invariant, at) : NULL;
     if (!induction)
         return NULL;
-    if (!iteration->is_exact || !iteration->last || !has_closed_form(iteration, induction))
+    if (!iteration->is_exact || !iteration->last || !induction->step)
         return stays_in_object(iteration, induction) ? somewhere_behind(state, induction->start) : NULL;
     Term *end = term_plus(terms, iteration->last, 1),
          *is_reached = term_at_most(terms, iteration->first, end);

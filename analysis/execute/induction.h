@@ -12,6 +12,8 @@ void bound_counter(State *state, Iteration *iteration, Term *test);
  */
 bool check_inductions(State *state, Iteration *iteration, unsigned trail_length);
 Term *induction_value(State *state, const Iteration *iteration, const Induction *induction, Term *counter);
+/* How many iterations came before, if the stride is a variable; else NULL. */
+Term *strided_ordinal(State *state, const Iteration *iteration);
 Induction *find_induction(const LoopInvariant *invariant, const Location *at);
 /* What a location holds after the loop, or NULL. */
 Term *value_after(State *state, const Iteration *iteration, const Location *at);

@@ -5,12 +5,14 @@
 #include "analysis/clauses/linear.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
+#include "analysis/clauses/trial_run.h"
 #include "analysis/dependence/canonical_form.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/loop.h"
 #include "analysis/facts/liveness.h"
+#include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/witness.h"
 
 enum { MAX_PAIRS = 24 };
@@ -48,12 +50,15 @@ static void classify_counter(LoopQuery *query, const Group *group)
         query_assume(query, ASSUME_LOOP_RUNS, counter->name);
 }
 
-/* Code that is not in sight may set a variable anew in each iteration, which would make it private. */
+/* Code that is not in sight may set a variable anew in each iteration, which would make it private: one of
+ * which all iterations use the same part, or one that it is handed. */
 static bool may_be_reset_unseen(const LoopQuery *query, const Group *group, const Pair *pair)
 {
     const Object *object = group->object;
     return query->target.has_unseen_writes && object && object->variable &&
-           (object->is_exposed || !object->is_automatic) && pair->second->offset->depth < query->target.depth;
+           (object->is_exposed || !object->is_automatic) &&
+           (g_hash_table_contains(query->target.escaped, object) ||
+            !term_find(query->terms, pair->second->offset, differs_by_iteration, query));
 }
 
 typedef struct {
@@ -75,73 +80,107 @@ static bool refute(void *data)
             continue;
         if (suspects->needs_exposure)
             pair.also = is_uncovered(query, group, pair.first, UNDER);
+        pair.also = term_and(query->terms, pair.also, has_roomy_strides(query, &pair, STRIDES_ONLY));
         if (!may_be_reset_unseen(query, group, &pair) && try_witness(query, group, &pair))
             return true;
     }
     return false;
 }
 
-static void classify_conflicts(LoopQuery *query, const Group *group, const GArray *flows, bool is_open)
+/* Returns whether the accesses are proved apart, perhaps under an assumption. */
+static bool classify_conflicts(LoopQuery *query, const Group *group, const GArray *flows, bool is_open)
 {
     g_autoptr(GArray) pairs = find_conflicts(query, group, MAX_PAIRS);
     if (pairs->len == 0)
-        return;
+        return true;
     bool is_complete = pairs->len < MAX_PAIRS && query->verdict.kind == VERDICT_PARALLEL;
     Suspects suspects = {query, group, flows ? flows : pairs, flows != NULL, is_open};
-    if (resolve_conflicts(query, pairs, is_complete, refute, &suspects) == UNRESOLVED)
+    Resolution resolution = resolve_conflicts(query, pairs, is_complete, refute, &suspects);
+    if (resolution == UNRESOLVED)
         doubt_dependence(query, group, &g_array_index(suspects.pairs, Pair, 0));
+    return resolution == RESOLVED_BY_CONDITION || resolution == RESOLVED_WITHOUT_WRAPS;
 }
 
-static void classify_group(LoopQuery *query, const Group *group)
+static bool may_be_linear(const LoopQuery *query, const Group *group)
+{
+    const Variable *variable = named_variable(query, group);
+    return variable && (variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_POINTER) &&
+           !run_breaks_linear(query, group);
+}
+
+/* Returns whether the group is free of conflicts, or cured by a clause. */
+static bool classify_group(LoopQuery *query, const Group *group)
 {
     if (try_linear(query, group))
-        return;
+        return true;
     g_autoptr(GArray) some = find_conflicts(query, group, 1);
     if (some->len == 0)
-        return;
+        return true;
     if (group->object && group->object->hidden == STATE_CLOCK) {
         query_doubt(query, first_event(group)->site, REASON_CLOCK, "the loop reads the clock");
-        return;
+        return false;
     }
     g_autoptr(GArray) flows = NULL;
     const Access *last = NULL;
     Answer as_private = try_private(query, group, &flows, &last);
     Answer as_reduction = as_private == ANSWER_YES ? ANSWER_NO : try_reduction(query, group);
     if (as_private == ANSWER_YES || as_reduction == ANSWER_YES)
-        return;
-    if (as_private == ANSWER_UNSURE && last && type_is_scalar(clause_variable(query, group)->type))
+        return true;
+    if (as_private == ANSWER_UNSURE && last && type_is_scalar(named_variable(query, group)->type))
         query_doubt(
             query, last->event->site, REASON_LAST_VALUE,
             query_printf(
                 query,
                 "`%s` may be read after the loop, and the last iteration may not be the last to set it",
-                clause_variable(query, group)->name));
+                named_variable(query, group)->name));
     const Event *write = g_array_index(some, Pair, 0).second->event;
     if (as_reduction == ANSWER_UNSURE && write->at.address->depth < query->target.depth)
         query_doubt(query, write->site, REASON_UNCLEAR_REDUCTION,
                     query_printf(query,
                                  "`%s` looks like a reduction, but no clause was found that keeps its result",
                                  query_text(query, write->node)));
-    classify_conflicts(query, group, flows,
-                       as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
-                           solver_is_spent(query->state->solver));
+    return classify_conflicts(query, group, flows,
+                              as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
+                                  solver_is_spent(query->state->solver) || may_be_linear(query, group));
 }
 
 /* Input and output come first, as they make the plainest reason. */
 static void classify_groups(LoopQuery *query)
 {
+    const Object *counter = object_of_variable(query->state, query->counter);
+    const GPtrArray *groups = query->groups;
+    unsigned cleared = 0;
     for (unsigned round = 0; round < 2; round++) {
-        for (unsigned i = 0; i < query->groups->len && !is_decided(query); i++) {
-            const Group *group = query->groups->pdata[i];
+        for (unsigned i = 0; i < groups->len && !is_decided(query); i++) {
+            const Group *group = groups->pdata[i];
             bool is_state = group->object && group->object->hidden != STATE_NONE;
-            if (is_state != (round == 0) || !group->is_written || group->is_unstable ||
-                is_iteration_local(query, group->base))
+            if (is_state != (round == 0) || group->object == counter)
                 continue;
             limit_work(query, query->verdict.kind == VERDICT_UNKNOWN);
-            if (!group->object || group->object != object_of_variable(query->state, query->counter))
-                classify_group(query, group);
+            cleared += !group->is_written || is_iteration_local(query, group->base) ||
+                       (!group->is_unstable && classify_group(query, group));
         }
     }
+    for (unsigned i = 0; i < groups->len; i++) {
+        if (((const Group *)groups->pdata[i])->object == counter) {
+            classify_counter(query, groups->pdata[i]);
+            cleared++;
+        }
+    }
+    if (cleared == groups->len)
+        query_pass(query, CHECK_GROUPS);
+}
+
+/* The clauses' own words are checked as they are added. */
+static void check_spelling(LoopQuery *query)
+{
+    require_word(query, "parallel");
+    require_word(query, "for");
+    if (query->counter->type->is_enum)
+        query_doubt(query, query->loop, REASON_UNSPELLABLE,
+                    query_printf(query, "GCC 12 fails on a directive whose counter `%s` is an enumeration",
+                                 query->counter->name));
+    query_pass(query, CHECK_SPELLING);
 }
 
 static void classify_events(LoopQuery *query)
@@ -159,17 +198,16 @@ static void classify_events(LoopQuery *query)
         else
             query_assume(query, ASSUME_LOOP_ASSERTS_HOLD, NULL);
     }
+    query_pass(query, CHECK_OBSTACLES);
     check_header(query);
     if (is_decided(query))
         return;
     gather_groups(query);
     gather_names(query);
     check_overlaps(query);
+    query_pass(query, CHECK_OVERLAPS);
     classify_groups(query);
-    for (unsigned i = 0; i < query->groups->len; i++)
-        if (((const Group *)query->groups->pdata[i])->object ==
-            object_of_variable(query->state, query->counter))
-            classify_counter(query, query->groups->pdata[i]);
+    check_spelling(query);
 }
 
 typedef struct {
@@ -193,8 +231,7 @@ static void classify(LoopQuery *query, void *data)
         query->verdict.kind = VERDICT_PARALLEL;
         doubt_budget(query);
     }
-    query_conclude(query);
-    own->verdict = query->verdict;
+    own->verdict = query_conclude(query);
 }
 
 Verdict classify_loop(State *state, const Node *loop, const Node *irregular)

@@ -1,5 +1,5 @@
 /* Loops are judged in their function, for any arguments. Where all calls of a function are in sight, those
- * that are not yet proved are judged again at each call. */
+ * that are not yet proved are judged again at each call. So are those whose proof a call may contradict. */
 #include "analysis/prover.h"
 
 #include "analysis/dependence/verdict.h"
@@ -90,16 +90,18 @@ static void judge_functions(Prover *prover, bool only_directed)
     }
 }
 
-static bool may_depend(const Verdict *verdict)
+/* Whether a verdict at a call shows that what was assumed or granted may be false there. */
+static bool belies(const Verdict *verdict)
 {
     return verdict->kind == VERDICT_UNKNOWN &&
-           (verdict->reason.code == REASON_MAY_DEPEND || verdict->reason.code == REASON_INDEX_ARRAY);
+           (verdict->reason.code == REASON_MAY_DEPEND || verdict->reason.code == REASON_INDEX_ARRAY ||
+            is_contradiction(&verdict->reason));
 }
 
 static void merge_context(Contexts *contexts, const Verdict *verdict)
 {
     Verdict *all = &contexts->verdict;
-    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || may_depend(verdict)) {
+    if (contexts->count++ == 0 || verdict->kind == VERDICT_SEQUENTIAL || belies(verdict)) {
         *all = *verdict;
     } else if (!all->pragma || !verdict->pragma || !g_str_equal(all->pragma, verdict->pragma)) {
         all->kind = VERDICT_UNKNOWN;
@@ -119,8 +121,8 @@ static void classify_at_call(State *state, const Node *loop, void *data)
     Verdict verdict = contexts->count < MAX_CONTEXTS ? classify_loop(state, loop, NULL)
                                                      : (Verdict){.kind = VERDICT_UNKNOWN};
     merge_context(contexts, &verdict);
-    bool is_lost = verdict.kind == VERDICT_UNKNOWN &&
-                   (prover->verdicts[loop->loop->index].kind != VERDICT_CONDITIONAL || may_depend(&verdict));
+    bool is_lost =
+        verdict.kind == VERDICT_UNKNOWN && (!prover->verdicts[loop->loop->index].pragma || belies(&verdict));
     prover->wanted[loop->loop->index] =
         contexts->count <= MAX_CONTEXTS && verdict.kind != VERDICT_SEQUENTIAL && !is_lost;
 }
@@ -131,8 +133,9 @@ static void choose_followed(Prover *prover)
     const Program *program = prover->program;
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Function *function = ((const Loop *)program->loops->pdata[i])->function;
-        prover->wanted[i] =
-            !prover->verdicts[i].is_final && prover->usage->functions[function->index].is_closed;
+        const Verdict *verdict = &prover->verdicts[i];
+        prover->wanted[i] = (!verdict->is_final || verdict->asks_callers) &&
+                            prover->usage->functions[function->index].is_closed;
         if (prover->wanted[i])
             prover->followed[function->index] = true;
     }
@@ -144,8 +147,9 @@ static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_
     if (at_calls->kind == VERDICT_SEQUENTIAL)
         return general->kind != VERDICT_SEQUENTIAL;
     if (at_calls->kind == VERDICT_UNKNOWN)
-        return general->kind == VERDICT_CONDITIONAL && may_depend(at_calls);
-    return has_all_calls;
+        return general->kind == VERDICT_CONDITIONAL ? belies(at_calls)
+                                                    : general->pragma && is_contradiction(&at_calls->reason);
+    return has_all_calls && general->kind != VERDICT_PARALLEL;
 }
 
 static void judge_calls(Prover *prover)
@@ -185,14 +189,14 @@ static void test_at_call(State *state, const Node *loop, void *data)
     if (!state->frame->caller || solver_never(state->solver, state->guard))
         return;
     Verdict *general = &prover->verdicts[index];
-    for (unsigned i = 0; i < general->assumptions->len; i++)
+    for (unsigned i = 0; i < general->assumptions->len && !general->asks_callers; i++)
         if (call_leaves_open(state, general->assumptions->pdata[i]))
             return;
     Verdict verdict = classify_loop(state, loop, NULL);
-    if (verdict.kind == VERDICT_SEQUENTIAL || (may_depend(&verdict) && only_assumes_apart(general)))
+    if (verdict.kind == VERDICT_SEQUENTIAL || is_contradiction(&verdict.reason) ||
+        (belies(&verdict) && only_assumes_apart(general)))
         *general = verdict;
-    prover->wanted[index] =
-        general->kind == VERDICT_CONDITIONAL && ++prover->contexts[index].count < MAX_CONTEXTS;
+    prover->wanted[index] = general->pragma && ++prover->contexts[index].count < MAX_CONTEXTS;
 }
 
 /* No assumption stands that a caller in sight breaks, even if other files may call the function too. */
@@ -205,7 +209,9 @@ static void test_assumptions(Prover *prover)
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Function *function = ((const Loop *)program->loops->pdata[i])->function;
         prover->contexts[i].count = 0;
-        prover->wanted[i] = prover->verdicts[i].kind == VERDICT_CONDITIONAL && has_callers[function->index];
+        prover->wanted[i] =
+            (prover->verdicts[i].kind == VERDICT_CONDITIONAL || prover->verdicts[i].asks_callers) &&
+            has_callers[function->index];
         if (prover->wanted[i])
             followed[function->index] = true;
     }

@@ -3,6 +3,9 @@
 #include "analysis/clauses/linear.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
+#include "analysis/clauses/trial_run.h"
+#include "analysis/dependence/prologue.h"
+#include "analysis/dependence/trip_count.h"
 #include "analysis/execute/induction.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/races/conflicts.h"
@@ -68,6 +71,51 @@ static bool outgrows_section(const LoopQuery *query, const Access *access, Term 
            really_happens(query, term_and(terms, term_and(terms, happens, second(query, happens)), is_far));
 }
 
+static bool has_stale_operand(const LoopQuery *query, const Item *item)
+{
+    for (unsigned i = 0; i < item->rank; i++) {
+        const Node *operands[] = {item->starts[i], item->lengths[i]};
+        for (size_t j = 0; j < G_N_ELEMENTS(operands); j++)
+            if (operands[j] && operands[j]->kind != NODE_OPAQUE && reads_what_loop_writes(query, operands[j]))
+                return true;
+    }
+    return false;
+}
+
+/* All of a section is copied and combined, whatever the loop touches. */
+static void check_section_exists(RaceQuery *race, const Item *item, Term *const ends[2])
+{
+    LoopQuery *query = race->query;
+    State *state = query->state;
+    const Variable *variable = item->node->variable;
+    const Object *original = object_of_variable(state, variable)->original;
+    if (!original)
+        return;
+    Location at = location_of_object(state, original, variable->type);
+    Term *array = variable->type->kind == TYPE_POINTER ? memory_peek(state, &at) : at.address;
+    bool is_open = fault_stays_open(
+        query, (Fault){term_less(query->terms, term_plus(query->terms, ends[1], 1), ends[0]), query->loop,
+                       query_printf(query, "the section %s has a negative length", item->text), false});
+    for (unsigned i = 0; i < 2 && term_less(query->terms, ends[1], ends[0]) != query->terms->yes; i++) {
+        Location end = location_at(state, term_add(query->terms, array, ends[i]), NULL);
+        is_open |= may_be_missing(query, &end, query->loop, item->text);
+    }
+    query->verdict.asks_callers |= is_open;
+    take_flaw(race, RACE_NONE, variable);
+}
+
+void check_sections_exist(RaceQuery *race)
+{
+    const GPtrArray *items = race->directive->items;
+    for (unsigned i = 0; i < items->len && race->is_outermost; i++) {
+        const Item *item = items->pdata[i];
+        Term *ends[2];
+        if (item->clause->sharing == SHARING_REDUCTION && item->rank > 0 && !item->is_member &&
+            section_ends(race->query->state, item, ends))
+            check_section_exists(race, item, ends);
+    }
+}
+
 static void check_section(RaceQuery *race, const Group *group, const Item *item)
 {
     LoopQuery *query = race->query;
@@ -82,6 +130,11 @@ static void check_section(RaceQuery *race, const Group *group, const Item *item)
             is_impossible(query, outside, term_and(terms, access->guard, access->bounds)))
             continue;
         stays_within = false;
+        if (access->offset->depth < query->target.depth)
+            fault_stays_open(query, (Fault){outside, access->event->site,
+                                            query_printf(query, "`%s` may lie outside of the section %s",
+                                                         query_text(query, access->event->node), item->text),
+                                            false});
         if (access->offset->depth < query->target.depth ||
             term_find(terms, access->offset, is_loop_data, query))
             continue;
@@ -96,8 +149,15 @@ static void check_section(RaceQuery *race, const Group *group, const Item *item)
                                  query_text(query, access->event->node), item->text));
         return;
     }
+    if (!stays_within && has_stale_operand(query, item))
+        query_doubt(query, query->loop, REASON_PROLOGUE,
+                    query_printf(
+                        query, "the section %s is chosen before the loop, from a value that the loop changes",
+                        item->text));
+    if (take_flaw(race, RACE_NONE, item->node->variable))
+        return;
     if (!stays_within)
-        query_assume(query, ASSUME_WITHIN_SECTION, item->text);
+        assume_of_prologue(query, ASSUME_WITHIN_SECTION, item->text);
 }
 
 static Term *any_two(const RaceQuery *race, const Pair *pair, Approximation mode)
@@ -147,6 +207,8 @@ void check_reduction(RaceQuery *race, const Group *group)
     bool is_logical = found == REDUCE_AND || found == REDUCE_OR || named == REDUCE_AND || named == REDUCE_OR;
     if (flag ? combines_flag(race, group, named, flag)
              : answer == ANSWER_YES && (found == named || (is_truth && is_alike))) {
+        if (!flag && !check_identity(query, group, named))
+            take_flaw(race, RACE_NONE, group_subject(group));
         if (item->rank > 0)
             check_section(race, group, item);
         if (misses_other_teams(race, group->object))
@@ -155,6 +217,7 @@ void check_reduction(RaceQuery *race, const Group *group)
                                       "%s combines only within each team; the `teams` directive needs it too",
                                       clause));
     } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !race->is_obscured &&
+               (is_only_counted(group) || run_breaks_reduction(query, group, named)) &&
                really_happens(query, write->guard)) {
         find_repair(
             race, group,
@@ -173,6 +236,57 @@ void check_reduction(RaceQuery *race, const Group *group)
     }
 }
 
+typedef struct {
+    const LoopQuery *query;
+    const Node *other;
+} CodeSearch;
+
+static bool has_same_code(const Node *node, const void *data)
+{
+    const CodeSearch *search = data;
+    return node->kind == search->other->kind && node->op == search->other->op &&
+           types_are_alike(node->type, search->other->type) &&
+           g_str_equal(query_code(search->query, node), query_code(search->query, search->other));
+}
+
+static Term *exceeds(Terms *terms, Term *value, const Type *type)
+{
+    return term_or(terms, term_less(terms, value, term_constant(terms, type_lowest(type))),
+                   term_less(terms, term_constant(terms, type_highest(type)), value));
+}
+
+/* The step is computed in its own type. Clang multiplies it by the number of the iteration, which has the
+ * width of the counter, and no sign unless the loop rises from a constant. */
+static void check_step_arithmetic(RaceQuery *race, const Variable *variable, const Node *step, Term *value)
+{
+    LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
+    const Node *bare = node_bare(step);
+    bool is_repeated = node_find(query->loop, has_same_code, &(CodeSearch){query, bare}) != NULL;
+    require_defined(query, step, is_repeated ? is_empty_loop(query) : terms->yes, NULL);
+    if (!type_is_integer(bare->type) || bare->type->size >= type_offset.size ||
+        variable->type->size < type_offset.size)
+        return;
+    Fault fault = {
+        terms->no, query->loop,
+        query_printf(query,
+                     "the linear step %s is computed and multiplied in 32 bits, which `%s` may outgrow",
+                     query_code(query, step), variable->name),
+        false};
+    bool is_product = bare->op == OP_MULTIPLY && value->kind == TERM_PRODUCT && !is_repeated;
+    bool is_narrow = query->counter->type->size < type_offset.size;
+    bool has_sign =
+        query->counter->type->is_signed && iteration->sign >= 0 && iteration->first->kind == TERM_CONSTANT;
+    if (is_product || (is_narrow && !has_sign && value->high < 0))
+        query_doubt(query, fault.node, REASON_PROLOGUE, fault.message);
+    Term *trips =
+        is_narrow && iteration->last ? term_subtract(terms, iteration->last, iteration->first) : terms->yes;
+    fault.happens = term_and(terms, term_less(terms, terms->no, trips),
+                             exceeds(terms, term_multiply(terms, value, trips), &type_int));
+    query->verdict.asks_callers |= fault_stays_open(query, fault) || value->kind != TERM_CONSTANT;
+}
+
 void check_linear(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -187,8 +301,12 @@ void check_linear(RaceQuery *race, const Group *group)
         surplus = term_subtract(
             query->terms, induction->step,
             type->element ? term_multiply(query->terms, named, size_of(state, type->element)) : named);
-    if (surplus == query->terms->no ||
-        (is_only_counted(group) && !is_live_after(state->usage, race->directive->statement, copy->variable)))
+    if (surplus == query->terms->no) {
+        check_step_arithmetic(race, copy->variable, copy->item->clause->value, named);
+        take_flaw(race, RACE_NONE, copy->variable);
+        return;
+    }
+    if (is_only_counted(group) && !is_live_after(state->usage, race->directive->statement, copy->variable))
         return;
     Term *is_second = term_less(query->terms, query->iteration->first, query->iteration->counter);
     if (surplus && surplus->kind == TERM_CONSTANT &&

@@ -5,6 +5,7 @@
 #include "analysis/races/query.h"
 
 void check_reduction(RaceQuery *race, const Group *group);
+void check_sections_exist(RaceQuery *race); /* those of its reductions, used or not */
 void check_linear(RaceQuery *race, const Group *group);
 
 #endif

@@ -81,6 +81,7 @@ static void merge(Judgement *all, const Judgement *one)
         judgement_add(all, one->flaws->pdata[i]);
     g_ptr_array_extend(all->members, one->members, NULL, NULL);
     all->is_judged = true;
+    all->asks_callers |= one->asks_callers;
 }
 
 /* Where the verdict of this visit belongs, or NULL if none is needed. */
@@ -93,7 +94,9 @@ static Judgement *record_for(DirectiveChecker *checker, State *state, const Dire
     if (!state->frame || !state->frame->caller || solver_never(state->solver, state->guard))
         return NULL;
     const GPtrArray *flaws = checker->general[directive->index].flaws;
-    for (unsigned i = 0; i < flaws->len && checker->tests_assumptions; i++)
+    for (unsigned i = 0;
+         i < flaws->len && checker->tests_assumptions && !checker->general[directive->index].asks_callers;
+         i++)
         if (call_leaves_open(state, ((const Flaw *)flaws->pdata[i])->assumption))
             return NULL;
     return ++checker->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
@@ -265,6 +268,29 @@ static bool is_only_called_in_teams(const Function *function)
     return true;
 }
 
+static bool assumes_apart(const Judgement *judgement)
+{
+    for (unsigned i = 0; i < judgement->flaws->len; i++) {
+        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
+        if (assumption && (assumption->kind == ASSUME_NO_OVERLAP || assumption->kind == ASSUME_ROWS_APART))
+            return true;
+    }
+    return false;
+}
+
+/* A race at a call, a prologue that fails there, or accesses that may meet there although their pointers were
+ * assumed to lie apart. */
+static void add_contradictions(Judgement *general, const Judgement *at_calls)
+{
+    bool is_apart = assumes_apart(general);
+    for (unsigned i = 0; i < at_calls->flaws->len; i++) {
+        Flaw *flaw = at_calls->flaws->pdata[i];
+        if (flaw->status == DIRECTIVE_RACE || is_contradiction(&flaw->reason) ||
+            (is_apart && flaw->status == DIRECTIVE_UNPROVEN && flaw->reason.code == REASON_MAY_DEPEND))
+            judgement_add(general, flaw);
+    }
+}
+
 /* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
  * call is enough for a race. A proof needs all of them. */
 static void judge_calls(DirectiveChecker *checker)
@@ -275,6 +301,7 @@ static void judge_calls(DirectiveChecker *checker)
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         bool is_open = checker->general[i].is_judged && checker->general[i].status != DIRECTIVE_SAFE;
+        is_open |= checker->general[i].asks_callers;
         if (makes_claim(checker, directive))
             want(checker, directive,
                  is_orphaned(directive) ||
@@ -299,33 +326,14 @@ static void judge_calls(DirectiveChecker *checker)
             checker->general[i] = judgement_new(program);
         if (!checker->at_calls[i].is_judged)
             continue;
-        if (checker->usage->functions[function].is_closed && !missed[function] &&
+        bool may_improve = is_orphaned(directive) || checker->general[i].status != DIRECTIVE_SAFE;
+        if (may_improve && checker->usage->functions[function].is_closed && !missed[function] &&
             checker->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
             accept_calls(checker, directive);
         else if (checker->at_calls[i].status == DIRECTIVE_RACE)
             merge(&checker->general[i], &checker->at_calls[i]);
-    }
-}
-
-static bool assumes_apart(const Judgement *judgement)
-{
-    for (unsigned i = 0; i < judgement->flaws->len; i++) {
-        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
-        if (assumption && (assumption->kind == ASSUME_NO_OVERLAP || assumption->kind == ASSUME_ROWS_APART))
-            return true;
-    }
-    return false;
-}
-
-/* A race at a call, or accesses that may meet there although their pointers were assumed to lie apart. */
-static void add_contradictions(Judgement *general, const Judgement *at_calls)
-{
-    bool is_apart = assumes_apart(general);
-    for (unsigned i = 0; i < at_calls->flaws->len; i++) {
-        Flaw *flaw = at_calls->flaws->pdata[i];
-        if (flaw->status == DIRECTIVE_RACE ||
-            (is_apart && flaw->status == DIRECTIVE_UNPROVEN && flaw->reason.code == REASON_MAY_DEPEND))
-            judgement_add(general, flaw);
+        else if (checker->general[i].asks_callers)
+            add_contradictions(&checker->general[i], &checker->at_calls[i]);
     }
 }
 
@@ -342,7 +350,7 @@ static void test_assumptions(DirectiveChecker *checker)
         checker->calls[i] = 0;
         if (makes_claim(checker, directive))
             want(checker, directive,
-                 checker->general[i].status == DIRECTIVE_CONDITIONAL &&
+                 (checker->general[i].status == DIRECTIVE_CONDITIONAL || checker->general[i].asks_callers) &&
                      has_callers[directive->function->index]);
         if (checker->is_wanted[i])
             followed[directive->function->index] = true;

@@ -121,6 +121,7 @@ void close_race_query(RaceQuery *race)
         doubt_budget(race->query);
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
+    race->judgement->asks_callers |= race->query->verdict.asks_callers;
     const GPtrArray *assumptions = race->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(

@@ -3,6 +3,7 @@
 #include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/no_alias.h"
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/private_stack.h"
 #include "analysis/races/check_private.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
@@ -351,6 +352,8 @@ static void query_region(LoopQuery *query, void *data)
         check_arrivals(race);
         gather_groups(query);
         gather_names(query);
+        check_region_stacks(query);
+        take_flaw(race, RACE_NONE, NULL);
         check_overlaps(query);
         Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
         if (flaw)

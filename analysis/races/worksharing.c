@@ -6,6 +6,7 @@
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/execute/loop.h"
 #include "analysis/races/check_private.h"
+#include "analysis/races/check_reduction.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/fix_it.h"
@@ -211,6 +212,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         take_flaw(race, RACE_NONE, NULL);
         check_groups(race, check_group);
         check_other_copies(race);
+        check_sections_exist(race);
     }
     close_race_query(race);
 }

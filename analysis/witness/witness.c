@@ -2,8 +2,9 @@
 
 #include "analysis/dependence/delinearize.h"
 #include "analysis/dependence/enumerate.h"
-#include "analysis/memory/alias.h"
 #include "analysis/witness/message.h"
+#include "analysis/witness/ordinary_inputs.h"
+#include "analysis/witness/shared_bytes.h"
 #include "analysis/witness/under_approximate.h"
 
 enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
@@ -73,36 +74,6 @@ static Term *freely_certain(const LoopQuery *query, Term *condition, bool is_sub
         if (!is_chosen_freely(query, parts->pdata[i], is_subscript))
             return NULL;
     return certain;
-}
-
-/* Reads of one address give one value. */
-static Term *loads_agree(const LoopQuery *query, Term *condition)
-{
-    Terms *terms = query->terms;
-    g_autoptr(GPtrArray) loads = atoms_of(query, condition);
-    Term *agree = terms->yes;
-    unsigned count = 0;
-    for (unsigned i = 0; i < loads->len; i++) {
-        for (unsigned j = 0; j < i; j++) {
-            Term *pair[] = {loads->pdata[i], loads->pdata[j]}, *addresses[2];
-            const Term *a = original(pair[0]), *b = original(pair[1]);
-            if (a->kind != TERM_LOAD || b->kind != TERM_LOAD || a->data != b->data ||
-                (a->data && ((const Store *)a->data)->depth >= query->target.depth))
-                continue;
-            Term *left = address_base(a->operands[0]), *right = address_base(b->operands[0]);
-            if (!bases_are_related(query->state, left, right))
-                continue;
-            for (unsigned k = 0; k < 2; k++) {
-                addresses[k] = term_subtract(terms, original(pair[k])->operands[0], k == 0 ? left : right);
-                addresses[k] = pair[k]->kind == TERM_COPY ? second(query, addresses[k]) : addresses[k];
-            }
-            Term *differ = term_not(terms, term_equal(terms, addresses[0], addresses[1]));
-            agree = term_and(terms, agree, term_or(terms, differ, term_equal(terms, pair[0], pair[1])));
-            if (differ != terms->yes && ++count > MAX_LOADS * MAX_LOADS)
-                return terms->no;
-        }
-    }
-    return agree;
 }
 
 static bool is_confirmed(const LoopQuery *query, Term *required, Term *allowed, GHashTable *values)
@@ -178,7 +149,8 @@ static GHashTable *find_values(const LoopQuery *query, Term *required, Term *all
 static Term *with_agreeing_loads(const LoopQuery *query, Term *required)
 {
     Terms *terms = query->terms;
-    Term *agree = loads_agree(query, required),
+    g_autoptr(GPtrArray) atoms = atoms_of(query, required);
+    Term *agree = loads_agree(query, atoms, NULL),
          *counters[] = {query->iteration->counter, second(query, query->iteration->counter)};
     g_autoptr(GHashTable) example =
         agree->pieces > MAX_LOADS ? solver_example(query->state->solver, required) : NULL;
@@ -217,7 +189,9 @@ static Term *allowed_values(const LoopQuery *query, Term *bounds, Term *required
         Term *part = certainly(query, parts->pdata[i]);
         allowed = part ? term_and(terms, allowed, part) : allowed;
     }
-    return relevant_part(query, required, allowed);
+    g_autoptr(GPtrArray) own = atoms_of(query, required), others = atoms_of(query, allowed);
+    Term *agree = loads_agree(query, own, others);
+    return term_and(terms, agree, relevant_part(query, term_and(terms, required, agree), allowed));
 }
 
 static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair, Term *happens,
@@ -229,8 +203,10 @@ static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair,
         return false;
     Term *required = term_and(terms, happens, equation);
     required = with_agreeing_loads(query, required);
-    Term *allowed = allowed_values(
-        query, term_and(terms, pair->first->bounds, second(query, pair->second->bounds)), required);
+    Term *bounds[] = {
+        term_and(terms, pair->first->bounds, keeps_bounds(query, pair->first->event->iteration)),
+        term_and(terms, pair->second->bounds, keeps_bounds(query, pair->second->event->iteration))};
+    Term *allowed = allowed_values(query, term_and(terms, bounds[0], second(query, bounds[1])), required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
         g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
         if (values) {
@@ -254,7 +230,7 @@ bool really_happens(const LoopQuery *query, Term *condition)
     if (!required || !iteration->is_bounded)
         return false;
     required = with_agreeing_loads(query, required);
-    Term *allowed = allowed_values(query, terms->yes, required);
+    Term *allowed = allowed_values(query, keeps_bounds(query, iteration), required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
         g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
         if (values)

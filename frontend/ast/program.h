@@ -62,6 +62,7 @@ struct Type {
     bool is_const, is_restrict;
     bool is_volatile;       /* or _Atomic */
     bool has_volatile_part; /* a member or an element, at any depth */
+    bool has_const_part;    /* likewise */
     const char *unmodelled; /* an attribute of it or of a member, or NULL */
     Type *element;          /* of a pointer or an array */
     int64_t count;          /* of an array; -1 where it is no constant */
@@ -266,6 +267,8 @@ typedef struct {
     GPtrArray *inputs;     /* Input, the scanned file first */
     GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
     unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
+
+    GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
     bool has_hidden_uses;  /* an alias or assembly may use names where the tree shows no use */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */

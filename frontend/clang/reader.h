@@ -69,6 +69,9 @@ typedef struct {
 /* reader.c */
 const char *reader_string(Reader *reader, CXString string); /* disposes of `string` */
 
+/* clause_macros.c */
+void read_clause_macros(Reader *reader);
+
 /* cursor.c */
 Place reader_place(const Reader *reader, CXSourceLocation location);
 Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count);

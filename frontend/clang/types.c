@@ -78,6 +78,22 @@ static bool holds_volatile(CXType type)
     return is_found || (kind_is_array(type.kind) && holds_volatile(clang_getArrayElementType(type)));
 }
 
+static bool holds_const(CXType type);
+
+static enum CXVisitorResult find_const(CXCursor member, CXClientData is_found)
+{
+    *(bool *)is_found = holds_const(clang_getCanonicalType(clang_getCursorType(member)));
+    return *(bool *)is_found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static bool holds_const(CXType type)
+{
+    bool is_found = clang_isConstQualifiedType(type);
+    if (!is_found && type.kind == CXType_Record)
+        clang_Type_visitFields(type, find_const, &is_found);
+    return is_found || (kind_is_array(type.kind) && holds_const(clang_getArrayElementType(type)));
+}
+
 static void fill_type(Reader *reader, Type *result, CXType type)
 {
     result->is_const = clang_isConstQualifiedType(type);
@@ -91,6 +107,7 @@ static void fill_type(Reader *reader, Type *result, CXType type)
     result->kind = kind_of(type);
     result->has_volatile_part =
         (result->kind == TYPE_RECORD || result->kind == TYPE_ARRAY) && holds_volatile(type);
+    result->has_const_part = (result->kind == TYPE_RECORD || result->kind == TYPE_ARRAY) && holds_const(type);
     /* Asking for the size of a placeholder, such as the type of a builtin's name, crashes libclang. */
     bool is_placeholder = type.kind == CXType_Invalid || type.kind == CXType_Unexposed ||
                           type.kind == CXType_Overload || type.kind == CXType_Dependent;

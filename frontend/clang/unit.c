@@ -28,6 +28,7 @@ static void read_tree(Reader *reader)
     read_variants(reader);
     read_errors(reader);
     read_lost_loops(reader);
+    read_clause_macros(reader);
     g_ptr_array_sort(program->loops, compare_loops);
     for (unsigned i = 0; i < program->loops->len; i++)
         ((Loop *)program->loops->pdata[i])->index = i;

@@ -35,6 +35,8 @@ const char *reason_name(ReasonCode code)
         [REASON_UNSUPPORTED] = "unsupported",
         [REASON_COMPILE_ERROR] = "compile-error",
         [REASON_BUDGET] = "budget",
+        [REASON_PROLOGUE] = "prologue",
+        [REASON_UNSPELLABLE] = "unspellable",
         [REASON_MAY_BE_UNSET] = "may-be-unset",
         [REASON_MAY_CARRY] = "may-carry",
         [REASON_MISSED_COPY] = "missed-copy",

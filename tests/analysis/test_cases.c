@@ -5,6 +5,7 @@
  * compiler flags. */
 #include "tests/support.h"
 
+#include <glib/gstdio.h>
 #include <loopjury.h>
 #include <math.h>
 #include <string.h>
@@ -40,6 +41,29 @@ static void check_loop(const loopjury_loop *loop, const char *code, const char *
     g_test_fail();
 }
 
+/* GCC and Clang take the file with every suggested directive before its loop. */
+static void compile_suggestions(const char *path, char **lines, const loopjury_report *report,
+                                const cJSON *entry)
+{
+    for (size_t i = 0; entry; i++, entry = entry->next) {
+        const loopjury_loop *loop = loopjury_report_loop(report, i);
+        char **line = &lines[loopjury_loop_line(loop) - 1];
+        if (!loopjury_loop_pragma(loop) || !g_str_has_prefix(*line + strspn(*line, " "), "for (") ||
+            !cJSON_IsNull(cJSON_GetObjectItem(entry, "directive")))
+            continue;
+        g_autofree char *plain = *line;
+        *line = g_strconcat(loopjury_loop_pragma(loop), "\n", plain, NULL);
+    }
+    g_autofree char *annotated = g_strjoinv("\n", lines), *folder = g_path_get_dirname(path), *copy = NULL;
+    g_close(g_file_open_tmp("suggested-XXXXXX.c", &copy, NULL), NULL);
+    write_text(copy, annotated);
+    g_autofree char *command = g_strdup_printf(
+        "for cc in gcc clang-19; do $cc -fopenmp -w -DSHIFT=1 -I'%s' -S -o - '%s' >/dev/null || exit; done",
+        folder, copy);
+    run_shell(command);
+    g_unlink(copy);
+}
+
 static void check_file(const void *path)
 {
     g_autofree char *source = read_text(path);
@@ -48,7 +72,8 @@ static void check_file(const void *path)
     g_assert_cmpstr(loopjury_report_errors(report), ==, NULL);
     g_autofree char *json = loopjury_report_json(report);
     g_autoptr(cJSON) tree = cJSON_Parse(json);
-    const cJSON *entry = cJSON_GetObjectItem(cJSON_GetObjectItem(tree, "files")->child, "loops")->child;
+    const cJSON *first = cJSON_GetObjectItem(cJSON_GetObjectItem(tree, "files")->child, "loops")->child,
+                *entry = first;
     unsigned checked = 0, expected = 0;
     for (size_t i = 0; i < loopjury_report_loop_count(report); i++, entry = entry->next) {
         const loopjury_loop *loop = loopjury_report_loop(report, i);
@@ -62,6 +87,7 @@ static void check_file(const void *path)
         expected += strstr(*line, "expect:") != NULL;
     g_assert_cmpuint(checked, ==, expected);
     g_assert_cmpuint(checked, >, 0);
+    compile_suggestions(path, lines, report, first);
     loopjury_report_delete(report);
 }
 

@@ -74,7 +74,8 @@ static void check_file(const void *path)
     g_assert_cmpuint(checked, >, 0);
 }
 
-/* After all repairs, GCC takes the files, and no directive that was repaired has an error left. */
+/* After all repairs, GCC takes the files and Clang those that it took, and no directive that was repaired has
+ * an error left. */
 static void test_repairs_cure(void)
 {
     run_shell("cp '" SOURCE_ROOT "'/tests/directives/*.c .");
@@ -85,7 +86,9 @@ static void test_repairs_cure(void)
                      json_count(before, "summary.findings.error") - json_count(before, "summary.repairs"));
     g_assert_cmpuint(json_count(after, "summary.findings.warning"), ==,
                      json_count(before, "summary.findings.warning"));
-    run_shell("gcc -fopenmp -w -c *.c");
+    run_shell(
+        "gcc -fopenmp -w -c *.c || exit; parse='clang-19 -fopenmp -w -fsyntax-only'; for file in *.c; do "
+        "$parse $file || ! $parse '" SOURCE_ROOT "'/tests/directives/$file || exit; done");
 }
 
 int main(int count, char **arguments)

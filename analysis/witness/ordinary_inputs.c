@@ -1,0 +1,85 @@
+#include "analysis/witness/ordinary_inputs.h"
+
+enum { SMALL_SIZE = 64 };
+
+/* Primes that are far apart. */
+static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
+
+static bool is_parameter(const Term *term, const void *query)
+{
+    return (term->kind == TERM_LOAD || term->kind == TERM_INPUT) && term->type &&
+           type_is_integer(term->type) && term->depth < ((const LoopQuery *)query)->target.depth;
+}
+
+bool rests_on_parameters(const LoopQuery *query, Term *condition)
+{
+    return term_find(query->terms, condition, is_parameter, query) != NULL;
+}
+
+static GPtrArray *parameters_of(const LoopQuery *query, Term *term)
+{
+    GPtrArray *found = term_collect(query->terms, term, TERM_LOAD);
+    g_ptr_array_extend_and_steal(found, term_collect(query->terms, term, TERM_INPUT));
+    for (unsigned i = found->len; i-- > 0;)
+        if (!is_parameter(found->pdata[i], query))
+            g_ptr_array_remove_index(found, i);
+    return found;
+}
+
+static bool is_stride(const LoopQuery *query, Term *distance, const Term *parameter)
+{
+    for (unsigned i = 0; i < sum_count(distance); i++) {
+        const Term *product = sum_monomial(distance, i);
+        for (unsigned j = 0; product->kind == TERM_PRODUCT && j < product->count; j++)
+            if (product->operands[j] == parameter && product->depth >= query->target.depth)
+                return true;
+    }
+    return false;
+}
+
+Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spacings)
+{
+    Terms *terms = query->terms;
+    Term *guards = term_and(terms, pair->first->guard, pair->second->guard), *roomy = terms->yes;
+    Term *distance = pair_distance(query, pair);
+    g_autoptr(GPtrArray) used = parameters_of(query, distance), sizes = parameters_of(query, guards);
+    size_t count = 0;
+    for (unsigned i = 0; i < used->len; i++) {
+        Term *stride = used->pdata[i];
+        if (g_ptr_array_find(sizes, stride, NULL) ||
+            (spacings == STRIDES_ONLY && !is_stride(query, distance, stride)))
+            continue;
+        if (count == G_N_ELEMENTS(large_values))
+            return terms->no;
+        Wide value = large_values[count++];
+        roomy =
+            term_and(terms, roomy, term_equal(terms, stride, term_constant(terms, MIN(value, stride->high))));
+    }
+    for (unsigned i = 0; i < sizes->len && count > 0; i++)
+        roomy =
+            term_and(terms, roomy,
+                     term_and(terms, term_at_most(terms, term_constant(terms, -SMALL_SIZE), sizes->pdata[i]),
+                              term_at_most(terms, sizes->pdata[i], term_constant(terms, SMALL_SIZE))));
+    return roomy;
+}
+
+Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration)
+{
+    Terms *terms = query->terms;
+    Term *kept = terms->yes;
+    for (; iteration && iteration->depth >= query->target.depth; iteration = iteration->outer) {
+        g_autoptr(GPtrArray) wraps = term_collect(terms, iteration->first, TERM_WRAP);
+        if (iteration->guard)
+            g_ptr_array_extend_and_steal(
+                wraps, term_collect(terms, term_given(terms, iteration->guard, iteration->entry), TERM_WRAP));
+        for (unsigned i = 0; i < wraps->len; i++) {
+            const Term *wrap = wraps->pdata[i];
+            if (wrap->type->size >= type_int.size && wrap->depth < iteration->depth)
+                kept = term_and(
+                    terms, kept,
+                    term_and(terms, term_at_most(terms, term_constant(terms, wrap->low), wrap->operands[0]),
+                             term_at_most(terms, wrap->operands[0], term_constant(terms, wrap->high))));
+        }
+    }
+    return kept;
+}
