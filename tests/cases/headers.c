@@ -12,7 +12,7 @@ void canonical(int n, int step, size_t size, double *begin, double *end)
         a[i] = a[i + 1];
     for (int i = 0; i != n; ++i) /* expect: parallel */
         a[i] = 1;
-    for (int i = 0; i < n; i += step) /* expect: parallel */
+    for (int i = 0; i < n; i += step) /* expect: conditional step > 0 */
         for (int j = i; j < i + step; j++)
             a[j] = 1;
     for (size_t i = 0; i < size; i++) /* expect: parallel */
