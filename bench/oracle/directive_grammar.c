@@ -28,7 +28,8 @@ static const Rule rules[] = {
      "<plain phase>@NAME_orphan(n, m, k, p, q, r, rows, span);\n<plain phase>}\nreturn 0;\n}\n"},
     {"parameters", 1, "(" PARAMETERS ")"},
     {"function", 1,
-     "<parameters>\n{\n" GUARD "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned u = 3;\n"
+     "<parameters>\n{\n" GUARD
+     "@LOCAL unsigned t = (unsigned)key[0];\n@LOCAL unsigned s = 2;\n@LOCAL unsigned u = 3;\n"
      "@LOCAL unsigned w[4] = {1, 2, 3, 4};\n@LOCAL unsigned v[m + 1]; memset(v, 0, sizeof v);\n"
      "@LOCAL struct pair both = {5, 6};\n@LOCAL unsigned *to = <target>;\n@LOCAL unsigned *view = <view>;\n"
      "@LOCAL int j = 0;\n@LOCAL int counter = 0;\n@LOCAL int at = 0;\n@LOCAL double real = 2;\n"},
@@ -250,7 +251,7 @@ static const Rule rules[] = {
     {"update", 1, "total = [|total * 3 + <fixed>|larger(total, <fixed>)|];\n"},
     {"update", 1, "r[i] += total; total += 1;\n"},
     {"in order", 1, "<update>"},
-    {"in order", 1, "a[C + i] = a[C + i - 1] * 3 + <fixed>;\n"},
+    {"in order", 1, "a[C + i] = a[C + i - 1] * 3 + <fixed>;\nr[i] += a[C + i];\n"},
 
     {"statement", 10, "<dropping><cell> [|=|+=|] <value>;\n"},
     {"statement", 2, "<dropping>if (<test>) <cell> [|=|+=|] <value>;\n"},
