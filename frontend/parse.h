@@ -3,10 +3,10 @@
 #define FRONTEND_PARSE_H
 
 #include "frontend/ast/program.h"
-#include "frontend/source/flags.h" /* callers filter and join flags too */
+#include "frontend/source/flags.h" /* callers settle and join flags too */
 
-/* Reads `path` as C, with those of the NULL-terminated compiler flags that bear on its meaning.
- * Compile errors are listed in the Program; NULL means that the file could not be read at all. */
+/* Reads `path` as C, with the NULL-terminated compiler flags. Compile errors are listed in the Program; NULL
+ * means that a flag is refused, or that the file could not be read at all. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 
 /* The same, as if the file held this text. */

@@ -1,9 +1,11 @@
 /* The public C interface. */
 #include "include/loopjury.h"
 
+#include "frontend/parse.h"
 #include "fusion/format/format.h"
 #include "fusion/report/codec.h"
 #include "fusion/report/scanner.h"
+#include "fusion/report/unread.h"
 #include "fusion/report/wording.h"
 
 #include <math.h>
@@ -28,14 +30,15 @@ loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
                                        const char *const *compiler_flags, char **error)
 {
     g_autoptr(GError) failure = NULL;
-    Model *model = options & LOOPJURY_NO_MLM ? NULL : model_named(model_path, &failure);
+    g_auto(GStrv) flags = flags_settled(compiler_flags, &(FlagOrigin){0}, &failure);
+    Model *model = !flags || options & LOOPJURY_NO_MLM ? NULL : model_named(model_path, &failure);
     if (error)
         *error = failure ? g_utf8_make_valid(failure->message, -1) : NULL;
     if (failure)
         return NULL;
     loopjury_scanner *scanner = g_new(loopjury_scanner, 1);
     *scanner = (loopjury_scanner){.model = model,
-                                  .flags = g_strdupv((char **)compiler_flags),
+                                  .flags = g_steal_pointer(&flags),
                                   .whole_program = (options & LOOPJURY_WHOLE_PROGRAM) != 0};
     return scanner;
 }
@@ -55,7 +58,7 @@ loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *cons
 {
     Arena *arena = arena_new();
     Omissions omissions = {0};
-    g_autoptr(GPtrArray) sources = project_sources(paths, NULL, &scanner->config, &omissions),
+    g_autoptr(GPtrArray) sources = project_sources(arena, paths, NULL, &scanner->config, &omissions),
                          units = g_ptr_array_new();
     for (unsigned i = 0; i < sources->len; i++)
         g_ptr_array_add(units, scan_file(arena, scanner, sources->pdata[i], NULL));
@@ -90,6 +93,8 @@ char *loopjury_report_errors(const loopjury_report *report)
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < report->report->files->len; i++)
         file_tell_error(report->report->files->pdata[i], text);
+    if (report->report->files->len == 0)
+        g_string_append(text, "error: " NOTHING_READ "\n");
     return g_string_free(text, text->len == 0);
 }
 

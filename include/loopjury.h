@@ -27,8 +27,8 @@ enum {
 const char *loopjury_version(void);
 
 /* `model_path` is NULL for the shipped model, and "tiny" for the binarised one. `compiler_flags` is NULL, or
- * ends with NULL. If the model cannot be read, this returns NULL and, unless `error` is NULL, stores a
- * message there. */
+ * ends with NULL. If a flag is refused or the model cannot be read, this returns NULL and, unless `error` is
+ * NULL, stores a message there. */
 loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
                                        const char *const *compiler_flags, char **error);
 void loopjury_scanner_delete(loopjury_scanner *scanner);
@@ -41,7 +41,7 @@ void loopjury_report_delete(loopjury_report *report);
 /* What `loopjury scan --format json` writes. It holds more than the functions below show. */
 char *loopjury_report_json(const loopjury_report *report);
 char *loopjury_report_text(const loopjury_report *report, bool has_colour);
-/* One line for each path that could not be analysed in full, or NULL if there is none. */
+/* One line for each path that could not be analysed in full, or one if no file was read; else NULL. */
 char *loopjury_report_errors(const loopjury_report *report);
 
 size_t loopjury_report_loop_count(const loopjury_report *report);

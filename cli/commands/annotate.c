@@ -12,7 +12,6 @@ enum { LEAST_WORK = 3000 };
 // clang-format off
 static const Schema insertion_schema = STRUCT_OF(Insertion,
     MEMBER("offset", Insertion, offset, &count_schema),
-    MEMBER("line", Insertion, line, &count_schema),
     MEMBER("loop", Insertion, loop, &count_schema),
     MEMBER("text", Insertion, text, &bytes_schema));
 
@@ -50,11 +49,12 @@ static GPtrArray *one_for_each_file(const GPtrArray *builds)
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *files = g_ptr_array_new();
     for (unsigned i = 0; i < builds->len; i++) {
-        AnnotatedFile *build = builds->pdata[i], *first = g_hash_table_lookup(known, build->file.path);
+        AnnotatedFile *build = builds->pdata[i],
+                      *first = g_hash_table_lookup(known, file_on_disk(&build->file));
         if (first) {
             keep_common_insertions(first, build);
         } else {
-            g_hash_table_insert(known, (void *)build->file.path, build);
+            g_hash_table_insert(known, (void *)file_on_disk(&build->file), build);
             g_ptr_array_add(files, build);
         }
     }
@@ -75,13 +75,14 @@ static int apply(const GPtrArray *builds, GString *patch)
             left[*(const unsigned *)annotated->decisions->pdata[j]]++;
         if (!annotation_prepare(&fix, annotated, &error)) {
             status = complain("%s", error->message);
-        } else if (fix.changes > 0 && !patch && !output_write(annotated->file.path, fix.after)) {
+        } else if (fix.changes > 0 && !patch &&
+                   !output_edit_source(file_on_disk(&annotated->file), fix.after)) {
             status = STATUS_TROUBLE;
         } else if (fix.changes > 0) {
             added += fix.changes;
             changed++;
             if (patch)
-                fix_as_diff(&fix, annotated->file.path, patch);
+                fix_as_diff(&fix, file_on_disk(&annotated->file), patch);
         }
     }
     tell_outcome(added, changed, left, !patch);
@@ -111,6 +112,8 @@ int command_annotate(char **arguments)
                                                 : "--in-place and -o exclude each other");
     if (!project_run_prepare(&run))
         return STATUS_TROUBLE;
+    if (run.sources->len == 0)
+        return complain_of_nothing_read();
     Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work},
                &annotated_schema};
     const GPtrArray *answers = run_workers(run.arena, run.sources, &run.arguments, &job);

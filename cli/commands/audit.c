@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/driver/project_run.h"
 #include "cli/driver/workers.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/audit/codec.h"
 #include "fusion/audit/originals.h"
@@ -112,23 +113,25 @@ static const char *gather_tools(Request *request)
     return NULL;
 }
 
-/* Returns false if the output would overwrite one of them. */
+/* Returns false if the output would overwrite one of them, or if a tool has none that can be read. */
 static bool find_outputs(const Request *request)
 {
     const ProjectRun *run = &request->run;
-    bool is_usable = true;
     for (unsigned i = 0; i < request->tools->len; i++) {
         Tool *tool = request->tools->pdata[i];
-        for (unsigned j = 0; j < tool->paths->len; j++)
-            is_usable = is_usable && output_spares(run->arguments.output, tool->paths->pdata[j]);
+        inputs_add_list(tool->paths);
         if (tool->claims)
             continue;
         g_ptr_array_add(tool->paths, NULL);
-        tool->sources = project_sources((const char *const *)tool->paths->pdata, NULL, &run->scanner->config,
-                                        &(Omissions){0});
-        is_usable = is_usable && output_is_usable(run->arguments.output, tool->sources);
+        Omissions omissions = {0};
+        tool->sources = project_sources(run->arena, (const char *const *)tool->paths->pdata, NULL,
+                                        &run->scanner->config, &omissions);
+        if (tool->sources->len == 0)
+            return !complain_of_nothing_read();
+        inputs_add_sources(tool->sources);
+        inputs_add_omitted(&omissions);
     }
-    return is_usable;
+    return output_is_usable(run->arguments.output);
 }
 
 /* Only the directives of an output are judged. Its loops have their verdicts as originals. */

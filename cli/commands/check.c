@@ -1,6 +1,7 @@
 /* loopjury check */
 #include "cli/commands/commands.h"
 #include "cli/driver/project_run.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/gate/baseline.h"
 #include "fusion/gate/filter.h"
@@ -57,7 +58,8 @@ static int list_rules(const char *output)
 static int write_baseline(const Check *check)
 {
     const Report *report = project_run_report(&check->run);
-    if (tell_errors(report->files) != STATUS_DONE)
+    if (tell_errors(report->files) != STATUS_DONE ||
+        tell_unread(report, check->run.fails_on_unread, check->run.allows_empty) != STATUS_DONE)
         return complain("%s is not written, as some code could not be analysed", check->new_baseline);
     g_autofree char *text = baseline_of(report, check->new_baseline);
     if (!output_write(check->new_baseline, text))
@@ -84,14 +86,14 @@ static bool repair_files(const Report *report, GString *patch)
     bool is_good = true;
     for (unsigned i = 0; i < report->files->len; i++) {
         const FileReport *file = report->files->pdata[i];
-        const char *path = file->path;
+        const char *path = file_on_disk(file);
         g_autoptr(GError) error = NULL;
         g_auto(Fix) fix = {0};
         if (!fix_prepare(&fix, file, &error))
             is_good = !complain("%s", error->message);
         else if (fix.changes > 0 && patch)
             fix_as_diff(&fix, path, patch);
-        else if (fix.changes > 0 && output_write(path, fix.after))
+        else if (fix.changes > 0 && output_edit_source(path, fix.after))
             tell("%s: applied %u repair%s", path, fix.changes, plural(fix.changes));
         else
             is_good &= fix.changes == 0;
@@ -106,6 +108,8 @@ static int gate(Check *check)
     if (run->shard)
         return project_run_shard(run, failing);
     const Report *report = run_check(check);
+    if (!output_is_usable(run->arguments.output)) /* the headers are known now, and nothing is repaired yet */
+        return STATUS_TROUBLE;
     g_autoptr(GString) patch = check->shows_diff ? g_string_new(NULL) : NULL;
     bool is_good = !report || !(check->fixes || patch) || repair_files(report, patch);
     if (report && check->fixes && report->summary.repairs > 0)
@@ -146,9 +150,10 @@ int command_check(char **arguments)
         return status;
     if (misuse(&check))
         return complain_of_usage(misuse(&check));
+    inputs_add(check.baseline);
     if (check.lists_rules)
         return list_rules(check.run.arguments.output);
-    if (!project_run_prepare(&check.run) || !output_is_usable(check.new_baseline, check.run.sources))
+    if (!project_run_prepare(&check.run) || !output_is_usable(check.new_baseline))
         return STATUS_TROUBLE;
     check.run.scanner->only_directed = true;
     /* Only these show each loop's verdict and vote. */

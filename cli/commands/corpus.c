@@ -1,6 +1,7 @@
 /* loopjury corpus */
 #include "cli/commands/commands.h"
 #include "cli/driver/workers.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/eval/corpus_labels.h"
 #include "fusion/report/codec.h"
@@ -162,8 +163,9 @@ int command_corpus(char **arguments)
     if (limit < 1)
         return complain_of_usage("--per-folder must be at least 1");
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
-    if (!variant_exists(variant) || (labels && !output_spares(parsed.output, labels)) ||
-        !output_is_usable(parsed.output, sources))
+    inputs_add(labels);
+    inputs_add_sources(sources);
+    if (!variant_exists(variant) || !output_is_usable(parsed.output))
         return STATUS_TROUBLE;
     g_autoptr(GError) error = NULL;
     g_autoptr(LabelTable) table =

@@ -1,6 +1,7 @@
 /* loopjury eval */
 #include "cli/commands/commands.h"
 #include "cli/driver/project_run.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/eval/codec.h"
 #include "fusion/eval/views.h"
@@ -30,8 +31,7 @@ static LabelTable *read_labels(Arguments *arguments, const char *path, const cha
             return NULL;
         }
     }
-    if (!output_spares(arguments->output, path))
-        return NULL;
+    inputs_add(path);
     g_autoptr(GError) error = NULL;
     LabelTable *table = label_table_read(path, (const char *const *)arguments->paths, suite, &error);
     if (!table) {
@@ -51,7 +51,7 @@ static bool write_plots(const Evaluation *evaluation, const char *folder)
                     *curve = plot_precision_recall(evaluation);
     g_autofree char *bins_path = g_build_filename(folder, "calibration.svg", NULL),
                     *bins = plot_calibration(evaluation);
-    return output_write(curve_path, curve) && output_write(bins_path, bins);
+    return output_is_usable(bins_path) && output_write(curve_path, curve) && output_write(bins_path, bins);
 }
 
 static char *evaluation_text(const ProjectRun *run, const Report *report, const Evaluation *evaluation)

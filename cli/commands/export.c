@@ -1,6 +1,7 @@
 /* loopjury export */
 #include "cli/commands/commands.h"
 #include "cli/support/arguments.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "mlm/hardware/accelerator.h"
 
@@ -80,7 +81,8 @@ int command_export(char **arguments)
     Lanes lanes = {0};
     if (fault || !lanes_parse(&lanes, lane_counts, &error))
         return complain_of_usage(fault ? fault : error->message);
-    if (!output_is_usable(output, NULL) || (paths && !output_spares(output, paths[0])))
+    inputs_add_model(paths ? paths[0] : NULL);
+    if (!output_is_usable(output))
         return STATUS_TROUBLE;
     g_autoptr(Model) model = model_named(paths ? paths[0] : NULL, &error);
     if (!model)

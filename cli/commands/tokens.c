@@ -1,6 +1,7 @@
 /* loopjury tokens */
 #include "cli/commands/commands.h"
 #include "cli/driver/workers.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "frontend/ast/directive.h"
 #include "fusion/io/escape.h"
@@ -74,7 +75,8 @@ int command_tokens(char **arguments)
             entries, &status))
         return status;
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);
-    if (!variant_exists(variant) || !output_is_usable(parsed.output, sources))
+    inputs_add_sources(sources);
+    if (!variant_exists(variant) || !output_is_usable(parsed.output))
         return STATUS_TROUBLE;
     g_autoptr(Arena) arena = arena_new();
     Job job = {tokenise, &(Request){(const char *const *)parsed.flags, (unsigned)variant}, &tokenised_schema};

@@ -1,5 +1,6 @@
 /* loopjury train: hands over to loopjury-train. */
 #include "cli/commands/commands.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "mlm/train/options.h"
 
@@ -26,6 +27,11 @@ int command_train(char **arguments)
         return complain_of_usage(error->message);
     if (options.shows_version)
         return show_version();
+    inputs_add_all(options.corpora);
+    inputs_add_model(options.start);
+    g_autofree char *checkpoint = g_strconcat(options.output, ".checkpoint", NULL);
+    if (!output_is_usable(options.output) || !output_is_usable(checkpoint))
+        return STATUS_TROUBLE;
     g_autofree char *trainer = find_trainer();
     if (!trainer)
         return complain(

@@ -1,7 +1,9 @@
 /* A file's name stands for the program, the scanner's settings, and the source with its flags. The file holds
- * a checksum, the digests of all that was included, the names that could shadow those, and the report. */
+ * a checksum, the digests of all that was included, one of what else a search for those finds, and the
+ * report. */
 #include "cli/driver/cache.h"
 
+#include "cli/driver/header_names.h"
 #include "frontend/parse.h"
 #include "fusion/io/paths.h"
 #include "fusion/report/codec.h"
@@ -13,14 +15,19 @@
 
 #define FORMAT_FOLDER "1"
 
-enum { DIGITS = 32, MAX_INCLUDE_DEPTH = 4, DAY_SECONDS = 24 * 60 * 60, KEPT_DAYS = 30 };
+enum { DIGITS = 32, DAY_SECONDS = 24 * 60 * 60, KEPT_DAYS = 30 };
 
 struct Cache {
     const loopjury_scanner *scanner;
     char *folder, *identity;
-    GHashTable *digests;  /* path -> text */
-    GHashTable *listings; /* folder -> GPtrArray of paths */
+    GHashTable *texts;    /* path -> Text */
+    GHashTable *listings; /* folder -> the set of its names; NULL if it cannot be listed */
 };
+
+typedef struct {
+    char *digest;
+    GPtrArray *names; /* by header_names */
+} Text;
 
 typedef struct {
     GPtrArray *inputs; /* Input: the source first */
@@ -63,20 +70,34 @@ static const char *variable(const char *name)
     return g_getenv(name) ? g_getenv(name) : "";
 }
 
+static void text_free(void *data)
+{
+    Text *text = data;
+    g_clear_pointer(&text->names, g_ptr_array_unref);
+    g_free(text->digest);
+    g_free(text);
+}
+
+static void listing_free(void *names)
+{
+    if (names)
+        g_hash_table_unref(names);
+}
+
 Cache *cache_new(const loopjury_scanner *scanner)
 {
     GStatBuf program = {0};
     (void)g_stat("/proc/self/exe", &program);
     g_autofree char *settings = scanner_digest(scanner), *here = g_get_current_dir();
     Cache *cache = g_new(Cache, 1);
-    *cache = (Cache){
-        scanner, g_build_filename(g_get_user_cache_dir(), "loopjury", FORMAT_FOLDER, NULL),
-        g_strdup_printf("%s\n%s\n%lld %lld.%ld\n%s\n%s\n%s\n%s\n%s", g_get_prgname(), settings,
-                        (long long)program.st_size, (long long)program.st_mtime, program.st_mtim.tv_nsec,
-                        here, scanner->config.folder ? scanner->config.folder : "", variable("CPATH"),
-                        variable("C_INCLUDE_PATH"), variable("LOOPJURY_CONFIRM")),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
+    *cache = (Cache){scanner, g_build_filename(g_get_user_cache_dir(), "loopjury", FORMAT_FOLDER, NULL),
+                     g_strdup_printf("%s\n%s\n%lld %lld.%ld\n%s\n%s\n%s\n%s\n%s", g_get_prgname(), settings,
+                                     (long long)program.st_size, (long long)program.st_mtime,
+                                     program.st_mtim.tv_nsec, here,
+                                     scanner->config.folder ? scanner->config.folder : "", variable("CPATH"),
+                                     variable("C_INCLUDE_PATH"), variable("LOOPJURY_CONFIRM")),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, text_free),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, listing_free)};
     if (g_mkdir_with_parents(cache->folder, 0700) == 0)
         sweep(cache->folder);
     return cache;
@@ -86,7 +107,7 @@ void cache_free(Cache *cache)
 {
     g_free(cache->folder);
     g_free(cache->identity);
-    g_hash_table_unref(cache->digests);
+    g_hash_table_unref(cache->texts);
     g_hash_table_unref(cache->listings);
     g_free(cache);
 }
@@ -99,71 +120,132 @@ static char *place_of(const Cache *cache, const Source *source)
     return g_build_filename(cache->folder, name, NULL);
 }
 
-static const char *digest_now(Cache *cache, const char *path)
+/* NULL if the file cannot be read. */
+static const Text *text_now(Cache *cache, const char *path)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *bytes = NULL;
     size_t size = 0;
-    if (!g_hash_table_contains(cache->digests, path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(path, &text, &size, NULL))
-        g_hash_table_insert(cache->digests, g_strdup(path), input_digest(text, size));
-    return g_hash_table_lookup(cache->digests, path);
+    if (!g_hash_table_contains(cache->texts, path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        g_file_get_contents(path, &bytes, &size, NULL)) {
+        Text text = {input_digest(bytes, size), strlen(bytes) == size ? header_names(bytes) : NULL};
+        g_hash_table_insert(cache->texts, g_strdup(path), g_memdup2(&text, sizeof text));
+    }
+    return g_hash_table_lookup(cache->texts, path);
 }
 
-static void add_listing(Cache *cache, GChecksum *checksum, const char *folder, GHashTable *names,
-                        unsigned depth)
+static GHashTable *listing_of(Cache *cache, const char *folder)
 {
     if (!g_hash_table_contains(cache->listings, folder)) {
-        GPtrArray *listed = folder_entries(folder);
-        g_hash_table_insert(cache->listings, g_strdup(folder), listed ? listed : g_ptr_array_new());
+        g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+        GHashTable *names = entries || !g_file_test(folder, G_FILE_TEST_IS_DIR)
+                                ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)
+                                : NULL;
+        for (const char *name = entries ? g_dir_read_name(entries) : NULL; name;
+             name = g_dir_read_name(entries))
+            g_hash_table_add(names, g_strdup(name));
+        g_hash_table_insert(cache->listings, g_strdup(folder), names);
     }
-    const GPtrArray *paths = g_hash_table_lookup(cache->listings, folder);
-    for (unsigned i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        bool is_named = g_hash_table_contains(names, strrchr(path, '/') + 1),
-             is_header = g_str_has_suffix(path, ".h");
-        if (is_named || is_header)
-            g_checksum_update(checksum, (const guchar *)path, (gssize)strlen(path) + 1);
-        if (is_named && !is_header && depth < MAX_INCLUDE_DEPTH)
-            add_listing(cache, checksum, path, names, depth + 1);
-    }
+    return g_hash_table_lookup(cache->listings, folder);
 }
 
-static void add_search_folders(GPtrArray *folders, char *const *flags)
+/* Where the preprocessor may have looked for a file, and under which names. Both are in the order of adding.
+ */
+typedef struct {
+    Arena *arena;
+    GHashTable *known;
+    GPtrArray *folders, *names;
+    GPtrArray *heads; /* of each name, its first part; NULL for `.`, `..` and the root */
+} Lookups;
+
+static void add_folder(Lookups *lookups, const char *folder)
 {
-    static const char *const options[] = {"-I", "-iquote", "-isystem", "-idirafter"};
-    for (; flags && *flags; flags++)
-        for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-            if (g_str_has_prefix(*flags, options[i]) && ((*flags)[strlen(options[i])] || flags[1]))
-                g_ptr_array_add(
-                    folders, g_strdup((*flags)[strlen(options[i])] ? *flags + strlen(options[i]) : flags[1]));
+    const char *key = arena_printf(lookups->arena, "%s/", folder);
+    if (g_hash_table_add(lookups->known, (void *)key))
+        g_ptr_array_add(lookups->folders, (void *)key);
 }
 
-/* A new file may be found in place of one that was included. So this covers the headers of each folder that
- * is searched, and whatever is named there like a part of an included path. */
+static void add_name(Lookups *lookups, const char *name)
+{
+    if (g_hash_table_contains(lookups->known, name))
+        return;
+    char *copy = arena_copy(lookups->arena, name, strlen(name) + 1);
+    g_hash_table_add(lookups->known, copy);
+    g_ptr_array_add(lookups->names, copy);
+    g_ptr_array_add(lookups->heads,
+                    strchr("./", name[0])
+                        ? NULL
+                        : (void *)arena_printf(lookups->arena, "%.*s", (int)strcspn(name, "/"), name));
+}
+
+static bool add_names(Lookups *lookups, const GPtrArray *names)
+{
+    for (unsigned i = 0; names && i < names->len; i++)
+        add_name(lookups, names->pdata[i]);
+    return names != NULL;
+}
+
+static bool add_flags(Cache *cache, Lookups *lookups, const Source *source)
+{
+    g_auto(GStrv) flags = flags_joined(source->flags, cache->scanner->flags),
+                  folders = flags_search_folders(flags);
+    add_folder(lookups, "."); /* for -include */
+    for (char **folder = folders; *folder; folder++)
+        add_folder(lookups, *folder);
+    g_autofree char *definitions = g_strjoinv("\n#define X ", flags);
+    g_autoptr(GPtrArray) names = header_names(definitions);
+    return add_names(lookups, names);
+}
+
+/* A macro or a flag may have named a header, by any end of its path. Debian has a folder of system headers
+ * for each architecture. */
+static bool add_input(Cache *cache, Lookups *lookups, const char *path, bool is_header)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *architecture = g_str_has_prefix(path, "/usr/include/") ? strstr(folder, "-linux-") : NULL;
+    if (architecture)
+        folder[(size_t)(architecture - folder) + strcspn(architecture, "/")] = '\0';
+    if (architecture || !g_str_has_prefix(path, "/usr/include/"))
+        add_folder(lookups, folder);
+    for (const char *end = is_header ? path : NULL; end; end = strchr(end, '/')) {
+        end += strspn(end, "/");
+        add_name(lookups, end);
+    }
+    const Text *text = text_now(cache, path);
+    return text && add_names(lookups, text->names);
+}
+
+static void add_found(Cache *cache, GChecksum *checksum, const Lookups *lookups, const char *folder)
+{
+    GHashTable *listing = listing_of(cache, folder);
+    for (unsigned i = 0; i < lookups->names->len; i++) {
+        const char *name = lookups->names->pdata[i], *head = lookups->heads->pdata[i];
+        if (head && listing && !g_hash_table_contains(listing, head))
+            continue;
+        g_autofree char *path = g_strconcat(name[0] == '/' ? "" : folder, name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        /* A header is reported, and excluded, under the name that its links lead to. */
+        g_autofree char *real = g_str_has_prefix(path, "/usr/") ? g_strdup("") : path_real(path);
+        g_checksum_update(checksum, (const guchar *)path, (gssize)strlen(path) + 1);
+        g_checksum_update(checksum, (const guchar *)real, (gssize)strlen(real) + 1);
+    }
+}
+
+/* A new file may be found in place of one that was included, or where __has_include found none. So this
+ * covers what each name finds in each folder. NULL if the names are not known. */
 static char *surroundings_of(Cache *cache, const Source *source, const GPtrArray *inputs)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                          seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *variables = g_strjoin(":", "/usr/local/include", variable("CPATH"),
-                                           variable("C_INCLUDE_PATH"), variable("LOOPJURY_CONFIRM"), NULL);
-    g_auto(GStrv) implied = g_strsplit(variables, ":", -1);
-    for (char **folder = implied; *folder; folder++)
-        g_ptr_array_add(folders, g_strdup(*folder));
-    add_search_folders(folders, source->flags);
-    add_search_folders(folders, cache->scanner->flags);
-    for (unsigned i = 0; i < inputs->len; i++) {
-        const char *path = ((const Input *)inputs->pdata[i])->path;
-        g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-        for (char **part = parts; *part && i > 0; part++)
-            g_hash_table_add(names, g_strdup(*part));
-        if (!g_str_has_prefix(path, "/usr/include/") && !g_str_has_prefix(path, "/usr/lib/"))
-            g_ptr_array_add(folders, g_path_get_dirname(path));
-    }
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    Lookups lookups = {arena, known, arena_list(arena), arena_list(arena), arena_list(arena)};
+    if (!add_flags(cache, &lookups, source))
+        return NULL;
+    for (unsigned i = 0; i < inputs->len; i++)
+        if (!add_input(cache, &lookups, ((const Input *)inputs->pdata[i])->path, i > 0))
+            return NULL;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    for (unsigned i = 0; i < folders->len; i++)
-        if (g_hash_table_add(seen, folders->pdata[i]))
-            add_listing(cache, checksum, folders->pdata[i], names, 1);
+    for (unsigned i = 0; i < lookups.folders->len; i++)
+        add_found(cache, checksum, &lookups, lookups.folders->pdata[i]);
     return g_strdup(g_checksum_get_string(checksum));
 }
 
@@ -180,13 +262,14 @@ static FileReport *recall(Arena *arena, Cache *cache, const Source *source, cons
         return NULL;
     for (unsigned i = 0; i < record->inputs->len; i++) {
         const Input *input = record->inputs->pdata[i];
-        if (g_strcmp0(digest_now(cache, input->path), input->digest) != 0)
+        const Text *now = text_now(cache, input->path);
+        if (!now || !g_str_equal(now->digest, input->digest))
             return NULL;
     }
     g_autofree char *surroundings = surroundings_of(cache, source, record->inputs);
     if (age_in_days(place) > 0)
         (void)g_utime(place, NULL);
-    return g_str_equal(record->surroundings, surroundings) ? record->report : NULL;
+    return g_strcmp0(record->surroundings, surroundings) == 0 ? record->report : NULL;
 }
 
 /* What is missing may come to be anywhere. */
@@ -211,6 +294,8 @@ FileReport *cache_scan(Arena *arena, Cache *cache, const Source *source)
     if (inputs->len == 0 || lacks_a_file(report))
         return report;
     g_autofree char *surroundings = surroundings_of(cache, source, inputs);
+    if (!surroundings)
+        return report;
     g_autofree char *body = schema_print_line(&record_schema, &(Record){inputs, surroundings, report}),
                     *checksum = g_compute_checksum_for_string(G_CHECKSUM_MD5, body, -1),
                     *text = g_strconcat(checksum, body, NULL);

@@ -3,6 +3,7 @@
 #include "cli/driver/cache.h"
 #include "cli/driver/workers.h"
 #include "cli/support/formats.h"
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/report/codec.h"
 #include "fusion/report/shard.h"
@@ -42,6 +43,10 @@ bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, c
     };
     const GOptionEntry sharding[] = {
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &run->shard, "Do one of N parts, for `loopjury merge`", "K/N"},
+        {"fail-on-unread", 0, 0, G_OPTION_ARG_NONE, &run->fails_on_unread,
+         "Fail if a file is left out, or a directive by #if", NULL},
+        {"allow-empty", 0, 0, G_OPTION_ARG_NONE, &run->allows_empty, "Do not fail if no file is left to read",
+         NULL},
         {0}};
     run->has_no_model = run->writes_no_report;
     if (!arguments_parse_all(&run->arguments, arguments, summary,
@@ -81,17 +86,26 @@ bool project_run_prepare(ProjectRun *run)
     if (run->is_integer)
         run->scanner->graph = graph_new(run->scanner->model, &error);
     bool has_config = !error && config_read(&run->scanner->config, run->config, &error);
+    const Config *config = &run->scanner->config;
+    g_autofree char *database = run->build ? compile_commands_path(run->build) : NULL;
     g_autoptr(GPtrArray) commands =
-        has_config && run->build ? compile_commands_read(run->build, &error) : NULL;
+        has_config && database ? compile_commands_read(database, config, &error) : NULL;
     if (error)
         return refuse(error->message);
-    run->sources = project_sources((const char *const *)arguments->paths, commands, &run->scanner->config,
-                                   &run->omissions);
-    if (run->sources->len == 0 && run->omissions.not_built > 0)
+    run->sources =
+        project_sources(run->arena, (const char *const *)arguments->paths, commands, config, &run->omissions);
+    if (run->sources->len == 0 && run->omissions.counts[OMITTED_NOT_BUILT] > 0)
         return refuse("the compilation database lists none of these files");
     if (project_run_has_format(run, "html"))
         run->scanner->explained = MAX(PAGE_EXPLANATIONS / MAX(run->sources->len, 1), 1);
-    return output_is_usable(arguments->output, run->sources);
+    inputs_add_model(run->model);
+    inputs_add(config->path);
+    inputs_add_flags(config->flags);
+    inputs_add(database);
+    inputs_add_sources(commands);
+    inputs_add_sources(run->sources);
+    inputs_add_omitted(&run->omissions);
+    return output_is_usable(arguments->output);
 }
 
 static void *scan_source(Arena *arena, const Source *source, const void *scanner)
@@ -139,16 +153,19 @@ int project_run_shard(const ProjectRun *run, Level fail_on)
         return complain_of_usage("a shard is always JSON; give --format to `loopjury merge`");
     g_autoptr(GPtrArray) own = shard_sources(run->sources, number, count);
     GPtrArray *units = scan_sources(run, own, run->scanner);
-    RunSettings settings = {run->scanner->only_directed, fail_on, run->omissions};
+    RunSettings settings = {run->scanner->only_directed, fail_on,           run->omissions,
+                            run->fails_on_unread,        run->allows_empty, inputs_listed(run->arena)};
     g_autofree char *text = shard_text(run->scanner, &settings, run->sources, number, count, units);
     bool is_written = output_write(run->arguments.output, text);
+    if (run->sources->len == 0 && !run->allows_empty)
+        return complain_of_nothing_read();
     return tell_errors(units) == STATUS_DONE && is_written ? STATUS_DONE : STATUS_TROUBLE;
 }
 
 int project_run_write(const ProjectRun *run, const Report *report, const char *text)
 {
     bool is_written = output_write(run->arguments.output, text);
-    int status = tell_errors(report->files);
+    int status = tell_errors(report->files) | tell_unread(report, run->fails_on_unread, run->allows_empty);
     return is_written ? status : STATUS_TROUBLE;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     bool writes_no_report;      /* so it takes no format and no model */
     bool has_shards;
     char *build, *config, *format, *model, *shard;
-    gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes;
+    gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes, fails_on_unread,
+        allows_empty;
     Arena *arena; /* of its reports */
     loopjury_scanner *scanner;
     GPtrArray *sources;

@@ -1,6 +1,8 @@
 /* A worker is sent the number of a source, and answers with its result on one line. */
 #include "cli/driver/workers.h"
 
+#include "cli/support/inputs.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -130,8 +132,12 @@ static int stop_worker(Pool *pool, unsigned at)
     return status;
 }
 
-static void settle(Pool *pool, unsigned index, void *result)
+static void settle(Pool *pool, unsigned index, FileReport *result)
 {
+    const Source *source = pool->sources->pdata[index];
+    if (!result->inputs && g_file_test(source->path, G_FILE_TEST_IS_REGULAR))
+        inputs_add_unknown_headers();
+    inputs_add_list(g_steal_pointer(&result->inputs));
     pool->results->pdata[index] = result;
     pool->done++;
     if (pool->sources->len > 1 && isatty(STDERR_FILENO))
@@ -215,6 +221,7 @@ GPtrArray *run_workers(Arena *arena, const GPtrArray *sources, const Arguments *
 {
     g_autoptr(GArray) workers = g_array_new(FALSE, FALSE, sizeof(Worker));
     Pool pool = {arena, sources, arguments, job, workers, arena_list(arena), 0, 0, -1};
+    inputs_add_sources(sources);
     g_ptr_array_set_size(pool.results, (int)sources->len);
     while (pool.done < sources->len) {
         if (pool.next < sources->len && workers->len < (unsigned)arguments->jobs && start_worker(&pool))

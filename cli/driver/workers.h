@@ -13,7 +13,7 @@ typedef struct {
 } Job;
 
 /* The results, in the order of the sources. A crash, or a limit that is passed, costs one file: its result is
- * empty but for a FileReport that has failed. */
+ * empty but for a FileReport that has failed. All that they read is added to the inputs. */
 GPtrArray *run_workers(Arena *arena, const GPtrArray *sources, const Arguments *arguments, const Job *job);
 
 #endif

@@ -1,6 +1,8 @@
 #include "cli/support/arguments.h"
 
+#include "cli/support/inputs.h"
 #include "cli/support/output.h"
+#include "frontend/parse.h"
 #include "mlm/tokens/normalise.h"
 
 enum { TIMEOUT_SECONDS = 300, MAX_MEGABYTES = 2048 };
@@ -31,10 +33,8 @@ bool arguments_parse_all(Arguments *parsed, char **arguments, const char *summar
     for (; *arguments && !g_str_equal(*arguments, "--"); arguments++)
         g_ptr_array_add(own, *arguments);
     g_ptr_array_add(own, NULL);
-    *parsed = (Arguments){.flags = *arguments ? arguments + 1 : arguments,
-                          .jobs = (int)g_get_num_processors(),
-                          .timeout = TIMEOUT_SECONDS,
-                          .max_memory = MAX_MEGABYTES};
+    *parsed = (Arguments){
+        .jobs = (int)g_get_num_processors(), .timeout = TIMEOUT_SECONDS, .max_memory = MAX_MEGABYTES};
     const GOptionEntry common[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &parsed->output, "Write to FILE", "FILE"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &parsed->jobs, "Files to work on at once (all cores)", "N"},
@@ -52,6 +52,14 @@ bool arguments_parse_all(Arguments *parsed, char **arguments, const char *summar
     g_ptr_array_add(all, NULL);
     if (!options_parse((char **)own->pdata, summary, (const GOptionEntry *const *)all->pdata, status))
         return false;
+    g_autoptr(GError) error = NULL;
+    parsed->flags = flags_settled((const char *const *)arguments + (*arguments ? 1 : 0),
+                                  &(FlagOrigin){.sources = parsed->paths}, &error);
+    if (!parsed->flags) {
+        *status = complain("%s", error->message);
+        return false;
+    }
+    inputs_add_flags(parsed->flags);
     if (parsed->jobs >= 1 && parsed->timeout >= 0 && parsed->max_memory >= 0)
         return true;
     *status = complain_of_usage(parsed->jobs < 1 ? "--jobs must be at least 1"
@@ -72,6 +80,7 @@ bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, c
 void arguments_clear(Arguments *arguments)
 {
     g_strfreev(arguments->paths);
+    g_strfreev(arguments->flags);
     g_free(arguments->output);
 }
 

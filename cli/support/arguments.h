@@ -12,7 +12,7 @@ bool options_parse(char **arguments, const char *summary, const GOptionEntry *co
 /* Of the commands that read C files. */
 typedef struct {
     char **paths;
-    char **flags; /* those behind `--` */
+    char **flags; /* those behind `--`, settled */
     char *output;
     int jobs;
     double timeout; /* in seconds for a file; 0 for none */

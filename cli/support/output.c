@@ -1,7 +1,8 @@
 #include "cli/support/output.h"
 
+#include "cli/support/inputs.h"
 #include "fusion/io/escape.h"
-#include "fusion/report/report.h"
+#include "fusion/report/unread.h"
 #include "include/loopjury.h"
 
 #include <errno.h>
@@ -50,17 +51,12 @@ int show_version(void)
     return output_write(NULL, line) ? STATUS_DONE : STATUS_TROUBLE;
 }
 
-bool output_spares(const char *path, const char *input)
+static bool spares_inputs(const char *path)
 {
-    GStatBuf written, read;
-    bool is_same = path && g_stat(path, &written) == 0 && g_stat(input, &read) == 0 &&
-                   read.st_dev == written.st_dev && read.st_ino == written.st_ino;
-    if (is_same)
-        complain("%s: the output would overwrite this input", path);
-    return !is_same;
+    return !path || !inputs_have(path) || !complain("%s: the output would overwrite this input", path);
 }
 
-bool output_is_usable(const char *path, const GPtrArray *sources)
+bool output_is_usable(const char *path)
 {
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 
@@ -69,10 +65,7 @@ bool output_is_usable(const char *path, const GPtrArray *sources)
                  g_file_test(path, G_FILE_TEST_IS_DIR) ? "it is a folder" : "its folder does not exist");
         return false;
     }
-    for (unsigned i = 0; sources && i < sources->len; i++)
-        if (!output_spares(path, ((const Source *)sources->pdata[i])->path))
-            return false;
-    return true;
+    return spares_inputs(path);
 }
 
 static bool write_stream(FILE *stream, const char *name, const char *bytes, size_t size)
@@ -109,7 +102,7 @@ static sigset_t block_signals(void)
     return before;
 }
 
-bool output_write_bytes(const char *path, const char *bytes, size_t size)
+static bool write_bytes(const char *path, const char *bytes, size_t size)
 {
     if (!path)
         return write_stream(stdout, "standard output", bytes, size);
@@ -123,6 +116,16 @@ bool output_write_bytes(const char *path, const char *bytes, size_t size)
     bool is_written = replace_file(path, bytes, size);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return is_written;
+}
+
+bool output_write_bytes(const char *path, const char *bytes, size_t size)
+{
+    return spares_inputs(path) && write_bytes(path, bytes, size);
+}
+
+bool output_edit_source(const char *path, const char *text)
+{
+    return write_bytes(path, text, strlen(text));
 }
 
 typedef enum { FILES_WRITE, FILES_MOVE, FILES_REMOVE } FileStep;
@@ -141,6 +144,8 @@ static bool for_all_files(FileStep step, GTree *files, const char *draft, const 
             is_good = g_rename(from, to) == 0 || !complain("%s: %s", to, g_strerror(errno));
         else if (g_file_test(to, G_FILE_TEST_IS_DIR))
             is_good = !complain("%s: cannot write there: it is a folder", to);
+        else if (!spares_inputs(to))
+            is_good = false;
         else
             is_good = g_file_set_contents(from, text->str, (gssize)text->len, &error) ||
                       !complain("%s: %s", to, error->message);
@@ -186,4 +191,22 @@ int tell_errors(const GPtrArray *files)
         file_tell_error(files->pdata[i], text);
     (void)fputs(text->str, stderr);
     return text->len > 0 ? STATUS_TROUBLE : STATUS_DONE;
+}
+
+int tell_unread(const Report *report, bool fails_on_unread, bool allows_empty)
+{
+    g_autoptr(GArray) parts = fails_on_unread ? unread_parts(report) : NULL;
+    for (unsigned i = 0; parts && i < parts->len; i++) {
+        const Unread *part = &g_array_index(parts, Unread, i);
+        g_autofree char *line = part->line > 0 ? g_strdup_printf(":%u", part->line) : g_strdup("");
+        complain("%s%s: %s", part->path, line, part->message);
+    }
+    if (report->files->len == 0 && !allows_empty)
+        return complain_of_nothing_read();
+    return parts && parts->len > 0 ? STATUS_TROUBLE : STATUS_DONE;
+}
+
+int complain_of_nothing_read(void)
+{
+    return complain(NOTHING_READ ": all are in other languages, or excluded");
 }

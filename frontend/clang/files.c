@@ -1,5 +1,6 @@
 /* The files of a translation unit: which of them are the user's own, and what Clang reads in their place. */
 #include "frontend/clang/reader.h"
+#include "frontend/source/command_line.h"
 
 #include <string.h>
 
@@ -79,7 +80,8 @@ static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, C
     size_t size = 0;
     bool is_system = depth > 0 && is_systems(reader, handle);
     const char *text = is_system ? clang_getFileContents(reader->unit, handle, &size) : NULL;
-    bool is_known = text && g_hash_table_contains(reader->borrowed, reader_string(reader, clang_getFileName(handle)));
+    bool is_known =
+        text && g_hash_table_contains(reader->borrowed, reader_string(reader, clang_getFileName(handle)));
     if (is_system && !is_known && !(text && seems_to_hold_directive(text, size)))
         return;
     const SourceFile *file = add_file(reader, handle);
@@ -105,7 +107,8 @@ bool put_off(Reader *reader, CXCursor declaration)
     CXSourceLocation location = clang_getCursorLocation(declaration);
     const SourceFile *file = reader_place(reader, location).file;
     bool is_function = declaration.kind == CXCursor_FunctionDecl;
-    if (file ? !overlay_of(reader, file)->is_system || !is_function : !clang_Location_isInSystemHeader(location))
+    if (file ? !overlay_of(reader, file)->is_system || !is_function
+             : !clang_Location_isInSystemHeader(location))
         return false;
     if (is_function && g_hash_table_size(reader->borrowed) > 0 && clang_isCursorDefinition(declaration))
         g_array_append_val(reader->put_off, declaration);
@@ -195,6 +198,9 @@ GArray *unsaved_files(Reader *reader, const GPtrArray *lines)
 {
     GArray *unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     g_array_append_val(unsaved, reader->overlay); /* a later copy of the same file replaces it */
+    for (const Wrapper *wrapper = header_wrappers(); wrapper->path; wrapper++)
+        g_array_append_vals(unsaved,
+                            &(struct CXUnsavedFile){wrapper->path, wrapper->text, strlen(wrapper->text)}, 1);
     if (reader->runtime_header.Filename)
         g_array_append_val(unsaved, reader->runtime_header);
     for (unsigned i = 0; i < reader->program->files->len; i++) {

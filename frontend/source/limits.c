@@ -17,7 +17,7 @@ typedef struct {
 static const char *after_literal(const char *at)
 {
     char quote = *at++;
-    for (; *at && *at != quote && *at != '\n'; at++)
+    for (; *at && *at != quote && !strchr("\r\n", *at); at++)
         at += *at == '\\' && at[1];
     return at + (*at == quote);
 }
@@ -29,11 +29,11 @@ static Word next_word(Word word)
     for (word.begins_line = word.length == 0;;) {
         const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
-            at = end ? end + 2 : at + (at[1] == '/' ? strcspn(at, "\n") : strlen(at));
-        else if (at[0] == '\\' && at[1 + (at[1] == '\r')] == '\n')
-            at += 2 + (at[1] == '\r');
+            at = end ? end + 2 : at + (at[1] == '/' ? strcspn(at, "\r\n") : strlen(at));
+        else if (at[0] == '\\' && (at[1] == '\r' || at[1] == '\n'))
+            at += 2 + g_str_has_prefix(at + 1, "\r\n");
         else if (g_ascii_isspace(*at))
-            word.begins_line |= *at++ == '\n';
+            word.begins_line |= strchr("\r\n", *at++) != NULL;
         else
             break;
     }

@@ -55,11 +55,11 @@ char *without_false_splices(const char *text)
     char *copy = NULL;
     bool is_comment = false;
     for (const char *at = g_utf8_validate(text, -1, NULL) ? "" : text; *at; at++) {
-        is_comment = *at != '\n' && (is_comment || g_str_has_prefix(at, "//"));
+        is_comment = !strchr("\r\n", *at) && (is_comment || g_str_has_prefix(at, "//"));
         if (!leads_in_shift_jis(*at) || (guchar)at[1] < 0x40)
             continue;
         at++;
-        if (is_comment && *at == '\\' && at[1 + strspn(at + 1, " \t\r")] == '\n') {
+        if (is_comment && *at == '\\' && strspn(at + 1, " \t\r\n") > strspn(at + 1, " \t")) {
             copy = copy ? copy : g_strdup(text);
             copy[at - text] = ' ';
         }

@@ -33,7 +33,7 @@ Estimator *estimator_new(const Program *program); /* in its arena */
 double estimate_work(Estimator *estimator, const Node *loop);
 
 typedef struct {
-    unsigned offset, line;
+    unsigned offset;
     unsigned loop; /* in Program.loops */
     const char *text;
 } Insertion;

@@ -39,10 +39,12 @@ static char *comment_of(const Verdict *verdict)
 /* That of the loop's own line, or else of the one before. */
 static const char *line_break_at(Place place)
 {
-    const char *text = place.file->text,
-               *end = memchr(text + place.offset, '\n', place.file->size - place.offset);
-    end = end ? end : memrchr(text, '\n', place.offset);
-    return end && end > text && end[-1] == '\r' ? "\r\n" : "\n";
+    const char *text = place.file->text, *end = strpbrk(text + place.offset, "\r\n");
+    for (const char *at = text + place.offset; !end && at > text; at--)
+        end = strchr("\r\n", at[-1]) ? at - 1 : NULL;
+    if (!end)
+        return "\n";
+    return *end == '\r' ? (end[1] == '\n' ? "\r\n" : "\r") : end > text && end[-1] == '\r' ? "\r\n" : "\n";
 }
 
 /* A `for` that shares its line, or continues one, gets a _Pragma. */
@@ -51,8 +53,10 @@ static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *v
     const char *text = loop->place.file->text, *keyword = text + loop->place.offset, *line = keyword;
     while (line > text && strchr(" \t", line[-1]))
         line--;
-    const char *before = line > text && line[-1] == '\n' ? line - 1 : NULL;
-    while (before && before > text && strchr(" \t\r", before[-1]))
+    const char *before = line > text && strchr("\r\n", line[-1]) ? line - 1 : NULL;
+    if (before && before > text && before[0] == '\n' && before[-1] == '\r')
+        before--;
+    while (before && before > text && strchr(" \t", before[-1]))
         before--;
     bool has_own_line = before && (before == text || before[-1] != '\\');
     g_autofree char *directive = directive_of(verdict), *comment = comment_of(verdict),
@@ -65,7 +69,7 @@ static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *v
         g_string_append_printf(added, "%s#pragma %s%s", indent, directive, line_break_at(loop->place));
     else
         g_string_append_printf(added, "_Pragma(\"%s\") ", directive);
-    Insertion insertion = {(unsigned)((has_own_line ? line : keyword) - text), loop->place.line, loop->index,
+    Insertion insertion = {(unsigned)((has_own_line ? line : keyword) - text), loop->index,
                            arena_printf(arena, "%s", added->str)};
     return arena_copy(arena, &insertion, sizeof insertion);
 }
@@ -74,15 +78,17 @@ static void insert_all(Fix *fix, const GPtrArray *insertions, size_t size)
 {
     GString *text = g_string_new(NULL);
     size_t done = 0;
+    unsigned line = 0; /* as a patch counts them, to which a lone CR ends none */
     fix->added = g_array_new(FALSE, FALSE, sizeof(unsigned));
     fix->changes = insertions->len;
     for (unsigned i = 0; i < insertions->len; i++) {
         const Insertion *insertion = insertions->pdata[i];
         g_string_append(g_string_append_len(text, fix->before + done, (gssize)(insertion->offset - done)),
                         insertion->text);
+        for (; done < insertion->offset; done++)
+            line += fix->before[done] == '\n';
         for (const char *at = strchr(insertion->text, '\n'); at; at = strchr(at + 1, '\n'))
-            g_array_append_vals(fix->added, &(unsigned){insertion->line - 1}, 1);
-        done = insertion->offset;
+            g_array_append_vals(fix->added, &line, 1);
     }
     fix->after = g_string_free(g_string_append_len(text, fix->before + done, (gssize)(size - done)), FALSE);
 }
@@ -158,7 +164,7 @@ bool annotation_prepare(Fix *fix, const AnnotatedFile *annotated, GError **error
 {
     if (annotated->insertions->len == 0)
         return true;
-    if (!fix_read(fix, annotated->file.path, annotated->sha256, error))
+    if (!fix_read(fix, file_on_disk(&annotated->file), annotated->sha256, error))
         return false;
     insert_all(fix, annotated->insertions, strlen(fix->before));
     return true;

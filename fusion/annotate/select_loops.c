@@ -17,7 +17,7 @@ static bool is_near_directive(const Node *loop)
 
 static bool begins_line(const char *text, size_t length, const char *pattern)
 {
-    g_autofree char *part = g_strndup(text, length);
+    g_autofree char *part = g_strdelimit(g_strndup(text, length), "\r", '\n');
     return strchr(part, '#') && g_regex_match_simple(pattern, part, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
@@ -28,7 +28,7 @@ static bool is_preprocessed(const Loop *loop)
     enum { LINES_BEFORE = 3 };
     const char *text = loop->place.file->text, *begin = text + loop->place.offset, *before = begin;
     for (unsigned lines = 0; before > text && lines <= LINES_BEFORE; before--)
-        lines += before[-1] == '\n';
+        lines += before[-1] == '\n' || (before[-1] == '\r' && before[0] != '\n');
     return begins_line(begin, loop->node->end - loop->place.offset, "^\\s*#\\s*(if|el|endif|include)") ||
            begins_line(before, (size_t)(begin - before),
                        "^\\s*#\\s*pragma\\s+(omp|acc|GCC\\s+(ivdep|unroll|novector)|clang\\s+loop|(no)?"

@@ -4,6 +4,7 @@
 #include "fusion/io/escape.h"
 #include "fusion/io/json.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/unread.h"
 #include "fusion/report/wording.h"
 
 #include <string.h>
@@ -52,10 +53,18 @@ char *report_as_github(const Report *report, const ViewOptions *options)
             const Finding *finding = file->findings->pdata[j];
             g_autofree char *message = finding_text(finding);
             if (options->shows_notes || finding->level > LEVEL_NOTE)
-                append_command(terminal.out, commands[finding->level], file->path, &finding->at,
+                append_command(terminal.out, commands[finding->level], file_on_disk(file), &finding->at,
                                rule_name(finding->rule), message);
         }
     }
+    g_autoptr(GArray) unread = unread_parts(report);
+    for (unsigned i = 0; i < unread->len; i++) {
+        const Unread *part = &g_array_index(unread, Unread, i);
+        append_command(terminal.out, "notice", part->path, &(Snippet){.line = part->line, .column = 1},
+                       "not read", part->message);
+    }
+    if (report->files->len == 0)
+        g_string_append(terminal.out, "::notice title=loopjury not read::" NOTHING_READ "\n");
     put_outcome(&terminal, &report->summary, options->shows_notes);
     return g_string_free(terminal.out, FALSE);
 }
@@ -90,9 +99,16 @@ char *report_as_gitlab(const Report *report, const ViewOptions *options)
         for (unsigned j = 0; j < file->findings->len; j++) {
             const Finding *finding = file->findings->pdata[j];
             g_autofree char *message = finding_text(finding);
-            add_issue(issues, file->path, finding->at.line, rule_name(finding->rule),
+            add_issue(issues, file_on_disk(file), finding->at.line, rule_name(finding->rule),
                       severities[finding->level], message, finding->fingerprint);
         }
+    }
+    g_autoptr(GArray) unread = unread_parts(report);
+    for (unsigned i = 0, number = 0; i < unread->len; i++) {
+        const Unread *part = &g_array_index(unread, Unread, i);
+        number = i > 0 && g_str_equal(part[-1].path, part->path) ? number + 1 : 0;
+        g_autofree char *identity = g_strdup_printf("%s:%u", part->message, number);
+        add_issue(issues, part->path, part->line, "not-read", "info", part->message, identity);
     }
     return json_printed(issues);
 }

@@ -70,12 +70,13 @@ void put_gate_summary(const Terminal *terminal, const Summary *summary, bool sho
                                 {summary->silenced[SILENCER_BASELINE], "by the baseline", ""},
                                 {summary->silenced[SILENCER_UNCHANGED], "in unchanged code", ""},
                                 {0}});
-    put_tallies(terminal, "not read",
-                (const Tally[]){{summary->skipped_directives, "directive", " that #if leaves out"},
-                                {summary->omissions.other_languages, "file", " in other languages"},
-                                {summary->omissions.excluded, "file", " by `exclude`"},
-                                {summary->omissions.not_built, "file", " with no compile command"},
-                                {0}});
+    put_tallies(
+        terminal, "not read",
+        (const Tally[]){{summary->skipped_directives, "directive", " that #if leaves out"},
+                        {summary->omissions.counts[OMITTED_OTHER_LANGUAGE], "file", " in other languages"},
+                        {summary->omissions.counts[OMITTED_EXCLUDED], "file", " by `exclude`"},
+                        {summary->omissions.counts[OMITTED_NOT_BUILT], "file", " with no compile command"},
+                        {0}});
     unsigned notes = summary->findings[LEVEL_NOTE], repairs = summary->repairs;
     if (notes > 0 && !shows_notes) {
         put(terminal, FAINT, "`loopjury check --notes` shows the note%s", plural(notes));

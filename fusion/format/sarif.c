@@ -3,6 +3,7 @@
 
 #include "fusion/io/json.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/unread.h"
 #include "fusion/report/wording.h"
 
 #include <string.h>
@@ -93,6 +94,16 @@ static void add_result(cJSON *results, const char *path, const Finding *finding)
                   finding->fingerprint);
 }
 
+static void add_notification(cJSON *notifications, const char *level, const char *message, const char *path,
+                             const Snippet *at)
+{
+    cJSON *notification = json_append_object(notifications);
+    json_add_text(notification, "level", level);
+    add_literal_message(notification, message);
+    if (path)
+        add_location(cJSON_AddArrayToObject(notification, "locations"), path, at);
+}
+
 static void add_invocation(cJSON *run, const Report *report)
 {
     cJSON *invocation = json_append_object(cJSON_AddArrayToObject(run, "invocations"));
@@ -102,12 +113,17 @@ static void add_invocation(cJSON *run, const Report *report)
         if (file->errors->len == 0)
             continue;
         const ErrorReport *error = file->errors->pdata[0];
-        cJSON *notification = json_append_object(notifications);
-        json_add_text(notification, "level", "error");
-        add_literal_message(notification, error->message);
-        add_location(cJSON_AddArrayToObject(notification, "locations"), error->path, &error->at);
+        add_notification(notifications, "error", error->message, error->path, &error->at);
     }
+    if (report->files->len == 0)
+        add_notification(notifications, "error", NOTHING_READ, NULL, NULL);
     cJSON_AddBoolToObject(invocation, "executionSuccessful", !notifications->child);
+    g_autoptr(GArray) unread = unread_parts(report);
+    for (unsigned i = 0; i < unread->len; i++) {
+        const Unread *part = &g_array_index(unread, Unread, i);
+        add_notification(notifications, "warning", part->message, part->path,
+                         &(Snippet){.line = part->line, .column = 1});
+    }
 }
 
 char *report_as_sarif(const Report *report, const ViewOptions *options)
@@ -127,7 +143,7 @@ char *report_as_sarif(const Report *report, const ViewOptions *options)
     for (unsigned i = 0; i < report->files->len; i++) {
         const FileReport *file = report->files->pdata[i];
         for (unsigned j = 0; j < file->findings->len; j++)
-            add_result(results, file->path, file->findings->pdata[j]);
+            add_result(results, file_on_disk(file), file->findings->pdata[j]);
     }
     return json_printed(log);
 }

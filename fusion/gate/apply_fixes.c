@@ -46,7 +46,7 @@ bool fix_prepare(Fix *fix, const FileReport *file, GError **error)
     if (fix_its->len == 0)
         return true;
     const char *sha256 = fix_it_at(fix_its, 0)->edit->sha256;
-    if (!fix_read(fix, file->path, sha256, error))
+    if (!fix_read(fix, file_on_disk(file), sha256, error))
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
     size_t done = 0;

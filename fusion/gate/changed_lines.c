@@ -40,6 +40,16 @@ char *changes_base(const char *reference, GError **error)
     return base ? base : g_steal_pointer(&commit);
 }
 
+/* Git counts no line at a lone CR, so its numbers are not the compiler's. */
+static bool has_lone_return(const char *path)
+{
+    g_autofree char *text = read_whole(path, NULL);
+    const char *at = text ? strchr(text, '\r') : NULL;
+    while (at && at[1] == '\n')
+        at = strchr(at + 1, '\r');
+    return at != NULL;
+}
+
 /* A file that the commit lacks has changed throughout, and a deletion touches the lines on both sides. */
 static GArray *changed_lines(const char *base, const char *path, GError **error)
 {
@@ -52,6 +62,8 @@ static GArray *changed_lines(const char *base, const char *path, GError **error)
         ask_git((const char *[]){"diff", "-U0", "--inter-hunk-context=0", "--text", "--no-color",
                                  "--no-ext-diff", "--no-textconv", base, "--", relative, NULL},
                 error);
+    if (diff && diff[0] && has_lone_return(path))
+        g_array_append_vals(changed, &(Lines){0, G_MAXUINT}, 1);
     for (const char *hunk = diff; hunk && (hunk = strstr(hunk + (*hunk == '\n'), "\n@@ -"));) {
         char *end = NULL;
         unsigned first = (unsigned)g_ascii_strtoull(strchr(hunk, '+') + 1, &end, 10);
@@ -90,7 +102,7 @@ bool changes_apply(const char *base, FileReport *file, GError **error)
 {
     if (file->findings->len == 0)
         return true;
-    g_autoptr(GArray) changed = changed_lines(base, file->path, error);
+    g_autoptr(GArray) changed = changed_lines(base, file_on_disk(file), error);
     if (changed)
         file_silence(file, SILENCER_UNCHANGED, is_untouched, changed);
     return changed != NULL;

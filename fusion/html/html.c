@@ -5,6 +5,7 @@
 #include "fusion/eval/codec.h"
 #include "fusion/eval/views.h"
 #include "fusion/report/codec.h"
+#include "fusion/report/unread.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ typedef struct {
     const char *command, *version;
     const Report *report;
     GPtrArray *sources;           /* SourceText */
+    GPtrArray *unread;            /* Unread */
     const Evaluation *evaluation; /* or NULL */
     GPtrArray *plots;             /* SVG; or NULL */
 } PageData;
@@ -42,25 +44,32 @@ static const Schema source_schema = STRUCT_OF(SourceText,
     MEMBER("path", SourceText, path, &text_schema),
     MEMBER("text", SourceText, text, &bytes_schema));
 
+static const Schema unread_schema = STRUCT_OF(Unread,
+    MEMBER("path", Unread, path, &text_schema),
+    MEMBER("line", Unread, line, OR_NULL(&count_schema)),
+    MEMBER("message", Unread, message, &text_schema));
+
 static const Schema data_schema = STRUCT_OF(PageData,
     MEMBER("command", PageData, command, &text_schema),
     MEMBER("version", PageData, version, &text_schema),
     MEMBER("report", PageData, report, POINTER_TO(&report_schema)),
     MEMBER("sources", PageData, sources, LIST_OF(&source_schema)),
+    MEMBER("unread", PageData, unread, LIST_OF(&unread_schema)),
     MEMBER("evaluation", PageData, evaluation, OPTIONAL(POINTER_TO(&evaluation_schema))),
     MEMBER("plots", PageData, plots, OPTIONAL(&bytes_list_schema)));
 // clang-format on
 
 /* Each byte that is not UTF-8 becomes one `?`, so that columns still hold. */
-static void add_source(Arena *arena, GPtrArray *sources, const char *path)
+static void add_source(Arena *arena, GPtrArray *sources, const FileReport *file)
 {
+    const char *path = file_on_disk(file);
     g_autofree char *text = NULL;
     size_t size = 0;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
         return;
     for (const char *at = text; !g_utf8_validate_len(at, size - (size_t)(at - text), &at);)
         text[at - text] = '?';
-    SourceText source = {path, arena_copy(arena, text, size + 1)};
+    SourceText source = {file->path, arena_copy(arena, text, size + 1)};
     g_ptr_array_add(sources, arena_copy(arena, &source, sizeof source));
 }
 
@@ -70,7 +79,7 @@ static GPtrArray *sources_of(Arena *arena, const Report *report)
     for (unsigned i = 0; i < report->files->len; i++) {
         const FileReport *file = report->files->pdata[i];
         if (file->loops->len > 0 || file->findings->len > 0)
-            add_source(arena, sources, file->path);
+            add_source(arena, sources, file);
     }
     return sources;
 }
@@ -105,7 +114,11 @@ char *report_as_html(const char *command, const Report *report, const Evaluation
         g_ptr_array_add(plots, plot_precision_recall(evaluation));
         g_ptr_array_add(plots, plot_calibration(evaluation));
     }
-    PageData data = {command, LOOPJURY_VERSION, report, sources_of(arena, report), evaluation, plots};
+    PageData data = {command,           LOOPJURY_VERSION, report, sources_of(arena, report),
+                     arena_list(arena), evaluation,       plots};
+    g_autoptr(GArray) unread = unread_parts(report);
+    for (unsigned i = 0; i < unread->len; i++)
+        g_ptr_array_add(data.unread, &g_array_index(unread, Unread, i));
     g_autofree char *script_hash = policy_hash(page_script), *style_hash = policy_hash(page_style);
     GString *out = g_string_new(NULL);
     g_string_printf(

@@ -78,7 +78,13 @@ function gaps() {
     el("ul", {}, [...new Set(errors)].map((error) => el("li", {}, visible(error)))));
 }
 
+function unread() {
+  return data.unread.length > 0 && el("details", { class: "panel wide unread" },
+    el("summary", {}, badge("note", `${counted(data.unread.length, "part")} not read`)),
+    el("ul", {}, data.unread.map((part) => el("li", {}, visible(`${part.path}${part.line ? `:${part.line}` : ""}: ${part.message}`)))));
+}
+
 function overview(items, cell) {
-  return el("div", { class: "overview" }, gaps(), matrix(items, cell), modelPanel(),
+  return el("div", { class: "overview" }, gaps(), unread(), matrix(items, cell), modelPanel(),
     report.tools ? scorecards(cell) : data.evaluation ? evaluationPanels() : gatePanel(items, cell));
 }

@@ -12,6 +12,8 @@ const Schema integer_schema = {.kind = SCHEMA_INTEGER, .size = sizeof(long long)
 const Schema number_schema = {.kind = SCHEMA_NUMBER, .size = sizeof(double)};
 const Schema text_schema = {.kind = SCHEMA_TEXT, .size = sizeof(char *)};
 const Schema bytes_schema = {.kind = SCHEMA_BYTES, .size = sizeof(char *)};
+const Schema path_schema = {.kind = SCHEMA_PATH, .size = sizeof(char *)};
+const Schema path_list_schema = {.kind = SCHEMA_LIST, .size = sizeof(void *), .item = &path_schema};
 const Schema text_list_schema = {.kind = SCHEMA_LIST, .size = sizeof(void *), .item = &text_schema};
 const Schema bytes_list_schema = {.kind = SCHEMA_LIST, .size = sizeof(void *), .item = &bytes_schema};
 const Schema extension_schema = {.kind = SCHEMA_EXTENSION, .size = sizeof(Extension)};
@@ -107,6 +109,12 @@ static cJSON *encode_map(const Member *pair, const GPtrArray *list)
     return object;
 }
 
+static cJSON *encode_path(const char *path)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    return cJSON_CreateString(escaped);
+}
+
 cJSON *json_encode(const Schema *schema, const void *value)
 {
     switch (schema->kind) {
@@ -122,6 +130,8 @@ cJSON *json_encode(const Schema *schema, const void *value)
         return json_of_text(pointer_at(value));
     case SCHEMA_BYTES:
         return cJSON_CreateString(pointer_at(value));
+    case SCHEMA_PATH:
+        return encode_path(pointer_at(value));
     case SCHEMA_ENUM:
         return json_of_text(schema->name_of(*(const unsigned *)value));
     case SCHEMA_POINTER:
@@ -237,6 +247,12 @@ static bool decode_enum(Decoder *decoder, const Schema *schema, const char *name
     return expect(decoder, false, arena_printf(decoder->arena, "has the unknown value `%s`", name));
 }
 
+static bool decode_path(Decoder *decoder, const cJSON *json, void *value)
+{
+    g_autofree char *path = cJSON_IsString(json) ? g_uri_unescape_string(json->valuestring, NULL) : NULL;
+    return expect(decoder, path != NULL, "is not a path") && set_pointer(value, copy_of(decoder, path));
+}
+
 static bool is_whole(const cJSON *json, double least, double most)
 {
     return cJSON_IsNumber(json) && json->valuedouble >= least && json->valuedouble <= most &&
@@ -267,6 +283,8 @@ static bool decode(Decoder *decoder, const Schema *schema, const cJSON *json, vo
     case SCHEMA_BYTES:
         return expect(decoder, cJSON_IsString(json), "is not a string") &&
                set_pointer(value, copy_of(decoder, json->valuestring));
+    case SCHEMA_PATH:
+        return decode_path(decoder, json, value);
     case SCHEMA_ENUM:
         return expect(decoder, cJSON_IsString(json), "is not a string") &&
                decode_enum(decoder, schema, json->valuestring, value);

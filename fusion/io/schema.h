@@ -15,6 +15,7 @@ typedef enum {
     SCHEMA_NUMBER,    /* double */
     SCHEMA_TEXT,      /* const char *; bytes that are not UTF-8 are replaced */
     SCHEMA_BYTES,     /* const char *, as it is */
+    SCHEMA_PATH,      /* const char *; percent-encoded as in a URI, so that any bytes come back */
     SCHEMA_ENUM,      /* an enum, by name */
     SCHEMA_STRUCT,    /* a struct, as an object */
     SCHEMA_POINTER,   /* a pointer to `item` */
@@ -49,7 +50,7 @@ typedef struct {
 } Extension;
 
 extern const Schema bool_schema, count_schema, integer_schema, number_schema, text_schema, bytes_schema;
-extern const Schema text_list_schema, bytes_list_schema, extension_schema;
+extern const Schema path_schema, text_list_schema, bytes_list_schema, path_list_schema, extension_schema;
 
 #define MEMBER(name, Type, field, schema) {name, offsetof(Type, field), sizeof(((Type *)0)->field), schema}
 #define INLINE(Type, field, schema) MEMBER(NULL, Type, field, schema)

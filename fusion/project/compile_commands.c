@@ -6,73 +6,80 @@
 #include "fusion/io/json.h"
 #include "fusion/io/paths.h"
 
+#include <string.h>
+
 #define NAME "compile_commands.json"
 
-/* `@file` stands for the words in that file. */
-static bool add_word(GStrvBuilder *builder, const char *word, const char *folder, GError **error)
+/* NULL if the entry has no command. */
+static char **command_words(const cJSON *entry)
 {
-    if (word[0] != '@') {
-        g_strv_builder_add(builder, word);
-        return true;
-    }
-    g_autofree char *path = g_canonicalize_filename(word + 1, folder), *text = read_whole(path, error);
-    g_auto(GStrv) words = NULL;
-    if (text && g_shell_parse_argv(text, NULL, &words, NULL))
-        g_strv_builder_addv(builder, (const char **)words);
-    return text != NULL;
-}
-
-/* NULL without an error if the entry has no command. */
-static char **command_words(const cJSON *entry, const char *folder, GError **error)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) split = NULL;
     const cJSON *arguments = json_at(entry, "arguments");
-    if (!cJSON_IsArray(arguments) &&
-        !(json_text(entry, "command") && g_shell_parse_argv(json_text(entry, "command"), NULL, &split, NULL)))
-        return NULL;
-    for (const cJSON *word = split ? NULL : arguments->child; word; word = word->next)
-        if (!cJSON_IsString(word) || !add_word(builder, word->valuestring, folder, error))
+    char **split = NULL;
+    if (!cJSON_IsArray(arguments))
+        return json_text(entry, "command") &&
+                       g_shell_parse_argv(json_text(entry, "command"), NULL, &split, NULL)
+                   ? split
+                   : NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const cJSON *word = arguments->child; word; word = word->next) {
+        if (!cJSON_IsString(word))
             return NULL;
-    for (char **word = split; word && *word; word++)
-        if (!add_word(builder, *word, folder, error))
-            return NULL;
+        g_strv_builder_add(builder, word->valuestring);
+    }
     return g_strv_builder_end(builder);
 }
 
-static bool is_compiled_as_other(char **words)
+/* A cross compiler is named for its target, which sets the sizes of types and the sign of char. */
+static char **with_target(char **words)
 {
-    for (; *words; words++)
-        if (g_str_equal(*words, "-xc++") ||
-            (g_str_equal(*words, "-x") && words[1] && !g_str_equal(words[1], "c")))
-            return true;
-    return false;
+    static const char *const names =
+        "(?:^|/)((?:i[3-6]86|aarch64|arm|riscv|powerpc|ppc|s390|mips|sparc|loongarch|x86_64-w64)"
+        "[\\w.-]*)-(?:gcc|cc|clang)(?:-[\\d.]+)?$";
+    g_autofree char *target = NULL;
+    for (char **word = words; *word && **word != '-' && !target; word++) {
+        g_auto(GStrv) parts = strchr(*word, '-') ? g_regex_split_simple(names, *word, G_REGEX_RAW, 0) : NULL;
+        target = parts && parts[1] ? g_strconcat("--target=", parts[1], NULL) : NULL;
+    }
+    return flags_joined((char *[]){target, NULL}, words);
 }
 
-static bool add_command(GPtrArray *commands, const cJSON *entry, const char *path, GError **error)
+static Source source_of(char **words, const char *folder, const char *file, const Config *config)
+{
+    Source source = {.path = path_shown(file), .root = ""};
+    source.is_foreign = !command_is_for_c((const char *const *)words, folder, file);
+    g_auto(GStrv) all = with_target(words);
+    g_autoptr(GError) fault = NULL;
+    FlagOrigin origin = {.folder = folder, .harmless = config->ignored_flags, .is_command = true};
+    source.flags = flags_settled((const char *const *)all, &origin, &fault);
+    source.fault = fault ? g_intern_string(fault->message) : NULL;
+    return source;
+}
+
+static bool add_command(GPtrArray *commands, const cJSON *entry, const char *path, const Config *config,
+                        GError **error)
 {
     unsigned number = commands->len + 1;
     if (!json_text(entry, "file") || !json_text(entry, "directory"))
         return fail_at(error, path, 0, "entry %u lacks `file` or `directory`", number);
     g_autofree char *above = g_path_get_dirname(path), *base = path_real(above);
     g_autofree char *folder = g_canonicalize_filename(json_text(entry, "directory"), base);
-    g_auto(GStrv) words = command_words(entry, folder, error);
+    g_auto(GStrv) words = command_words(entry);
     if (!words)
-        return !*error &&
-               fail_at(error, path, 0, "entry %u, for %s, has no `arguments` or `command` that can be read",
+        return fail_at(error, path, 0, "entry %u, for %s, has no `arguments` or `command` that can be read",
                        number, json_text(entry, "file"));
     g_autofree char *file = g_canonicalize_filename(json_text(entry, "file"), folder);
-    Source command = {
-        .path = path_shown(file), .root = "", .flags = flags_that_matter((const char *const *)words, folder)};
-    command.is_foreign = is_compiled_as_other(words) || !g_str_has_suffix(file, ".c");
+    Source command = source_of(words, folder, file, config);
     g_ptr_array_add(commands, g_memdup2(&command, sizeof command));
     return true;
 }
 
-GPtrArray *compile_commands_read(const char *place, GError **error)
+char *compile_commands_path(const char *place)
 {
-    g_autofree char *path =
-        g_str_has_suffix(place, ".json") ? g_strdup(place) : g_build_filename(place, NAME, NULL);
+    return g_str_has_suffix(place, ".json") ? g_strdup(place) : g_build_filename(place, NAME, NULL);
+}
+
+GPtrArray *compile_commands_read(const char *path, const Config *config, GError **error)
+{
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         fail_at(error, path, 0,
                 "no such file; `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make` writes it");
@@ -83,7 +90,7 @@ GPtrArray *compile_commands_read(const char *place, GError **error)
         fail_at(error, path, 0, "expected a list of at least one compile command");
     g_autoptr(GPtrArray) commands = g_ptr_array_new_with_free_func(source_free);
     for (const cJSON *entry = !tree || *error ? NULL : tree->child;
-         entry && add_command(commands, entry, path, error);)
+         entry && add_command(commands, entry, path, config, error);)
         entry = entry->next;
     return *error ? NULL : g_steal_pointer(&commands);
 }

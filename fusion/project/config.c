@@ -63,7 +63,11 @@ static bool read_flags(const Reading *reading, const char *value)
     if (value[0] && !g_shell_parse_argv(value, NULL, &words, NULL))
         return fail_at(reading->error, reading->path, reading->line,
                        "a quotation mark in the flags is not closed");
-    g_auto(GStrv) kept = flags_that_matter((const char *const *)words, config->folder);
+    g_autoptr(GError) fault = NULL;
+    g_auto(GStrv) kept =
+        flags_settled((const char *const *)words, &(FlagOrigin){.folder = config->folder}, &fault);
+    if (!kept)
+        return fail_at(reading->error, reading->path, reading->line, "%s", fault->message);
     config->flags = flags_joined(old, kept);
     return true;
 }
@@ -84,6 +88,8 @@ static bool read_key(const Reading *reading, const char *key, const char *value)
                                                                                     : "must be true or false";
     } else if (g_str_equal(key, "exclude")) {
         add_items(&config->excluded, value, ";,");
+    } else if (g_str_equal(key, "ignore-flags")) {
+        add_items(&config->ignored_flags, value, ";, \t");
     } else if (g_str_equal(key, "disable")) {
         return read_rules(reading, value);
     } else if (g_str_equal(key, "pure")) {
@@ -91,7 +97,8 @@ static bool read_key(const Reading *reading, const char *key, const char *value)
     } else if (g_str_equal(key, "flags")) {
         return read_flags(reading, value);
     } else {
-        fault = "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias and flags";
+        fault = "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias, flags "
+                "and ignore-flags";
     }
     return !fault || fail_at(reading->error, reading->path, reading->line, "`%s` %s", key, fault);
 }
@@ -117,8 +124,8 @@ bool config_read(Config *config, const char *path, GError **error)
     *config = (Config){.fail_on = LEVEL_ERROR, .folder = path ? g_path_get_dirname(path) : folder_with(NAME)};
     if (!config->folder)
         return true;
-    g_autofree char *found = g_build_filename(config->folder, NAME, NULL),
-                    *shown = path ? g_strdup(path) : path_shown(found);
+    g_autofree char *found = g_build_filename(config->folder, NAME, NULL);
+    const char *shown = config->path = path ? g_strdup(path) : path_shown(found);
     g_autofree char *text = read_whole(shown, error);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
     for (unsigned i = 0; lines[i]; i++)
@@ -129,11 +136,13 @@ bool config_read(Config *config, const char *path, GError **error)
 
 void config_clear(Config *config)
 {
+    g_free(config->path);
     g_free(config->folder);
     g_strfreev(config->excluded);
     g_strfreev(config->disabled);
     g_strfreev(config->pure);
     g_strfreev(config->flags);
+    g_strfreev(config->ignored_flags);
 }
 
 /* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name.

@@ -9,9 +9,9 @@
 
 /* All zero but for `fail_on` where there is no file. Each list is NULL, or ends with NULL. */
 typedef struct {
-    char *folder; /* of the file */
+    char *path, *folder; /* of the file */
     Level fail_on;
-    char **excluded, **disabled, **pure, **flags;
+    char **excluded, **disabled, **pure, **flags, **ignored_flags;
     bool assumes_no_alias;
 } Config;
 

@@ -4,12 +4,19 @@
 
 #include "fusion/report/wording.h"
 
+static const char *omission_name(OmissionCause cause)
+{
+    static const char *const names[OMISSION_CAUSES] = {"other-language", "excluded", "not-built"};
+    return names[cause];
+}
+
 DEFINE_ENUM_SCHEMA(access_kind, AccessReportKind, ACCESS_KIND_COUNT);
 DEFINE_ENUM_SCHEMA(answer, Answer, ANSWER_COUNT);
 DEFINE_ENUM_SCHEMA(basis, Basis, BASIS_COUNT);
 DEFINE_ENUM_SCHEMA(file_status, FileStatus, FILE_STATUSES);
 DEFINE_ENUM_SCHEMA(level, Level, LEVEL_COUNT);
 DEFINE_ENUM_SCHEMA(ml_alone, ModelAlone, ALONE_COUNT);
+DEFINE_ENUM_SCHEMA(omission, OmissionCause, OMISSION_CAUSES);
 DEFINE_ENUM_SCHEMA(outcome, FusionOutcome, OUTCOME_COUNT);
 DEFINE_ENUM_SCHEMA(reason, ReasonCode, REASON_COUNT);
 DEFINE_ENUM_SCHEMA(rule, Rule, RULE_COUNT);
@@ -147,13 +154,26 @@ static const Schema error_schema = STRUCT_OF(ErrorReport,
 
 const Schema file_schema = STRUCT_OF(FileReport,
     MEMBER("path", FileReport, path, &text_schema),
+    MEMBER("raw_path", FileReport, raw_path, OPTIONAL(&path_schema)),
     MEMBER("status", FileReport, status, &file_status_schema),
     MEMBER("errors", FileReport, errors, LIST_OF(&error_schema)),
     MEMBER("loops", FileReport, loops, LIST_OF(&loop_schema)),
     MEMBER("findings", FileReport, findings, LIST_OF(&finding_schema)),
     MEMBER("silenced", FileReport, silenced, LIST_OF(&finding_schema)),
     MEMBER("skipped_directives", FileReport, skipped_directives, LIST_OF(&count_schema)),
-    MEMBER("headers", FileReport, headers, OPTIONAL(LIST_OF(&file_schema))));
+    MEMBER("headers", FileReport, headers, OPTIONAL(LIST_OF(&file_schema))),
+    MEMBER("inputs", FileReport, inputs, OPTIONAL(&path_list_schema)),
+    MEMBER("excluded_headers", FileReport, excluded_headers, OPTIONAL(&path_list_schema)));
+
+static const Schema omitted_schema = STRUCT_OF(OmittedFile,
+    MEMBER("path", OmittedFile, path, &text_schema),
+    MEMBER("cause", OmittedFile, cause, &omission_schema));
+
+const Schema omissions_schema = STRUCT_OF(Omissions,
+    MEMBER("other_languages", Omissions, counts[OMITTED_OTHER_LANGUAGE], &count_schema),
+    MEMBER("excluded", Omissions, counts[OMITTED_EXCLUDED], &count_schema),
+    MEMBER("not_built", Omissions, counts[OMITTED_NOT_BUILT], &count_schema),
+    MEMBER("files", Omissions, files, OPTIONAL(LIST_OF(&omitted_schema))));
 
 static const Schema range_schema = STRUCT_OF(Range,
     MEMBER("low", Range, low, OR_NULL(&number_schema)),
@@ -211,9 +231,7 @@ static const Schema summary_schema = STRUCT_OF(Summary,
         COUNT("unchanged", silenced[SILENCER_UNCHANGED])),
     GROUP("skipped", Summary,
         COUNT("directives", skipped_directives),
-        COUNT("other_languages", omissions.other_languages),
-        COUNT("excluded", omissions.excluded),
-        COUNT("not_built", omissions.not_built)),
+        INLINE(Summary, omissions, &omissions_schema)),
     COUNT("repairs", repairs),
     MEMBER("mlm", Summary, model, OR_NULL(POINTER_TO(&quality_schema))));
 

@@ -101,9 +101,9 @@ static void keep_common(GPtrArray *lines, GPtrArray *others)
 
 static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
 {
-    g_autofree char *real = path_real(file->path);
+    g_autofree char *real = path_real(file_on_disk(file));
     FileReport *first = g_hash_table_lookup(known, real);
-    file->headers = NULL;
+    file->headers = file->inputs = NULL;
     sort_by_place(file->findings, &finding_list);
     if (!first) {
         g_hash_table_insert(known, g_steal_pointer(&real), file);
@@ -114,6 +114,10 @@ static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
     merge_list(first->loops, file->loops, &loop_list);
     merge_list(first->findings, file->findings, &finding_list);
     merge_list(first->silenced, file->silenced, &finding_list);
+    if (first->excluded_headers && file->excluded_headers)
+        g_ptr_array_extend(first->excluded_headers, file->excluded_headers, NULL, NULL);
+    else if (file->excluded_headers)
+        first->excluded_headers = file->excluded_headers;
     keep_common(first->skipped_directives, file->skipped_directives);
     first->status = MAX(first->status, file->status);
 }

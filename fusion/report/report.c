@@ -5,6 +5,7 @@
 FileReport file_report(Arena *arena, const char *path, FileStatus status)
 {
     return (FileReport){.path = valid_text(arena, path),
+                        .raw_path = g_utf8_validate(path, -1, NULL) ? NULL : arena_printf(arena, "%s", path),
                         .status = status,
                         .errors = arena_list(arena),
                         .loops = arena_list(arena),
@@ -18,6 +19,11 @@ FileReport file_report_failed(Arena *arena, const char *path, const char *messag
     FileReport file = file_report(arena, path, FILE_FAILED);
     file_add_error(arena, &file, &(CompileError){.path = path, .message = message});
     return file;
+}
+
+const char *file_on_disk(const FileReport *file)
+{
+    return file->raw_path ? file->raw_path : file->path;
 }
 
 void file_add_error(Arena *arena, FileReport *file, const CompileError *error)

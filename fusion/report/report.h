@@ -178,12 +178,15 @@ typedef enum { FILE_OK, FILE_PARTIAL, FILE_FAILED, FILE_STATUSES } FileStatus;
 
 typedef struct {
     const char *path;
+    const char *raw_path; /* its bytes, if those are not UTF-8; else NULL */
     FileStatus status;
     GPtrArray *errors;              /* ErrorReport */
     GPtrArray *loops;               /* LoopReport */
     GPtrArray *findings, *silenced; /* Finding */
     GPtrArray *skipped_directives;  /* unsigned: their lines */
     GPtrArray *headers;             /* FileReport: those that it includes, until merge_files; or NULL */
+    GPtrArray *inputs;              /* the path of each file that was read for it; likewise */
+    GPtrArray *excluded_headers;    /* the paths of those with directives, until report_new; or NULL */
 } FileReport;
 
 typedef struct {
@@ -217,6 +220,7 @@ typedef struct {
 /* report.c */
 FileReport file_report(Arena *arena, const char *path, FileStatus status); /* with empty lists */
 FileReport file_report_failed(Arena *arena, const char *path, const char *message);
+const char *file_on_disk(const FileReport *file); /* the path that opens it */
 void file_add_error(Arena *arena, FileReport *file, const CompileError *error);
 /* Appends the one line that tells why the file was not analysed in full, if it was not. */
 void file_tell_error(const FileReport *file, GString *text);

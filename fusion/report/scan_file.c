@@ -179,8 +179,14 @@ FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Sourc
         const SourceFile *file = program->files->pdata[i];
         g_autofree char *path = path_shown(file->path);
         FileReport header = file_report(arena, path, FILE_OK);
-        if (!config_excludes(&scanner->config, path) && describe_file(&header, &unit, file))
+        bool is_excluded = config_excludes(&scanner->config, path);
+        if (!is_excluded && describe_file(&header, &unit, file))
             g_ptr_array_add(report->headers, arena_copy(arena, &header, sizeof header));
+        if (is_excluded && file->pragmas->len > 0) {
+            report->excluded_headers =
+                report->excluded_headers ? report->excluded_headers : arena_list(arena);
+            g_ptr_array_add(report->excluded_headers, (void *)file_on_disk(&header));
+        }
     }
     explain_votes(&unit);
     return report;

@@ -6,7 +6,8 @@
 char *scanner_digest(const loopjury_scanner *scanner)
 {
     const Config *config = &scanner->config;
-    char *const *lists[] = {scanner->flags, config->excluded, config->disabled, config->pure, config->flags};
+    char *const *lists[] = {scanner->flags, config->excluded, config->disabled,
+                            config->pure,   config->flags,    config->ignored_flags};
     g_autofree char *parser = parser_version();
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser,
@@ -29,6 +30,10 @@ Program *parse_source(Arena *arena, const Source *source, const char *const *fla
         return NULL;
     }
     *file = file_report(arena, source->path, program->errors->len > 0 ? FILE_PARTIAL : FILE_OK);
+    file->inputs = arena_list(arena);
+    for (unsigned i = 0; i < program->inputs->len; i++)
+        g_ptr_array_add(file->inputs,
+                        (void *)arena_printf(arena, "%s", ((const Input *)program->inputs->pdata[i])->path));
     for (unsigned i = 0; i < program->errors->len; i++)
         file_add_error(arena, file, program->errors->pdata[i]);
     return program;

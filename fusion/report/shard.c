@@ -4,6 +4,8 @@
 #include "fusion/io/paths.h"
 #include "fusion/report/codec.h"
 
+#include <string.h>
+
 #define FORMAT_NAME "loopjury-shard"
 
 enum { FORMAT_VERSION = 1, MAX_SHARDS = 1000000, LISTED_SHARDS = 10 };
@@ -17,6 +19,8 @@ typedef struct {
     Level fail_on;
     const char *digest;
     Omissions omissions;
+    bool fails_on_unread, allows_empty;
+    GPtrArray *inputs;
     GPtrArray *units; /* FileReport */
 } Shard;
 
@@ -39,9 +43,10 @@ static const Schema shard_schema = STRUCT_OF(Shard,
         MEMBER("command", Shard, command, &command_schema),
         MEMBER("fail_on", Shard, fail_on, &level_schema),
         MEMBER("digest", Shard, digest, &text_schema),
-        MEMBER("other_languages", Shard, omissions.other_languages, &count_schema),
-        MEMBER("excluded", Shard, omissions.excluded, &count_schema),
-        MEMBER("not_built", Shard, omissions.not_built, &count_schema)),
+        INLINE(Shard, omissions, &omissions_schema),
+        MEMBER("fail_on_unread", Shard, fails_on_unread, OPTIONAL(&bool_schema)),
+        MEMBER("allow_empty", Shard, allows_empty, OPTIONAL(&bool_schema))),
+    MEMBER("inputs", Shard, inputs, OPTIONAL(&path_list_schema)),
     MEMBER("entries", Shard, units, LIST_OF(&file_schema)));
 // clang-format on
 
@@ -93,6 +98,9 @@ char *shard_text(const loopjury_scanner *scanner, const RunSettings *settings, c
                    .fail_on = settings->fail_on,
                    .digest = digest,
                    .omissions = settings->omissions,
+                   .fails_on_unread = settings->fails_on_unread,
+                   .allows_empty = settings->allows_empty,
+                   .inputs = settings->inputs,
                    .units = units};
     g_autoptr(cJSON) tree = json_encode(&shard_schema, &shard);
     g_autofree char *checksum = checksum_of(tree);
@@ -144,9 +152,9 @@ static const Shard *shard_read(Arena *arena, const char *path, GError **error)
 static bool is_same_run(const Shard *a, const Shard *b)
 {
     return a->count == b->count && a->command == b->command && a->fail_on == b->fail_on &&
-           g_str_equal(a->digest, b->digest) &&
-           a->omissions.other_languages == b->omissions.other_languages &&
-           a->omissions.excluded == b->omissions.excluded && a->omissions.not_built == b->omissions.not_built;
+           g_str_equal(a->digest, b->digest) && a->fails_on_unread == b->fails_on_unread &&
+           a->allows_empty == b->allows_empty &&
+           memcmp(a->omissions.counts, b->omissions.counts, sizeof a->omissions.counts) == 0;
 }
 
 static bool has_all(GPtrArray *const *by_number, unsigned count, GError **error)
@@ -190,7 +198,11 @@ GPtrArray *shards_read(Arena *arena, const char *const *paths, RunSettings *sett
     }
     if (!has_all(by_number, count, error))
         return NULL;
-    *settings = (RunSettings){first->command == COMMAND_CHECK, first->fail_on, first->omissions};
+    *settings = (RunSettings){first->command == COMMAND_CHECK, first->fail_on,      first->omissions,
+                              first->fails_on_unread,          first->allows_empty, arena_list(arena)};
+    for (unsigned i = 0; i < shards->len; i++)
+        if (((const Shard *)shards->pdata[i])->inputs)
+            g_ptr_array_extend(settings->inputs, ((const Shard *)shards->pdata[i])->inputs, NULL, NULL);
     GPtrArray *units = arena_list(arena);
     for (unsigned i = 0; i / count < by_number[i % count]->len; i++)
         g_ptr_array_add(units, by_number[i % count]->pdata[i / count]);

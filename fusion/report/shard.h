@@ -5,11 +5,13 @@
 
 #include "fusion/report/scanner.h"
 
-/* What all shards of a run have in common. */
+/* What all shards of a run have in common, and what any of them read. */
 typedef struct {
     bool is_check;
     Level fail_on;
     Omissions omissions;
+    bool fails_on_unread, allows_empty;
+    GPtrArray *inputs; /* paths; or NULL */
 } RunSettings;
 
 bool shard_parse(const char *text, unsigned *number, unsigned *count); /* K/N */

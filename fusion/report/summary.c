@@ -38,9 +38,27 @@ static void count_findings(Summary *summary, const FileReport *file)
         summary->silenced[((const Finding *)file->silenced->pdata[i])->silenced_by]++;
 }
 
+/* With the headers that only the files' own reports know of. */
+static Omissions all_omissions(Arena *arena, const GPtrArray *files, const Omissions *known)
+{
+    Omissions all = *known;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    if (known->files)
+        g_ptr_array_extend(all.files = arena_list(arena), known->files, NULL, NULL);
+    for (unsigned i = 0; all.files && i < all.files->len; i++)
+        g_hash_table_add(seen, (void *)((const OmittedFile *)all.files->pdata[i])->path);
+    for (unsigned i = 0; i < files->len; i++) {
+        const GPtrArray *headers = g_steal_pointer(&((FileReport *)files->pdata[i])->excluded_headers);
+        for (unsigned j = 0; headers && j < headers->len; j++)
+            if (g_hash_table_add(seen, headers->pdata[j]))
+                omit(arena, &all, headers->pdata[j], OMITTED_EXCLUDED);
+    }
+    return all;
+}
+
 static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *omissions)
 {
-    Summary summary = {.omissions = *omissions};
+    Summary summary = {.omissions = all_omissions(arena, files, omissions)};
     unsigned votes = 0, open_yeses = 0;
     for (unsigned i = 0; i < files->len; i++) {
         const FileReport *file = files->pdata[i];
