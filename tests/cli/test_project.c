@@ -35,7 +35,7 @@ static void test_cmake(void)
     assert_run("check -p build src", 1, "2 files in other languages, 1 file with no compile command");
     assert_run("check -p build src/windows.c", 2, "'windows.h' file not found");
     assert_run("scan -p build src/b.c", 0, "include/shift.h\n");
-    assert_run("check src/c.cpp", 0, "1 file in other languages");
+    assert_run("check src/c.cpp", 2, "1 file in other languages");
 }
 
 static void test_bear(void)
@@ -176,7 +176,9 @@ static void test_pre_commit(void)
               ".pre-commit-config.yaml;"
               "pre-commit install; git add .;"
               "if " GIT "commit -m racy > ../log 2>&1; then exit 1; fi; grep 'a.c:5:20: error' ../log;"
-              "sed -i 's/a\\[i + 1\\]/a[i]/' a.c; " GIT "commit -am fine");
+              "sed -i 's/a\\[i + 1\\]/a[i]/' a.c; " GIT "commit -am fine;"
+              "echo 'exclude = old.c' > .loopjury; sed 's/a\\[i\\] =/a[0] =/' a.c > old.c; git add .; " GIT
+              "commit -m excluded");
 }
 
 int main(int count, char **arguments)
