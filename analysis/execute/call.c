@@ -266,7 +266,9 @@ Term *evaluate_call(State *state, const Node *call)
     GPtrArray *subscripts = arena_list(state->arena);
     for (unsigned i = 1; i < call->count; i++)
         arguments[i - 1] = evaluate_argument(state, call->children[i], subscripts);
-    if (function && function->variants)
+    if (call->chosen && state->threads && (call->chosen == function || !call->chosen->variants))
+        function = call->chosen;
+    else if (function && function->variants)
         return call_with_variants(state, function, call, arguments);
     const LibraryFunction *known = function ? library_find(function) : NULL;
     bool is_seen = function && function->body && !function->is_replaceable && !function->unmodelled;

@@ -4,6 +4,7 @@
 #include "analysis/execute/induction.h"
 #include "analysis/execute/iteration.h"
 #include "analysis/execute/statement.h"
+#include "frontend/ast/operand.h"
 
 /* Each level of a nest is run at least twice. */
 enum { MAX_LOOP_DEPTH = 12, MAX_ATTEMPTS = 8 };
@@ -155,7 +156,7 @@ static void visit_inside(State *state, const Iteration *settled)
     const Node *loop = settled->node;
     bool is_wanted = false;
     for (unsigned i = LOOP_TEST; i <= LOOP_BODY; i++)
-        is_wanted |= node_find(loop->children[i], is_of_interest, state->visitor) != NULL;
+        is_wanted |= node_find_with_clauses(loop->children[i], is_of_interest, state->visitor) != NULL;
     if (!is_wanted)
         return;
     unsigned trail = state->trail->len;

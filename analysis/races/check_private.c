@@ -12,6 +12,7 @@
 #include "analysis/races/schedule.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/witness/witness.h"
+#include "frontend/ast/operand.h"
 
 static bool reads_in_header(const RaceQuery *race, const Event *event)
 {
@@ -100,8 +101,8 @@ static bool is_used_elsewhere(const Usage *usage, const Node *construct, const V
 {
     bool is_used = usage->variables[variable->index].is_exposed;
     for (unsigned i = 0; i < usage->program->top_level->len && !is_used; i++)
-        is_used = node_find(usage->program->top_level->pdata[i], is_outside_use,
-                            &(Outsider){variable, construct}) != NULL;
+        is_used = node_find_with_clauses(usage->program->top_level->pdata[i], is_outside_use,
+                                         &(Outsider){variable, construct}) != NULL;
     return is_used;
 }
 

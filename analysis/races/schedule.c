@@ -8,15 +8,27 @@ Term *iteration_number(Terms *terms, const Iteration *iteration)
     return iteration->gap == terms->yes ? term_subtract(terms, iteration->counter, iteration->first) : NULL;
 }
 
-/* Whether an `if` that could not be read may rule out just what a witness would show. */
+static bool is_unseen(const Node *node, const void *data)
+{
+    (void)data;
+    const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
+    return node->kind == NODE_OPAQUE || (node->kind == NODE_CALL && !(callee && callee->body));
+}
+
+static bool is_mentioned_in(const Node *node, const void *statement)
+{
+    return node->kind == NODE_VARIABLE && node_mentions(statement, node->variable);
+}
+
+/* Whether code out of sight decides an `if`, and may rule out just what a witness would show. */
 static bool has_unread_condition(const Directive *directive, const Node *statement)
 {
     for (unsigned i = 0; directive && i < directive->clauses->len; i++) {
         const DirectiveClause *clause = directive->clauses->pdata[i];
-        bool is_unread = clause->name == OMPC_IF && clause->value && clause->value->kind == NODE_OPAQUE;
-        for (unsigned j = 0; is_unread && j < clause->value->count; j++)
-            if (node_mentions(statement, clause->value->children[j]->variable))
-                return true;
+        const Variable *held = clause->name == OMPC_IF && clause->value ? clause->value->variable : NULL;
+        if (held && held->is_hidden && node_find(held->initializer, is_unseen, NULL) &&
+            node_find(held->initializer, is_mentioned_in, statement))
+            return true;
     }
     return false;
 }

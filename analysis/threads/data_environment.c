@@ -3,6 +3,7 @@
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/access.h"
 #include "analysis/threads/locks.h"
+#include "frontend/ast/operand.h"
 
 /* All the bytes of an object, as an access by its name. */
 static Location whole(State *state, const Object *object)
@@ -149,6 +150,10 @@ static void copy_implicitly(State *state, Scope *scope, const Node *node)
         if (sharing != SHARING_SHARED)
             add_copy(state, scope, node, sharing, NULL);
     }
+    const Directive *inner = node == scope->directive->statement ? scope->directive->inner : node->directive;
+    for (; inner; inner = inner->inner)
+        for (unsigned i = 0; i < inner->operands->len; i++)
+            copy_implicitly(state, scope, ((const Operand *)inner->operands->pdata[i])->code);
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             copy_implicitly(state, scope, node->children[i]);

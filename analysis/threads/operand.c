@@ -7,11 +7,8 @@
 
 Term *clause_value(State *state, const Node *operand)
 {
-    if (operand->kind != NODE_OPAQUE)
-        return evaluate(state, operand);
-    for (unsigned i = 0; i < operand->count; i++)
-        evaluate(state, operand->children[i]);
-    return state_fresh(state, TERM_OPAQUE, &type_offset);
+    return operand->kind == NODE_OPAQUE ? state_fresh(state, TERM_OPAQUE, &type_offset)
+                                        : evaluate(state, operand);
 }
 
 Term *operand_value(State *state, const Node *operand)

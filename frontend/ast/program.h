@@ -215,6 +215,7 @@ struct Node {
     Wide value;
     Variable *variable;
     Function *function;
+    Function *chosen; /* of a call to one with variants: where the directives send it, if that is known */
     Field *field;
     Field *initialised;   /* of an item in a struct's list: its member, if that is known */
     Node *target;         /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */

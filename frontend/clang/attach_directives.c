@@ -160,13 +160,21 @@ void sort_directives(Reader *reader)
     }
 }
 
+/* Loops and jumps, in a statement expression. An operand is not linked as a function is. */
+static bool needs_links(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind >= NODE_FOR && node->kind != NODE_EMPTY;
+}
+
 static void add_operands(Reader *reader, Directive *directive)
 {
     const Node *mark = g_hash_table_lookup(reader->marks, directive);
     const GPtrArray *texts = mark ? marked_pragma(reader, mark)->operands : NULL;
     g_autoptr(GPtrArray) trees = mark ? mark_operands(mark) : NULL;
     for (unsigned i = 0; mark && trees->len == texts->len && i < texts->len; i++)
-        add_operand(reader->program, directive, texts->pdata[i], trees->pdata[i]);
+        if (!node_find(trees->pdata[i], needs_links, NULL))
+            add_operand(reader->program, directive, texts->pdata[i], trees->pdata[i]);
 }
 
 /* After an error that reaches further than one function, a directive's statement may be gone. */

@@ -305,11 +305,24 @@ static void apply_dropped(Survey *survey, CXCursor declaration)
     }
 }
 
+/* Some of the system's functions are, for their directives. */
+static bool is_read(const Reader *reader, CXCursor declaration)
+{
+    CXSourceLocation location = clang_getCursorLocation(declaration);
+    if (!clang_Location_isInSystemHeader(location) || reader_place(reader, location).file)
+        return true;
+    const Function *function =
+        declaration.kind == CXCursor_FunctionDecl
+            ? g_hash_table_lookup(reader->declarations, clang_getCanonicalCursor(declaration).data[0])
+            : NULL;
+    return function && function->body;
+}
+
 static enum CXChildVisitResult survey_external(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
     Survey *survey = data;
-    if (!clang_isDeclaration(cursor.kind) || clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    if (!clang_isDeclaration(cursor.kind) || !is_read(survey->reader, cursor))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_UnexposedDecl) { /* assembly, or a lone `;` */
         symbols_assembly(survey->symbols,

@@ -75,7 +75,6 @@ static bool is_systems(Reader *reader, CXFile handle)
 
 static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
-    (void)stack;
     Reader *reader = data;
     size_t size = 0;
     bool is_system = depth > 0 && is_systems(reader, handle);
@@ -89,6 +88,8 @@ static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, C
         return;
     overlay_of(reader, file)->inclusions++;
     overlay_of(reader, file)->is_system = is_system;
+    if (depth > 0)
+        overlay_of(reader, file)->included_at = reader_place(reader, stack[0]);
     if (is_system)
         g_hash_table_add(reader->borrowed, (void *)file->path);
 }
@@ -150,7 +151,7 @@ void list_inputs(Reader *reader, CXTranslationUnit unit)
     for (unsigned i = 0; i < handles->len; i++) {
         size_t size = 0;
         const char *path = reader_string(reader, clang_getFileName(handles->pdata[i]));
-        if (g_hash_table_contains(reader->listed, path))
+        if (g_hash_table_contains(reader->listed, path) || g_str_equal(path, PROBE_HEADER))
             continue;
         const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
         add_input(reader, path, contents ? contents : "", size);

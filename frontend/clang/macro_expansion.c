@@ -241,7 +241,10 @@ static void hear(Reader *reader, CXDiagnostic diagnostic, GHashTable *known, GPt
 static CXTranslationUnit probe(Reader *reader, GPtrArray *arguments, GHashTable *known, GPtrArray *pragmas)
 {
     g_autoptr(GArray) unsaved = unsaved_files(reader, reader->lines);
-    g_ptr_array_add(arguments, "-fms-extensions");
+    /* All the code then stands in the body of a function, which Clang passes over. */
+    static const char opening[] = "void loopjury_probe(void) {\n";
+    g_array_append_vals(unsaved, &(struct CXUnsavedFile){PROBE_HEADER, opening, strlen(opening)}, 1);
+    add_arguments(arguments, (const char *[]){"-fms-extensions", "-include", PROBE_HEADER, NULL});
     CXTranslationUnit unit = clang_parseTranslationUnit(
         reader->index, reader->path, (const char *const *)arguments->pdata, (int)arguments->len,
         (struct CXUnsavedFile *)(void *)unsaved->data, unsaved->len,

@@ -7,6 +7,7 @@
 #include <clang-c/Index.h>
 
 #define MARK "loopjury:"
+#define PROBE_HEADER "/loopjury-probe.h" /* it exists only in memory */
 /* Each is no longer than the words that it replaces. */
 #define ATTRIBUTE_MACRO "_LJ_WHOLE"
 #define UNREAD_MACRO "_LJ_PART"
@@ -30,7 +31,8 @@ typedef struct {
 typedef struct {
     char *text; /* of the file's own length, so that places stay; NULL if it is unchanged */
     unsigned inclusions;
-    bool is_system; /* it counts only for its directives */
+    Place included_at; /* the last time */
+    bool is_system;    /* it counts only for its directives */
 } Overlay;
 
 typedef struct {
@@ -159,7 +161,7 @@ void list_unread_attributes(Reader *reader);
 
 /* variants.c */
 bool rename_variants(Reader *reader); /* returns whether that takes a new parse */
-void read_variants(Reader *reader);
+void read_variants(Reader *reader);   /* after the errors */
 
 /* attach_directives.c */
 void sort_directives(Reader *reader);

@@ -25,8 +25,8 @@ static void read_tree(Reader *reader)
     sort_directives(reader);
     read_top_level(reader);
     read_attributes(reader);
-    read_variants(reader);
     read_errors(reader);
+    read_variants(reader);
     read_lost_loops(reader);
     read_clause_macros(reader);
     g_ptr_array_sort(program->loops, compare_loops);

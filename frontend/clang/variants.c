@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+enum { MAX_TRAITS = 4 };
 enum { FIRST_LETTER = 0x100, LETTERS = 0x100 }; /* each takes two bytes, and may begin a name */
 
 typedef struct {
@@ -55,16 +56,25 @@ static bool has_directive(const Reader *reader, const char *words)
     return false;
 }
 
-/* How many regions from `begin declare variant` to its `end` are around the place. */
-static int depth_at(const Reader *reader, Place place)
+/* The innermost `begin declare variant` around a place, or around the inclusion of its file; or NULL. */
+static const Directive *region_at(const Reader *reader, Place place)
 {
-    int depth = 0;
-    for (unsigned i = 0; i < reader->spelled->len; i++) {
-        const Directive *directive = reader->spelled->pdata[i];
-        if (directive->place.file == place.file && directive->place.offset < place.offset)
-            depth += says(directive, " begin declare variant") - says(directive, " end declare variant");
+    for (unsigned steps = 0; place.file && steps < reader->program->files->len; steps++) {
+        g_autoptr(GPtrArray) open = g_ptr_array_new();
+        for (unsigned i = 0; i < reader->spelled->len; i++) {
+            Directive *directive = reader->spelled->pdata[i];
+            if (directive->place.file != place.file || directive->place.offset >= place.offset)
+                continue;
+            if (says(directive, " begin declare variant"))
+                g_ptr_array_add(open, directive);
+            else if (says(directive, " end declare variant") && open->len > 0)
+                g_ptr_array_set_size(open, (int)open->len - 1);
+        }
+        if (open->len > 0)
+            return open->pdata[open->len - 1];
+        place = overlay_of(reader, place.file)->included_at;
     }
-    return depth;
+    return NULL;
 }
 
 /* Whether the name has another declaration that may keep it. */
@@ -73,7 +83,7 @@ static bool has_namesake(const Reader *reader, const GArray *declarations, unsig
     for (unsigned i = 0; i < declarations->len; i++) {
         const Declaration *other = &g_array_index(declarations, Declaration, i);
         if (i != at && g_str_equal(other->name, g_array_index(declarations, Declaration, at).name) &&
-            (depth_at(reader, other->place) <= 0 || (i < at && clang_isCursorDefinition(other->cursor))))
+            (!region_at(reader, other->place) || (i < at && clang_isCursorDefinition(other->cursor))))
             return true;
     }
     return false;
@@ -105,7 +115,7 @@ bool rename_variants(Reader *reader)
     for (unsigned i = 0; i < declarations->len; i++) {
         const Declaration *declaration = &g_array_index(declarations, Declaration, i);
         Place place = declaration->name_place;
-        if (!place.file || depth_at(reader, place) <= 0 || !has_namesake(reader, declarations, i) ||
+        if (!place.file || !region_at(reader, place) || !has_namesake(reader, declarations, i) ||
             !clang_isCursorDefinition(declaration->cursor) ||
             !g_str_has_prefix(place.file->text + place.offset, declaration->name))
             continue;
@@ -122,10 +132,10 @@ bool rename_variants(Reader *reader)
 static void add_variant(Reader *reader, Function *base, Function *variant)
 {
     base->variants = base->variants ? base->variants : arena_list(reader->arena);
+    for (unsigned i = 0; base->calls && i < base->calls->len; i++)
+        ((Node *)base->calls->pdata[i])->chosen = NULL;
     base->is_library = base->is_const = base->is_pure = base->is_malloc = base->is_noreturn = false;
     g_ptr_array_add(base->variants, variant);
-    if (variant)
-        variant->has_hidden_callers = true;
 }
 
 static Function *function_named(Reader *reader, const GArray *declarations, const char *name, size_t length)
@@ -138,11 +148,85 @@ static Function *function_named(Reader *reader, const GArray *declarations, cons
     return NULL;
 }
 
+static Function *variant_named(Reader *reader, const GArray *declarations, const Directive *directive)
+{
+    const char *open = strchr(directive->expanded, '('), *name = open ? open + 1 + strspn(open + 1, " ") : "";
+    return function_named(reader, declarations, name, word_length(name));
+}
+
 /* Whether the constructs around a call may bear on the choice, or the directive changes the arguments. */
 static bool is_intricate(const Directive *directive)
 {
     return strstr(directive->expanded, "construct") || strstr(directive->expanded, "_args") ||
            strstr(directive->expanded, "condition");
+}
+
+/* The leaves in `match(construct={...})`, and then 0. False if it selects by anything else, or by a trait
+ * that the compiler may add. */
+static bool read_selector(const Directive *directive, Construct selector[MAX_TRAITS + 1])
+{
+    g_autoptr(GString) text = g_string_new(strchr(directive->expanded, ')'));
+    g_string_replace(text, " ", "", 0);
+    if (directive->caveat || !g_str_has_prefix(text->str, ")match(construct={") ||
+        !g_str_has_suffix(text->str, "})"))
+        return false;
+    g_string_truncate(text, text->len - strlen("})"));
+    g_auto(GStrv) names = g_strsplit(text->str + strlen(")match(construct={"), ",", -1);
+    unsigned count = 0;
+    for (; names[count] && count < MAX_TRAITS; count++) {
+        selector[count] = g_str_equal(names[count], "parallel") ? OMP_PARALLEL
+                          : g_str_equal(names[count], "for")    ? OMP_FOR
+                                                                : 0;
+        if (!selector[count])
+            return false;
+    }
+    selector[count] = 0;
+    return count > 0 && !names[count];
+}
+
+/* Those of the selector's leaves that the constructs around the node, from the outside in, leave unmatched
+ * (5.2, 7.3). NULL if compilers may differ in which constructs those are. */
+static const Construct *unmatched(const Node *node, const Node *inner, const Construct *selector)
+{
+    selector = node->parent ? unmatched(node->parent, node, selector) : selector;
+    for (const Directive *directive = node->directive; directive && selector; directive = directive->inner) {
+        bool is_in_header = node_is_loop(node) && inner != node->children[LOOP_BODY];
+        if (directive->caveat || is_in_header ||
+            (directive->constructs & (OMP_TARGET | OMP_LOOP | OMP_UNMODELLED)))
+            return NULL;
+        selector += *selector == OMP_PARALLEL && (directive->constructs & OMP_PARALLEL);
+        selector += *selector == OMP_FOR && (directive->constructs & OMP_FOR);
+    }
+    return selector;
+}
+
+static bool comes_before(const Reader *reader, Place first, Place second)
+{
+    for (unsigned i = 0; first.file && first.file != second.file && i < reader->program->files->len; i++)
+        first = overlay_of(reader, first.file)->included_at;
+    return first.file && first.file == second.file && first.offset < second.offset;
+}
+
+static bool is_in_variant(const Node *node)
+{
+    while (node->parent)
+        node = node->parent;
+    return !node->function || node->function->has_hidden_callers;
+}
+
+/* Where a function has one variant, and only constructs select it, each call shows which of the two it means.
+ * One that is not inside all of them may still be in a variant, and inherit its selector. */
+static void choose_at_calls(const Reader *reader, Function *base, Function *variant,
+                            const Directive *directive)
+{
+    Construct selector[MAX_TRAITS + 1];
+    bool is_plain = variant && read_selector(directive, selector);
+    for (unsigned i = 0; base->calls && i < base->calls->len; i++) {
+        Node *call = base->calls->pdata[i];
+        bool follows = comes_before(reader, directive->place, call->place);
+        const Construct *rest = is_plain && follows ? unmatched(call, NULL, selector) : NULL;
+        call->chosen = rest && !*rest ? variant : rest && !is_in_variant(call) ? base : NULL;
+    }
 }
 
 static bool is_next(const Declaration *declaration, const Directive *directive, const Declaration *first)
@@ -155,8 +239,7 @@ static bool is_next(const Declaration *declaration, const Directive *directive, 
 /* The base is the function that is declared next. If that is in another file, it may be any. */
 static void read_declared(Reader *reader, const GArray *declarations, const Directive *directive)
 {
-    const char *open = strchr(directive->expanded, '('), *name = open ? open + 1 + strspn(open + 1, " ") : "";
-    Function *variant = function_named(reader, declarations, name, word_length(name));
+    Function *variant = variant_named(reader, declarations, directive);
     g_autoptr(GPtrArray) bases = g_ptr_array_new();
     const Function *around = function_at(reader->program, directive->place);
     for (unsigned i = 0; i < declarations->len; i++) {
@@ -170,11 +253,12 @@ static void read_declared(Reader *reader, const GArray *declarations, const Dire
              end = bases->len > 0 ? ((Declaration *)bases->pdata[0])->place.offset : 0;
     bool is_known = bases->len > 0 && (end <= begin || !memmem(directive->place.file->text + begin,
                                                                end - begin, "include", strlen("include")));
-    if (variant)
-        variant->has_hidden_callers = true;
-    for (unsigned i = 0; is_known && i < bases->len; i++)
-        add_variant(reader, read_function(reader, ((Declaration *)bases->pdata[i])->cursor),
-                    is_intricate(directive) ? NULL : variant);
+    for (unsigned i = 0; is_known && i < bases->len; i++) {
+        Function *base = read_function(reader, ((Declaration *)bases->pdata[i])->cursor);
+        add_variant(reader, base, is_intricate(directive) ? NULL : variant);
+        choose_at_calls(reader, base, base->variants->len == 1 && bases->len == 1 ? variant : NULL,
+                        directive);
+    }
     for (unsigned i = 0; !is_known && i < reader->program->functions->len; i++)
         if (!((Function *)reader->program->functions->pdata[i])->is_library)
             add_variant(reader, reader->program->functions->pdata[i], NULL);
@@ -199,18 +283,55 @@ static void read_enclosed(Reader *reader, const GArray *declarations, const Decl
     }
 }
 
+static bool is_for_device(const Reader *reader, Place place)
+{
+    const Directive *region = region_at(reader, place);
+    return region && (g_regex_match_simple("\\b(nohost|gpu|fpga|nvptx|nvptx64|amdgcn|nvidia)\\b",
+                                           region->expanded, G_REGEX_RAW, 0) ||
+                      is_for_device(reader, region->place));
+}
+
+static Place place_of_error(const Reader *reader, const CompileError *error)
+{
+    for (unsigned i = 0; i < reader->program->files->len; i++) {
+        const SourceFile *file = reader->program->files->pdata[i];
+        if (reader->handles->pdata[i] && error->line > 0 && g_str_equal(file->path, error->path))
+            return reader_place(reader, clang_getLocation(reader->unit, reader->handles->pdata[i],
+                                                          error->line, error->column));
+    }
+    return (Place){0};
+}
+
+/* The host's compiler leaves out a region for a device, so what is wrong there is no error of the file. The
+ * functions that it may have damaged stay so. */
+static void excuse_devices(const Reader *reader)
+{
+    GPtrArray *errors = reader->program->errors;
+    for (unsigned i = errors->len; i-- > 0;)
+        if (is_for_device(reader, place_of_error(reader, errors->pdata[i])))
+            g_ptr_array_remove_index(errors, i);
+}
+
 void read_variants(Reader *reader)
 {
     if (!has_directive(reader, " declare variant") && !has_directive(reader, " begin declare variant"))
         return;
     g_autoptr(GArray) declarations = list_declarations(reader);
-    for (unsigned i = 0; i < reader->spelled->len; i++)
-        if (says(reader->spelled->pdata[i], " declare variant"))
-            read_declared(reader, declarations, reader->spelled->pdata[i]);
+    for (unsigned i = 0; i < reader->spelled->len; i++) {
+        const Directive *directive = reader->spelled->pdata[i];
+        Function *variant =
+            says(directive, " declare variant") ? variant_named(reader, declarations, directive) : NULL;
+        if (variant)
+            variant->has_hidden_callers = true;
+    }
     for (unsigned i = 0; i < declarations->len; i++) {
         const Declaration *declaration = &g_array_index(declarations, Declaration, i);
-        if (declaration->name_place.file && depth_at(reader, declaration->name_place) > 0 &&
+        if (declaration->name_place.file && region_at(reader, declaration->name_place) &&
             clang_isCursorDefinition(declaration->cursor))
             read_enclosed(reader, declarations, declaration);
     }
+    for (unsigned i = 0; i < reader->spelled->len; i++)
+        if (says(reader->spelled->pdata[i], " declare variant"))
+            read_declared(reader, declarations, reader->spelled->pdata[i]);
+    excuse_devices(reader);
 }

@@ -199,14 +199,7 @@ static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm 
         clause->value = number(reading, argument);
 }
 
-static bool is_side_effect(const Node *node, const void *data)
-{
-    (void)data;
-    return node->kind == NODE_ASSIGN || node_is_step(node);
-}
-
-/* `open` and `close` are its parentheses, or NULL. How often a side effect happens is unspecified (5.2, 3.2).
- */
+/* `open` and `close` are its parentheses, or NULL. */
 static void add_clause(Reading *reading, const ClauseRow *row, const char *open, const char *close)
 {
     DirectiveClause *clause = ARENA_NEW(reading->program->arena, DirectiveClause, 1);
@@ -223,8 +216,6 @@ static void add_clause(Reading *reading, const ClauseRow *row, const char *open,
         refuse(reading, reading->word, "needs an argument in parentheses");
     else if (row->form > FORM_BARE && open)
         read_argument(reading, clause, row->form, colon < close ? trimmed(reading, open + 1, colon) : "");
-    if (clause->value && node_find(clause->value, is_side_effect, NULL))
-        leave_unmodelled(reading->program->arena, reading->directive, "a side effect in `%s`", reading->text);
 }
 
 /* With a modifier, 6.0 lets each leaf have a clause of its own. */

@@ -144,6 +144,11 @@ static void test_operands(void)
         {"", "#pragma omp parallel for num_threads(n +)\n" LOOP, .expected = "a.c:5:1: error: "},
         {"", "{ int t; }\n#pragma omp parallel for num_threads(t)\n" LOOP,
          .expected = "a.c:6:1: .*`t` is not declared"},
+        {"", "#pragma omp parallel for if(({ int k = n; k > 2; }))\n" LOOP, .expected = RACE},
+        {"", "#pragma omp parallel for if(({ while (n) break; 1; }))\n" LOOP, .expected = "is not modelled"},
+        {"int fits(int);",
+         "#pragma omp parallel for if(fits(n))\nfor (int i = 0; i < 9; i++) a[i] = a[i + n];",
+         .expected = "\n0 errors"},
         {"struct { int x; } r;", "#pragma omp parallel for if(r)\n" LOOP,
          .expected = "a.c:5:1: .*is not a number"},
         {"", "#pragma omp parallel for if(a[0]++) reduction(+:s)\n" LOOP,
@@ -158,16 +163,24 @@ static void test_variants(void)
 {
 #define CALLS "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[i] = g(i);"
 #define COUNTS "(int v) { static int c; return c++; }\n"
+#define PURE "(int v) { return v; }\n"
+#define VARIANT(selector) "#pragma omp declare variant(h) match(" selector ")\n"
 #define BEGIN "#pragma omp begin declare variant match(device={kind(host)})\n"
 #define END "#pragma omp end declare variant\n"
 #define UNPROVEN "not proved safe.*\n0 errors"
     static const Case cases[] = {
-        {"int h" COUNTS
-         "#pragma omp declare variant(h) match(construct={parallel})\nint g(int v) { return v; }",
-         CALLS, .expected = UNPROVEN},
-        {"int h(int v) { return v; }\n#pragma omp declare variant(h) match(construct={parallel})\nint "
-         "g" COUNTS,
-         CALLS, .expected = UNPROVEN},
+        {"int h" COUNTS VARIANT("construct={parallel}") "int g" PURE, CALLS, .expected = "\n1 error"},
+        {"int h" PURE VARIANT("construct={parallel, for}") "int g" COUNTS, CALLS,
+         .expected = "1 (proved )?safe"},
+        {"int h" PURE VARIANT("construct={for, parallel}") "int g" COUNTS, CALLS, .expected = "\n1 error"},
+        {"int h" PURE VARIANT("construct={parallel}") "int k" COUNTS "int g(int v) { return k(v); }", CALLS,
+         .expected = "\n1 error"},
+        {"int h" PURE VARIANT("construct={simd}") "int g" COUNTS, CALLS, .expected = UNPROVEN},
+        {"int h" COUNTS VARIANT("user={condition(1)}") "int g" PURE, CALLS, .expected = UNPROVEN},
+        {"int g" PURE BEGIN "#include \"h.h\"\n" END, CALLS, UNPROVEN, .header = "int g" COUNTS},
+        {"int g" PURE
+         "#pragma omp begin declare variant match(device={kind(gpu)})\n#include <absent.h>\n" END,
+         "", .expected = "0 errors"},
         {"int h" COUNTS
          "_Pragma(\"omp declare variant(h) match(device={kind(host)})\") int g(int) __attribute__((const));",
          CALLS, .expected = UNPROVEN},
