@@ -44,7 +44,6 @@ typedef struct {
     const char *features; /* its answer to each of them, unless it is ours */
 } Compiler;
 
-/* Only those whose answers are all real can be taken. */
 static const Compiler compilers[] = {
     {"Clang", ASKS_VERSION, "202011", NULL, NULL, NULL},
     {"GCC 12", ASKS_GCC "|" ASKS_CLANG, NULL, "12.2", NULL, NULL},
@@ -52,6 +51,12 @@ static const Compiler compilers[] = {
     {"a later Clang", "__clang_major__|_clang_prereq", "202411", NULL, "99", NULL},
     {"a compiler with other features", ASKS_FEATURE, NULL, "12.2", NULL, "0"},
 };
+
+/* Only such a one can be taken, as the answers of the others are guesses. */
+static bool is_real(const Compiler *compiler)
+{
+    return !compiler->features && !compiler->clang;
+}
 
 typedef struct {
     Reader *reader;
@@ -67,15 +72,40 @@ static bool may_ask(const char *text)
            strstr(text, "__llvm") || strstr(text, "__has_");
 }
 
-static bool is_asked_for(const Reader *reader, const Compiler *compiler)
+/* The texts that may ask: the project's files, with those that only a flag makes the system's. */
+static GPtrArray *list_askers(Reader *reader)
 {
-    g_autoptr(GRegex) question = NULL;
-    for (unsigned i = 0; i < reader->program->files->len; i++) {
-        const char *text = ((const SourceFile *)reader->program->files->pdata[i])->text;
-        if (!may_ask(text))
-            continue;
-        question = question ? question : g_regex_new(compiler->asked_by, G_REGEX_RAW, 0, NULL);
-        if (g_regex_match(question, text, 0, NULL))
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < reader->program->inputs->len; i++) {
+        const char *path = ((const Input *)reader->program->inputs->pdata[i])->path;
+        CXFile file = clang_getFile(reader->unit, path);
+        size_t size = 0;
+        const char *contents = file && (source_file(reader, file) || !g_str_has_prefix(path, "/usr/"))
+                                   ? clang_getFileContents(reader->unit, file, &size)
+                                   : NULL;
+        g_autofree char *text = g_strndup(contents, size);
+        if (text && may_ask(text))
+            g_ptr_array_add(texts, g_steal_pointer(&text));
+    }
+    return texts;
+}
+
+static bool is_asked_for(const GPtrArray *askers, const Compiler *compiler)
+{
+    g_autoptr(GRegex) question =
+        askers->len > 0 ? g_regex_new(compiler->asked_by, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL) : NULL;
+    for (unsigned i = 0; i < askers->len; i++)
+        if (g_regex_match(question, askers->pdata[i], 0, NULL))
+            return true;
+    return false;
+}
+
+/* An installed header may have asked on behalf of the test that leaves it out. */
+static bool skips_directive(const Reader *reader)
+{
+    for (unsigned i = 0; i < reader->lines->len; i++) {
+        const Pragma *line = reader->lines->pdata[i];
+        if (line->is_skipped && !overlay_of(reader, line->directive->place.file)->is_system)
             return true;
     }
     return false;
@@ -186,7 +216,7 @@ static bool may_be_left_out(const Reader *reader, const Directive *directive, co
 static bool only_adds(const Guise *guise, const GPtrArray *own)
 {
     bool adds = guise->headers->len > 0;
-    if (guise->compiler->features || guise->compiler->clang || (adds && has_directives(own)))
+    if (!is_real(guise->compiler) || (adds && has_directives(own)))
         return false;
     for (unsigned i = 0; i < own->len; i++) {
         const Directive *directive = ((const Pragma *)own->pdata[i])->directive;
@@ -280,8 +310,9 @@ GPtrArray *compare_compilers(Reader *reader, const GPtrArray *flags, GPtrArray *
     size_t count = 0;
     if (reader->lines->len == 0 && !reader->has_operators && !skips_own_header(reader))
         return NULL;
+    g_autoptr(GPtrArray) askers = list_askers(reader);
     for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
-        if (!is_asked_for(reader, &compilers[i]))
+        if (!is_asked_for(askers, &compilers[i]) && !(is_real(&compilers[i]) && skips_directive(reader)))
             continue;
         Guise *guise = &guises[count++];
         *guise = (Guise){reader, &compilers[i], flags_of(reader, flags, &compilers[i]), NULL,

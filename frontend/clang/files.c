@@ -57,8 +57,8 @@ bool seems_to_hold_directive(const char *text, size_t size)
         if (!is_spelled || *after == '_')
             continue;
         g_autofree char *rest = g_strchug(g_strndup(after, MIN((size_t)(end - after), 32)));
-        if (!g_str_has_prefix(rest, "declare ") && !g_str_has_prefix(rest, "begin ") &&
-            !g_str_has_prefix(rest, "end "))
+        if ((!g_str_has_prefix(rest, "declare ") || strstr(rest, "variant")) &&
+            !g_str_has_prefix(rest, "begin ") && !g_str_has_prefix(rest, "end "))
             return true;
     }
     return false;

@@ -91,7 +91,7 @@ void add_input(Reader *reader, const char *path, const char *text, size_t size);
 void list_inputs(Reader *reader, CXTranslationUnit unit);
 void read_files(Reader *reader);
 const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */
-bool seems_to_hold_directive(const char *text, size_t size);      /* other than a declarative one */
+bool seems_to_hold_directive(const char *text, size_t size);      /* that bears on its user's code */
 /* Whether a declaration is the system's. take_up gives such definitions back, while some are in use. */
 bool put_off(Reader *reader, CXCursor declaration);
 bool take_up(Reader *reader, CXCursor *definition);

@@ -116,6 +116,7 @@ static void test_compilers(void)
         {"#include <features.h>", UNDER("__GNUC_PREREQ(9, 1)"), .expected = RACE},
         {"", UNDER("!defined(__clang__)"), .expected = RACE},
         {"#if _OPENMP > 201511\n#define NEW\n#endif", UNDER("defined NEW"), .expected = RACE},
+        {"#include <h.h>", UNDER("NEW"), RACE, "#define NEW (_OPENMP >= 201811)", "-isystem ."},
         {"", UNDER("_OPENMP >= 202111"), .expected = "a later GCC builds it"},
         {"", UNDER("__has_attribute(optimize)"), .expected = "depends on the compiler"},
         {"", UNDER("defined(USE_OMP) && __GNUC__ >= 5"),
