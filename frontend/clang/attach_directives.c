@@ -180,10 +180,12 @@ static void add_operands(Reader *reader, Directive *directive)
 /* After an error that reaches further than one function, a directive's statement may be gone. */
 static void read_or_drop(Program *program, Directive *directive, bool has_errors)
 {
-    if (has_errors && !directive->statement && !directive->stands_alone)
+    if (has_errors && !directive->statement && !directive->stands_alone) {
         directive->constructs = OMP_UNMODELLED;
-    else if (!directive->is_unread)
+        directive->unmodelled = "a compile error may have removed its statement";
+    } else if (!directive->is_unread) {
         read_clauses(program, directive);
+    }
     directive->unmodelled = directive->caveat ? directive->caveat : directive->unmodelled;
     finish_operands(program, directive);
 }

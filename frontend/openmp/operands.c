@@ -229,6 +229,18 @@ static bool is_change(const Node *node, const void *data)
     return node->kind == NODE_ASSIGN || node_is_step(node);
 }
 
+/* Whether it is a subscript, a step or a number of things. */
+static bool is_count(const Directive *directive, const Node *value)
+{
+    for (unsigned i = 0; i < directive->clauses->len; i++) {
+        const DirectiveClause *clause = directive->clauses->pdata[i];
+        if (clause->value == value)
+            return clause->sharing == SHARING_LINEAR ||
+                   (clause->name != OMPC_IF && clause->name != OMPC_FINAL && clause->name != OMPC_OTHER);
+    }
+    return true;
+}
+
 static void refuse_operand(Program *program, Directive *directive, const Operand *operand, const char *fault)
 {
     CompileError error = {
@@ -244,12 +256,14 @@ void finish_operands(Program *program, Directive *directive)
 {
     for (unsigned i = directive->operands->len; directive->statement && i-- > 0;) {
         const Operand *operand = directive->operands->pdata[i];
+        const Type *type = operand->value->type;
         bool is_unread = operand->value->kind == NODE_OPAQUE && operand->value->text == operand->text;
         if (is_unread && operand->text[0] && !operand->text[word_length(operand->text)])
             refuse_operand(program, directive, operand, "is not declared here");
-        else if (!type_is_scalar(operand->value->type) && operand->value->type->kind != TYPE_OTHER &&
-                 operand->value->type->kind != TYPE_ARRAY)
+        else if (!type_is_scalar(type) && type->kind != TYPE_OTHER && type->kind != TYPE_ARRAY)
             refuse_operand(program, directive, operand, "is not a number");
+        else if (!type_is_integer(type) && type->kind != TYPE_OTHER && is_count(directive, operand->value))
+            refuse_operand(program, directive, operand, "is not an integer");
         if (is_unread || node_find(operand->code, is_change, NULL))
             leave_unmodelled(program->arena, directive, "%s`%s`", is_unread ? "" : "the side effect of ",
                              operand->text);

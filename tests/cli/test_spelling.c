@@ -150,6 +150,8 @@ static void test_operands(void)
         {"int fits(int);",
          "#pragma omp parallel for if(fits(n))\nfor (int i = 0; i < 9; i++) a[i] = a[i + n];",
          .expected = "\n0 errors"},
+        {"", "#pragma omp parallel for schedule(static, n * 0.5)\n" LOOP,
+         .expected = "a.c:5:1: .*is not an integer"},
         {"struct { int x; } r;", "#pragma omp parallel for if(r)\n" LOOP,
          .expected = "a.c:5:1: .*is not a number"},
         {"", "#pragma omp parallel for if(a[0]++) reduction(+:s)\n" LOOP,
