@@ -85,7 +85,8 @@ static void mend_runtime_header(Reader *reader)
         if (!g_str_has_suffix(path, "/omp.h") || !g_file_get_contents(path, &text, NULL, NULL) ||
             !strstr(text, "begin declare variant") || !strstr(text, "_OPENMP >="))
             continue;
-        memcpy(strstr(text, "_OPENMP >="), "0      ", strlen("_OPENMP"));
+        unsigned test = (unsigned)(strstr(text, "_OPENMP >=") - text);
+        overwrite(text, test, test + (unsigned)strlen("_OPENMP"), "0");
         reader->runtime_header =
             (struct CXUnsavedFile){path, arena_printf(reader->arena, "%s", text), strlen(text)};
     }

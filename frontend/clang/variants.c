@@ -1,10 +1,10 @@
 /* `declare variant` lets a call go to another function than the one that it names (OpenMP 5.2, 7.5). */
 #include "frontend/clang/reader.h"
 #include "frontend/openmp/clause_table.h"
+#include "frontend/openmp/selector.h"
 
 #include <string.h>
 
-enum { MAX_TRAITS = 4 };
 enum { FIRST_LETTER = 0x100, LETTERS = 0x100 }; /* each takes two bytes, and may begin a name */
 
 typedef struct {
@@ -161,45 +161,6 @@ static bool is_intricate(const Directive *directive)
            strstr(directive->expanded, "condition");
 }
 
-/* The leaves in `match(construct={...})`, and then 0. False if it selects by anything else, or by a trait
- * that the compiler may add. */
-static bool read_selector(const Directive *directive, Construct selector[MAX_TRAITS + 1])
-{
-    g_autoptr(GString) text = g_string_new(strchr(directive->expanded, ')'));
-    g_string_replace(text, " ", "", 0);
-    if (directive->caveat || !g_str_has_prefix(text->str, ")match(construct={") ||
-        !g_str_has_suffix(text->str, "})"))
-        return false;
-    g_string_truncate(text, text->len - strlen("})"));
-    g_auto(GStrv) names = g_strsplit(text->str + strlen(")match(construct={"), ",", -1);
-    unsigned count = 0;
-    for (; names[count] && count < MAX_TRAITS; count++) {
-        selector[count] = g_str_equal(names[count], "parallel") ? OMP_PARALLEL
-                          : g_str_equal(names[count], "for")    ? OMP_FOR
-                                                                : 0;
-        if (!selector[count])
-            return false;
-    }
-    selector[count] = 0;
-    return count > 0 && !names[count];
-}
-
-/* Those of the selector's leaves that the constructs around the node, from the outside in, leave unmatched
- * (5.2, 7.3). NULL if compilers may differ in which constructs those are. */
-static const Construct *unmatched(const Node *node, const Node *inner, const Construct *selector)
-{
-    selector = node->parent ? unmatched(node->parent, node, selector) : selector;
-    for (const Directive *directive = node->directive; directive && selector; directive = directive->inner) {
-        bool is_in_header = node_is_loop(node) && inner != node->children[LOOP_BODY];
-        if (directive->caveat || is_in_header ||
-            (directive->constructs & (OMP_TARGET | OMP_LOOP | OMP_UNMODELLED)))
-            return NULL;
-        selector += *selector == OMP_PARALLEL && (directive->constructs & OMP_PARALLEL);
-        selector += *selector == OMP_FOR && (directive->constructs & OMP_FOR);
-    }
-    return selector;
-}
-
 static bool comes_before(const Reader *reader, Place first, Place second)
 {
     for (unsigned i = 0; first.file && first.file != second.file && i < reader->program->files->len; i++)
@@ -207,25 +168,14 @@ static bool comes_before(const Reader *reader, Place first, Place second)
     return first.file && first.file == second.file && first.offset < second.offset;
 }
 
-static bool is_in_variant(const Node *node)
-{
-    while (node->parent)
-        node = node->parent;
-    return !node->function || node->function->has_hidden_callers;
-}
-
-/* Where a function has one variant, and only constructs select it, each call shows which of the two it means.
- * One that is not inside all of them may still be in a variant, and inherit its selector. */
+/* `variant` is NULL unless it is the only one. */
 static void choose_at_calls(const Reader *reader, Function *base, Function *variant,
                             const Directive *directive)
 {
-    Construct selector[MAX_TRAITS + 1];
-    bool is_plain = variant && read_selector(directive, selector);
-    for (unsigned i = 0; base->calls && i < base->calls->len; i++) {
+    for (unsigned i = 0; variant && base->calls && i < base->calls->len; i++) {
         Node *call = base->calls->pdata[i];
-        bool follows = comes_before(reader, directive->place, call->place);
-        const Construct *rest = is_plain && follows ? unmatched(call, NULL, selector) : NULL;
-        call->chosen = rest && !*rest ? variant : rest && !is_in_variant(call) ? base : NULL;
+        if (comes_before(reader, directive->place, call->place))
+            call->chosen = choose_variant(directive, call, base, variant);
     }
 }
 
@@ -271,12 +221,12 @@ static void read_enclosed(Reader *reader, const GArray *declarations, const Decl
     bool is_renamed =
         !g_str_has_prefix(name, declaration->name) && word_length(name) == strlen(declaration->name);
     Function *variant = read_function(reader, declaration->cursor);
+    variant->has_hidden_callers = true;
     Function *base = is_renamed ? function_named(reader, declarations, name, word_length(name)) : variant;
     bool is_plain = base != variant;
     for (unsigned i = 0; i < reader->spelled->len; i++)
         is_plain &= !says(reader->spelled->pdata[i], " begin declare variant") ||
                     !is_intricate(reader->spelled->pdata[i]);
-    variant->has_hidden_callers = true;
     if (base) {
         variant->name = base->name;
         add_variant(reader, base, is_plain ? variant : NULL);
