@@ -39,6 +39,23 @@ Term *array_limit(State *state, const Node *argument, int64_t character)
                : NULL;
 }
 
+const Node *literal_at(Term *pointer)
+{
+    Term *base = address_base(pointer);
+    const Object *object = base_object(base);
+    for (unsigned i = 0; i < sum_count(pointer); i++)
+        if (sum_monomial(pointer, i) != base && sum_monomial(pointer, i)->kind != TERM_NAMED)
+            return NULL;
+    if (!object || sum_constant(pointer) != 0)
+        return NULL;
+    const Variable *variable = object->variable;
+    if (!variable)
+        return object->literal;
+    bool is_fixed = variable->type->kind == TYPE_ARRAY && variable->type->element->is_const &&
+                    variable->initializer && !variable->is_weak;
+    return is_fixed && node_bare(variable->initializer)->string ? node_bare(variable->initializer) : NULL;
+}
+
 /* The accesses are those of a loop over the bytes. */
 static void run_over(State *state, const Bytes *bytes, Wide high)
 {

@@ -22,5 +22,7 @@ Term *array_limit(State *state, const Node *argument, int64_t character);
 /* The argument without its conversions between pointer types. */
 const Node *pointer_argument(const Node *argument);
 bool points_to_volatile(const Node *argument, Term *pointer);
+/* The string literal that a pointer leads to the beginning of, or that a constant array holds; or NULL. */
+const Node *literal_at(Term *pointer);
 
 #endif

@@ -171,6 +171,8 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
                         "`%s` is defined elsewhere, and may have side effects", function->name);
     /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
     access_anything(state, true)->is_input = !state->target;
+    if (is_believed && function->body && !function->is_malloc && !state->target)
+        return linked_value(state, call->type);
     if (!is_believed || !function->is_malloc)
         return state_fresh(state, state->target ? TERM_OPAQUE : TERM_INPUT, call->type);
     return allocate(state);

@@ -3,30 +3,13 @@
 #include "analysis/execute/bytes.h"
 #include "analysis/memory/access.h"
 
-/* The literal that a pointer leads to the beginning of, or that a constant array holds; or NULL. */
-static const char *literal_at(Term *pointer)
-{
-    Term *base = address_base(pointer);
-    const Object *object = base_object(base);
-    for (unsigned i = 0; i < sum_count(pointer); i++)
-        if (sum_monomial(pointer, i) != base && sum_monomial(pointer, i)->kind != TERM_NAMED)
-            return NULL;
-    if (!object || sum_constant(pointer) != 0)
-        return NULL;
-    const Variable *variable = object->variable;
-    if (!variable)
-        return object->literal;
-    bool is_fixed = variable->type->kind == TYPE_ARRAY && variable->type->element->is_const &&
-                    variable->initializer && !variable->is_weak;
-    return is_fixed ? node_bare(variable->initializer)->string : NULL;
-}
-
 GArray *conversions_of_call(const Node *call, const LibraryFunction *function, Term **arguments)
 {
     int at = library_format(function);
+    const Node *literal = at < 0 ? NULL : literal_at(arguments[at]);
     return at < 0 ? NULL
                   : format_conversions(call, (unsigned)at + 1, library_format_kind(function),
-                                       literal_at(arguments[at]));
+                                       literal ? literal->string : NULL);
 }
 
 /* What may not happen is done under a condition that no witness can choose. Returns the guard from before. */

@@ -229,17 +229,17 @@ static Term *bounded(State *state, const Call *call, Term *result)
         result->low = low;
         result->high = high;
     }
-    const Node *text =
-        node->count == 2 && g_str_has_suffix(name, "strlen") ? node_bare(node->children[1]) : NULL;
-    if (text && text->string && !strstr(text->string, "\\000") && text->type->size > 0)
-        return term_constant(state->terms, text->type->size - 1);
+    bool is_length = node->count == 2 && g_str_has_suffix(name, "strlen");
+    const Node *literal = is_length ? literal_at(call->arguments[0]) : NULL;
+    if (literal && literal->string[0] == '"' && !strchr(literal->string, '\\'))
+        return term_constant(state->terms, (Wide)strlen(literal->string) - (Wide)strlen("\"\""));
     /* These bounds are the call's own, so they are no part of the term. */
     Term *limit = NULL;
     if (node->count == 5 && (g_str_has_suffix(name, "fread") || g_str_has_suffix(name, "fwrite")))
         limit = call->arguments[2];
     else if (g_str_has_suffix(name, "strnlen"))
         limit = call->arguments[1];
-    else if (text && array_limit(state, node->children[1], 1))
+    else if (is_length && array_limit(state, node->children[1], 1))
         limit = term_plus(state->terms, array_limit(state, node->children[1], 1), -1);
     return limit ? term_select(state->terms, term_less(state->terms, limit, result), limit, result) : result;
 }

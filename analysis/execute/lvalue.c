@@ -120,7 +120,7 @@ static Location locate_by_kind(State *state, const Node *lvalue)
     case NODE_VARIABLE:
         return locate_variable(state, lvalue);
     case NODE_STRING:
-        object_of_literal(state, lvalue)->literal = lvalue->string;
+        object_of_literal(state, lvalue)->literal = lvalue;
         return location_of_object(state, object_of_literal(state, lvalue), lvalue->type);
     case NODE_INDEX:
         return locate_index(state, lvalue);

@@ -23,7 +23,7 @@ bool use_stream(State *state, const Node *call, Term *stream)
                         spell_node(state->arena, call->children[0]));
         /* Within the judged loop no proof is left, and the calls' order is still a witness. */
         if (!state->target)
-            access_anything(state, true);
+            access_anything(state, true)->is_by_stream = true;
         return is_file || !state->target || stream->depth < state->target->depth;
     }
     /* Another file may have opened it on memory, and it then stores its length and its bytes. */

@@ -78,8 +78,11 @@ static bool read_printed(Parser *parser)
     if (read_star(parser) < 0)
         read_number(parser);
     Conversion conversion = {.limit = -1, .limiter = -1};
-    if (accepts(parser, '.') && (conversion.limiter = read_star(parser)) < 0)
-        conversion.limit = g_ascii_isdigit(*parser->at) ? read_number(parser) : 0;
+    if (accepts(parser, '.')) {
+        conversion.limiter = read_star(parser);
+        if (conversion.limiter < 0)
+            conversion.limit = g_ascii_isdigit(*parser->at) ? read_number(parser) : 0;
+    }
     Sizes sizes = read_length(parser);
     char letter = *parser->at;
     if (!accepts_any(parser, "diouxXbBeEfFgGaAcCsSpnm"))

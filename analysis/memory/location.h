@@ -13,17 +13,17 @@ struct Subscript {
 };
 
 typedef struct {
-    Term *address;
-    Term *base;     /* the pointer that the address is an offset from; NULL for wherever a pointer may lead */
-    int64_t size;   /* in bytes; -1 for any of the bytes from `low` to `high` */
     Wide low, high; /* its bytes lie at these offsets from the base, `high` excluded */
+    Term *address;
+    Term *base;   /* the pointer that the address is an offset from; NULL for wherever a pointer may lead */
+    int64_t size; /* in bytes; -1 for any of the bytes from `low` to `high` */
     const Type *type;            /* NULL for plain bytes */
     const Subscript *subscripts; /* innermost first */
+    const Field *field;          /* the member that it is, if any */
     bool is_named; /* the judged loop reaches it by a variable's name, so a private copy would take its place
                     */
-    const Field *field; /* the member that it is, if any */
-    bool is_bit_field;  /* the bytes are shared with other members */
-    bool is_punned;     /* a member of a union */
+    bool is_bit_field; /* the bytes are shared with other members */
+    bool is_punned;    /* a member of a union */
     bool is_volatile;
     bool is_bounded;    /* an array that subscripts cannot leave */
     bool is_everything; /* also the variables that only other functions can name */

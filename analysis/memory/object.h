@@ -15,7 +15,7 @@ struct Object {
     unsigned birth; /* no pointer from before this time leads to it */
     bool is_automatic, is_exposed, is_constant;
     Store *log;          /* automatic objects that no pointer leads to have a log of their own */
-    const char *literal; /* in its quotes, if it is a string literal */
+    const Node *literal; /* if it is a string literal */
     Term *points_to;     /* its value, if it is a constant pointer of the library's */
     Table *table;        /* its entries, if they are integer constants for ever */
     /* Of a private copy that an OpenMP construct made: */

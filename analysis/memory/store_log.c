@@ -236,8 +236,22 @@ Term *memory_origin(State *state, const Location *at, Term **when)
     return look(state, lookup);
 }
 
+static const char linker_mark;
+
+Term *linked_value(State *state, const Type *type)
+{
+    return term_intern(state->terms, (Term){.kind = TERM_INPUT,
+                                            .data = &linker_mark,
+                                            .type = type,
+                                            .value = ++state->clock,
+                                            .depth = state_depth(state)});
+}
+
 bool is_set_unseen(const Term *term, const void *state)
 {
+    if (term->data == &linker_mark ||
+        (term->kind == TERM_LOAD && term->data && ((const Store *)term->data)->is_by_stream))
+        return true;
     const Object *object = term->kind == TERM_LOAD ? base_object(address_base(term->operands[0])) : NULL;
     return object && object->variable && !object->variable->is_hidden &&
            ((const State *)state)->usage->variables[object->variable->index].is_set_unseen;

@@ -11,6 +11,7 @@ struct Store {
     Term *value; /* NULL if it is not known */
     unsigned time, depth;
     bool is_input;
+    bool is_by_stream;
 };
 
 Term *memory_peek(State *state, const Location *at);
@@ -19,7 +20,9 @@ Term *memory_peek(State *state, const Location *at);
 Term *memory_origin(State *state, const Location *at, Term **when);
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);
-/* A TermTest: a value that the linker or a stream may have left in a variable. */
+/* The result of a weak function. */
+Term *linked_value(State *state, const Type *type);
+/* A TermTest: a value that the linker chooses, or that a stream may have left in memory. */
 bool is_set_unseen(const Term *term, const void *state);
 bool loop_may_change(State *state, const Iteration *iteration, const Location *at);
 

@@ -23,6 +23,17 @@ void bounds(FILE *file, unsigned bits)
         a[i] = a[i + 14];
 }
 
+void known_length(void)
+{
+    static const char word[40] = "abcde";
+    const char *same = "abcde";
+    size_t length = 10 * strlen(word) + 10 * strlen(same);
+    for (size_t i = 0; i < 100; i++) /* expect: parallel */
+        a[i] = a[i + length];
+    for (size_t i = 0; i < 101; i++) /* expect: sequential anti-dependence */
+        a[i] = a[i + length];
+}
+
 void own_seeds(void)
 {
     for (int i = 0; i < 100; i++) /* expect: parallel */

@@ -103,8 +103,19 @@ void one_storage(void)
 
 const int weak_map[4] __attribute__((weak)) = {3, 2, 1, 0}, map[4] = {3, 2, 1, 0};
 
+const int weak_step __attribute__((weak)) = 1;
+__attribute__((weak)) int chosen_step(void)
+{
+    return 1;
+}
+
 void constants(void)
 {
+    int step = weak_step, chosen = chosen_step();
+    for (int i = 0; i < 50; i++) /* expect: unknown may-depend */
+        cells[i * step] = i;
+    for (int i = 0; i < 50; i++) /* expect: unknown may-depend */
+        cells[i * chosen] = i;
     for (int i = 0; i < 4; i++) /* expect: unknown index-array */
         cells[weak_map[i]] = i;
     for (int i = 0; i < 4; i++) /* expect: parallel */

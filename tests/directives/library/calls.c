@@ -13,11 +13,11 @@ int formats(void)
     int width = 0;
 #pragma omp parallel for
     for (int i = 0; i < 100; i++) /* expect: race */
-        snprintf(text[i], 32, "%1$d%2$n", i, &width);
+        (void)snprintf(text[i], 32, "%1$d%2$n", i, &width);
 #pragma omp parallel for
     for (int i = 0; i < 100; i++) { /* expect: safe */
         numbers[i] = rand_r(&seeds[i]);
-        snprintf(text[i], 32, "%p", (void *)&numbers[i + 1]);
+        (void)snprintf(text[i], 32, "%p", (void *)&numbers[i + 1]);
     }
     return width;
 }
