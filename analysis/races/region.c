@@ -93,12 +93,21 @@ static Term *trip_count(const RaceQuery *race, const Slice *slice)
     return trips && trips->depth < race->query->target.depth ? trips : NULL;
 }
 
-/* Static schedules of equal length and chunk size give a thread the same iterations (2.9.2). */
+static bool has_spelled_chunks(const Slice *slice)
+{
+    const Loop *loop = slice->iteration->node->loop;
+    return slice->is_spelled && slice->chunk && slice->chunk->kind == TERM_CONSTANT && loop &&
+           loop->directive->collapsed == 1;
+}
+
+/* Static schedules of equal length and chunk size give a thread the same iterations. Chunks of a given size
+ * go round the threads in order, whatever the length (2.9.2). */
 static bool are_dealt_alike(const RaceQuery *race, const Slice *a, const Slice *b)
 {
     return a->number && b->number && a->chunk == b->chunk &&
-           (!a->chunk || a->chunk->depth < race->query->target.depth) && trip_count(race, a) &&
-           trip_count(race, a) == trip_count(race, b);
+           (!a->chunk || a->chunk->depth < race->query->target.depth) &&
+           ((has_spelled_chunks(a) && has_spelled_chunks(b)) ||
+            (trip_count(race, a) && trip_count(race, a) == trip_count(race, b)));
 }
 
 /* A witness leaves the first chunk, and only that, to the first thread. */
@@ -141,6 +150,17 @@ static Term *is_dealt_exactly(const RaceQuery *race, const Slice *slice)
     return term_or(terms, has_own, term_and(terms, term_equal(terms, size, term_constant(terms, 2)), agrees));
 }
 
+/* Under a static schedule the other thread has iterations too, whose `ordered` blocks may stand between the
+ * two accesses. None comes before the first chunk. */
+static Term *escapes_order(const RaceQuery *race, const Slice *slice, const Event *own, const Event *other)
+{
+    Terms *terms = race->query->terms;
+    if (!slice->number || !slice->is_spelled ||
+        !directive_clause(share_of(race, own)->directive, OMPC_ORDERED))
+        return terms->yes;
+    return other->order < own->order ? term_equal(terms, slice->number, terms->no) : terms->no;
+}
+
 static Term *schedules_allow(const RaceQuery *race, const Pair *pair, Approximation mode, bool trusts_default)
 {
     const LoopQuery *query = race->query;
@@ -151,7 +171,10 @@ static Term *schedules_allow(const RaceQuery *race, const Pair *pair, Approximat
         Term *(*is_dealt)(const RaceQuery *, const Slice *) =
             asks_for_thread(race, pair->first) || asks_for_thread(race, pair->second) ? is_dealt_exactly
                                                                                       : is_dealt_plausibly;
-        allowed = term_and(terms, is_dealt(race, &a), second(query, is_dealt(race, &b)));
+        const Event *first = pair->first->event, *other = pair->second->event;
+        allowed = term_and(
+            terms, term_and(terms, is_dealt(race, &a), escapes_order(race, &a, first, other)),
+            second(query, term_and(terms, is_dealt(race, &b), escapes_order(race, &b, other, first))));
     }
     if (are_dealt_alike(race, &a, &b) && (trusts_default || (a.is_spelled && b.is_spelled)))
         allowed =

@@ -67,6 +67,19 @@ bool has_any_order(const Directive *directive)
     return (directive->constructs & OMP_LOOP) || directive_clause(directive, OMPC_ORDER);
 }
 
+/* Static chunks go round the threads, so two of them meet again in a team whose size divides their distance.
+ */
+static Term *are_dealt_apart(const RaceQuery *race, Term *distance)
+{
+    Terms *terms = race->query->terms;
+    Term *size = race->team->size;
+    Term *are_near = term_and(terms, term_less(terms, distance, size),
+                              term_less(terms, term_scale(terms, distance, -1), size));
+    return term_or(terms, are_near,
+                   term_and(terms, term_equal(terms, size, term_constant(terms, 2)),
+                            term_truth(terms, term_divide(terms, TERM_MODULO, distance, 2))));
+}
+
 /* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
 Term *in_different_chunks(const RaceQuery *race, Approximation mode)
 {
@@ -75,7 +88,11 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
     Terms *terms = query->terms;
     const DirectiveClause *schedule = directive_clause(directive, OMPC_SCHEDULE);
     Term *chunk = race->scope->chunk, *number = iteration_number(terms, query->iteration);
-    if (!chunk || chunk == terms->yes || has_any_order(directive) ||
+    bool goes_round =
+        mode == UNDER && schedule && (schedule->modifiers & MOD_STATIC) && number &&
+        directive->collapsed == 1 &&
+        directive_clause(race->team->directive ? race->team->directive : directive, OMPC_NUM_THREADS);
+    if (!chunk || (chunk == terms->yes && !goes_round) || has_any_order(directive) ||
         (schedule && (schedule->modifiers & MOD_GUIDED)))
         return terms->yes;
     if (schedule && (schedule->modifiers & MOD_SIMD) &&
@@ -89,7 +106,10 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
     Term *own = chunk->kind == TERM_CONSTANT && chunk->value > 0
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
                     : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
-    return term_not(terms, term_equal(terms, own, second(query, own)));
+    Term *differ = term_not(terms, term_equal(terms, own, second(query, own)));
+    return goes_round
+               ? term_and(terms, differ, are_dealt_apart(race, term_subtract(terms, own, second(query, own))))
+               : differ;
 }
 
 static bool asks_for_thread(const LoopQuery *query, const Access *access)

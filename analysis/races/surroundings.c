@@ -81,10 +81,37 @@ static const DirectiveClause *void_count(const RaceQuery *race)
     return NULL;
 }
 
+static bool reduces(const Scope *scope, const Object *original)
+{
+    for (unsigned i = 0; original && i < scope->copies->len; i++) {
+        const Object *copy = scope->copies->pdata[i];
+        if (copy->original == original && copy->sharing == SHARING_REDUCTION)
+            return true;
+    }
+    return false;
+}
+
+/* A reduction's original is unspecified until the reduction is complete (OpenMP 5.2, 5.5.8). Even for one
+ * thread, GCC writes over what the code stores there. */
+static const Event *write_to_reduced(const RaceQuery *race)
+{
+    const GPtrArray *events = race->query->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind != EVENT_WRITE || (event->sync.held && event->sync.held->kind == LOCK_REDUCTION))
+            continue;
+        for (const Scope *scope = event->sync.scope; scope; scope = scope->outer)
+            if (scope->directive == race->directive && reduces(scope, base_object(event->at.base)))
+                return event;
+    }
+    return NULL;
+}
+
 void check_surroundings(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const Directive *unmodelled = find_unmodelled(query);
+    const Event *missed = write_to_reduced(race);
     if (unmodelled)
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, unmodelled_part(unmodelled));
     else if (void_count(race))
@@ -94,6 +121,10 @@ void check_surroundings(RaceQuery *race)
     else if (is_deferred(race->directive))
         query_doubt(query, query->loop, REASON_TASK,
                     "what runs beside a task is not proved to be apart from it");
+    else if (missed)
+        query_doubt(query, missed->site, REASON_MISSED_COPY,
+                    query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
+                                 query_text(query, missed->site), base_object(missed->at.base)->name));
     race->is_obscured |= unmodelled != NULL;
     Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
     if (flaw)

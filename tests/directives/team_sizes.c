@@ -203,3 +203,14 @@ int same_last_value(void)
         a[i] = last = i;
     return last;
 }
+
+unsigned past_the_copy_of_one_thread(void)
+{
+    unsigned sum = 2, *to = &sum;
+#pragma omp parallel for num_threads(1) reduction(+ : sum)
+    for (unsigned i = 0; i < 8; i++) /* expect: unproven missed-copy */
+        *to += i;
+#pragma omp parallel num_threads(1) reduction(+ : sum) /* finds: unproven-directive */
+    *to += 1;
+    return sum;
+}
