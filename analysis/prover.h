@@ -82,6 +82,7 @@ typedef enum {
     ASSUME_SAME_ARGUMENTS,      /* a function */
     ASSUME_DEVICE_VALUE_UNUSED, /* a mapped item */
     ASSUME_ON_DEVICE,           /* an access */
+    ASSUME_ANY_THREAD,          /* an access */
     ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
     ASSUME_COUNT

@@ -138,6 +138,15 @@ static bool leaves_same_value(const LoopQuery *query, const Object *copy, const 
            memory_peek(query->state, &at);
 }
 
+const Node *element_reader_after(const Node *statement, const Variable *variable)
+{
+    const Node *reader = sure_reader_after(statement, variable),
+               *whole = reader ? lvalue_extent(reader) : NULL;
+    return whole && type_is_scalar(whole->type) && !(node_is_target(whole) && whole->parent->op == OP_NONE)
+               ? reader
+               : NULL;
+}
+
 static void record_lost_value(RaceQuery *race, const Object *copy, const Group *group, const Node *reader)
 {
     LoopQuery *query = race->query;
@@ -199,6 +208,9 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
     else if (reader && !race->is_obscured && !leaves_same_value(query, copy, group) &&
              is_really_written(query, group))
         record_lost_value(race, copy, group, reader);
+    else if (may_be_read && group && !reader && element_reader_after(end, variable))
+        record_doubt(race, REASON_LAST_VALUE, first_access(group, true)->event,
+                     query_printf(query, "`%s` is private, and is read after the loop", copy->name));
     else if (may_be_read || (variable->is_thread_local
                                  ? is_read_by_callers(usage, race->directive->function, variable)
                                  : !variable_is_local(variable) && is_used_elsewhere(usage, end, variable)))

@@ -20,8 +20,7 @@ static Term *may_swap(const RaceQuery *race, const Pair *pair, Approximation mod
                : terms->yes;
 }
 
-/* The operator of a statement such as `x += e`, with all kinds of sum as one; or OP_NONE. */
-static Operator update_operator(const Event *event)
+Operator update_operator(const Event *event)
 {
     const Node *node = event->node, *update = node->parent;
     if (!node_is_target(node) || node_value_is_used(update) || !node->type || node->type->kind == TYPE_BOOL)

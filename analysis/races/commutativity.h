@@ -6,6 +6,8 @@
 #include "analysis/races/query.h"
 
 /* Accesses that never race, but whose order the schedule chooses */
+/* The operator of a statement such as `x += e`, with all kinds of sum as one; or OP_NONE. */
+Operator update_operator(const Event *event);
 bool updates_commute(const LoopQuery *query, const Group *group, const GArray *pairs);
 void assume_any_order(LoopQuery *query, const GArray *pairs);
 void check_order(RaceQuery *race, const Group *group);

@@ -2,11 +2,12 @@
 
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/liveness.h"
-#include "analysis/races/degenerate_inputs.h"
+#include "analysis/races/region_copies.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/threads/operand.h"
 #include "analysis/threads/team.h"
+#include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/witness.h"
 
 /* Bytes that the directive puts on the device. */
@@ -181,11 +182,23 @@ static const Directive *other_mapper(const Program *program, const Variable *var
     return NULL;
 }
 
+static bool is_on_host(const LoopQuery *query, const Group *group)
+{
+    const Object *object = group->object;
+    return !is_iteration_local(query, group->base) &&
+           !(object && (object->hidden != STATE_NONE ||
+                        (object->is_constant && (!object->variable || object->variable->type->is_const))));
+}
+
 static void check_group(MappingQuery *own, const Group *group)
 {
     RaceQuery *race = &own->race;
     LoopQuery *query = race->query;
     const Variable *variable = group->object ? group->object->variable : NULL;
+    if (group->object && group->object->owner && group->object->owner->constructs == OMP_TARGET)
+        check_region_copy(race, group);
+    if (!is_on_host(query, group))
+        return;
     const Event *first = ((const Access *)group->accesses->pdata[0])->event;
     bool is_in_clause = first->node->kind == NODE_VARIABLE && first->frame == query->target.frame;
     bool is_named = variable && (is_in_clause || node_mentions(query->loop, variable));
@@ -215,14 +228,6 @@ static void check_group(MappingQuery *own, const Group *group)
         else if (!access->is_repeat)
             query_assume(query, ASSUME_ON_DEVICE, query_text(query, access->event->node));
     }
-}
-
-static bool is_on_host(const LoopQuery *query, const Group *group)
-{
-    const Object *object = group->object;
-    return !is_iteration_local(query, group->base) &&
-           !(object && (object->hidden != STATE_NONE ||
-                        (object->is_constant && (!object->variable || object->variable->type->is_const))));
 }
 
 static void check_returned(MappingQuery *own, const Mapping *mapping)
@@ -272,8 +277,7 @@ static void query_mapping(LoopQuery *query, void *data)
             add_item(own, race->directive->items->pdata[i]);
         gather_groups(query);
         for (unsigned i = 0; i < query->groups->len && race->judgement->flaws->len == 0; i++)
-            if (is_on_host(query, query->groups->pdata[i]))
-                check_group(own, query->groups->pdata[i]);
+            check_group(own, query->groups->pdata[i]);
         for (unsigned i = 0; i < own->mappings->len && race->judgement->flaws->len == 0; i++)
             check_returned(own, &g_array_index(own->mappings, Mapping, i));
     }

@@ -4,9 +4,9 @@
 #include "analysis/assumptions/no_alias.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/private_stack.h"
-#include "analysis/races/check_private.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
+#include "analysis/races/region_copies.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/tasks.h"
@@ -299,12 +299,8 @@ static void check_shared(RaceQuery *race, const Group *group)
 static void check_group(RaceQuery *race, const Group *group)
 {
     const Object *object = group->object;
-    if (object && object->owner && !(object->owner->constructs & OMP_ANY_LOOP) &&
-        (object->sharing == SHARING_PRIVATE || object->sharing == SHARING_LASTPRIVATE) &&
-        is_iteration_local(race->query, group->base))
-        check_first_value(race, group);
-    else if (group->is_written && !group->is_unstable && !is_iteration_local(race->query, group->base) &&
-             !(object && object->hidden == STATE_CLOCK))
+    if (!check_region_copy(race, group) && group->is_written && !group->is_unstable &&
+        !is_iteration_local(race->query, group->base) && !(object && object->hidden == STATE_CLOCK))
         check_shared(race, group);
 }
 

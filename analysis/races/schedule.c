@@ -50,6 +50,22 @@ static Term *has_several_grains(const RaceQuery *race)
                         term_plus(terms, term_subtract(terms, iteration->last, iteration->first), 1));
 }
 
+/* Tasks run side by side only among several threads, and not within a final task (OpenMP 5.2, 12.3). */
+static Term *has_several_workers(const RaceQuery *race)
+{
+    const State *state = race->query->state;
+    const Team *team = race->team;
+    for (const Scope *scope = state->scope; team->kind == OMP_TASKLOOP && scope; scope = scope->outer)
+        if (scope != race->scope && directive_clause(scope->directive, OMPC_FINAL))
+            return state->terms->no;
+    while (team && team->kind == OMP_TASKLOOP)
+        team = team->outer;
+    if (team)
+        return team == race->team ? state->terms->yes
+                                  : term_less(state->terms, state->terms->yes, team->size);
+    return g_str_equal(state->frame->function->name, "main") ? state->terms->no : state->terms->yes;
+}
+
 Term *has_several_threads(const RaceQuery *race, Approximation mode)
 {
     const Team *team = race->team;
@@ -59,7 +75,8 @@ Term *has_several_threads(const RaceQuery *race, Approximation mode)
     if ((race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS) /* each team may have threads */
         return terms->yes;
     return term_and(terms, term_less(terms, terms->yes, team->size),
-                    mode == UNDER ? has_several_grains(race) : terms->yes);
+                    mode == UNDER ? term_and(terms, has_several_grains(race), has_several_workers(race))
+                                  : terms->yes);
 }
 
 bool has_any_order(const Directive *directive)

@@ -1,6 +1,7 @@
 #include "analysis/races/surroundings.h"
 
 #include "analysis/threads/construct.h"
+#include "analysis/threads/nesting.h"
 #include "analysis/threads/operand.h"
 
 static const Directive *unmodelled_on(const Node *statement)
@@ -107,13 +108,27 @@ static const Event *write_to_reduced(const RaceQuery *race)
     return NULL;
 }
 
+/* A team that the directive makes itself is running already, and is no fault. */
+static const char *own_nesting_fault(const RaceQuery *race)
+{
+    State *state = race->query->state;
+    if (!race->scope || (race->directive->constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TASKLOOP)))
+        return NULL;
+    const Scope *own = state->scope;
+    state->scope = race->scope->outer;
+    const char *fault = nesting_fault(state, race->directive);
+    state->scope = own;
+    return fault;
+}
+
 void check_surroundings(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const Directive *unmodelled = find_unmodelled(query);
     const Event *missed = write_to_reduced(race);
-    if (unmodelled)
-        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, unmodelled_part(unmodelled));
+    const char *fault = unmodelled ? unmodelled_part(unmodelled) : own_nesting_fault(race);
+    if (fault)
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, fault);
     else if (void_count(race))
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     query_printf(query, "`%s` must be positive, and here it is not",
@@ -125,7 +140,7 @@ void check_surroundings(RaceQuery *race)
         query_doubt(query, missed->site, REASON_MISSED_COPY,
                     query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
                                  query_text(query, missed->site), base_object(missed->at.base)->name));
-    race->is_obscured |= unmodelled != NULL;
+    race->is_obscured |= fault != NULL;
     Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
     if (flaw)
         flaw->spreads = true;

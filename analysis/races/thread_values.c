@@ -15,9 +15,10 @@ static bool is_serial_write(const Node *use, const GPtrArray *events)
     for (unsigned i = 0; i < events->len; i++)
         if (node_contains(((const Event *)events->pdata[i])->node, use))
             return false;
-    while (use && !node_has_construct(use, &(Construct){OMP_PARALLEL}))
+    Construct by_one = OMP_MASTER | OMP_SINGLE | OMP_SECTIONS;
+    while (use && !node_has_construct(use, &(Construct){OMP_PARALLEL | by_one}))
         use = use->parent;
-    return !use;
+    return !use || node_has_construct(use, &by_one);
 }
 
 /* Without `copyin`, only the first thread has what the code before the region left (OpenMP 5.2, 5.2). */
@@ -39,11 +40,12 @@ static void check_threadprivate(RaceQuery *race, const Group *group)
     for (unsigned i = 0; variable->uses && i < variable->uses->len; i++)
         is_set_alone |= is_serial_write(variable->uses->pdata[i], query->target.events);
     if (is_set_alone)
-        record_doubt(race, REASON_THREAD_LOCAL, read->event,
-                     query_printf(query,
-                                  "`%s` is threadprivate, and without `copyin` only the first thread has the "
-                                  "value that it is given outside of parallel regions",
-                                  variable->name));
+        record_doubt(
+            race, REASON_THREAD_LOCAL, read->event,
+            query_printf(
+                query,
+                "`%s` is threadprivate, and without `copyin` not all threads have the value that one gave it",
+                variable->name));
     else if (!group->is_written)
         query_assume(query, ASSUME_SAME_IN_THREADS, variable->name);
 }
@@ -81,4 +83,28 @@ void check_thread_values(RaceQuery *race, const Group *group)
                                   variable->name));
     else if (variable->is_thread_local)
         check_threadprivate(race, group);
+}
+
+/* The thread's number in an address only picks its own memory. */
+static bool is_computed_from(Term *value, const Term *thread, unsigned visit)
+{
+    if (value->visit == visit || term_is_leaf(value))
+        return value == thread;
+    value->visit = visit;
+    for (unsigned i = 0; i < value->count; i++)
+        if (is_computed_from(value->operands[i], thread, visit))
+            return true;
+    return false;
+}
+
+void check_thread_results(RaceQuery *race, const Group *group)
+{
+    LoopQuery *query = race->query;
+    for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
+        const Event *event = ((const Access *)group->accesses->pdata[i])->event;
+        if (event->kind == EVENT_WRITE && event->value &&
+            !term_mentions(query->terms, event->at.address, query->target.thread) &&
+            is_computed_from(event->value, query->target.thread, ++query->terms->visit))
+            query_assume(query, ASSUME_ANY_THREAD, query_text(query, event->node));
+    }
 }

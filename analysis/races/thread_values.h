@@ -6,5 +6,7 @@
 #include "analysis/races/query.h"
 
 void check_thread_values(RaceQuery *race, const Group *group);
+/* The other way round: whether a thread's number goes into a shared result. */
+void check_thread_results(RaceQuery *race, const Group *group);
 
 #endif

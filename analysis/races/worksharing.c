@@ -13,6 +13,7 @@
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/thread_values.h"
+#include "analysis/threads/operand.h"
 
 static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
@@ -121,6 +122,8 @@ static void check_group(RaceQuery *race, const Group *group)
         return;
     if (is_threads_own && object->variable)
         check_thread_values(race, group);
+    if (!is_made_here && !is_threads_own)
+        check_thread_results(race, group);
     if (is_made_here)
         check_copy(race, group);
     else if (group->is_written && !check_conflicts(race, group, is_threads_own ? share_lanes : run_together))
@@ -170,6 +173,21 @@ static bool is_accessed(const LoopQuery *query, const Object *object)
     return false;
 }
 
+/* A counter's linear step must be the loop's (OpenMP 5.2, 5.1.1). */
+static void check_linear_counter(RaceQuery *race, const Variable *counter)
+{
+    LoopQuery *query = race->query;
+    const Item *item = directive_item(race->directive, counter, SHARING_LINEAR);
+    const Induction *primary = query->iteration->primary;
+    if (!item || (primary && type_is_integer(counter->type) &&
+                  primary->step == operand_value(query->state, item->clause->value)))
+        return;
+    query_doubt(
+        query, query->loop, REASON_LINEAR_STEP,
+        query_printf(query, "it is not proved that the linear step of `%s` is the loop's", counter->name));
+    take_flaw(race, RACE_NONE, counter);
+}
+
 /* The counters, and copies that the loop never touches. */
 static void check_other_copies(RaceQuery *race)
 {
@@ -212,6 +230,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         take_flaw(race, RACE_NONE, NULL);
         check_groups(race, check_group);
         check_other_copies(race);
+        check_linear_counter(race, query->counter);
         check_sections_exist(race);
     }
     close_race_query(race);

@@ -35,6 +35,20 @@ static bool binds_elsewhere(const State *state, const Directive *directive)
     return team && directive_has(directive, OMPC_BIND, team & OMP_PARALLEL ? MOD_TEAMS : MOD_PARALLEL);
 }
 
+/* Each team of a league would do all of a worksharing construct, and each thread all of `distribute`. */
+static bool lacks_its_team(const State *state, const Directive *directive)
+{
+    Construct constructs = directive->constructs,
+              team = state->team && state->team->directive ? state->team->kind : 0;
+    if (constructs & OMP_DISTRIBUTE)
+        return !(constructs & OMP_TEAMS) && (team & (OMP_PARALLEL | OMP_TASKLOOP));
+    if (constructs == OMP_LOOP &&
+        !directive_clause(directive, OMPC_BIND)) /* an orphan needs that clause (11.7) */
+        return !state->scope || state->scope->frame != state->frame;
+    return !(constructs & OMP_PARALLEL) &&
+           (constructs & (OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER)) && team == OMP_TEAMS;
+}
+
 const char *nesting_fault(State *state, const Directive *directive)
 {
     const Directive *outer = closely_around(state, forbidden_around(directive));
@@ -43,7 +57,8 @@ const char *nesting_fault(State *state, const Directive *directive)
             state->arena,
             "`omp %s` may not stand within the `omp %s` of line %u, unless a parallel region is between them",
             directive->name, outer->name, outer->place.line);
-    return binds_elsewhere(state, directive)
-               ? "a loop that binds to another team than the innermost is not modelled"
+    return binds_elsewhere(state, directive) || lacks_its_team(state, directive)
+               ? arena_printf(state->arena, "the `omp %s` of line %u does not bind to the team around it",
+                              directive->name, directive->place.line)
                : NULL;
 }

@@ -102,12 +102,27 @@ static Term *test_lock(State *state, Term *lock)
     return is_taken;
 }
 
+static bool initialises_locks(const Program *program)
+{
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const Function *function = program->functions->pdata[i];
+        if (function->calls && g_str_has_prefix(function->name, "omp_init_"))
+            return true;
+    }
+    return false;
+}
+
 /* To initialise or destroy a lock is a plain write, which races with its use (OpenMP 5.2, 18.9). Uses leave
  * an event only where that may matter, as each adds a pointer to be told apart. */
 static void touch_lock(State *state, const Node *call, Term *lock, bool makes_it)
 {
     Location at = location_at(state, lock, NULL);
-    bool matters = base_object(at.base) != NULL;
+    const Object *object = base_object(at.base);
+    bool matters = object != NULL;
+    if (state->target && object && object->variable && object->variable->storage != STORAGE_EXTERNAL &&
+        !initialises_locks(state->program))
+        record_obstacle(state, call, REASON_TANGLED_LOCKS, "nothing in sight initialises the lock `%s`",
+                        object->name);
     for (Team *team = state->team; team; team = team->outer)
         matters |= team->makes_locks |= makes_it;
     if (makes_it)

@@ -131,12 +131,15 @@ static void read_stepped(Reading *reading, DirectiveClause *clause, const char *
     if (matches_pattern("val(*)", list) || matches_pattern("val (*)", list))
         list = trimmed(reading, strchr(list, '(') + 1, list + strlen(list) - 1);
     const char *step = "1";
+    bool is_alone = !*find_outside(rest, ",");
     for (const char *end = rest; *end; rest = end + 1) {
         end = find_outside(rest, ",");
         const char *part = trimmed(reading, rest, end);
         bool is_wrapped = matches_pattern("step(*)", part) || matches_pattern("step (*)", part);
-        if (modifier_row(reading->word, part) &&
-            !read_operand_name(reading->program, reading->directive, part))
+        bool is_modifier = modifier_row(reading->word, part) && !g_str_equal(part, "step");
+        if (is_modifier && is_alone)
+            leave_clause(reading); /* before 5.2, it would name a variable */
+        else if (is_modifier)
             add_modifier(reading, clause, part);
         else
             step = is_wrapped ? strchr(part, '(') : part;
@@ -210,6 +213,9 @@ static void add_clause(Reading *reading, const ClauseRow *row, const char *open,
                                 .argument =
                                     open ? trimmed(reading, (colon < close ? colon : open) + 1, close) : ""};
     g_ptr_array_add(reading->directive->clauses, clause);
+    if (row->name == OMPC_IF &&
+        (reading->directive->constructs & (OMP_TARGET | OMP_TEAMS | OMP_PARALLEL)) == OMP_TEAMS)
+        leave_clause(reading); /* it may bound the league */
     if (row->support == UNMODELLED || (row->form == FORM_BARE && open))
         leave_clause(reading);
     else if (row->form > FORM_BARE && !clause->argument[0])

@@ -9,7 +9,7 @@
 /* A name comes before those that it begins with. */
 const DirectiveRow directive_table[] = {
     {.name = "task_iteration"},
-MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
+    MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
     MODELLED_ALONE("target_enter_data", OMP_DEVICE_DATA),
     MODELLED_ALONE("target_exit_data", OMP_DEVICE_DATA),
     MODELLED_ALONE("target_update", OMP_DEVICE_DATA),
@@ -37,6 +37,8 @@ MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
     {"threadprivate", PLACED_ANYWHERE, MODELLED, .construct = OMP_THREADPRIVATE, .lists_variables = true},
     {"declare_target", PLACED_ANYWHERE, MODELLED, .construct = OMP_DEVICE_DATA},
     {"begin_declare_target", PLACED_ANYWHERE, MODELLED, .construct = OMP_DEVICE_DATA},
+    {"declare_variant", PLACED_ANYWHERE, MODELLED, .construct = OMP_HARMLESS}, /* at each call */
+    {"begin_declare_variant", PLACED_ANYWHERE, MODELLED, .construct = OMP_HARMLESS},
     {"declare_mapper", PLACED_ANYWHERE, MODELLED, .construct = OMP_DEVICE_DATA},
 
     {"declare_reduction", PLACED_ANYWHERE, IRRELEVANT,
@@ -51,11 +53,11 @@ MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
     {"groupprivate", PLACED_ANYWHERE, .lists_variables = true},
     {"assumes", .placement = PLACED_ANYWHERE},
     {"begin_assumes", .placement = PLACED_ANYWHERE},
-    {"begin_declare_variant", .placement = PLACED_ANYWHERE},
+
     {"begin_metadirective", .placement = PLACED_ANYWHERE},
     {"declare_induction", .placement = PLACED_ANYWHERE},
     {"declare_simd", .placement = PLACED_ANYWHERE},
-    {"declare_variant", .placement = PLACED_ANYWHERE},
+
     {"error", .placement = PLACED_ANYWHERE},
     {"metadirective", .placement = PLACED_ANYWHERE},
     {.name = "assume"},
@@ -71,7 +73,7 @@ MODELLED_ON("target_data", OMP_DEVICE_DATA, NULL),
     {.name = "scope"},
     {.name = "split"},
     {.name = "stripe"},
-    
+
     {.name = "taskgraph"},
     {.name = "tile"},
     {.name = "unroll"},

@@ -126,6 +126,7 @@ static const struct {
     [ASSUME_SAME_SCHEDULE] = {"its loops get the same static schedule, as GCC and Clang give them by default",
                               ""},
     [ASSUME_ON_DEVICE] = {"the device can reach ", ", which no clause maps"},
+    [ASSUME_ANY_THREAD] = {"it does not matter which thread's number goes into ", ""},
     [ASSUME_SAME_IN_THREADS] = {"all threads begin with the same value in their ", ""},
     [ASSUME_SAME_ARGUMENTS] = {"all threads call ", " with the same arguments"},
     [ASSUME_DEVICE_VALUE_UNUSED] = {"the host does not need the value that the device gives ", ""},

@@ -1,3 +1,4 @@
+// may stay open
 /* The section (the one that scan suggests) is chosen before the loop, while where[0] is still 0; the loop
  * adds to sums[bin]. */
 #include <stdio.h>

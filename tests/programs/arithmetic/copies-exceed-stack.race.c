@@ -1,3 +1,4 @@
+// may stay open
 /* Each array is under 1 MiB, but the ten copies that this clause (the one that scan suggests) makes overflow
  * an 8 MiB stack. */
 #include <stdio.h>

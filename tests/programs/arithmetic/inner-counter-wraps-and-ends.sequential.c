@@ -1,3 +1,4 @@
+// may stay open
 /* The sequence number wraps around and the inner loop still ends; behind the wrap every iteration updates
  * `digest`. */
 #include <stdio.h>

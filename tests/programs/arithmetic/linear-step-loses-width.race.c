@@ -1,3 +1,4 @@
+// may stay open
 /* The loop adds a 64-bit product; the clause (the one that scan suggests) computes it in int, where it
  * overflows. */
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// may stay open
 /* A word that is 0 has no byte that is not, so the dependent branch never runs. */
 #include <stdio.h>
 

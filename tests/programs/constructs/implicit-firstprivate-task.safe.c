@@ -1,3 +1,4 @@
+// may stay open
 // Each task gets its own copy of the private t and sets it before use, so no unset value is used.
 #include <stdio.h>
 int a[32];

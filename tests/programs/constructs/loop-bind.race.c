@@ -1,3 +1,4 @@
+// may stay open
 // With bind(thread) every thread of the team runs all the iterations, so they all update each a[i].
 #include <stdio.h>
 int a[1000];

@@ -1,3 +1,4 @@
+// may stay open
 // The orphaned for binds to the team that already shares the outer loop, so each row gets only part of its
 // columns.
 #include <stdio.h>

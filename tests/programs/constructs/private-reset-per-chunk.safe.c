@@ -1,3 +1,4 @@
+// may stay open
 // Every chunk of four begins by resetting pos, so no iteration reads what another chunk left.
 #include <stdio.h>
 int a[400];

@@ -1,3 +1,4 @@
+// may stay open
 // Without copyin only the primary thread's scale is 3; the other threads multiply by 1.
 #include <stdio.h>
 int scale = 1;

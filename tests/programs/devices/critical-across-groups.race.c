@@ -1,3 +1,4 @@
+// may stay open
 // Each target region starts its own contention group, so the critical sections do not exclude each other.
 #include <stdio.h>
 int main(void)

@@ -1,3 +1,4 @@
+// may stay open
 // defaultmap(firstprivate: aggregate) gives the region its own copy of a[], so the host never sees the
 // stores.
 #include <stdio.h>

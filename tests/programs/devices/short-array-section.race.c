@@ -1,3 +1,4 @@
+// may stay open
 // Only half of a[] is mapped, yet the loop writes all of it.
 #include <stdio.h>
 int a[16];

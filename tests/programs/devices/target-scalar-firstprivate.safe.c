@@ -1,3 +1,4 @@
+// may stay open
 // An unmapped scalar is firstprivate in a target region, so each region changes only its own t.
 #include <stdio.h>
 int out[8];

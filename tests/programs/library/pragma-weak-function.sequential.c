@@ -1,3 +1,4 @@
+// may stay open
 /* The empty hook is only a weak default; the one that is linked instead updates `trace` in order. */
 #include <stdio.h>
 

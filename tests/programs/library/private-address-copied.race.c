@@ -1,3 +1,4 @@
+// may stay open
 /* memcpy keeps the address of a thread's own copy, where the sequential loop keeps that of the one `value`.
  */
 #include <stdio.h>

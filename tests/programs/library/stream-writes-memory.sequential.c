@@ -1,3 +1,4 @@
+// may stay open
 /* fflush stores the length of a memory stream, so `shift` is 1 and each iteration reads what the last one
  * wrote. */
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// may stay open
 /* Clang starts each copy at DBL_MAX, so with no candidate the result is DBL_MAX and no longer infinite. */
 #include <math.h>
 #include <stdio.h>

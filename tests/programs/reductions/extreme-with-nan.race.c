@@ -1,3 +1,4 @@
+// may stay open
 /* NaN stands for "no value": fmax keeps it when all data are missing, but the clause's starting value
  * replaces it. */
 #include <math.h>

@@ -1,3 +1,4 @@
+// may stay open
 // The tasks of the taskloop take part in the group's reduction, so each adds to a private copy.
 #include <stdio.h>
 int main(void)

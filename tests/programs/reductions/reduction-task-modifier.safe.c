@@ -1,3 +1,4 @@
+// may stay open
 // The task modifier lets the explicit tasks join the region's reduction, each with a private copy.
 #include <stdio.h>
 int main(void)

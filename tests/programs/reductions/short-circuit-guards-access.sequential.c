@@ -1,3 +1,4 @@
+// may stay open
 /* Once `more` is 0 nothing is read; a thread whose copy starts at 1 follows the stale pointers behind the
  * sentinel. */
 #include <stdio.h>
