@@ -262,6 +262,29 @@ static Node *read_unexposed(Reader *reader, CXCursor cursor)
     return node;
 }
 
+static enum CXChildVisitResult collect_outer_names(CXCursor cursor, CXCursor parent, CXClientData names)
+{
+    (void)parent;
+    enum CXCursorKind owner = clang_getCursorSemanticParent(clang_getCursorReferenced(cursor)).kind;
+    if (cursor.kind == CXCursor_DeclRefExpr &&
+        (owner == CXCursor_FunctionDecl || owner == CXCursor_TranslationUnit))
+        g_array_append_val((GArray *)names, cursor);
+    return CXChildVisit_Recurse;
+}
+
+/* A block of -fblocks may run at any later time. Its code is not read, and all that it names escapes. */
+static Node *read_block_literal(Reader *reader, CXCursor cursor)
+{
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(cursor, collect_outer_names, names);
+    Node *node = reader_node(reader, NODE_OPAQUE, cursor, names->len);
+    node->text = "a block literal";
+    for (unsigned i = 0; i < names->len; i++)
+        node->children[i] = read_code(reader, g_array_index(names, CXCursor, i));
+    reader->program->has_hidden_uses = true;
+    return node;
+}
+
 static Node *read_by_kind(Reader *reader, CXCursor cursor)
 {
     switch (cursor.kind) {
@@ -303,6 +326,8 @@ static Node *read_by_kind(Reader *reader, CXCursor cursor)
         return read_unexposed(reader, cursor);
     case CXCursor_CompoundLiteralExpr:
         return read_opaque(reader, cursor, "a compound literal");
+    case CXCursor_BlockExpr:
+        return read_block_literal(reader, cursor);
     case CXCursor_GenericSelectionExpr:
         return read_opaque(reader, cursor, "a _Generic selection");
     default:
