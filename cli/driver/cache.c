@@ -196,15 +196,11 @@ static bool add_flags(Cache *cache, Lookups *lookups, const Source *source)
     return add_names(lookups, names);
 }
 
-/* A macro or a flag may have named a header, by any end of its path. Debian has a folder of system headers
- * for each architecture. */
+/* A macro or a flag may have named a header, by any end of its path. */
 static bool add_input(Cache *cache, Lookups *lookups, const char *path, bool is_header)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    const char *architecture = g_str_has_prefix(path, "/usr/include/") ? strstr(folder, "-linux-") : NULL;
-    if (architecture)
-        folder[(size_t)(architecture - folder) + strcspn(architecture, "/")] = '\0';
-    if (architecture || !g_str_has_prefix(path, "/usr/include/"))
+    if (!g_str_has_prefix(path, "/usr/include/"))
         add_folder(lookups, folder);
     for (const char *end = is_header ? path : NULL; end; end = strchr(end, '/')) {
         end += strspn(end, "/");

@@ -77,7 +77,9 @@ GPtrArray *parser_arguments(Program *program, char *const *settled)
         add_words(program, arguments, "-U_OPENMP");
     for (char *const *flag = settled; *flag; flag++) {
         const char *translation = flag_translation(*flag);
-        if (translation)
+        if (g_str_equal(*flag, "-include")) /* the driver would take a precompiled one that lies beside it */
+            add_words(program, arguments, "-Xclang -include -Xclang");
+        else if (translation)
             add_words(program, arguments, translation);
         else if (!g_str_has_prefix(*flag, NOTE))
             g_ptr_array_add(arguments, arena_copy(program->arena, *flag, strlen(*flag) + 1));

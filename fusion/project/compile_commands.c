@@ -51,7 +51,11 @@ static Source source_of(char **words, const char *folder, const char *file, cons
     g_autoptr(GError) fault = NULL;
     FlagOrigin origin = {.folder = folder, .harmless = config->ignored_flags, .is_command = true};
     source.flags = flags_settled((const char *const *)all, &origin, &fault);
-    source.fault = fault ? g_intern_string(fault->message) : NULL;
+    if (fault) { /* its response files are inputs all the same */
+        source.fault = g_intern_string(fault->message);
+        origin.harmless = (char *[]){"*", NULL};
+        source.flags = flags_settled((const char *const *)all, &origin, NULL);
+    }
     return source;
 }
 

@@ -16,6 +16,7 @@ static void write_files(void)
         "w.c",
         "#if __has_include(<on.h>)\n#include <on.h>\n#endif\n#ifndef SHIFT\n#define SHIFT 0\n#endif\n" LOOP);
     write_text("one.h", "#define SHIFT 1\n");
+    write_text("one.h.pch", "CPCH, but stale");
     write_text("deep/include/on.h", "#define SHIFT 1\n");
     write_text("deep/outer", "-O2 @inner");
     write_text("inner", "\xef\xbb\xbf-DNOTE=#\r\n\"-DSHIFT=2 - 1\"\r\n");
@@ -194,11 +195,23 @@ static void test_left_out(void)
 {
     write_text("a.c", "int a = b;\n");
     assert_run("check a.c -- -c -fpermissive -DX -Wall -o a.o", 2, "(read without -fpermissive -Wall)");
+}
+
+static void test_blocks(void)
+{
     write_text(
         "a.c",
         "int f(void)\n{\n    __block int n = 0;\n    void (^add)(void) = ^{ n++; };\n"
         "#pragma omp parallel for\n    for (int i = 0; i < 9; i++)\n        add();\n    return n;\n}\n");
     assert_run("check a.c -- -fblocks", 0, "1 unproven");
+    write_text(
+        "a.c",
+        "int a[99];\nvoid run(void (^)(void));\nstatic void shift(int s)\n{\n#pragma omp parallel for\n"
+        "    for (int i = 0; i < 9; i++)\n        a[i + s] = a[i];\n}\nvoid f(void)\n{\n    int t = 0;\n"
+        "    shift(0);\n    for (int i = 0; i < 9; i++)\n        t = a[i];\n"
+        "    run(^{ int own = t; shift(own); });\n}\n");
+    assert_run("scan --no-mlm a.c -- -fblocks", 0, "lastprivate(t)");
+    assert_run("check a.c -- -fblocks", 0, "1 conditional");
 }
 
 int main(int count, char **arguments)
@@ -210,5 +223,6 @@ int main(int count, char **arguments)
     tests_add("/flags/optimised-library", test_optimised_library);
     tests_add("/flags/real-commands", test_real_commands);
     tests_add("/flags/left-out", test_left_out);
+    tests_add("/flags/blocks", test_blocks);
     return g_test_run();
 }
