@@ -195,7 +195,8 @@ static void write_marked(const Batch *batch, const cJSON *findings, const int *s
     batch_write(batch, "marked.c", file);
 }
 
-/* Where OpenMP leaves the schedule open, GCC's build takes any that the run chooses. */
+/* Where OpenMP leaves the schedule open, GCC's build keeps its default, and Clang's takes any that the run
+ * chooses. */
 static void judge_directives(const Batch *batch)
 {
     g_autofree int *starts = g_new(int, batch->count + 1);
@@ -203,11 +204,11 @@ static void judge_directives(const Batch *batch)
     write_marked(batch, member(member(report, "files")->child, "findings"), starts);
     batch_run(batch, (const char *[]){CLANG, "-DENTRIES=sequential_entries", "-c", "marked.c", "-o",
                                       "sequential.o", NULL});
+    batch_run(batch, (const char *[]){GCC, GCC_TRACING, "-fopenmp", "-DENTRIES=gcc_entries",
+                                      "-DANY_SCHEDULE=", "-c", "marked.c", "-o", "gcc.o", NULL});
     batch_run(batch,
-              (const char *[]){GCC, GCC_TRACING, "-fopenmp", "-DENTRIES=gcc_entries",
-                               "-DANY_SCHEDULE=schedule(runtime)", "-c", "marked.c", "-o", "gcc.o", NULL});
-    batch_run(batch, (const char *[]){CLANG, CLANG_TRACING, "-fopenmp", "-DENTRIES=clang_entries",
-                                      "-DANY_SCHEDULE=", "-c", "marked.c", "-o", "clang.o", NULL});
+              (const char *[]){CLANG, CLANG_TRACING, "-fopenmp", "-DENTRIES=clang_entries",
+                               "-DANY_SCHEDULE=schedule(runtime)", "-c", "marked.c", "-o", "clang.o", NULL});
     batch_run(batch, (const char *[]){GCC, "sequential.o", "gcc.o", "clang.o", SIMULATED_RUNTIME, "-o",
                                       "simulated", NULL});
     if (batch_find_faults(batch, "./simulated") > 0)
