@@ -139,6 +139,7 @@ static const struct {
     {"-fopenmp-version=51", "-U_OPENMP -D_OPENMP=202011"},
     {"-fopenmp-version=52", "-U_OPENMP -D_OPENMP=202111"},
     {"-fopenmp-version=60", "-U_OPENMP -D_OPENMP=202411"},
+    {"-fopenmp -fopenmp=*", "-pthread"},
     {"-fopenmp* -fno-openmp* -qopenmp* -fiopenmp", ""},
     {"-fopenacc", "-D_OPENACC=201711"},
     {"-fno-openacc", "-U_OPENACC"},

@@ -290,7 +290,7 @@ bool command_is_for_c(const char *const *command, const char *folder, const char
             break;
         value = flag && !value && i + 1 < words->len ? words->pdata[++i] : value;
         /* Intel's compilers name a processor so, in capitals. */
-        if (value && flag->kind == VALUE_LANGUAGE && g_ascii_islower(value[0]))
+        if (flag && value && flag->kind == VALUE_LANGUAGE && g_ascii_islower(value[0]))
             language = value;
     }
     return g_str_equal(language, "none") ? g_str_has_suffix(file, ".c") : is_listed(C_LANGUAGES, language);

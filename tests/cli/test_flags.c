@@ -130,7 +130,7 @@ static void test_macros(void)
         {"-fPIC", "__PIC__ && !defined __PIE__"},
         {"-fopenmp -fopenmp-version=51", "_OPENMP == 202011"},
         {"-fopenmp-simd", "!defined _OPENMP"},
-        {"-fopenmp-simd -fopenmp", "defined _OPENMP"},
+        {"-fopenmp-simd -fopenmp", "defined _OPENMP && _REENTRANT"},
         {"-fsanitize=undefined,address", "__SANITIZE_ADDRESS__ && __has_feature(address_sanitizer)"},
         {"-fsanitize=thread -fno-sanitize=all", "!defined __SANITIZE_THREAD__"},
         {"-fblocks", "__BLOCKS__"},
