@@ -127,6 +127,7 @@ typedef struct {
     bool calls_elsewhere;   /* the loop calls a function that another file defines */
     bool is_final;          /* no caller could change it */
     bool asks_callers;      /* it rests on something that a call in sight may contradict */
+    GPtrArray *operands;    /* Node: what its clauses are assumed able to read; or NULL */
 } Verdict;
 
 /* One verdict for each of Program.loops, in the program's arena. With `whole_program`, no other file calls

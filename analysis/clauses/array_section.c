@@ -82,6 +82,7 @@ const char *element_section(LoopQuery *query, const Group *group)
     for (const Node *node = node_bare(first->node); node->kind == NODE_INDEX;
          node = node_bare(node->children[0]))
         require_defined(query, node->children[1], query->terms->yes, NULL);
+    note_operand(query, first->node);
     if (!is_declared && may_be_missing(query, &first->at, first->node, text))
         assume_of_prologue(query, ASSUME_ELEMENT_EXISTS, query_code(query, first->node));
     return text;

@@ -75,6 +75,7 @@ static void add_linear(LoopQuery *query, const Variable *variable, const char *s
             !g_hash_table_add(seen, read->value))
             continue;
         bool is_always = term_given(query->terms, read->guard, query->iteration->guard) == query->terms->yes;
+        note_operand(query, read->node);
         require_defined(query, read->node, is_always ? is_empty_loop(query) : query->terms->yes, NULL);
     }
 }

@@ -38,14 +38,13 @@ bool reads_what_loop_writes(const LoopQuery *query, const Node *expression)
     return false;
 }
 
-static bool is_argument_count(const LoopQuery *query, const Variable *variable)
+/* `main`, if execution began there; else NULL. */
+static const Function *running_main(const LoopQuery *query)
 {
     const Frame *frame = query->state->frame;
     while (frame->caller)
         frame = frame->caller;
-    const GPtrArray *parameters = frame->function->parameters;
-    return g_str_equal(frame->function->name, "main") && parameters->len > 0 &&
-           parameters->pdata[0] == variable;
+    return g_str_equal(frame->function->name, "main") ? frame->function : NULL;
 }
 
 /* That an unknown has a value that the code in sight gives it: a loop's counter its first, `argc` 1, and a
@@ -57,7 +56,8 @@ static Term *has_sighted_value(const LoopQuery *query, Term *leaf)
         return term_equal(terms, leaf, leaf->iteration->first);
     const Node *name = g_hash_table_lookup(query->state->names, leaf);
     const Variable *variable = name && name->kind == NODE_VARIABLE ? name->variable : NULL;
-    if (variable && is_argument_count(query, variable))
+    const Function *start = running_main(query);
+    if (variable && start && start->parameters->len > 0 && start->parameters->pdata[0] == variable)
         return term_equal(terms, leaf, terms->yes);
     if (!variable || !variable->is_defined || variable->storage == STORAGE_PARAMETER)
         return NULL;
@@ -70,9 +70,8 @@ static Term *has_sighted_value(const LoopQuery *query, Term *leaf)
             return NULL;
         some = term_or(terms, some, term_equal(terms, leaf, value_before(query, value, NULL)));
     }
-    return some != terms->no                     ? some
-           : variable->storage == STORAGE_STATIC ? term_equal(terms, leaf, terms->no)
-                                                 : NULL;
+    bool is_zero = variable->storage == STORAGE_STATIC || (variable->storage == STORAGE_EXTERNAL && start);
+    return some != terms->no ? some : is_zero ? term_equal(terms, leaf, terms->no) : NULL;
 }
 
 static bool add_leaf(const Term *term, const void *leaves)
@@ -242,4 +241,19 @@ void require_defined(LoopQuery *query, const Node *expression, Term *when, const
         query_doubt(query, expression, REASON_PROLOGUE, fault.message);
     if (is_assumed)
         assume_of_prologue(query, ASSUME_STEP_READABLE, text);
+}
+
+void note_operand(LoopQuery *query, const Node *operand)
+{
+    Verdict *verdict = &query->verdict;
+    verdict->operands = verdict->operands ? verdict->operands : arena_list(query->state->program->arena);
+    g_ptr_array_add(verdict->operands, (void *)operand);
+}
+
+void check_operands(LoopQuery *query, const GPtrArray *operands)
+{
+    unsigned count = query->verdict.assumptions->len;
+    for (unsigned i = 0; operands && i < operands->len; i++)
+        require_defined(query, operands->pdata[i], query->terms->yes, NULL);
+    g_ptr_array_set_size(query->verdict.assumptions, (int)count);
 }

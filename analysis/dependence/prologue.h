@@ -27,6 +27,10 @@ void assume_of_prologue(LoopQuery *query, AssumptionKind kind, const char *subje
 /* Requires that the expression can be evaluated `when` the sequential loop would not do so. `anyway` is
  * evaluated then too, and may be NULL. */
 void require_defined(LoopQuery *query, const Node *expression, Term *when, const Node *anyway);
+/* Notes what a suggested clause reads. At a call whose loop is empty, no clause is found that would read it.
+ */
+void note_operand(LoopQuery *query, const Node *operand);
+void check_operands(LoopQuery *query, const GPtrArray *operands);
 /* Doubts a location that a reduction touches and that the code in sight shows not to exist. True if it is
  * open whether it does. */
 bool may_be_missing(LoopQuery *query, const Location *at, const Node *node, const char *text);

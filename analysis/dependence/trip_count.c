@@ -270,6 +270,16 @@ static void assume_span(LoopQuery *query, const Range *range, Fault fault, bool 
                                     step, is_above ? "<=" : ">=", (long long)limit));
 }
 
+/* Other schedules are left to GCC's library, which counts in `long`. */
+static bool is_counted_in_place(const State *state)
+{
+    const Directive *directive = state->threads && state->scope ? state->scope->directive : NULL;
+    const DirectiveClause *schedule = directive ? directive_clause(directive, OMPC_SCHEDULE) : NULL;
+    return !directive ||
+           (!(directive->constructs & OMP_TASKLOOP) && !directive_clause(directive, OMPC_ORDERED) &&
+            (!schedule || (schedule->modifiers & MOD_STATIC)));
+}
+
 static void check_span(LoopQuery *query, Range *range)
 {
     Terms *terms = query->terms;
@@ -297,7 +307,7 @@ static void check_span(LoopQuery *query, Range *range)
                      "OpenMP counts the iterations in the type of `%s`, where the distance to the bound "
                      "can overflow",
                      range->header.counter->name),
-        true};
+        is_counted_in_place(query->state)};
     bool is_ordinary = everyday_size(span, &(unsigned){MAX_PARTS}) <= type_highest(type);
     for (unsigned side = 0; side < 2; side++) {
         if (is_ordinary && fault.happens != terms->no)

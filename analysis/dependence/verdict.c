@@ -173,12 +173,14 @@ Verdict query_conclude(LoopQuery *query)
                      .assumptions = found->assumptions,
                      .reassociates = found->reassociates,
                      .is_final = found->assumptions->len == 0,
-                     .asks_callers = found->asks_callers};
+                     .asks_callers = found->asks_callers,
+                     .operands = found->operands};
 }
 
 bool is_contradiction(const Reason *reason)
 {
-    return reason->code == REASON_PROLOGUE || reason->code == REASON_TOO_LARGE;
+    return reason->code == REASON_PROLOGUE || reason->code == REASON_TOO_LARGE ||
+           reason->code == REASON_NOT_CANONICAL;
 }
 
 /* An array element that a subscript of the pair is made from, or NULL. */

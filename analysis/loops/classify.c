@@ -9,6 +9,7 @@
 #include "analysis/dependence/canonical_form.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/prologue.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/loop.h"
 #include "analysis/facts/liveness.h"
@@ -212,6 +213,7 @@ static void classify_events(LoopQuery *query)
 
 typedef struct {
     const Node *irregular;
+    const GPtrArray *operands;
     Verdict verdict;
 } Classification;
 
@@ -227,6 +229,8 @@ static void classify(LoopQuery *query, void *data)
         query->iteration = run_loop(query->state, query->loop);
     if (query->iteration)
         classify_events(query);
+    if (query->iteration)
+        check_operands(query, own->operands);
     if (query->state->fuel < 0) {
         query->verdict.kind = VERDICT_PARALLEL;
         doubt_budget(query);
@@ -237,6 +241,13 @@ static void classify(LoopQuery *query, void *data)
 Verdict classify_loop(State *state, const Node *loop, const Node *irregular)
 {
     Classification own = {.irregular = irregular};
+    run_query(state, loop, classify, &own);
+    return own.verdict;
+}
+
+Verdict classify_again(State *state, const Node *loop, const Verdict *general)
+{
+    Classification own = {.operands = general->operands};
     run_query(state, loop, classify, &own);
     return own.verdict;
 }

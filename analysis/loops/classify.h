@@ -7,5 +7,7 @@
 /* Execution stands just before the loop's first test. `irregular` is a jump that keeps it from being run.
  */
 Verdict classify_loop(State *state, const Node *loop, const Node *irregular);
+/* At a call, where what the general verdict's clauses read must exist too. */
+Verdict classify_again(State *state, const Node *loop, const Verdict *general);
 
 #endif

@@ -118,8 +118,9 @@ static void classify_at_call(State *state, const Node *loop, void *data)
     Contexts *contexts = &prover->contexts[loop->loop->index];
     if (!state->frame->caller || solver_never(state->solver, state->guard))
         return;
-    Verdict verdict = contexts->count < MAX_CONTEXTS ? classify_loop(state, loop, NULL)
-                                                     : (Verdict){.kind = VERDICT_UNKNOWN};
+    Verdict verdict = contexts->count < MAX_CONTEXTS
+                          ? classify_again(state, loop, &prover->verdicts[loop->loop->index])
+                          : (Verdict){.kind = VERDICT_UNKNOWN};
     merge_context(contexts, &verdict);
     bool is_lost =
         verdict.kind == VERDICT_UNKNOWN && (!prover->verdicts[loop->loop->index].pragma || belies(&verdict));
@@ -192,7 +193,7 @@ static void test_at_call(State *state, const Node *loop, void *data)
     for (unsigned i = 0; i < general->assumptions->len && !general->asks_callers; i++)
         if (call_leaves_open(state, general->assumptions->pdata[i]))
             return;
-    Verdict verdict = classify_loop(state, loop, NULL);
+    Verdict verdict = classify_again(state, loop, general);
     if (verdict.kind == VERDICT_SEQUENTIAL || is_contradiction(&verdict.reason) ||
         (belies(&verdict) && only_assumes_apart(general)))
         *general = verdict;

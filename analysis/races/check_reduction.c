@@ -104,12 +104,23 @@ static void check_section_exists(RaceQuery *race, const Item *item, Term *const 
     take_flaw(race, RACE_NONE, variable);
 }
 
-void check_sections_exist(RaceQuery *race)
+void check_clause_operands(RaceQuery *race)
 {
     const GPtrArray *items = race->directive->items;
     for (unsigned i = 0; i < items->len && race->is_outermost; i++) {
         const Item *item = items->pdata[i];
         Term *ends[2];
+        const Node *operands[2 * MAX_SECTION_RANK + 1] = {
+            item->clause->sharing == SHARING_LINEAR ? item->clause->value : NULL};
+        for (unsigned j = 0; j < item->rank && item->clause->sharing == SHARING_REDUCTION; j++) {
+            operands[2 * j + 1] = item->starts[j];
+            operands[2 * j + 2] = item->lengths[j];
+        }
+        for (size_t j = 0; j < G_N_ELEMENTS(operands); j++)
+            if (operands[j] && operands[j]->kind != NODE_OPAQUE)
+                require_defined(race->query, operands[j], is_empty_loop(race->query),
+                                header_of(race->query->loop).bound);
+        take_flaw(race, RACE_NONE, item->node->variable);
         if (item->clause->sharing == SHARING_REDUCTION && item->rank > 0 && !item->is_member &&
             section_ends(race->query->state, item, ends))
             check_section_exists(race, item, ends);
@@ -191,6 +202,15 @@ static bool misses_other_teams(const RaceQuery *race, const Object *copy)
            !(league && copy->original && copy->original->address->depth >= league->iteration->depth);
 }
 
+/* An induction is not run, but only a sum keeps its step. */
+static bool is_other_operator(const LoopQuery *query, const Group *group, Reduction named)
+{
+    const LoopInvariant *invariant = query->iteration->invariant;
+    const Induction *induction =
+        invariant ? find_induction(invariant, &first_access(group, true)->event->at) : NULL;
+    return (induction && induction->step) || run_breaks_reduction(query, group, named);
+}
+
 void check_reduction(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -217,8 +237,7 @@ void check_reduction(RaceQuery *race, const Group *group)
                                       "%s combines only within each team; the `teams` directive needs it too",
                                       clause));
     } else if (answer == ANSWER_YES && !is_truth && !(is_alike && is_logical) && !race->is_obscured &&
-               (is_only_counted(group) || run_breaks_reduction(query, group, named)) &&
-               really_happens(query, write->guard)) {
+               is_other_operator(query, group, named) && really_happens(query, write->guard)) {
         find_repair(
             race, group,
             record_race(race, RACE_WRONG_REDUCTION, event,

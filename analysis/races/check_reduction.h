@@ -5,7 +5,8 @@
 #include "analysis/races/query.h"
 
 void check_reduction(RaceQuery *race, const Group *group);
-void check_sections_exist(RaceQuery *race); /* those of its reductions, used or not */
+void check_clause_operands(
+    RaceQuery *race); /* linear steps and sections, whether or not the loop uses them */
 void check_linear(RaceQuery *race, const Group *group);
 
 #endif

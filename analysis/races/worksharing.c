@@ -231,7 +231,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         check_groups(race, check_group);
         check_other_copies(race);
         check_linear_counter(race, query->counter);
-        check_sections_exist(race);
+        check_clause_operands(race);
     }
     close_race_query(race);
 }

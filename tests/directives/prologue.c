@@ -14,6 +14,9 @@ long counts(int n, const struct grid *grid)
 #pragma omp parallel for reduction(+ : count)
     for (signed char i = -100; i < 100; i += 50) /* expect: race loop-form */
         count++;
+#pragma omp parallel for schedule(guided) reduction(+ : count)
+    for (signed char i = -100; i < 100; i += 50) /* expect: unproven prologue */
+        count++;
 #pragma omp parallel for reduction(+ : count)
     for (unsigned short i = 0; i < n - 1; i++) /* expect: conditional (n - 1) >= 0 */
         count++;
@@ -94,8 +97,22 @@ void called_with_many(double *sums, int n)
             sums[j] += i;
 }
 
+void called_with_no_step(int n, const long *step, int stride)
+{
+    long offset = 0;
+#pragma omp parallel for linear(offset : *step)
+    for (int i = 0; i < n; i++) { /* expect: unproven prologue */
+        a[i] = (double)offset;
+        offset += *step;
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; i += stride) /* expect: unproven */
+        a[i] = 1;
+}
+
 long callers(double *sums)
 {
+    called_with_no_step(0, NULL, -2);
     called_with_null(NULL, 0);
     called_with_many(sums, 2000000);
     return called_large(70000);
@@ -111,6 +128,16 @@ void copies(void)
         a[i % BINS] += 1, b[i % BINS] += 1, c[i % BINS] += 1;
 #pragma omp parallel firstprivate(a, b, c) /* finds: unproven-directive */
     a[0] = b[0] + c[0];
+}
+
+int separate_bits(void)
+{
+    int bits = 0;
+#pragma omp parallel for reduction(| : bits)
+    for (int i = 0; i < 8; i++) /* expect: unproven unclear-reduction */
+        if (a[i] > 0)
+            bits += 1 << i;
+    return bits;
 }
 
 int counting(int *restrict out)

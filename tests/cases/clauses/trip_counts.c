@@ -166,3 +166,24 @@ void linear_steps(long *restrict start, int w, int h, long size)
         offset += 1000000000;
     }
 }
+
+void step_behind_null(long *restrict start, int n, const long *step)
+{
+    long offset = 0;
+    for (int i = 0; i < n; i++) { /* expect: unknown prologue */
+        start[i] = offset;
+        offset += *step;
+    }
+}
+
+void sum_behind_null(double *restrict sum, int n)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown prologue */
+        sum[0] += a[i];
+}
+
+void passes_nothing(void)
+{
+    step_behind_null(NULL, 0, NULL);
+    sum_behind_null(NULL, 0);
+}
