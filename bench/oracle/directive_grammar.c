@@ -86,10 +86,10 @@ static const Rule rules[] = {
     {"wide header", 1,
      "for ([|unsigned|int|unsigned char|long|] i = 0; i < [|(long)k|k + 3L|n - m * 0x100000000|]; i++) {"},
     {"wide header", 1,
-     "for ([|int|long|] c = [|-2000000000|0|]; c < [|0|2000000000|]; c += 1000000000) { int i = (int)(c / "
+     "for ([|int|long|] c = [|-2000000000|0|]; c < [|1|2000000000|]; c += 1000000000) { int i = (int)(c / "
      "1000000000) + 2;"},
     {"wide header", 1,
-     "for ([|signed char|short|] c = [|-100|0|]; c < [|0|100|]; c += [|25|50|]) { int i = c / 25 + 4;"},
+     "for ([|signed char|short|] c = [|-100|0|]; c < [|1|100|]; c += [|25|50|]) { int i = c / 25 + 4;"},
 
     /* What follows `for`, in a region or not. */
     {"work", 10, "<plain work>"},
