@@ -33,7 +33,9 @@ static void check_clauses(const Directive *directive, const GPtrArray *errors)
     g_assert_cmpuint(errors->len, <=, 1);
     g_assert_true(errors->len == 0 || directive->constructs == OMP_UNMODELLED);
     for (unsigned i = 0; i < directive->clauses->len; i++)
-        g_assert_nonnull(clause_syntax(((const DirectiveClause *)directive->clauses->pdata[i])->name));
+        g_assert_nonnull(
+            strstr(directive->expanded, ((const DirectiveClause *)directive->clauses->pdata[i])->argument));
+    g_assert_true(directive->constructs != OMP_UNMODELLED || directive->unmodelled);
     for (unsigned i = 0; i < directive->items->len; i++) {
         const Item *item = directive->items->pdata[i];
         g_assert_true(g_ptr_array_find(directive->clauses, item->clause, NULL));
