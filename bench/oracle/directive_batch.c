@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-#define RUNNING_PRELUDE                                                                                      \
-    "#include \"directives.h\"\n#include <string.h>\n#define memset traced_memset\n"                         \
-    "#define min(x, y) ((x) < (y) ? (x) : (y))\n#define max(x, y) ((x) > (y) ? (x) : (y))\n"                 \
-    "#ifdef _OPENMP\n#define MARK(...) __VA_ARGS__\n#else\n#define MARK(...)\n#endif\n"
-#define LOCKS                                                                                                \
-    "#ifdef _OPENMP\n"                                                                                       \
-    "__attribute__((constructor)) static void set_up(void) { for (int i = 0; i < 8; i++) "                   \
-    "omp_init_lock(&locks[i]); }\n"                                                                          \
-    "#else\n#define omp_set_lock(lock)\n#define omp_unset_lock(lock)\n#endif\n"
+/* Each build has locks of its own, as the runtimes differ in their size. */
+static const char running_prelude[] =
+    "#include \"directives.h\"\n#include <omp.h>\n#include <string.h>\n#define memset traced_memset\n"
+    "#define min(x, y) ((x) < (y) ? (x) : (y))\n#define max(x, y) ((x) > (y) ? (x) : (y))\n"
+    "static omp_lock_t locks[8];\n"
+    "#ifdef _OPENMP\n#define MARK(...) __VA_ARGS__\n"
+    "__attribute__((constructor)) static void set_up(void)\n"
+    "{ for (int i = 0; i < 8; i++) omp_init_lock(&locks[i]); }\n"
+    "#else\n#define MARK(...)\n#define omp_set_lock(lock)\n#define omp_unset_lock(lock)\n#endif\n";
 
 typedef struct {
     Sample *sample;
@@ -169,10 +169,10 @@ static void append_claim(GString *claims, const Case *item)
 
 static void write_marked(const Batch *batch, const cJSON *findings, const int *starts)
 {
-    g_autoptr(GString) file = g_string_new(RUNNING_PRELUDE);
+    g_autoptr(GString) file = g_string_new(running_prelude);
     g_autoptr(GString) entries = g_string_new(NULL);
     g_autoptr(GString) claims = g_string_new(NULL);
-    g_string_append(g_string_append(file, directive_prelude), LOCKS);
+    g_string_append(file, directive_prelude);
     for (unsigned i = 0; i < batch->count; i++) {
         g_autoptr(GHashTable) conditions = g_hash_table_new_full(NULL, NULL, NULL, free_text);
         Case item = {&batch->samples[i], starts[i], g_string_new(NULL), conditions, 0};

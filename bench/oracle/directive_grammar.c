@@ -7,7 +7,7 @@
 
 const char directive_prelude[] =
     "#include <omp.h>\n#include <string.h>\n#include \"data.h\"\n"
-    "static omp_lock_t locks[8];\n"
+    "extern omp_lock_t locks[8];\n"
     "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
     "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
     "static unsigned larger(unsigned u, unsigned v) { if (u > v) return u; return v; }\n"
