@@ -33,7 +33,8 @@ bool is_only_counted(const Group *group)
         const Access *access = group->accesses->pdata[i];
         const Node *node = access->event->node, *update = node->parent;
         if (!node_is_target(node)) {
-            if (open || access->is_write || !node->type || !(open = adding_assignment(node)))
+            open = open || access->is_write || !node->type ? NULL : adding_assignment(node);
+            if (!open)
                 return false;
             continue;
         }

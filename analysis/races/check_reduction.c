@@ -320,7 +320,7 @@ void check_linear(RaceQuery *race, const Group *group)
         surplus = term_subtract(
             query->terms, induction->step,
             type->element ? term_multiply(query->terms, named, size_of(state, type->element)) : named);
-    if (surplus == query->terms->no) {
+    if (named && surplus == query->terms->no) {
         check_step_arithmetic(race, copy->variable, copy->item->clause->value, named);
         take_flaw(race, RACE_NONE, copy->variable);
         return;

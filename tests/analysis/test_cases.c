@@ -15,8 +15,9 @@ static loopjury_report *scan_case(const char *path, const char *first_line)
     g_autofree char *options = between(first_line, "/* options: ", " */");
     g_auto(GStrv) flags = g_strsplit(options ? options : "", " ", -1);
     bool is_whole = g_strv_contains((const char *const *)flags, "--whole-program");
-    loopjury_scanner *scanner = loopjury_scanner_new(
-        LOOPJURY_NO_MLM | (is_whole ? LOOPJURY_WHOLE_PROGRAM : 0), NULL, (const char *const *)flags, NULL);
+    loopjury_scanner *scanner =
+        loopjury_scanner_new(LOOPJURY_NO_MLM | (is_whole ? LOOPJURY_WHOLE_PROGRAM : 0), NULL,
+                             is_whole ? NULL : (const char *const *)flags, NULL);
     loopjury_report *report = loopjury_scan(scanner, (const char *[]){path, NULL});
     loopjury_scanner_delete(scanner);
     return report;

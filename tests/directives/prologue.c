@@ -1,4 +1,5 @@
 /* What a written directive computes before its loop, and the room that its copies take. */
+// NOLINTBEGIN(bugprone-too-small-loop-variable,clang-analyzer-core.NullDereference)
 #include <omp.h>
 #include <stddef.h>
 
@@ -168,3 +169,4 @@ void empty_slice(unsigned *cells, unsigned width)
             cells[p % team * width + p / team] += 1;
     }
 }
+// NOLINTEND(bugprone-too-small-loop-variable,clang-analyzer-core.NullDereference)
