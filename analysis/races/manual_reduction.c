@@ -142,6 +142,19 @@ static bool starts_neutral(const RaceQuery *race, const Group *group, Reduction 
     return start && start->kind == TERM_CONSTANT && start->value == (reduction == REDUCE_PRODUCT);
 }
 
+/* A single partial result is joined alike by any operator. */
+static bool has_two_partials(const RaceQuery *race, const Access *write)
+{
+    const LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    Term *runs = term_given(terms, query->iteration->guard, query->iteration->entry);
+    Term *both = term_and(terms, term_and(terms, write->guard, second(query, runs)),
+                          pair_order(query, &(Pair){write, write, ORDER_FORWARD, terms->yes}));
+    return really_happens(
+        query, term_and(terms, both,
+                        term_and(terms, has_several_threads(race, UNDER), in_different_chunks(race, UNDER))));
+}
+
 void check_partial_results(RaceQuery *race, const Group *group, Reduction reduction, const Node *region)
 {
     LoopQuery *query = race->query;
@@ -155,8 +168,7 @@ void check_partial_results(RaceQuery *race, const Group *group, Reduction reduct
     const char *name = merging.variable ? merging.variable->name : query_text(query, write->node);
     if (merging.worst == MERGE_WRONG &&
         sure_reader_after(merging.loop, merging.variable) == merging.culprit && !race->is_obscured &&
-        really_happens(query, term_and(query->terms, first_access(group, true)->guard,
-                                       has_several_threads(race, UNDER)))) {
+        has_two_partials(race, first_access(group, true))) {
         Flaw *flaw =
             record_race(race, RACE_WRONG_REDUCTION, write,
                         query_printf(query,

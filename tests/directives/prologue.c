@@ -141,6 +141,21 @@ int separate_bits(void)
     return bits;
 }
 
+double one_chunk(void)
+{
+    double total = 0;
+#pragma omp parallel
+    {
+        double own = 0;
+#pragma omp for schedule(static, 4)
+        for (int i = 1; i < 8; i += 2) /* expect: conditional partial results */
+            own = a[i] > own ? a[i] : own;
+#pragma omp critical
+        total += own;
+    }
+    return total;
+}
+
 int counting(int *restrict out)
 {
     int n = 0;
