@@ -19,6 +19,7 @@ add_program_tests(analysis directives openmp_table programs solver LINK internal
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion formats fusion page stored LINK internals)
 add_program_tests(cli annotate audit cache check eval faults flags inputs project scale scan unread spelling LINK internals)
+set_property(TEST flags APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cli/libclang.supp)
 target_sources(test_page PRIVATE browser.c)
 target_compile_definitions(test_corpus PRIVATE EXERCISES="$<TARGET_FILE:exercises>")
 target_compile_definitions(test_model PRIVATE UNCERTAINTY="$<TARGET_FILE:uncertainty>")
