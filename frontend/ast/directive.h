@@ -49,6 +49,7 @@ typedef enum {
 typedef enum {
     OMPC_OTHER,
     OMPC_ARGUMENT, /* what the directive itself has in parentheses: a critical section's name, or a list */
+    OMPC_ALIGNED,
     OMPC_BIND,
     OMPC_CAPTURE,
     OMPC_COLLAPSE,

@@ -1,5 +1,6 @@
 /* The files of a translation unit: which of them are the user's own, and what Clang reads in their place. */
 #include "frontend/clang/reader.h"
+#include "frontend/openmp/clause_table.h"
 #include "frontend/source/command_line.h"
 
 #include <string.h>
@@ -73,20 +74,59 @@ static bool is_systems(Reader *reader, CXFile handle)
            clang_Location_isInSystemHeader(clang_getLocationForOffset(reader->unit, handle, 0));
 }
 
+typedef struct {
+    Reader *reader;
+    GPtrArray *makers; /* the names of the macros so far that may yield a directive */
+} HeaderWalk;
+
+static bool may_yield_directive(const HeaderWalk *walk, const char *text, size_t size)
+{
+    for (unsigned i = 0; i < walk->makers->len; i++) {
+        const char *name = walk->makers->pdata[i], *end = text + size;
+        size_t length = strlen(name);
+        for (const char *at = text; (at = memmem(at, (size_t)(end - at), name, length)); at++)
+            if ((at == text || !(g_ascii_isalnum(at[-1]) || at[-1] == '_')) &&
+                (at + length == end || !(g_ascii_isalnum(at[length]) || at[length] == '_')))
+                return true;
+    }
+    return seems_to_hold_directive(text, size);
+}
+
+/* The text begins with the macro's name. */
+static void note_definition(HeaderWalk *walk, const char *text, size_t size)
+{
+    if (word_length(text) > 0 && may_yield_directive(walk, text, size))
+        g_ptr_array_add(walk->makers, g_strndup(text, word_length(text)));
+}
+
+static void note_definitions(HeaderWalk *walk, const SourceFile *file)
+{
+    for (const char *at = file->text; (at = strstr(at, "define"));) {
+        const char *name = at + strlen("define");
+        for (at = name; *at && (*at != '\n' || at[at[-1] == '\r' ? -2 : -1] == '\\');)
+            at++;
+        size_t gap = strspn(name, " \t");
+        if (gap > 0)
+            note_definition(walk, name + gap, (size_t)(at - name) - gap);
+    }
+}
+
 static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
-    Reader *reader = data;
+    HeaderWalk *walk = data;
+    Reader *reader = walk->reader;
     size_t size = 0;
     bool is_system = depth > 0 && is_systems(reader, handle);
     const char *text = is_system ? clang_getFileContents(reader->unit, handle, &size) : NULL;
     bool is_known =
         text && g_hash_table_contains(reader->borrowed, reader_string(reader, clang_getFileName(handle)));
-    if (is_system && !is_known && !(text && seems_to_hold_directive(text, size)))
+    if (is_system && !is_known && !(text && may_yield_directive(walk, text, size)))
         return;
     const SourceFile *file = add_file(reader, handle);
     if (!file)
         return;
-    overlay_of(reader, file)->inclusions++;
+    if (overlay_of(reader, file)->inclusions++ == 0)
+        note_definitions(walk, file);
     overlay_of(reader, file)->is_system = is_system;
     if (depth > 0)
         overlay_of(reader, file)->included_at = reader_place(reader, stack[0]);
@@ -100,7 +140,14 @@ void read_files(Reader *reader)
     for (unsigned i = 0; i < reader->handles->len; i++)
         reader->handles->pdata[i] = NULL;
     add_file(reader, clang_getFile(reader->unit, reader->path));
-    clang_getInclusions(reader->unit, add_header, reader);
+    g_autoptr(GPtrArray) makers = g_ptr_array_new_with_free_func(g_free);
+    HeaderWalk walk = {reader, makers};
+    for (unsigned i = 0; i < reader->arguments->len; i++) {
+        const char *argument = reader->arguments->pdata[i];
+        argument += g_str_has_prefix(argument, "-D") ? strlen("-D") : 0;
+        note_definition(&walk, argument, strlen(argument));
+    }
+    clang_getInclusions(reader->unit, add_header, &walk);
 }
 
 bool put_off(Reader *reader, CXCursor declaration)

@@ -41,11 +41,25 @@ static char *trimmed(const Reading *reading, const char *begin, const char *end)
     return g_strstrip((char *)arena_printf(reading->program->arena, "%.*s", (int)(end - begin), begin));
 }
 
-/* The first of these characters that is outside of all brackets and of any `?:`, or the text's end. */
+/* The last character of a string or character literal. */
+static const char *literal_end(const char *text)
+{
+    const char *end = text + 1;
+    while (*end && *end != *text)
+        end += end[0] == '\\' && end[1] ? 2 : 1;
+    return *end ? end : text;
+}
+
+/* The first of these characters that is outside of all brackets and literals and of any `?:`, or the text's
+ * end. */
 static const char *find_outside(const char *text, const char *characters)
 {
+    const char *start = text;
     int depth = 0, choices = 0;
     for (; *text && !(depth == 0 && strchr(characters, *text) && (*text != ':' || choices == 0)); text++) {
+        bool separates_digits = text > start && g_ascii_isxdigit(text[-1]) && g_ascii_isxdigit(text[1]);
+        if (*text == '"' || (*text == '\'' && !separates_digits))
+            text = literal_end(text);
         depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
         choices += depth == 0 ? (*text == '?') - (*text == ':' && choices > 0) : 0;
     }
@@ -252,7 +266,9 @@ static const char *read_clause(Reading *reading, const char *text, const ClauseR
         return "";
     }
     reading->text = trimmed(reading, text, close ? close + 1 : rest);
-    if (row->directives && !has_leaf_among(reading->directive, row->directives))
+    if (is_tolerated(reading->directive->name, reading->word))
+        leave_clause(reading);
+    else if (row->directives && !has_leaf_among(reading->directive, row->directives))
         refuse(reading, reading->word,
                arena_printf(reading->program->arena, "is not allowed on `omp %s`", reading->directive->name));
     add_clause(reading, row, close ? rest : NULL, close);
@@ -294,6 +310,27 @@ static void check_repeats(Reading *reading)
     }
 }
 
+/* Such a one may give variables their attributes. */
+static bool has_unmodelled_directive(const Node *node, const void *data)
+{
+    (void)data;
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (directive->unmodelled)
+            return true;
+    return false;
+}
+
+/* `tile` and its kin make several loops of one. The directives further in are not taken apart yet. */
+static bool is_transformed(const Node *node, const void *data)
+{
+    (void)data;
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (matches_pattern("omp tile*", directive->expanded) ||
+            matches_pattern("omp stripe*", directive->expanded))
+            return true;
+    return false;
+}
+
 static void check_loops(Reading *reading)
 {
     Directive *directive = reading->directive;
@@ -307,8 +344,12 @@ static void check_loops(Reading *reading)
         directive->constructs = OMP_UNMODELLED;
         leave_unmodelled(reading->program->arena, directive, "%s",
                          count && !is_plain ? "this count of collapsed loops" : directive->statement->text);
-    } else if (directive->collapsed == 0 || !directive_loop(directive, directive->collapsed - 1))
-        refuse(reading, "collapse", "does not match the loops that are nested here");
+    } else if (directive->collapsed == 0 || !directive_loop(directive, directive->collapsed - 1)) {
+        if (!node_find(directive->statement, is_transformed, NULL))
+            refuse(reading, "collapse", "does not match the loops that are nested here");
+        directive->collapsed = 1;
+        leave_unmodelled(reading->program->arena, directive, "`collapse` of transformed loops");
+    }
 }
 
 /* Whether a construct on the way from the node out to the directive gives the variable an attribute. */
@@ -335,16 +376,6 @@ static bool lacks_attribute(const Node *node, const void *data)
     return variable && !variable->is_thread_local && !variable->type->is_const &&
            !(variable->declaration && node_contains(directive->statement, variable->declaration)) &&
            !has_attribute(node, directive);
-}
-
-/* Such a one may give variables their attributes. */
-static bool has_unmodelled_directive(const Node *node, const void *data)
-{
-    (void)data;
-    for (const Directive *directive = node->directive; directive; directive = directive->inner)
-        if (directive->unmodelled)
-            return true;
-    return false;
 }
 
 void check_default(Program *program, Directive *directive)

@@ -158,10 +158,10 @@ const ClauseRow clause_table[] = {
     {"nontemporal", "simd", IRRELEVANT, "10.4.1", .form = FORM_LIST},
     {"hint", "critical atomic", IRRELEVANT, "15.1.2", .form = FORM_UNREAD},
     /* A promise about addresses, which orders and copies nothing. */
-    {"aligned", "simd declare_simd", IRRELEVANT, "5.11", .form = FORM_STEPPED},
+    {"aligned", "simd declare_simd", IRRELEVANT, "5.11", .form = FORM_STEPPED, .name = OMPC_ALIGNED},
     /* Where private copies lie. */
     {"allocate",
-     "parallel teams for distribute sections single scope task taskloop taskgroup target target_data",
+     "parallel teams simd for distribute sections single scope task taskloop taskgroup target target_data",
      IRRELEVANT, "6.6", .form = FORM_LIST},
     {"uses_allocators", "target", IRRELEVANT, "6.8", .form = FORM_UNREAD},
     /* No proof rests on the order that an atomic access or a flush gives to others. */
@@ -176,7 +176,7 @@ const ClauseRow clause_table[] = {
     {"replayable",
      .directives = "task taskloop taskwait target target_enter_data target_exit_data target_update"},
     {"safesync", .directives = "parallel"},
-    {"message severity", .directives = "parallel error"},
+    {"message severity", .directives = "parallel teams target error"},
     {"at", .directives = "error"},
     {"weak", .directives = "atomic"},
     {"memscope", .directives = "atomic flush"},
@@ -265,6 +265,13 @@ const ModifierRow modifier_table[] = {
     {"if", .names = "teams cancel taskgraph task_iteration"},
     {0},
 };
+
+bool is_tolerated(const char *directive, const char *clause)
+{
+    return (g_str_equal(directive, "distribute simd") &&
+            is_among(clause, "copyin default num_threads ordered proc_bind schedule")) ||
+           (g_str_equal(directive, "target simd") && is_among(clause, "num_threads proc_bind schedule"));
+}
 
 bool is_among(const char *name, const char *names)
 {

@@ -64,6 +64,8 @@ extern const ClauseRow clause_table[];
 extern const ModifierRow modifier_table[];
 
 bool is_among(const char *name, const char *names);
+/* Whether Clang accepts the clause there, although OpenMP does not. */
+bool is_tolerated(const char *directive, const char *clause);
 /* NULL if there is none. */
 const ClauseRow *clause_row(const char *name);
 const ModifierRow *modifier_row(const char *clause, const char *name);

@@ -44,6 +44,9 @@ static void test_lines(void)
         {"", "\f#\fpragma\vomp\fparallel\tfor\n" LOOP, .expected = RACE},
         {"", "\r#pragma omp parallel \\\rfor\r" LOOP, .expected = ":8:.*" RACE},
         {"#define BOTH parallel for", "#pragma omp BOTH\n" LOOP, .expected = RACE},
+        {"", "#pragma omp target simd num_threads(2)\n" LOOP, .expected = "`num_threads.2.` is not modelled"},
+        {"", "#pragma omp parallel for collapse(2)\n#pragma omp tile sizes(4)\n" LOOP,
+         .expected = "0 errors, 1 warning"},
         {"", "#pragma ompx parallel for\n" LOOP, .expected = "`ompx` is an extension"},
     };
     check_cases(cases, G_N_ELEMENTS(cases));
@@ -102,6 +105,8 @@ static void test_headers(void)
         {"#include <h.h>", "s = g(n, a);", RACE, FUNCTION, "-isystem ."},
         {"#include <h.h>", "", PROVED, FUNCTION, "-isystem ."},
         {"#include <h.h>", "PAR " LOOP, RACE, "#define PAR _Pragma(\"omp parallel for\")", "-isystem ."},
+        {"#define PAR _Pragma(\"omp parallel for\")\n#define ALL PAR\n#include <h.h>", "s = g(n, a);", RACE,
+         "static inline int g(int n, int *a) { int s = 0;\nALL " LOOP "\nreturn s; }", "-isystem ."},
         {"#include <h.h>", "DO(omp parallel for) " LOOP, RACE, "#define DO(x) _Pragma(#x)", "-isystem ."},
     };
     check_cases(cases, G_N_ELEMENTS(cases));
