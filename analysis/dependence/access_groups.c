@@ -113,10 +113,16 @@ static bool repeats(const Access *a, const Access *b)
            x->sync.barriers == y->sync.barriers && x->sync.last_barrier == y->sync.last_barrier;
 }
 
+static bool is_threadprivate(const Object *object)
+{
+    return object && object->variable && object->variable->is_thread_local;
+}
+
 static void complete_group(const LoopQuery *query, Group *group)
 {
     bool is_judged = (group->is_written && !is_iteration_local(query, group->base)) ||
-                     (group->object && group->object->owner);
+                     (group->object && group->object->owner) ||
+                     (group->is_written && is_threadprivate(group->object));
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
 
     for (unsigned i = 0; i < group->accesses->len; i++) {
@@ -194,7 +200,7 @@ void gather_groups(LoopQuery *query)
         const Object *object = base_object(event->at.base);
         if ((event->kind != EVENT_READ && event->kind != EVENT_WRITE) ||
             (is_iteration_local(query, event->at.base) && !object->is_exposed &&
-             !(object->owner && query->target.team)))
+             !((object->owner || is_threadprivate(object)) && query->target.team)))
             continue;
         Access *access = ARENA_NEW(query->state->arena, Access, 1);
         access->event = event;

@@ -99,7 +99,7 @@ static bool is_name_part(char letter)
     return g_ascii_isalnum(letter) || letter == '_';
 }
 
-static bool has_name(const char *text, const char *name)
+bool has_name(const char *text, const char *name)
 {
     for (const char *at = strstr(text, name); at && *name; at = strstr(at + 1, name))
         if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]))

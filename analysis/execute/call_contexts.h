@@ -21,5 +21,6 @@ void visit_callers_in_sight(const Usage *usage, bool *followed, const Visitor *v
 /* Whether the running call leaves a condition as open as it was, by passing a value that is not fixed for a
  * parameter that it names. A witness there would only pick a value that the condition rules out. */
 bool call_leaves_open(const State *state, const Assumption *assumption);
+bool has_name(const char *text, const char *name); /* as a whole word */
 
 #endif

@@ -28,6 +28,7 @@ struct Team {
     bool is_surprised;        /* this pass wrote what the earlier ones did not */
     bool is_league;           /* its members may be in different teams, which share no lock (2.17.1) */
     bool numbers_threads;     /* the counter is what omp_get_thread_num returns */
+    bool may_be_alone;        /* a setting leaves it one thread, except in odd environments */
     bool makes_locks;         /* it initialises or destroys one */
     bool has_synchronised;    /* so what it forgets matters */
     GHashTable *copies;       /* threadprivate Variable -> Object */

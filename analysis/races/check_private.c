@@ -10,6 +10,7 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/manual_reduction.h"
 #include "analysis/races/schedule.h"
+#include "analysis/races/thread_values.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/witness/witness.h"
 #include "frontend/ast/operand.h"
@@ -121,6 +122,16 @@ static bool is_in_region(const Node *node)
     return node != NULL;
 }
 
+static bool is_used_by_later_team(const Function *function, const Variable *variable, const Node *node)
+{
+    for (unsigned i = 0; variable->uses && i < variable->uses->len; i++) {
+        const Node *use = variable->uses->pdata[i];
+        if (use->first > node->first && is_in_region(use) && node_contains(function->body, use))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the last iteration is sure to store what the original holds anyway. */
 static bool leaves_same_value(const LoopQuery *query, const Object *copy, const Group *group)
 {
@@ -138,13 +149,15 @@ static bool leaves_same_value(const LoopQuery *query, const Object *copy, const 
            memory_peek(query->state, &at);
 }
 
-const Node *element_reader_after(const Node *statement, const Variable *variable)
+/* An array that is only passed on may be scratch space, but hardly one whose values were copied in. */
+bool is_read_afterwards(const Usage *usage, const Node *statement, const Object *copy)
 {
-    const Node *reader = sure_reader_after(statement, variable),
+    if (copy->sharing == SHARING_FIRSTPRIVATE && copy->variable->type->kind == TYPE_ARRAY &&
+        reader_after(usage, statement, copy->variable))
+        return true;
+    const Node *reader = sure_reader_after(statement, copy->variable),
                *whole = reader ? lvalue_extent(reader) : NULL;
-    return whole && type_is_scalar(whole->type) && !(node_is_target(whole) && whole->parent->op == OP_NONE)
-               ? reader
-               : NULL;
+    return whole && type_is_scalar(whole->type) && !(node_is_target(whole) && whole->parent->op == OP_NONE);
 }
 
 static void record_lost_value(RaceQuery *race, const Object *copy, const Group *group, const Node *reader)
@@ -203,12 +216,21 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
         may_be_read && type_is_scalar(variable->type) ? sure_reader_after(end, variable) : NULL;
     bool is_kept =
         reader && variable->is_thread_local && is_in_region(reader); /* each thread finds its own again */
-    if (is_kept)
+    is_kept |= reader && variable->is_thread_local &&
+               is_used_by_later_team(race->directive->function, variable, reader);
+    if (is_kept && !keeps_thread_values(race, reader, variable)) {
+        query_doubt(
+            query, reader, REASON_THREAD_LOCAL,
+            query_printf(query,
+                         "`%s` is threadprivate, and this team may not find the values that the loop left",
+                         copy->name));
+        take_flaw(race, RACE_NONE, variable);
+    } else if (is_kept)
         query_assume(query, ASSUME_PARTIALS_COMBINED, copy->name);
     else if (reader && !race->is_obscured && !leaves_same_value(query, copy, group) &&
              is_really_written(query, group))
         record_lost_value(race, copy, group, reader);
-    else if (may_be_read && group && !reader && element_reader_after(end, variable))
+    else if (may_be_read && group && !reader && is_read_afterwards(usage, end, copy))
         record_doubt(race, REASON_LAST_VALUE, first_access(group, true)->event,
                      query_printf(query, "`%s` is private, and is read after the loop", copy->name));
     else if (may_be_read || (variable->is_thread_local
@@ -299,6 +321,33 @@ static bool starts_alike(const RaceQuery *race, const Group *group)
            (type_is_scalar(variable->type) && is_uniform_value(state, race->team, memory_peek(state, &at)));
 }
 
+/* Partial results that a later region collects from threadprivate copies. `copyin` brings the first value
+ * into each. */
+static bool doubt_kept_partials(RaceQuery *race, const Group *group, Reduction reduction)
+{
+    State *state = race->query->state;
+    const Variable *variable = group->object->variable;
+    const Node *end = end_of_copy(race, group->object);
+    const Node *reader = end && variable->is_thread_local && type_is_scalar(variable->type)
+                             ? sure_reader_after(end, variable)
+                             : NULL;
+    if (!reader || !is_in_region(reader))
+        return false;
+    Location at = location_of_object(state, group->object, variable->type);
+    const Term *start = memory_peek(state, &at);
+    if (reduction != REDUCE_SUM || start->kind != TERM_CONSTANT || start->value == 0) {
+        check_partial_results(race, group, reduction, NULL);
+        return false;
+    }
+    record_doubt(
+        race, REASON_THREAD_LOCAL, first_access(group, true)->event,
+        query_printf(
+            race->query,
+            "each thread's `%s` begins with a value that is not 0, which a total counts again and again",
+            variable->name));
+    return true;
+}
+
 /* Returns whether no value passes between iterations, other than a partial result. */
 static bool check_flows(RaceQuery *race, const Group *group)
 {
@@ -313,7 +362,7 @@ static bool check_flows(RaceQuery *race, const Group *group)
     if (is_partial == ANSWER_YES && !(copy->owner == race->directive && copy_goes_back(copy))) {
         if (is_collected(race, copy))
             check_partial_results(race, group, reduction, end_of_copy(race, copy));
-        else if (copy->variable)
+        else if (copy->variable && !doubt_kept_partials(race, group, reduction))
             check_last_value(race, copy, group);
         return false;
     }
@@ -331,6 +380,23 @@ static bool check_flows(RaceQuery *race, const Group *group)
                          query_text(query, event->node)));
     }
     return false;
+}
+
+/* One thread's copy has only what that thread's iterations wrote. */
+static void check_collector(RaceQuery *race, const Group *group)
+{
+    const Node *loop = race->directive->statement,
+               *node = reader_after(race->query->state->usage, loop, group->object->variable);
+    while (node && !node_contains(node, loop) &&
+           !node_has_construct(node, &(Construct){OMP_SINGLE | OMP_MASTER}))
+        node = node->parent;
+    if (node && !node_contains(node, loop))
+        record_doubt(race, REASON_LAST_VALUE, first_access(group, true)->event,
+                     query_printf(race->query,
+                                  "each thread writes its own `%s`, but only one thread's is read",
+                                  group->object->name));
+    else
+        query_assume(race->query, ASSUME_ANY_LAST_ITERATION, group->object->name);
 }
 
 void check_copy(RaceQuery *race, const Group *group)
@@ -356,7 +422,7 @@ void check_copy(RaceQuery *race, const Group *group)
     else if (group->is_written && race->is_outermost && copy->variable && !is_collected(race, copy))
         check_last_value(race, copy, group);
     else if (group->is_written && race->is_outermost && copy->variable)
-        query_assume(race->query, ASSUME_ANY_LAST_ITERATION, copy->name);
+        check_collector(race, group);
 }
 
 void check_kept_addresses(RaceQuery *race)

@@ -8,9 +8,8 @@
 void check_copy(RaceQuery *race, const Group *group);
 /* Whether no read of a private copy can come before it is set. */
 bool check_first_value(RaceQuery *race, const Group *group);
-/* A place after the statement that surely reads the variable or a part of it, before anything sets any; or
- * NULL. */
-const Node *element_reader_after(const Node *statement, const Variable *variable);
+/* Whether the code after the statement is to read the original or a part of it, before anything sets any. */
+bool is_read_afterwards(const Usage *usage, const Node *statement, const Object *copy);
 void check_last_value(RaceQuery *race, const Object *copy, const Group *group);
 /* Of the copies that a loop's directive makes. */
 void check_kept_addresses(RaceQuery *race);

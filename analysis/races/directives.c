@@ -112,7 +112,7 @@ static void visit_loop(State *state, const Node *loop, void *data)
               found = judgement_new(checker->program);
     if (!record)
         return;
-    bool lacks_team = !scope->team && scope->directive->constructs != OMP_SIMD;
+    bool lacks_team = !scope->team && (scope->directive->constructs & ~(Construct)OMP_TARGET) != OMP_SIMD;
     checker->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
         check_shared_loop(state, loop, scope, &found);
@@ -175,6 +175,9 @@ static void give_up(DirectiveChecker *checker, const Directive *directive)
     else if (!checker->usage->functions[function->index].is_regular)
         flaw.reason = (Reason){.code = REASON_IRREGULAR_JUMP,
                                .message = "its function has jumps that are not modelled"};
+    for (const Directive *own = directive; own && flaw.reason.code == REASON_BUDGET; own = own->inner)
+        if (unmodelled_part(own))
+            flaw.reason = (Reason){.code = REASON_UNMODELLED_CONSTRUCT, .message = unmodelled_part(own)};
     judgement_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
     checker->general[directive->index].is_judged = true;
 }

@@ -31,6 +31,39 @@ static void doubt_mapping(RaceQuery *race, const Node *node, const char *message
     take_flaw(race, RACE_NONE, NULL)->spreads = true;
 }
 
+/* Where the code in sight provides the data, nothing is left to assume of it. */
+static bool has_data_in_sight(const LoopQuery *query)
+{
+    const Function *function = query->state->frame->function;
+    return g_str_equal(function->name, "main") ||
+           query->state->usage->functions[function->index].call_count > 0;
+}
+
+static bool overruns_array(const LoopQuery *query, const Mapping *mapping)
+{
+    const Object *object = base_object(mapping->base);
+    const Type *type = object && object->variable ? object->variable->type : NULL;
+    return type && type->size > 0 && mapping->ends[1] &&
+           is_impossible(query, term_less(query->terms, mapping->ends[1], size_of(query->state, type)),
+                         query->terms->yes);
+}
+
+/* A section must be contiguous (OpenMP 5.2, 5.8.3), so it has whole rows, or a part of only one. */
+static bool has_gaps(State *state, const Item *item)
+{
+    const Type *type = item->node->type;
+    bool is_one_row = true;
+    for (unsigned i = 0; i < item->rank && type->element; i++, type = type->element) {
+        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i]) : NULL;
+        if (!is_one_row && (operand_value(state, item->starts[i]) != state->terms->no ||
+                            (length && term_multiply(state->terms, length, size_of(state, type->element)) !=
+                                           size_of(state, type))))
+            return true;
+        is_one_row &= length == state->terms->yes;
+    }
+    return false;
+}
+
 /* Of a reduction or a last value, the variable is mapped both ways (5.2, 17.2). */
 static void add_item(MappingQuery *own, const Item *item)
 {
@@ -49,7 +82,7 @@ static void add_item(MappingQuery *own, const Item *item)
         at = location_at(state, memory_peek(state, &at), NULL);
     bool has_rows =
         item->rank > 1 && variable->type->element && variable->type->element->kind == TYPE_POINTER;
-    if (item->is_member || has_rows || !at.base ||
+    if (item->is_member || has_rows || has_gaps(state, item) || !at.base ||
         (item->rank > 0 && !section_ends(state, item, mapping.ends))) {
         doubt_mapping(&own->race, own->region->statement,
                       query_printf(own->race.query, "the mapping of `%s` is not modelled", item->text));
@@ -60,6 +93,13 @@ static void add_item(MappingQuery *own, const Item *item)
     if (clause->name != OMPC_MAP)
         mapping.ends[0] = mapping.ends[1] = NULL;
     mapping.base = at.base;
+    if (clause->name == OMPC_DEVICE_ADDRESS && base_object(at.base))
+        doubt_mapping(&own->race, own->region->statement,
+                      query_printf(own->race.query, "`%s` may be memory of the host, and not of the device",
+                                   item->text));
+    else if (overruns_array(own->race.query, &mapping))
+        doubt_mapping(&own->race, own->region->statement,
+                      query_printf(own->race.query, "%s goes past the end of the array", item->text));
     g_array_append_val(own->mappings, mapping);
 }
 
@@ -91,7 +131,7 @@ static const Mapping *check_section(MappingQuery *own, const Access *access)
         outside = term_and(terms, outside, leaves_section(terms, access, mapping));
         found = found ? found : mapping;
     }
-    if (found &&
+    if (found && !has_data_in_sight(query) &&
         (term_find(terms, outside, is_varying_entry, query) ||
          (rests_on_parameters(query, outside) && !really_happens(query, term_and(terms, happens, outside)))))
         query_assume(query, ASSUME_WITHIN_SECTION, found->text);
@@ -145,8 +185,8 @@ static void check_result(RaceQuery *race, const Group *group, const Mapping *map
         return;
     bool is_exposed =
         variable && variable_is_local(variable); /* as it is live, though nothing reads it by name */
-    if (is_exposed || may_be_read_in_sight(query, mapping->variable) ||
-        (variable && may_be_read_in_sight(query, variable)))
+    if (is_exposed || (!variable && has_data_in_sight(query)) ||
+        may_be_read_in_sight(query, mapping->variable) || (variable && may_be_read_in_sight(query, variable)))
         doubt_mapping(
             race, write->site,
             query_printf(query, "what the device writes to %s does not come back, and the host may read it",
@@ -160,6 +200,13 @@ static void check_access(RaceQuery *race, const Group *group, const Access *acce
     LoopQuery *query = race->query;
     if (access->is_write && !(mapping->moves & MOD_FROM))
         check_result(race, group, mapping, access->event);
+    const Type *type = access->event->at.type;
+    if (access->is_write && (mapping->moves & MOD_FROM) && type && type->kind == TYPE_POINTER &&
+        access->event->value != query->terms->no)
+        doubt_mapping(race, access->event->site,
+                      query_printf(query,
+                                   "an address on the device comes back in %s, and the host cannot use it",
+                                   mapping->text));
     if (!(mapping->moves & MOD_TO) &&
         (access->is_write ? access->event->is_partial : may_read_old(query, group, access)))
         doubt_mapping(race, access->event->site,
@@ -221,7 +268,7 @@ static void check_group(MappingQuery *own, const Group *group)
         const Mapping *mapping = access->is_repeat || !access->offset ? NULL : check_section(own, access);
         if (!access->is_repeat && (mapping || is_named))
             check_access(race, group, access, mapping ? mapping : &implicit);
-        else if (!access->is_repeat && (group->object || !access->offset))
+        else if (!access->is_repeat && (group->object || !access->offset || has_data_in_sight(query)))
             doubt_mapping(race, access->event->site,
                           query_printf(query, "no clause maps `%s` to the device",
                                        query_text(query, access->event->node)));

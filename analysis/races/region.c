@@ -10,6 +10,7 @@
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/tasks.h"
+#include "analysis/races/thread_values.h"
 #include "analysis/threads/construct.h"
 #include "analysis/threads/team.h"
 
@@ -221,13 +222,21 @@ static Term *may_meet(const RaceQuery *race, const Pair *pair, Approximation mod
     return meet(race, pair, mode, mode == UNDER);
 }
 
+static bool shares_lanes(const RaceQuery *race, const Access *access)
+{
+    const Scope *share = share_of(race, access->event);
+    return share && (share->directive->constructs & OMP_SIMD);
+}
+
 static bool try_default_schedule(RaceQuery *race, const GArray *pairs)
 {
     for (unsigned i = 0; i < pairs->len; i++) {
         Pair pair = g_array_index(pairs, Pair, i);
         Term *before = pair.also;
         pair.also = meet(race, &pair, OVER, true);
-        if (pair.also == before || may_conflict(race->query, &pair, false))
+        /* With lanes, not even equal schedules promise a thread the same iterations (OpenMP 5.2, 11.5.3). */
+        if (pair.also == before || shares_lanes(race, pair.first) || shares_lanes(race, pair.second) ||
+            may_conflict(race->query, &pair, false))
             return false;
     }
     query_assume(race->query, ASSUME_SAME_SCHEDULE, NULL);
@@ -299,6 +308,9 @@ static void check_shared(RaceQuery *race, const Group *group)
 static void check_group(RaceQuery *race, const Group *group)
 {
     const Object *object = group->object;
+    if (object && object->variable && object->variable->is_thread_local && race->team->directive &&
+        is_iteration_local(race->query, group->base))
+        check_inherited_values(race, group);
     if (!check_region_copy(race, group) && group->is_written && !group->is_unstable &&
         !is_iteration_local(race->query, group->base) && !(object && object->hidden == STATE_CLOCK))
         check_shared(race, group);
@@ -309,12 +321,17 @@ static bool is_argument(const Term *term, const void *team)
     return term->kind == TERM_INPUT && term->depth == 0 && term != ((const Team *)team)->size;
 }
 
-static bool differs_by_thread(const Term *term, const void *team)
+static bool needs_whole_team(const RaceQuery *race, const Scope *scope)
 {
-    return term == ((const Team *)team)->iteration->counter;
+    if (scope->directive->constructs != OMP_BARRIER)
+        return scope->team == race->team && scope->directive != race->team->directive;
+    while (scope && !(scope->directive->constructs & OMP_PARALLEL))
+        scope = scope->outer;
+    return (scope ? scope->directive : NULL) == race->team->directive;
 }
 
-/* All threads of a team must meet a worksharing construct, or none (OpenMP 5.2, 11). */
+/* All threads of a team must meet a worksharing construct or a barrier, or none (OpenMP 5.2, 11 and 15.3.1).
+ */
 static void check_arrivals(RaceQuery *race)
 {
     LoopQuery *query = race->query;
@@ -322,8 +339,7 @@ static void check_arrivals(RaceQuery *race)
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         const Scope *scope = event->sync.scope;
-        if (event->kind != EVENT_CONSTRUCT || scope->team != race->team ||
-            scope->directive == race->team->directive ||
+        if (event->kind != EVENT_CONSTRUCT || !needs_whole_team(race, scope) ||
             !term_find(query->terms, term_given(query->terms, event->guard, query->iteration->guard),
                        differs_by_thread, race->team))
             continue;

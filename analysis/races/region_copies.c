@@ -40,7 +40,7 @@ static void check_result(RaceQuery *race, const Group *group)
     LoopQuery *query = race->query;
     const Object *copy = group->object;
     const Event *write = own_write(group);
-    if (!write || !element_reader_after(copy->owner->statement, copy->variable))
+    if (!write || !is_read_afterwards(query->state->usage, copy->owner->statement, copy))
         return;
     if (!copy_goes_back(copy))
         record_doubt(race, REASON_LAST_VALUE, write,

@@ -70,7 +70,8 @@ Term *has_several_threads(const RaceQuery *race, Approximation mode)
 {
     const Team *team = race->team;
     Terms *terms = race->query->terms;
-    if (!team || (mode == UNDER && has_unread_condition(team->directive, race->query->loop)))
+    if (!team ||
+        (mode == UNDER && (team->may_be_alone || has_unread_condition(team->directive, race->query->loop))))
         return terms->no;
     if ((race->directive->constructs & OMP_LOOP) && team->kind == OMP_TEAMS) /* each team may have threads */
         return terms->yes;
@@ -234,6 +235,25 @@ static bool has_ordered_block(const RaceQuery *race, const Event *event, bool be
                                term_given(query->terms, entry->guard, event->guard) == query->terms->yes));
     }
     return found;
+}
+
+/* An iteration may have only one (OpenMP 5.2, 15.10.2). */
+const Event *repeated_ordered_block(const RaceQuery *race)
+{
+    const LoopQuery *query = race->query;
+    const GPtrArray *events = query->target.events;
+    Term *has_entered = query->terms->no;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *entry = events->pdata[i];
+        if (entry->kind != EVENT_CONSTRUCT || !binds_here(race, entry->sync.scope, OMPC_THREADS))
+            continue;
+        bool is_in_inner_loop =
+            entry->iteration->node != directive_loop(race->directive, race->directive->collapsed - 1);
+        if (is_in_inner_loop || !is_impossible(query, has_entered, entry->guard))
+            return entry;
+        has_entered = term_or(query->terms, has_entered, entry->guard);
+    }
+    return NULL;
 }
 
 /* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */

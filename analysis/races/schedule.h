@@ -15,5 +15,7 @@ bool is_ordered(const RaceQuery *race, const Pair *pair, ClauseName level, Appro
 /* Even the iterations of one thread may run at once (OpenMP 5.2, 10.3). */
 bool has_any_order(const Directive *directive);
 Term *iteration_number(Terms *terms, const Iteration *iteration); /* from 0; NULL if it is not known */
+const Event *
+repeated_ordered_block(const RaceQuery *race); /* one that may be its iteration's second, or NULL */
 
 #endif

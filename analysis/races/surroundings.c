@@ -82,6 +82,27 @@ static const DirectiveClause *void_count(const RaceQuery *race)
     return NULL;
 }
 
+/* An alignment is a power of two, and what lies a few bytes into an object hardly has it (OpenMP 5.2, 5.11).
+ */
+static const Item *misaligned_item(const RaceQuery *race)
+{
+    State *state = race->query->state;
+    for (unsigned i = 0; i < race->directive->items->len; i++) {
+        const Item *item = race->directive->items->pdata[i];
+        const Term *bytes =
+            item->clause->name == OMPC_ALIGNED ? operand_value(state, item->clause->value) : NULL;
+        if (!bytes || bytes->kind != TERM_CONSTANT)
+            continue;
+        Term *address = item->node->type->kind == TYPE_POINTER ? operand_value(state, item->node) : NULL;
+        Location at = address ? location_at(state, address, NULL) : (Location){0};
+        const Term *offset = base_object(at.base) ? location_offset(state, &at) : state->terms->no;
+        if (bytes->value < 1 || (bytes->value & (bytes->value - 1)) ||
+            (offset->kind == TERM_CONSTANT && offset->value % bytes->value != 0))
+            return item;
+    }
+    return NULL;
+}
+
 static bool reduces(const Scope *scope, const Object *original)
 {
     for (unsigned i = 0; original && i < scope->copies->len; i++) {
@@ -133,6 +154,10 @@ void check_surroundings(RaceQuery *race)
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     query_printf(query, "`%s` must be positive, and here it is not",
                                  query_text(query, void_count(race)->value)));
+    else if (misaligned_item(race))
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
+                    query_printf(query, "`%s` does not seem to have the alignment that `aligned` promises",
+                                 misaligned_item(race)->text));
     else if (is_deferred(race->directive))
         query_doubt(query, query->loop, REASON_TASK,
                     "what runs beside a task is not proved to be apart from it");

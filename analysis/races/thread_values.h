@@ -8,5 +8,11 @@
 void check_thread_values(RaceQuery *race, const Group *group);
 /* The other way round: whether a thread's number goes into a shared result. */
 void check_thread_results(RaceQuery *race, const Group *group);
+/* A TermTest: the thread's number, or whether it is the one that was given some work. */
+bool differs_by_thread(const Term *term, const void *team);
+/* Of a threadprivate variable in a region. */
+void check_inherited_values(RaceQuery *race, const Group *group);
+/* Whether each thread has the same copy in the judged team and in the one around the other node. */
+bool keeps_thread_values(const RaceQuery *race, const Node *other, const Variable *variable);
 
 #endif

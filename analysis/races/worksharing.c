@@ -4,6 +4,7 @@
 #include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/canonical_form.h"
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/execute/call_contexts.h"
 #include "analysis/execute/loop.h"
 #include "analysis/races/check_private.h"
 #include "analysis/races/check_reduction.h"
@@ -67,6 +68,21 @@ static bool show_race(void *data)
     return pair != NULL;
 }
 
+/* A condition is checked before the directive, where the counters of a collapsed nest mean nothing. */
+static bool assumes_of_counter(const RaceQuery *race, unsigned first)
+{
+    const GPtrArray *assumptions = race->query->verdict.assumptions;
+    for (unsigned level = 0; !race->is_outermost && directive_loop(race->directive, level); level++) {
+        const Variable *counter = loop_counter(directive_loop(race->directive, level));
+        for (unsigned i = first; counter && i < assumptions->len; i++) {
+            const Assumption *assumption = assumptions->pdata[i];
+            if (assumption->kind == ASSUME_CONDITION && has_name(assumption->subject, counter->name))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Returns whether there may be a race. */
 static bool check_conflicts(RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
 {
@@ -75,8 +91,13 @@ static bool check_conflicts(RaceQuery *race, const Group *group, MayHappenInPara
     if (pairs->len == 0 || check_streams(race, group, pairs))
         return pairs->len > 0;
     bool is_complete = are_all_pairs(pairs) && !race->has_obstacles;
+    unsigned assumed = query->verdict.assumptions->len;
     Resolution resolution =
         resolve_conflicts(query, pairs, is_complete, show_race, &(Suspects){race, group, pairs, in_parallel});
+    if (resolution == RESOLVED_BY_CONDITION && assumes_of_counter(race, assumed)) {
+        g_ptr_array_set_size(query->verdict.assumptions, (int)assumed);
+        resolution = UNRESOLVED;
+    }
     if (resolution == UNRESOLVED) {
         doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
         take_flaw(race, RACE_NONE, group_subject(group));
@@ -148,6 +169,25 @@ static bool is_perfect_nest(const Directive *directive, const Node *loop)
     return true;
 }
 
+static bool varies_by_thread(const RaceQuery *race, const Node *operand)
+{
+    Term *value = operand ? operand_value(race->query->state, operand) : NULL;
+    return value && term_find(race->query->terms, value, differs_by_thread, race->team);
+}
+
+/* Chunk sizes and reduced sections must be the same for all threads (OpenMP 5.2, 11.5.3 and 5.5.8). */
+static bool has_uneven_clause(const RaceQuery *race)
+{
+    bool is_uneven = race->scope->chunk &&
+                     term_find(race->query->terms, race->scope->chunk, differs_by_thread, race->team);
+    for (unsigned i = 0; i < race->directive->items->len; i++) {
+        const Item *item = race->directive->items->pdata[i];
+        for (unsigned j = 0; j < item->rank && item->clause->sharing == SHARING_REDUCTION; j++)
+            is_uneven |= varies_by_thread(race, item->starts[j]) || varies_by_thread(race, item->lengths[j]);
+    }
+    return is_uneven;
+}
+
 static void check_shared_header(RaceQuery *race)
 {
     LoopQuery *query = race->query;
@@ -159,6 +199,12 @@ static void check_shared_header(RaceQuery *race)
                    (iteration->last && term_mentions(query->terms, iteration->last, thread))))
         query_doubt(query, query->loop, REASON_TRIP_COUNT,
                     "the loop's bounds depend on the thread, but must be the same for all");
+    if (thread && has_uneven_clause(race))
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
+                    "a clause's value depends on the thread, but must be the same for all");
+    if (repeated_ordered_block(race))
+        query_doubt(query, repeated_ordered_block(race)->site, REASON_UNMODELLED_CONSTRUCT,
+                    "an iteration may enter `omp ordered` more than once");
     if (!is_perfect_nest(race->directive, query->loop))
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     "code between collapsed loops is not modelled");

@@ -122,9 +122,8 @@ static void execute_inner(State *state, const Leaves *leaves)
 
 static void execute_exclusively(State *state, const Leaves *leaves)
 {
-    const DirectiveClause *name = directive_clause(leaves->directive, OMPC_ARGUMENT);
     LockKind kind = leaves->directive->constructs == OMP_ATOMIC ? LOCK_ATOMIC : LOCK_CRITICAL;
-    Term *lock = object_of_literal(state, g_intern_string(name ? name->argument : ""))->address;
+    Term *lock = object_of_literal(state, g_intern_string(critical_name(leaves->directive)))->address;
     acquire(state, kind, lock, NULL);
     unsigned first = state->target ? state->target->events->len : 0;
     execute_inner(state, leaves);

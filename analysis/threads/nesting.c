@@ -14,6 +14,8 @@ static Construct forbidden_around(const Directive *directive)
         return shares | OMP_DISTRIBUTE;
     if (constructs & OMP_MASTER)
         return shares;
+    if (constructs == OMP_ORDERED && !directive_clause(directive, OMPC_SIMD))
+        return OMP_CRITICAL | OMP_ORDERED | OMP_LOOP | OMP_TASK | OMP_TASKLOOP;
     return constructs & OMP_CRITICAL ? OMP_SIMD | OMP_LOOP : 0;
 }
 
@@ -49,8 +51,53 @@ static bool lacks_its_team(const State *state, const Directive *directive)
            (constructs & (OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER)) && team == OMP_TEAMS;
 }
 
+const Directive *unordered_loop_around(const State *state)
+{
+    for (const Scope *scope = state->scope; scope; scope = scope->outer) {
+        if (directive_clause(scope->directive, OMPC_ORDER) || (scope->directive->constructs & OMP_LOOP))
+            return scope->directive;
+        if (scope->directive->constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TARGET))
+            break;
+    }
+    return NULL;
+}
+
+const Directive *lanes_around(const State *state)
+{
+    return closely_around(state, OMP_SIMD);
+}
+
+const char *critical_name(const Directive *directive)
+{
+    const DirectiveClause *name = directive_clause(directive, OMPC_ARGUMENT);
+    return name ? name->argument : "";
+}
+
+/* No parallel region between the two makes these right: a critical section within one of its name
+ * (OpenMP 5.2, 15.2), and a league within a team on the same device (10.2). */
+static const Directive *excluded_by(const State *state, const Directive *directive)
+{
+    bool is_league = (directive->constructs & (OMP_TARGET | OMP_TEAMS)) == OMP_TEAMS;
+    for (const Scope *scope = state->scope; scope && !(scope->directive->constructs & OMP_TARGET);
+         scope = scope->outer) {
+        const Directive *outer = scope->directive;
+        if (is_league ? (outer->constructs & (OMP_PARALLEL | OMP_TEAMS)) != 0
+                      : (directive->constructs & outer->constructs & OMP_CRITICAL) &&
+                            g_str_equal(critical_name(directive), critical_name(outer)))
+            return outer;
+    }
+    return NULL;
+}
+
 const char *nesting_fault(State *state, const Directive *directive)
 {
+    const Directive *excluder = excluded_by(state, directive);
+    if (!excluder && (directive->constructs & (OMP_CRITICAL | OMP_ORDERED)) &&
+        !closely_around(state, OMP_LOOP))
+        excluder = unordered_loop_around(state);
+    if (excluder)
+        return arena_printf(state->arena, "`omp %s` may not stand within the `omp %s` of line %u",
+                            directive->name, excluder->name, excluder->place.line);
     const Directive *outer = closely_around(state, forbidden_around(directive));
     if (outer)
         return arena_printf(

@@ -3,6 +3,7 @@
 #include "analysis/memory/access.h"
 #include "analysis/memory/uniformity.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/nesting.h"
 #include "analysis/threads/team.h"
 #include "frontend/ast/pattern.h"
 
@@ -13,6 +14,7 @@ typedef enum {
     ROUTINE_TEAMS,
     ROUTINE_GET_LIMIT,
     ROUTINE_SET_LIMIT,
+    ROUTINE_SET_NESTED,
     ROUTINE_SET_LOCK,
     ROUTINE_UNSET_LOCK,
     ROUTINE_TEST_LOCK,
@@ -48,7 +50,8 @@ static const RoutineRow routines[] = {
     {"omp_get_thread_limit", ROUTINE_FIXED, .arguments = 0},
     {"omp_get_*level*", ROUTINE_HARMLESS, .arguments = 0},
     {"omp_?et_dynamic", ROUTINE_HARMLESS, .arguments = 0},
-    {"omp_?et_nested", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_get_nested", ROUTINE_HARMLESS, .arguments = 0},
+    {"omp_set_nested", ROUTINE_SET_NESTED, 1, ICV_ACTIVE_LEVELS},
     {"omp_set_max_active_levels", ROUTINE_SET_LIMIT, 1, ICV_ACTIVE_LEVELS},
     {"omp_set_schedule", ROUTINE_HARMLESS, .arguments = 0},
     {"omp_in_*", ROUTINE_HARMLESS, .arguments = 0},
@@ -131,6 +134,17 @@ static void touch_lock(State *state, const Node *call, Term *lock, bool makes_it
         access_read(state, &at, call->children[1]);
 }
 
+/* A destroyed lock gets a content by which it is known until it is initialised again (OpenMP 5.2, 18.9.3). */
+static void follow_destruction(State *state, const Node *call, const Function *function, Term *lock)
+{
+    Location at = location_at(state, lock, &type_int);
+    Term *mark = term_constant(state->terms, type_highest(&type_int));
+    if (g_str_has_prefix(function->name, "omp_destroy_"))
+        memory_put(state, &at, mark);
+    else if (!g_str_has_prefix(function->name, "omp_init_") && memory_peek(state, &at) == mark)
+        record_obstacle(state, call, REASON_TANGLED_LOCKS, "this lock has been destroyed");
+}
+
 static Term *fixed_result(State *state, const Node *call, const Function *function)
 {
     const Scope *scope = state->scope;
@@ -140,20 +154,52 @@ static Term *fixed_result(State *state, const Node *call, const Function *functi
     return term_apply(state->terms, APPLY_CALL, call->type, function, &place, 1);
 }
 
+/* Each task has control variables of its own (OpenMP 5.2, 2.4), so the code behind it does not get this one.
+ */
+static void set_control(State *state, const Location *variable, Term *value)
+{
+    for (const Scope *scope = state->scope; scope; scope = scope->outer)
+        if (scope->directive->constructs & (OMP_TASK | OMP_TASKLOOP | OMP_TARGET))
+            value = NULL;
+    memory_put(state, variable, value);
+}
+
+/* Lanes and unordered iterations may take turns on one thread, even between a lock's routines
+ * (OpenMP 5.2, 10.3 and 10.4). A thread that sets a simple lock twice waits for ever (18.9.4). */
+static void check_locking(State *state, const Node *call, const Function *function, Term *lock)
+{
+    const Directive *loop = lanes_around(state) ? lanes_around(state) : unordered_loop_around(state);
+    if (loop)
+        record_obstacle(state, call, REASON_TANGLED_LOCKS,
+                        "a lock may not be set within the `omp %s` of line %u", loop->name, loop->place.line);
+    for (const HeldLock *held = state->held; held && g_str_equal(function->name, "omp_set_lock");
+         held = held->older)
+        if (held->kind == LOCK_ROUTINE && held->lock == lock &&
+            term_given(state->terms, held->guard, state->guard) == state->terms->yes)
+            record_obstacle(state, call, REASON_TANGLED_LOCKS,
+                            "this lock is set already, and is not nestable");
+}
+
 static Term *perform_routine(State *state, const Node *call, const Function *function, const RoutineRow *row,
                              Term *argument)
 {
     Routine routine = row->routine;
     Location limit = control_variable(state, row->variable);
-    if (routine >= ROUTINE_SET_LOCK && routine <= ROUTINE_MAKE_LOCK)
+    if (routine >= ROUTINE_SET_LOCK && routine <= ROUTINE_MAKE_LOCK) {
         touch_lock(state, call, argument, routine == ROUTINE_MAKE_LOCK);
+        follow_destruction(state, call, function, argument);
+    }
     switch (routine) {
     case ROUTINE_GET_LIMIT:
         return memory_peek(state, &limit);
     case ROUTINE_SET_LIMIT:
-        memory_put(state, &limit, argument);
+        set_control(state, &limit, argument);
+        break;
+    case ROUTINE_SET_NESTED: /* it leaves at most one level, or allows all (OpenMP 5.2, 18.2.9) */
+        set_control(state, &limit, argument == state->terms->no ? state->terms->yes : NULL);
         break;
     case ROUTINE_SET_LOCK:
+        check_locking(state, call, function, argument);
         acquire(state, LOCK_ROUTINE, argument, NULL);
         break;
     case ROUTINE_UNSET_LOCK:
@@ -167,6 +213,9 @@ static Term *perform_routine(State *state, const Node *call, const Function *fun
     case ROUTINE_HARMLESS:
         break;
     default:
+        if (unordered_loop_around(state)) /* OpenMP 5.2, 10.3 */
+            record_obstacle(state, call, REASON_UNMODELLED_CONSTRUCT,
+                            "iterations that run in no order may not call `%s`", function->name);
         return ask_team(state, routine);
     }
     return state_fresh(state, TERM_OPAQUE, call->type);

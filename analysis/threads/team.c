@@ -3,6 +3,8 @@
 #include "analysis/execute/iteration.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/operand.h"
+#include "frontend/ast/operand.h"
+#include "frontend/ast/pattern.h"
 
 enum { MAX_THREADS = 1 << 20, EXACT_PASSES = 2, MAX_PASSES = 6 };
 
@@ -57,7 +59,10 @@ void pass_barrier(State *state, const Node *node)
 /* What a routine has set for the host, or NULL. A first number of threads is known to omp_get_max_threads. */
 static Term *setting_of(State *state, const Directive *directive, ControlVariable variable)
 {
-    if (!directive || (directive->constructs & OMP_TARGET) || state->scope)
+    const Scope *scope = state->scope;
+    while (scope && !(scope->directive->constructs & (OMP_TARGET | OMP_TEAMS | OMP_PARALLEL)))
+        scope = scope->outer;
+    if (!directive || (directive->constructs & OMP_TARGET) || scope)
         return NULL;
     Location at = control_variable(state, variable);
     Term *value = memory_peek(state, &at);
@@ -107,6 +112,33 @@ static Term *bound_threads(State *state, const Region *region, const Team *team)
     return makes_tasks ? known : term_and(terms, known, is_at_most(state, team->size, team->thread_limit));
 }
 
+static bool asks_runtime(const Node *node, const void *data)
+{
+    (void)data;
+    const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
+    return callee &&
+           (g_str_equal(callee->name, "omp_in_parallel") || matches_pattern("omp_get_*level", callee->name));
+}
+
+/* Such a nested team has several threads only if the one around it has one, or if OMP_NUM_THREADS is a list.
+ */
+static bool is_switched_off(State *state, const Directive *directive)
+{
+    Location levels = control_variable(state, ICV_ACTIVE_LEVELS),
+             threads = control_variable(state, ICV_THREADS);
+    Wide depth = 0;
+    Term *most = memory_peek(state, &levels);
+    for (const Team *team = state->team; team; team = team->outer)
+        depth += (team->kind & OMP_PARALLEL) != 0;
+    bool is_off =
+        (most->kind == TERM_CONSTANT && most->value <= depth) ||
+        (!directive_clause(directive, OMPC_NUM_THREADS) && memory_peek(state, &threads) == state->terms->yes);
+    for (unsigned i = 0; i < directive->operands->len; i++)
+        is_off |=
+            node_find(((const Operand *)directive->operands->pdata[i])->code, asks_runtime, NULL) != NULL;
+    return depth > 0 && is_off;
+}
+
 /* Sets the team's size, and returns what is known of it. */
 static Term *choose_size(State *state, const Region *region, Team *team)
 {
@@ -130,6 +162,8 @@ static Term *choose_size(State *state, const Region *region, Team *team)
     team->is_league =
         is_in_league ? !state->team || state->team->is_league : makes_teams && teams != terms->yes;
     team->numbers_threads = !team->is_league && region->kind != OMP_TEAMS;
+    team->may_be_alone = directive && region->kind == OMP_PARALLEL && !team->is_league &&
+                         !(constructs & OMP_TARGET) && is_switched_off(state, directive);
     if (team->numbers_threads)
         return bound_threads(state, region, team);
     return region->kind == OMP_TEAMS && !(constructs & OMP_LOOP) ? is_at_most(state, team->size, teams)

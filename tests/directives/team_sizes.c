@@ -214,3 +214,46 @@ unsigned past_the_copy_of_one_thread(void)
     *to += 1;
     return sum;
 }
+
+void nesting_switched_off(void)
+{
+    omp_set_max_active_levels(1);
+#pragma omp parallel for
+    for (int i = 0; i < N; i++)
+#pragma omp parallel for
+        for (int j = 0; j < N; j++) /* expect: unproven */
+            a[i] += j;
+    omp_set_max_active_levels(2);
+#pragma omp parallel for
+    for (int i = 0; i < N; i++)
+#pragma omp parallel for
+        for (int j = 0; j < N; j++) /* expect: race */
+            a[i] += j;
+}
+
+void settings_that_do_not_last(void)
+{
+    omp_set_max_active_levels(0);
+    omp_set_nested(1);
+#pragma omp parallel /* finds: data-race */
+    total = 1;
+#pragma omp target
+    omp_set_num_threads(1);
+#pragma omp parallel /* finds: data-race */
+    total = 1;
+}
+
+void literals_in_clauses(void)
+{
+#pragma omp parallel for if ('(' == ')') num_threads(sizeof ",)")
+    for (int i = 0; i < N; i++) /* expect: safe */
+        total += i;
+}
+
+void condition_of_a_nest(int n, int m, int *cells)
+{
+#pragma omp parallel for collapse(2)
+    for (int i = 0; i < n; i++) /* expect: unproven */
+        for (int j = 0; j < 40; j++)
+            cells[100000 * i + j] = cells[100000 * i + j + m * i + 1];
+}
