@@ -200,6 +200,13 @@ static void check_some_iteration(RaceQuery *race, const Object *copy)
     take_flaw(race, RACE_NONE, copy->variable);
 }
 
+void check_last_count(RaceQuery *race, const Object *copy)
+{
+    const Node *end = end_of_copy(race, copy);
+    if (end && copy_goes_back(copy) && reader_after(race->query->state->usage, end, copy->variable))
+        check_some_iteration(race, copy);
+}
+
 /* `group` is NULL for a loop's counter. */
 void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
 {
@@ -207,8 +214,8 @@ void check_last_value(RaceQuery *race, const Object *copy, const Group *group)
     const Usage *usage = query->state->usage;
     const Variable *variable = copy->variable;
     const Node *end = end_of_copy(race, copy);
-    if (!group && end && copy_goes_back(copy) && reader_after(usage, end, variable))
-        check_some_iteration(race, copy);
+    if (!group)
+        check_last_count(race, copy);
     if (!end || (copy->owner && copy_goes_back(copy)) || !(copy->owner || variable->is_thread_local))
         return;
     bool may_be_read = reader_after(usage, end, variable) != NULL;

@@ -215,7 +215,7 @@ static bool binds_here(const RaceQuery *race, const Scope *block, ClauseName lev
     while (scope && scope != race->scope &&
            !(scope->directive->constructs & (level == OMPC_SIMD ? OMP_ANY_LOOP : OMP_FOR | OMP_PARALLEL)))
         scope = scope->outer;
-    return scope == race->scope && orders(block, level);
+    return block && scope == race->scope && orders(block, level);
 }
 
 /* Whether the iteration enters its `ordered` block before the event, or else after it. */

@@ -62,7 +62,7 @@ static bool is_call(const Node *node, const void *data)
 /* Whether each thread may store another number. */
 static bool is_uneven(const Node *target)
 {
-    for (const Node *node = target; node; node = node->parent)
+    for (const Node *node = target->parent; node; node = node->parent)
         if (node_has_construct(node, &(Construct){OMP_ANY_LOOP}))
             return type_is_scalar(target->type) && target->type->kind != TYPE_POINTER;
     return type_is_integer(target->type) && node_find(target->parent, is_call, NULL);

@@ -239,6 +239,9 @@ static void check_other_copies(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const GPtrArray *copies = race->scope->copies;
+    for (unsigned i = 0; i < copies->len && !race->is_outermost; i++)
+        if (is_counter_of(race->directive, ((const Object *)copies->pdata[i])->variable))
+            check_last_count(race, copies->pdata[i]);
     for (unsigned i = 0; i < copies->len && race->is_outermost; i++) {
         const Object *copy = copies->pdata[i];
         if (is_counter_of(race->directive, copy->variable))

@@ -147,26 +147,28 @@ const ClauseRow clause_table[] = {
     {"compare", "atomic", MODELLED, .form = FORM_BARE, .name = OMPC_COMPARE},
 
     /* Where threads run. */
-    {"proc_bind", "parallel", IRRELEVANT, "10.1.4", .form = FORM_KEYWORDS},
+    {"proc_bind", "parallel", IRRELEVANT, .section = "10.1.4", .form = FORM_KEYWORDS},
     /* Hints on where and when a task runs. */
-    {"affinity", "task target_data task_iteration", IRRELEVANT, "12.5.1", .form = FORM_UNREAD},
+    {"affinity", "task target_data task_iteration", IRRELEVANT, .section = "12.5.1", .form = FORM_UNREAD},
     {"priority", "task taskloop target target_data target_enter_data target_exit_data target_update",
-     IRRELEVANT, "12.4", .form = FORM_EXPRESSION},
+     IRRELEVANT, .section = "12.4", .form = FORM_EXPRESSION},
     /* A preferred number of lanes, which promises nothing. */
-    {"simdlen", "simd declare_simd", IRRELEVANT, "10.4.3", .form = FORM_EXPRESSION},
+    {"simdlen", "simd declare_simd", IRRELEVANT, .section = "10.4.3", .form = FORM_EXPRESSION},
     /* Hints for the cache and for locks. */
-    {"nontemporal", "simd", IRRELEVANT, "10.4.1", .form = FORM_LIST},
-    {"hint", "critical atomic", IRRELEVANT, "15.1.2", .form = FORM_UNREAD},
+    {"nontemporal", "simd", IRRELEVANT, .section = "10.4.1", .form = FORM_LIST},
+    {"hint", "critical atomic", IRRELEVANT, .section = "15.1.2", .form = FORM_UNREAD},
     /* A promise about addresses, which orders and copies nothing. */
-    {"aligned", "simd declare_simd", IRRELEVANT, "5.11", .form = FORM_STEPPED, .name = OMPC_ALIGNED},
+    {"aligned", "simd declare_simd", IRRELEVANT, .section = "5.11", .form = FORM_STEPPED,
+     .name = OMPC_ALIGNED},
     /* Where private copies lie. */
     {"allocate",
      "parallel teams simd for distribute sections single scope task taskloop taskgroup target target_data",
-     IRRELEVANT, "6.6", .form = FORM_LIST},
-    {"uses_allocators", "target", IRRELEVANT, "6.8", .form = FORM_UNREAD},
+     IRRELEVANT, .section = "6.6", .form = FORM_LIST},
+    {"uses_allocators", "target", IRRELEVANT, .section = "6.8", .form = FORM_UNREAD},
     /* No proof rests on the order that an atomic access or a flush gives to others. */
-    {"seq_cst acq_rel acquire release relaxed", "atomic flush", IRRELEVANT, "15.8.1", .form = FORM_BARE},
-    {"fail", "atomic", IRRELEVANT, "15.8.3", .form = FORM_UNREAD},
+    {"seq_cst acq_rel acquire release relaxed", "atomic flush", IRRELEVANT, .section = "15.8.1",
+     .form = FORM_BARE},
+    {"fail", "atomic", IRRELEVANT, .section = "15.8.3", .form = FORM_UNREAD},
 
     {"induction", .directives = "simd for distribute taskloop"},
     {"untied mergeable", .directives = "task taskloop target_data"},

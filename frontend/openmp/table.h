@@ -23,8 +23,8 @@ typedef struct {
     Placement placement;
     Support support;
     const char *section; /* which says why it is irrelevant */
+    const char *inner;   /* the leaves that may follow it in a compound name */
     Construct construct;
-    const char *inner;    /* the leaves that may follow it in a compound name */
     bool lists_variables; /* in parentheses behind its name */
 } DirectiveRow;
 
@@ -44,8 +44,8 @@ typedef struct {
     const char *names;
     const char *directives; /* where it is allowed */
     Support support;
-    const char *section;
     ClauseForm form;
+    const char *section;
     ClauseName name;
     Sharing sharing;
 } ClauseRow;
@@ -54,8 +54,8 @@ typedef struct {
     const char *clauses;
     const char *names; /* "*" for whatever stands before the colon */
     Support support;
-    const char *section;
     Modifier modifier;
+    const char *section;
 } ModifierRow;
 
 /* Each table ends in a row of zeros. */

@@ -154,3 +154,13 @@ void alignments(void)
     for (int i = 0; i < 8; i++) /* expect: safe */
         even[i] = i;
 }
+
+int counter_of_an_empty_nest(void)
+{
+    int i, j, none = 0;
+#pragma omp parallel for collapse(2) lastprivate(i, j)
+    for (i = 0; i < N; i++) /* expect: unproven no iteration */
+        for (j = 0; j < none; j++)
+            a[i] = j;
+    return i;
+}
