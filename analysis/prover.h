@@ -127,6 +127,7 @@ typedef struct {
     bool calls_elsewhere;   /* the loop calls a function that another file defines */
     bool is_final;          /* no caller could change it */
     bool asks_callers;      /* it rests on something that a call in sight may contradict */
+    bool rests_on_types;    /* they keep accesses apart, but a caller may convert its pointers */
     GPtrArray *operands;    /* Node: what its clauses are assumed able to read; or NULL */
 } Verdict;
 

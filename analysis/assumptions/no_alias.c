@@ -55,7 +55,7 @@ static const char *group_name(const LoopQuery *query, const Group *group)
     return query_printf(query, "the arrays %s", query_text(query, node));
 }
 
-typedef enum { OVERLAP_NONE, OVERLAP_BY_NEW_TYPE, OVERLAP_ANY } Overlap;
+typedef enum { OVERLAP_NONE, OVERLAP_AT_LAST, OVERLAP_BY_NEW_TYPE, OVERLAP_ANY } Overlap;
 
 /* Whether accesses of the two groups may touch the same bytes, one of them to write. */
 static Overlap possible_overlap(const LoopQuery *query, const Group *written, const Group *other)
@@ -69,13 +69,17 @@ static Overlap possible_overlap(const LoopQuery *query, const Group *written, co
             if (b->is_repeat || !(a->is_write || b->is_write))
                 continue;
             bool is_typed = types_are_apart(query->state, &a->event->at, &b->event->at);
-            if ((is_typed && overlap != OVERLAP_NONE) ||
+            if ((is_typed && overlap == OVERLAP_BY_NEW_TYPE) ||
                 bases_are_apart(query->state, &a->event->at, &b->event->at, true))
                 continue;
             if (!is_typed)
                 return OVERLAP_ANY;
-            if (may_be_retyped(query, (const Group *[]){written, other}, (const Access *[]){a, b}))
+            Retyping retyping =
+                retyping_of(query, (const Group *[]){written, other}, (const Access *[]){a, b});
+            if (retyping == RETYPED_MAYBE)
                 overlap = OVERLAP_BY_NEW_TYPE;
+            else if (retyping == RETYPED_AT_LAST && query->state->usage->converts_pointers)
+                overlap = OVERLAP_AT_LAST;
         }
     }
     return overlap;
@@ -90,11 +94,26 @@ static void doubt_pointer(LoopQuery *query, const Group *group)
                             : query_printf(query, "`%s` may read what the loop writes", text));
 }
 
+/* Whether the loop is only reached if the two pointers are equal, or a fixed way apart. */
+static bool are_equated(const LoopQuery *query, const Group *a, const Group *b)
+{
+    g_autoptr(GPtrArray) parts = term_conjuncts(query->iteration->entry);
+    for (unsigned i = 0; a->base && b->base && i < parts->len; i++) {
+        const Term *part = parts->pdata[i];
+        if (part->kind == TERM_IS_ZERO && sum_factor_of(part->operands[0], a->base) != 0 &&
+            sum_factor_of(part->operands[0], b->base) != 0)
+            return true;
+    }
+    return false;
+}
+
 /* An assumption that the program itself seems to break is of no use. `known` keeps each group's provenance.
  */
 static bool may_be_one(const LoopQuery *query, GHashTable *known, const Group *a, const Group *b)
 {
     const Group *groups[] = {a, b};
+    if (are_equated(query, a, b) || has_unfollowed_calls(query))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         if (!g_hash_table_contains(known, groups[i]))
             g_hash_table_insert(known, (void *)groups[i],
@@ -140,7 +159,9 @@ static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at
         const Group *other = query->groups->pdata[i];
         Overlap overlap =
             i == at || (other->is_written && i < at) ? OVERLAP_NONE : possible_overlap(query, group, other);
-        if (overlap == OVERLAP_NONE)
+        if (overlap == OVERLAP_AT_LAST)
+            query->verdict.asks_callers = query->verdict.rests_on_types = true;
+        if (overlap <= OVERLAP_AT_LAST)
             continue;
         bool is_nameless = other->is_unstable || is_iteration_local(query, other->base);
         if ((is_nameless && overlap == OVERLAP_ANY) || group->is_unstable ||

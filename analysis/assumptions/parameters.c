@@ -1,6 +1,7 @@
 #include "analysis/assumptions/parameters.h"
 
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/prologue.h"
 #include "analysis/dependence/verdict.h"
 
 enum { MAX_CONDITIONS = 3, MANY_TRIPS = 1000 };
@@ -93,6 +94,25 @@ static char *condition_for(const LoopQuery *query, const Pair *pair)
     Term *wanted = term_rewrite(terms, useful_iteration(query, guards), as_unknown, (void *)query);
     g_autoptr(GHashTable) names = name_unknowns(query, cases, &guards, &wanted);
     return solver_condition(query->state->solver, cases, guards, term_and(terms, wanted, guards), names);
+}
+
+bool conflicts_in_sight(const LoopQuery *query, const GArray *pairs)
+{
+    for (unsigned i = 0; i < pairs->len; i++) {
+        Pair pair = g_array_index(pairs, Pair, i);
+        Term *values = sighted_values(query, pair_distance(query, &pair));
+        if (!values || values == query->terms->yes)
+            continue;
+        /* What else decides the conflict, such as an inner loop's length, may be what the condition is about.
+         */
+        Term *guards = term_given(query->terms, term_and(query->terms, pair.first->guard, pair.second->guard),
+                                  query->iteration->guard);
+        Term *others = sighted_values(query, guards);
+        pair.also = others ? term_and(query->terms, pair.also, term_and(query->terms, values, others)) : NULL;
+        if (pair.also && may_conflict(query, &pair, false))
+            return true;
+    }
+    return false;
 }
 
 bool try_conditions(LoopQuery *query, const GArray *pairs)

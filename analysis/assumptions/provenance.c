@@ -17,20 +17,25 @@ static void add_roots(const LoopQuery *query, GPtrArray *roots, Term *value);
 static void add_earlier_values(const LoopQuery *query, GPtrArray *roots, const Term *load)
 {
     Location at = location_at(query->state, load->operands[0], load->type);
+    const Node *name = g_hash_table_lookup(query->state->names, load);
+    at.field = name && name->kind == NODE_MEMBER ? name->field : NULL;
     const Store *store = load->data;
     if (store && store->value && store->at.base == at.base)
         g_ptr_array_extend_and_steal(roots, term_collect(query->terms, store->value, TERM_OBJECT));
     for (unsigned steps = 0; at.base && store && steps < MAX_STORES; store = store->older, steps++) {
+        bool is_record = store->at.type && store->at.type->kind == TYPE_RECORD;
         if (store->at.base != at.base || !store->value || !store->at.type ||
-            !may_hold_address(store->at.type))
+            !(may_hold_address(store->at.type) || is_record))
             continue;
         Relation overlap = relation(query->state, &at, &store->at, false);
         if (overlap != RELATION_APART)
-            add_roots(query, roots, store->value);
+            add_roots(query, roots, is_record ? memory_after(query->state, &at, store) : store->value);
         if (overlap == RELATION_SAME &&
             term_given(query->terms, store->guard, query->iteration->entry) == query->terms->yes)
             return;
     }
+    if (at.base && !store && load->data)
+        g_ptr_array_add(roots, memory_at_start(query->state, &at));
 }
 
 /* What an outer loop began with, and what its iterations store there. */
@@ -90,6 +95,15 @@ static void free_lineage(void *lineage)
     lineage_free(lineage);
 }
 
+/* Arguments are followed by judging the loop at each call, but not through a pointer or a recursion. */
+static bool has_followed_calls(const LoopQuery *query)
+{
+    const Function *function = first_function(query);
+    const FunctionUse *use = &query->state->usage->functions[function->index];
+    return use->is_regular && !use->is_pointed_to && !function->is_variadic &&
+           !g_ptr_array_find(use->callees, function, NULL);
+}
+
 Provenance *provenance_new(const LoopQuery *query, Term *base, const Node *pointer)
 {
     Provenance *provenance = g_new(Provenance, 1);
@@ -104,10 +118,9 @@ Provenance *provenance_new(const LoopQuery *query, Term *base, const Node *point
         const Object *object = base_object(root);
         const Node *node = g_hash_table_lookup(query->state->names, root);
         node = node || root != base ? node : pointer;
-        /* Arguments are followed by judging the loop at each call. */
         bool is_new = object || root->kind == TERM_RESTRICT || root->kind == TERM_SELECT ||
                       (root->kind == TERM_INPUT && node && node->variable &&
-                       node->variable->storage == STORAGE_PARAMETER);
+                       node->variable->storage == STORAGE_PARAMETER && has_followed_calls(query));
         if (object && object->variable)
             g_ptr_array_add(provenance->lineages, lineage_of_object(object->variable));
         else if (node && node->type)

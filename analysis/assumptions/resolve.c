@@ -8,7 +8,10 @@
 Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_complete, WitnessSearch *search,
                              void *data)
 {
-    if (is_complete && (try_conditions(query, pairs) || try_rising_bounds(query, pairs)))
+    if (is_complete && try_conditions(query, pairs))
+        return has_unfollowed_calls(query) || conflicts_in_sight(query, pairs) ? UNRESOLVED
+                                                                               : RESOLVED_BY_CONDITION;
+    if (is_complete && try_rising_bounds(query, pairs))
         return RESOLVED_BY_CONDITION;
     if (search(data))
         return RESOLVED_BY_WITNESS;

@@ -47,13 +47,17 @@ static bool outlasts_loop(const LoopQuery *query, const Group *written, const Gr
     return at->field != NULL;
 }
 
-bool may_be_retyped(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2])
+Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2])
 {
+    Retyping found = RETYPED_NEVER;
     if (has_declared_type(groups[0]) || has_declared_type(groups[1]))
-        return false;
-    for (unsigned i = 0; i < 2; i++)
-        if (accesses[i]->is_write && !outlasts_loop(query, groups[i], groups[1 - i], accesses[1 - i]) &&
-            may_set_type(query, groups[i], accesses[i]))
-            return true;
-    return false;
+        return found;
+    for (unsigned i = 0; i < 2; i++) {
+        if (!accesses[i]->is_write || !may_set_type(query, groups[i], accesses[i]))
+            continue;
+        if (!outlasts_loop(query, groups[i], groups[1 - i], accesses[1 - i]))
+            return RETYPED_MAYBE;
+        found = RETYPED_AT_LAST;
+    }
+    return found;
 }

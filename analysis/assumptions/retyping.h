@@ -5,7 +5,13 @@
 
 #include "analysis/dependence/access_groups.h"
 
+typedef enum {
+    RETYPED_NEVER,
+    RETYPED_AT_LAST, /* only by the loop's last use of what describes an array */
+    RETYPED_MAYBE,
+} Retyping;
+
 /* For two accesses of the groups whose types differ, and of which one writes. */
-bool may_be_retyped(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2]);
+Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2]);
 
 #endif

@@ -254,7 +254,11 @@ Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *red
 {
     const Event *write = first_access(group, true)->event;
     Fold fold = fold_of(query, group);
-    if (!has_one_type(group, fold.type) || !reads_only_to_update(group))
+    const Variable *variable = named_variable(query, group);
+    if (!has_one_type(group, fold.type)) /* a number may be updated through a copy of its bytes */
+        return variable && type_is_scalar(variable->type) && first_access(group, false) ? ANSWER_UNSURE
+                                                                                        : ANSWER_NO;
+    if (!reads_only_to_update(group))
         return ANSWER_NO;
     const Induction *induction =
         query->iteration->invariant ? find_induction(query->iteration->invariant, &write->at) : NULL;

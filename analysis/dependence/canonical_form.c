@@ -119,6 +119,11 @@ static bool check_step_type(LoopQuery *query, const Header *header)
                          "an unsigned step does not move the counter towards its bound, unless it wraps");
 }
 
+static bool measures(const Node *node, const void *name)
+{
+    return node->unevaluated && g_ptr_array_find_with_equal_func(node->unevaluated, name, g_str_equal, NULL);
+}
+
 /* What only some compilers take. A directive that is written has been taken. */
 static bool check_portable(LoopQuery *query, const Header *header)
 {
@@ -130,6 +135,9 @@ static bool check_portable(LoopQuery *query, const Header *header)
     if (header->test == OP_NOT_EQUAL && header->step && !is_constant_expression(header->step))
         return refuse_header(query, header->step,
                              "with `!=` as its test, OpenMP needs a constant step of 1 or -1");
+    if (node_find(header->bound, measures, header->counter->name))
+        return refuse_header(query, header->bound,
+                             "Clang takes no bound that names the counter, even in `sizeof`");
     if (!header->counter->type->element && node_bare(header->bound)->type->element)
         return refuse_header(query, header->bound, "the loop's bound is not an integer");
     return true;

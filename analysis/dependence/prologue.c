@@ -41,10 +41,7 @@ bool reads_what_loop_writes(const LoopQuery *query, const Node *expression)
 /* `main`, if execution began there; else NULL. */
 static const Function *running_main(const LoopQuery *query)
 {
-    const Frame *frame = query->state->frame;
-    while (frame->caller)
-        frame = frame->caller;
-    return g_str_equal(frame->function->name, "main") ? frame->function : NULL;
+    return g_str_equal(first_function(query)->name, "main") ? first_function(query) : NULL;
 }
 
 /* That an unknown has a value that the code in sight gives it: a loop's counter its first, `argc` 1, and a
@@ -96,6 +93,23 @@ static bool is_likely(const LoopQuery *query, Term *happens)
     }
     return !is_impossible(query, happens, sighted) &&
            (!has_others || is_impossible(query, term_not(terms, happens), sighted));
+}
+
+Term *sighted_values(const LoopQuery *query, Term *term)
+{
+    g_autoptr(GPtrArray) leaves = g_ptr_array_new();
+    term_find(query->terms, term, add_leaf, leaves);
+    Term *sighted = query->terms->yes;
+    for (unsigned i = 0; i < leaves->len; i++) {
+        Term *leaf = leaves->pdata[i];
+        if (leaf->depth >= query->target.depth || leaf->kind < TERM_COUNTER)
+            continue;
+        Term *own = leaf->kind == TERM_COUNTER ? NULL : has_sighted_value(query, leaf);
+        if (!own)
+            return NULL;
+        sighted = term_and(query->terms, sighted, own);
+    }
+    return sighted;
 }
 
 bool fault_stays_open(LoopQuery *query, Fault fault)

@@ -19,6 +19,10 @@ typedef struct {
 Term *value_before(const LoopQuery *query, const Node *expression, GPtrArray *events);
 bool reads_what_loop_writes(const LoopQuery *query, const Node *expression);
 
+/* That all unknowns from before the loop in the term have values that the code in sight gives them, or NULL
+ * if one has none. */
+Term *sighted_values(const LoopQuery *query, Term *term);
+
 /* Refutes or doubts a fault that happens, or that the values in sight would make happen. True if that leaves
  * it possible, for the caller to assume it away. */
 bool fault_stays_open(LoopQuery *query, Fault fault);

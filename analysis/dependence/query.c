@@ -71,6 +71,20 @@ bool is_impossible(const LoopQuery *query, Term *core, Term *side)
     return solver_never(query->state->solver, whole);
 }
 
+const Function *first_function(const LoopQuery *query)
+{
+    const Frame *frame = query->state->frame;
+    while (frame->caller)
+        frame = frame->caller;
+    return frame->function;
+}
+
+bool has_unfollowed_calls(const LoopQuery *query)
+{
+    const Function *alias = first_function(query)->weak_alias;
+    return alias && alias->calls && alias->calls->len > 0;
+}
+
 bool may_not_run(const LoopQuery *query)
 {
     const Iteration *iteration = query->iteration;

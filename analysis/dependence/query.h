@@ -58,6 +58,9 @@ typedef void QueryWork(LoopQuery *query, void *data);
 /* Makes the node the state's target while the work is done, with an allowance of its own. */
 void run_query(State *state, const Node *node, QueryWork *work, void *data);
 void limit_work(const LoopQuery *query, bool is_open);
+const Function *first_function(const LoopQuery *query); /* where execution began */
+/* Whether that function may be called under a weak name, so that its arguments are in sight but unknown. */
+bool has_unfollowed_calls(const LoopQuery *query);
 Term *second(const LoopQuery *query, Term *term);
 /* Whether `core` cannot hold together with `side` and what is known before the loop. */
 bool is_impossible(const LoopQuery *query, Term *core, Term *side);

@@ -174,6 +174,7 @@ Verdict query_conclude(LoopQuery *query)
                      .reassociates = found->reassociates,
                      .is_final = found->assumptions->len == 0,
                      .asks_callers = found->asks_callers,
+                     .rests_on_types = found->rests_on_types,
                      .operands = found->operands};
 }
 

@@ -149,6 +149,19 @@ static void read_anywhere(State *state, const Node *call, bool is_everything)
         event->at = location_anywhere(is_everything);
 }
 
+/* The members of a record that the library fills, such as a `struct tm`, are not free to be anything. */
+static void fill_records(State *state, const Node *call, Term **arguments)
+{
+    for (unsigned i = 0; i + 1 < call->count; i++) {
+        const Object *object = base_object(address_base(arguments[i]));
+        if (object && object->variable && object->variable->type->kind == TYPE_RECORD &&
+            !object->is_constant) {
+            Location whole = location_at(state, object->address, object->variable->type);
+            memory_put(state, &whole, NULL);
+        }
+    }
+}
+
 static Term *call_unseen(State *state, const Function *function, const Node *call, Term **arguments)
 {
     bool is_believed = function && !function->unmodelled;
@@ -171,10 +184,15 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
                         "`%s` is defined elsewhere, and may have side effects", function->name);
     /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
     access_anything(state, true)->is_input = !state->target;
+    if (function && function->is_library && !state->target)
+        fill_records(state, call, arguments);
     if (is_believed && function->body && !function->is_malloc && !state->target)
         return linked_value(state, call->type);
+    /* The library's results keep to ranges, which are not all known. */
+    bool is_free =
+        !state->target && !(function && function->is_library && !g_str_has_suffix(function->name, "getenv"));
     if (!is_believed || !function->is_malloc)
-        return state_fresh(state, state->target ? TERM_OPAQUE : TERM_INPUT, call->type);
+        return state_fresh(state, is_free ? TERM_INPUT : TERM_OPAQUE, call->type);
     return allocate(state);
 }
 

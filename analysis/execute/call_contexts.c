@@ -107,16 +107,35 @@ bool has_name(const char *text, const char *name)
     return false;
 }
 
+typedef struct {
+    const Term **only;
+} Leaves;
+
+static bool is_second_leaf(const Term *term, const void *data)
+{
+    const Term **only = ((const Leaves *)data)->only;
+    if (term->kind < TERM_COUNTER || term == *only)
+        return false;
+    bool is_second = *only != NULL;
+    *only = term;
+    return is_second;
+}
+
 bool call_leaves_open(const State *state, const Assumption *assumption)
 {
     const Frame *frame = state->frame;
     if (!assumption || assumption->kind != ASSUME_CONDITION || !frame->arguments)
         return false;
+    const Term *only = NULL;
+    unsigned count = 0;
     for (unsigned i = 0; i < frame->function->parameters->len; i++) {
         const Variable *parameter = frame->function->parameters->pdata[i];
-        if (type_is_integer(parameter->type) && frame->arguments[i]->kind != TERM_CONSTANT &&
-            has_name(assumption->subject, parameter->name))
+        if (!type_is_integer(parameter->type) || frame->arguments[i]->kind == TERM_CONSTANT ||
+            !has_name(assumption->subject, parameter->name))
+            continue;
+        if (term_find(state->terms, frame->arguments[i], is_second_leaf, &(Leaves){&only}))
             return true;
+        count++;
     }
-    return false;
+    return count == 1;
 }

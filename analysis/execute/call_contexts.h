@@ -19,7 +19,8 @@ bool *with_further_callers(const Usage *usage);
  * these can only show that an assumption is false. */
 void visit_callers_in_sight(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root);
 /* Whether the running call leaves a condition as open as it was, by passing a value that is not fixed for a
- * parameter that it names. A witness there would only pick a value that the condition rules out. */
+ * parameter that it names. A witness there would only pick a value that the condition rules out.
+ * Several arguments that one value decides, as in `f(n, n - 1)`, leave no such choice. */
 bool call_leaves_open(const State *state, const Assumption *assumption);
 bool has_name(const char *text, const char *name); /* as a whole word */
 

@@ -93,7 +93,7 @@ static void use_object(State *state, Call *call, unsigned at, ArgumentUse use)
         value =
             term_add(state->terms, call->arguments[0], state_derived(state, &type_size, call->arguments[0]));
     if (use == USE_INPUT)
-        access_may_write(state, &place, true, argument);
+        access_may_write(state, &place, call->known->hidden != STATE_CLOCK, argument);
     else
         access_write(state, &place, value, argument);
 }
@@ -113,7 +113,7 @@ static void use_argument(State *state, Call *call, unsigned at)
     }
     bytes.limit = byte_limit(state, call, at);
     bytes.is_exact = strchr("RW3", (int)use);
-    bytes.is_input = use == USE_INPUT || use == USE_FILL;
+    bytes.is_input = (use == USE_INPUT && call->known->hidden != STATE_CLOCK) || use == USE_FILL;
     bytes.is_string = element->size <= 1 && is_string(call, use);
     Term *contents = touch_bytes(state, &bytes);
     if (contents)
@@ -244,6 +244,18 @@ static Term *bounded(State *state, const Call *call, Term *result)
     return limit ? term_select(state->terms, term_less(state->terms, limit, result), limit, result) : result;
 }
 
+static const Node *user_of(const Node *node)
+{
+    return node->parent->kind == NODE_PAREN ? user_of(node->parent) : node->parent;
+}
+
+static Term *errno_address(State *state, const Node *call)
+{
+    if (user_of(call)->op != OP_DEREFERENCE || user_of(user_of(call))->op == OP_ADDRESS)
+        record_obstacle(state, call, REASON_THREAD_LOCAL, "each thread's `errno` has another address");
+    return errno_location(state).address;
+}
+
 static Term *result_of(State *state, const Call *call)
 {
     Terms *terms = state->terms;
@@ -262,7 +274,7 @@ static Term *result_of(State *state, const Call *call)
     case RESULT_TABLE:
         return constant_table(state, call->function);
     case RESULT_ERRNO:
-        return errno_location(state).address;
+        return errno_address(state, node);
     case RESULT_FILE:
         return opened_file(state, node->type);
     case RESULT_ABSOLUTE:

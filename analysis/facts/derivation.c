@@ -9,6 +9,7 @@ typedef struct {
     Slot slot;
     const Variable *holder; /* of a member: that which its record is reached from */
     Slot via;               /* the member or the entries through which it was found, or NULL */
+    bool is_moved;          /* an offset was added on the way */
 } Source;
 
 struct Lineage {
@@ -38,6 +39,7 @@ typedef struct {
     const Call *call;
     Slot via;
     const Variable *holder, *stands_for; /* the record that an assignment names is this one of the question */
+    bool is_moved;
 } Path;
 
 static void trace_value(Tracer *tracer, const Node *value, Path path);
@@ -52,6 +54,9 @@ static const Variable *holder_of(const Node *lvalue)
 static bool comes_later(const PointerStore *store, const Node *statement)
 {
     const Variable *origin = store->value ? node_origin(store->value) : NULL;
+    const Function *callee = store->is_argument ? callee_of(store->node) : NULL;
+    if (callee && callee->body && node_contains(callee->body, statement))
+        return false; /* a recursion comes back to it */
     if (store->node->first <= statement->last || (origin && !variable_is_local(origin)))
         return false;
     const Node *common = statement;
@@ -81,7 +86,7 @@ static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path
         if (store->is_argument && path.call && store->node != path.call->node)
             continue;
         Path inner = {store->is_argument && path.call ? path.call->outer : path.call, path.via,
-                      holder_of(store->target), holder};
+                      holder_of(store->target), holder, path.is_moved};
         if (!inner.holder && !holder) { /* a variable between two members */
             inner.holder = path.holder;
             inner.stands_for = path.stands_for;
@@ -97,7 +102,7 @@ static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path
 
 static void add_ancestor(Tracer *tracer, Slot slot, const Variable *holder, Path path)
 {
-    g_array_append_vals(tracer->lineage->ancestors, &(Source){slot, holder, path.via}, 1);
+    g_array_append_vals(tracer->lineage->ancestors, &(Source){slot, holder, path.via, path.is_moved}, 1);
 }
 
 /* A callee's local is another one in each call, and a local that is set in several places is several
@@ -155,7 +160,8 @@ static void trace_returns(Tracer *tracer, const Node *node, Path path)
             trace_returns(tracer, node->children[i], path);
 }
 
-/* A function of the library, or one that cannot allocate, can only return a place in what it is given. */
+/* A function of the library, or one that cannot allocate, can only return a place in what it is given. Any
+ * other that is not in sight may well do so with an array, whereas a record is more often made anew. */
 static void trace_call(Tracer *tracer, const Node *node, Path path)
 {
     const Function *callee = callee_of(node);
@@ -163,16 +169,19 @@ static void trace_call(Tracer *tracer, const Node *node, Path path)
     if (callee && callee->body && (!path.call || path.call->depth < MAX_CALLS)) {
         g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
         Call call = {path.call, node, path.call ? path.call->depth + 1 : 0, visited};
-        trace_returns(tracer, callee->body, (Path){&call, path.via, NULL, NULL});
+        trace_returns(tracer, callee->body, (Path){&call, path.via, NULL, NULL, path.is_moved});
     }
     if (!callee || callee->body || callee->is_malloc || (known && known->result == RESULT_FRESH) ||
-        !(known || callee->is_library || callee->is_const || callee->is_pure) || !node->type->element)
+        !node->type->element ||
+        !(known || callee->is_library || callee->is_const || callee->is_pure ||
+          node->type->element->kind != TYPE_RECORD))
         return;
     for (unsigned i = 1; i < node->count; i++) {
         const Type *given = node->children[i]->type->element, *returned = node->type->element;
         if (given && (types_are_alike(given, returned) || given->kind == TYPE_VOID)) {
             trace_value(tracer, node->children[i], path);
-            return;
+            if (known)
+                return;
         }
     }
 }
@@ -183,6 +192,7 @@ static void trace_value(Tracer *tracer, const Node *value, Path path)
         !(may_hold_address(value->type) || value->type->kind == TYPE_ARRAY))
         return;
     Node *const *parts = value->children;
+    path.is_moved |= value->op == OP_ADDRESS || value->op == OP_ADD || value->op == OP_SUBTRACT;
     if (value->kind == NODE_VARIABLE || value->kind == NODE_MEMBER || value->kind == NODE_INDEX ||
         value->op == OP_DEREFERENCE) {
         trace_lvalue(tracer, value, path);
@@ -206,7 +216,7 @@ static void trace_value(Tracer *tracer, const Node *value, Path path)
 static Lineage *lineage_new(Slot slot, const Variable *holder)
 {
     Lineage *lineage = g_new(Lineage, 1);
-    *lineage = (Lineage){{slot, holder, NULL}, g_array_new(FALSE, FALSE, sizeof(Source))};
+    *lineage = (Lineage){{slot, holder, NULL, false}, g_array_new(FALSE, FALSE, sizeof(Source))};
     return lineage;
 }
 
@@ -238,28 +248,28 @@ void lineage_free(Lineage *lineage)
 }
 
 /* One member of two records, or two entries of a table, have all their stores in common. */
-static bool descends_from(const Lineage *lineage, const Source *source)
+static bool descends_from(const Lineage *lineage, const Source *source, bool only_moved)
 {
     for (unsigned i = 0; i < lineage->ancestors->len; i++) {
         const Source *ancestor = &g_array_index(lineage->ancestors, Source, i);
         if (ancestor->slot == source->slot && ancestor->holder == source->holder &&
-            (!source->via || ancestor->via != source->via))
+            (!source->via || ancestor->via != source->via) && (ancestor->is_moved || !only_moved))
             return true;
     }
     return false;
 }
 
-/* Pointers that derive from each other take turns, as two buffers do. */
+/* Pointers that derive from each other take turns, as two buffers do, unless one is set into the other. */
 bool lineages_meet(const Lineage *a, const Lineage *b)
 {
     if ((a->self.slot && a->self.slot == b->self.slot) ||
         (a->self.holder && b->self.holder && a->self.holder != b->self.holder))
         return false;
-    bool is_child = descends_from(a, &b->self), is_parent = descends_from(b, &a->self);
+    bool is_child = descends_from(a, &b->self, false), is_parent = descends_from(b, &a->self, false);
     if (is_child || is_parent)
-        return is_child != is_parent;
+        return is_child != is_parent || descends_from(a, &b->self, true) || descends_from(b, &a->self, true);
     for (unsigned i = 0; i < b->ancestors->len; i++)
-        if (descends_from(a, &g_array_index(b->ancestors, Source, i)))
+        if (descends_from(a, &g_array_index(b->ancestors, Source, i), false))
             return true;
     return false;
 }

@@ -107,7 +107,7 @@ static const struct {
     {" strlen strnlen wcslen strspn strcspn fread fwrite ", 0, G_MAXINT64},
     {" scanf fscanf sscanf wscanf fwscanf swscanf ftell time clock ", -1, G_MAXINT64},
     {" tolower toupper ", G_MININT8, G_MAXUINT8},
-    {" fflush fclose fseek ", -1, 0},
+    {" fflush fclose fseek remove rename ", -1, 0},
     {" parity parityl parityll ", 0, 1},
     {" popcount ffs ", 0, 32},
     {" popcountl popcountll ffsl ffsll ", 0, 64},

@@ -80,15 +80,9 @@ static void add_initial(Usage *usage, Slot slot, const Node *declaration, const 
 }
 
 /* What a callee stores through a parameter is stored in the variable whose address it was given. */
-static void add_call(Usage *usage, const Node *call)
+static void add_arguments(Usage *usage, const Node *call, const Function *callee)
 {
-    const Function *callee = callee_of(call);
-    const LibraryFunction *known = library_of_call(call);
-    if (known && call->count > 2 && library_use(known, 0) == USE_WRITE_COUNTED &&
-        library_use(known, 1) == USE_READ_COUNTED)
-        add_store(usage, slot_behind(call->children[1]),
-                  (PointerStore){.node = call, .source = slot_behind(call->children[2])});
-    for (unsigned i = 0; callee && i < callee->parameters->len && i + 1 < call->count; i++) {
+    for (unsigned i = 0; i < callee->parameters->len && i + 1 < call->count; i++) {
         const Variable *parameter = callee->parameters->pdata[i];
         const Node *argument = call->children[i + 1];
         if (may_hold_address(parameter->type))
@@ -97,6 +91,45 @@ static void add_call(Usage *usage, const Node *call)
         if (parameter->type->element && parameter->type->element->kind == TYPE_POINTER)
             add_store(usage, slot_behind(argument),
                       (PointerStore){.node = call, .source = entries_of(slot_of_variable(parameter))});
+    }
+}
+
+/* Code that is not in sight may set a pointer whose address it gets into an array that it gets. */
+static void add_unseen_stores(Usage *usage, const Node *call)
+{
+    for (unsigned i = 1; i < call->count; i++) {
+        const Node *out = node_bare(call->children[i]);
+        const Type *element = out->op == OP_ADDRESS && out->children[0]->type->kind == TYPE_POINTER
+                                  ? out->children[0]->type->element
+                                  : NULL;
+        for (unsigned j = 1; element && type_is_scalar(element) && j < call->count; j++) {
+            const Node *array = call->children[j];
+            if (j != i && array->type->element && types_are_alike(array->type->element, element) &&
+                node_bare(array)->op != OP_ADDRESS)
+                add_store(usage, slot_of(out->children[0]),
+                          (PointerStore){.node = call, .target = out->children[0], .value = array});
+        }
+    }
+}
+
+static void add_call(Usage *usage, const Node *call)
+{
+    const Function *callee = callee_of(call);
+    const LibraryFunction *known = library_of_call(call);
+    if (known && call->count > 2 && library_use(known, 0) == USE_WRITE_COUNTED &&
+        library_use(known, 1) == USE_READ_COUNTED)
+        add_store(usage, slot_behind(call->children[1]),
+                  (PointerStore){.node = call, .source = slot_behind(call->children[2])});
+    if (callee)
+        add_arguments(usage, call, callee);
+    if (callee && !callee->body && !known)
+        add_unseen_stores(usage, call);
+    const GPtrArray *functions = usage->program->functions;
+    for (unsigned i = 0; !callee && i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        if (usage->functions[i].is_pointed_to && function->body &&
+            function->parameters->len + 1 == call->count)
+            add_arguments(usage, call, function);
     }
 }
 

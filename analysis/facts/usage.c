@@ -93,6 +93,24 @@ bool node_value_is_used(const Node *node)
     }
 }
 
+/* What `%p` prints, scanf can turn into the same pointer again (C11 7.21.6.2p12). */
+static bool prints_address(const Node *call, const LibraryFunction *known, const Node *argument)
+{
+    int format = library_format(known);
+    if (format < 0 || (unsigned)format + 1 >= call->count || library_format_kind(known) != FORMAT_PRINT)
+        return false;
+    unsigned at = (unsigned)format + 1;
+    g_autoptr(GArray) conversions =
+        format_conversions(call, at, FORMAT_PRINT, node_bare(call->children[at])->string);
+    for (unsigned i = 0; i < conversions->len; i++) {
+        const Conversion *conversion = &g_array_index(conversions, Conversion, i);
+        if (conversion->kind == CONVERSION_ADDRESS &&
+            node_contains(call->children[at + 1 + conversion->argument], argument))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the address goes straight to a library function that forgets it. */
 static bool is_borrowed(const Node *address)
 {
@@ -100,7 +118,7 @@ static bool is_borrowed(const Node *address)
     while (user->kind == NODE_PAREN || (user->kind == NODE_CAST && user->type->kind == TYPE_POINTER))
         user = user->parent;
     const LibraryFunction *known = library_of_call(user);
-    return known && library_forgets_arguments(known) &&
+    return known && library_forgets_arguments(known) && !prints_address(user, known, address) &&
            (user->type->kind != TYPE_POINTER || !node_value_is_used(user));
 }
 
@@ -179,6 +197,19 @@ static void note_stream(Usage *usage, const Node *name)
     }
 }
 
+/* Whether a pointer to data becomes one to other data. An allocation has no type yet. */
+static bool changes_view(const Node *cast)
+{
+    const Node *operand = node_bare(cast);
+    const Type *to = cast->type->kind == TYPE_POINTER ? cast->type->element : NULL;
+    const Type *from = operand->type ? operand->type->element : NULL;
+    while (operand->kind == NODE_CAST || operand->kind == NODE_PAREN)
+        operand = operand->children[0];
+    from = operand->type && operand->type->element ? operand->type->element : from;
+    return to && from && to->size > 1 && operand->kind != NODE_CALL && operand->kind != NODE_INTEGER &&
+           from->kind != TYPE_FUNCTION && (from->kind != to->kind || from->size != to->size);
+}
+
 static void note_uses(Usage *usage, const Node *node, const Function *function)
 {
     if (node->kind == NODE_VARIABLE)
@@ -189,6 +220,8 @@ static void note_uses(Usage *usage, const Node *node, const Function *function)
         note_stream(usage, node);
     if (node->kind == NODE_FUNCTION && library_uses_fenv(node->function))
         usage->fenv_user = node->function;
+    if (node->kind == NODE_CAST && node->type && node->count > 0)
+        usage->converts_pointers |= changes_view(node);
     if (node->kind == NODE_CALL && call_reads_errno(node))
         g_ptr_array_add(usage->errno_reads, (void *)node);
     for (unsigned i = 0; operand_code(node, i); i++)

@@ -44,6 +44,7 @@ typedef struct {
                      */
     LoopUse *loops; /* by Loop.index */
     StreamUse streams;
+    bool converts_pointers; /* to pointers of another type, other than fresh ones */
     const Function
         *fenv_user;         /* one that sets the rounding mode or reads the floating-point flags, or NULL */
     GPtrArray *errno_reads; /* Node */

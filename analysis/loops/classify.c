@@ -47,8 +47,15 @@ static void classify_counter(LoopQuery *query, const Group *group)
         return;
     query_add_clause(query, CLAUSE_LASTPRIVATE, counter->name, NULL);
     /* Without an iteration, lastprivate leaves the counter as it was before the header set it. */
-    if (may_not_run(query))
-        query_assume(query, ASSUME_LOOP_RUNS, counter->name);
+    if (!may_not_run(query))
+        return;
+    if (is_impossible(query, term_given(query->terms, query->iteration->guard, query->iteration->entry),
+                      query->terms->yes))
+        query_doubt(
+            query, query->loop, REASON_PROLOGUE,
+            query_printf(query, "the loop has no iteration, which would leave a lastprivate `%s` unspecified",
+                         counter->name));
+    query_assume(query, ASSUME_LOOP_RUNS, counter->name);
 }
 
 /* Code that is not in sight may set a variable anew in each iteration, which would make it private: one of

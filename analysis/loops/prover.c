@@ -98,6 +98,13 @@ static bool belies(const Verdict *verdict)
             is_contradiction(&verdict->reason));
 }
 
+/* Whether a call gives up on a row's address, which only its type kept from the loop's stores. */
+static bool loses_row(const Verdict *at_call, const Verdict *general)
+{
+    return general->rests_on_types && at_call->kind == VERDICT_UNKNOWN &&
+           at_call->reason.code == REASON_UNKNOWN_POINTER;
+}
+
 static void merge_context(Contexts *contexts, const Verdict *verdict)
 {
     Verdict *all = &contexts->verdict;
@@ -147,9 +154,12 @@ static bool overrules(const Verdict *at_calls, const Verdict *general, bool has_
 {
     if (at_calls->kind == VERDICT_SEQUENTIAL)
         return general->kind != VERDICT_SEQUENTIAL;
+    if (loses_row(at_calls, general))
+        return true;
     if (at_calls->kind == VERDICT_UNKNOWN)
-        return general->kind == VERDICT_CONDITIONAL ? belies(at_calls)
-                                                    : general->pragma && is_contradiction(&at_calls->reason);
+        return general->kind == VERDICT_CONDITIONAL || general->rests_on_types
+                   ? belies(at_calls)
+                   : general->pragma && is_contradiction(&at_calls->reason);
     return has_all_calls && general->kind != VERDICT_PARALLEL;
 }
 
@@ -173,7 +183,7 @@ static void judge_calls(Prover *prover)
 /* Whether all that the verdict assumes of its parameters is that pointers lie apart. */
 static bool only_assumes_apart(const Verdict *verdict)
 {
-    bool has_pointers = false;
+    bool has_pointers = verdict->rests_on_types;
     for (unsigned i = 0; i < verdict->assumptions->len; i++) {
         AssumptionKind kind = ((const Assumption *)verdict->assumptions->pdata[i])->kind;
         if (kind == ASSUME_CONDITION || kind == ASSUME_RISING_ENTRIES)
@@ -195,7 +205,7 @@ static void test_at_call(State *state, const Node *loop, void *data)
             return;
     Verdict verdict = classify_again(state, loop, general);
     if (verdict.kind == VERDICT_SEQUENTIAL || is_contradiction(&verdict.reason) ||
-        (belies(&verdict) && only_assumes_apart(general)))
+        loses_row(&verdict, general) || (belies(&verdict) && only_assumes_apart(general)))
         *general = verdict;
     prover->wanted[index] = general->pragma && ++prover->contexts[index].count < MAX_CONTEXTS;
 }

@@ -91,8 +91,17 @@ static void note_stored(State *state, Event *event, Term *value)
         record_escape(state, value);
 }
 
+static bool is_call(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_CALL;
+}
+
 static Term *perform_on_errno(State *state, const Location *at, const Access *access)
 {
+    if (!node_find(access->node, is_call, NULL))
+        record_obstacle(state, access->node, REASON_THREAD_LOCAL,
+                        "a pointer to `errno` may lead to that of another thread");
     if (access->kind == EVENT_READ)
         return errno_read(state, at, access->node);
     errno_write(state, at, access->value, access->node);

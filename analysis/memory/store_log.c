@@ -236,6 +236,16 @@ Term *memory_origin(State *state, const Location *at, Term **when)
     return look(state, lookup);
 }
 
+Term *memory_at_start(State *state, const Location *at)
+{
+    return unknown_contents(state, at, NULL, NULL);
+}
+
+Term *memory_after(State *state, const Location *at, const Store *store)
+{
+    return look(state, (Lookup){.at = *at, .store = (Store *)store, .known = store->guard});
+}
+
 static const char linker_mark;
 
 Term *linked_value(State *state, const Type *type)

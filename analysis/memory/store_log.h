@@ -18,6 +18,8 @@ Term *memory_peek(State *state, const Location *at);
 /* What the location held before any loop that is running changed it. `when` gains the iterations for which
  * that is still so. Like a witness, it takes pointers of different origin not to overlap. */
 Term *memory_origin(State *state, const Location *at, Term **when);
+Term *memory_at_start(State *state, const Location *at); /* what it held as execution began */
+Term *memory_after(State *state, const Location *at, const Store *store);
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);
 /* The result of a weak function. */

@@ -193,7 +193,7 @@ static void check_some_iteration(RaceQuery *race, const Object *copy)
         query_assume(query, ASSUME_LOOP_RUNS, copy->name);
         return;
     }
-    query_doubt(query, query->loop, REASON_LAST_VALUE,
+    query_doubt(query, query->loop, query->state->frame->caller ? REASON_PROLOGUE : REASON_LAST_VALUE,
                 query_printf(query,
                              "the loop has no iteration, which leaves the lastprivate `%s` unspecified",
                              copy->name));

@@ -1,5 +1,6 @@
 #include "analysis/races/surroundings.h"
 
+#include "analysis/dependence/prologue.h"
 #include "analysis/threads/construct.h"
 #include "analysis/threads/nesting.h"
 #include "analysis/threads/operand.h"
@@ -63,21 +64,34 @@ static const Directive *find_unmodelled(const LoopQuery *query)
 
 /* Counts of threads, teams and tasks and the sizes of chunks must be positive (OpenMP 5.2, 10.1.2
  * and 11.5.3). */
-static const DirectiveClause *void_count(const RaceQuery *race)
+static bool is_count(const DirectiveClause *clause)
 {
-    const LoopQuery *query = race->query;
     static const ClauseName counts[] = {OMPC_NUM_THREADS, OMPC_NUM_TEAMS,    OMPC_THREAD_LIMIT,
                                         OMPC_NUM_TASKS,   OMPC_GRAINSIZE,    OMPC_SAFELEN,
                                         OMPC_SCHEDULE,    OMPC_DIST_SCHEDULE};
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        const DirectiveClause *clause = directive_clause(race->directive, counts[i]);
-        bool is_chunk = counts[i] == OMPC_SCHEDULE || counts[i] == OMPC_DIST_SCHEDULE;
-        Term *value = !clause || !clause->value ? NULL
-                      : is_chunk && race->scope ? race->scope->chunk
-                                                : operand_value(query->state, clause->value);
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        if (clause->name == counts[i])
+            return clause->value != NULL;
+    return false;
+}
+
+/* NULL if the clause has none, or its value is not known. */
+static Term *count_in(const RaceQuery *race, const DirectiveClause *clause)
+{
+    if (!is_count(clause))
+        return NULL;
+    bool is_chunk = clause->name == OMPC_SCHEDULE || clause->name == OMPC_DIST_SCHEDULE;
+    return is_chunk && race->scope ? race->scope->chunk : operand_value(race->query->state, clause->value);
+}
+
+static const DirectiveClause *void_count(const RaceQuery *race)
+{
+    const LoopQuery *query = race->query;
+    for (unsigned i = 0; i < race->directive->clauses->len; i++) {
+        Term *value = count_in(race, race->directive->clauses->pdata[i]);
         if (value && value->low < 1 &&
             is_impossible(query, term_less(query->terms, query->terms->no, value), query->terms->yes))
-            return clause;
+            return race->directive->clauses->pdata[i];
     }
     return NULL;
 }
@@ -101,6 +115,30 @@ static const Item *misaligned_item(const RaceQuery *race)
             return item;
     }
     return NULL;
+}
+
+/* The clauses' expressions must be defined, and their counts positive, for the values in sight and at each
+ * call. */
+static void check_clause_values(const RaceQuery *race)
+{
+    LoopQuery *query = race->query;
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    for (unsigned i = 0; i < race->directive->clauses->len; i++) {
+        const DirectiveClause *clause = race->directive->clauses->pdata[i];
+        if (!clause->value || clause->value->kind == NODE_OPAQUE ||
+            (clause->name != OMPC_IF && !is_count(clause)))
+            continue;
+        g_ptr_array_add(operands, clause->value);
+        Term *count = count_in(race, clause);
+        if (!count)
+            continue;
+        Fault fault = {term_at_most(query->terms, count, query->terms->no), clause->value,
+                       query_printf(query, "`%s` must be positive, and the values in sight do not make it so",
+                                    query_text(query, clause->value)),
+                       false};
+        query->verdict.asks_callers |= fault_stays_open(query, fault) || count->low < 1;
+    }
+    check_operands(query, operands);
 }
 
 static bool reduces(const Scope *scope, const Object *original)
@@ -165,6 +203,7 @@ void check_surroundings(RaceQuery *race)
         query_doubt(query, missed->site, REASON_MISSED_COPY,
                     query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
                                  query_text(query, missed->site), base_object(missed->at.base)->name));
+    check_clause_values(race);
     race->is_obscured |= fault != NULL;
     Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
     if (flaw)

@@ -1,6 +1,6 @@
 #include "analysis/witness/ordinary_inputs.h"
 
-enum { SMALL_SIZE = 64 };
+enum { SMALL_SIZE = 64, MAX_EVENTS = 256 };
 
 /* Primes that are far apart. */
 static const Wide large_values[] = {1009, 100003, 10000019, 1000003, 10007};
@@ -82,4 +82,39 @@ Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration)
         }
     }
     return kept;
+}
+
+/* That an event, which happens, divides by no zero and goes through no null pointer. */
+static Term *is_harmless(const LoopQuery *query, const Event *event, Term *required)
+{
+    Terms *terms = query->terms;
+    Term *harmless = terms->yes, *base = event->at.base;
+    if (base && base->kind == TERM_RESTRICT)
+        base = base->operands[0];
+    if (base && base->kind != TERM_OBJECT && base->depth < query->target.depth &&
+        term_mentions(terms, required, base))
+        harmless = term_truth(terms, base);
+    if (event->kind != EVENT_WRITE || !event->value)
+        return harmless;
+    g_autoptr(GPtrArray) parts = term_collect(terms, event->value, TERM_APPLY);
+    g_autoptr(GPtrArray) choices = term_collect(terms, event->value, TERM_SELECT);
+    for (unsigned i = 0; i < parts->len && choices->len == 0; i++) {
+        const Term *part = parts->pdata[i];
+        if ((part->value == OP_DIVIDE || part->value == OP_REMAINDER) && part->type &&
+            type_is_integer(part->type) && part->operands[1]->depth < query->target.depth)
+            harmless = term_and(terms, harmless, term_truth(terms, part->operands[1]));
+    }
+    return harmless;
+}
+
+Term *stays_defined(const LoopQuery *query, Term *guard, Term *required)
+{
+    const GPtrArray *events = query->target.events;
+    Term *known = term_and(query->terms, query->iteration->entry, guard), *defined = query->terms->yes;
+    for (unsigned i = 0; i < MIN(events->len, MAX_EVENTS); i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind <= EVENT_WRITE && term_given(query->terms, event->guard, known) == query->terms->yes)
+            defined = term_and(query->terms, defined, is_harmless(query, event, required));
+    }
+    return defined;
 }

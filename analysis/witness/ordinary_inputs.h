@@ -12,4 +12,8 @@ Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spaci
 /* That no bound of a loop around the event wraps around, as `size - 1` does for an empty array. */
 Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration);
 
+/* That what surely happens under the guard follows no pointer that `required` makes null, and divides by no
+ * parameter that is 0. */
+Term *stays_defined(const LoopQuery *query, Term *guard, Term *required);
+
 #endif

@@ -87,3 +87,23 @@ Term *loads_agree(const LoopQuery *query, const GPtrArray *atoms, const GPtrArra
     }
     return agree;
 }
+
+Term *equal_pointers_agree(const LoopQuery *query, const GPtrArray *atoms, GPtrArray *pointers)
+{
+    Terms *terms = query->terms;
+    g_autoptr(GArray) loads = loads_among(query, atoms);
+    Term *agree = terms->yes;
+    for (unsigned i = 0; i < loads->len; i++) {
+        const Load *a = &g_array_index(loads, Load, i);
+        for (unsigned j = 0; j < i && g_ptr_array_find(pointers, a->base, NULL); j++) {
+            const Load *b = &g_array_index(loads, Load, j);
+            if (a->base == b->base || !g_ptr_array_find(pointers, b->base, NULL))
+                continue;
+            Term *is_same =
+                term_equal(terms, term_add(terms, a->base, a->offset), term_add(terms, b->base, b->offset));
+            agree = term_and(terms, agree,
+                             term_or(terms, term_not(terms, is_same), term_equal(terms, a->value, b->value)));
+        }
+    }
+    return agree;
+}

@@ -8,4 +8,7 @@
  * distance away. */
 Term *loads_agree(const LoopQuery *query, const GPtrArray *atoms, const GPtrArray *others);
 
+/* The same for loads through different pointers, where the witness chooses both among `pointers`. */
+Term *equal_pointers_agree(const LoopQuery *query, const GPtrArray *atoms, GPtrArray *pointers);
+
 #endif

@@ -33,6 +33,8 @@ bool is_input(const LoopQuery *query, const Term *atom)
         const Object *object = base_object(address_base(atom->operands[0]));
         Location at = location_at(query->state, atom->operands[0], atom->type);
         const Store *store = atom->data;
+        if (at.base && at.base->kind == TERM_OPAQUE && store && !store->at.base)
+            return false; /* what the library hands out is the library's to choose */
         while (store && store->depth == 0 && relation(query->state, &at, &store->at, true) == RELATION_APART)
             store = store->older;
         if (store || atom->iteration)
@@ -161,6 +163,8 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
     case TERM_INPUT: /* C allows an argc of 0, but Linux never gives one */
         if (is_argument_count(term))
             certainty->when = term_and(terms, certainty->when, term_less(terms, terms->no, term));
+        if (term->type && term->type->kind == TYPE_FLOAT && term->high == 1) /* drand48 stays below that */
+            certainty->when = term_and(terms, certainty->when, term_less(terms, term, terms->yes));
         return term;
     case TERM_CHANCE:
         return terms->yes;

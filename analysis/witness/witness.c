@@ -190,7 +190,10 @@ static Term *allowed_values(const LoopQuery *query, Term *bounds, Term *required
         allowed = part ? term_and(terms, allowed, part) : allowed;
     }
     g_autoptr(GPtrArray) own = atoms_of(query, required), others = atoms_of(query, allowed);
-    Term *agree = loads_agree(query, own, others);
+    g_autoptr(GPtrArray) pointers = g_ptr_array_copy(own, NULL, NULL);
+    g_ptr_array_extend(pointers, others, NULL, NULL);
+    Term *agree =
+        term_and(terms, loads_agree(query, own, others), equal_pointers_agree(query, own, pointers));
     return term_and(terms, agree, relevant_part(query, term_and(terms, required, agree), allowed));
 }
 
@@ -206,6 +209,9 @@ static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair,
     Term *bounds[] = {
         term_and(terms, pair->first->bounds, keeps_bounds(query, pair->first->event->iteration)),
         term_and(terms, pair->second->bounds, keeps_bounds(query, pair->second->event->iteration))};
+    Term *known = term_and(terms, required, query->iteration->entry);
+    bounds[0] = term_and(terms, bounds[0], stays_defined(query, pair->first->guard, known));
+    bounds[1] = term_and(terms, bounds[1], stays_defined(query, pair->second->guard, known));
     Term *allowed = allowed_values(query, term_and(terms, bounds[0], second(query, bounds[1])), required);
     for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
         g_autoptr(GHashTable) values = find_values(query, required, allowed, small);

@@ -115,11 +115,12 @@ struct Function {
     bool is_static, is_variadic;
     bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
-    bool is_known_pure;      /* by the user's word: it only reads its arguments and what they point to */
-    bool is_replaceable;     /* weak: the linker may choose another body */
-    bool has_hidden_callers; /* a constructor, for one */
-    const char *unmodelled;  /* an attribute, or NULL */
-    bool is_damaged;         /* a compile error may have changed or removed parts */
+    bool is_known_pure;         /* by the user's word: it only reads its arguments and what they point to */
+    bool is_replaceable;        /* weak: the linker may choose another body */
+    bool has_hidden_callers;    /* a constructor, for one */
+    const Function *weak_alias; /* another name, which the linker may give to another body; or NULL */
+    const char *unmodelled;     /* an attribute, or NULL */
+    bool is_damaged;            /* a compile error may have changed or removed parts */
 };
 
 typedef enum {
@@ -217,10 +218,11 @@ struct Node {
     Function *function;
     Function *chosen; /* of a call to one with variants: where the directives send it, if that is known */
     Field *field;
-    Field *initialised;   /* of an item in a struct's list: its member, if that is known */
-    Node *target;         /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
-    Loop *loop;           /* of a `for` that is not in a system header */
-    Directive *directive; /* the outermost one on this statement */
+    GPtrArray *unevaluated; /* of a constant `sizeof`: the names in its operand; or NULL */
+    Field *initialised;     /* of an item in a struct's list: its member, if that is known */
+    Node *target;           /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
+    Loop *loop;             /* of a `for` that is not in a system header */
+    Directive *directive;   /* the outermost one on this statement */
 };
 
 typedef enum { TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_VARIABLE } TokenKind;

@@ -84,10 +84,23 @@ static Node *read_string(Reader *reader, CXCursor cursor)
     return node;
 }
 
+static void add_names(Reader *reader, CXCursor cursor, GPtrArray *names)
+{
+    if (cursor.kind == CXCursor_DeclRefExpr)
+        g_ptr_array_add(names, (void *)reader_string(reader, clang_getCursorSpelling(cursor)));
+    g_autoptr(GArray) children = cursor_children(cursor);
+    for (unsigned i = 0; i < children->len; i++)
+        add_names(reader, g_array_index(children, CXCursor, i), names);
+}
+
 static Node *read_sizeof(Reader *reader, CXCursor cursor)
 {
     Node *node = read_constant(reader, cursor);
-    return node ? node : read_parts(reader, NODE_SIZEOF, cursor);
+    if (!node)
+        return read_parts(reader, NODE_SIZEOF, cursor);
+    node->unevaluated = arena_list(reader->arena);
+    add_names(reader, cursor, node->unevaluated);
+    return node;
 }
 
 static Node *read_reference(Reader *reader, CXCursor cursor)

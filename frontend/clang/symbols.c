@@ -121,6 +121,8 @@ static void link_functions(const Symbols *symbols, GHashTable *table)
         function->is_replaceable = symbol.is_weak;
         if (function->body)
             continue;
+        if (((const Function *)symbol.holder)->body && symbol.is_weak)
+            ((Function *)symbol.holder)->weak_alias = function;
         if (((const Function *)symbol.holder)->body && !symbol.is_weak) {
             definitions[i] = symbol.holder;
             has_aliases = true;
