@@ -85,7 +85,7 @@ void (*const hook)(double *, const double *) = pointed_to;
 
 static void called_recursively(double *to, const double *from, int depth)
 {
-    for (int i = 0; i < 100; i++) /* expect: conditional to does not overlap from */
+    for (int i = 0; i < 100; i++) /* expect: unknown same object */
         to[i] = from[i + 1];
     if (depth > 0)
         called_recursively(to, to, depth - 1);

@@ -119,7 +119,7 @@ void distance_set_by_one(void)
             distance = 1;
 #pragma omp barrier
 #pragma omp for
-        for (int i = 0; i < N - 1; i++) /* expect: conditional distance */
+        for (int i = 0; i < N - 1; i++) /* expect: unproven may-depend */
             a[i] = a[i + distance];
     }
 }
