@@ -151,6 +151,17 @@ static void assume_rows_apart(LoopQuery *query, const Group *group)
         query_assume(query, ASSUME_ROWS_APART, group_name(query, group));
 }
 
+/* Whether the loop reads the group's pointer from memory that was set to lead into the other group. */
+static bool begins_within(const LoopQuery *query, const Group *group, const Group *other)
+{
+    const Term *base = group->base;
+    if (!base || base->kind != TERM_LOAD || !base->iteration ||
+        base->operands[0]->depth >= query->target.depth)
+        return false;
+    Location at = location_at(query->state, base->operands[0], base->type);
+    return at.base && address_base(memory_peek(query->state, &at)) == other->base;
+}
+
 static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at)
 {
     const Group *group = query->groups->pdata[at];
@@ -161,8 +172,12 @@ static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at
             i == at || (other->is_written && i < at) ? OVERLAP_NONE : possible_overlap(query, group, other);
         if (overlap == OVERLAP_AT_LAST)
             query->verdict.asks_callers = query->verdict.rests_on_types = true;
-        if (overlap <= OVERLAP_AT_LAST)
+        if (overlap == OVERLAP_NONE || (overlap == OVERLAP_AT_LAST && !begins_within(query, group, other)))
             continue;
+        if (overlap == OVERLAP_AT_LAST) {
+            doubt_pointer(query, group);
+            return;
+        }
         bool is_nameless = other->is_unstable || is_iteration_local(query, other->base);
         if ((is_nameless && overlap == OVERLAP_ANY) || group->is_unstable ||
             (is_iteration_local(query, group->base) && overlap == OVERLAP_ANY)) {

@@ -128,3 +128,15 @@ void callers(int *a, int n)
     beside_header((struct header *)(store + 99), store);
     free(store);
 }
+
+void over_table(double **rows)
+{
+    for (int i = 0; i < 9; i++) /* expect: unknown unknown-pointer */
+        rows[8][i] = 1;
+}
+
+void table_as_row(double **rows)
+{
+    rows[8] = (double *)rows;
+    over_table(rows);
+}
