@@ -71,9 +71,12 @@ bool is_impossible(const LoopQuery *query, Term *core, Term *side)
     return solver_never(query->state->solver, whole);
 }
 
+/* The team that is supposed around a function's orphaned directives is judged outside of any frame. */
 const Function *first_function(const LoopQuery *query)
 {
     const Frame *frame = query->state->frame;
+    if (!frame)
+        return query->loop->parent->function;
     while (frame->caller)
         frame = frame->caller;
     return frame->function;

@@ -57,3 +57,10 @@ int callers(int n)
     condition(NULL);
     return last_value(0);
 }
+
+void orphaned(double *to, const double *from)
+{
+#pragma omp for
+    for (int i = 0; i < 100; i++) /* expect: conditional overlap */
+        to[i] = from[i];
+}
