@@ -15,7 +15,7 @@ void spellings(void)
 #pragma omp parallel for
     for (int i = 0; i < N; i++) { /* expect: safe */
 #pragma omp atomic
-        *p = p[0] + i;
+        p[0] += i;
 #pragma omp atomic
         count = i + (count);
     }
