@@ -256,6 +256,17 @@ static Term *errno_address(State *state, const Node *call)
     return errno_location(state).address;
 }
 
+static Term *new_block(State *state, const Function *function, Term *const *arguments)
+{
+    Term *address = allocate(state);
+    Object *block = base_object(address_base(address));
+    if (block && g_str_equal(function->name, "malloc"))
+        block->bytes = arguments[0];
+    else if (block && g_str_equal(function->name, "calloc"))
+        block->bytes = term_multiply(state->terms, arguments[0], arguments[1]);
+    return address;
+}
+
 static Term *result_of(State *state, const Call *call)
 {
     Terms *terms = state->terms;
@@ -270,7 +281,7 @@ static Term *result_of(State *state, const Call *call)
         return node->type->element ? place_within(state, arguments[0], applied(state, call, NULL))
                                    : state_fresh(state, TERM_OPAQUE, node->type);
     case RESULT_FRESH:
-        return convert(state, allocate(state), &type_address, node->type);
+        return convert(state, new_block(state, call->function, arguments), &type_address, node->type);
     case RESULT_TABLE:
         return constant_table(state, call->function);
     case RESULT_ERRNO:

@@ -18,6 +18,7 @@ struct Object {
     const Node *literal; /* if it is a string literal */
     Term *points_to;     /* its value, if it is a constant pointer of the library's */
     Table *table;        /* its entries, if they are integer constants for ever */
+    Term *bytes;         /* its size, if `malloc` or `calloc` made it */
     /* Of a private copy that an OpenMP construct made: */
     Object *original;
     const Directive *owner;

@@ -8,6 +8,7 @@
 #include "analysis/facts/control_flow.h"
 #include "analysis/races/mapping.h"
 #include "analysis/races/region.h"
+#include "analysis/races/thread_values.h"
 #include "analysis/races/worksharing.h"
 #include "analysis/threads/construct.h"
 
@@ -20,7 +21,8 @@ typedef struct {
     const Program *program;
     Usage *usage;
     Judgement *general, *at_calls, *mappings; /* by directive */
-    unsigned *calls; /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
+    unsigned *calls;        /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
+    unsigned *mapped_calls; /* the same for its mapping */
     bool *is_wanted;
     bool *wanted_loops;
     bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
@@ -104,6 +106,40 @@ static Judgement *record_for(DirectiveChecker *checker, State *state, const Dire
                : NULL;
 }
 
+static bool assumes(const Judgement *judgement, AssumptionKind kind)
+{
+    for (unsigned i = 0; i < judgement->flaws->len; i++) {
+        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
+        if (assumption && assumption->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+/* A call in sight may break the assumption that all threads pass the same arguments. */
+static void test_arguments(DirectiveChecker *checker, State *state)
+{
+    const Frame *frame = state->frame;
+    const Directive *owner = first_orphan(checker, frame->function);
+    if (!owner || !state->team || !frame->arguments ||
+        !assumes(&checker->general[owner->index], ASSUME_SAME_ARGUMENTS))
+        return;
+    for (unsigned i = 0; i < frame->function->parameters->len; i++) {
+        if (!frame->arguments[i] ||
+            !term_find(state->terms, frame->arguments[i], differs_by_thread, state->team))
+            continue;
+        Flaw flaw = {
+            .status = DIRECTIVE_UNPROVEN,
+            .loops = arena_list(checker->program->arena),
+            .spreads = true,
+            .reason = {.code = REASON_UNMODELLED_CONSTRUCT,
+                       .message =
+                           "the threads share this work, but call its function with different arguments"}};
+        judgement_add(&checker->general[owner->index],
+                      arena_copy(checker->program->arena, &flaw, sizeof flaw));
+    }
+}
+
 static void visit_loop(State *state, const Node *loop, void *data)
 {
     DirectiveChecker *checker = data;
@@ -112,6 +148,8 @@ static void visit_loop(State *state, const Node *loop, void *data)
               found = judgement_new(checker->program);
     if (!record)
         return;
+    if (checker->tests_assumptions)
+        test_arguments(checker, state);
     bool lacks_team = !scope->team && (scope->directive->constructs & ~(Construct)OMP_TARGET) != OMP_SIMD;
     checker->lacks_team[scope->directive->function->index] |= lacks_team;
     if (!lacks_team)
@@ -123,11 +161,13 @@ static void visit_loop(State *state, const Node *loop, void *data)
         merge(record, &found);
 }
 
-/* A mapping is judged for any arguments, and not again at calls. */
+/* A mapping is judged for any arguments, and its sections again at the calls in sight. */
 static void visit_target(DirectiveChecker *checker, State *state, const Region *region)
 {
     Judgement found = judgement_new(checker->program);
-    if (checker->follows_calls)
+    if (checker->follows_calls && (!checker->tests_assumptions || !state->frame->caller ||
+                                   !checker->mappings[region->directive->index].is_judged ||
+                                   ++checker->mapped_calls[region->directive->index] > MAX_CONTEXTS))
         return;
     check_mapping(state, region, &found);
     merge(&checker->mappings[region->directive->index], &found);
@@ -271,21 +311,11 @@ static bool is_only_called_in_teams(const Function *function)
     return true;
 }
 
-static bool assumes_apart(const Judgement *judgement)
-{
-    for (unsigned i = 0; i < judgement->flaws->len; i++) {
-        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
-        if (assumption && (assumption->kind == ASSUME_NO_OVERLAP || assumption->kind == ASSUME_ROWS_APART))
-            return true;
-    }
-    return false;
-}
-
 /* A race at a call, a prologue that fails there, or accesses that may meet there although their pointers were
  * assumed to lie apart. */
 static void add_contradictions(Judgement *general, const Judgement *at_calls)
 {
-    bool is_apart = assumes_apart(general);
+    bool is_apart = assumes(general, ASSUME_NO_OVERLAP) || assumes(general, ASSUME_ROWS_APART);
     for (unsigned i = 0; i < at_calls->flaws->len; i++) {
         Flaw *flaw = at_calls->flaws->pdata[i];
         if (flaw->status == DIRECTIVE_RACE || is_contradiction(&flaw->reason) ||
@@ -355,7 +385,9 @@ static void test_assumptions(DirectiveChecker *checker)
             want(checker, directive,
                  (checker->general[i].status == DIRECTIVE_CONDITIONAL || checker->general[i].asks_callers) &&
                      has_callers[directive->function->index]);
-        if (checker->is_wanted[i])
+        if (checker->is_wanted[i] ||
+            ((directive->constructs & OMP_TARGET) && checker->mappings[i].status <= DIRECTIVE_CONDITIONAL &&
+             checker->usage->functions[directive->function->index].call_count > 0))
             followed[directive->function->index] = true;
     }
     checker->tests_assumptions = true;
@@ -415,6 +447,7 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
                                 .at_calls = ARENA_NEW(arena, Judgement, count),
                                 .mappings = ARENA_NEW(arena, Judgement, count),
                                 .calls = ARENA_NEW(arena, unsigned, count),
+                                .mapped_calls = ARENA_NEW(arena, unsigned, count),
                                 .is_wanted = ARENA_NEW(arena, bool, count),
                                 .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
                                 .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};

@@ -23,6 +23,7 @@ typedef struct {
     RaceQuery race;
     const Region *region;
     GArray *mappings;
+    bool is_at_call; /* then only the clauses are checked, against what the caller passes */
 } MappingQuery;
 
 static void doubt_mapping(RaceQuery *race, const Node *node, const char *message)
@@ -43,9 +44,13 @@ static bool overruns_array(const LoopQuery *query, const Mapping *mapping)
 {
     const Object *object = base_object(mapping->base);
     const Type *type = object && object->variable ? object->variable->type : NULL;
-    return type && type->size > 0 && mapping->ends[1] &&
-           is_impossible(query, term_less(query->terms, mapping->ends[1], size_of(query->state, type)),
-                         query->terms->yes);
+    Term *bytes = type && type->size > 0 ? size_of(query->state, type) : object ? object->bytes : NULL;
+    if (!bytes || !mapping->ends[1])
+        return false;
+    Term *fits = term_and(query->terms, term_at_most(query->terms, query->terms->no, mapping->ends[0]),
+                          term_less(query->terms, mapping->ends[1], bytes));
+    Term *has_bytes = term_at_most(query->terms, mapping->ends[0], mapping->ends[1]);
+    return is_impossible(query, fits, has_bytes) && !is_impossible(query, has_bytes, query->terms->yes);
 }
 
 /* A section must be contiguous (OpenMP 5.2, 5.8.3), so it has whole rows, or a part of only one. */
@@ -99,8 +104,16 @@ static void add_item(MappingQuery *own, const Item *item)
                                    item->text));
     else if (overruns_array(own->race.query, &mapping))
         doubt_mapping(&own->race, own->region->statement,
-                      query_printf(own->race.query, "%s goes past the end of the array", item->text));
+                      query_printf(own->race.query, "%s goes past the end of the array, or begins before it",
+                                   item->text));
     g_array_append_val(own->mappings, mapping);
+}
+
+static void add_items(MappingQuery *own)
+{
+    const GPtrArray *items = own->race.directive->items;
+    for (unsigned i = 0; i < items->len; i++)
+        add_item(own, items->pdata[i]);
 }
 
 static Term *leaves_section(Terms *terms, const Access *access, const Mapping *mapping)
@@ -314,14 +327,16 @@ static void query_mapping(LoopQuery *query, void *data)
     RaceQuery *race = &own->race;
     race->query = query;
     race->team = run_region(query->state, own->region);
-    if (race->team) {
+    if (race->team)
         query->iteration = race->team->iteration;
+    if (race->team && own->is_at_call) {
+        add_items(own);
+    } else if (race->team) {
         check_surroundings(race);
         check_serial_obstacles(race);
         if (query->state->team)
             doubt_mapping(race, query->loop, "several threads may map the same data at once");
-        for (unsigned i = 0; i < race->directive->items->len; i++)
-            add_item(own, race->directive->items->pdata[i]);
+        add_items(own);
         gather_groups(query);
         for (unsigned i = 0; i < query->groups->len && race->judgement->flaws->len == 0; i++)
             check_group(own, query->groups->pdata[i]);
@@ -334,6 +349,9 @@ static void query_mapping(LoopQuery *query, void *data)
 void check_mapping(State *state, const Region *region, Judgement *judgement)
 {
     g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(Mapping));
-    MappingQuery own = {{.judgement = judgement, .directive = region->directive}, region, mappings};
+    MappingQuery own = {{.judgement = judgement, .directive = region->directive},
+                        region,
+                        mappings,
+                        state->frame->caller != NULL};
     run_query(state, region->statement, query_mapping, &own);
 }

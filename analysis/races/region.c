@@ -330,6 +330,24 @@ static bool needs_whole_team(const RaceQuery *race, const Scope *scope)
     return (scope ? scope->directive : NULL) == race->team->directive;
 }
 
+static bool is_late_at_lock(const Term *term, const void *team)
+{
+    return term->kind == TERM_DISTURBED && term->depth >= ((const Team *)team)->iteration->depth;
+}
+
+/* What a thread reads under a lock, such as a ticket, depends on who came before it. */
+static bool may_part_threads(const RaceQuery *race, Term *condition)
+{
+    Terms *terms = race->query->terms;
+    g_autoptr(GPtrArray) loads = term_collect(terms, condition, TERM_LOAD);
+    for (unsigned i = 0; i < loads->len; i++) {
+        const Store *source = ((const Term *)loads->pdata[i])->data;
+        if (source && term_find(terms, source->guard, is_late_at_lock, race->team))
+            return true;
+    }
+    return term_find(terms, condition, differs_by_thread, race->team) != NULL;
+}
+
 /* All threads of a team must meet a worksharing construct or a barrier, or none (OpenMP 5.2, 11 and 15.3.1).
  */
 static void check_arrivals(RaceQuery *race)
@@ -340,8 +358,7 @@ static void check_arrivals(RaceQuery *race)
         const Event *event = events->pdata[i];
         const Scope *scope = event->sync.scope;
         if (event->kind != EVENT_CONSTRUCT || !needs_whole_team(race, scope) ||
-            !term_find(query->terms, term_given(query->terms, event->guard, query->iteration->guard),
-                       differs_by_thread, race->team))
+            !may_part_threads(race, term_given(query->terms, event->guard, query->iteration->guard)))
             continue;
         record_doubt(race, REASON_UNMODELLED_CONSTRUCT, event,
                      query_printf(query, "only some threads may get to the `omp %s` of line %u",

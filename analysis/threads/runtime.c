@@ -115,6 +115,43 @@ static bool initialises_locks(const Program *program)
     return false;
 }
 
+/* Whether execution has seen all that happened to the object, and none of it may have initialised a lock. */
+static bool is_still_blank(const State *state, const Object *object)
+{
+    const Frame *root = state->frame;
+    while (root->caller)
+        root = root->caller;
+    if (!object->bytes && !object->is_automatic &&
+        !(object->variable && g_str_equal(root->function->name, "main")))
+        return false;
+    bool exists = !object->bytes; /* the first store to a block is its allocation */
+    for (unsigned i = 0; i < state->trail->len; i++) {
+        const Term *base = ((const Store *)state->trail->pdata[i])->at.base;
+        if (exists && (base == object->address || !base_object(base)))
+            return false;
+        exists |= base == object->address;
+    }
+    return true;
+}
+
+static bool defines_main(const Program *program)
+{
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const Function *function = program->functions->pdata[i];
+        if (function->body && g_str_equal(function->name, "main"))
+            return true;
+    }
+    return false;
+}
+
+static bool lacks_initialisation(const State *state, const Object *object)
+{
+    return is_still_blank(state, object) ||
+           (object->variable &&
+            (object->variable->storage != STORAGE_EXTERNAL || defines_main(state->program)) &&
+            !initialises_locks(state->program));
+}
+
 /* To initialise or destroy a lock is a plain write, which races with its use (OpenMP 5.2, 18.9). Uses leave
  * an event only where that may matter, as each adds a pointer to be told apart. */
 static void touch_lock(State *state, const Node *call, Term *lock, bool makes_it)
@@ -122,10 +159,9 @@ static void touch_lock(State *state, const Node *call, Term *lock, bool makes_it
     Location at = location_at(state, lock, NULL);
     const Object *object = base_object(at.base);
     bool matters = object != NULL;
-    if (state->target && object && object->variable && object->variable->storage != STORAGE_EXTERNAL &&
-        !initialises_locks(state->program))
-        record_obstacle(state, call, REASON_TANGLED_LOCKS, "nothing in sight initialises the lock `%s`",
-                        object->name);
+    if (state->target && object && !makes_it && lacks_initialisation(state, object))
+        record_obstacle(state, call, REASON_TANGLED_LOCKS,
+                        "nothing in sight initialises this lock before it is used");
     for (Team *team = state->team; team; team = team->outer)
         matters |= team->makes_locks |= makes_it;
     if (makes_it)
