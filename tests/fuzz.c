@@ -71,6 +71,9 @@ static void read_directive(const char *text)
     directive.text = directive.expanded = arena_printf(arena, "omp %s", text);
     directive.clauses = arena_list(arena);
     directive.items = arena_list(arena);
+    directive.operands = arena_list(arena);
+    scratch.variables = arena_list(arena);
+    g_ptr_array_extend(scratch.variables, program->variables, NULL, NULL);
     read_clauses(&scratch, &directive);
     check_clauses(&directive, scratch.errors);
     check_repair(directive.text);

@@ -178,6 +178,17 @@ static Term *any_two(const RaceQuery *race, const Pair *pair, Approximation mode
     return race->team ? has_several_threads(race, mode) : race->query->terms->yes;
 }
 
+/* Two steps of `s = x - s` make a sum, and one thread takes all of a chunk. */
+static bool may_cancel_in_chunks(const RaceQuery *race, const Event *write)
+{
+    const Term *chunk = race->scope->chunk, *value = write->value;
+    if (!chunk || (chunk->kind == TERM_CONSTANT && chunk->value % 2 != 0) || !value || !write->old)
+        return false;
+    value = value->kind == TERM_WRAP ? value->operands[0] : value;
+    return sum_factor_of(value, write->old) == -1 ||
+           (value->kind == TERM_APPLY && value->value == OP_SUBTRACT && value->operands[1] == write->old);
+}
+
 /* A loop that just overwrites the variable may still happen to store rising values, so an extreme is left
  * open. */
 static bool refute_reduction(RaceQuery *race, const Group *group, Reduction named)
@@ -185,6 +196,8 @@ static bool refute_reduction(RaceQuery *race, const Group *group, Reduction name
     LoopQuery *query = race->query;
     const Term *value = first_access(group, true)->event->value;
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(Pair));
+    if (may_cancel_in_chunks(race, first_access(group, true)->event))
+        return false;
     find_flows(query, group, flows);
     if (flows->len > 0)
         return find_flow_witness(race, group, flows, any_two);

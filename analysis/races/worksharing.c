@@ -6,6 +6,7 @@
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/execute/call_contexts.h"
 #include "analysis/execute/loop.h"
+#include "analysis/memory/operators.h"
 #include "analysis/races/check_private.h"
 #include "analysis/races/check_reduction.h"
 #include "analysis/races/commutativity.h"
@@ -15,10 +16,22 @@
 #include "analysis/races/surroundings.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/operand.h"
+#include "analysis/witness/under_approximate.h"
+
+/* Lanes belong to one thread, so stores of one value to one place do no harm. */
+static Term *store_apart(const RaceQuery *race, const Pair *pair)
+{
+    const Event *a = pair->first->event, *b = pair->second->event;
+    if (a->kind != EVENT_WRITE || !a->value || !b->value || !types_are_alike(a->at.type, b->at.type))
+        return race->query->terms->yes;
+    return compare(race->query->state, OP_NOT_EQUAL, a->at.type, a->value, second(race->query, b->value));
+}
 
 static Term *share_lanes(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     Term *lanes = in_different_lanes(race, pair, mode);
+    if (mode == UNDER && lanes != race->query->terms->no)
+        lanes = term_and(race->query->terms, lanes, store_apart(race, pair));
     return lanes != race->query->terms->no && is_ordered(race, pair, OMPC_SIMD, mode) ? race->query->terms->no
                                                                                       : lanes;
 }
@@ -188,6 +201,23 @@ static bool has_uneven_clause(const RaceQuery *race)
     return is_uneven;
 }
 
+/* A miscount shows only in what the missing or surplus iterations would change. */
+static bool may_change_memory(const LoopQuery *query)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind != EVENT_WRITE || is_iteration_local(query, event->at.base) ||
+            !node_contains(query->loop->children[LOOP_BODY], event->site))
+            continue;
+        if (!event->value || !event->old || !event->at.type ||
+            certainly(query, compare(query->state, OP_NOT_EQUAL, event->at.type, event->value, event->old)) !=
+                query->terms->no)
+            return true;
+    }
+    return false;
+}
+
 static void check_shared_header(RaceQuery *race)
 {
     LoopQuery *query = race->query;
@@ -195,6 +225,9 @@ static void check_shared_header(RaceQuery *race)
     Term *thread =
         race->team && race->team->directive != race->directive ? race->team->iteration->counter : NULL;
     check_header(query);
+    if (query->verdict.kind == VERDICT_SEQUENTIAL && query->verdict.reason.code == REASON_PROLOGUE &&
+        !may_change_memory(query))
+        query->verdict.kind = VERDICT_UNKNOWN;
     if (thread && (term_mentions(query->terms, iteration->first, thread) ||
                    (iteration->last && term_mentions(query->terms, iteration->last, thread))))
         query_doubt(query, query->loop, REASON_TRIP_COUNT,

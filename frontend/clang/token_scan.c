@@ -215,18 +215,19 @@ static unsigned read_attribute_list(const Lexer *lexer, unsigned at, unsigned de
 
 static void rewrite(const Lexer *lexer, unsigned first, unsigned last, const char *word)
 {
-    overwrite(edited_text(lexer->reader, lexer->file), token_place(lexer, first).offset, token_end(lexer, last),
-              word);
+    overwrite(edited_text(lexer->reader, lexer->file), token_place(lexer, first).offset,
+              token_end(lexer, last), word);
     lexer->reader->has_operators = true;
 }
 
-/* Makes `[[omp::directive(x)]]` a use of a macro, also within a macro. Returns the last token that it read. */
+/* Makes `[[omp::directive(x)]]` a use of a macro, also within a macro. Returns the last token that it read.
+ */
 static unsigned read_attribute(const Lexer *lexer, unsigned open)
 {
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(unsigned));
     unsigned second = after(lexer, open);
-    unsigned close =
-        token_is(lexer, second, "[") ? read_attribute_list(lexer, after(lexer, second), 0, words) : lexer->count;
+    unsigned close = token_is(lexer, second, "[") ? read_attribute_list(lexer, after(lexer, second), 0, words)
+                                                  : lexer->count;
     if (!token_is(lexer, close, "]") || !token_is(lexer, after(lexer, close), "]"))
         return open;
     if (is_skipped(lexer, token_place(lexer, open)))

@@ -326,11 +326,13 @@ static void add_variable(GStrvBuilder *folders, const char *name)
 /* Debian has a further one for each architecture. */
 static void add_system_folders(GStrvBuilder *folders, const char *root)
 {
-    g_autofree char *local = g_strconcat(root, "/usr/local/include", NULL), *top = g_strconcat(root, "/include", NULL),
+    g_autofree char *local = g_strconcat(root, "/usr/local/include", NULL),
+                    *top = g_strconcat(root, "/include", NULL),
                     *usual = g_strconcat(root, "/usr/include", NULL);
     g_strv_builder_add_many(folders, local, top, usual, NULL);
     g_autoptr(GDir) entries = g_dir_open(usual, 0, NULL);
-    for (const char *name = entries ? g_dir_read_name(entries) : NULL; name; name = g_dir_read_name(entries)) {
+    for (const char *name = entries ? g_dir_read_name(entries) : NULL; name;
+         name = g_dir_read_name(entries)) {
         g_autofree char *folder = strstr(name, "-linux-") ? g_build_filename(usual, name, NULL) : NULL;
         if (folder)
             g_strv_builder_add(folders, folder);
