@@ -55,11 +55,11 @@ typedef struct {
     GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
     bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
     bool asks_callers;      /* it rests on something that a call in sight may contradict */
-} Judgement;
+} DirectiveResult;
 
-/* One judgement for each of Program.directives, in the program's arena. */
-const Judgement *judge_directives(const Program *program, bool whole_program);
-/* Why no judgement speaks of it, though it may cause a race; NULL if one does, or none has to. */
+/* One result for each of Program.directives, in the program's arena. */
+const DirectiveResult *check_directives(const Program *program, bool whole_program);
+/* Why no result speaks of it, though it may cause a race; NULL if one does, or none has to. */
 const char *why_unjudged(const Directive *directive);
 const char *status_name(DirectiveStatus status);
 

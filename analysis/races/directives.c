@@ -20,7 +20,7 @@ enum { MAX_CONTEXTS = 16 };
 typedef struct {
     const Program *program;
     Usage *usage;
-    Judgement *general, *at_calls, *mappings; /* by directive */
+    DirectiveResult *general, *at_calls, *mappings; /* by directive */
     unsigned *calls;        /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
     unsigned *mapped_calls; /* the same for its mapping */
     bool *is_wanted;
@@ -77,17 +77,17 @@ static const Directive *first_orphan(const DirectiveChecker *checker, const Func
     return NULL;
 }
 
-static void merge(Judgement *all, const Judgement *one)
+static void merge(DirectiveResult *all, const DirectiveResult *one)
 {
     for (unsigned i = 0; i < one->flaws->len; i++)
-        judgement_add(all, one->flaws->pdata[i]);
+        result_add(all, one->flaws->pdata[i]);
     g_ptr_array_extend(all->members, one->members, NULL, NULL);
     all->is_judged = true;
     all->asks_callers |= one->asks_callers;
 }
 
 /* Where the verdict of this visit belongs, or NULL if none is needed. */
-static Judgement *record_for(DirectiveChecker *checker, State *state, const Directive *directive)
+static DirectiveResult *record_for(DirectiveChecker *checker, State *state, const Directive *directive)
 {
     if (!checker->is_wanted[directive->index])
         return NULL;
@@ -106,10 +106,10 @@ static Judgement *record_for(DirectiveChecker *checker, State *state, const Dire
                : NULL;
 }
 
-static bool assumes(const Judgement *judgement, AssumptionKind kind)
+static bool assumes(const DirectiveResult *result, AssumptionKind kind)
 {
-    for (unsigned i = 0; i < judgement->flaws->len; i++) {
-        const Assumption *assumption = ((const Flaw *)judgement->flaws->pdata[i])->assumption;
+    for (unsigned i = 0; i < result->flaws->len; i++) {
+        const Assumption *assumption = ((const Flaw *)result->flaws->pdata[i])->assumption;
         if (assumption && assumption->kind == kind)
             return true;
     }
@@ -135,8 +135,7 @@ static void test_arguments(DirectiveChecker *checker, State *state)
             .reason = {.code = REASON_UNMODELLED_CONSTRUCT,
                        .message =
                            "the threads share this work, but call its function with different arguments"}};
-        judgement_add(&checker->general[owner->index],
-                      arena_copy(checker->program->arena, &flaw, sizeof flaw));
+        result_add(&checker->general[owner->index], arena_copy(checker->program->arena, &flaw, sizeof flaw));
     }
 }
 
@@ -144,8 +143,8 @@ static void visit_loop(State *state, const Node *loop, void *data)
 {
     DirectiveChecker *checker = data;
     const Scope *scope = scope_of_loop(state, loop);
-    Judgement *record = scope ? record_for(checker, state, scope->directive) : NULL,
-              found = judgement_new(checker->program);
+    DirectiveResult *record = scope ? record_for(checker, state, scope->directive) : NULL,
+                    found = result_new(checker->program);
     if (!record)
         return;
     if (checker->tests_assumptions)
@@ -164,7 +163,7 @@ static void visit_loop(State *state, const Node *loop, void *data)
 /* A mapping is judged for any arguments, and its sections again at the calls in sight. */
 static void visit_target(DirectiveChecker *checker, State *state, const Region *region)
 {
-    Judgement found = judgement_new(checker->program);
+    DirectiveResult found = result_new(checker->program);
     if (checker->follows_calls && (!checker->tests_assumptions || !state->frame->caller ||
                                    !checker->mappings[region->directive->index].is_judged ||
                                    ++checker->mapped_calls[region->directive->index] > MAX_CONTEXTS))
@@ -182,7 +181,7 @@ static void visit_region(State *state, const Region *region, void *data)
     }
     const Directive *owner =
         region->directive ? region->directive : first_orphan(checker, region->statement->parent->function);
-    Judgement *record = record_for(checker, state, owner), found = judgement_new(checker->program);
+    DirectiveResult *record = record_for(checker, state, owner), found = result_new(checker->program);
     if (!record)
         return;
     check_region(state, region, owner, &found);
@@ -218,7 +217,7 @@ static void give_up(DirectiveChecker *checker, const Directive *directive)
     for (const Directive *own = directive; own && flaw.reason.code == REASON_BUDGET; own = own->inner)
         if (unmodelled_part(own))
             flaw.reason = (Reason){.code = REASON_UNMODELLED_CONSTRUCT, .message = unmodelled_part(own)};
-    judgement_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
+    result_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
     checker->general[directive->index].is_judged = true;
 }
 
@@ -295,7 +294,7 @@ static void accept_calls(DirectiveChecker *checker, const Directive *directive)
     const Directive *owner = first_orphan(checker, directive->function);
     if (is_orphaned(directive) && !(owner->constructs & OMP_ANY_LOOP) &&
         !checker->lacks_team[directive->function->index])
-        checker->general[owner->index] = judgement_new(checker->program);
+        checker->general[owner->index] = result_new(checker->program);
     checker->general[directive->index] = checker->at_calls[directive->index];
 }
 
@@ -313,14 +312,14 @@ static bool is_only_called_in_teams(const Function *function)
 
 /* A race at a call, a prologue that fails there, or accesses that may meet there although their pointers were
  * assumed to lie apart. */
-static void add_contradictions(Judgement *general, const Judgement *at_calls)
+static void add_contradictions(DirectiveResult *general, const DirectiveResult *at_calls)
 {
     bool is_apart = assumes(general, ASSUME_NO_OVERLAP) || assumes(general, ASSUME_ROWS_APART);
     for (unsigned i = 0; i < at_calls->flaws->len; i++) {
         Flaw *flaw = at_calls->flaws->pdata[i];
         if (flaw->status == DIRECTIVE_RACE || is_contradiction(&flaw->reason) ||
             (is_apart && flaw->status == DIRECTIVE_UNPROVEN && flaw->reason.code == REASON_MAY_DEPEND))
-            judgement_add(general, flaw);
+            result_add(general, flaw);
     }
 }
 
@@ -356,7 +355,7 @@ static void judge_calls(DirectiveChecker *checker)
         if (is_orphaned(directive) && !(directive->constructs & OMP_ANY_LOOP) &&
             checker->usage->functions[function].is_closed && !missed[function] &&
             is_only_called_in_teams(directive->function))
-            checker->general[i] = judgement_new(program);
+            checker->general[i] = result_new(program);
         if (!checker->at_calls[i].is_judged)
             continue;
         bool may_improve = is_orphaned(directive) || checker->general[i].status != DIRECTIVE_SAFE;
@@ -379,7 +378,7 @@ static void test_assumptions(DirectiveChecker *checker)
     bool *missed = ARENA_NEW(checker->usage->arena, bool, program->functions->len);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
-        checker->at_calls[i] = judgement_new(program);
+        checker->at_calls[i] = result_new(program);
         checker->calls[i] = 0;
         if (makes_claim(checker, directive))
             want(checker, directive,
@@ -399,43 +398,43 @@ static void test_assumptions(DirectiveChecker *checker)
         add_contradictions(&checker->general[i], &checker->at_calls[i]);
 }
 
-static void lower(Judgement *judgements, const GPtrArray *directives, DirectiveStatus status)
+static void lower(DirectiveResult *results, const GPtrArray *directives, DirectiveStatus status)
 {
     for (unsigned i = 0; i < directives->len; i++) {
-        Judgement *judgement = &judgements[((const Directive *)directives->pdata[i])->index];
-        judgement->status = MAX(judgement->status, status);
+        DirectiveResult *result = &results[((const Directive *)directives->pdata[i])->index];
+        result->status = MAX(result->status, status);
     }
 }
 
 /* What is wrong with a region is wrong with the loops that it concerns. */
-static void spread_flaws(const Program *program, Judgement *judgements)
+static void spread_flaws(const Program *program, DirectiveResult *results)
 {
     for (unsigned i = 0; i < program->directives->len; i++) {
-        for (unsigned j = 0; j < judgements[i].flaws->len; j++) {
-            const Flaw *flaw = judgements[i].flaws->pdata[j];
-            lower(judgements, flaw->loops, flaw->status);
+        for (unsigned j = 0; j < results[i].flaws->len; j++) {
+            const Flaw *flaw = results[i].flaws->pdata[j];
+            lower(results, flaw->loops, flaw->status);
             if (flaw->spreads)
-                lower(judgements, judgements[i].members, MIN(flaw->status, DIRECTIVE_UNPROVEN));
+                lower(results, results[i].members, MIN(flaw->status, DIRECTIVE_UNPROVEN));
         }
     }
 }
 
 static void judge_device(DirectiveChecker *checker, const Directive *target)
 {
-    Judgement *judgement = &checker->general[target->index];
+    DirectiveResult *result = &checker->general[target->index];
     const GPtrArray *directives = checker->program->directives;
     if (checker->mappings[target->index].is_judged)
-        merge(judgement, &checker->mappings[target->index]);
+        merge(result, &checker->mappings[target->index]);
     else
         give_up(checker, target);
     for (unsigned i = target->index + 1; i < directives->len; i++) {
         const Directive *inner = directives->pdata[i];
         if ((inner->constructs & OMP_ANY_LOOP) && node_contains(target->statement, inner->statement))
-            g_ptr_array_add(judgement->members, (void *)inner);
+            g_ptr_array_add(result->members, (void *)inner);
     }
 }
 
-const Judgement *judge_directives(const Program *program, bool whole_program)
+const DirectiveResult *check_directives(const Program *program, bool whole_program)
 {
     unsigned count = program->directives->len;
     if (count == 0)
@@ -443,9 +442,9 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
     g_autoptr(Arena) arena = arena_new();
     DirectiveChecker checker = {.program = program,
                                 .usage = usage_new(arena, program, whole_program),
-                                .general = ARENA_NEW(program->arena, Judgement, count),
-                                .at_calls = ARENA_NEW(arena, Judgement, count),
-                                .mappings = ARENA_NEW(arena, Judgement, count),
+                                .general = ARENA_NEW(program->arena, DirectiveResult, count),
+                                .at_calls = ARENA_NEW(arena, DirectiveResult, count),
+                                .mappings = ARENA_NEW(arena, DirectiveResult, count),
                                 .calls = ARENA_NEW(arena, unsigned, count),
                                 .mapped_calls = ARENA_NEW(arena, unsigned, count),
                                 .is_wanted = ARENA_NEW(arena, bool, count),
@@ -453,9 +452,9 @@ const Judgement *judge_directives(const Program *program, bool whole_program)
                                 .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
     checker.usage->obeys_directives = true;
     for (unsigned i = 0; i < count; i++) {
-        checker.general[i] = judgement_new(program);
-        checker.at_calls[i] = judgement_new(program);
-        checker.mappings[i] = judgement_new(program);
+        checker.general[i] = result_new(program);
+        checker.at_calls[i] = result_new(program);
+        checker.mappings[i] = result_new(program);
     }
     judge_functions(&checker);
     judge_calls(&checker);

@@ -338,20 +338,18 @@ static void query_mapping(LoopQuery *query, void *data)
             doubt_mapping(race, query->loop, "several threads may map the same data at once");
         add_items(own);
         gather_groups(query);
-        for (unsigned i = 0; i < query->groups->len && race->judgement->flaws->len == 0; i++)
+        for (unsigned i = 0; i < query->groups->len && race->result->flaws->len == 0; i++)
             check_group(own, query->groups->pdata[i]);
-        for (unsigned i = 0; i < own->mappings->len && race->judgement->flaws->len == 0; i++)
+        for (unsigned i = 0; i < own->mappings->len && race->result->flaws->len == 0; i++)
             check_returned(own, &g_array_index(own->mappings, Mapping, i));
     }
     close_race_query(race);
 }
 
-void check_mapping(State *state, const Region *region, Judgement *judgement)
+void check_mapping(State *state, const Region *region, DirectiveResult *result)
 {
     g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(Mapping));
-    MappingQuery own = {{.judgement = judgement, .directive = region->directive},
-                        region,
-                        mappings,
-                        state->frame->caller != NULL};
+    MappingQuery own = {
+        {.result = result, .directive = region->directive}, region, mappings, state->frame->caller != NULL};
     run_query(state, region->statement, query_mapping, &own);
 }

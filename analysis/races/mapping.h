@@ -5,6 +5,6 @@
 
 #include "analysis/races/query.h"
 
-void check_mapping(State *state, const Region *region, Judgement *judgement);
+void check_mapping(State *state, const Region *region, DirectiveResult *result);
 
 #endif

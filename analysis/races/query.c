@@ -1,9 +1,9 @@
-/* What a query finds, gathered into a judgement. */
+/* What a query finds, gathered into a result. */
 #include "analysis/races/query.h"
 
-Judgement judgement_new(const Program *program)
+DirectiveResult result_new(const Program *program)
 {
-    return (Judgement){.flaws = arena_list(program->arena), .members = arena_list(program->arena)};
+    return (DirectiveResult){.flaws = arena_list(program->arena), .members = arena_list(program->arena)};
 }
 
 static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
@@ -18,11 +18,11 @@ static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
 
 /* A flaw may be found at several calls, or in several of the loops that `collapse` joins. A repair must then
  * be the same for all. */
-void judgement_add(Judgement *judgement, Flaw *flaw)
+void result_add(DirectiveResult *result, Flaw *flaw)
 {
-    judgement->status = MAX(judgement->status, flaw->status);
-    for (unsigned i = 0; i < judgement->flaws->len; i++) {
-        Flaw *known = judgement->flaws->pdata[i];
+    result->status = MAX(result->status, flaw->status);
+    for (unsigned i = 0; i < result->flaws->len; i++) {
+        Flaw *known = result->flaws->pdata[i];
         if (!are_one_flaw(known, flaw))
             continue;
         if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0)
@@ -31,15 +31,15 @@ void judgement_add(Judgement *judgement, Flaw *flaw)
         known->spreads |= flaw->spreads;
         return;
     }
-    g_ptr_array_add(judgement->flaws, flaw);
+    g_ptr_array_add(result->flaws, flaw);
 }
 
 static Flaw *add_flaw(RaceQuery *race, Flaw flaw)
 {
     Arena *arena = race->query->state->program->arena;
     flaw.loops = arena_list(arena);
-    g_ptr_array_add(race->judgement->flaws, arena_copy(arena, &flaw, sizeof flaw));
-    return race->judgement->flaws->pdata[race->judgement->flaws->len - 1];
+    g_ptr_array_add(race->result->flaws, arena_copy(arena, &flaw, sizeof flaw));
+    return race->result->flaws->pdata[race->result->flaws->len - 1];
 }
 
 Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject)
@@ -108,7 +108,7 @@ void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *g
 {
     const LoopQuery *query = race->query;
     for (unsigned i = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
-        limit_work(query, race->judgement->flaws->len > 0);
+        limit_work(query, race->result->flaws->len > 0);
         check(race, query->groups->pdata[i]);
     }
 }
@@ -117,11 +117,11 @@ void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *g
 void close_race_query(RaceQuery *race)
 {
     if (race->query->state->fuel < 0) {
-        g_ptr_array_set_size(race->judgement->flaws, 0);
+        g_ptr_array_set_size(race->result->flaws, 0);
         doubt_budget(race->query);
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
-    race->judgement->asks_callers |= race->query->verdict.asks_callers;
+    race->result->asks_callers |= race->query->verdict.asks_callers;
     const GPtrArray *assumptions = race->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(

@@ -9,7 +9,7 @@
 
 typedef struct {
     LoopQuery *query;
-    Judgement *judgement;
+    DirectiveResult *result;
     const Directive *directive;
     const Scope *scope; /* of a loop */
     const Team *team;   /* that is judged, or that shares the loop; NULL for `simd` */
@@ -18,8 +18,8 @@ typedef struct {
     bool is_obscured; /* something that is not modelled may order any two accesses */
 } RaceQuery;
 
-Judgement judgement_new(const Program *program);
-void judgement_add(Judgement *judgement, Flaw *flaw);
+DirectiveResult result_new(const Program *program);
+void result_add(DirectiveResult *result, Flaw *flaw);
 /* Turns what the query has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
 Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject);
 Flaw *record_race(RaceQuery *race, RaceKind rule, const Event *event, const char *message);

@@ -378,7 +378,7 @@ static void note_members(RaceQuery *race)
         const Scope *scope = event->sync.scope;
         if (event->kind == EVENT_CONSTRUCT && scope->team == race->team &&
             (scope->directive->constructs & OMP_ANY_LOOP))
-            g_ptr_array_add(race->judgement->members, (void *)scope->directive);
+            g_ptr_array_add(race->result->members, (void *)scope->directive);
         if (!race->team->directive && event->kind == EVENT_WRITE &&
             term_find(query->terms, event->at.address, is_argument, race->team))
             query_assume(query, ASSUME_SAME_ARGUMENTS, race->directive->function->name);
@@ -416,8 +416,8 @@ static void query_region(LoopQuery *query, void *data)
     close_race_query(race);
 }
 
-void check_region(State *state, const Region *region, const Directive *owner, Judgement *judgement)
+void check_region(State *state, const Region *region, const Directive *owner, DirectiveResult *result)
 {
-    RegionQuery own = {{.judgement = judgement, .directive = owner}, region};
+    RegionQuery own = {{.result = result, .directive = owner}, region};
     run_query(state, region->statement, query_region, &own);
 }

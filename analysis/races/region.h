@@ -4,6 +4,6 @@
 
 #include "analysis/races/query.h"
 
-void check_region(State *state, const Region *region, const Directive *owner, Judgement *judgement);
+void check_region(State *state, const Region *region, const Directive *owner, DirectiveResult *result);
 
 #endif

@@ -318,9 +318,9 @@ static void query_shared_loop(LoopQuery *query, void *data)
     close_race_query(race);
 }
 
-void check_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement)
+void check_shared_loop(State *state, const Node *loop, const Scope *scope, DirectiveResult *result)
 {
-    RaceQuery race = {.judgement = judgement,
+    RaceQuery race = {.result = result,
                       .directive = scope->directive,
                       .scope = scope,
                       .team = scope->team ? state->team : NULL,

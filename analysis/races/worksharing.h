@@ -5,6 +5,6 @@
 #include "analysis/races/query.h"
 
 /* Execution stands just before the loop's first test */
-void check_shared_loop(State *state, const Node *loop, const Scope *scope, Judgement *judgement);
+void check_shared_loop(State *state, const Node *loop, const Scope *scope, DirectiveResult *result);
 
 #endif

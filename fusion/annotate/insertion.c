@@ -101,17 +101,15 @@ static void confirm(const AnnotateOptions *options, const Source *source, const 
     g_auto(Fix) fix = {.before = g_memdup2(file->text, file->size + 1)};
     insert_all(&fix, insertions, file->size);
     g_autoptr(Program) variant = parse_variant(options->scanner, source, fix.after);
-    const Judgement *judgements = variant && variant->loops->len == program->loops->len
-                                      ? judge_directives(variant, options->scanner->whole_program)
-                                      : NULL;
+    const DirectiveResult *results = variant && variant->loops->len == program->loops->len
+                                         ? check_directives(variant, options->scanner->whole_program)
+                                         : NULL;
     for (unsigned i = insertions->len; i-- > 0;) {
         unsigned index = ((const Insertion *)insertions->pdata[i])->loop;
-        const Directive *directive =
-            judgements ? ((const Loop *)variant->loops->pdata[index])->directive : NULL;
+        const Directive *directive = results ? ((const Loop *)variant->loops->pdata[index])->directive : NULL;
         DirectiveStatus worst =
             verdicts[index].kind == VERDICT_PARALLEL ? DIRECTIVE_SAFE : DIRECTIVE_CONDITIONAL;
-        if (directive && judgements[directive->index].is_judged &&
-            judgements[directive->index].status <= worst)
+        if (directive && results[directive->index].is_judged && results[directive->index].status <= worst)
             continue;
         decisions[index] = DECISION_UNCONFIRMED;
         g_ptr_array_remove_index(insertions, i);

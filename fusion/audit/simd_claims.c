@@ -70,17 +70,17 @@ LaneProofs *judge_lanes(Arena *arena, const Claims *claims, const Source *source
     g_autoptr(Program) variant = parse_variant(scanner, source, text);
     if (!variant || variant->loops->len != program->loops->len)
         return answer;
-    const Judgement *judgements = judge_directives(variant, scanner->whole_program);
+    const DirectiveResult *results = check_directives(variant, scanner->whole_program);
     for (unsigned i = 0; i < claims->list->len; i++) {
         const Claim *claim = claims->list->pdata[i];
         unsigned index = doubted_index(claim, source);
         const Directive *directive = index < variant->loops->len && widths[index] > 0
                                          ? ((const Loop *)variant->loops->pdata[index])->directive
                                          : NULL;
-        if (!directive || !judgements[directive->index].is_judged ||
-            judgements[directive->index].status > DIRECTIVE_CONDITIONAL)
+        if (!directive || !results[directive->index].is_judged ||
+            results[directive->index].status > DIRECTIVE_CONDITIONAL)
             continue;
-        LaneProof proof = {i, judgements[directive->index].status};
+        LaneProof proof = {i, results[directive->index].status};
         g_ptr_array_add(answer->proofs, arena_copy(arena, &proof, sizeof proof));
     }
     return answer;

@@ -70,17 +70,17 @@ static bool needs_openmp(const Node *node, const void *loop)
            (node->kind == NODE_FUNCTION && g_str_has_prefix(node->function->name, "omp_"));
 }
 
-static bool has_trusted_directive(const Loop *loop, const Judgement *judgements)
+static bool has_trusted_directive(const Loop *loop, const DirectiveResult *results)
 {
     const Directive *directive = loop->directive;
-    return directive && judgements && (directive->constructs & (OMP_ANY_LOOP & ~(unsigned)OMP_SIMD)) &&
-           judgements[directive->index].status != DIRECTIVE_RACE &&
+    return directive && results && (directive->constructs & (OMP_ANY_LOOP & ~(unsigned)OMP_SIMD)) &&
+           results[directive->index].status != DIRECTIVE_RACE &&
            !node_find(loop->node, needs_openmp, loop->node);
 }
 
 /* A proof outranks a table that denies it, unless it rests on an assumption. A missing directive is no label.
  */
-static Label label_of(const Loop *loop, VerdictKind verdict, const Judgement *judgements,
+static Label label_of(const Loop *loop, VerdictKind verdict, const DirectiveResult *results,
                       const GPtrArray *rows)
 {
     Answer proved = verdict_answer(verdict);
@@ -95,7 +95,7 @@ static Label label_of(const Loop *loop, VerdictKind verdict, const Judgement *ju
         if (verdict == VERDICT_CONDITIONAL && row->label == ANSWER_SEQUENTIAL)
             return (Label){ANSWER_NONE, NULL};
     }
-    return proved == ANSWER_NONE && has_trusted_directive(loop, judgements)
+    return proved == ANSWER_NONE && has_trusted_directive(loop, results)
                ? (Label){ANSWER_PARALLEL, "directive"}
                : (Label){proved, "prover"};
 }
@@ -116,11 +116,11 @@ static Label *find_labels(const Program *program, const Source *source, const La
     for (unsigned i = 0; i < program->loops->len; i++)
         needs_directives |=
             verdicts[i].kind == VERDICT_UNKNOWN && ((const Loop *)program->loops->pdata[i])->directive;
-    const Judgement *judgements =
-        needs_directives ? judge_directives(program, labelling->whole_program) : NULL;
+    const DirectiveResult *results =
+        needs_directives ? check_directives(program, labelling->whole_program) : NULL;
     Label *labels = ARENA_NEW(program->arena, Label, program->loops->len + 1);
     for (unsigned i = 0; i < program->loops->len; i++)
-        labels[i] = label_of(program->loops->pdata[i], verdicts[i].kind, judgements, rows);
+        labels[i] = label_of(program->loops->pdata[i], verdicts[i].kind, results, rows);
     return labels;
 }
 

@@ -158,13 +158,13 @@ static void add_note(const Collector *collector, const Directive *directive, Rul
 }
 
 /* Every race is told. Without one, the first doubt is; and without that, the assumptions. */
-static void add_flaws(const Collector *collector, const Directive *directive, const Judgement *judgement)
+static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
     const Flaw *doubt = NULL;
     bool has_race = false;
     g_autoptr(GString) assumptions = g_string_new(NULL);
-    for (unsigned i = 0; i < judgement->flaws->len; i++) {
-        const Flaw *flaw = judgement->flaws->pdata[i];
+    for (unsigned i = 0; i < result->flaws->len; i++) {
+        const Flaw *flaw = result->flaws->pdata[i];
         g_autofree char *assumption = flaw->assumption ? assumption_text(flaw->assumption) : NULL;
         has_race |= flaw->status == DIRECTIVE_RACE;
         if (flaw->status == DIRECTIVE_RACE)
@@ -205,7 +205,7 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
         const Directive *directive = directives->pdata[i];
         if (directive->place.file != file)
             continue;
-        add_flaws(&collector, directive, &unit->judgements[i]);
+        add_flaws(&collector, directive, &unit->results[i]);
         if (why_unjudged(directive))
             add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT, why_unjudged(directive));
     }

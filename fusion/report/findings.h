@@ -8,7 +8,7 @@
 typedef struct {
     const Program *program;
     const Config *config;
-    const Judgement *judgements;
+    const DirectiveResult *results;
     const bool *vouched; /* by loop: the model is confident that it is parallel */
 } JudgedUnit;
 

@@ -62,11 +62,11 @@ static GPtrArray *describe_influences(Arena *arena, const GArray *influences, co
 }
 
 static const LoopDirective *describe_directive(Arena *arena, const Directive *directive,
-                                               const Judgement *judgements)
+                                               const DirectiveResult *results)
 {
-    const Judgement *judgement = &judgements[directive->index];
+    const DirectiveResult *result = &results[directive->index];
     LoopDirective report = {valid_text(arena, directive->text), directive->place.line,
-                            judgement->is_judged ? judgement->status : DIRECTIVE_UNPROVEN};
+                            result->is_judged ? result->status : DIRECTIVE_UNPROVEN};
     return arena_copy(arena, &report, sizeof report);
 }
 
@@ -76,7 +76,7 @@ typedef struct {
     const loopjury_scanner *scanner;
     const Program *program;
     const Verdict *verdicts;
-    const Judgement *judgements;
+    const DirectiveResult *results;
     bool *vouched;
     LoopReport **reports; /* by loop; NULL for one that is not reported */
     Encoder *encoder;     /* NULL if only the prover votes */
@@ -89,8 +89,7 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
     const Model *model = loop_is_intact(loop) ? unit->scanner->model : NULL;
     Vote vote = model && verdict ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
-    bool is_doubted =
-        loop->directive && unit->judgements[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
+    bool is_doubted = loop->directive && unit->results[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
     unit->vouched[loop->index] =
         verdict ? vote.is_parallel && vote.is_confident
                 : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
@@ -102,7 +101,7 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
         .function = valid_text(arena, loop->function ? loop->function->name : NULL),
         .counter = valid_text(arena, counter ? counter->name : NULL),
         .depth = loop->depth,
-        .directive = loop->directive ? describe_directive(arena, loop->directive, unit->judgements) : NULL};
+        .directive = loop->directive ? describe_directive(arena, loop->directive, unit->results) : NULL};
     if (verdict) {
         report->verdict = describe_verdict(arena, verdict);
         report->vote = model ? describe_vote(arena, &vote) : NULL;
@@ -145,7 +144,7 @@ static bool describe_file(FileReport *report, const Unit *unit, const SourceFile
                         arena_copy(unit->arena, &place->line, sizeof place->line));
     }
     add_findings(unit->arena, report,
-                 &(JudgedUnit){program, &unit->scanner->config, unit->judgements, unit->vouched}, file);
+                 &(JudgedUnit){program, &unit->scanner->config, unit->results, unit->vouched}, file);
     return report->loops->len + report->findings->len + file->pragmas->len + file->skipped->len +
                file->remarks->len >
            0;
@@ -169,7 +168,7 @@ FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Sourc
         scanner,
         program,
         scanner->skips_verdicts ? NULL : prove_loops(program, scanner->whole_program, scanner->only_directed),
-        judge_directives(program, scanner->whole_program),
+        check_directives(program, scanner->whole_program),
         ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, LoopReport *, program->loops->len + 1),
         encoder};
