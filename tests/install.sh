@@ -51,5 +51,5 @@ completes() {
     _loopjury
     echo "${COMPREPLY[*]}"
 }
-[[ $(completes loopjury an) == annotate && $(completes loopjury check --fa) == --fail-on ]]
+[[ $(completes loopjury an) == annotate && $(completes loopjury check --fa) == '--fail-on --fail-on-unread' ]]
 [[ $(completes loopjury audit --format m) == markdown ]]
