@@ -109,9 +109,9 @@ static char *beginning(const Sample *sample, const char *pragma, int line, bool 
     static const char *const locals[] = {"t", "s", "at", "real"};
     GString *text = g_string_new("MARK(");
     if (is_iteration) {
-        g_string_append_printf(text, "if (trace_iteration(%" G_GUINT64_FORMAT "u, i, ", bit_of(line));
+        g_string_append_printf(text, "if (trace_iteration(%" G_GUINT64_FORMAT "u, i, LANES(", bit_of(line));
         append_lanes(text, pragma);
-        g_string_append(text, "))");
+        g_string_append(text, ")))");
     }
     g_string_append(text, "{");
     g_auto(GStrv) parts = g_strsplit(pragma, " firstprivate(t) lastprivate(t)", -1);

@@ -30,6 +30,14 @@ void trace_assume(bool holds);
 void trace_pause(void); /* until trace_assume */
 /* The thread comes to a loop's directive, which may give it new copies, and copy their last values out. */
 void trace_construct(bool copies_out);
+/* Lanes are told apart by the order of the code. GCC may lay a branch out behind the statements that follow
+ * it. */
+#ifdef __clang__
+#define LANES(count) (count)
+#else
+#define LANES(count) 0
+#endif
+
 /* An iteration begins, of which `lanes` may run at once. Tells whether its private copies may be new. */
 bool trace_iteration(uint64_t loop, long counter, int lanes);
 void trace_done(void);                         /* an iteration of a simd loop ends */

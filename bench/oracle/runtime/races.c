@@ -148,7 +148,7 @@ static void note_word(uintptr_t begin, uintptr_t end, Use use, const void *code)
 }
 
 /* Lanes keep a dependence that runs forward in the text (OpenMP 5.0, 2.9.3.1). Without optimisation, and with
- * no call or loop in the body, the order of the code is that of the text. */
+ * no call or loop in the body, the order of Clang's code is that of the text. */
 static void note_lane(Walker *walker, LaneAccess access)
 {
     for (int i = 0; i < walker->copy_count; i++)
