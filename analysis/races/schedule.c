@@ -98,7 +98,8 @@ static Term *are_dealt_apart(const RaceQuery *race, Term *distance)
                             term_truth(terms, term_divide(terms, TERM_MODULO, distance, 2))));
 }
 
-/* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
+/* One thread runs a chunk, in order (2.9.2). Those of tasks begin anywhere. So do those of `guided`, which
+ * are as small as they may be only among many threads. */
 Term *in_different_chunks(const RaceQuery *race, Approximation mode)
 {
     const LoopQuery *query = race->query;
@@ -111,7 +112,7 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
         directive->collapsed == 1 &&
         directive_clause(race->team->directive ? race->team->directive : directive, OMPC_NUM_THREADS);
     if (!chunk || (chunk == terms->yes && !goes_round) || has_any_order(directive) ||
-        (schedule && (schedule->modifiers & MOD_GUIDED)))
+        (mode == OVER && schedule && (schedule->modifiers & MOD_GUIDED)))
         return terms->yes;
     if (schedule && (schedule->modifiers & MOD_SIMD) &&
         (directive->constructs & OMP_SIMD)) /* it is rounded up */

@@ -201,6 +201,13 @@ static bool has_uneven_clause(const RaceQuery *race)
     return is_uneven;
 }
 
+/* Each read of a record is a term of its own, made from the record's contents. */
+static Term *contents_of(Term *value, const Type *type)
+{
+    return type->kind == TYPE_RECORD && value->kind == TERM_OPAQUE && value->count == 1 ? value->operands[0]
+                                                                                        : value;
+}
+
 /* A miscount shows only in what the missing or surplus iterations would change. */
 static bool may_change_memory(const LoopQuery *query)
 {
@@ -210,8 +217,11 @@ static bool may_change_memory(const LoopQuery *query)
         if (event->kind != EVENT_WRITE || is_iteration_local(query, event->at.base) ||
             !node_contains(query->loop->children[LOOP_BODY], event->site))
             continue;
-        if (!event->value || !event->old || !event->at.type ||
-            certainly(query, compare(query->state, OP_NOT_EQUAL, event->at.type, event->value, event->old)) !=
+        const Type *type = event->at.type;
+        if (!event->value || !event->old || !type)
+            return true;
+        if (contents_of(event->value, type) != contents_of(event->old, type) &&
+            certainly(query, compare(query->state, OP_NOT_EQUAL, type, event->value, event->old)) !=
                 query->terms->no)
             return true;
     }

@@ -34,3 +34,26 @@ void lanes(unsigned value)
     for (int i = 0; i < N; i++) /* expect: race */
         last = key[i];
 }
+
+struct pair {
+    int x, y;
+} pairs[N];
+
+void copied_in_place(void)
+{
+#pragma omp parallel for
+    for (signed char c = 0; c < 100; c += 50) /* expect: unproven */
+        pairs[c / 50] = pairs[c / 50];
+}
+
+void first_guided_chunk(void)
+{
+#pragma omp parallel for schedule(guided, 2)
+    for (int i = 0; i < N; i++) /* expect: unproven */
+        if (i < 2)
+            last = 3 * last + key[i];
+#pragma omp parallel for schedule(guided, 2)
+    for (int i = 0; i < N; i++) /* expect: race */
+        if (i < 3)
+            last = 3 * last + key[i];
+}
