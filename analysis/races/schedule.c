@@ -98,8 +98,21 @@ static Term *are_dealt_apart(const RaceQuery *race, Term *distance)
                             term_truth(terms, term_divide(terms, TERM_MODULO, distance, 2))));
 }
 
-/* One thread runs a chunk, in order (2.9.2). Those of tasks begin anywhere. So do those of `guided`, which
- * are as small as they may be only among many threads. */
+/* Behind its least first chunk, the chunks of a long guided loop begin where the number of threads has them.
+ */
+static Term *may_be_cut_anywhere(const LoopQuery *query, Term *number, Term *chunk)
+{
+    enum { MANY_CHUNKS = 4 };
+    Terms *terms = query->terms;
+    const Iteration *iteration = query->iteration;
+    if (!iteration->last)
+        return terms->no;
+    Term *trips = term_plus(terms, term_subtract(terms, iteration->last, iteration->first), 1);
+    return term_and(terms, term_at_most(terms, chunk, number),
+                    term_at_most(terms, term_scale(terms, chunk, MANY_CHUNKS), trips));
+}
+
+/* One thread runs a chunk, in order (2.9.2). The chunks of `guided` and of tasks begin anywhere. */
 Term *in_different_chunks(const RaceQuery *race, Approximation mode)
 {
     const LoopQuery *query = race->query;
@@ -126,6 +139,8 @@ Term *in_different_chunks(const RaceQuery *race, Approximation mode)
                     ? term_divide(terms, TERM_FLOOR, number, chunk->value)
                     : term_operate(terms, OP_DIVIDE, &type_int, number, chunk);
     Term *differ = term_not(terms, term_equal(terms, own, second(query, own)));
+    if (schedule && (schedule->modifiers & MOD_GUIDED))
+        return term_or(terms, differ, may_be_cut_anywhere(query, number, chunk));
     return goes_round
                ? term_and(terms, differ, are_dealt_apart(race, term_subtract(terms, own, second(query, own))))
                : differ;
