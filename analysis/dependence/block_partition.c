@@ -1,6 +1,5 @@
 #include "analysis/dependence/block_partition.h"
 
-
 enum { MAX_FACTS = 6 };
 
 typedef struct {
