@@ -12,8 +12,8 @@ static inline bool is_narrow(Wide value)
 /* Wide numbers are rare, and their division is slow. */
 static inline Wide quotient_of(Wide dividend, Wide divisor)
 {
-    return is_narrow(dividend) && is_narrow(divisor) && divisor > 0 ? (int32_t)dividend / (int32_t)divisor
-                                                                    : dividend / divisor;
+    return is_narrow(dividend) && is_narrow(divisor) && divisor != -1 ? (int32_t)dividend / (int32_t)divisor
+                                                                      : dividend / divisor;
 }
 
 /* Of two numbers from 0 up. Strides are often multiples of a power of two. */
