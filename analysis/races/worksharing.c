@@ -212,6 +212,8 @@ static Term *contents_of(Term *value, const Type *type)
 static bool may_change_memory(const LoopQuery *query)
 {
     const GPtrArray *events = query->target.events;
+    if (query->iteration->guard == query->terms->no) /* the body of an empty loop leaves no events */
+        return true;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if (event->kind != EVENT_WRITE || is_iteration_local(query, event->at.base) ||
