@@ -4,6 +4,7 @@
 #include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/canonical_form.h"
 #include "analysis/dependence/invariant_names.h"
+#include "analysis/dependence/trip_count.h"
 #include "analysis/execute/call_contexts.h"
 #include "analysis/execute/loop.h"
 #include "analysis/memory/operators.h"
@@ -212,7 +213,8 @@ static Term *contents_of(Term *value, const Type *type)
 static bool may_change_memory(const LoopQuery *query)
 {
     const GPtrArray *events = query->target.events;
-    if (query->iteration->guard == query->terms->no) /* the body of an empty loop leaves no events */
+    if (is_impossible(query, term_not(query->terms, is_empty_loop(query)),
+                      query->terms->yes)) /* it leaves no events */
         return true;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
