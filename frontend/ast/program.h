@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *pragmas; /* Directive: its `#pragma omp` lines as they are spelled, in order */
     GPtrArray *skipped; /* Place: the directives in code that the preprocessor left out */
     GPtrArray *remarks; /* Remark */
+    bool is_imported;   /* another translation unit read it, and this one holds only some of its code */
 } SourceFile;
 
 /* Lines and columns count from 1, and columns count bytes. In a system header, all of it is 0. */
@@ -103,6 +104,14 @@ struct Variable {
     GPtrArray *fills;   /* plain assignments to an element whose node_origin it is */
 };
 
+/* Why a function has no body. */
+typedef enum {
+    ABSENT_UNDEFINED, /* no file of the run defines it */
+    ABSENT_ERRORS,    /* the file that does has compile errors */
+    ABSENT_AMBIGUOUS, /* several files do, and differ */
+    ABSENT_TOO_LARGE, /* with all that it calls */
+} Absence;
+
 struct Function {
     const char *name;
     unsigned index; /* in Program.functions */
@@ -121,6 +130,9 @@ struct Function {
     const Function *weak_alias; /* another name, which the linker may give to another body; or NULL */
     const char *unmodelled;     /* an attribute, or NULL */
     bool is_damaged;            /* a compile error may have changed or removed parts */
+    bool is_imported;           /* its body is another translation unit's; no loop of it is judged */
+    Absence absence;
+    GPtrArray *definers; /* char: the files that define it, if it has no body all the same; or NULL */
 };
 
 typedef enum {
