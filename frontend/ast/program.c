@@ -112,6 +112,13 @@ const Function *callee_of(const Node *call)
     return callee->kind == NODE_FUNCTION ? callee->function : NULL;
 }
 
+const Node *item_value(const Node *item)
+{
+    bool is_designated =
+        item->kind == NODE_LIST && item->is_implicit && item->type->kind == TYPE_VOID && item->count > 0;
+    return is_designated ? item->children[item->count - 1] : item;
+}
+
 bool node_is_step(const Node *node)
 {
     return node->kind == NODE_UNARY && node->op >= OP_PRE_INCREMENT && node->op <= OP_POST_DECREMENT;

@@ -72,6 +72,9 @@ struct Type {
 
 typedef struct {
     const char *name;
+    /* The tag or typedef of its record, or else of the nearest named one around that, or "". With `name`, it
+     * identifies the member in all files. */
+    const char *record;
     int64_t offset, size; /* in bytes. For a bit-field, of its whole memory location (C11 3.14) */
     bool is_bit_field, in_union, is_last;
 } Field;
@@ -231,7 +234,9 @@ struct Node {
     Function *chosen; /* of a call to one with variants: where the directives send it, if that is known */
     Field *field;
     GPtrArray *unevaluated; /* of a constant `sizeof`: the names in its operand; or NULL */
-    Field *initialised;     /* of an item in a struct's list: its member, if that is known */
+    Field *initialised;     /* of an item in a list: the innermost member that it sets, if that is known */
+    Type *part;             /* likewise: the type of what it sets, or NULL if that is not known, */
+    int64_t offset;         /* and how many bytes into the list's object that lies */
     Node *target;           /* of a jump: the label, loop or switch, if it is known. Of a case: its switch */
     Loop *loop;             /* of a `for` that is not in a system header */
     Directive *directive;   /* the outermost one on this statement */
@@ -312,6 +317,7 @@ node_origin(const Node *node); /* that which an element, a member or an address 
 bool node_contains(const Node *outer, const Node *inner);
 bool node_is_loop(const Node *node);
 bool node_is_step(const Node *node);         /* ++ or -- */
+const Node *item_value(const Node *item);    /* of an item in a list, without its designators */
 const Function *callee_of(const Node *call); /* NULL for a call through a pointer */
 
 /* The first node in source order, `root` included, that passes the test. */

@@ -197,56 +197,6 @@ static Node *read_cast(Reader *reader, CXCursor cursor)
     return node;
 }
 
-typedef struct {
-    Reader *reader;
-    CXType record;
-    Node *list;
-    unsigned at;
-} Pairing;
-
-/* Stops where braces may have been left out, as items and members then no longer go in step. */
-static enum CXVisitorResult pair_member(CXCursor member, CXClientData data)
-{
-    Pairing *pairing = data;
-    Node *item = pairing->at < pairing->list->count ? pairing->list->children[pairing->at++] : NULL;
-    if (!item || !type_is_scalar(read_type(pairing->reader, clang_getCursorType(member))) ||
-        clang_Cursor_isBitField(member))
-        return CXVisit_Break;
-    item->initialised = read_field(pairing->reader, member, pairing->record);
-    return CXVisit_Continue;
-}
-
-/* The member that a designator ends with, or NULL. */
-static Field *designated_member(Reader *reader, CXCursor designator)
-{
-    g_autoptr(GArray) parts = cursor_children(designator);
-    CXCursor last = parts->len > 1 ? g_array_index(parts, CXCursor, parts->len - 2) : clang_getNullCursor();
-    if (last.kind != CXCursor_MemberRef)
-        return NULL;
-    CXCursor member = clang_getCursorReferenced(last), owner = clang_getCursorSemanticParent(member);
-    return clang_Cursor_isAnonymousRecordDecl(owner) ? NULL
-                                                     : read_field(reader, member, clang_getCursorType(owner));
-}
-
-static Node *read_list(Reader *reader, CXCursor cursor)
-{
-    Node *node = read_parts(reader, NODE_LIST, cursor);
-    g_autoptr(GArray) code = NULL;
-    for (unsigned i = 0; i < node->count; i++) {
-        Node *item = node->children[i];
-        if (item->kind == NODE_OPAQUE && item->type && item->type->kind == TYPE_VOID) { /* a designator */
-            code = code ? code : cursor_code(cursor);
-            item->initialised = designated_member(reader, g_array_index(code, CXCursor, i));
-            item->kind = NODE_LIST;
-            item->is_implicit = node->is_implicit = true;
-        }
-    }
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    if (type.kind == CXType_Record && !node->is_implicit && !read_type(reader, type)->is_union)
-        clang_Type_visitFields(type, pair_member, &(Pairing){reader, type, node, 0});
-    return node;
-}
-
 /* libclang shows an implicit cast like the builtins that it has no kind for. Only the cast covers exactly
  * the text of its one operand. */
 static Node *read_unexposed(Reader *reader, CXCursor cursor)

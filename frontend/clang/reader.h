@@ -121,6 +121,9 @@ Node *read_code(Reader *reader, CXCursor cursor); /* a statement or an expressio
 Node *read_parts(Reader *reader, NodeKind kind, CXCursor cursor);
 Node *read_opaque(Reader *reader, CXCursor cursor, const char *what);
 
+/* initializers.c */
+Node *read_list(Reader *reader, CXCursor cursor);
+
 /* resolve.c: sets parents, numbers and jump targets, and lists the loops. */
 void link_tree(Reader *reader, Node *root);
 

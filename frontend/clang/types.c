@@ -182,6 +182,18 @@ static void widen_to_location(Field *field, const GArray *fields, unsigned at, i
     field->size = (end + CHAR_BIT - 1) / CHAR_BIT - field->offset;
 }
 
+/* Clang spells a record without a tag by its typedef, if it has one, and else by its place. */
+static const char *record_name(Reader *reader, CXCursor record)
+{
+    for (; record.kind == CXCursor_StructDecl || record.kind == CXCursor_UnionDecl;
+         record = clang_getCursorSemanticParent(record)) {
+        const char *name = reader_string(reader, clang_getTypeSpelling(clang_getCursorType(record)));
+        if (!strchr(name, '('))
+            return name;
+    }
+    return "";
+}
+
 /* libclang skips the anonymous records between `record` and the member, so the offset is asked by name. */
 Field *read_field(Reader *reader, CXCursor declaration, CXType record)
 {
@@ -192,6 +204,7 @@ Field *read_field(Reader *reader, CXCursor declaration, CXType record)
         return field;
     field = ARENA_NEW(reader->arena, Field, 1);
     field->name = reader_string(reader, clang_getCursorSpelling(declaration));
+    field->record = record_name(reader, owner);
     int64_t own = clang_Cursor_getOffsetOfField(declaration);
     int64_t bits = is_direct ? own : clang_Type_getOffsetOf(record, field->name);
     if (bits < 0 || own < 0)
