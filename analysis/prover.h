@@ -62,6 +62,8 @@ typedef enum {
     ASSUME_ROWS_APART,        /* the pointers of a table */
     ASSUME_CONDITION,         /* a condition on parameters */
     ASSUME_RISING_ENTRIES,    /* an array */
+    ASSUME_BOUNDED_ENTRIES,   /* entries or values, whose range is the one of `others` */
+    ASSUME_DISTINCT_ENTRIES,  /* entries or values */
     ASSUME_NO_WRAP,           /* */
     ASSUME_LOOP_RUNS,         /* its counter, which may be read afterwards */
     ASSUME_LOOP_ASSERTS_HOLD, /* */
@@ -113,6 +115,7 @@ typedef struct {
     const char *message;
     Excerpt at;
     Excerpt accesses[2]; /* of a dependence, the earlier one first; otherwise without text */
+    bool is_contrary;    /* the code in sight speaks against what would have been assumed */
     bool has_counters;
     long long counters[2]; /* in the iterations of those accesses */
     GPtrArray *parameters; /* Binding: the values that the witness needs; may be NULL */

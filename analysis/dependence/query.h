@@ -42,15 +42,16 @@ typedef struct {
     const Variable *counter; /* NULL for a region */
     Target target;
     const Iteration *iteration;
-    GPtrArray *groups;    /* Group */
-    GPtrArray *clauses;   /* Clause */
-    GHashTable *names;    /* Term -> C that gives this value just before the loop */
-    GPtrArray *named;     /* those terms, in the order in which the loop reads them */
-    GHashTable *settled;  /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
-                             not break it */
-    int64_t copied_bytes; /* that the private copies take */
-    unsigned passed;      /* a bit for each Check */
-    Verdict verdict;      /* until it is concluded, parallel only says that nothing is held against it */
+    GPtrArray *groups;     /* Group */
+    GPtrArray *clauses;    /* Clause */
+    GHashTable *names;     /* Term -> C that gives this value just before the loop */
+    GPtrArray *named;      /* those terms, in the order in which the loop reads them */
+    GHashTable *settled;   /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
+                              not break it */
+    int64_t copied_bytes;  /* that the private copies take */
+    const char *objection; /* why the latest conflicts were not assumed away, or NULL */
+    unsigned passed;       /* a bit for each Check */
+    Verdict verdict;       /* until it is concluded, parallel only says that nothing is held against it */
 } LoopQuery;
 
 typedef void QueryWork(LoopQuery *query, void *data);

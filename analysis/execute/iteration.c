@@ -102,8 +102,11 @@ void iteration_leave(State *state, const Iteration *iteration)
     for (unsigned is_known = 0; is_known < 2; is_known++) {
         for (unsigned i = 0; i < changed->len; i++) {
             const Location *at = changed->pdata[i];
-            if ((values[i] != NULL) == is_known)
-                memory_put(state, at, values[i])->is_input = !g_hash_table_contains(computed, at->base);
+            if ((values[i] != NULL) != is_known)
+                continue;
+            Store *store = memory_put(state, at, values[i]);
+            store->is_input = !g_hash_table_contains(computed, at->base);
+            store->loop = iteration;
         }
     }
     Terms *terms = state->terms;

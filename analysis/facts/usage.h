@@ -50,6 +50,7 @@ typedef struct {
     GPtrArray *errno_reads; /* Node */
     GHashTable *errno_readers;  /* statement -> what errno_reader_after found */
     GHashTable *pointer_stores; /* Slot -> list of PointerStore; NULL until it is needed */
+    GHashTable *array_uses;     /* Slot -> what entry_uses.c found of it; likewise */
 } Usage;
 
 Usage *usage_new(Arena *arena, const Program *program, bool whole_program);

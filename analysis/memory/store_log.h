@@ -8,7 +8,8 @@ struct Store {
     Store *older;
     Location at;
     Term *guard;
-    Term *value; /* NULL if it is not known */
+    Term *value;           /* NULL if it is not known */
+    const Iteration *loop; /* if it stands for what this loop or team stored there */
     unsigned time, depth;
     bool is_input;
     bool is_by_stream;

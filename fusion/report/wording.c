@@ -107,6 +107,8 @@ static const struct {
     [ASSUME_CONDITION] = {"", ""},
     [ASSUME_ROWS_APART] = {"", " do not overlap each other"},
     [ASSUME_RISING_ENTRIES] = {"the entries of ", " never decrease"},
+    [ASSUME_BOUNDED_ENTRIES] = {"", " lie in "},
+    [ASSUME_DISTINCT_ENTRIES] = {"", " are distinct"},
     [ASSUME_NO_WRAP] = {"the unsigned arithmetic in the loop's subscripts and bounds does not wrap around",
                         ""},
     [ASSUME_LOOP_RUNS] = {"the loop runs at least once, or nothing reads ", " afterwards"},
