@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     DirectiveStatus status; /* for a loop, with what the regions around it do to it */
     GPtrArray *flaws;       /* Flaw: its own */
+    GPtrArray *inherited;   /* Flaw: those of the regions around a loop that keep it from being proved */
     GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
     bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
     bool asks_callers;      /* it rests on something that a call in sight may contradict */

@@ -53,6 +53,7 @@ typedef enum {
     REASON_TANGLED_LOCKS,
     REASON_UNMODELLED_CONSTRUCT,
     REASON_MAPPING,
+    REASON_RACING_REGION, /* the region around the loop races elsewhere */
     REASON_COUNT
 } ReasonCode;
 
@@ -103,6 +104,9 @@ typedef struct {
     Place place;
     unsigned end;
     bool is_write;
+    /* Excerpt: where it leads into another file, the further calls and last the place itself; else NULL */
+    GPtrArray *trail;
+    const Function *function; /* that holds a step of a trail; may be NULL */
 } Excerpt;
 
 typedef struct {
@@ -117,8 +121,10 @@ typedef struct {
     Excerpt accesses[2]; /* of a dependence, the earlier one first; otherwise without text */
     bool is_contrary;    /* the code in sight speaks against what would have been assumed */
     bool has_counters;
-    long long counters[2]; /* in the iterations of those accesses */
-    GPtrArray *parameters; /* Binding: the values that the witness needs; may be NULL */
+    long long counters[2];  /* in the iterations of those accesses */
+    GPtrArray *parameters;  /* Binding: the values that the witness needs; may be NULL */
+    const Function *callee; /* of a doubt about a call; may be NULL */
+    const char *subject;    /* of another doubt: the index array, or the pointer to a function; may be NULL */
 } Reason;
 
 typedef struct {

@@ -89,7 +89,7 @@ static void doubt_pointer(LoopQuery *query, const Group *group)
 {
     const Event *event = ((const Access *)group->accesses->pdata[0])->event;
     const char *text = query_text(query, group->base ? event->node : event->site);
-    query_doubt(query, event->site, REASON_UNKNOWN_POINTER,
+    doubt_event(query, event, REASON_UNKNOWN_POINTER,
                 group->base ? query_printf(query, "it is not known which object `%s` lies in", text)
                             : query_printf(query, "`%s` may read what the loop writes", text));
 }

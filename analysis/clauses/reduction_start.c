@@ -64,8 +64,8 @@ bool check_guarded_reads(LoopQuery *query, const Fold *fold)
         if (read->at.address && ((!is_divisor(read) && is_within_variable(query, &read->at, when)) ||
                                  is_read_anyway(query, read, when)))
             continue;
-        query_doubt(
-            query, read->site, REASON_UNCLEAR_REDUCTION,
+        doubt_event(
+            query, read, REASON_UNCLEAR_REDUCTION,
             query_printf(query,
                          "the running value decides whether `%s` is used, and a reduction would use it "
                          "where the sequential loop does not",

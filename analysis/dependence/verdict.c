@@ -29,43 +29,111 @@ const char *query_printf(const LoopQuery *query, const char *format, ...)
     return arena_printf(query->state->program->arena, "%s", text);
 }
 
+static Excerpt excerpt_of(const LoopQuery *query, const Node *node, bool is_write)
+{
+    return (Excerpt){
+        .text = query_text(query, node), .place = node->place, .end = node->end, .is_write = is_write};
+}
+
+static void add_step(const LoopQuery *query, Excerpt *excerpt, const Node *node, const Function *function)
+{
+    Arena *arena = query->state->program->arena;
+    if (!node->place.file)
+        return;
+    Excerpt step = excerpt_of(query, node, excerpt->is_write);
+    step.function = function;
+    excerpt->trail = excerpt->trail ? excerpt->trail : arena_list(arena);
+    g_ptr_array_add(excerpt->trail, arena_copy(arena, &step, sizeof step));
+}
+
 Excerpt query_excerpt(const LoopQuery *query, const Node *node, bool is_write)
 {
-    if (node->place.file != query->loop->place.file || (node == query->loop && !node->type))
-        return (Excerpt){"for", query->loop->place,
-                         query->loop->place.offset + (query->loop->loop ? (unsigned)strlen("for") : 1),
-                         is_write};
-    return (Excerpt){query_text(query, node), node->place, node->end, is_write};
+    const Node *loop = query->loop;
+    if (node->place.file == loop->place.file && (node != loop || node->type))
+        return excerpt_of(query, node, is_write);
+    Excerpt excerpt = {.text = "for",
+                       .place = loop->place,
+                       .end = loop->place.offset + (loop->loop ? (unsigned)strlen("for") : 1),
+                       .is_write = is_write};
+    if (node != loop)
+        add_step(query, &excerpt, node, function_at(query->state->program, node->place));
+    return excerpt;
+}
+
+/* The calls behind the event's site that lead to the node, and the node. */
+static void add_steps(const LoopQuery *query, Excerpt *excerpt, const Node *node, const Frame *frame)
+{
+    if (!frame || frame == query->target.frame || !frame->call)
+        return;
+    add_steps(query, excerpt, frame->call, frame->caller);
+    add_step(query, excerpt, node, frame->function);
+}
+
+/* The event's site, and the way from there if it ends in another file. */
+static Excerpt site_excerpt(const LoopQuery *query, const Event *event, bool is_write)
+{
+    Excerpt site = query_excerpt(query, event->site, is_write);
+    add_steps(query, &site, event->node, event->frame);
+    const Excerpt *last = site.trail ? site.trail->pdata[site.trail->len - 1] : NULL;
+    if (last && last->place.file == site.place.file)
+        site.trail = NULL;
+    return site;
 }
 
 /* A race is shown where it happens, and a loop's dependence at the call in the loop. */
 Excerpt access_excerpt(const LoopQuery *query, const Event *event)
 {
     bool is_shown = query->state->threads && event->node->place.file == query->loop->place.file;
-    return query_excerpt(query, is_shown ? event->node : event->site, event->kind == EVENT_WRITE);
+    bool is_write = event->kind == EVENT_WRITE;
+    return is_shown ? query_excerpt(query, event->node, is_write) : site_excerpt(query, event, is_write);
 }
 
-static void decide(LoopQuery *query, VerdictKind kind, const Node *node, ReasonCode code, const char *message)
+static void decide(LoopQuery *query, VerdictKind kind, Excerpt at, ReasonCode code, const char *message)
 {
     query->verdict.kind = kind;
-    query->verdict.reason = (Reason){
-        .code = code, .message = query_printf(query, "%s", message), .at = query_excerpt(query, node, false)};
+    query->verdict.reason = (Reason){.code = code, .message = query_printf(query, "%s", message), .at = at};
 }
 
 void query_refute(LoopQuery *query, const Node *node, ReasonCode code, const char *message)
 {
     if (query->verdict.kind != VERDICT_SEQUENTIAL)
-        decide(query, VERDICT_SEQUENTIAL, node, code, message);
+        decide(query, VERDICT_SEQUENTIAL, query_excerpt(query, node, false), code, message);
 }
 
-void query_doubt(LoopQuery *query, const Node *node, ReasonCode code, const char *message)
+void refute_event(LoopQuery *query, const Event *event, ReasonCode code, const char *message)
+{
+    if (query->verdict.kind != VERDICT_SEQUENTIAL)
+        decide(query, VERDICT_SEQUENTIAL, site_excerpt(query, event, false), code, message);
+}
+
+/* The first doubt stands, unless a later one at a call undoes what was granted. */
+static bool takes_doubt(const LoopQuery *query, ReasonCode code)
 {
     const Frame *frame = query->state->frame;
     bool matters_more = query->verdict.kind == VERDICT_UNKNOWN && frame && frame->caller &&
                         is_contradiction(&(Reason){.code = code}) &&
                         !is_contradiction(&query->verdict.reason);
-    if (query->verdict.kind == VERDICT_PARALLEL || matters_more)
-        decide(query, VERDICT_UNKNOWN, node, code, message);
+    return query->verdict.kind == VERDICT_PARALLEL || matters_more;
+}
+
+void query_doubt(LoopQuery *query, const Node *node, ReasonCode code, const char *message)
+{
+    if (takes_doubt(query, code))
+        decide(query, VERDICT_UNKNOWN, query_excerpt(query, node, false), code, message);
+}
+
+void doubt_event(LoopQuery *query, const Event *event, ReasonCode code, const char *message)
+{
+    if (!takes_doubt(query, code))
+        return;
+    decide(query, VERDICT_UNKNOWN, site_excerpt(query, event, false), code, message);
+    const Node *node = event->node;
+    if (node->kind != NODE_CALL || node->count == 0)
+        return;
+    if (code == REASON_UNKNOWN_CALL || code == REASON_COMPLEX_CALL)
+        query->verdict.reason.callee = event->callee ? event->callee : callee_of(node);
+    else if (code == REASON_INDIRECT_CALL)
+        query->verdict.reason.subject = query_text(query, node_bare(node->children[0]));
 }
 
 bool assumptions_are_equal(const Assumption *a, const Assumption *b)
@@ -199,6 +267,18 @@ void doubt_budget(LoopQuery *query)
                                    : "the loop is too large to analyse within the work limit");
 }
 
+static void doubt_index(LoopQuery *query, const Event *write, const Node *entry, const char *unit)
+{
+    if (!takes_doubt(query, REASON_INDEX_ARRAY))
+        return;
+    doubt_event(query, write, REASON_INDEX_ARRAY,
+                query_printf(query, "whether %ss collide in `%s` depends on the values of `%s`", unit,
+                             query_text(query, write->node), query_text(query, entry)));
+    entry = node_bare(entry);
+    if (entry->kind == NODE_INDEX)
+        query->verdict.reason.subject = query_code(query, node_bare(entry->children[0]));
+}
+
 void doubt_dependence(LoopQuery *query, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
@@ -209,18 +289,15 @@ void doubt_dependence(LoopQuery *query, const Group *group, const Pair *pair)
     if (solver_is_spent(query->state->solver))
         doubt_budget(query);
     else if (hidden != STATE_NONE)
-        query_doubt(query, write->site,
-                    hidden == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
+        doubt_event(query, write, hidden == STATE_STREAMS ? REASON_MAY_INPUT_OUTPUT : REASON_MAY_HIDDEN_STATE,
                     query_printf(query, "if several %ss call `%s`, their order matters", unit,
                                  query_text(query, write->node->children[0])));
     else if (index)
-        query_doubt(query, write->site, REASON_INDEX_ARRAY,
-                    query_printf(query, "whether %ss collide in `%s` depends on the values of `%s`", unit,
-                                 text, query_text(query, index)));
+        doubt_index(query, write, index, unit);
     else if (write == other || g_str_equal(text, other_text))
-        query_doubt(query, write->site, REASON_MAY_DEPEND,
+        doubt_event(query, write, REASON_MAY_DEPEND,
                     query_printf(query, "different %ss may touch the same `%s`", unit, text));
     else
-        query_doubt(query, write->site, REASON_MAY_DEPEND,
+        doubt_event(query, write, REASON_MAY_DEPEND,
                     query_printf(query, "`%s` in one %s may be `%s` in another", text, unit, other_text));
 }

@@ -13,6 +13,9 @@ Excerpt query_excerpt(const LoopQuery *query, const Node *node, bool is_write);
 Excerpt access_excerpt(const LoopQuery *query, const Event *event);
 void query_refute(LoopQuery *query, const Node *node, ReasonCode code, const char *message);
 void query_doubt(LoopQuery *query, const Node *node, ReasonCode code, const char *message);
+/* The same of an event, which may lie in a callee of another file. */
+void refute_event(LoopQuery *query, const Event *event, ReasonCode code, const char *message);
+void doubt_event(LoopQuery *query, const Event *event, ReasonCode code, const char *message);
 bool assumptions_are_equal(const Assumption *a, const Assumption *b);
 void add_assumption(GPtrArray *assumptions, const Assumption *assumption); /* unless an equal one is there */
 void query_assume_that(LoopQuery *query, Assumption assumption);

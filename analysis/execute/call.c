@@ -180,8 +180,7 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
         record_obstacle(state, call, REASON_UNKNOWN_CALL, "the linker may replace the weak function `%s`",
                         function->name);
     else
-        record_obstacle(state, call, REASON_UNKNOWN_CALL,
-                        "`%s` is defined elsewhere, and may have side effects", function->name);
+        record_absence(state, call, function);
     /* Before the judged loop, unseen code is as free to choose values as an unseen caller is. */
     access_anything(state, true)->is_input = !state->target;
     if (function && function->is_library && !state->target)

@@ -34,7 +34,7 @@ static void classify_counter(LoopQuery *query, const Group *group)
     for (unsigned i = 0; i < group->accesses->len; i++) {
         const Event *event = ((const Access *)group->accesses->pdata[i])->event;
         if (!event->at.is_named)
-            query_doubt(query, event->site, REASON_SHARED_COUNTER,
+            doubt_event(query, event, REASON_SHARED_COUNTER,
                         query_printf(query,
                                      "`%s` reaches the counter `%s`, and would miss a thread's own copy",
                                      query_text(query, event->site), counter->name));
@@ -125,7 +125,7 @@ static bool classify_group(LoopQuery *query, const Group *group)
     if (some->len == 0)
         return true;
     if (group->object && group->object->hidden == STATE_CLOCK) {
-        query_doubt(query, first_event(group)->site, REASON_CLOCK, "the loop reads the clock");
+        doubt_event(query, first_event(group), REASON_CLOCK, "the loop reads the clock");
         return false;
     }
     g_autoptr(GArray) flows = NULL;
@@ -135,15 +135,15 @@ static bool classify_group(LoopQuery *query, const Group *group)
     if (as_private == ANSWER_YES || as_reduction == ANSWER_YES)
         return true;
     if (as_private == ANSWER_UNSURE && last && type_is_scalar(named_variable(query, group)->type))
-        query_doubt(
-            query, last->event->site, REASON_LAST_VALUE,
+        doubt_event(
+            query, last->event, REASON_LAST_VALUE,
             query_printf(
                 query,
                 "`%s` may be read after the loop, and the last iteration may not be the last to set it",
                 named_variable(query, group)->name));
     const Event *write = g_array_index(some, Pair, 0).second->event;
     if (as_reduction == ANSWER_UNSURE && write->at.address->depth < query->target.depth)
-        query_doubt(query, write->site, REASON_UNCLEAR_REDUCTION,
+        doubt_event(query, write, REASON_UNCLEAR_REDUCTION,
                     query_printf(query,
                                  "`%s` looks like a reduction, but no clause was found that keeps its result",
                                  query_text(query, write->node)));
@@ -202,7 +202,7 @@ static void classify_events(LoopQuery *query)
                           query->terms->yes))
             continue;
         if (event->kind == EVENT_OBSTACLE)
-            query_doubt(query, event->site, event->code, event->message);
+            doubt_event(query, event, event->code, event->message);
         else
             query_assume(query, ASSUME_LOOP_ASSERTS_HOLD, NULL);
     }

@@ -57,7 +57,7 @@ static Verdict unreadable(const Prover *prover, const Loop *loop)
 {
     Reason reason = {.code = REASON_COMPILE_ERROR,
                      .message = "a compile error may have changed or hidden parts of this loop",
-                     .at = {"for", loop->place, loop->place.offset, false}};
+                     .at = {.text = "for", .place = loop->place, .end = loop->place.offset}};
     if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
         reason.code = REASON_UNSUPPORTED;
         reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);

@@ -45,6 +45,27 @@ void record_obstacle(State *state, const Node *node, ReasonCode code, const char
     event->message = arena_printf(state->arena, "%s", message);
 }
 
+void record_absence(State *state, const Node *call, const Function *callee)
+{
+    Event *event = record_event(state, EVENT_OBSTACLE, call);
+    if (!event)
+        return;
+    event->code = REASON_UNKNOWN_CALL;
+    event->message =
+        arena_printf(state->arena, "`%s` is defined elsewhere, and may have side effects", callee->name);
+    event->callee = callee;
+}
+
+const char *line_text(const State *state, Place place)
+{
+    if (!place.file)
+        return "a system header";
+    if (state->target && state->target->node->place.file == place.file)
+        return arena_printf(state->arena, "line %u", place.line);
+    g_autofree char *name = g_path_get_basename(place.file->path);
+    return arena_printf(state->arena, "line %u of %s", place.line, name);
+}
+
 void record_use(State *state, const Node *node, Term *value)
 {
     Event *event = record_event(state, EVENT_USE, node);

@@ -30,13 +30,17 @@ typedef struct {
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
     ReasonCode code;
-    const char *message; /* of an obstacle */
+    const char *message;    /* of an obstacle */
+    const Function *callee; /* of an obstacle that is its absent body; or NULL */
     SyncContext sync;
 } Event;
 
 Event *record_event(State *state, EventKind kind, const Node *node);
 void record_obstacle(State *state, const Node *node, ReasonCode code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+void record_absence(State *state, const Node *call, const Function *callee); /* that obstacle */
+/* "line 7", with the name of its file unless that holds the code that is being judged. */
+const char *line_text(const State *state, Place place);
 void record_use(State *state, const Node *node, Term *value);
 void record_escape(State *state, Term *value);
 /* An address that is stored where no other iteration sees it escapes once it is read back as something else.

@@ -40,8 +40,8 @@ void errno_write(State *state, const Location *at, Term *value, const Node *node
     const Node *reader = state->target ? errno_reader_after(state->usage, state->target->node) : NULL;
     if (reader)
         record_obstacle(state, node, REASON_THREAD_LOCAL,
-                        "each thread has its own `errno`, and line %u may read what this leaves in it",
-                        reader->place.line);
+                        "each thread has its own `errno`, and %s may read what this leaves in it",
+                        line_text(state, reader->place));
     memory_put(state, at, value);
 }
 

@@ -398,11 +398,13 @@ static void test_assumptions(DirectiveChecker *checker)
         add_contradictions(&checker->general[i], &checker->at_calls[i]);
 }
 
-static void lower(DirectiveResult *results, const GPtrArray *directives, DirectiveStatus status)
+static void lower(DirectiveResult *results, const GPtrArray *directives, Flaw *flaw, DirectiveStatus status)
 {
     for (unsigned i = 0; i < directives->len; i++) {
         DirectiveResult *result = &results[((const Directive *)directives->pdata[i])->index];
         result->status = MAX(result->status, status);
+        if (status >= DIRECTIVE_UNPROVEN && !g_ptr_array_find(result->inherited, flaw, NULL))
+            g_ptr_array_add(result->inherited, flaw);
     }
 }
 
@@ -411,10 +413,10 @@ static void spread_flaws(const Program *program, DirectiveResult *results)
 {
     for (unsigned i = 0; i < program->directives->len; i++) {
         for (unsigned j = 0; j < results[i].flaws->len; j++) {
-            const Flaw *flaw = results[i].flaws->pdata[j];
-            lower(results, flaw->loops, flaw->status);
+            Flaw *flaw = results[i].flaws->pdata[j];
+            lower(results, flaw->loops, flaw, flaw->status);
             if (flaw->spreads)
-                lower(results, results[i].members, MIN(flaw->status, DIRECTIVE_UNPROVEN));
+                lower(results, results[i].members, flaw, MIN(flaw->status, DIRECTIVE_UNPROVEN));
         }
     }
 }

@@ -267,8 +267,8 @@ static void check_group(MappingQuery *own, const Group *group)
         is_copied && variable_is_local(variable) ? NULL : other_mapper(query->state->program, variable);
     if (mapper) {
         doubt_mapping(race, first->site,
-                      query_printf(query, "what the `omp %s` of line %u puts on the device is not followed",
-                                   mapper->name, mapper->place.line));
+                      query_printf(query, "what the `omp %s` of %s puts on the device is not followed",
+                                   mapper->name, line_text(query->state, mapper->place)));
         return;
     }
     Mapping implicit = {group->base,

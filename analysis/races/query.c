@@ -3,7 +3,9 @@
 
 DirectiveResult result_new(const Program *program)
 {
-    return (DirectiveResult){.flaws = arena_list(program->arena), .members = arena_list(program->arena)};
+    return (DirectiveResult){.flaws = arena_list(program->arena),
+                             .inherited = arena_list(program->arena),
+                             .members = arena_list(program->arena)};
 }
 
 static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
@@ -72,15 +74,16 @@ Flaw *record_race(RaceQuery *race, RaceKind rule, const Event *event, const char
 
 Flaw *record_doubt(RaceQuery *race, ReasonCode code, const Event *event, const char *message)
 {
-    query_doubt(race->query, event->site, code, message);
+    doubt_event(race->query, event, code, message);
     return take_flaw(race, RACE_NONE, subject_of(event));
 }
 
-/* Ending the program is no race. */
+/* Each obstacle is told once. Ending the program is no race. */
 void check_obstacles(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const GPtrArray *events = query->target.events;
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
@@ -93,7 +96,7 @@ void check_obstacles(RaceQuery *race)
         }
         race->is_obscured |=
             event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
-        if (!race->has_obstacles)
+        if (g_hash_table_add(told, (void *)event->message))
             record_doubt(race, event->code, event, event->message)->spreads = true;
         race->has_obstacles = true;
     }

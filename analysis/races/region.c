@@ -361,8 +361,8 @@ static void check_arrivals(RaceQuery *race)
             !may_part_threads(race, term_given(query->terms, event->guard, query->iteration->guard)))
             continue;
         record_doubt(race, REASON_UNMODELLED_CONSTRUCT, event,
-                     query_printf(query, "only some threads may get to the `omp %s` of line %u",
-                                  scope->directive->name, scope->directive->place.line))
+                     query_printf(query, "only some threads may get to the `omp %s` of %s",
+                                  scope->directive->name, line_text(query->state, scope->directive->place)))
             ->spreads = true;
         race->is_obscured = true;
         return;

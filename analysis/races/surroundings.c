@@ -200,7 +200,7 @@ void check_surroundings(RaceQuery *race)
         query_doubt(query, query->loop, REASON_TASK,
                     "what runs beside a task is not proved to be apart from it");
     else if (missed)
-        query_doubt(query, missed->site, REASON_MISSED_COPY,
+        doubt_event(query, missed, REASON_MISSED_COPY,
                     query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",
                                  query_text(query, missed->site), base_object(missed->at.base)->name));
     check_clause_values(race);

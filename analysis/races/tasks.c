@@ -122,8 +122,8 @@ static bool tell_task_race(RaceQuery *race, const Event *first, const Event *lat
                *verb = later->kind == EVENT_WRITE ? "written" : "read";
     Flaw *flaw =
         record_race(race, RACE_TASK_RACE, later,
-                    query_printf(query, "`%s` is %s here while the task from line %u may still %s it", text,
-                                 verb, task_of(first->sync.scope)->directive->place.line,
+                    query_printf(query, "`%s` is %s here while the task from %s may still %s it", text, verb,
+                                 line_text(query->state, task_of(first->sync.scope)->directive->place),
                                  first->kind == EVENT_WRITE ? "write" : "read"));
     flaw->reason.accesses[1] = flaw->reason.accesses[0];
     flaw->reason.accesses[0] = access_excerpt(query, first);

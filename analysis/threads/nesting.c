@@ -96,16 +96,16 @@ const char *nesting_fault(State *state, const Directive *directive)
         !closely_around(state, OMP_LOOP))
         excluder = unordered_loop_around(state);
     if (excluder)
-        return arena_printf(state->arena, "`omp %s` may not stand within the `omp %s` of line %u",
-                            directive->name, excluder->name, excluder->place.line);
+        return arena_printf(state->arena, "`omp %s` may not stand within the `omp %s` of %s", directive->name,
+                            excluder->name, line_text(state, excluder->place));
     const Directive *outer = closely_around(state, forbidden_around(directive));
     if (outer)
         return arena_printf(
             state->arena,
-            "`omp %s` may not stand within the `omp %s` of line %u, unless a parallel region is between them",
-            directive->name, outer->name, outer->place.line);
+            "`omp %s` may not stand within the `omp %s` of %s, unless a parallel region is between them",
+            directive->name, outer->name, line_text(state, outer->place));
     return binds_elsewhere(state, directive) || lacks_its_team(state, directive)
-               ? arena_printf(state->arena, "the `omp %s` of line %u does not bind to the team around it",
-                              directive->name, directive->place.line)
+               ? arena_printf(state->arena, "the `omp %s` of %s does not bind to the team around it",
+                              directive->name, line_text(state, directive->place))
                : NULL;
 }

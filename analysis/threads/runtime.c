@@ -206,8 +206,8 @@ static void check_locking(State *state, const Node *call, const Function *functi
 {
     const Directive *loop = lanes_around(state) ? lanes_around(state) : unordered_loop_around(state);
     if (loop)
-        record_obstacle(state, call, REASON_TANGLED_LOCKS,
-                        "a lock may not be set within the `omp %s` of line %u", loop->name, loop->place.line);
+        record_obstacle(state, call, REASON_TANGLED_LOCKS, "a lock may not be set within the `omp %s` of %s",
+                        loop->name, line_text(state, loop->place));
     for (const HeldLock *held = state->held; held && g_str_equal(function->name, "omp_set_lock");
          held = held->older)
         if (held->kind == LOCK_ROUTINE && held->lock == lock &&

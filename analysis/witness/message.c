@@ -121,10 +121,10 @@ static void tell_hidden_state(LoopQuery *query, HiddenState hidden, const Event 
     const Function *callee = callee_of(event->node);
     const char *name = callee ? callee->name : "this call";
     if (hidden == STATE_STREAMS)
-        query_refute(query, event->site, REASON_INPUT_OUTPUT,
+        refute_event(query, event, REASON_INPUT_OUTPUT,
                      query_printf(query, "`%s` does input or output, which must keep its order", name));
     else
-        query_refute(query, event->site, REASON_HIDDEN_STATE,
+        refute_event(query, event, REASON_HIDDEN_STATE,
                      query_printf(query, "each call of `%s` depends on state that the last one left", name));
 }
 
@@ -148,7 +148,7 @@ void tell_dependence(LoopQuery *query, const Group *group, const Pair *pair, GHa
                                writes ? "writes" : "reads", after, iteration_text(&earlier),
                                wrote ? "writes" : "reads", g_str_equal(before, after) ? "it" : before,
                                parameters_text(query, pair, values));
-    query_refute(query, later.event->site,
+    refute_event(query, later.event,
                  !writes ? REASON_FLOW_DEPENDENCE
                  : wrote ? REASON_OUTPUT_DEPENDENCE
                          : REASON_ANTI_DEPENDENCE,

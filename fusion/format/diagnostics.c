@@ -2,6 +2,8 @@
 
 #include "fusion/format/format.h"
 
+enum { MAX_CAUSES = 10 };
+
 static void put_finding(const Terminal *terminal, const char *path, const Finding *finding)
 {
     static const char *const styles[LEVEL_COUNT] = {"1;36", "1;33", "1;31"};
@@ -17,6 +19,14 @@ static void put_finding(const Terminal *terminal, const char *path, const Findin
     }
     put_excerpts(terminal, "", &finding->at,
                  finding->cause ? &finding->cause->at : earlier_access(finding->accesses));
+    for (unsigned i = 1; finding->blockers && i < finding->blockers->len; i++) {
+        const Blocker *blocker = finding->blockers->pdata[i];
+        put(terminal, FAINT, "      = ");
+        put(terminal, styles[finding->level], "also: ");
+        put(terminal, NULL, "%s", blocker->message);
+        end_line(terminal);
+        put_excerpts(terminal, "", &blocker->at, NULL);
+    }
     if (finding->fix_it) {
         put(terminal, FAINT, "      = ");
         put(terminal, "1;32", "fix: ");
@@ -56,6 +66,37 @@ static void put_tallies(const Terminal *terminal, const char *title, const Tally
         end_line(terminal);
 }
 
+static void put_cause(const Terminal *terminal, const char *title, const CauseGroup *group)
+{
+    unsigned count = group->loops > 0 ? group->loops : group->regions;
+    put(terminal, NULL, "  %-13s", title);
+    put(terminal, BOLD, "%u%s%s wait%s on %s", count, group->loops > 0 ? "" : " region",
+        group->loops > 0 ? "" : plural(count), count == 1 ? "s" : "", group->description);
+    if (group->alone > 0 && group->alone < group->loops)
+        put(terminal, NULL, ", %u of them on nothing else", group->alone);
+    else if (group->alone < group->loops)
+        put(terminal, NULL, ", among other causes");
+    if (group->loops > 0 && group->regions > 0)
+        put(terminal, NULL, ", and so %s %u region%s", group->regions == 1 ? "does" : "do", group->regions,
+            plural(group->regions));
+    put(terminal, FAINT, " (%s%s:%u)", group->loops + group->regions > 1 ? "first at " : "", group->path,
+        group->line);
+    end_line(terminal);
+    put(terminal, NULL, "  %-13s  %s", "", group->remedy);
+    end_line(terminal);
+}
+
+static void put_causes(const Terminal *terminal, const GPtrArray *groups)
+{
+    for (unsigned i = 0; groups && i < MIN(groups->len, MAX_CAUSES); i++)
+        put_cause(terminal, i == 0 ? "unproven" : "", groups->pdata[i]);
+    if (groups && groups->len > MAX_CAUSES) {
+        put(terminal, FAINT, "  %-13sand %u rarer cause%s, which `--format json` and `--format html` list",
+            "", groups->len - MAX_CAUSES, plural(groups->len - MAX_CAUSES));
+        end_line(terminal);
+    }
+}
+
 void put_gate_summary(const Terminal *terminal, const Summary *summary, bool shows_notes)
 {
     put_tallies(terminal, "directives",
@@ -64,6 +105,7 @@ void put_gate_summary(const Terminal *terminal, const Summary *summary, bool sho
                                 {summary->directives[DIRECTIVE_UNPROVEN], "unproven", ""},
                                 {summary->directives[DIRECTIVE_RACE], "with a race", ""},
                                 {0}});
+    put_causes(terminal, summary->causes);
     put_tallies(terminal, "silenced",
                 (const Tally[]){{summary->silenced[SILENCER_COMMENT], "by comments", ""},
                                 {summary->silenced[SILENCER_CONFIGURATION], "by the configuration", ""},

@@ -39,7 +39,7 @@ static void add_rules(cJSON *driver)
     }
 }
 
-static cJSON *add_location(cJSON *locations, const char *path, const Snippet *excerpt)
+static cJSON *add_location(cJSON *locations, const char *path, const Snippet *excerpt, bool is_quoted)
 {
     cJSON *location = json_append_object(locations),
           *physical = cJSON_AddObjectToObject(location, "physicalLocation");
@@ -59,16 +59,31 @@ static cJSON *add_location(cJSON *locations, const char *path, const Snippet *ex
     cJSON_AddNumberToObject(region, "startColumn", character_column(excerpt, column));
     cJSON_AddNumberToObject(region, "endLine", excerpt->line);
     cJSON_AddNumberToObject(region, "endColumn", character_column(excerpt, column + MAX(excerpt->length, 1)));
+    if (excerpt->source && is_quoted) {
+        cJSON *context = cJSON_AddObjectToObject(physical, "contextRegion");
+        cJSON_AddNumberToObject(context, "startLine", excerpt->line);
+        add_message(context, "snippet", excerpt->source);
+    }
     return location;
 }
 
-static void add_related(cJSON *related, const char *path, const Snippet *excerpt, const char *what,
-                        const char *text)
+static void label_related(const cJSON *related, cJSON *location, const char *what, const char *text)
 {
-    cJSON *location = add_location(related, path, excerpt);
     g_autofree char *message = g_strconcat(what, text, NULL);
     cJSON_AddNumberToObject(location, "id", cJSON_GetArraySize(related));
     add_literal_message(location, message);
+}
+
+/* With its trail, whose last step is the place itself. */
+static void add_related(cJSON *related, const char *path, const Snippet *excerpt, const char *what,
+                        const char *text)
+{
+    label_related(related, add_location(related, path, excerpt, false), what, text);
+    for (unsigned i = 0; excerpt->trail && i < excerpt->trail->len; i++) {
+        const Step *step = excerpt->trail->pdata[i];
+        label_related(related, add_location(related, step_on_disk(step), &step->at, true),
+                      step == last_step(excerpt) ? "which leads to " : "through ", step->text);
+    }
 }
 
 static void add_result(cJSON *results, const char *path, const Finding *finding)
@@ -79,7 +94,7 @@ static void add_result(cJSON *results, const char *path, const Finding *finding)
     cJSON_AddNumberToObject(result, "ruleIndex", finding->rule);
     json_add_text(result, "level", level_name(finding->level));
     add_literal_message(result, message);
-    add_location(cJSON_AddArrayToObject(result, "locations"), path, &finding->at);
+    add_location(cJSON_AddArrayToObject(result, "locations"), path, &finding->at, false);
     cJSON *related = cJSON_AddArrayToObject(result, "relatedLocations");
     for (unsigned i = 0; i < finding->accesses->len; i++) {
         const AccessReport *access = finding->accesses->pdata[i];
@@ -88,6 +103,10 @@ static void add_result(cJSON *results, const char *path, const Finding *finding)
     }
     if (finding->cause)
         add_related(related, path, &finding->cause->at, "this stops the proof", "");
+    for (unsigned i = 1; finding->blockers && i < finding->blockers->len; i++) {
+        const Blocker *blocker = finding->blockers->pdata[i];
+        add_related(related, path, &blocker->at, "also: ", blocker->message);
+    }
     if (finding->level == LEVEL_ERROR && finding->directive)
         add_related(related, path, &finding->directive->at, "#pragma ", finding->directive->text);
     json_add_text(cJSON_AddObjectToObject(result, "partialFingerprints"), "primaryLocationLineHash",
@@ -101,7 +120,7 @@ static void add_notification(cJSON *notifications, const char *level, const char
     json_add_text(notification, "level", level);
     add_literal_message(notification, message);
     if (path)
-        add_location(cJSON_AddArrayToObject(notification, "locations"), path, at);
+        add_location(cJSON_AddArrayToObject(notification, "locations"), path, at, false);
 }
 
 static void add_invocation(cJSON *run, const Report *report)

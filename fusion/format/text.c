@@ -1,5 +1,5 @@
-/* The report for a reader: one row a loop. Disagreements are marked in the margin, and only they quote the
- * source. */
+/* The report for a reader: one row a loop. Disagreements are marked in the margin, and only they and
+ * reasons in other files quote the source. */
 #include "fusion/format/diagnostics.h"
 #include "fusion/format/format.h"
 #include "fusion/report/wording.h"
@@ -20,8 +20,9 @@ static void put_reason(const Terminal *terminal, const LoopReport *loop, const R
     if (reason->at.line != loop->line)
         put(terminal, FAINT, " (line %u)", reason->at.line);
     end_line(terminal);
-    if (loop->fusion.outcome == OUTCOME_DISAGREE)
-        put_excerpts(terminal, DETAIL, &reason->at, earlier_access(reason->accesses));
+    const Snippet *earlier = earlier_access(reason->accesses);
+    if (loop->fusion.outcome == OUTCOME_DISAGREE || reason->at.trail || (earlier && earlier->trail))
+        put_excerpts(terminal, DETAIL, &reason->at, earlier);
 }
 
 static int compare_lines(const void *left, const void *right)

@@ -81,21 +81,55 @@ static bool touches(const GArray *changed, unsigned first, unsigned last)
     return false;
 }
 
-static bool touches_snippet(const GArray *changed, const Snippet *snippet)
+typedef struct {
+    const char *base;
+    const GArray *own;
+    GHashTable *others; /* path -> GArray of Lines, for the files that trails lead into */
+} Changes;
+
+/* Nothing has changed in a file outside the repository. One of which git cannot tell has, throughout. */
+static const GArray *changes_at(const Changes *changes, const char *path)
 {
-    return touches(changed, snippet->line, snippet->line);
+    GArray *changed = g_hash_table_lookup(changes->others, path);
+    if (changed)
+        return changed;
+    g_autofree char *relative = path_in_repository(path);
+    changed = g_str_has_prefix(relative, "../") ? g_array_new(FALSE, FALSE, sizeof(Lines))
+                                                : changed_lines(changes->base, path, NULL);
+    if (!changed)
+        changed = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Lines)), &(Lines){0, G_MAXUINT}, 1);
+    g_hash_table_insert(changes->others, (void *)path, changed);
+    return changed;
 }
 
-static bool is_untouched(const FileReport *file, const Finding *finding, const void *changed)
+static bool touches_snippet(const Changes *changes, const Snippet *snippet)
+{
+    for (unsigned i = 0; snippet->trail && i < snippet->trail->len; i++) {
+        const Step *step = snippet->trail->pdata[i];
+        if (touches(changes_at(changes, step_on_disk(step)), step->at.line, step->at.line))
+            return true;
+    }
+    return touches(changes->own, snippet->line, snippet->line);
+}
+
+static bool is_untouched(const FileReport *file, const Finding *finding, const void *data)
 {
     (void)file;
+    const Changes *changed = data;
     const FindingDirective *directive = finding->directive;
     bool is_touched = touches_snippet(changed, &finding->at) ||
-                      (directive && touches(changed, directive->at.line, directive->end_line)) ||
+                      (directive && touches(changed->own, directive->at.line, directive->end_line)) ||
                       (finding->cause && touches_snippet(changed, &finding->cause->at));
     for (unsigned i = 0; i < finding->accesses->len; i++)
         is_touched |= touches_snippet(changed, &((const AccessReport *)finding->accesses->pdata[i])->at);
+    for (unsigned i = 0; finding->blockers && i < finding->blockers->len; i++)
+        is_touched |= touches_snippet(changed, &((const Blocker *)finding->blockers->pdata[i])->at);
     return !is_touched;
+}
+
+static void free_lines(void *lines)
+{
+    g_array_unref(lines);
 }
 
 bool changes_apply(const char *base, FileReport *file, GError **error)
@@ -103,7 +137,8 @@ bool changes_apply(const char *base, FileReport *file, GError **error)
     if (file->findings->len == 0)
         return true;
     g_autoptr(GArray) changed = changed_lines(base, file_on_disk(file), error);
+    g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_lines);
     if (changed)
-        file_silence(file, SILENCER_UNCHANGED, is_untouched, changed);
+        file_silence(file, SILENCER_UNCHANGED, is_untouched, &(Changes){base, changed, others});
     return changed != NULL;
 }

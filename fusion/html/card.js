@@ -3,12 +3,14 @@
 const remark = (who, ...what) => el("div", { class: "remark" }, el("dt", {}, who), el("dd", {}, what));
 const sentence = (text) => text && el("p", {}, text);
 
+const blockerText = (blocker, lead = "") => [sentence(`${lead}${blocker.message} (line ${blocker.line})`), trails(blocker)];
+
 function proverRemark(loop) {
   const verdict = loop.static;
   return remark("Prover", badge(verdict.verdict), verdict.pragma && el("p", {}, el("code", {}, verdict.pragma)),
     verdict.reassociates && sentence("It reorders floating-point arithmetic."),
     verdict.assumptions.map((assumption) => sentence(`assuming ${assumption}`)),
-    verdict.reasons.map((reason) => [sentence(reason.message), iterationPicture(reason, loop.counter)]));
+    verdict.reasons.map((reason) => [sentence(reason.message), trailsOf(reason), iterationPicture(reason, loop.counter)]));
 }
 
 function modelRemark(vote) {
@@ -22,6 +24,7 @@ function modelRemark(vote) {
 function findingRemark(finding, loop) {
   const isOwn = loop?.static.reasons.some((reason) => reason.accesses.length > 0);
   return remark("Finding", badge(finding.level), " ", el("code", {}, finding.rule), sentence(finding.message),
+    trailsOf(finding), (finding.blockers ?? []).slice(1).map((blocker) => blockerText(blocker, "Also: ")),
     finding.repair && sentence(`Fix: ${finding.repair.message}`), !isOwn && iterationPicture(finding, loop?.counter));
 }
 
@@ -31,11 +34,11 @@ function rulingRemark(ruling, item) {
   return remark(ruling.tool, badge(ruling.status), claim && el("p", { title: `${claim.path}:${claim.line}` }, el("code", {}, claim.text)),
     ruling.status !== "confirmed" && !(ruling.status === "rightly-left" && item.loop.static.verdict === "sequential") && sentence(ruling.message),
     isElsewhere && [el("p", { class: "faint" }, witness.path), quotation(witness)],
-    witness?.rule && iterationPicture(witness, item.loop?.counter));
+    witness && ruling.status === "refuted" && trailsOf(witness), witness?.rule && iterationPicture(witness, item.loop?.counter));
 }
 
 function marksOf({ loop, findings, rulings, path }) {
-  const witnesses = [...findings.map((finding) => finding.cause ?? finding), ...(loop?.static.reasons ?? []),
+  const witnesses = [...findings.flatMap((finding) => finding.blockers ?? [finding.cause ?? finding]), ...(loop?.static.reasons ?? []),
     ...rulings.map((ruling) => ruling.witness).filter((witness) => witness?.path === path)];
   const swayed = (loop?.mlm?.influences ?? []).filter((influence) => influence.line)
     .map((influence) => ({ ...influence, look: "sway", label: `swayed the model: ${influence.token}` }));
@@ -53,6 +56,7 @@ function card(item) {
     listing((line) => lines[line - 1], item.first, item.last, marksOf(item)),
     el("dl", {}, loop?.label && remark("Label", badge(loop.label)), loop && proverRemark(loop), loop?.mlm && modelRemark(loop.mlm),
       loop?.directive && data.command !== "audit" && remark("Directive", badge(loop.directive.status),
-        loop.directive.status !== "safe" && item.findings.length === 0 && sentence("The cause lies in the region that runs it, or is silenced.")),
+        loop.directive.status !== "safe" && item.findings.length === 0 && [sentence("The cause lies in the region that runs it, or is silenced."),
+          (loop.directive.blockers ?? []).map((blocker) => blockerText(blocker))]),
       item.findings.map((finding) => findingRemark(finding, loop)), item.rulings.map((ruling) => rulingRemark(ruling, item))));
 }

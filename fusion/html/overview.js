@@ -36,6 +36,15 @@ function gatePanel(items, cell) {
     [table("Directives", ["Status", "Loops"], statuses), table("Findings", ["Level", "Places"], levels)];
 }
 
+function causes() {
+  const groups = report.summary.causes ?? [];
+  return groups.length > 0 && el("details", { class: "panel wide causes" },
+    el("summary", {}, badge("unproven", `${counted(groups.length, "cause")} of unproven directives`)),
+    el("ul", {}, groups.map((group) => el("li", {},
+      el("strong", {}, [group.loops > 0 && counted(group.loops, "loop"), group.regions > 0 && counted(group.regions, "region")].filter(Boolean).join(" and ")),
+      visible(` on ${group.description}, first at ${group.first.path}:${group.first.line}`), el("small", {}, visible(group.remedy))))));
+}
+
 function scorecards(cell) {
   const statuses = ["confirmed", "assumed", "refuted", "missed", "rightly-left", "open", "unmatched"];
   const rows = report.tools.flatMap((tool, at) => {
@@ -86,5 +95,5 @@ function unread() {
 
 function overview(items, cell) {
   return el("div", { class: "overview" }, gaps(), unread(), matrix(items, cell), modelPanel(),
-    report.tools ? scorecards(cell) : data.evaluation ? evaluationPanels() : gatePanel(items, cell));
+    report.tools ? scorecards(cell) : data.evaluation ? evaluationPanels() : [gatePanel(items, cell), causes()]);
 }

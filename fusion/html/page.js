@@ -67,7 +67,8 @@ function cell(name, test, note, isAlarming) {
 }
 
 function searchText(item) {
-  const messages = [...(item.loop?.static.reasons ?? []), ...item.findings, ...item.rulings].map((one) => `${one.message} ${one.code ?? one.rule ?? ""}`);
+  const messages = [...(item.loop?.static.reasons ?? []), ...(item.loop?.directive?.blockers ?? []),
+    ...item.findings.flatMap((finding) => [finding, ...(finding.blockers ?? [])]), ...item.rulings].map((one) => `${one.message} ${one.code ?? one.rule ?? ""}`);
   return (item.text ??= [item.id, item.name, item.loop?.static.pragma, item.loop?.static.assumptions, messages].flat().join(" ").toLowerCase());
 }
 

@@ -64,3 +64,17 @@ function quotation(witness) {
   const first = witness.directive?.line ?? witness.line;
   return listing((line) => lines.get(line), first, first, accessMarks(witness));
 }
+
+// The way from these places into other files. Each step brings its own line, and is shown once.
+function trails(...places) {
+  const steps = new Map();
+  for (const step of places.flatMap((place) => place?.trail ?? [])) {
+    const key = `${step.path}:${step.line}`;
+    steps.set(key, [...(steps.get(key) ?? []), step]);
+  }
+  return [...steps.values()].map(([step, ...others]) => el("div", { class: "trail" },
+    el("p", { class: "faint" }, visible(`${step.function ? `in ${step.function}(), ` : ""}at ${step.path}:${step.line}:${step.column}`)),
+    listing(() => step.source ?? undefined, step.line, step.line, [step, ...others].map((one) => ({ ...one, look: "cause", label: one.text })))));
+}
+
+const trailsOf = (witness) => trails(witness.cause ?? witness, ...(witness.accesses ?? []));

@@ -81,7 +81,7 @@ const char *plural(unsigned count)
     return count == 1 ? "" : "s";
 }
 
-void put_excerpts(const Terminal *terminal, const char *indent, const Snippet *main, const Snippet *other)
+static void put_lines(const Terminal *terminal, const char *indent, const Snippet *main, const Snippet *other)
 {
     int order = other ? (int)other->line - (int)main->line : 0;
     if (order < 0)
@@ -89,4 +89,34 @@ void put_excerpts(const Terminal *terminal, const char *indent, const Snippet *m
     put_excerpt(terminal, indent, main, order == 0 ? other : NULL);
     if (order > 0)
         put_excerpt(terminal, indent, other, NULL);
+}
+
+/* The snippet's step of that number, if it stands on the same line as this one. */
+static const Step *step_beside(const Snippet *snippet, unsigned number, const Step *step)
+{
+    const Step *own =
+        snippet && snippet->trail && number < snippet->trail->len ? snippet->trail->pdata[number] : NULL;
+    return own && own->at.line == step->at.line && g_str_equal(own->path, step->path) ? own : NULL;
+}
+
+static void put_step(const Terminal *terminal, const char *indent, const Step *step, const Step *beside)
+{
+    put(terminal, FAINT, "%s      = ", indent);
+    if (step->function)
+        put(terminal, NULL, "in %s(), ", step->function);
+    put(terminal, NULL, "at ");
+    put(terminal, BOLD, "%s:%u:%u", step->path, step->at.line, step->at.column);
+    end_line(terminal);
+    put_excerpt(terminal, indent, &step->at, beside ? &beside->at : NULL);
+}
+
+/* A line that both trails pass is shown once. */
+void put_excerpts(const Terminal *terminal, const char *indent, const Snippet *main, const Snippet *other)
+{
+    put_lines(terminal, indent, main, other);
+    for (unsigned i = 0; main->trail && i < main->trail->len; i++)
+        put_step(terminal, indent, main->trail->pdata[i], step_beside(other, i, main->trail->pdata[i]));
+    for (unsigned i = 0; other && other->trail && i < other->trail->len; i++)
+        if (!step_beside(main, i, other->trail->pdata[i]))
+            put_step(terminal, indent, other->trail->pdata[i], NULL);
 }

@@ -22,7 +22,7 @@ void end_line(const Terminal *terminal);
 const char *plural(unsigned count);
 /* How many columns the first `bytes` of a line take up when it is shown. */
 unsigned shown_width(const char *line, size_t bytes);
-/* The source lines of a place, with a caret, and of another that may be NULL. */
+/* The source lines of a place, with a caret, and of another that may be NULL; then their trails. */
 void put_excerpts(const Terminal *terminal, const char *indent, const Snippet *main, const Snippet *other);
 
 /* The two halves of that. A note may stand by the caret, and `other` is NULL or on the same line. */

@@ -10,6 +10,14 @@ static const char *omission_name(OmissionCause cause)
     return names[cause];
 }
 
+static const char *absence_name(BodyAbsence absence)
+{
+    static const char *const names[BODY_COUNT] = {NULL,        "undefined", "library", "compile-errors",
+                                                  "ambiguous", "too-large"};
+    return names[absence];
+}
+
+DEFINE_ENUM_SCHEMA(absence, BodyAbsence, BODY_COUNT);
 DEFINE_ENUM_SCHEMA(access_kind, AccessReportKind, ACCESS_KIND_COUNT);
 DEFINE_ENUM_SCHEMA(answer, Answer, ANSWER_COUNT);
 DEFINE_ENUM_SCHEMA(basis, Basis, BASIS_COUNT);
@@ -25,11 +33,22 @@ DEFINE_ENUM_SCHEMA(status, DirectiveStatus, DIRECTIVE_STATUSES);
 DEFINE_ENUM_SCHEMA(verdict, VerdictKind, VERDICT_KINDS);
 
 // clang-format off
+static const Schema step_schema = STRUCT_OF(Step,
+    MEMBER("path", Step, path, &text_schema),
+    MEMBER("raw_path", Step, raw_path, OPTIONAL(&path_schema)),
+    MEMBER("function", Step, function, OR_NULL(&text_schema)),
+    MEMBER("text", Step, text, &text_schema),
+    MEMBER("line", Step, at.line, &count_schema),
+    MEMBER("column", Step, at.column, &count_schema),
+    MEMBER("length", Step, at.length, &count_schema),
+    MEMBER("source", Step, at.source, OR_NULL(&text_schema)));
+
 static const Schema snippet_schema = STRUCT_OF(Snippet,
     MEMBER("line", Snippet, line, &count_schema),
     MEMBER("column", Snippet, column, &count_schema),
     MEMBER("length", Snippet, length, &count_schema),
-    MEMBER("source", Snippet, source, OR_NULL(&text_schema)));
+    MEMBER("source", Snippet, source, OR_NULL(&text_schema)),
+    MEMBER("trail", Snippet, trail, OPTIONAL(LIST_OF(&step_schema))));
 
 static const Schema access_schema = STRUCT_OF(AccessReport,
     MEMBER("text", AccessReport, text, &text_schema),
@@ -75,10 +94,22 @@ static const Schema fusion_schema = STRUCT_OF(Fusion,
     MEMBER("verdict", Fusion, verdict, OR_NULL(&answer_schema)),
     MEMBER("basis", Fusion, basis, OR_NULL(&basis_schema)));
 
+static const Schema cause_schema = STRUCT_OF(Cause,
+    MEMBER("code", Cause, code, OR_NULL(&reason_schema)),
+    MEMBER("subject", Cause, subject, OR_NULL(&text_schema)),
+    MEMBER("absence", Cause, absence, OPTIONAL(&absence_schema)),
+    MEMBER("files", Cause, files, OPTIONAL(&text_list_schema)));
+
+static const Schema blocker_schema = STRUCT_OF(Blocker,
+    INLINE(Blocker, cause, &cause_schema),
+    MEMBER("message", Blocker, message, &text_schema),
+    INLINE(Blocker, at, &snippet_schema));
+
 static const Schema loop_directive_schema = STRUCT_OF(LoopDirective,
     MEMBER("text", LoopDirective, text, &text_schema),
     MEMBER("line", LoopDirective, line, &count_schema),
-    MEMBER("status", LoopDirective, status, &status_schema));
+    MEMBER("status", LoopDirective, status, &status_schema),
+    MEMBER("blockers", LoopDirective, blockers, OPTIONAL(LIST_OF(&blocker_schema))));
 
 static const Schema position_schema = STRUCT_OF(Position,
     MEMBER("line", Position, line, &count_schema),
@@ -116,7 +147,7 @@ static const Schema finding_directive_schema = STRUCT_OF(FindingDirective,
     INLINE(FindingDirective, at, &snippet_schema),
     MEMBER("end_line", FindingDirective, end_line, &count_schema));
 
-static const Schema cause_schema = STRUCT_OF(FindingCause,
+static const Schema finding_cause_schema = STRUCT_OF(FindingCause,
     MEMBER("code", FindingCause, code, &reason_schema),
     INLINE(FindingCause, at, &snippet_schema));
 
@@ -141,7 +172,8 @@ const Schema finding_schema = STRUCT_OF(Finding,
     MEMBER("fingerprint", Finding, fingerprint, &text_schema),
     MEMBER("accesses", Finding, accesses, LIST_OF(&access_schema)),
     MEMBER("directive", Finding, directive, OR_NULL(POINTER_TO(&finding_directive_schema))),
-    MEMBER("cause", Finding, cause, OR_NULL(POINTER_TO(&cause_schema))),
+    MEMBER("cause", Finding, cause, OR_NULL(POINTER_TO(&finding_cause_schema))),
+    MEMBER("blockers", Finding, blockers, OPTIONAL(LIST_OF(&blocker_schema))),
     MEMBER("repair", Finding, fix_it, OR_NULL(POINTER_TO(&fix_it_schema))),
     MEMBER("parameters", Finding, parameters, OPTIONAL(MAP_OF(&binding_schema))),
     MEMBER("silenced_by", Finding, silenced_by, OPTIONAL(&silencer_schema)));
@@ -192,6 +224,17 @@ static const Schema quality_schema = STRUCT_OF(ModelQuality,
     MEMBER("precision", ModelQuality, precision, &figure_schema),
     MEMBER("recall", ModelQuality, recall, &figure_schema));
 
+static const Schema cause_group_schema = STRUCT_OF(CauseGroup,
+    INLINE(CauseGroup, cause, &cause_schema),
+    MEMBER("description", CauseGroup, description, &text_schema),
+    MEMBER("loops", CauseGroup, loops, &count_schema),
+    MEMBER("alone", CauseGroup, alone, &count_schema),
+    MEMBER("regions", CauseGroup, regions, &count_schema),
+    GROUP("first", CauseGroup,
+        MEMBER("path", CauseGroup, path, &text_schema),
+        MEMBER("line", CauseGroup, line, &count_schema)),
+    MEMBER("remedy", CauseGroup, remedy, &text_schema));
+
 #define COUNT(name, field) MEMBER(name, Summary, field, &count_schema)
 
 static const Schema summary_schema = STRUCT_OF(Summary,
@@ -220,6 +263,7 @@ static const Schema summary_schema = STRUCT_OF(Summary,
         COUNT("conditional", directives[DIRECTIVE_CONDITIONAL]),
         COUNT("race", directives[DIRECTIVE_RACE]),
         COUNT("unproven", directives[DIRECTIVE_UNPROVEN])),
+    MEMBER("causes", Summary, causes, OPTIONAL(LIST_OF(&cause_group_schema))),
     GROUP("findings", Summary,
         COUNT("error", findings[LEVEL_ERROR]),
         COUNT("warning", findings[LEVEL_WARNING]),

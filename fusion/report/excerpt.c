@@ -1,10 +1,26 @@
 #include "fusion/report/excerpt.h"
 
 #include "fusion/io/escape.h"
+#include "fusion/io/paths.h"
 
 #include <string.h>
 
 enum { MAX_SHOWN_LINE = 240 };
+
+static GPtrArray *steps_of(Arena *arena, const GPtrArray *trail)
+{
+    GPtrArray *steps = arena_list(arena);
+    for (unsigned i = 0; i < trail->len; i++) {
+        const Excerpt *excerpt = trail->pdata[i];
+        g_autofree char *path = path_shown(excerpt->place.file->path);
+        Step step = {valid_text(arena, path),
+                     g_utf8_validate(path, -1, NULL) ? NULL : arena_printf(arena, "%s", path),
+                     valid_text(arena, excerpt->function ? excerpt->function->name : NULL),
+                     valid_text(arena, excerpt->text), snippet_of(arena, excerpt)};
+        g_ptr_array_add(steps, arena_copy(arena, &step, sizeof step));
+    }
+    return steps;
+}
 
 Snippet snippet_of(Arena *arena, const Excerpt *excerpt)
 {
@@ -12,7 +28,35 @@ Snippet snippet_of(Arena *arena, const Excerpt *excerpt)
     size_t rest = strlen(line) - MIN(strlen(line), excerpt->place.column - 1);
     unsigned length = excerpt->end - MIN(excerpt->end, excerpt->place.offset);
     return (Snippet){excerpt->place.line, excerpt->place.column, (unsigned)MAX(MIN(rest, length), 1),
-                     valid_text(arena, strlen(line) <= MAX_SHOWN_LINE ? line : NULL)};
+                     valid_text(arena, strlen(line) <= MAX_SHOWN_LINE ? line : NULL),
+                     excerpt->trail ? steps_of(arena, excerpt->trail) : NULL};
+}
+
+Excerpt directive_excerpt(const Directive *directive)
+{
+    const char *text = directive->place.file->text + directive->place.offset;
+    unsigned name = (unsigned)strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+    return (Excerpt){.text = directive->text,
+                     .place = directive->place,
+                     .end = MAX(directive->end, directive->place.offset + name)};
+}
+
+Excerpt excerpt_under(Arena *arena, const Directive *directive, const Excerpt *excerpt)
+{
+    if (excerpt->place.file == directive->place.file)
+        return *excerpt;
+    Excerpt own = directive_excerpt(directive);
+    own.is_write = excerpt->is_write;
+    if (!excerpt->place.file)
+        return own;
+    own.text = excerpt->text;
+    own.trail = arena_list(arena);
+    Excerpt *first = arena_copy(arena, excerpt, sizeof *excerpt);
+    first->trail = NULL;
+    g_ptr_array_add(own.trail, first);
+    if (excerpt->trail)
+        g_ptr_array_extend(own.trail, excerpt->trail, NULL, NULL);
+    return own;
 }
 
 GPtrArray *accesses_of(Arena *arena, const Reason *reason)

@@ -5,6 +5,9 @@
 #include "fusion/report/report.h"
 
 Snippet snippet_of(Arena *arena, const Excerpt *excerpt);
+Excerpt directive_excerpt(const Directive *directive);
+/* The excerpt if it lies in the directive's file; else the directive, with a trail that leads to it. */
+Excerpt excerpt_under(Arena *arena, const Directive *directive, const Excerpt *excerpt);
 GPtrArray *accesses_of(Arena *arena, const Reason *reason);   /* AccessReport */
 GPtrArray *parameters_of(Arena *arena, const Reason *reason); /* Binding */
 

@@ -2,12 +2,11 @@
 
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
+#include "fusion/report/blockers.h"
 #include "fusion/report/excerpt.h"
 #include "fusion/report/fix_it.h"
 #include "fusion/report/suppression.h"
 #include "fusion/report/wording.h"
-
-#include <string.h>
 
 enum { FINGERPRINT_DIGITS = 16 };
 
@@ -40,14 +39,6 @@ typedef struct {
     GHashTable *fingerprints; /* hash -> how often it was given */
     Suppressions suppressions;
 } Collector;
-
-static Excerpt directive_excerpt(const Directive *directive)
-{
-    const char *text = directive->place.file->text + directive->place.offset;
-    unsigned name = (unsigned)strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
-    return (Excerpt){directive->text, directive->place, MAX(directive->end, directive->place.offset + name),
-                     false};
-}
 
 /* Only code counts, not where it stands or how it is spaced. Twins are told apart by their order. */
 static const char *fingerprint_of(const Collector *collector, const Finding *finding, const char *subject)
@@ -113,14 +104,15 @@ static const char *directive_subject(const Collector *collector, const Directive
 static void add_race(const Collector *collector, const Directive *directive, const Flaw *flaw)
 {
     const Reason *reason = &flaw->reason;
-    bool is_here = reason->at.place.file == collector->file;
-    Excerpt at = is_here ? reason->at : directive_excerpt(directive);
+    Excerpt at = excerpt_under(collector->arena, directive, &reason->at);
     g_autofree char *subject =
         g_strdup_printf("%s/%s", reason->at.text, reason->accesses[0].text ? reason->accesses[0].text : "");
     Finding *finding =
         finding_new(collector, race_rules[flaw->rule], &at, reason->message, directive, subject);
-    if (is_here)
-        finding->accesses = accesses_of(collector->arena, reason);
+    Reason shown = *reason;
+    for (size_t i = 0; i < G_N_ELEMENTS(shown.accesses) && shown.accesses[i].text; i++)
+        shown.accesses[i] = excerpt_under(collector->arena, directive, &reason->accesses[i]);
+    finding->accesses = accesses_of(collector->arena, &shown);
     finding->parameters = parameters_of(collector->arena, reason);
     if (flaw->repair.clauses)
         finding->fix_it = fix_it_new(collector->arena, directive, &flaw->repair);
@@ -133,18 +125,19 @@ static bool seems_parallel(const Collector *collector, const Directive *directiv
     return loop && (directive->constructs & OMP_ANY_LOOP) && collector->unit->vouched[loop->index];
 }
 
-static void add_doubt(const Collector *collector, const Directive *directive, const Flaw *flaw)
+static void add_doubt(const Collector *collector, const Directive *directive, const DirectiveResult *result,
+                      const Flaw *flaw)
 {
-    const Reason *reason = &flaw->reason;
+    GPtrArray *blockers = own_blockers(collector->arena, collector->unit->program, directive, result);
+    const Blocker *first = blockers->pdata[0];
     Excerpt at = directive_excerpt(directive);
-    g_autofree char *message = g_strdup_printf("not proved safe: %s", reason->message);
+    g_autofree char *message = g_strdup_printf("not proved safe: %s", first->message);
     Finding *finding = finding_new(collector, RULE_UNPROVEN_DIRECTIVE, &at, message, directive,
                                    directive_subject(collector, directive));
     if (seems_parallel(collector, directive))
         finding->level = LEVEL_NOTE;
-    FindingCause cause = {
-        reason->code,
-        snippet_of(collector->arena, reason->at.place.file == collector->file ? &reason->at : &at)};
+    FindingCause cause = {first->cause.code, first->at};
+    finding->blockers = blockers;
     finding->cause = arena_copy(collector->arena, &cause, sizeof cause);
     add_finding(collector, finding, directive, flaw->loops);
 }
@@ -157,7 +150,7 @@ static void add_note(const Collector *collector, const Directive *directive, Rul
     add_finding(collector, finding, directive, NULL);
 }
 
-/* Every race is told. Without one, the first doubt is; and without that, the assumptions. */
+/* Every race is told. Without one, the doubts are, in one finding; and without that, the assumptions. */
 static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
     const Flaw *doubt = NULL;
@@ -176,7 +169,7 @@ static void add_flaws(const Collector *collector, const Directive *directive, co
             doubt = flaw;
     }
     if (doubt && !has_race)
-        add_doubt(collector, directive, doubt);
+        add_doubt(collector, directive, result, doubt);
     else if (assumptions->len > 0 && !has_race)
         add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, assumptions->str);
 }
@@ -186,7 +179,7 @@ static void add_unused_ignores(const Collector *collector)
     for (unsigned i = 0; i < collector->file->remarks->len; i++) {
         const Remark *remark = collector->file->remarks->pdata[i];
         const char *message = remark_fault(&collector->suppressions, remark);
-        Excerpt at = {remark->text, remark->place, remark->end, false};
+        Excerpt at = {.text = remark->text, .place = remark->place, .end = remark->end};
         if (message)
             add_finding(collector,
                         finding_new(collector, RULE_UNUSED_IGNORE, &at, message, NULL, remark->text), NULL,

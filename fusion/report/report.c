@@ -1,6 +1,9 @@
 #include "fusion/report/report.h"
 
 #include "fusion/io/escape.h"
+#include "fusion/io/paths.h"
+
+#include <string.h>
 
 FileReport file_report(Arena *arena, const char *path, FileStatus status)
 {
@@ -74,4 +77,69 @@ void file_silence(FileReport *file, Silencer by,
 const Snippet *earlier_access(const GPtrArray *accesses)
 {
     return accesses->len > 0 ? &((const AccessReport *)accesses->pdata[0])->at : NULL;
+}
+
+/* A file, as a trail and as a message name it. */
+typedef struct {
+    const char *path, *words;
+} Citation;
+
+static bool is_cited(const Citation *citation, const Snippet *at, const char *message)
+{
+    for (unsigned i = 0; at->trail && i < at->trail->len; i++)
+        if (g_str_equal(step_on_disk(at->trail->pdata[i]), citation->path))
+            return true;
+    return message && strstr(message, citation->words);
+}
+
+static bool accesses_cite(const Citation *citation, const GPtrArray *accesses)
+{
+    for (unsigned i = 0; i < accesses->len; i++)
+        if (is_cited(citation, &((const AccessReport *)accesses->pdata[i])->at, NULL))
+            return true;
+    return false;
+}
+
+static bool blockers_cite(const Citation *citation, const GPtrArray *blockers)
+{
+    for (unsigned i = 0; blockers && i < blockers->len; i++) {
+        const Blocker *blocker = blockers->pdata[i];
+        if (is_cited(citation, &blocker->at, blocker->message))
+            return true;
+    }
+    return false;
+}
+
+static bool findings_cite(const Citation *citation, const GPtrArray *findings)
+{
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (is_cited(citation, &finding->at, finding->message) ||
+            accesses_cite(citation, finding->accesses) || blockers_cite(citation, finding->blockers))
+            return true;
+    }
+    return false;
+}
+
+static bool loop_cites(const Citation *citation, const LoopReport *loop)
+{
+    for (unsigned i = 0; loop->verdict && i < loop->verdict->reasons->len; i++) {
+        const ReasonReport *reason = loop->verdict->reasons->pdata[i];
+        if (is_cited(citation, &reason->at, reason->message) || accesses_cite(citation, reason->accesses))
+            return true;
+    }
+    return loop->directive && blockers_cite(citation, loop->directive->blockers);
+}
+
+bool file_cites(const FileReport *file, const char *path)
+{
+    g_autofree char *shown = path_shown(path), *name = g_path_get_basename(path);
+    g_autofree char *valid = g_utf8_make_valid(name, -1), *words = g_strconcat(" of ", valid, NULL);
+    Citation citation = {shown, words};
+    bool cites = findings_cite(&citation, file->findings) || findings_cite(&citation, file->silenced);
+    for (unsigned i = 0; i < file->loops->len && !cites; i++)
+        cites = loop_cites(&citation, file->loops->pdata[i]);
+    for (unsigned i = 0; file->headers && i < file->headers->len && !cites; i++)
+        cites = file_cites(file->headers->pdata[i], path);
+    return cites;
 }

@@ -83,10 +83,37 @@ typedef struct {
     Basis basis;
 } Fusion;
 
+/* Why a callee's body is not in sight. */
+typedef enum {
+    BODY_NOT_SOUGHT,
+    BODY_UNDEFINED,
+    BODY_IN_LIBRARY, /* undefined, and a system header declares it */
+    BODY_HAS_ERRORS,
+    BODY_AMBIGUOUS,
+    BODY_TOO_LARGE,
+    BODY_COUNT
+} BodyAbsence;
+
+/* What unproven directives have in common. */
+typedef struct {
+    ReasonCode code;     /* REASON_NONE if a stored shard does not say */
+    const char *subject; /* the callee, the pointer to one, or the index array; or NULL */
+    BodyAbsence absence;
+    GPtrArray *files; /* text: those that define the callee, or the one with compile errors; or NULL */
+} Cause;
+
+/* One thing that stops a directive's proof. */
+typedef struct {
+    Cause cause;
+    const char *message;
+    Snippet at;
+} Blocker;
+
 typedef struct {
     const char *text;
     unsigned line;
     DirectiveStatus status;
+    GPtrArray *blockers; /* Blocker: of an unproven one, also those of the regions around it; else NULL */
 } LoopDirective;
 
 typedef struct {
@@ -126,7 +153,7 @@ typedef struct {
     unsigned end_line; /* of its statement */
 } FindingDirective;
 
-/* What stopped a proof. */
+/* What first stopped a proof. */
 typedef struct {
     ReasonCode code;
     Snippet at;
@@ -162,6 +189,7 @@ typedef struct {
     GPtrArray *accesses; /* AccessReport */
     const FindingDirective *directive;
     const FindingCause *cause;
+    GPtrArray *blockers; /* Blocker: the cause, and all others */
     const FixIt *fix_it;
     GPtrArray *parameters; /* Binding */
     Silencer silenced_by;
@@ -199,10 +227,22 @@ typedef struct {
     ModelFigure precision, recall;
 } ModelQuality;
 
+/* The unproven directives that wait on one cause. */
+typedef struct {
+    Cause cause;
+    unsigned loops;   /* of Summary.directives; one with several causes counts under each */
+    unsigned alone;   /* those of them that have no other */
+    unsigned regions; /* with a doubt of their own, and no unproven loop in them */
+    const char *path; /* of the first */
+    unsigned line;
+    const char *description, *remedy;
+} CauseGroup;
+
 typedef struct {
     unsigned files[FILE_STATUSES], loops;
     unsigned verdicts[VERDICT_KINDS], outcomes[OUTCOME_COUNT], ml_alone[ALONE_COUNT];
     unsigned directives[DIRECTIVE_STATUSES]; /* of loops */
+    GPtrArray *causes;                       /* CauseGroup, the commonest first; NULL if there is none */
     unsigned findings[LEVEL_COUNT], silenced[SILENCER_COUNT];
     unsigned skipped_directives;
     Omissions omissions;
@@ -228,6 +268,8 @@ void file_tell_error(const FileReport *file, GString *text);
 void file_silence(FileReport *file, Silencer by,
                   bool (*test)(const FileReport *file, const Finding *finding, const void *data),
                   const void *data);
+/* Whether it quotes code of that other file, or names one of its lines. */
+bool file_cites(const FileReport *file, const char *path);
 const Snippet *earlier_access(const GPtrArray *accesses); /* or NULL */
 
 /* merge.c: one FileReport for each file, headers too, from one for each translation unit, which it uses up */

@@ -3,6 +3,7 @@
 
 #include "fusion/io/escape.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/blockers.h"
 #include "fusion/report/excerpt.h"
 #include "fusion/report/findings.h"
 #include "fusion/report/fuse.h"
@@ -61,12 +62,13 @@ static GPtrArray *describe_influences(Arena *arena, const GArray *influences, co
     return list;
 }
 
-static const LoopDirective *describe_directive(Arena *arena, const Directive *directive,
-                                               const DirectiveResult *results)
+static const LoopDirective *describe_directive(Arena *arena, const Program *program,
+                                               const Directive *directive, const DirectiveResult *results)
 {
     const DirectiveResult *result = &results[directive->index];
     LoopDirective report = {valid_text(arena, directive->text), directive->place.line,
-                            result->is_judged ? result->status : DIRECTIVE_UNPROVEN};
+                            result->is_judged ? result->status : DIRECTIVE_UNPROVEN,
+                            loop_blockers(arena, program, directive, result)};
     return arena_copy(arena, &report, sizeof report);
 }
 
@@ -94,14 +96,15 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
         verdict ? vote.is_parallel && vote.is_confident
                 : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
     LoopReport *report = unit->reports[loop->index] = ARENA_NEW(arena, LoopReport, 1);
-    *report = (LoopReport){
-        .line = loop->place.line,
-        .column = loop->place.column,
-        .end_line = place_at(loop->place, loop->node ? loop->node->end : 0).line,
-        .function = valid_text(arena, loop->function ? loop->function->name : NULL),
-        .counter = valid_text(arena, counter ? counter->name : NULL),
-        .depth = loop->depth,
-        .directive = loop->directive ? describe_directive(arena, loop->directive, unit->results) : NULL};
+    *report = (LoopReport){.line = loop->place.line,
+                           .column = loop->place.column,
+                           .end_line = place_at(loop->place, loop->node ? loop->node->end : 0).line,
+                           .function = valid_text(arena, loop->function ? loop->function->name : NULL),
+                           .counter = valid_text(arena, counter ? counter->name : NULL),
+                           .depth = loop->depth,
+                           .directive = loop->directive ? describe_directive(arena, unit->program,
+                                                                             loop->directive, unit->results)
+                                                        : NULL};
     if (verdict) {
         report->verdict = describe_verdict(arena, verdict);
         report->vote = model ? describe_vote(arena, &vote) : NULL;

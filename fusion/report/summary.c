@@ -1,5 +1,5 @@
 /* Counts over all loops, and how the model would have done alone. */
-#include "fusion/report/report.h"
+#include "fusion/report/causes.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -58,7 +58,8 @@ static Omissions all_omissions(Arena *arena, const GPtrArray *files, const Omiss
 
 static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *omissions)
 {
-    Summary summary = {.omissions = all_omissions(arena, files, omissions)};
+    Summary summary = {.omissions = all_omissions(arena, files, omissions),
+                       .causes = group_causes(arena, files)};
     unsigned votes = 0, open_yeses = 0;
     for (unsigned i = 0; i < files->len; i++) {
         const FileReport *file = files->pdata[i];

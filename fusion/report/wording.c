@@ -1,5 +1,7 @@
 #include "fusion/report/wording.h"
 
+#include "fusion/io/paths.h"
+
 const char *reason_name(ReasonCode code)
 {
     static const char *const names[REASON_COUNT] = {
@@ -41,6 +43,7 @@ const char *reason_name(ReasonCode code)
         [REASON_MAY_CARRY] = "may-carry",
         [REASON_MISSED_COPY] = "missed-copy",
         [REASON_MAPPING] = "mapping",
+        [REASON_RACING_REGION] = "racing-region",
         [REASON_TASK] = "task",
         [REASON_WAITING_LOOP] = "waiting-loop",
         [REASON_TANGLED_LOCKS] = "tangled-locks",
@@ -93,10 +96,33 @@ const char *silencer_name(Silencer silencer)
     return names[silencer];
 }
 
+static void append_step(GString *text, const Step *step)
+{
+    if (!step)
+        return;
+    g_autofree char *path = path_in_repository(step_on_disk(step)), *valid = g_utf8_make_valid(path, -1),
+                    *source = g_strdup(step->at.source ? step->at.source : step->text);
+    g_string_append_printf(text, " (%s:%u:%u: `%s`)", valid, step->at.line, step->at.column,
+                           g_strstrip(source));
+}
+
 char *finding_text(const Finding *finding)
 {
-    return finding->fix_it ? g_strconcat(finding->message, "; fix: ", finding->fix_it->message, NULL)
-                           : g_strdup(finding->message);
+    GString *text = g_string_new(finding->message);
+    const Snippet *earlier = earlier_access(finding->accesses);
+    const Step *step = last_step(finding->cause ? &finding->cause->at : &finding->at),
+               *other = earlier ? last_step(earlier) : NULL;
+    append_step(text, step);
+    if (other && !(step && step->at.line == other->at.line && g_str_equal(step->path, other->path)))
+        append_step(text, other);
+    for (unsigned i = 1; finding->blockers && i < finding->blockers->len; i++) {
+        const Blocker *blocker = finding->blockers->pdata[i];
+        g_string_append_printf(text, "; also: %s", blocker->message);
+        append_step(text, last_step(&blocker->at));
+    }
+    if (finding->fix_it)
+        g_string_append_printf(text, "; fix: %s", finding->fix_it->message);
+    return g_string_free(text, FALSE);
 }
 
 /* What stands before and behind the subject. */

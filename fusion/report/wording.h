@@ -14,6 +14,7 @@ const char *reason_name(ReasonCode code);
 const char *silencer_name(Silencer silencer);
 
 char *assumption_text(const Assumption *assumption);
-char *finding_text(const Finding *finding); /* its message and its repair */
+/* On one line: its message, its places in other files, its further blockers and its repair. */
+char *finding_text(const Finding *finding);
 
 #endif
