@@ -61,6 +61,9 @@ if(NOT LOOPJURY_SANITIZE)
   add_test(NAME speed COMMAND ${PROJECT_SOURCE_DIR}/bench/speed.sh ${PROJECT_SOURCE_DIR}/docs/examples)
   set_tests_properties(speed PROPERTIES ENVIRONMENT "LOOPJURY=$<TARGET_FILE:loopjury>;RUNS=1"
     PASS_REGULAR_EXPRESSION "the floor.* 1.00 .*Polly" FAIL_REGULAR_EXPRESSION failed)
+  add_test(NAME edit-cycle COMMAND ${PROJECT_SOURCE_DIR}/bench/edit-cycle.sh ${PROJECT_SOURCE_DIR}/docs examples)
+  set_tests_properties(edit-cycle PROPERTIES ENVIRONMENT "LOOPJURY=$<TARGET_FILE:loopjury>"
+    PASS_REGULAR_EXPRESSION "empty cache.*after an edit to examples/tour.c" FAIL_REGULAR_EXPRESSION failed)
 endif()
 
 add_library(fuzz_entry OBJECT fuzz.c)
