@@ -58,6 +58,9 @@ set(tiny_model ${PROJECT_SOURCE_DIR}/mlm/model/tiny.safetensors)
 set_source_files_properties(mlm/model/shipped.c PROPERTIES
   COMPILE_DEFINITIONS "SHIPPED_MODEL=\"${shipped_model}\";TINY_MODEL=\"${tiny_model}\""
   OBJECT_DEPENDS "${shipped_model};${tiny_model}")
+file(GLOB library_data CONFIGURE_DEPENDS frontend/contract/library/*.ini)
+set_source_files_properties(frontend/contract/shipped.c PROPERTIES
+  COMPILE_DEFINITIONS LIBRARY_DATA="${PROJECT_SOURCE_DIR}/frontend/contract/library/" OBJECT_DEPENDS "${library_data}")
 file(GLOB verilog_parts CONFIGURE_DEPENDS mlm/hardware/verilog/*.v)
 set_source_files_properties(mlm/hardware/package.c PROPERTIES
   COMPILE_DEFINITIONS VERILOG_PARTS="${PROJECT_SOURCE_DIR}/mlm/hardware/verilog/" OBJECT_DEPENDS "${verilog_parts}")

@@ -1,6 +1,7 @@
 #include "analysis/dependence/query.h"
 
 #include "analysis/memory/checkpoint.h"
+#include "analysis/memory/reliance.h"
 
 enum { MAX_SIDE_PARTS = 40, MAX_SIDE_PIECES = 16 };
 
@@ -129,6 +130,7 @@ void run_query(State *state, const Node *node, QueryWork *work, void *data)
     state->target = &query.target;
     state->has_waited = state->terms->no;
     work(&query, data);
+    note_reliances(state);
     solver_allow(state->solver, allowance);
     checkpoint_restore(state);
 }

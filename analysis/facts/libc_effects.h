@@ -39,6 +39,7 @@ typedef enum {
     STATE_CLOCK,
     STATE_THREADS,
     STATE_ERRNO,
+    STATE_CONTRACTS, /* of the functions that a contract calls not thread-safe */
     STATE_COUNT
 } HiddenState;
 

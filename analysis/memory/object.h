@@ -19,6 +19,8 @@ struct Object {
     Term *points_to;     /* its value, if it is a constant pointer of the library's */
     Table *table;        /* its entries, if they are integer constants for ever */
     Term *bytes;         /* its size, if `malloc` or `calloc` made it */
+    GPtrArray *held;     /* HeldValue, if a contract says that it holds any; else NULL */
+    bool is_own_buffer;  /* each thread has one, by a contract */
     /* Of a private copy that an OpenMP construct made: */
     Object *original;
     const Directive *owner;

@@ -50,6 +50,7 @@ typedef struct {
     Term *(*gets_iteration)(State *state, const Node *loop);
     void (*expect_locks)(State *state, const HeldLock *before, const Node *node);
     void (*note_wait)(State *state, const Iteration *iteration);
+    void (*set_atomic)(State *state, const Node *call, bool begins);
 } ThreadOperations;
 
 /* The value that a location has for ever, or NULL. It takes execute/ to evaluate an initialiser. */
@@ -107,7 +108,8 @@ struct State {
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
     Checkpoint *checkpoint;
-    Term *name_marker; /* the TERM_NAMED, once it is needed */
+    const Reliance *reliance; /* the newest */
+    Term *name_marker;        /* the TERM_NAMED, once it is needed */
 };
 
 extern const Type type_truth, type_int, type_offset, type_byte, type_address;

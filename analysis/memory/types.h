@@ -13,6 +13,7 @@ typedef struct Recursion Recursion;
 typedef struct Region Region;
 typedef struct Scope Scope;
 typedef struct Store Store;
+typedef struct Reliance Reliance;
 typedef struct Subscript Subscript;
 typedef struct Team Team;
 

@@ -132,6 +132,16 @@ static void execute_exclusively(State *state, const Leaves *leaves)
     release(state, kind, lock, leaves->statement);
 }
 
+/* Compilers make `omp atomic` of the same instructions as their builtins. */
+static void set_atomic(State *state, const Node *call, bool begins)
+{
+    Term *lock = object_of_literal(state, g_intern_string(""))->address;
+    if (begins)
+        acquire(state, LOCK_ATOMIC, lock, NULL);
+    else
+        release(state, LOCK_ATOMIC, lock, call);
+}
+
 static const Team *sharing_team(const State *state, const Leaves *leaves)
 {
     Construct constructs = leaves->directive->constructs;
@@ -248,5 +258,5 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
                    &(Leaves){statement, directive, directive->constructs, state->team, state->iteration});
 }
 
-const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
-                                            gets_iteration,    expect_locks,   note_wait};
+const ThreadOperations thread_operations = {
+    execute_construct, execute_region, evaluate_runtime, gets_iteration, expect_locks, note_wait, set_atomic};

@@ -16,6 +16,9 @@ typedef struct Function Function;
 typedef struct Node Node;
 typedef struct Loop Loop;
 typedef struct Directive Directive;
+typedef struct Contract Contract;
+typedef struct Contracts Contracts;
+typedef struct BoundContract BoundContract;
 
 /* The scanned file, or a header that is not the system's. */
 typedef struct {
@@ -134,6 +137,7 @@ struct Function {
     const char *unmodelled;     /* an attribute, or NULL */
     bool is_damaged;            /* a compile error may have changed or removed parts */
     bool is_imported;           /* its body is another translation unit's; no loop of it is judged */
+    const BoundContract *contract; /* what stands for its body, or NULL; set once the program is linked */
     Absence absence;
     GPtrArray *definers; /* char: the files that define it, if it has no body all the same; or NULL */
 };
@@ -232,6 +236,7 @@ struct Node {
     Variable *variable;
     Function *function;
     Function *chosen; /* of a call to one with variants: where the directives send it, if that is known */
+    const BoundContract *contract; /* of a call through a pointer, or NULL; set once the program is linked */
     Field *field;
     GPtrArray *unevaluated; /* of a constant `sizeof`: the names in its operand; or NULL */
     Field *initialised;     /* of an item in a list: the innermost member that it sets, if that is known */
@@ -292,6 +297,10 @@ typedef struct {
     bool strict_aliasing, signed_overflow_wraps;
     bool has_hidden_uses;  /* an alias or assembly may use names where the tree shows no use */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
+    /* These are NULL until the program is linked, and without a contract of the project's. */
+    const Contracts *contracts;
+    GHashTable *reliances; /* a judged loop or region -> list of Contract: those that it rests on */
+    GPtrArray *breaches;   /* Breach */
 } Program;
 
 Program *program_new(void); /* an empty one */

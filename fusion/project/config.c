@@ -10,6 +10,10 @@
 #define GROUP "loopjury"
 #define VERSION "1"
 
+typedef enum { GROUP_SETTINGS, GROUP_CONTRACTS, GROUP_INDEX_ARRAYS, GROUP_COUNT } Group;
+
+static const char *const group_names[GROUP_COUNT] = {"[" GROUP "]", "[contracts]", "[index-arrays]"};
+
 typedef struct {
     Config *config;
     const char *path;
@@ -45,13 +49,23 @@ static bool read_rules(const Reading *reading, const char *value)
     return true;
 }
 
+static Contracts *contracts_of(Config *config)
+{
+    config->contracts = config->contracts ? config->contracts : contracts_new();
+    return config->contracts;
+}
+
 static bool read_functions(const Reading *reading, const char *value)
 {
-    add_items(&reading->config->pure, value, ";, \t");
-    for (char **name = reading->config->pure; *name; name++)
+    Config *config = reading->config;
+    unsigned known = config->pure ? g_strv_length(config->pure) : 0;
+    add_items(&config->pure, value, ";, \t");
+    for (char **name = config->pure + known; *name; name++) {
         if (!g_regex_match_simple("^[\\w*$]+$", *name, G_REGEX_RAW, 0))
             return fail_at(reading->error, reading->path, reading->line, "`%s` is not the name of a function",
                            *name);
+        contracts_add_pure(contracts_of(config), *name, reading->path, reading->line);
+    }
     return true;
 }
 
@@ -98,7 +112,7 @@ static bool read_key(const Reading *reading, const char *key, const char *value)
         return read_flags(reading, value);
     } else {
         fault = "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias, flags "
-                "and ignore-flags";
+                "and ignore-flags, and a contract belongs under `[contracts]` or `[index-arrays]`";
     }
     return !fault || fail_at(reading->error, reading->path, reading->line, "`%s` %s", key, fault);
 }
@@ -113,10 +127,43 @@ static bool read_line(const Reading *reading, const char *line)
     g_strfreev(g_key_file_get_groups(file, &groups));
     if (!is_read || groups != 1)
         return fail_at(reading->error, reading->path, reading->line,
-                       "expected `key = value`, `[" GROUP "]` or a comment");
+                       "expected `key = value`, `[" GROUP "]`, `[contracts]`, `[index-arrays]` or a comment");
     g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
     g_autofree char *value = keys[0] ? g_key_file_get_value(file, GROUP, keys[0], NULL) : NULL;
     return !value || read_key(reading, keys[0], g_strstrip(value));
+}
+
+/* A contract goes on behind a line that ends in a backslash. Returns how many lines it has, or 0. */
+static unsigned read_contract(const Reading *reading, Group group, char **lines)
+{
+    g_autoptr(GString) text = g_string_new(lines[0]);
+    unsigned count = 1;
+    while (g_str_has_suffix(text->str, "\\") && lines[count]) {
+        g_string_truncate(text, text->len - 1);
+        g_string_append_printf(text, " %s", g_strstrip(lines[count++]));
+    }
+    const char *fault = (group == GROUP_CONTRACTS ? contracts_add_function : contracts_add_array)(
+        contracts_of(reading->config), &(ContractLine){text->str, reading->path, reading->line});
+    return !fault || fail_at(reading->error, reading->path, reading->line, "%s", fault) ? count : 0;
+}
+
+static bool read_lines(Reading *reading, char **lines)
+{
+    Group group = GROUP_SETTINGS;
+    for (unsigned i = 0, count = 1; lines[i]; i += count) {
+        const char *line = g_strstrip(lines[i]);
+        Group named = GROUP_SETTINGS;
+        while (named < GROUP_COUNT && !g_str_equal(line, group_names[named]))
+            named++;
+        reading->line = i + 1;
+        group = named < GROUP_COUNT ? named : group;
+        count = named < GROUP_COUNT                                ? 1
+                : group == GROUP_SETTINGS || strchr("#[", line[0]) ? read_line(reading, line)
+                                                                   : read_contract(reading, group, &lines[i]);
+        if (count == 0)
+            return false;
+    }
+    return true;
 }
 
 bool config_read(Config *config, const char *path, GError **error)
@@ -128,10 +175,7 @@ bool config_read(Config *config, const char *path, GError **error)
     const char *shown = config->path = path ? g_strdup(path) : path_shown(found);
     g_autofree char *text = read_whole(shown, error);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
-    for (unsigned i = 0; lines[i]; i++)
-        if (!read_line(&(Reading){config, shown, i + 1, error}, g_strstrip(lines[i])))
-            return false;
-    return text != NULL;
+    return text && read_lines(&(Reading){config, shown, 0, error}, lines);
 }
 
 void config_clear(Config *config)
@@ -143,6 +187,7 @@ void config_clear(Config *config)
     g_strfreev(config->pure);
     g_strfreev(config->flags);
     g_strfreev(config->ignored_flags);
+    contracts_free(config->contracts);
 }
 
 /* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name.

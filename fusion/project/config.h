@@ -2,6 +2,7 @@
 #ifndef FUSION_PROJECT_CONFIG_H
 #define FUSION_PROJECT_CONFIG_H
 
+#include "frontend/contract/contract.h"
 #include "fusion/project/rules.h"
 
 #include <glib.h>
@@ -13,6 +14,7 @@ typedef struct {
     Level fail_on;
     char **excluded, **disabled, **pure, **flags, **ignored_flags;
     bool assumes_no_alias;
+    Contracts *contracts; /* with those of `pure`; or NULL */
 } Config;
 
 /* Without a path, the nearest `.loopjury` up to the repository's folder is read, if there is one. */

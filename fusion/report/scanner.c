@@ -17,6 +17,13 @@ char *scanner_digest(const loopjury_scanner *scanner)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char *const *item = lists[i]; item && *item; item++)
             g_string_append_printf(text, "%c%zu%s", 0, i, *item);
+    for (unsigned i = 0; config->contracts && i < 2; i++) {
+        const GPtrArray *contracts = i == 0 ? config->contracts->functions : config->contracts->arrays;
+        for (unsigned j = 0; j < contracts->len; j++) {
+            const Contract *contract = contracts->pdata[j];
+            g_string_append_printf(text, "%c%u:%u:%s", 0, i, contract->line, contract->text);
+        }
+    }
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
 }
 
@@ -42,6 +49,8 @@ Program *parse_source(Arena *arena, const Source *source, const char *const *fla
 void apply_settings(Program *program, const Config *config)
 {
     program->assumes_no_alias = config->assumes_no_alias;
+    program->contracts = config->contracts;
+    program->reliances = arena_set(program->arena);
     for (unsigned i = 0; i < program->functions->len; i++) {
         Function *function = program->functions->pdata[i];
         for (char **pattern = config->pure; pattern && *pattern; pattern++)
