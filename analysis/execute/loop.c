@@ -1,5 +1,6 @@
 #include "analysis/execute/loop.h"
 
+#include "analysis/execute/bound_call.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/induction.h"
 #include "analysis/execute/iteration.h"
@@ -36,7 +37,7 @@ static void execute_test(State *state, Iteration *iteration)
     Term *before = state->guard;
     if (state->target && state->target->depth == iteration->depth)
         reread_start(state, iteration->node);
-    Term *holds = test ? evaluate_condition(state, test) : terms->yes;
+    Term *holds = test ? evaluate_test(state, iteration, test) : terms->yes;
     bool is_pure = state->guard == before;
     for (unsigned i = trail; i < state->trail->len; i++)
         is_pure &= !store_outlives(state->trail->pdata[i], iteration);

@@ -51,13 +51,14 @@ static Location locate_part(State *state, const Location *whole, Term *offset, c
 
 static Location locate_by_kind(State *state, const Node *lvalue);
 
-/* The array that an operand is, or else the object that it points to. */
+/* The whole that an operand is, or else the object that it points to. */
 static Location locate_operand(State *state, const Node *operand)
 {
     const Type *type = operand->type->element ? operand->type->element : operand->type;
     if (type->unmodelled)
         note_attribute(state, operand, type->unmodelled, type->name ? type->name : "a pointer or an array");
-    if (operand->type->kind == TYPE_ARRAY || operand->type->kind == TYPE_RECORD)
+    if (operand->type->kind == TYPE_ARRAY || operand->type->kind == TYPE_RECORD ||
+        operand->type->kind == TYPE_OTHER)
         return locate_by_kind(state, operand);
     return location_at(state, evaluate(state, operand), operand->type->element);
 }

@@ -15,7 +15,8 @@ static bool is_part_of(const Node *node, const Node *child)
 {
     bool selects = node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
                    (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
-    return node->kind == NODE_PAREN || (selects && is_aggregate(child));
+    return node->kind == NODE_PAREN || (selects && is_aggregate(child)) ||
+           (node->kind == NODE_MEMBER && child->type->kind == TYPE_OTHER);
 }
 
 const Variable *lvalue_variable(const Node *lvalue)

@@ -2,6 +2,7 @@
 
 #include "analysis/memory/alias.h"
 #include "analysis/memory/checkpoint.h"
+#include "analysis/memory/lists.h"
 #include "analysis/memory/operators.h"
 
 enum { MAX_CHOICES = 12, LONG_WALK = 16 };
@@ -79,29 +80,6 @@ static bool crosses(State *state, Lookup *lookup)
 }
 
 static Term *look(State *state, Lookup lookup);
-
-/* A member or an element that a plain initialiser list set. */
-static Term *look_in_list(State *state, const Location *at, const Store *store)
-{
-    const Node *list = store->value && store->value->kind == TERM_APPLY && store->value->value == APPLY_LIST
-                           ? store->value->data
-                           : NULL;
-    if (!list || list->is_implicit || store->at.base != at->base || !at->type || !type_is_scalar(at->type) ||
-        at->is_bit_field || at->size < 0)
-        return NULL;
-    const Term *offset = term_subtract(state->terms, at->address, store->at.address);
-    const Type *element = list->type->element;
-    for (unsigned i = 0; i < list->count && offset->kind == TERM_CONSTANT; i++) {
-        const Node *item = list->children[i];
-        bool is_member =
-            item->initialised && item->initialised == at->field && item->initialised->offset == offset->value;
-        bool is_element = types_are_alike(element, at->type) && element->size > 1 &&
-                          offset->value == (Wide)i * element->size;
-        if (is_member || is_element)
-            return convert(state, store->value->operands[i], item->type, at->type);
-    }
-    return NULL;
-}
 
 /* A part of a record that was copied as a whole is looked up in the original. */
 static Term *look_in_copy(State *state, const Lookup *lookup, const Store *store)

@@ -186,6 +186,25 @@ static void spell_declarations(Speller *speller, const Node *node)
     }
 }
 
+/* The hidden variable, if the node is what a compound literal was read as; else NULL. */
+static const Variable *literal_of(const Node *node)
+{
+    if (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE && node->children[0]->is_implicit)
+        node = node->children[0];
+    return node->kind == NODE_BLOCK_VALUE && node->is_implicit
+               ? node->children[0]->children[0]->children[0]->variable
+               : NULL;
+}
+
+static void spell_literal(Speller *speller, const Variable *literal)
+{
+    put_word(speller, "(");
+    spell_specifiers(speller, literal->type);
+    spell_declarator(speller, literal->type, NULL);
+    put_word(speller, ")");
+    spell(speller, literal->initializer);
+}
+
 static void spell_operation(Speller *speller, const Node *node)
 {
     bool is_postfix = node->op == OP_POST_INCREMENT || node->op == OP_POST_DECREMENT;
@@ -272,7 +291,10 @@ static void spell_by_kind(Speller *speller, const Node *node)
 static void spell(Speller *speller, const Node *node)
 {
     unsigned first = speller->tokens->len;
-    spell_by_kind(speller, node);
+    if (literal_of(node))
+        spell_literal(speller, literal_of(node));
+    else
+        spell_by_kind(speller, node);
     if (node->loop && speller->marks_loops) {
         g_array_index(speller->tokens, Token, first).loop = node->loop;
         node->loop->first_token = first;

@@ -145,6 +145,10 @@ static void read_alias(Survey *survey, CXCursor declaration, const void *entity)
 static void apply_to_function(Survey *survey, Function *function, CXCursor declaration, Attribute attribute)
 {
     AttributeKind kind = attribute.kind;
+    /* That is how <tgmath.h> chooses. The tree has the chosen function, and no other file knows its name. */
+    if (g_str_equal(attribute.name, "overloadable") && function->is_library && function->is_static &&
+        function->body)
+        return;
     function->is_const |= kind == ATTRIBUTE_CONST;
     function->is_pure |= kind == ATTRIBUTE_PURE;
     function->is_malloc |= kind == ATTRIBUTE_MALLOC;

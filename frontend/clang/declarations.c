@@ -180,6 +180,46 @@ Node *read_declarations(Reader *reader, CXCursor statement)
     return group(reader, NODE_DECLARATIONS, statement, nodes);
 }
 
+static Node *around(Reader *reader, NodeKind kind, CXCursor cursor, Node *child, Type *type)
+{
+    Node *node = reader_node(reader, kind, cursor, 1);
+    node->children[0] = child;
+    node->type = type;
+    return node;
+}
+
+/* `(T){...}` is `*({ T hidden = {...}; &hidden; })`, so each pass through its block has another object (C11
+ * 6.5.2.5p5). Where only its value is used, no address is taken. */
+Node *read_compound_literal(Reader *reader, CXCursor cursor, bool needs_object)
+{
+    g_autoptr(GArray) code = cursor_code(cursor);
+    Type *type = read_type(reader, clang_getCursorType(cursor));
+    if (code->len == 0 || type->size < 0 || type_varies(type))
+        return read_opaque(reader, cursor, "this compound literal");
+    Variable *variable = new_variable(reader, "a compound literal", type,
+                                      reader->function ? STORAGE_AUTOMATIC : STORAGE_STATIC);
+    variable->is_hidden = variable->is_defined = true;
+    Node *list = read_code(reader, g_array_index(code, CXCursor, code->len - 1));
+    Node *result = reader_node(reader, NODE_VARIABLE, cursor, 0);
+    result->variable = variable;
+    result->type = type;
+    if (needs_object) {
+        result = around(reader, NODE_UNARY, cursor, result, pointer_to(reader, type));
+        result->op = OP_ADDRESS;
+    }
+    Node *block = reader_node(reader, NODE_BLOCK, cursor, 2);
+    block->children[0] =
+        around(reader, NODE_DECLARATIONS, cursor, declare(reader, cursor, variable, list), NULL);
+    block->children[1] = result;
+    Node *value = around(reader, NODE_BLOCK_VALUE, cursor, block, result->type);
+    value->is_implicit = true;
+    if (!needs_object)
+        return value;
+    Node *object = around(reader, NODE_UNARY, cursor, value, type);
+    object->op = OP_DEREFERENCE;
+    return object;
+}
+
 static Node *read_parameters(Reader *reader, Function *function, CXCursor definition)
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
@@ -203,6 +243,7 @@ static void read_definition(Reader *reader, CXCursor cursor)
     if (code->len == 0 || function->body)
         return;
     reader->function = function;
+    reader->declaration = cursor;
     function->is_noreturn |= never_returns(reader, cursor);
     function->is_variadic = clang_Cursor_isVariadic(cursor);
     function->lengths = read_parameters(reader, function, cursor);
@@ -225,6 +266,7 @@ static enum CXChildVisitResult read_external(CXCursor cursor, CXCursor parent, C
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_VarDecl) {
         g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+        reader->declaration = cursor;
         read_declaration(reader, cursor, nodes);
         link_tree(reader, group(reader, NODE_DECLARATIONS, cursor, nodes));
     } else if (clang_isCursorDefinition(cursor)) {

@@ -120,13 +120,35 @@ static Node *read_reference(Reader *reader, CXCursor cursor)
     return node ? node : read_opaque(reader, cursor, "this name");
 }
 
+/* A complex number is laid out as an array of its two parts (C11 6.2.5p13), and a vector as one of its
+ * elements. Each is read as if that were a member of it. */
+static void select_part(Reader *reader, Node *node, const char *name, Type *type, int64_t offset)
+{
+    node->kind = NODE_MEMBER;
+    node->type = type;
+    node->field = ARENA_NEW(reader->arena, Field, 1);
+    *node->field = (Field){.name = name, .record = "", .offset = offset, .size = type->size};
+}
+
+static Node *read_complex_part(Reader *reader, CXCursor cursor, bool is_imaginary)
+{
+    Node *node = read_opaque(reader, cursor, "a part of a complex number");
+    const Type *whole = node->count == 1 ? node->children[0]->type : NULL;
+    Type *part = read_type(reader, clang_getCursorType(cursor));
+    if (whole && whole->kind == TYPE_OTHER && whole->size == 2 * part->size)
+        select_part(reader, node, is_imaginary ? "imag" : "real", part, is_imaginary ? part->size : 0);
+    return node;
+}
+
 static Node *read_unary(Reader *reader, CXCursor cursor)
 {
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     if (kind == CXUnaryOperator_Extension)
         return read_operands(reader, NODE_PAREN, cursor, 1);
+    if (kind == CXUnaryOperator_Real || kind == CXUnaryOperator_Imag)
+        return read_complex_part(reader, cursor, kind == CXUnaryOperator_Imag);
     if (unary_operators[kind] == OP_NONE)
-        return read_opaque(reader, cursor, "a part of a complex number");
+        return read_opaque(reader, cursor, "this operator");
     Node *node = read_operands(reader, NODE_UNARY, cursor, 1);
     node->op = unary_operators[kind];
     if (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE)
@@ -145,9 +167,29 @@ static Node *read_binary(Reader *reader, CXCursor cursor)
     return node;
 }
 
+static Node *as_elements(Reader *reader, CXCursor subscript, Node *vector)
+{
+    g_autoptr(GArray) code = cursor_code(subscript);
+    CXCursor cursor = g_array_index(code, CXCursor, 0);
+    Type *element = read_type(reader, clang_getCursorType(subscript));
+    if (clang_getCanonicalType(clang_getCursorType(cursor)).kind != CXType_Vector || element->size <= 0)
+        return vector;
+    Type *array = ARENA_NEW(reader->arena, Type, 1);
+    *array = (Type){.kind = TYPE_ARRAY,
+                    .size = vector->type->size,
+                    .element = element,
+                    .count = vector->type->size / element->size};
+    Node *node = reader_node(reader, NODE_MEMBER, cursor, 1);
+    node->children[0] = vector;
+    select_part(reader, node, "elements", array, 0);
+    return node;
+}
+
 static Node *read_index(Reader *reader, CXCursor cursor)
 {
     Node *node = read_operands(reader, NODE_INDEX, cursor, 2);
+    if (node->kind == NODE_INDEX && node->children[0]->type->kind == TYPE_OTHER)
+        node->children[0] = as_elements(reader, cursor, node->children[0]);
     for (unsigned i = 0; i < node->count && !node->type; i++)
         node->type = node->children[i]->type ? node->children[i]->type->element : NULL;
     if (!node->type) {
@@ -205,11 +247,21 @@ static Node *read_unexposed(Reader *reader, CXCursor cursor)
     Node *constant = code->len == 0 ? read_constant(reader, cursor) : NULL;
     if (constant)
         return constant;
+    const Node *choice =
+        code->len == 3 && g_str_equal(cursor_first_word(reader, cursor), "__builtin_choose_expr")
+            ? read_constant(reader, g_array_index(code, CXCursor, 0))
+            : NULL;
+    if (choice)
+        return read_chosen(reader, cursor, g_array_index(code, CXCursor, choice->value != 0 ? 1 : 2));
     CXCursor inner = code->len == 1 ? g_array_index(code, CXCursor, 0) : clang_getNullCursor();
     if (code->len != 1 || !clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(inner)) ||
         clang_getCanonicalType(clang_getCursorType(inner)).kind == CXType_ExtVector)
         return read_opaque(reader, cursor, "this builtin or extension");
-    Node *operand = read_code(reader, inner);
+    bool is_value = inner.kind == CXCursor_CompoundLiteralExpr &&
+                    !kind_is_array(clang_getCanonicalType(clang_getCursorType(inner)).kind);
+    Node *operand = is_value ? read_compound_literal(reader, inner, false) : read_code(reader, inner);
+    if (!operand->type)
+        operand->type = decayed_type(reader, read_type(reader, clang_getCursorType(inner)));
     if (operand->kind == NODE_FUNCTION)
         return operand;
     Type *from = operand->type, *to = read_type(reader, clang_getCursorType(cursor));
@@ -288,11 +340,11 @@ static Node *read_by_kind(Reader *reader, CXCursor cursor)
     case CXCursor_UnexposedExpr:
         return read_unexposed(reader, cursor);
     case CXCursor_CompoundLiteralExpr:
-        return read_opaque(reader, cursor, "a compound literal");
+        return read_compound_literal(reader, cursor, true);
     case CXCursor_BlockExpr:
         return read_block_literal(reader, cursor);
     case CXCursor_GenericSelectionExpr:
-        return read_opaque(reader, cursor, "a _Generic selection");
+        return read_selection(reader, cursor);
     default:
         return read_opaque(reader, cursor, "this expression");
     }

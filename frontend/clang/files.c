@@ -150,6 +150,15 @@ void read_files(Reader *reader)
     clang_getInclusions(reader->unit, add_header, &walk);
 }
 
+/* Clang's <tgmath.h> has a function for each type, which calls the library's. */
+static bool is_type_generic(CXCursor function)
+{
+    CXString name = clang_getCursorSpelling(function);
+    bool is_generic = g_str_has_prefix(clang_getCString(name), "__tg_");
+    clang_disposeString(name);
+    return is_generic;
+}
+
 bool put_off(Reader *reader, CXCursor declaration)
 {
     CXSourceLocation location = clang_getCursorLocation(declaration);
@@ -158,7 +167,8 @@ bool put_off(Reader *reader, CXCursor declaration)
     if (file ? !overlay_of(reader, file)->is_system || !is_function
              : !clang_Location_isInSystemHeader(location))
         return false;
-    if (is_function && g_hash_table_size(reader->borrowed) > 0 && clang_isCursorDefinition(declaration))
+    if (is_function && clang_isCursorDefinition(declaration) &&
+        (g_hash_table_size(reader->borrowed) > 0 || is_type_generic(declaration)))
         g_array_append_val(reader->put_off, declaration);
     return true;
 }

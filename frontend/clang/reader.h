@@ -52,17 +52,19 @@ typedef struct {
     struct CXUnsavedFile runtime_header; /* a mended omp.h, or all 0 */
     GHashTable *listed;                  /* the paths in Program.inputs */
     GHashTable *borrowed;                /* the paths of the system's headers that are among Program.files */
-    GArray *put_off;     /* CXCursor: the system's functions, which are read if they are used */
-    GHashTable *macros;  /* their names; empty until they are needed */
-    GPtrArray *lines;    /* Pragma */
-    GPtrArray *replaced; /* Pragma: the lines that the final parse reads as macros */
-    bool has_operators;  /* there may be directives other than lines */
-    bool has_failed;     /* libclang did, in a probe */
-    GPtrArray *spelled;  /* Directive: one for each that the preprocessor meets */
-    GHashTable *marked;  /* number -> Pragma */
-    GHashTable *marks;   /* Directive -> Node: the mark that it came from */
-    GHashTable *used;    /* those spellings that Program.directives has a copy of */
-    Function *function;  /* the one being read */
+    GArray *put_off;        /* CXCursor: the system's functions, which are read if they are used */
+    GHashTable *macros;     /* their names; empty until they are needed */
+    GPtrArray *lines;       /* Pragma */
+    GPtrArray *replaced;    /* Pragma: the lines that the final parse reads as macros */
+    bool has_operators;     /* there may be directives other than lines */
+    bool has_failed;        /* libclang did, in a probe */
+    GPtrArray *spelled;     /* Directive: one for each that the preprocessor meets */
+    GHashTable *marked;     /* number -> Pragma */
+    GHashTable *marks;      /* Directive -> Node: the mark that it came from */
+    GHashTable *used;       /* those spellings that Program.directives has a copy of */
+    Function *function;     /* the one being read */
+    CXCursor declaration;   /* the file's, that is being read */
+    GHashTable *selections; /* clang's `_Generic` -> its printed text */
     unsigned nesting;
     unsigned node_count;
     bool too_deep;
@@ -70,9 +72,6 @@ typedef struct {
 
 /* reader.c */
 const char *reader_string(Reader *reader, CXString string); /* disposes of `string` */
-
-/* clause_macros.c */
-void read_clause_macros(Reader *reader);
 
 /* cursor.c */
 Place reader_place(const Reader *reader, CXSourceLocation location);
@@ -105,6 +104,7 @@ GArray *unsaved_files(Reader *reader, const GPtrArray *lines); /* with macros in
 /* types.c */
 Type *read_type(Reader *reader, CXType type);
 Type *decayed_type(Reader *reader, Type *type);
+Type *pointer_to(Reader *reader, Type *element);
 Field *read_field(Reader *reader, CXCursor declaration, CXType record);
 bool type_varies(const Type *type);
 bool kind_is_array(enum CXTypeKind kind);
@@ -113,6 +113,7 @@ bool kind_is_array(enum CXTypeKind kind);
 Variable *read_variable(Reader *reader, CXCursor declaration);
 Function *read_function(Reader *reader, CXCursor declaration);
 Node *read_declarations(Reader *reader, CXCursor statement);
+Node *read_compound_literal(Reader *reader, CXCursor cursor, bool needs_object);
 void read_top_level(Reader *reader);
 
 /* expressions.c, statements.c */
@@ -123,6 +124,10 @@ Node *read_opaque(Reader *reader, CXCursor cursor, const char *what);
 
 /* initializers.c */
 Node *read_list(Reader *reader, CXCursor cursor);
+
+/* selections.c */
+Node *read_selection(Reader *reader, CXCursor cursor);
+Node *read_chosen(Reader *reader, CXCursor cursor, CXCursor chosen);
 
 /* resolve.c: sets parents, numbers and jump targets, and lists the loops. */
 void link_tree(Reader *reader, Node *root);
@@ -137,6 +142,7 @@ void read_lost_loops(Reader *reader);
 /* macro_expansion.c: what only the preprocessor knows. Each list is of Pragma. */
 void add_arguments(GPtrArray *arguments, const char *const *more);
 bool has_argument(const Reader *reader, const char *part);
+void read_clause_macros(Reader *reader);
 bool mentions_macro(Reader *reader, const char *text);
 bool is_balanced(const char *text); /* in its parentheses and quotes */
 Directive *spelled_directive(Reader *reader, const char *text, Place place); /* NULL for another pragma */

@@ -137,18 +137,23 @@ Type *read_type(Reader *reader, CXType type)
     return result;
 }
 
-Type *decayed_type(Reader *reader, Type *type)
+Type *pointer_to(Reader *reader, Type *element)
 {
-    if (type->kind != TYPE_ARRAY && type->kind != TYPE_FUNCTION)
-        return type;
     CXTargetInfo target = clang_getTranslationUnitTargetInfo(reader->unit);
     Type *pointer = ARENA_NEW(reader->arena, Type, 1);
     pointer->kind = TYPE_POINTER;
     pointer->size = clang_TargetInfo_getPointerWidth(target) / CHAR_BIT;
     pointer->count = -1;
-    pointer->element = type->kind == TYPE_ARRAY ? type->element : type;
+    pointer->element = element;
     clang_TargetInfo_dispose(target);
     return pointer;
+}
+
+Type *decayed_type(Reader *reader, Type *type)
+{
+    if (type->kind != TYPE_ARRAY && type->kind != TYPE_FUNCTION)
+        return type;
+    return pointer_to(reader, type->kind == TYPE_ARRAY ? type->element : type);
 }
 
 bool type_varies(const Type *type)

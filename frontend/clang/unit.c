@@ -150,6 +150,7 @@ bool read_unit(Program *program, const char *path, const char *text, GPtrArray *
         .replaced = arena_list(program->arena),
         .marked = arena_set(program->arena),
         .marks = arena_set(program->arena),
+        .selections = arena_set(program->arena),
         .used = used,
     };
     g_autofree char *mended = without_false_splices(text);
