@@ -75,7 +75,7 @@ double complex parts(int n, double complex *z)
         __real__ z[i] = __imag__ z[i - 1] + __imag__(I * i);
     for (int i = 1; i < n; i++) /* expect: sequential flow-dependence */
         __imag__ z[i] = __imag__ z[i - 1];
-    for (int i = 0; i < n; i++) { /* expect: parallel private(t) */
+    for (int i = 0; i < n; i++) { /* expect: parallel firstprivate(t) lastprivate(t) */
         __real__ t = i;
         __imag__ t = 1;
         z[i] = t;
