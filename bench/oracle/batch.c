@@ -17,11 +17,6 @@ bool has_word(const char *text, const char *word)
     return false;
 }
 
-bool is_c_condition(const char *assumption)
-{
-    return strpbrk(assumption, "<=>") && !g_regex_match_simple("[a-z]{2} [a-z]{2}", assumption, 0, 0);
-}
-
 /* Compiling takes most of the oracle's time, so a `@LOCAL` that nothing after it names is left out. */
 static void drop_unused_locals(GString *text)
 {
@@ -67,10 +62,13 @@ static GString *named_text(const Sample *sample, const char *prefix, unsigned nu
     return text;
 }
 
-GString *plain_text(const Sample *sample, unsigned number)
+GString *plain_text(const Batch *batch, const Sample *sample, unsigned number)
 {
     GString *text = named_text(sample, "plain", number);
     g_string_replace(text, "@BEFORE", "/* judged */", 0);
+    g_string_replace(text, "@AWAY", AWAY_COMMENT, 0);
+    g_string_replace(text, "@BACK", BACK_COMMENT, 0);
+    g_string_replace(text, "@STATIC ", batch->is_split ? "" : "static ", 0);
     for (const char *mark = text->str; (mark = strchr(mark, '@'));) {
         size_t length = 1 + strspn(mark + 1, G_CSET_A_2_Z);
         g_string_erase(text, mark - text->str, (gssize)length + (mark[length] == ' '));
@@ -82,6 +80,8 @@ GString *running_text(const Sample *sample, const char *prefix, unsigned number)
 {
     GString *text = named_text(sample, prefix, number);
     g_string_replace(text, "@GUARD", "//", 0);
+    g_string_replace(text, "@STATIC", "static", 0);
+    g_string_replace(text, "@BACK", "", 0);
     return text;
 }
 
@@ -95,8 +95,8 @@ void batch_write(const Batch *batch, const char *name, const GString *text)
     exit(2);
 }
 
-/* The command's output. A refutation of the shortcut is a fault of loopjury, and not of the run. */
-static char *output_of(const Batch *batch, const char *const *command, int worst_status)
+/* A refutation of the shortcut is a fault of loopjury, and not of the run. */
+char *batch_output(const Batch *batch, const char *const *command, int worst_status)
 {
     char *out = NULL;
     g_autofree char *err = NULL;
@@ -118,32 +118,12 @@ static char *output_of(const Batch *batch, const char *const *command, int worst
 
 void batch_run(const Batch *batch, const char *const *command)
 {
-    g_free(output_of(batch, command, 0));
-}
-
-cJSON *batch_ask(const Batch *batch, const char *command, const char *prelude, int *starts)
-{
-    g_autoptr(GString) plain = g_string_new(prelude);
-    size_t counted = 0;
-    for (unsigned i = 0; i <= batch->count; i++) {
-        starts[i] = i == 0 ? 1 : starts[i - 1];
-        for (; counted < plain->len; counted++)
-            starts[i] += plain->str[counted] == '\n';
-        g_autoptr(GString) text = i < batch->count ? plain_text(&batch->samples[i], i) : g_string_new(NULL);
-        g_string_append(plain, text->str);
-    }
-    batch_write(batch, "plain.c", plain);
-    g_autofree char *json =
-        output_of(batch,
-                  (const char *[]){batch->loopjury, command, "--no-mlm", "--no-cache", "--format", "json",
-                                   "plain.c", "--", "-I", ORACLE_HEADERS, NULL},
-                  1);
-    return cJSON_Parse(json);
+    g_free(batch_output(batch, command, 0));
 }
 
 unsigned batch_find_faults(const Batch *batch, const char *program)
 {
-    g_autofree char *faults = output_of(batch, (const char *[]){program, NULL}, 0);
+    g_autofree char *faults = batch_output(batch, (const char *[]){program, NULL}, 0);
     g_auto(GStrv) lines = g_strsplit(faults, "\n", -1);
     unsigned count = 0;
     for (; lines[count] && *lines[count]; count++) {

@@ -23,6 +23,7 @@ typedef struct {
     Recipe recipe;
     char *text; /* with the grammar's marks */
     Verdict verdict;
+    Verdict unsplit; /* of a split batch: the verdict on the program in one file */
     char *statement; /* what loopjury said besides */
     char *fault;     /* NULL if execution bears the verdict out */
 } Sample;
@@ -31,6 +32,8 @@ typedef struct {
     Sample *samples;
     unsigned count;
     const char *loopjury, *folder; /* the folder is for files */
+    bool is_split;                 /* loopjury gets the programs in several files */
+    unsigned layout;               /* which says where the helpers lie */
 } Batch;
 
 /* What is tested: `scan` on loops, or `check` on directives. */
@@ -46,13 +49,15 @@ void sample_write(Sample *sample, const Subject *subject, Recipe recipe);
 void sample_clear(Sample *sample);
 Verdict verdict_named(const Subject *subject, const char *name);
 
+#define AWAY_COMMENT "/* in another file, if the program is split */"
+#define BACK_COMMENT "/* up to here */"
+
 /* The sample as loopjury sees it. */
-GString *plain_text(const Sample *sample, unsigned number);
+GString *plain_text(const Batch *batch, const Sample *sample, unsigned number);
 /* The sample for a compiler, with the marks that are the subject's own. Its entry is PREFIX and the number.
  */
 GString *running_text(const Sample *sample, const char *prefix, unsigned number);
 bool has_word(const char *text, const char *word);
-bool is_c_condition(const char *assumption);
 
 static inline const cJSON *member(const cJSON *object, const char *name)
 {
@@ -62,8 +67,7 @@ static inline const cJSON *member(const cJSON *object, const char *name)
 /* These end the program if a tool fails. */
 void batch_write(const Batch *batch, const char *name, const GString *text);
 void batch_run(const Batch *batch, const char *const *command);
-/* The report on one file of all samples. `starts` gets the first line of each, and of what would follow. */
-cJSON *batch_ask(const Batch *batch, const char *command, const char *prelude, int *starts);
+char *batch_output(const Batch *batch, const char *const *command, int worst_status);
 /* Runs a program that prints a line for each fault: the sample's number and the cause. Counts the faults. */
 unsigned batch_find_faults(const Batch *batch, const char *program);
 

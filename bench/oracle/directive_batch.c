@@ -1,9 +1,13 @@
-/* A batch is two C files: the plain programs for loopjury, and a marked copy of those that it decides. The
+/* A batch is written twice: the plain programs for loopjury, and a marked copy of those that it decides. The
  * copy is built without OpenMP, by GCC and by Clang. All three run in a simulated team, and then the proofs
  * run in each compiler's own runtime. */
-#include "bench/oracle/batch.h"
+#include "bench/oracle/assumptions.h"
+#include "bench/oracle/layout.h"
 
 #include <string.h>
+
+static const char includes[] =
+    "#include <omp.h>\n#include <string.h>\n#include \"data.h\"\nextern omp_lock_t locks[8];\n";
 
 /* Each build has locks of its own, as the runtimes differ in their size. */
 static const char running_prelude[] =
@@ -41,13 +45,14 @@ static void add_conditions(Case *item, int line, const char *message)
     for (char **assumption = assumptions; *assumption; assumption++) {
         if (strstr(*assumption, "at least once"))
             item->needed_loops |= bit_of(line - item->first_line);
-        if (!is_c_condition(*assumption))
+        g_autofree char *condition = condition_of(*assumption);
+        if (!condition)
             continue;
         if (!g_hash_table_contains(item->conditions, key))
             g_hash_table_insert(item->conditions, key, g_string_new(NULL));
-        bool is_checkable = !has_word(*assumption, "i") && !has_word(*assumption, "l");
+        bool is_checkable = !has_word(condition, "i") && !has_word(condition, "l");
         g_string_append_printf(g_hash_table_lookup(item->conditions, key), " && (%s)",
-                               is_checkable ? *assumption : "0");
+                               is_checkable ? condition : "0");
     }
 }
 
@@ -57,14 +62,30 @@ static int line_of(const cJSON *finding)
     return member(cJSON_IsObject(directive) ? directive : finding, "line")->valueint;
 }
 
+static Verdict verdict_of(const cJSON *finding)
+{
+    return g_str_equal(member(finding, "level")->valuestring, "error")                  ? REFUTED
+           : g_str_equal(member(finding, "rule")->valuestring, "conditional-directive") ? CONDITIONAL
+                                                                                        : UNDECIDED;
+}
+
+/* Those of all files that stand on the sample's lines. */
+static GPtrArray *findings_of(const cJSON *report, const int *start)
+{
+    GPtrArray *findings = g_ptr_array_new();
+    for (const cJSON *file = member(report, "files")->child; file; file = file->next)
+        for (cJSON *finding = member(file, "findings")->child; finding; finding = finding->next)
+            if (start[0] <= line_of(finding) && line_of(finding) < start[1])
+                g_ptr_array_add(findings, finding);
+    return findings;
+}
+
 /* Silence means proof, so a program has the status of its worst finding. */
 static void add_finding(Case *item, const cJSON *finding)
 {
     const char *rule = member(finding, "rule")->valuestring,
                *message = member(finding, "message")->valuestring;
-    Verdict verdict = g_str_equal(member(finding, "level")->valuestring, "error") ? REFUTED
-                      : g_str_equal(rule, "conditional-directive")                ? CONDITIONAL
-                                                                                  : UNDECIDED;
+    Verdict verdict = verdict_of(finding);
     item->sample->verdict = MAX(item->sample->verdict, verdict);
     g_string_append_printf(item->said, "%s%s [%s]", item->said->len > 0 ? "\n  " : "", message, rule);
     if (verdict == CONDITIONAL)
@@ -134,6 +155,7 @@ static void append_program(GString *file, const Case *item, unsigned number)
                      is_assuming && strstr(item->said->str, "same static schedule") ? "" : "ANY_SCHEDULE", 0);
     g_string_replace(text, "@DONE", "MARK(trace_done();)", 0);
     g_string_replace(text, "@TEAM", "", 0);
+    g_string_replace(text, "@AWAY", "", 0);
     g_string_replace(text, "\nunsigned marked", "\nstatic unsigned marked", 0);
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     for (int i = 0, last_pragma = 0; lines[i]; i++) {
@@ -155,32 +177,29 @@ static void append_program(GString *file, const Case *item, unsigned number)
     }
 }
 
-/* An assumption that is none of these, nor a condition in C, counts as met. */
 static void append_claim(GString *claims, const Case *item)
 {
     const char *said = item->sample->verdict == CONDITIONAL ? item->said->str : "";
     bool has_free_result =
         strstr(said, "not matter") || strstr(said, "nothing needs") || strstr(said, "combined afterwards");
-    g_string_append_printf(claims, "{%d, %d, %d, %d, %d, %" G_GUINT64_FORMAT "u},\n",
-                           item->sample->verdict == REFUTED, strstr(said, "overlap") != NULL,
-                           strstr(said, "never decrease") != NULL, has_free_result,
+    g_autofree char *needs = needs_of(said);
+    g_string_append_printf(claims, "{%d, %s, %d, %d, %" G_GUINT64_FORMAT "u},\n",
+                           item->sample->verdict == REFUTED, needs, has_free_result,
                            strstr(item->sample->text, "@TEAM") != NULL, *said ? item->needed_loops : 0);
 }
 
-static void write_marked(const Batch *batch, const cJSON *findings, const int *starts)
+static void write_marked(const Batch *batch, const cJSON *report, const int *starts)
 {
     g_autoptr(GString) file = g_string_new(running_prelude);
     g_autoptr(GString) entries = g_string_new(NULL);
     g_autoptr(GString) claims = g_string_new(NULL);
-    g_string_append(file, directive_prelude);
+    append_helpers(file, "static ");
     for (unsigned i = 0; i < batch->count; i++) {
         g_autoptr(GHashTable) conditions = g_hash_table_new_full(NULL, NULL, NULL, free_text);
         Case item = {&batch->samples[i], starts[i], g_string_new(NULL), conditions, 0};
-        for (const cJSON *finding = findings->child; finding; finding = finding->next) {
-            int line = line_of(finding);
-            if (starts[i] <= line && line < starts[i + 1])
-                add_finding(&item, finding);
-        }
+        g_autoptr(GPtrArray) findings = findings_of(report, &starts[i]);
+        for (unsigned j = 0; j < findings->len; j++)
+            add_finding(&item, findings->pdata[j]);
         if (item.sample->verdict != UNDECIDED)
             append_program(file, &item, i);
         g_string_append_printf(entries, item.sample->verdict == UNDECIDED ? "0, " : "marked%u, ", i);
@@ -195,13 +214,25 @@ static void write_marked(const Batch *batch, const cJSON *findings, const int *s
     batch_write(batch, "marked.c", file);
 }
 
+static void ask_unsplit(const Batch *batch, const int *starts)
+{
+    g_autoptr(cJSON) report = batch_ask(batch, "check", includes, false);
+    for (unsigned i = 0; i < batch->count; i++) {
+        g_autoptr(GPtrArray) findings = findings_of(report, &starts[i]);
+        for (unsigned j = 0; j < findings->len; j++)
+            batch->samples[i].unsplit = MAX(batch->samples[i].unsplit, verdict_of(findings->pdata[j]));
+    }
+}
+
 /* Where OpenMP leaves the schedule open, GCC's build keeps its default, and Clang's takes any that the run
  * chooses. */
 static void judge_directives(const Batch *batch)
 {
-    g_autofree int *starts = g_new(int, batch->count + 1);
-    g_autoptr(cJSON) report = batch_ask(batch, "check", directive_prelude, starts);
-    write_marked(batch, member(member(report, "files")->child, "findings"), starts);
+    g_autofree int *starts = sample_starts(batch);
+    if (batch->is_split)
+        ask_unsplit(batch, starts);
+    g_autoptr(cJSON) report = batch_ask(batch, "check", includes, batch->is_split);
+    write_marked(batch, report, starts);
     batch_run(batch, (const char *[]){CLANG, "-DENTRIES=sequential_entries", "-c", "marked.c", "-o",
                                       "sequential.o", NULL});
     batch_run(batch, (const char *[]){GCC, GCC_TRACING, "-fopenmp", "-DENTRIES=gcc_entries",

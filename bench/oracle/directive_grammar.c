@@ -4,18 +4,10 @@
  * What comes from private copies and protected variables is added to `r`, which nothing overwrites, so a
  * wrong value shows in the result. No barrier depends on data that a thread writes. */
 #include "bench/oracle/grammar.h"
+#include "bench/oracle/shapes.h"
 
-const char directive_prelude[] =
-    "#include <omp.h>\n#include <string.h>\n#include \"data.h\"\n"
-    "extern omp_lock_t locks[8];\n"
-    "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
-    "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
-    "static unsigned larger(unsigned u, unsigned v) { if (u > v) return u; return v; }\n"
-    "static unsigned scaled(unsigned v) { return v * gain + 1; }\n"
-    "static void put(unsigned *to, int at, unsigned v) { to[at] = v; }\n"
-    "static void add(unsigned *to, unsigned v) { *to += v; }\n"
-    "static void add_atomically(unsigned *to, unsigned v)\n{\n#pragma omp atomic\n*to += v;\n}\n"
-    "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n";
+#define ORPHAN "@STATIC void @NAME_orphan(" PARAMETERS ")"
+#define PART "@STATIC void @NAME_part(" PARAMETERS ", int i)"
 
 static const Rule rules[] = {
     {"program", 30, "\nunsigned @NAME<function><construct><ending>return 0;\n}\n"},
@@ -26,6 +18,16 @@ static const Rule rules[] = {
     {"program", 3,
      "\nstatic void @NAME_orphan<parameters>\n{\n<orphans>}\nunsigned @NAME<function><parallel><block>"
      "<plain phase>@NAME_orphan(n, m, k, p, q, r, rows, span);\n<plain phase>}\nreturn 0;\n}\n"},
+    {"program", 3,
+     "\n" ORPHAN ";\nunsigned @NAME<function>#pragma omp parallel<block><plain phase>@NAME_orphan(" ARGUMENTS
+     ");\n<plain phase>}\nreturn 0;\n}\n@AWAY\n" ORPHAN "\n{\n" OUT_OF_RANGE "return;\n<orphans>}\n@BACK\n"},
+    {"program", 2,
+     "\n" PART
+     ";\nunsigned @NAME<function>#pragma omp parallel for<team><schedule><loop>@NAME_part(" ARGUMENTS
+     ", [|i|i|i / 2|]);\n<extra>}\nreturn 0;\n}\n@AWAY\n" PART "\n{\n<part>}\n@BACK\n"},
+    {"part", 2, "<statement><extra>"},
+    {"part", 2, "<protected><extra>"},
+    {"part", 1, "<shape>"},
     {"parameters", 1, "(" PARAMETERS ")"},
     {"function", 1,
      "<parameters>\n{\n" GUARD
@@ -54,6 +56,18 @@ static const Rule rules[] = {
      "<results>"},
     {"construct", 6, "<whole region>"},
     {"construct", 1, "#pragma omp parallel sections<team>\n<sections>"},
+    {"construct", 2, "int map[16] = {0};\n<filling><parallel for><loop><use of map>}\n"},
+    {"construct", 2, "int map[16] = {0};\n<cutting><parallel for><loop><use of cuts>}\n"},
+    {"construct", 1,
+     "int map[16] = {0}, count = 0;\n<listing><parallel for>\n"
+     "for (int i = 0; i [|<|<|<=|] count; i++) { @ITERATION\n<use of map>}\n"},
+    {"construct", 1,
+     "int map[16] = {0};\n<parallel><block>#pragma omp [|single|single|single nowait|]\n{\n<filling>}\n"
+     "<for><loop><use of map>}\n}\n"},
+    {"construct", 1, "<parallel for>\n<flat header> @ITERATION\n<flat statement>}\n"},
+    {"construct", 2, "<scratch region>"},
+    SHAPE_RULES,
+    {"parallel for", 1, "#pragma omp parallel for<team><schedule>"},
     {"results", 1, "r[23] += s + (unsigned)(int)real;\n"},
 
     /* <block> and <loop> end a directive, and open what it applies to. */
@@ -82,6 +96,7 @@ static const Rule rules[] = {
     {"header", 1, "for (int i = 0; [|i < n|n > i|]; [|i += m + 1|i = i + 2|i -= -1|]) {"},
     {"header", 1,
      "for (unsigned *c = a + [|C|C + 1|]; c [|<|<=|] a + C + n; [|c++|c += 2|]) { int i = (int)(c - a) - C;"},
+    {"header", 1, "for (int i = 0; i < length_of(n); i++) {"},
     {"header", 1, "<wide header>"},
     {"wide header", 1,
      "for ([|unsigned|int|unsigned char|long|] i = 0; i < [|(long)k|k + 3L|n - m * 0x100000000|]; i++) {"},
@@ -108,6 +123,7 @@ static const Rule rules[] = {
      "bins[[|key[C + i]|i|] & 7] [|+=|+=|^=|] <datum>;\n<extra>}\n"},
     {"plain work", 8, "<loop><statement>}\n"},
     {"plain work", 3, "<loop><statement><statement>}\n"},
+    {"plain work", 6, "<loop><shape>}\n"},
     {"plain work", 4, "<loop><protected><extra>}\n"},
     {"plain work", 2, "<loop><protected><protected>}\n"},
     {"plain work", 2,
@@ -209,6 +225,7 @@ static const Rule rules[] = {
     {"slice", 1,
      "int size = [|(n + all - 1) / all|n / all|m|];\n"
      "for (int i = me * size; i [|<|<|<=|] me * size + size && i < n; i++) {\n<step>}\n"},
+    {"slice", 2, "int parts = [|all|all|2|];\n<partition>"},
     {"orphans", 2, "<plain phase>"},
     {"orphans", 1, "[|unsigned|unsigned|static unsigned|] x;\n<for><loop>x = <fixed>;\nr[i] += x;\n}\n"},
 
@@ -227,6 +244,15 @@ static const Rule rules[] = {
     {"whole region", 2,
      "unsigned slots[64] = {0};\n<parallel><block>int me = omp_get_thread_num();\n<for><loop>"
      "slots[[|me|me|me / 2|0|]] += <fixed>;\n}\n}\nfor (int l = 0; l < 64; l++) r[20] += slots[l];\n"},
+    {"scratch region", 2, "<parallel><block>unsigned *mine = <buffer>;\n<for><loop><use of buffer>}\n}\n"},
+    {"scratch region", 1, "<parallel for><loop>unsigned *mine = <buffer>;\n<use of buffer>}\n"},
+    {"scratch region", 1,
+     "unsigned pool[4 * WORKERS + BUFFER] = {0};\n<parallel><block>"
+     "unsigned *mine = pool + omp_get_thread_num() * [|4|4|3|m|];\n<for><loop><use of buffer>}\n}\n"},
+    {"buffer", 1, "work[[|omp_get_thread_num()|omp_get_thread_num()|omp_get_thread_num() / 2|0|]].data"},
+    {"use of buffer", 2,
+     "for (int l = [|0|0|1|]; l < [|4|4|m|]; l++) mine[l] = <datum> + l;\nr[i] += mine[[|0|3|i & 3|]];\n"},
+    {"use of buffer", 1, "fill(mine, [|4|4|2|], <datum>);\nr[i] += sum(mine, [|2|4|]);\n"},
     {"merge", 1, "#pragma omp [|atomic|critical|single|]\ntotal [|+=|+=|^=|] own;\n"},
     {"setting of u", 2, "[|u = gain;|u = 5;||]\n"},
     {"setting of u", 1, "u = 4;\n#pragma omp [|master|single nowait|critical|]\nu = gain + 5;\n"},

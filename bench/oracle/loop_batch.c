@@ -1,9 +1,11 @@
-/* A batch is three C files: the plain loops for loopjury, a traced copy with the prover's claims, and a
+/* A batch is written three times: the plain loops for loopjury, a traced copy with the prover's claims, and a
  * copy with the suggested directives. */
-#include "bench/oracle/batch.h"
+#include "bench/oracle/assumptions.h"
+#include "bench/oracle/layout.h"
 
 #include <string.h>
 
+#define INCLUDES "#include <stdlib.h>\n#include <string.h>\n#include \"data.h\"\n"
 #define RUNNING_PRELUDE                                                                                      \
     "#include \"loops.h\"\n#include <stdlib.h>\n#include <string.h>\n#define rand "                          \
     "traced_rand\n"
@@ -22,6 +24,7 @@ static void append_loop(GString *file, const Sample *sample, const char *prefix,
     g_autoptr(GString) text = running_text(sample, prefix, number);
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         g_string_replace(text, marks[i], parts[i], 0);
+    g_string_replace(text, "@AWAY", "#undef w\n#undef both", 0);
     g_string_append(file, text->str);
 }
 
@@ -57,13 +60,13 @@ static void add_witness(GString *traced, GString *claims, Sample *sample, unsign
     append_traced(traced, sample, number, "trace_begin(1);");
     const cJSON *earlier = member(reason, "accesses")->child, *later = earlier ? earlier->next : NULL,
                 *parameters = member(reason, "parameters");
-    g_string_append_printf(claims,
-                           "{traced%u, 0, traced%u%s, \"\", 0, 0, 0, {%d, %d}, {%d, %d}, {%d, %d, %d}},\n",
-                           number, number, strstr(traced->str + begin, "_callee") ? "_callee" : "",
-                           number_or_any(member(earlier, "iteration")),
-                           number_or_any(member(later, "iteration")), !g_str_equal(code, "anti-dependence"),
-                           !g_str_equal(code, "flow-dependence"), number_or_any(member(parameters, "n")),
-                           number_or_any(member(parameters, "m")), number_or_any(member(parameters, "k")));
+    g_string_append_printf(
+        claims, "{traced%u, 0, traced%u%s, \"\", NEEDS_APART, 0, {%d, %d}, {%d, %d}, {%d, %d, %d}},\n",
+        number, number, strstr(traced->str + begin, "_callee") ? "_callee" : "",
+        number_or_any(member(earlier, "iteration")), number_or_any(member(later, "iteration")),
+        !g_str_equal(code, "anti-dependence"), !g_str_equal(code, "flow-dependence"),
+        number_or_any(member(parameters, "n")), number_or_any(member(parameters, "m")),
+        number_or_any(member(parameters, "k")));
 }
 
 /* The elements of a section such as `r[m:2]` are watched under the name of its variable. */
@@ -98,20 +101,20 @@ static void add_proof(GString *traced, GString *parallel, GString *claims, Sampl
     for (const cJSON *assumption = member(verdict, "assumptions")->child; assumption;
          assumption = assumption->next) {
         g_string_append_printf(statement, ", assuming %s", assumption->valuestring);
-        if (is_c_condition(assumption->valuestring))
-            g_string_append_printf(begin, " && (%s)", assumption->valuestring);
+        g_autofree char *condition = condition_of(assumption->valuestring);
+        if (condition)
+            g_string_append_printf(begin, " && (%s)", condition);
     }
     g_string_append(begin, "); }");
     sample->statement = g_string_free(statement, FALSE);
     append_traced(traced, sample, number, begin->str);
     append_loop(parallel, sample, "parallel", number, (const char *[]){"", pragma, "", ""});
-    g_autofree char *names = g_strdelimit(g_strdup(pragma), "(),:[", ' ');
+    g_autofree char *names = g_strdelimit(g_strdup(pragma), "(),:[", ' '),
+                    *needs = needs_of(sample->statement);
     g_string_append_printf(traced, "Entry parallel%u;\n", number);
     g_string_append_printf(
-        claims, "{traced%u, parallel%u, 0, \"%s \", %d, %d, %d, {ANY, ANY}, {0, 0}, {ANY, ANY, ANY}},\n",
-        number, number, names, strstr(sample->statement, "overlap") != NULL,
-        strstr(sample->statement, "at least once") != NULL,
-        strstr(sample->statement, "never decrease") != NULL);
+        claims, "{traced%u, parallel%u, 0, \"%s \", %s, %d, {ANY, ANY}, {0, 0}, {ANY, ANY, ANY}},\n", number,
+        number, names, needs, strstr(sample->statement, "at least once") != NULL);
 }
 
 /* The line of the judged loop, counted from the sample's first. */
@@ -123,37 +126,61 @@ static int judged_line(const Sample *sample)
     return line;
 }
 
-static void write_claims(const Batch *batch, const cJSON *report, const int *starts)
+/* What the report says of each sample's loop. */
+static const cJSON **verdicts_in(const Batch *batch, const cJSON *report)
 {
-    g_autoptr(GString) traced = g_string_append(g_string_new(RUNNING_PRELUDE TRACING_PRELUDE), loop_prelude);
-    g_autoptr(GString) parallel = g_string_append(g_string_new(RUNNING_PRELUDE), loop_prelude);
-    g_autoptr(GString) claims = g_string_new("const Claim claims[] = {\n");
+    g_autofree int *starts = sample_starts(batch);
+    const cJSON **verdicts = g_new0(const cJSON *, batch->count);
     unsigned number = 0;
     for (const cJSON *loop = member(member(report, "files")->child, "loops")->child;
-         loop && number < batch->count; loop = loop->next) {
-        Sample *sample = &batch->samples[number];
-        if (member(loop, "line")->valueint != starts[number] + judged_line(sample))
-            continue;
-        const cJSON *verdict = member(loop, "static");
-        sample->verdict = verdict_named(&loop_subject, member(verdict, "verdict")->valuestring);
-        if (cJSON_IsString(member(verdict, "pragma")))
-            add_proof(traced, parallel, claims, sample, number, verdict);
-        else
-            add_witness(traced, claims, sample, number, member(verdict, "reasons")->child);
-        number++;
-    }
+         loop && number < batch->count; loop = loop->next)
+        if (member(loop, "line")->valueint == starts[number] + judged_line(&batch->samples[number]))
+            verdicts[number++] = member(loop, "static");
     g_assert(number == batch->count);
-    g_string_append_printf(traced, "%s};\nconst int claim_count = %u;\n", claims->str, number);
+    return verdicts;
+}
+
+static Verdict kind_of(const cJSON *verdict)
+{
+    return verdict_named(&loop_subject, member(verdict, "verdict")->valuestring);
+}
+
+static void write_claims(const Batch *batch, const cJSON *report)
+{
+    g_autoptr(GString) traced = g_string_new(RUNNING_PRELUDE TRACING_PRELUDE),
+                       parallel = g_string_new(RUNNING_PRELUDE),
+                       claims = g_string_new("const Claim claims[] = {\n");
+    append_helpers(traced, "static ");
+    append_helpers(parallel, "static ");
+    g_autofree const cJSON **verdicts = verdicts_in(batch, report);
+    for (unsigned i = 0; i < batch->count; i++) {
+        Sample *sample = &batch->samples[i];
+        sample->verdict = kind_of(verdicts[i]);
+        if (cJSON_IsString(member(verdicts[i], "pragma")))
+            add_proof(traced, parallel, claims, sample, i, verdicts[i]);
+        else
+            add_witness(traced, claims, sample, i, member(verdicts[i], "reasons")->child);
+    }
+    g_string_append_printf(traced, "%s};\nconst int claim_count = %u;\n", claims->str, batch->count);
     batch_write(batch, "traced.c", traced);
     batch_write(batch, "parallel.c", parallel);
+}
+
+static void ask_unsplit(const Batch *batch)
+{
+    g_autoptr(cJSON) report = batch_ask(batch, "scan", INCLUDES, false);
+    g_autofree const cJSON **verdicts = verdicts_in(batch, report);
+    for (unsigned i = 0; i < batch->count; i++)
+        batch->samples[i].unsplit = kind_of(verdicts[i]);
 }
 
 /* Clang compiles the traced copy in a third of GCC's time. */
 static void judge_loops(const Batch *batch)
 {
-    g_autofree int *starts = g_new(int, batch->count + 1);
-    g_autoptr(cJSON) report = batch_ask(batch, "scan", loop_prelude, starts);
-    write_claims(batch, report, starts);
+    if (batch->is_split)
+        ask_unsplit(batch);
+    g_autoptr(cJSON) report = batch_ask(batch, "scan", INCLUDES, batch->is_split);
+    write_claims(batch, report);
     batch_run(batch, (const char *[]){CLANG, CLANG_TRACING, "-c", "traced.c", NULL});
     batch_run(batch,
               (const char *[]){GCC, "-fopenmp", "parallel.c", "traced.o", LOOP_RUNTIME, "-o", "run", NULL});

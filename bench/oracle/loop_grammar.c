@@ -1,37 +1,32 @@
 /* The loops that test `scan`. */
 #include "bench/oracle/grammar.h"
+#include "bench/oracle/shapes.h"
 
-const char loop_prelude[] =
-    "#include <stdlib.h>\n#include <string.h>\n#include \"data.h\"\n"
-    "static const int order[14] = {3, 9, 0, 12, 5, 1, 7, 13, 2, 10, 4, 8, 11, 6};\n"
-    "static const int folded[14] = {3, 9, 0, 12, 5, 9, 7, 13, 2, 10, 4, 3, 11, 6};\n"
-    "static unsigned larger(unsigned u, unsigned v) { if (u > v) return u; return v; }\n"
-    "static unsigned bits(unsigned v) { return v ? (v & 1) + bits(v >> 1) : 0; }\n"
-    "static unsigned scaled(unsigned v) { return v * gain + 1; }\n"
-    "static unsigned counted(unsigned v) { static unsigned calls; calls++; return v; }\n"
-    "static void put(unsigned *to, int at, unsigned v) { to[at] = v; }\n"
-    "static void add(unsigned *to, unsigned v) { *to += v; }\n"
-    "static void fill(unsigned *to, int count, unsigned v) { while (count-- > 0) *to++ = v; }\n"
-    "static unsigned sum(const unsigned *from, int count) { return count > 0 ? *from + sum(from + 1, count - "
-    "1) : 0; }\n"
-    "static void spread(unsigned *to, int count, int step) { if (count > 0) { spread(to + step, count - 1, "
-    "step); *to += 1; } }\n"
-    "static void mark(unsigned *to, int count) { if (count > 0) { to[0] = 1; mark(to + 1, count - 1); } }\n"
-    "static unsigned first_of(struct pair both) { return both.x; }\n";
+#define PART "@STATIC void @NAME_part(" PARAMETERS ", unsigned *own, int i)"
 
 static const Rule rules[] = {
-    {"program", 4, "unsigned @NAME(" PARAMETERS ")\n<function>"},
-    {"program", 1,
+    {"program", 8, "unsigned @NAME(" PARAMETERS ")\n<function>"},
+    {"program", 2,
      "static unsigned @NAME_callee(" PARAMETERS ")\n<function>"
      "unsigned @NAME(" PARAMETERS ")\n{\nreturn @NAME_callee([|n|n|6|1|], m, [|k|0|1|], [|a + C|b + C|p|], "
      "[|b + C|a + C + 1|a + C|q|], r, rows, span);\n}\n"},
-    {"function", 1,
-     "{\n" GUARD "unsigned kept = 0;\nint i = 0;\n"
+    {"program", 1,
+     PART ";\nunsigned @NAME(" PARAMETERS ")\n<opening><setup>@BEFORE\n<header> { @ITERATION\n"
+          "@NAME_part(n, m, k, [|p|p|a + C|], q, r, rows, span, own, [|i|i|i|i / 2|]);\n<part>}\n@AFTER\n"
+          "return kept;\n}\n@AWAY\n" PART "\n{\n<locals><part><part>}\n@BACK\n"},
+    {"part", 3, "<plain>"},
+    {"part", 1, "<dropping><idiom>"},
+    {"part", 1, "<dropping><inner loop>"},
+    {"part", 1, "<dropping><shape>"},
+    {"part", 2, ""},
+    {"function", 1, "<opening><setup><setup><rounds><ending><ending>return kept;\n}\n"},
+    {"opening", 1,
+     "{\n" GUARD "unsigned kept = 0;\nint i = 0;\nunsigned *own = allocate() + C;\n<locals>@WATCH\n"},
+    {"locals", 1,
      "@LOCAL unsigned t = 1;\n@LOCAL unsigned s = 2;\n@LOCAL unsigned w[4] = {1, 2, 3, 4};\n"
-     "unsigned *own = allocate() + C;\n@LOCAL unsigned *view = p;\n@LOCAL unsigned *walk = r;\n"
+     "@LOCAL unsigned *view = p;\n@LOCAL unsigned *walk = r;\n"
      "@LOCAL unsigned *to = &total;\n@LOCAL int j = 0;\n@LOCAL int l = 0;\n@LOCAL int at = 0;\n"
-     "@LOCAL int found = 0;\n@LOCAL double real = 0;\n@LOCAL struct pair both = {5, 6};\n@WATCH\n"
-     "<setup><setup><rounds><ending><ending>return kept;\n}\n"},
+     "@LOCAL int found = 0;\n@LOCAL double real = 0;\n@LOCAL struct pair both = {5, 6};\n"},
     {"setup", 6, ""},
     {"setup", 2, "<dropping>view = [|a + C|b + C|own|q|p + 1|r + 1|r|span->data|];\n"},
     {"setup", 1, "<dropping>if (<input>) view = [|a + C|own|q|];\n"},
@@ -49,6 +44,18 @@ static const Rule rules[] = {
      "@BEFORE\nfor ([|unsigned|size_t|] i = [|0|1|m|]; i [|<|<=|] [|n|9|]; [|i++|i += 2|i += 3|]) { "
      "@ITERATION\n"
      "a[C + <wrapping>] = [|a|b|][C + <wrapping>] + 1;\n}\n@AFTER\n"},
+    {"loop", 5, "@BEFORE\n<header> { @ITERATION\n<shape><second shape>}\n@AFTER\n"},
+    {"loop", 2, "{\n<map><filling>@BEFORE\n<header> { @ITERATION\n<use of map>}\n@AFTER\n}\n"},
+    {"loop", 2, "{\n<map><cutting>@BEFORE\n<header> { @ITERATION\n<use of cuts>}\n@AFTER\n}\n"},
+    {"loop", 1,
+     "{\n<map>int count = 0;\n<listing>@BEFORE\nfor (int i = 0; i [|<|<|<=|] count; i++) { @ITERATION\n"
+     "<use of map>}\n@AFTER\n}\n"},
+    {"loop", 1, "@BEFORE\n<flat header> @ITERATION\n<flat statement>}\n@AFTER\n"},
+    {"second shape", 4, ""},
+    {"second shape", 1, "<dropping><shape>"},
+    {"map", 1, "int *map = (int *)allocate();\n"},
+    {"datum", 1, "[|b[C + i]|(unsigned)i|]"},
+    SHAPE_RULES,
     {"wrapping", 1,
      "[|i|i - 1|i + k|i * m|(i - 1) % 5|(i - 2) / 0x40000000u % 4|i * 0x80000000u % 7|(unsigned char)(i - "
      "3)|]"},
@@ -56,6 +63,7 @@ static const Rule rules[] = {
     {"header", 1, "for (int i = [|n|9|]; i [|>|>=|] [|0|1|]; [|i--|i -= 3|])"},
     {"header", 1, "for ([|unsigned char|short|long|] i = [|0|m|]; i < [|n|2|7|]; i++)"},
     {"header", 1, "for (int i = 0; i < n; i += m + 1)"},
+    {"header", 1, "for (int i = 0; i < length_of(n); i++)"},
     {"body", 3, "<top>"},
     {"body", 3, "<top><top>"},
     {"body", 1, "<top><top><top>"},

@@ -6,11 +6,12 @@
 #include <locale.h>
 #include <stdlib.h>
 
-enum { BATCH_SAMPLES = 250, TWINS = 2, DEFAULT_LOOPS = 100000, MAX_JOBS = 256 };
+enum { BATCH_SAMPLES = 250, TWINS = 2, SPLIT_EVERY = 2, DEFAULT_LOOPS = 100000, MAX_JOBS = 256 };
 
 typedef struct {
     char *loopjury;
     int seed, max_faults, jobs;
+    gboolean splits_all, shows_worse;
 } Settings;
 
 /* The run of one subject, which the jobs share. */
@@ -20,6 +21,7 @@ typedef struct {
     int wanted;
     GMutex mutex; /* for the counts */
     int judged, faults, verdicts[VERDICT_COUNT];
+    int compared, worse; /* of the split programs */
 } Oracle;
 
 /* Leaves out one statement after another, as long as the fault stays. Each round tries all at once. */
@@ -58,9 +60,34 @@ static bool count_sample(Oracle *oracle, const Sample *sample)
     return sample->fault && oracle->faults++ < oracle->settings->max_faults;
 }
 
-static void run_batch(Oracle *oracle, const Batch *batch, unsigned first)
+/* Counts a split sample, and tells whether its verdict is worse than in one file. A name that is defined
+ * twice must make it so. */
+static bool compare_sample(Oracle *oracle, const Sample *sample)
+{
+    if (has_word(sample->text, "disputed"))
+        return false;
+    bool is_worse = sample->verdict == UNDECIDED
+                        ? sample->unsplit != UNDECIDED
+                        : sample->verdict == CONDITIONAL && sample->unsplit == PROVED;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->mutex);
+    oracle->compared++;
+    oracle->worse += is_worse;
+    return is_worse;
+}
+
+static void show_sample(const Oracle *oracle, const Batch *batch, const Sample *sample, unsigned number,
+                        const char *what)
+{
+    g_autoptr(GString) text = plain_text(batch, sample, 0);
+    g_print("%s %u%s: %s\n%s: %s\n%s\n", oracle->subject->noun, number, batch->is_split ? ", split" : "",
+            what, oracle->subject->verdicts[sample->verdict], sample->statement, text->str);
+}
+
+static void run_batch(Oracle *oracle, Batch *batch, unsigned first)
 {
     const Subject *subject = oracle->subject;
+    batch->layout = first / BATCH_SAMPLES + (unsigned)oracle->settings->seed;
+    batch->is_split = oracle->settings->splits_all || first / BATCH_SAMPLES % SPLIT_EVERY == SPLIT_EVERY - 1;
     for (unsigned i = 0; i < batch->count; i++) {
         guint32 number = first + i;
         sample_write(&batch->samples[i], subject,
@@ -70,11 +97,11 @@ static void run_batch(Oracle *oracle, const Batch *batch, unsigned first)
     subject->judge(batch);
     for (unsigned i = 0; i < batch->count; i++) {
         Sample *sample = &batch->samples[i];
+        if (batch->is_split && compare_sample(oracle, sample) && oracle->settings->shows_worse)
+            show_sample(oracle, batch, sample, first + i, "its verdict is better in one file");
         if (count_sample(oracle, sample)) {
             shrink(subject, *batch, sample);
-            g_autoptr(GString) text = plain_text(sample, 0);
-            g_print("%s %u: %s\n%s: %s\n%s\n", subject->noun, first + i, sample->fault,
-                    subject->verdicts[sample->verdict], sample->statement, text->str);
+            show_sample(oracle, batch, sample, first + i, sample->fault);
         }
         sample_clear(sample);
     }
@@ -112,7 +139,7 @@ static void *run_job(void *data)
         exit(2);
     }
     Sample samples[BATCH_SAMPLES];
-    Batch batch = {samples, 0, oracle->settings->loopjury, folder};
+    Batch batch = {.samples = samples, .loopjury = oracle->settings->loopjury, .folder = folder};
     for (unsigned first = 0; (batch.count = take_samples(oracle, &first)) > 0;)
         run_batch(oracle, &batch, first);
     remove_folder(folder);
@@ -140,6 +167,9 @@ static int run_subject(const Settings *settings, const Subject *subject, int wan
                 100.0 * oracle.verdicts[order[i]] / oracle.judged);
     g_print(" %.1f%% decided, %d faults\n", 100 - 100.0 * oracle.verdicts[UNDECIDED] / oracle.judged,
             oracle.faults);
+    if (oracle.compared > 0)
+        g_print("  of %d that were split over files, %.1f%% have as good a verdict as in one file\n",
+                oracle.compared, 100 - 100.0 * oracle.worse / oracle.compared);
     return oracle.faults;
 }
 
@@ -156,6 +186,10 @@ int main(int count, char **arguments)
         {"seed", 0, 0, G_OPTION_ARG_INT, &settings.seed, "Which ones to try (1)", "N"},
         {"confirm", 0, 0, G_OPTION_ARG_NONE, &confirms, "Have isl confirm each no of the solver's shortcut",
          NULL},
+        {"split-all", 0, 0, G_OPTION_ARG_NONE, &settings.splits_all,
+         "Split all programs over files, and not only half of them", NULL},
+        {"show-worse", 0, 0, G_OPTION_ARG_NONE, &settings.shows_worse,
+         "Print those whose verdict is worse than in one file", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &settings.jobs, "How many batches to run at a time (1)", "N"},
         {"max-faults", 0, 0, G_OPTION_ARG_INT, &settings.max_faults, "Stop after this many faults (10)", "N"},
         {"loopjury", 0, 0, G_OPTION_ARG_FILENAME, &binary, "The program to test (the one built with this)",

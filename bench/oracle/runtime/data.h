@@ -2,7 +2,7 @@
 #ifndef ORACLE_DATA_H
 #define ORACLE_DATA_H
 
-enum { C = 256, LENGTH = 2 * C, GRID = 24 };
+enum { C = 256, LENGTH = 2 * C, GRID = 24, WORKERS = 48, BUFFER = 8 };
 
 struct pair {
     unsigned x, y;
@@ -27,6 +27,7 @@ extern unsigned long longs[LENGTH];
 extern struct pair pairs[LENGTH];
 extern struct flags flags[LENGTH];
 extern union mixed mixed;
+extern struct span work[WORKERS]; /* each has a BUFFER, which is no part of the result */
 
 /* LENGTH zeros. The prover sees the library call that the runtime stands in for. */
 #ifdef ORACLE_RUNS

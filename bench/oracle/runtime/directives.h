@@ -6,14 +6,13 @@
 #include "hooks.h"
 #include "inputs.h"
 
-enum { MAX_THREADS = 48 };
+enum { MAX_THREADS = WORKERS };
 
 /* What loopjury said of one program. */
 typedef struct {
     bool is_error;
-    bool needs_apart;      /* it is safe only if pointers do not overlap */
-    bool needs_rising;     /* or only if `starts` never decreases */
-    bool has_free_result;  /* or only if a change of its result does not matter */
+    Needs needs;
+    bool has_free_result;  /* it is safe only if a change of its result does not matter */
     bool depends_on_team;  /* the program uses the number of threads, so only one thread is like no OpenMP */
     uint64_t needed_loops; /* it is safe only if the loops of these bits run */
 } DirectiveClaim;

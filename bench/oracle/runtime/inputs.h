@@ -14,10 +14,19 @@ enum { ANY = -1000, REGION_COUNT = 13, STATE_BYTES = 1 << 16 };
 typedef unsigned Entry(int n, int m, int k, unsigned *p, unsigned *q, unsigned *restrict r, unsigned **rows,
                        struct span *span);
 
+/* What is assumed of the data. */
+enum {
+    NEEDS_APART = 1,    /* pointers do not overlap */
+    NEEDS_RISING = 2,   /* `starts` never decreases */
+    NEEDS_DISTINCT = 4, /* no two entries of `key` that a program can read are equal */
+    NEEDS_BOUNDED = 8,  /* they lie below m, n or a small constant, which the seed chooses */
+};
+
+typedef unsigned Needs;
+
 typedef struct {
     uint64_t seed;
-    bool needs_apart;  /* pointers do not overlap */
-    bool needs_rising; /* `starts` never decreases */
+    Needs needs;
     int parameters[3]; /* n, m and k, or ANY */
 } Input;
 
@@ -33,6 +42,9 @@ extern const Region regions[REGION_COUNT];
 unsigned draw(uint64_t *seed, unsigned limit);
 /* Sets all data, and calls the function. */
 unsigned call_with(Entry *entry, const Input *input);
+/* For generated code, before its loop. `high` is not in the range. */
+bool keys_lie_in(long low, long high);
+bool keys_are_distinct(void);
 /* Copies all data to `state`, and tells whether it was there already. */
 bool keep_state(unsigned char *state);
 

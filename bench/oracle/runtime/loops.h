@@ -10,10 +10,9 @@ typedef struct {
     Entry *traced;
     Entry *parallel; /* with the suggested directive; NULL for a witness */
     Entry *callee;   /* the function of a witness, which may need other arguments than `traced` gives it */
-    const char *clauses;  /* the variables of its clauses, each between spaces */
-    bool needs_apart;     /* it holds only if pointers do not overlap */
-    bool needs_iteration; /* or only if the loop runs */
-    bool needs_rising;    /* or only if `starts` never decreases */
+    const char *clauses; /* the variables of its clauses, each between spaces */
+    Needs needs;
+    bool needs_iteration; /* it holds only if the loop runs */
     int counters[2];      /* of a witness, or ANY */
     bool writes[2];
     int parameters[3]; /* n, m and k, or ANY */

@@ -14,7 +14,7 @@ enum {
     MAX_LANE_ACCESSES = 1 << 9,
     MAX_LANE_COPIES = 8,
     MAX_ITERATIONS = 2000,
-    FARTHEST_COUNTER = 32,
+    FARTHEST_COUNTER = 48,
     POISON = -77 /* no data has this value, and as a subscript it stays within the arrays */
 };
 

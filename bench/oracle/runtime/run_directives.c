@@ -46,7 +46,7 @@ static Run plan_run(int number, int turn)
     int threads = teams[(size_t)turn % (sizeof teams / sizeof *teams)];
     return (Run){number,
                  is_gcc ? gcc_entries[number] : clang_entries[number],
-                 {seed, claim->needs_apart, claim->needs_rising, {turn < 2 ? 10 : ANY, ANY, ANY}},
+                 {seed, claim->needs, {turn < 2 ? 10 : ANY, ANY, ANY}},
                  is_gcc && threads > MAX_GCC_THREADS ? MAX_GCC_THREADS : threads};
 }
 

@@ -14,10 +14,7 @@ static unsigned run(const Claim *claim, Entry *entry, uint64_t seed)
     trace_reset(claim, __builtin_frame_address(0));
     for (int i = 0; i < REGION_COUNT; i++)
         trace_watch(regions[i].name, regions[i].address, regions[i].size);
-    return call_with(entry, &(Input){seed,
-                                     claim->needs_apart || !claim->parallel,
-                                     claim->needs_rising,
-                                     {parameters[0], parameters[1], parameters[2]}});
+    return call_with(entry, &(Input){seed, claim->needs, {parameters[0], parameters[1], parameters[2]}});
 }
 
 static const char *fault_of_proof(const Claim *claim)
