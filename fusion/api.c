@@ -4,7 +4,7 @@
 #include "frontend/parse.h"
 #include "fusion/format/format.h"
 #include "fusion/report/codec.h"
-#include "fusion/report/scanner.h"
+#include "fusion/report/compile.h"
 #include "fusion/report/unread.h"
 #include "fusion/report/wording.h"
 
@@ -54,14 +54,35 @@ void loopjury_scanner_delete(loopjury_scanner *scanner)
     g_free(scanner);
 }
 
+/* Without an archive, each source is judged alone. */
+static void scan_sources(Arena *arena, const loopjury_scanner *scanner, const GPtrArray *sources,
+                         GPtrArray *units)
+{
+    g_autoptr(Archive) archive = sources->len > 1 ? archive_new(NULL) : NULL;
+    bool *is_finished = ARENA_NEW(arena, bool, sources->len);
+    for (unsigned i = 0; i < sources->len; i++) {
+        Compiled compiled = compile_source(arena, scanner, sources->pdata[i], !archive, NULL);
+        int64_t place = compiled_store(arena, &compiled, archive);
+        if (place > 0)
+            archive_admit(archive, sources->pdata[i], place, NULL);
+        is_finished[i] = compiled.is_finished;
+        g_ptr_array_add(units, compiled.file);
+    }
+    for (unsigned i = 0; i < sources->len; i++) {
+        if (is_finished[i])
+            continue;
+        g_autoptr(LinkPlan) plan = link_plan_new(archive, sources->pdata[i]);
+        units->pdata[i] = scan_linked(arena, scanner, sources->pdata[i], archive, plan);
+    }
+}
+
 loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *const *paths)
 {
     Arena *arena = arena_new();
     Omissions omissions = {0};
     g_autoptr(GPtrArray) sources = project_sources(arena, paths, NULL, &scanner->config, &omissions),
                          units = g_ptr_array_new();
-    for (unsigned i = 0; i < sources->len; i++)
-        g_ptr_array_add(units, scan_file(arena, scanner, sources->pdata[i], NULL));
+    scan_sources(arena, scanner, sources, units);
     const Report *report = report_new(arena, merge_files(arena, units), &omissions);
     loopjury_loop *loops = ARENA_NEW(arena, loopjury_loop, report->summary.loops), *next = loops;
     for (unsigned i = 0; i < report->files->len; i++) {

@@ -8,7 +8,7 @@ table() {
     cat <<'END'
 # A room may use only those to its left. Rooms joined by | do not use each other.
 order .         frontend -> analysis | mlm | include -> fusion -> cli
-order frontend  ast -> contract | openmp -> source -> clang -> parse.h -> parse.c
+order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
 order analysis  prover.h -> directives.h -> term -> solver | facts -> memory -> execute -> threads | dependence -> assumptions | witness | clauses -> loops | races
 order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
 order include   loopjury.h
@@ -16,7 +16,7 @@ order fusion    io -> project -> report -> gate | eval -> format -> html -> audi
 order cli       support -> driver -> commands -> main.c
 
 # Other folders include only these, and use only the symbols that these declare.
-doors frontend  ast contract parse.h
+doors frontend  ast contract link.h parse.h
 doors analysis  prover.h directives.h
 
 #       The only room that sees it, its headers, and its symbols

@@ -155,6 +155,7 @@ static void note_function(Usage *usage, const Node *node, const Function *caller
         return;
     }
     use->call_count++;
+    use->is_called_from_afar |= caller->is_imported;
     GPtrArray *callees = usage->functions[caller->index].callees;
     if (!g_ptr_array_find(callees, node->function, NULL))
         g_ptr_array_add(callees, node->function);
@@ -232,23 +233,10 @@ static void note_uses(Usage *usage, const Node *node, const Function *function)
             note_uses(usage, node->children[i], function);
 }
 
-/* Whether a compile error, an alias or a constructor may use names where the tree shows no use. */
-static bool has_hidden_uses(const Program *program)
-{
-    bool found = program->errors->len > 0 || program->has_hidden_uses;
-    for (unsigned i = 0; i < program->variables->len; i++)
-        found |= ((const Variable *)program->variables->pdata[i])->is_unusual;
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        const Function *function = program->functions->pdata[i];
-        found |= function->has_hidden_callers && function->body;
-    }
-    return found;
-}
-
 static void note_outsiders(Usage *usage, bool whole_program)
 {
     const Program *program = usage->program;
-    bool is_open = has_hidden_uses(program);
+    bool is_open = program_has_hidden_uses(program);
     usage->is_sealed = whole_program && !is_open;
     for (unsigned i = 0; i < program->variables->len; i++) {
         const Variable *variable = program->variables->pdata[i];
@@ -256,6 +244,9 @@ static void note_outsiders(Usage *usage, bool whole_program)
         if (is_public || variable->is_unusual || variable->is_weak || variable->has_hidden_uses ||
             (is_open && !variable_is_local(variable)))
             usage->variables[i].is_exposed = usage->variables[i].is_written = true;
+        /* Unseen code may call the other file's functions that change it. */
+        usage->is_sealed &=
+            !(variable->is_imported && variable->storage == STORAGE_STATIC && !variable->type->is_const);
         usage->variables[i].is_set_unseen |= variable->is_weak && variable->initializer;
         if (usage->streams == STREAMS_SOME_IN_MEMORY && variable->changes && is_standard_stream(variable))
             usage->streams = STREAMS_ANY_IN_MEMORY;
@@ -265,7 +256,8 @@ static void note_outsiders(Usage *usage, bool whole_program)
         FunctionUse *use = &usage->functions[i];
         usage->is_sealed &= !(use->is_pointed_to && function->body);
         use->is_closed = (function->is_static || whole_program) && !is_open && !use->is_pointed_to &&
-                         use->call_count > 0 && !g_str_equal(function->name, "main");
+                         use->call_count > 0 && !g_str_equal(function->name, "main") &&
+                         !function->is_imported && !use->is_called_from_afar;
         use->is_regular =
             function->body && !function->is_damaged && !irregular_jump(function->body, function->body);
     }

@@ -17,8 +17,9 @@ typedef struct {
     GPtrArray *callees;  /* Function */
     unsigned call_count; /* of calls to it */
     bool is_pointed_to;
-    bool is_closed;  /* every call to it is in sight */
-    bool is_regular; /* it has a body that can be executed from top to bottom */
+    bool is_called_from_afar; /* by an imported function, whose own callers are not all in sight */
+    bool is_closed;           /* every call to it is in sight */
+    bool is_regular;          /* it has a body that can be executed from top to bottom */
     ModRef *mod_ref;
 } FunctionUse;
 

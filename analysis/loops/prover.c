@@ -75,8 +75,8 @@ static void judge_functions(Prover *prover, bool only_directed)
     Visitor visitor = {.visit = classify_in_function, .data = prover, .wanted = prover->wanted};
     for (unsigned i = 0; i < loops->len; i++) {
         const Loop *loop = loops->pdata[i];
-        prover->wanted[i] =
-            loop_is_intact(loop) && loop->node->kind == NODE_FOR && (loop->directive || !only_directed);
+        prover->wanted[i] = loop_is_intact(loop) && loop->node->kind == NODE_FOR &&
+                            !loop->function->is_imported && (loop->directive || !only_directed);
         if (!prover->wanted[i])
             prover->verdicts[i] = unreadable(prover, loop);
     }

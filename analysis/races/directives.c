@@ -7,15 +7,13 @@
 #include "analysis/execute/statement.h"
 #include "analysis/facts/control_flow.h"
 #include "analysis/races/mapping.h"
+#include "analysis/races/orphans.h"
 #include "analysis/races/region.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/races/worksharing.h"
 #include "analysis/threads/construct.h"
 
 enum { MAX_CONTEXTS = 16 };
-
-#define TEAM_MAKERS (OMP_PARALLEL | OMP_TEAMS)
-#define TEAM_USERS (OMP_FOR | OMP_DISTRIBUTE | OMP_LOOP | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER)
 
 typedef struct {
     const Program *program;
@@ -36,18 +34,6 @@ const char *status_name(DirectiveStatus status)
     return names[status];
 }
 
-static bool is_inside(const Directive *directive, Construct constructs)
-{
-    for (const Directive *outer = directive->statement->directive; outer != directive->inner;
-         outer = outer->inner)
-        if (outer->constructs & constructs)
-            return true;
-    for (const Node *node = directive->statement->parent; node; node = node->parent)
-        if (node_has_construct(node, &constructs))
-            return true;
-    return false;
-}
-
 const char *why_unjudged(const Directive *directive)
 {
     if (directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET))
@@ -61,20 +47,9 @@ const char *why_unjudged(const Directive *directive)
                : NULL;
 }
 
-static bool is_orphaned(const Directive *directive)
+static bool is_own_target(const Directive *directive)
 {
-    return directive->statement && (directive->constructs & TEAM_USERS) && !is_inside(directive, TEAM_MAKERS);
-}
-
-/* The directive that answers for the team that calls the function, or NULL if it needs none. */
-static const Directive *first_orphan(const DirectiveChecker *checker, const Function *function)
-{
-    for (unsigned i = 0; i < checker->program->directives->len; i++) {
-        const Directive *directive = checker->program->directives->pdata[i];
-        if (directive->function == function && is_orphaned(directive))
-            return directive;
-    }
-    return NULL;
+    return (directive->constructs & OMP_TARGET) && !(directive->function && directive->function->is_imported);
 }
 
 static void merge(DirectiveResult *all, const DirectiveResult *one)
@@ -120,23 +95,11 @@ static bool assumes(const DirectiveResult *result, AssumptionKind kind)
 static void test_arguments(DirectiveChecker *checker, State *state)
 {
     const Frame *frame = state->frame;
-    const Directive *owner = first_orphan(checker, frame->function);
+    const Directive *owner = first_orphan(checker->program, frame->function);
     if (!owner || !state->team || !frame->arguments ||
         !assumes(&checker->general[owner->index], ASSUME_SAME_ARGUMENTS))
         return;
-    for (unsigned i = 0; i < frame->function->parameters->len; i++) {
-        if (!frame->arguments[i] ||
-            !term_find(state->terms, frame->arguments[i], differs_by_thread, state->team))
-            continue;
-        Flaw flaw = {
-            .status = DIRECTIVE_UNPROVEN,
-            .loops = arena_list(checker->program->arena),
-            .spreads = true,
-            .reason = {.code = REASON_UNMODELLED_CONSTRUCT,
-                       .message =
-                           "the threads share this work, but call its function with different arguments"}};
-        result_add(&checker->general[owner->index], arena_copy(checker->program->arena, &flaw, sizeof flaw));
-    }
+    check_same_arguments(state, &checker->general[owner->index]);
 }
 
 static void visit_loop(State *state, const Node *loop, void *data)
@@ -179,8 +142,9 @@ static void visit_region(State *state, const Region *region, void *data)
         visit_target(checker, state, region);
         return;
     }
-    const Directive *owner =
-        region->directive ? region->directive : first_orphan(checker, region->statement->parent->function);
+    const Directive *owner = region->directive
+                                 ? region->directive
+                                 : first_orphan(checker->program, region->statement->parent->function);
     DirectiveResult *record = record_for(checker, state, owner), found = result_new(checker->program);
     if (!record)
         return;
@@ -241,9 +205,9 @@ static void want(DirectiveChecker *checker, const Directive *directive, bool is_
 
 static bool makes_claim(const DirectiveChecker *checker, const Directive *directive)
 {
-    return directive->statement &&
+    return directive->statement && !directive->function->is_imported &&
            ((directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP)) ||
-            (is_orphaned(directive) && directive == first_orphan(checker, directive->function)));
+            (is_orphaned(directive) && directive == first_orphan(checker->program, directive->function)));
 }
 
 static void judge_functions(DirectiveChecker *checker)
@@ -258,11 +222,11 @@ static void judge_functions(DirectiveChecker *checker)
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
         const Function *function = directive->function;
-        if ((checker->is_wanted[i] || (directive->constructs & OMP_TARGET)) &&
+        if ((checker->is_wanted[i] || is_own_target(directive)) &&
             checker->usage->functions[function->index].is_regular &&
             g_hash_table_add(done, (void *)function)) {
             g_autoptr(State) state = visiting_state(checker->usage, &visitor);
-            execute_function(state, function, first_orphan(checker, function) != NULL);
+            execute_function(state, function, first_orphan(checker->program, function) != NULL);
             if (state->fuel < 0)
                 doubt_collapsed(checker, function);
         }
@@ -284,14 +248,14 @@ static bool run_root(const Function *function, const Visitor *visitor)
     DirectiveChecker *checker = visitor->data;
     g_autoptr(State) state = visiting_state(checker->usage, visitor);
     checker->root = function;
-    execute_function(state, function, first_orphan(checker, function) != NULL);
+    execute_function(state, function, first_orphan(checker->program, function) != NULL);
     return state->fuel >= 0;
 }
 
 /* Where every calling team is in sight, no unseen one has to be answered for. */
 static void accept_calls(DirectiveChecker *checker, const Directive *directive)
 {
-    const Directive *owner = first_orphan(checker, directive->function);
+    const Directive *owner = first_orphan(checker->program, directive->function);
     if (is_orphaned(directive) && !(owner->constructs & OMP_ANY_LOOP) &&
         !checker->lacks_team[directive->function->index])
         checker->general[owner->index] = result_new(checker->program);
@@ -385,7 +349,7 @@ static void test_assumptions(DirectiveChecker *checker)
                  (checker->general[i].status == DIRECTIVE_CONDITIONAL || checker->general[i].asks_callers) &&
                      has_callers[directive->function->index]);
         if (checker->is_wanted[i] ||
-            ((directive->constructs & OMP_TARGET) && checker->mappings[i].status <= DIRECTIVE_CONDITIONAL &&
+            (is_own_target(directive) && checker->mappings[i].status <= DIRECTIVE_CONDITIONAL &&
              checker->usage->functions[directive->function->index].call_count > 0))
             followed[directive->function->index] = true;
     }
@@ -461,8 +425,9 @@ const DirectiveResult *check_directives(const Program *program, bool whole_progr
     judge_functions(&checker);
     judge_calls(&checker);
     test_assumptions(&checker);
+    check_imported_loops(checker.usage, checker.general);
     for (unsigned i = 0; i < count; i++)
-        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_TARGET)
+        if (is_own_target(program->directives->pdata[i]))
             judge_device(&checker, program->directives->pdata[i]);
     spread_flaws(program, checker.general);
     return checker.general;

@@ -114,7 +114,8 @@ int command_annotate(char **arguments)
         return STATUS_TROUBLE;
     if (run.sources->len == 0)
         return complain_of_nothing_read();
-    Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work},
+    g_autoptr(Archive) archive = project_run_archive(&run);
+    Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work, archive},
                &annotated_schema};
     const GPtrArray *answers = run_workers(run.arena, run.sources, &run.arguments, &job);
     g_autoptr(GString) patch = is_in_place ? NULL : g_string_new(NULL);

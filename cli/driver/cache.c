@@ -1,6 +1,5 @@
-/* A file's name stands for the program, the scanner's settings, and the source with its flags. The file holds
- * a checksum, the digests of all that was included, one of what else a search for those finds, and the
- * report. */
+/* A file's name stands for the program, the scanner's settings, the source with its flags, and the pass. The
+ * file holds a checksum, a record in JSON, and behind a null byte any object file. */
 #include "cli/driver/cache.h"
 
 #include "cli/driver/header_names.h"
@@ -29,11 +28,21 @@ typedef struct {
     GPtrArray *names; /* by header_names */
 } Text;
 
+/* Of the first pass. */
 typedef struct {
-    GPtrArray *inputs; /* Input: the source first */
-    const char *surroundings;
+    GPtrArray *inputs;        /* Input: the source first */
+    const char *surroundings; /* a digest of what else a search for those finds */
     FileReport *report;
+    bool is_finished;
 } Record;
+
+/* Of the second. */
+typedef struct {
+    const char *stamp;
+    const char *links;  /* the plan's digest */
+    bool cites_callees; /* so their places count too */
+    FileReport *report;
+} LinkedRecord;
 
 // clang-format off
 static const Schema input_schema = STRUCT_OF(Input,
@@ -43,7 +52,14 @@ static const Schema input_schema = STRUCT_OF(Input,
 static const Schema record_schema = STRUCT_OF(Record,
     MEMBER("inputs", Record, inputs, MAP_OF(&input_schema)),
     MEMBER("surroundings", Record, surroundings, &text_schema),
-    MEMBER("report", Record, report, POINTER_TO(&file_schema)));
+    MEMBER("report", Record, report, POINTER_TO(&file_schema)),
+    MEMBER("is_finished", Record, is_finished, &bool_schema));
+
+static const Schema linked_schema = STRUCT_OF(LinkedRecord,
+    MEMBER("stamp", LinkedRecord, stamp, &text_schema),
+    MEMBER("links", LinkedRecord, links, &text_schema),
+    MEMBER("cites_callees", LinkedRecord, cites_callees, &bool_schema),
+    MEMBER("report", LinkedRecord, report, POINTER_TO(&file_schema)));
 // clang-format on
 
 static long age_in_days(const char *path)
@@ -112,10 +128,10 @@ void cache_free(Cache *cache)
     g_free(cache);
 }
 
-static char *place_of(const Cache *cache, const Source *source)
+static char *place_of(const Cache *cache, const Source *source, const char *pass)
 {
     g_autofree char *flags = source->flags ? g_strjoinv("\n", source->flags) : NULL;
-    g_autofree char *all = g_strjoin("\n\n", cache->identity, source->path, flags, NULL),
+    g_autofree char *all = g_strjoin("\n\n", cache->identity, pass, source->path, flags, NULL),
                     *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
     return g_build_filename(cache->folder, name, NULL);
 }
@@ -245,27 +261,56 @@ static char *surroundings_of(Cache *cache, const Source *source, const GPtrArray
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-static FileReport *recall(Arena *arena, Cache *cache, const Source *source, const char *place)
+/* What a file of the cache holds. */
+typedef struct {
+    const void *record; /* NULL if the file is missing or damaged */
+    const char *checksum;
+    GBytes *object_file; /* or NULL */
+} Entry;
+
+static Entry read_entry(Arena *arena, const char *place, const Schema *schema)
 {
-    g_autofree char *text = read_whole(place, NULL);
-    g_autofree char *checksum = text && strlen(text) > DIGITS
-                                    ? g_compute_checksum_for_string(G_CHECKSUM_MD5, text + DIGITS, -1)
-                                    : NULL;
-    const Record *record = checksum && g_str_has_prefix(text, checksum)
-                               ? schema_parse(arena, &record_schema, text + DIGITS, NULL)
-                               : NULL;
-    if (!record || record->inputs->len == 0)
-        return NULL;
+    char *text = NULL;
+    size_t size = 0;
+    if (!g_file_test(place, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(place, &text, &size, NULL))
+        return (Entry){0};
+    g_autoptr(GBytes) all = g_bytes_new_take(text, size);
+    g_autofree char *checksum = size > DIGITS ? input_digest(text + DIGITS, size - DIGITS) : NULL;
+    if (!checksum || !g_str_has_prefix(text, checksum))
+        return (Entry){0};
+    if (age_in_days(place) > 0)
+        (void)g_utime(place, NULL);
+    size_t start = strlen(text) + 1;
+    return (Entry){schema_parse(arena, schema, text + DIGITS, NULL), arena_printf(arena, "%s", checksum),
+                   start < size ? g_bytes_new_from_bytes(all, start, size - start) : NULL};
+}
+
+/* Returns its checksum. */
+static const char *write_entry(Arena *arena, const char *place, const Schema *schema, const Entry *entry)
+{
+    g_autofree char *record = schema_print_line(schema, entry->record);
+    g_autoptr(GString) text = g_string_new(record);
+    if (entry->object_file)
+        g_string_append_len(g_string_append_c(text, 0), g_bytes_get_data(entry->object_file, NULL),
+                            (gssize)g_bytes_get_size(entry->object_file));
+    g_autofree char *checksum = input_digest(text->str, text->len);
+    g_string_prepend(text, checksum);
+    (void)g_file_set_contents_full(place, text->str, (gssize)text->len,
+                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
+                                   NULL);
+    return arena_printf(arena, "%s", checksum);
+}
+
+static bool is_current(Cache *cache, const Source *source, const Record *record)
+{
     for (unsigned i = 0; i < record->inputs->len; i++) {
         const Input *input = record->inputs->pdata[i];
         const Text *now = text_now(cache, input->path);
         if (!now || !g_str_equal(now->digest, input->digest))
-            return NULL;
+            return false;
     }
     g_autofree char *surroundings = surroundings_of(cache, source, record->inputs);
-    if (age_in_days(place) > 0)
-        (void)g_utime(place, NULL);
-    return g_strcmp0(record->surroundings, surroundings) == 0 ? record->report : NULL;
+    return record->inputs->len > 0 && g_strcmp0(record->surroundings, surroundings) == 0;
 }
 
 /* What is missing may come to be anywhere. */
@@ -279,23 +324,50 @@ static bool lacks_a_file(const FileReport *report)
     return false;
 }
 
-FileReport *cache_scan(Arena *arena, Cache *cache, const Source *source)
+Compiled cache_compile(Arena *arena, Cache *cache, const Source *source, bool is_alone, const char **stamp)
 {
-    g_autofree char *place = place_of(cache, source);
-    FileReport *report = source->fault ? NULL : recall(arena, cache, source, place);
-    if (report)
-        return report;
+    g_autofree char *place = place_of(cache, source, is_alone ? "alone" : "compiled");
+    Entry known = source->fault ? (Entry){0} : read_entry(arena, place, &record_schema);
+    const Record *record = known.record;
+    if (record && is_current(cache, source, record)) {
+        *stamp = known.checksum;
+        return (Compiled){record->report, record->is_finished, known.object_file};
+    }
+    g_clear_pointer(&known.object_file, g_bytes_unref);
     GPtrArray *inputs = arena_list(arena);
-    report = scan_file(arena, cache->scanner, source, inputs);
-    if (inputs->len == 0 || lacks_a_file(report))
-        return report;
-    g_autofree char *surroundings = surroundings_of(cache, source, inputs);
-    if (!surroundings)
-        return report;
-    g_autofree char *body = schema_print_line(&record_schema, &(Record){inputs, surroundings, report}),
-                    *checksum = g_compute_checksum_for_string(G_CHECKSUM_MD5, body, -1),
-                    *text = g_strconcat(checksum, body, NULL);
-    (void)g_file_set_contents_full(
-        place, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL);
+    Compiled compiled = compile_source(arena, cache->scanner, source, is_alone, inputs);
+    g_autofree char *surroundings =
+        inputs->len == 0 || lacks_a_file(compiled.file) ? NULL : surroundings_of(cache, source, inputs);
+    Entry entry = {&(Record){inputs, surroundings, compiled.file, compiled.is_finished}, NULL,
+                   compiled.object_file};
+    *stamp = surroundings ? write_entry(arena, place, &record_schema, &entry) : NULL;
+    return compiled;
+}
+
+static bool cites_callees(const FileReport *report, const LinkPlan *plan)
+{
+    const GPtrArray *paths = link_plan_paths(plan);
+    for (unsigned i = 0; i < paths->len; i++)
+        if (file_cites(report, paths->pdata[i]))
+            return true;
+    return false;
+}
+
+FileReport *cache_scan_linked(Arena *arena, const Cache *cache, const Source *source, const char *stamp,
+                              const Archive *archive, const LinkPlan *plan)
+{
+    g_autofree char *place = place_of(cache, source, "linked");
+    Entry entry = read_entry(arena, place, &linked_schema);
+    const LinkedRecord *known = entry.record;
+    g_clear_pointer(&entry.object_file, g_bytes_unref);
+    g_autofree char *now = known ? link_plan_digest(plan, known->cites_callees) : NULL;
+    if (known && g_str_equal(known->stamp, stamp) && g_str_equal(known->links, now))
+        return known->report;
+    FileReport *report = scan_linked(arena, cache->scanner, source, archive, plan);
+    bool cites = cites_callees(report, plan);
+    g_autofree char *links = link_plan_digest(plan, cites);
+    if (report->status != FILE_FAILED)
+        write_entry(arena, place, &linked_schema,
+                    &(Entry){.record = &(LinkedRecord){stamp, links, cites, report}});
     return report;
 }

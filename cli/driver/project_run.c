@@ -1,11 +1,9 @@
 #include "cli/driver/project_run.h"
 
-#include "cli/driver/cache.h"
-#include "cli/driver/workers.h"
+#include "cli/driver/linked_run.h"
 #include "cli/support/formats.h"
 #include "cli/support/inputs.h"
 #include "cli/support/output.h"
-#include "fusion/report/codec.h"
 #include "fusion/report/shard.h"
 #include "mlm/integer/graph.h"
 
@@ -96,6 +94,11 @@ bool project_run_prepare(ProjectRun *run)
         project_sources(run->arena, (const char *const *)arguments->paths, commands, config, &run->omissions);
     if (run->sources->len == 0 && run->omissions.counts[OMITTED_NOT_BUILT] > 0)
         return refuse("the compilation database lists none of these files");
+    run->others = commands && arguments->paths ? other_sources(run->sources, commands, config) : NULL;
+    run->program = arena_list(run->arena);
+    g_ptr_array_extend(run->program, run->sources, NULL, NULL);
+    if (run->others)
+        g_ptr_array_extend(run->program, run->others, NULL, NULL);
     if (project_run_has_format(run, "html"))
         run->scanner->explained = MAX(PAGE_EXPLANATIONS / MAX(run->sources->len, 1), 1);
     inputs_add_model(run->model);
@@ -108,28 +111,25 @@ bool project_run_prepare(ProjectRun *run)
     return output_is_usable(arguments->output);
 }
 
-static void *scan_source(Arena *arena, const Source *source, const void *scanner)
+/* Other sources than the run's own are a program by themselves. */
+static LinkedRun linked_run(const ProjectRun *run, const GPtrArray *sources, const loopjury_scanner *scanner)
 {
-    return scan_file(arena, scanner, source, NULL);
+    return (LinkedRun){run->arena, &run->arguments, scanner, sources == run->sources ? run->program : sources,
+                       !run->has_no_cache};
 }
 
-static void *scan_unless_known(Arena *arena, const Source *source, const void *cache)
+Archive *project_run_archive(const ProjectRun *run)
 {
-    return cache_scan(arena, (Cache *)cache, source);
-}
-
-static GPtrArray *scan_sources(const ProjectRun *run, const GPtrArray *sources,
-                               const loopjury_scanner *scanner)
-{
-    g_autoptr(Cache) cache = run->has_no_cache ? NULL : cache_new(scanner);
-    Job job =
-        cache ? (Job){scan_unless_known, cache, &file_schema} : (Job){scan_source, scanner, &file_schema};
-    return run_workers(run->arena, sources, &run->arguments, &job);
+    loopjury_scanner scanner = *run->scanner;
+    scanner.only_directed = true;
+    LinkedRun linked = linked_run(run, run->sources, &scanner);
+    return linked_archive(&linked);
 }
 
 GPtrArray *project_run_files(const ProjectRun *run, const GPtrArray *sources, const loopjury_scanner *scanner)
 {
-    return merge_files(run->arena, scan_sources(run, sources, scanner));
+    LinkedRun linked = linked_run(run, sources, scanner);
+    return merge_files(run->arena, linked_scan(&linked, sources));
 }
 
 Report *project_run_report(const ProjectRun *run)
@@ -152,7 +152,8 @@ int project_run_shard(const ProjectRun *run, Level fail_on)
     if (run->format && !project_run_has_format(run, "json"))
         return complain_of_usage("a shard is always JSON; give --format to `loopjury merge`");
     g_autoptr(GPtrArray) own = shard_sources(run->sources, number, count);
-    GPtrArray *units = scan_sources(run, own, run->scanner);
+    LinkedRun linked = linked_run(run, run->sources, run->scanner);
+    GPtrArray *units = linked_scan(&linked, own);
     RunSettings settings = {run->scanner->only_directed, fail_on,           run->omissions,
                             run->fails_on_unread,        run->allows_empty, inputs_listed(run->arena)};
     g_autofree char *text = shard_text(run->scanner, &settings, run->sources, number, count, units);
@@ -172,6 +173,7 @@ int project_run_write(const ProjectRun *run, const Report *report, const char *t
 void project_run_clear(ProjectRun *run)
 {
     g_clear_pointer(&run->sources, g_ptr_array_unref);
+    g_clear_pointer(&run->others, g_ptr_array_unref);
     g_clear_pointer(&run->arena, arena_free);
     arguments_clear(&run->arguments);
     loopjury_scanner_delete(run->scanner);

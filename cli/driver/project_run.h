@@ -16,6 +16,8 @@ typedef struct {
     Arena *arena; /* of its reports */
     loopjury_scanner *scanner;
     GPtrArray *sources;
+    GPtrArray *others;  /* Source: the rest of the database, which only supplies callees; or NULL */
+    GPtrArray *program; /* both */
     Omissions omissions;
 } ProjectRun;
 
@@ -27,6 +29,7 @@ bool project_run_prepare(ProjectRun *run);
 /* A FileReport for each file that these sources read. */
 GPtrArray *project_run_files(const ProjectRun *run, const GPtrArray *sources,
                              const loopjury_scanner *scanner);
+Archive *project_run_archive(const ProjectRun *run);                 /* of its program, or NULL */
 Report *project_run_report(const ProjectRun *run);                   /* on its own sources */
 char *project_run_text(const ProjectRun *run, const Report *report); /* in the chosen format */
 /* Writes the text, tells the report's errors, and returns the exit status that those call for. */

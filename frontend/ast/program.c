@@ -25,6 +25,38 @@ void program_free(Program *program)
     arena_free(program->arena);
 }
 
+bool program_has_hidden_uses(const Program *program)
+{
+    bool found = program->errors->len > 0 || program->has_hidden_uses;
+    for (unsigned i = 0; i < program->variables->len; i++)
+        found |= ((const Variable *)program->variables->pdata[i])->is_unusual;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const Function *function = program->functions->pdata[i];
+        found |= function->has_hidden_callers && function->body;
+    }
+    return found;
+}
+
+static void list_node(Arena *arena, GPtrArray **list, Node *node)
+{
+    *list = *list ? *list : arena_list(arena);
+    g_ptr_array_add(*list, node);
+}
+
+void node_list_uses(Arena *arena, Node *node)
+{
+    bool changes = node->kind == NODE_ASSIGN || node_is_step(node) || node->op == OP_ADDRESS;
+    const Node *target = node->kind == NODE_DECLARE ? node : changes ? node_bare(node->children[0]) : NULL;
+    if (node->kind == NODE_VARIABLE)
+        list_node(arena, &node->variable->uses, node);
+    else if (node->kind == NODE_CALL && callee_of(node))
+        list_node(arena, &((Function *)callee_of(node))->calls, node);
+    else if (target && target->variable)
+        list_node(arena, &target->variable->changes, node);
+    else if (target && target->kind == NODE_INDEX && node->op == OP_NONE && node_origin(target))
+        list_node(arena, &((Variable *)node_origin(target))->fills, node);
+}
+
 char *input_digest(const char *text, size_t size)
 {
     return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)text, size);

@@ -101,6 +101,7 @@ struct Variable {
     bool is_unusual;          /* has an attribute that is not modelled, such as a cleanup function */
     bool is_weak;             /* the linker may choose another definition, or none */
     bool has_hidden_uses;     /* it can be reached without its name */
+    bool is_imported;         /* only another translation unit's code names it */
     const Variable *alias_of; /* the one whose storage it names, or NULL */
     Node *declaration;
     Node *initializer;
@@ -127,7 +128,7 @@ struct Function {
     Node *body;            /* NULL where it is defined elsewhere */
     GPtrArray *calls;      /* Node, in source order; or NULL */
     GPtrArray *variants; /* Function: those that a call may go to instead, NULL for an unknown one; or NULL */
-    bool is_static, is_variadic;
+    bool is_static, is_variadic, is_inline;
     bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
     bool is_known_pure;         /* by the user's word: it only reads its arguments and what they point to */
@@ -295,7 +296,8 @@ typedef struct {
 
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
-    bool has_hidden_uses;  /* an alias or assembly may use names where the tree shows no use */
+    bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */
+    bool lacks_stores; /* another file sets a function pointer that matters, in code that is not imported */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
     /* These are NULL until the program is linked, and without a contract of the project's. */
     const Contracts *contracts;
@@ -306,6 +308,11 @@ typedef struct {
 Program *program_new(void); /* an empty one */
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Whether a compile error, an alias or a constructor may use the file's names where the tree shows no use. */
+bool program_has_hidden_uses(const Program *program);
+/* Adds the node to the lists of the variable or the function that it uses. */
+void node_list_uses(Arena *arena, Node *node);
 
 /* The text of the line that holds a place, as valid UTF-8. */
 char *place_line(Place place);

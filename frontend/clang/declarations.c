@@ -245,6 +245,7 @@ static void read_definition(Reader *reader, CXCursor cursor)
     reader->function = function;
     reader->declaration = cursor;
     function->is_noreturn |= never_returns(reader, cursor);
+    function->is_inline = clang_Cursor_isFunctionInlined(cursor);
     function->is_variadic = clang_Cursor_isVariadic(cursor);
     function->lengths = read_parameters(reader, function, cursor);
     function->body = read_code(reader, g_array_index(code, CXCursor, code->len - 1));

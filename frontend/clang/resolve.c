@@ -33,26 +33,6 @@ static void add_loop(Reader *reader, Node *node, unsigned depth)
     g_ptr_array_add(reader->program->loops, loop);
 }
 
-static void list_node(Arena *arena, GPtrArray **list, Node *node)
-{
-    *list = *list ? *list : arena_list(arena);
-    g_ptr_array_add(*list, node);
-}
-
-static void index_node(Arena *arena, Node *node)
-{
-    bool changes = node->kind == NODE_ASSIGN || node_is_step(node) || node->op == OP_ADDRESS;
-    const Node *target = node->kind == NODE_DECLARE ? node : changes ? node_bare(node->children[0]) : NULL;
-    if (node->kind == NODE_VARIABLE)
-        list_node(arena, &node->variable->uses, node);
-    else if (node->kind == NODE_CALL && callee_of(node))
-        list_node(arena, &((Function *)callee_of(node))->calls, node);
-    else if (target && target->variable)
-        list_node(arena, &target->variable->changes, node);
-    else if (target && target->kind == NODE_INDEX && node->op == OP_NONE && node_origin(target))
-        list_node(arena, &((Variable *)node_origin(target))->fills, node);
-}
-
 typedef struct {
     Reader *reader;
     GHashTable *labels; /* name -> Node, or NULL for a name that `__label__` gave to several */
@@ -63,7 +43,7 @@ static void link_node(Linker *linker, Node *node, unsigned depth)
 {
     Reader *reader = linker->reader;
     node->first = ++reader->node_count;
-    index_node(reader->arena, node);
+    node_list_uses(reader->arena, node);
     bool is_for = node->kind == NODE_FOR || (node->kind == NODE_OPAQUE && node->is_implicit);
     if (is_for && node->place.line > 0 && reader->function)
         add_loop(reader, node, ++depth);

@@ -9,6 +9,7 @@ typedef struct {
     const loopjury_scanner *scanner;
     bool takes_conditional;
     double least_work;
+    const Archive *archive; /* where callees come from, or NULL */
 } AnnotateOptions;
 
 /* What becomes of a loop that the prover calls parallel or conditional. */

@@ -95,12 +95,12 @@ static void insert_all(Fix *fix, const GPtrArray *insertions, size_t size)
 
 /* Takes back each directive that `loopjury check` would not rate as well as the prover rated its loop. */
 static void confirm(const AnnotateOptions *options, const Source *source, const Program *program,
-                    const Verdict *verdicts, Decision *decisions, GPtrArray *insertions)
+                    const LinkPlan *plan, const Verdict *verdicts, Decision *decisions, GPtrArray *insertions)
 {
     const SourceFile *file = program->files->pdata[0];
     g_auto(Fix) fix = {.before = g_memdup2(file->text, file->size + 1)};
     insert_all(&fix, insertions, file->size);
-    g_autoptr(Program) variant = parse_variant(options->scanner, source, fix.after);
+    g_autoptr(Program) variant = parse_variant(options->scanner, source, fix.after, plan);
     const DirectiveResult *results = variant && variant->loops->len == program->loops->len
                                          ? check_directives(variant, options->scanner->whole_program)
                                          : NULL;
@@ -125,16 +125,19 @@ AnnotatedFile *annotate_source(Arena *arena, const AnnotateOptions *options, con
         parse_source(arena, source, (const char *const *)scanner->flags, &annotated->file);
     if (!program || program->errors->len > 0)
         return annotated;
+    g_autoptr(LinkPlan) plan = options->archive ? link_plan_new(options->archive, source) : NULL;
+    unsigned own_loops = program->loops->len;
+    program_link(program, plan);
     apply_settings(program, &scanner->config);
     const Verdict *verdicts = prove_loops(program, scanner->whole_program, false);
     Decision *decisions = choose_loops(options, program, verdicts);
-    for (unsigned i = 0; i < program->loops->len; i++)
+    for (unsigned i = 0; i < own_loops; i++)
         if (decisions[i] == DECISION_CHOSEN)
             g_ptr_array_add(annotated->insertions,
                             insertion_new(arena, program->loops->pdata[i], &verdicts[i]));
     if (annotated->insertions->len > 0)
-        confirm(options, source, program, verdicts, decisions, annotated->insertions);
-    for (unsigned i = 0; i < program->loops->len; i++)
+        confirm(options, source, program, plan, verdicts, decisions, annotated->insertions);
+    for (unsigned i = 0; i < own_loops; i++)
         g_ptr_array_add(annotated->decisions, arena_copy(arena, &(unsigned){decisions[i]}, sizeof(unsigned)));
     const SourceFile *file = program->files->pdata[0];
     g_autofree char *checksum =

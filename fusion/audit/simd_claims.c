@@ -67,7 +67,7 @@ LaneProofs *judge_lanes(Arena *arena, const Claims *claims, const Source *source
         return answer;
     const unsigned *widths = widths_of(claims, source, program);
     g_autofree char *text = text_with_lanes(program, widths);
-    g_autoptr(Program) variant = parse_variant(scanner, source, text);
+    g_autoptr(Program) variant = parse_variant(scanner, source, text, NULL);
     if (!variant || variant->loops->len != program->loops->len)
         return answer;
     const DirectiveResult *results = check_directives(variant, scanner->whole_program);

@@ -41,5 +41,7 @@ void omit(Arena *arena, Omissions *omissions, const char *path, OmissionCause ca
 /* `paths` or `commands` may be NULL. The omissions live in the arena. */
 GPtrArray *project_sources(Arena *arena, const char *const *paths, const GPtrArray *commands,
                            const Config *config, Omissions *omissions);
+/* Those of the commands that are neither among the sources nor excluded. */
+GPtrArray *other_sources(const GPtrArray *sources, const GPtrArray *commands, const Config *config);
 
 #endif

@@ -102,3 +102,16 @@ GPtrArray *project_sources(Arena *arena, const char *const *paths, const GPtrArr
         choose_built_in(&choice, *paths, commands);
     return choice.chosen;
 }
+
+GPtrArray *other_sources(const GPtrArray *sources, const GPtrArray *commands, const Config *config)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GHashTable) index = by_real_path(sources);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (unsigned i = 0; i < commands->len; i++) {
+        g_autofree char *real = path_real(((const Source *)commands->pdata[i])->path);
+        if (!g_hash_table_contains(index, real))
+            g_ptr_array_add(others, commands->pdata[i]);
+    }
+    return project_sources(arena, NULL, others, config, &(Omissions){0});
+}

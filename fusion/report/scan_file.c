@@ -153,17 +153,8 @@ static bool describe_file(FileReport *report, const Unit *unit, const SourceFile
            0;
 }
 
-FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Source *source, GPtrArray *inputs)
+void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *program, FileReport *report)
 {
-    FileReport *report = ARENA_NEW(arena, FileReport, 1);
-    g_autoptr(Program) program = parse_source(arena, source, (const char *const *)scanner->flags, report);
-    if (!program)
-        return report;
-    for (unsigned i = 0; inputs && i < program->inputs->len; i++) {
-        const Input *input = program->inputs->pdata[i];
-        Input copy = {arena_printf(arena, "%s", input->path), valid_text(arena, input->digest)};
-        g_ptr_array_add(inputs, arena_copy(arena, &copy, sizeof copy));
-    }
     apply_settings(program, &scanner->config);
     g_autoptr(Encoder) encoder = scanner->model ? encoder_new(scanner->model, scanner->graph) : NULL;
     Unit unit = {
@@ -179,6 +170,8 @@ FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Sourc
     report->headers = arena_list(arena);
     for (unsigned i = 1; i < program->files->len; i++) {
         const SourceFile *file = program->files->pdata[i];
+        if (file->is_imported)
+            continue;
         g_autofree char *path = path_shown(file->path);
         FileReport header = file_report(arena, path, FILE_OK);
         bool is_excluded = config_excludes(&scanner->config, path);
@@ -191,5 +184,4 @@ FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Sourc
         }
     }
     explain_votes(&unit);
-    return report;
 }

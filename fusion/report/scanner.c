@@ -27,6 +27,18 @@ char *scanner_digest(const loopjury_scanner *scanner)
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
 }
 
+FileReport report_of_parse(Arena *arena, const Source *source, const Program *program)
+{
+    FileReport file = file_report(arena, source->path, program->errors->len > 0 ? FILE_PARTIAL : FILE_OK);
+    file.inputs = arena_list(arena);
+    for (unsigned i = 0; i < program->inputs->len; i++)
+        g_ptr_array_add(file.inputs,
+                        (void *)arena_printf(arena, "%s", ((const Input *)program->inputs->pdata[i])->path));
+    for (unsigned i = 0; i < program->errors->len; i++)
+        file_add_error(arena, &file, program->errors->pdata[i]);
+    return file;
+}
+
 Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file)
 {
     g_autoptr(GError) error = NULL;
@@ -36,13 +48,7 @@ Program *parse_source(Arena *arena, const Source *source, const char *const *fla
         *file = file_report_failed(arena, source->path, error ? error->message : source->fault);
         return NULL;
     }
-    *file = file_report(arena, source->path, program->errors->len > 0 ? FILE_PARTIAL : FILE_OK);
-    file->inputs = arena_list(arena);
-    for (unsigned i = 0; i < program->inputs->len; i++)
-        g_ptr_array_add(file->inputs,
-                        (void *)arena_printf(arena, "%s", ((const Input *)program->inputs->pdata[i])->path));
-    for (unsigned i = 0; i < program->errors->len; i++)
-        file_add_error(arena, file, program->errors->pdata[i]);
+    *file = report_of_parse(arena, source, program);
     return program;
 }
 
@@ -58,12 +64,14 @@ void apply_settings(Program *program, const Config *config)
     }
 }
 
-Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text)
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text,
+                       const LinkPlan *plan)
 {
     g_auto(GStrv) flags = flags_joined(source->flags, scanner->flags);
     g_autoptr(Program) program = program_parse_text(source->path, text, (const char *const *)flags, NULL);
     if (!program || program->errors->len > 0)
         return NULL;
+    program_link(program, plan);
     apply_settings(program, &scanner->config);
     return g_steal_pointer(&program);
 }

@@ -2,6 +2,7 @@
 #ifndef FUSION_REPORT_SCANNER_H
 #define FUSION_REPORT_SCANNER_H
 
+#include "frontend/link.h"
 #include "fusion/report/report.h"
 #include "include/loopjury.h"
 #include "mlm/infer/vote.h"
@@ -25,11 +26,14 @@ struct loopjury_scanner {
 char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on a FileReport */
 /* Sets `file` to a report with the source's errors, also where there is no Program. */
 Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file);
-/* The source as if it held this text, under the configuration; NULL if it then has errors. */
-Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text);
+FileReport report_of_parse(Arena *arena, const Source *source, const Program *program); /* that report */
+/* The source as if it held this text, linked by the plan if there is one, and under the configuration; NULL
+ * if it then has errors. */
+Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text,
+                       const LinkPlan *plan);
 void apply_settings(Program *program, const Config *config);
 
-/* scan_file.c: `inputs`, unless it is NULL, gets an Input for each file that was read */
-FileReport *scan_file(Arena *arena, const loopjury_scanner *scanner, const Source *source, GPtrArray *inputs);
+/* scan_file.c: adds the jurors' votes to the report of the program's parse */
+void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *program, FileReport *report);
 
 #endif

@@ -66,7 +66,8 @@ static const char *table_word(const Node *list)
 static void put_entries(Outliner *outliner, const Node *use)
 {
     const Node *fill = last_fill_of(&outliner->roles, use), *loop = fill;
-    const char *word = use->variable ? table_word(use->variable->initializer) : NULL;
+    const char *word =
+        use->variable && use->variable->is_defined ? table_word(use->variable->initializer) : NULL;
     while (loop && !plain_counter(loop))
         loop = loop->parent;
     if (!word && !fill)

@@ -101,10 +101,16 @@ const Variable *plain_counter(const Node *loop)
                : NULL;
 }
 
+/* A vote does not depend on which other files are in the run. */
+static bool is_defined_here(const Function *function)
+{
+    return function && function->body && !function->is_imported;
+}
+
 static bool has_effect(const Roles *roles, const Node *call)
 {
     const Function *callee = callee_of(call);
-    if (callee && callee->body)
+    if (is_defined_here(callee))
         return g_hash_table_contains(roles->effects, callee) ||
                !g_ptr_array_find(roles->callees, callee, NULL);
     return !callee || !only_reads(callee, call);
@@ -150,7 +156,7 @@ static void survey_target(Roles *roles, const Node *target, const Node *value)
 static void survey_call(Roles *roles, const Node *call)
 {
     const Function *callee = callee_of(call);
-    bool is_new = callee && callee->body && !g_ptr_array_find(roles->callees, callee, NULL);
+    bool is_new = is_defined_here(callee) && !g_ptr_array_find(roles->callees, callee, NULL);
     if (is_new && roles->callees->len < MAX_CALLEES) {
         g_ptr_array_add(roles->callees, (void *)callee);
         survey(roles, callee->body);

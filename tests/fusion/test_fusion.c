@@ -1,8 +1,8 @@
 /* Outcomes, the summary and the text view, on votes that the test chooses; and the report's codec. */
 #include "fusion/format/format.h"
 #include "fusion/report/codec.h"
+#include "fusion/report/compile.h"
 #include "fusion/report/fuse.h"
-#include "fusion/report/scanner.h"
 #include "fusion/report/wording.h"
 #include "tests/support.h"
 
@@ -93,7 +93,8 @@ static void test_disagreement_stands_out(void)
     write_text("shift.c",
                "void shift(int n, int *a)\n{\n\tfor (int i = 0; i < n; i++)\n\t\ta[i + 1] = a[i];\n}\n");
     g_autoptr(Arena) arena = arena_new();
-    FileReport *file = scan_file(arena, &(loopjury_scanner){0}, &(Source){.path = "shift.c"}, NULL);
+    FileReport *file =
+        compile_source(arena, &(loopjury_scanner){0}, &(Source){.path = "shift.c"}, true, NULL).file;
     with_vote(arena, file->loops->pdata[0], VERDICT_SEQUENTIAL, &yes);
     const Report *report = report_of(arena, file);
     g_autofree char *plain = report_as_text(report, &(ViewOptions){0}),
@@ -153,7 +154,8 @@ static void test_codec_is_strict(void)
                       "1] = a[i]; }\n");
     g_autoptr(Arena) arena = arena_new();
     g_autofree char *whole = schema_print_line(
-        &file_schema, scan_file(arena, &(loopjury_scanner){0}, &(Source){.path = "a.c"}, NULL));
+        &file_schema,
+        compile_source(arena, &(loopjury_scanner){0}, &(Source){.path = "a.c"}, true, NULL).file);
     g_assert_nonnull(schema_parse(arena, &file_schema, whole, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         g_autoptr(GString) text = g_string_new(whole);

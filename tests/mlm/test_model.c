@@ -1,6 +1,6 @@
 /* The model's file, its windows, and what its vote may depend on. */
 #include "fusion/report/codec.h"
-#include "fusion/report/scanner.h"
+#include "fusion/report/compile.h"
 #include "mlm/infer/window.h"
 #include "tests/support.h"
 
@@ -13,8 +13,10 @@ static cJSON *vote_on(const char *path, const char *source)
     write_text(path, source);
     g_autoptr(Model) model = model_shipped(NULL);
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(cJSON) entry = json_encode(&file_schema, scan_file(arena, &(loopjury_scanner){.model = model},
-                                                                 &(Source){.path = (char *)path}, NULL));
+    g_autoptr(cJSON) entry =
+        json_encode(&file_schema, compile_source(arena, &(loopjury_scanner){.model = model},
+                                                 &(Source){.path = (char *)path}, true, NULL)
+                                      .file);
     g_assert_cmpstr(json_text(entry, "status"), ==, "ok");
     return cJSON_Duplicate(json_at(json_first(entry, "loops"), "mlm"), true);
 }

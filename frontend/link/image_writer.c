@@ -1,0 +1,259 @@
+/* Numbers are LEB128, with the sign in the lowest bit. A pointer or a text is its number from 1, in the order
+ * of first mention. Structs follow in that order, but that a replaceable one and a text follow at once. */
+#include "frontend/link/image.h"
+
+#include <string.h>
+
+__extension__ typedef unsigned __int128 Bits;
+
+enum { MAX_MARGIN = 512 }; /* of a line, beside a definition */
+
+typedef struct {
+    const Layout *layout;
+    const void *value;
+} Pending;
+
+/* What a definition covers of one file. */
+typedef struct {
+    const SourceFile *file;
+    unsigned begin, end;
+} Stretch;
+
+typedef struct {
+    GString *sections[SECTION_COUNT];
+    GHashTable *numbers, *texts;
+    GArray *pending;
+    /* Of a definition: */
+    const Node *root;
+    Contents *contents;
+    GArray *stretches;
+    unsigned stretch; /* that of the latest place, from 1 */
+} Writer;
+
+bool is_at_file_scope(const Variable *variable)
+{
+    const Node *declaration = variable->declaration;
+    return variable->storage == STORAGE_EXTERNAL ||
+           (variable->storage == STORAGE_STATIC &&
+            (!declaration || !declaration->parent || !declaration->parent->parent));
+}
+
+static void put_number(GString *out, Wide value)
+{
+    Bits bits = value < 0 ? ~((Bits)value << 1) : (Bits)value << 1;
+    for (; bits > 0x7f; bits >>= 7)
+        g_string_append_c(out, (char)(bits | 0x80));
+    g_string_append_c(out, (char)bits);
+}
+
+static void put_bytes(GString *out, const char *bytes, size_t size)
+{
+    put_number(out, size);
+    g_string_append_len(out, bytes, (gssize)size);
+}
+
+/* Returns whether it is new. */
+static bool put_mention(Writer *writer, GHashTable *known, const void *value)
+{
+    unsigned number = value ? GPOINTER_TO_UINT(g_hash_table_lookup(known, value)) : 0;
+    bool is_new = value && number == 0;
+    if (is_new) {
+        number = g_hash_table_size(known) + 1;
+        g_hash_table_insert(known, (void *)value, GUINT_TO_POINTER(number));
+    }
+    put_number(writer->sections[SECTION_CODE], number);
+    return is_new;
+}
+
+static void put_struct(Writer *writer, const Layout *layout, const void *value, Keeping keeping);
+
+static Keeping usual_keeping(const Writer *writer)
+{
+    return writer->root ? KEPT_IF_LOCAL : KEPT_IF_WHOLE;
+}
+
+/* Without a layout, it is a text. */
+static void put_pointer(Writer *writer, const Layout *layout, const void *value)
+{
+    if (!put_mention(writer, layout ? writer->numbers : writer->texts, value))
+        return;
+    if (!layout) {
+        put_bytes(writer->sections[SECTION_CODE], value, strlen(value));
+    } else if (!writer->root || !layout->is_replaceable) {
+        g_array_append_vals(writer->pending, &(Pending){layout, value}, 1);
+    } else {
+        bool is_shared =
+            layout == &function_layout || (layout == &variable_layout && is_at_file_scope(value));
+        if (is_shared)
+            g_ptr_array_add(layout == &function_layout ? writer->contents->functions
+                                                       : writer->contents->variables,
+                            (void *)value);
+        put_number(writer->sections[SECTION_CODE], is_shared);
+        put_struct(writer, layout, value, is_shared ? KEPT_ALWAYS : KEPT_IF_LOCAL);
+    }
+}
+
+static void cover(Writer *writer, unsigned offset)
+{
+    if (writer->stretch == 0)
+        return;
+    Stretch *stretch = &g_array_index(writer->stretches, Stretch, writer->stretch - 1);
+    stretch->begin = MIN(stretch->begin, offset);
+    stretch->end = MAX(stretch->end, offset);
+}
+
+static unsigned stretch_of(Writer *writer, const SourceFile *file)
+{
+    for (unsigned i = 0; i < writer->stretches->len; i++)
+        if (g_array_index(writer->stretches, Stretch, i).file == file)
+            return i + 1;
+    return g_array_append_vals(writer->stretches, &(Stretch){file, G_MAXUINT, 0}, 1)->len;
+}
+
+static void put_place(Writer *writer, const Place *place)
+{
+    GString *out = writer->sections[SECTION_PLACES];
+    if (writer->root) {
+        writer->stretch = place->file ? stretch_of(writer, place->file) : 0;
+        put_number(out, writer->stretch);
+        cover(writer, place->offset);
+    } else {
+        put_pointer(writer, &file_layout, place->file);
+    }
+    put_number(out, place->line);
+    put_number(out, place->column);
+    put_number(out, place->offset);
+}
+
+static Wide number_at(const void *at, size_t size)
+{
+    return size == sizeof(bool)      ? *(const bool *)at
+           : size == sizeof(int32_t) ? *(const int32_t *)at
+           : size == sizeof(int64_t) ? *(const int64_t *)at
+                                     : *(const Wide *)at;
+}
+
+static void put_list(Writer *writer, const Layout *layout, const GPtrArray *list)
+{
+    put_number(writer->sections[SECTION_CODE], list ? (Wide)list->len : -1);
+    for (unsigned i = 0; list && i < list->len; i++)
+        put_pointer(writer, layout, list->pdata[i]);
+}
+
+static void put_tokens(Writer *writer, const Layout *layout, const GArray *tokens)
+{
+    put_number(writer->sections[SECTION_CODE], tokens->len);
+    for (unsigned i = 0; i < tokens->len; i++)
+        put_struct(writer, layout, &g_array_index(tokens, Token, i), KEPT_IF_WHOLE);
+}
+
+static void put_part(Writer *writer, const Part *part, const void *owner)
+{
+    const void *at = (const char *)owner + part->offset;
+    GString *code = writer->sections[SECTION_CODE];
+    switch (part->kind) {
+    case PART_NUMBER:
+        put_number(code, number_at(at, part->size));
+        break;
+    case PART_TEXT:
+    case PART_POINTER:
+        put_pointer(writer, part->layout, *(const void *const *)at);
+        break;
+    case PART_LIST:
+        put_list(writer, part->layout, *(const GPtrArray *const *)at);
+        break;
+    case PART_CHILDREN:
+        for (unsigned i = 0; i < ((const Node *)owner)->count; i++)
+            put_pointer(writer, part->layout, ((const Node *)owner)->children[i]);
+        break;
+    case PART_TOKENS:
+        put_tokens(writer, part->layout, *(const GArray *const *)at);
+        break;
+    case PART_PLACE:
+        put_place(writer, at);
+        break;
+    case PART_END:
+        put_number(writer->sections[SECTION_PLACES], *(const unsigned *)at);
+        if (*(const unsigned *)at > 0)
+            cover(writer, *(const unsigned *)at);
+        break;
+    case PART_ORDINAL:
+        put_number(code, (Wide) * (const unsigned *)at - (writer->root ? writer->root->first : 0));
+        break;
+    }
+}
+
+static void put_struct(Writer *writer, const Layout *layout, const void *value, Keeping keeping)
+{
+    for (const Part *part = layout->parts; part->size > 0; part++)
+        if (part->keeping <= keeping)
+            put_part(writer, part, value);
+}
+
+/* Whole lines, so that a message can show them. Where each begins goes with the places. */
+static void put_source(Writer *writer)
+{
+    GString *out = writer->sections[SECTION_SOURCE];
+    g_autoptr(GString) starts = g_string_new(NULL);
+    put_number(out, writer->stretches->len);
+    for (unsigned i = 0; i < writer->stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(writer->stretches, Stretch, i);
+        const SourceFile *file = stretch->file;
+        size_t begin = MIN(stretch->begin, file->size), end = MIN(stretch->end, file->size);
+        for (unsigned left = MAX_MARGIN; left > 0 && begin > 0 && !strchr("\r\n", file->text[begin - 1]);
+             left--)
+            begin--;
+        for (unsigned left = MAX_MARGIN; left > 0 && !strchr("\r\n", file->text[end]); left--)
+            end++;
+        g_ptr_array_add(writer->contents->paths, (void *)file->path);
+        put_bytes(out, file->path, strlen(file->path));
+        put_bytes(out, file->text + begin, end - begin);
+        put_number(starts, begin);
+    }
+    g_string_prepend_len(writer->sections[SECTION_PLACES], starts->str, (gssize)starts->len);
+}
+
+static void write_image(GByteArray *out, Writer *writer, const Layout *layout, const void *root)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL),
+                          texts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending)),
+                      stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    *writer = (Writer){.numbers = numbers,
+                       .texts = texts,
+                       .pending = pending,
+                       .root = writer->root,
+                       .contents = writer->contents,
+                       .stretches = stretches};
+    for (unsigned i = 0; i < SECTION_COUNT; i++)
+        writer->sections[i] = g_string_new(NULL);
+    put_struct(writer, layout, root, usual_keeping(writer));
+    for (unsigned i = 0; i < pending->len; i++) {
+        Pending next = g_array_index(pending, Pending, i);
+        put_struct(writer, next.layout, next.value, usual_keeping(writer));
+    }
+    put_source(writer);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    for (unsigned i = 0; i < SECTION_COUNT; i++) {
+        g_autoptr(GString) section = writer->sections[i], size = g_string_new(NULL);
+        put_number(size, section->len);
+        g_byte_array_append(out, (const guint8 *)size->str, (unsigned)size->len);
+        g_byte_array_append(out, (const guint8 *)section->str, (unsigned)section->len);
+        if (!writer->contents)
+            continue;
+        g_checksum_update(checksum, (const guchar *)section->str, (gssize)section->len);
+        g_autoptr(GChecksum) so_far = g_checksum_copy(checksum);
+        writer->contents->digests[i] = g_strdup(g_checksum_get_string(so_far));
+    }
+}
+
+void image_write(GByteArray *out, const Layout *layout, const void *root)
+{
+    write_image(out, &(Writer){0}, layout, root);
+}
+
+void image_write_definition(GByteArray *out, const Definition *definition, Contents *contents)
+{
+    write_image(out, &(Writer){.root = definition->root, .contents = contents}, &definition_layout,
+                definition);
+}
