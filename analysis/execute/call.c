@@ -1,6 +1,7 @@
 #include "analysis/execute/call.h"
 
 #include "analysis/execute/expression.h"
+#include "analysis/execute/indirect_call.h"
 #include "analysis/execute/jump.h"
 #include "analysis/execute/libc_call.h"
 #include "analysis/execute/lvalue.h"
@@ -268,23 +269,9 @@ static Term *evaluate_argument(State *state, const Node *argument, GPtrArray *su
     return location_pointer(state, &at);
 }
 
-static const Function *evaluate_callee(State *state, const Node *call)
+static Term *call_function(State *state, const Function *function, const Node *call, Term **arguments,
+                           GPtrArray *subscripts)
 {
-    const Term *callee = evaluate(state, call->children[0]);
-    return callee->kind == TERM_APPLY && callee->value == APPLY_FUNCTION ? callee->data : NULL;
-}
-
-Term *evaluate_call(State *state, const Node *call)
-{
-    if (call->count == 0) {
-        execute_opaque(state, call);
-        return state_fresh(state, TERM_OPAQUE, call->type);
-    }
-    const Function *function = evaluate_callee(state, call);
-    Term **arguments = ARENA_NEW(state->arena, Term *, call->count);
-    GPtrArray *subscripts = arena_list(state->arena);
-    for (unsigned i = 1; i < call->count; i++)
-        arguments[i - 1] = evaluate_argument(state, call->children[i], subscripts);
     if (call->chosen && state->threads && (call->chosen == function || !call->chosen->variants))
         function = call->chosen;
     else if (function && function->variants)
@@ -319,4 +306,19 @@ Term *evaluate_call(State *state, const Node *call)
     if (function && function->is_noreturn)
         stop_program(state, call, function);
     return value;
+}
+
+Term *evaluate_call(State *state, const Node *call)
+{
+    if (call->count == 0) {
+        execute_opaque(state, call);
+        return state_fresh(state, TERM_OPAQUE, call->type);
+    }
+    Term *callee = evaluate(state, call->children[0]);
+    Term **arguments = ARENA_NEW(state->arena, Term *, call->count);
+    GPtrArray *subscripts = arena_list(state->arena);
+    for (unsigned i = 1; i < call->count; i++)
+        arguments[i - 1] = evaluate_argument(state, call->children[i], subscripts);
+    return callee_of(call) ? call_function(state, callee_of(call), call, arguments, subscripts)
+                           : call_through(state, callee, call, arguments, subscripts, call_function);
 }

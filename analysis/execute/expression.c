@@ -7,9 +7,12 @@
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
 
-static Term *function_address(State *state, const Function *function)
+/* A weak function that nothing defines has a null address. */
+Term *function_address(State *state, const Function *function)
 {
-    return term_apply(state->terms, APPLY_FUNCTION, &type_address, function, NULL, 0);
+    Term *address = term_apply(state->terms, APPLY_FUNCTION, &type_address, function, NULL, 0);
+    address->low = function->body || !function->is_replaceable ? 1 : address->low;
+    return address;
 }
 
 static Term *evaluate_lvalue(State *state, const Node *node)

@@ -6,5 +6,6 @@
 
 Term *evaluate(State *state, const Node *node);
 Term *evaluate_condition(State *state, const Node *node);
+Term *function_address(State *state, const Function *function);
 
 #endif

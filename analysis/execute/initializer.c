@@ -1,9 +1,11 @@
 #include "analysis/execute/initializer.h"
 
 #include "analysis/execute/expression.h"
+#include "analysis/facts/call_targets.h"
+#include "analysis/facts/list_items.h"
 #include "analysis/memory/operators.h"
 
-enum { MAX_ENTRIES = 4096 };
+enum { MAX_ENTRIES = 4096, MAX_FUNCTIONS = 32 };
 
 static bool is_computed(const Node *node, const void *data)
 {
@@ -15,8 +17,8 @@ static bool is_computed(const Node *node, const void *data)
 
 static Term *constant_value(State *state, const Node *node, const Type *type)
 {
-    if (!node->type || !type_is_scalar(node->type) || node->kind == NODE_LIST ||
-        node_find(node, is_computed, NULL))
+    if (!node->type || !(type_is_scalar(node->type) || node->kind == NODE_FUNCTION) ||
+        node->kind == NODE_LIST || node_find(node, is_computed, NULL))
         return NULL;
     Term *guard = state->guard;
     state->guard = state->terms->yes;
@@ -54,6 +56,37 @@ static bool is_same_scalar(const Type *a, const Type *b)
     return types_are_alike(a, b) && type_is_scalar(a);
 }
 
+static Term *listed_value(State *state, const Node *list, Wide offset, const Type *type)
+{
+    int at = list->kind == NODE_LIST ? item_setting(list, offset, type) : ITEM_UNKNOWN;
+    if (at < 0)
+        return at == ITEM_NONE ? convert(state, state->terms->no, &type_int, type) : NULL;
+    const Node *item = list->children[at], *value = item_value(item);
+    if (is_inner_list(item))
+        return listed_value(state, value, offset - item->offset, type);
+    return constant_value(state, value, type);
+}
+
+/* A choice among the functions of a table, by the offset. No function lies outside of it. */
+static Term *listed_function(State *state, const Node *list, const Location *at)
+{
+    Terms *terms = state->terms;
+    Term *offset = location_offset(state, at), *choice = terms->no;
+    if (offset->kind == TERM_CONSTANT)
+        return listed_value(state, list, offset->value, at->type);
+    Wide stride = sum_divisor(offset), size = list->type->size;
+    if (stride < at->size || size / stride > MAX_FUNCTIONS)
+        return NULL;
+    for (Wide place = (sum_constant(offset) % stride + stride) % stride; place < size; place += stride) {
+        Term *is_there = term_equal(terms, offset, term_constant(terms, place));
+        Term *entry = is_there == terms->no ? choice : listed_value(state, list, place, at->type);
+        if (!entry)
+            return NULL;
+        choice = term_select(terms, is_there, entry, choice);
+    }
+    return choice;
+}
+
 Term *constant_at(State *state, const Location *at)
 {
     Object *object = base_object(at->base);
@@ -64,6 +97,8 @@ Term *constant_at(State *state, const Location *at)
         at->size < 0 || !(variable->type->is_const || !state->usage->variables[variable->index].is_written))
         return NULL;
     const Type *type = variable->type;
+    if (!type_is_scalar(type) && points_to_function(at->type) && !at->is_punned)
+        return listed_function(state, variable->initializer, at);
     if (type->kind != TYPE_ARRAY)
         return !object->is_automatic && at->address == at->base && is_same_scalar(at->type, type)
                    ? constant_value(state, variable->initializer, type)

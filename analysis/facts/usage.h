@@ -5,6 +5,7 @@
 #include "frontend/ast/program.h"
 
 typedef struct ModRef ModRef;
+typedef struct TargetFlows TargetFlows;
 
 typedef struct {
     bool is_exposed;       /* a pointer may lead to it */
@@ -52,6 +53,7 @@ typedef struct {
     GHashTable *errno_readers;  /* statement -> what errno_reader_after found */
     GHashTable *pointer_stores; /* Slot -> list of PointerStore; NULL until it is needed */
     GHashTable *array_uses;     /* Slot -> what entry_uses.c found of it; likewise */
+    TargetFlows *target_flows;  /* NULL until it is needed */
 } Usage;
 
 Usage *usage_new(Arena *arena, const Program *program, bool whole_program);

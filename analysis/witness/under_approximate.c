@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/access_groups.h"
 #include "analysis/execute/call.h"
+#include "analysis/execute/indirect_call.h"
 #include "analysis/memory/alias.h"
 #include "analysis/memory/operators.h"
 #include "frontend/ast/pattern.h"
@@ -25,7 +26,9 @@ bool is_input(const LoopQuery *query, const Term *atom)
         return is_input(query, atom->operands[0]);
     case TERM_OBJECT:
         return atom->low == 0;
-    case TERM_APPLY: /* a number that the input spells */
+    case TERM_APPLY: /* the function that an input leads to, or a number that the input spells */
+        if (chosen_pointer(atom))
+            return is_input(query, chosen_pointer(atom));
         return atom->value == APPLY_CALL && library_find(atom->data) &&
                matches_pattern("ato*", ((const Function *)atom->data)->name) &&
                is_input(query, atom->operands[atom->count - 1]);
