@@ -19,7 +19,7 @@ typedef struct {
     Assumption assumption; /* unless it is proved */
 } Premise;
 
-enum { PREMISE_VARIANTS = 4 };
+enum { PREMISE_VARIANTS = 2 };
 
 typedef struct {
     const LoopQuery *query;

@@ -1,5 +1,8 @@
 #include "analysis/assumptions/resolve.h"
 
+#include "analysis/assumptions/bounded_entries.h"
+#include "analysis/assumptions/distinct_entries.h"
+#include "analysis/assumptions/filled_entries.h"
 #include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/parameters.h"
 #include "analysis/assumptions/premise.h"
@@ -7,7 +10,9 @@
 
 /* Of premises on one ground, the later ones are the first to be done without. */
 static PremiseSource *const sources[] = {
-    NULL,
+    offer_filled_entries,
+    offer_bounded_entries,
+    offer_distinct_entries,
 };
 
 /* One variant of the premises, for all pairs of a group. */
@@ -72,28 +77,34 @@ static Term *as_counter(Terms *terms, Term *term, void *data)
         (!term_mentions(terms, covered->facts, own) &&
          !term_mentions(terms, covered->facts, second(query, own))))
         return term;
-    Term *counter = term_intern(
-        terms,
-        (Term){.kind = TERM_COUNTER, .data = own, .depth = own->depth, .low = own->low, .high = own->high});
+    bool is_small =
+        own->type->size < type_int.size; /* no condition is to rest on the range of a wider type */
+    Term *counter = term_intern(terms, (Term){.kind = TERM_COUNTER,
+                                              .data = own,
+                                              .depth = own->depth,
+                                              .low = is_small || own->low == 0 ? own->low : -UNBOUNDED,
+                                              .high = is_small ? own->high : UNBOUNDED});
     return own == term ? counter : second(query, counter);
 }
 
-static const Access *covered_access(Covered *covered, const Access *access)
+static const Access *covered_access(Covered *covered, const Access *access, Term *known)
 {
     Terms *terms = covered->query->terms;
     Access *copy = arena_copy(covered->query->state->arena, access, sizeof *access);
     copy->offset = term_rewrite(terms, access->offset, as_counter, covered);
     copy->guard = term_rewrite(terms, access->guard, as_counter, covered);
-    copy->bounds = term_rewrite(terms, access->bounds, as_counter, covered);
+    copy->bounds = term_rewrite(terms, term_and(terms, access->bounds, known), as_counter, covered);
     return copy;
 }
 
-/* The pair under the facts, in a form for which a condition on parameters can be sought. */
+/* The pair under the facts, in a form for which a condition on parameters can be sought. They count as bounds
+ * too, so that no condition is found that denies them. */
 static Pair covered_pair(const LoopQuery *query, const Pair *pair, Term *facts)
 {
     Covered covered = {query, facts};
     Term *also = term_and(query->terms, pair->also, facts);
-    return (Pair){covered_access(&covered, pair->first), covered_access(&covered, pair->second), pair->order,
+    return (Pair){covered_access(&covered, pair->first, facts),
+                  covered_access(&covered, pair->second, query->terms->yes), pair->order,
                   term_rewrite(query->terms, also, as_counter, &covered)};
 }
 
@@ -101,8 +112,7 @@ static GArray *premises_for(LoopQuery *query, const Pair *pair, Ground weakest, 
 {
     Offer offer = {query, pair, weakest, variant, g_array_new(FALSE, FALSE, sizeof(Premise)), NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-        if (sources[i])
-            sources[i](&offer);
+        sources[i](&offer);
     query->objection = query->objection ? query->objection : offer.objection;
     return offer.premises;
 }

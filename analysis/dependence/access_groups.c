@@ -1,6 +1,7 @@
 #include "analysis/dependence/access_groups.h"
 
 #include "analysis/dependence/dependence.h"
+#include "analysis/dependence/known_entries.h"
 #include "analysis/memory/alias.h"
 
 const Access *first_access(const Group *group, bool is_write)
@@ -102,6 +103,7 @@ static void complete_access(const LoopQuery *query, Access *access)
     add_argument_bounds(query, access, event->subscripts);
     for (const Frame *frame = event->frame; frame != query->target.frame; frame = frame->caller)
         add_argument_bounds(query, access, frame->subscripts);
+    access->offset = with_known_entries(query, access);
 }
 
 static bool repeats(const Access *a, const Access *b)

@@ -249,7 +249,7 @@ Verdict query_conclude(LoopQuery *query)
 bool is_contradiction(const Reason *reason)
 {
     return reason->code == REASON_PROLOGUE || reason->code == REASON_TOO_LARGE ||
-           reason->code == REASON_NOT_CANONICAL;
+           reason->code == REASON_NOT_CANONICAL || reason->is_contrary;
 }
 
 /* An array element that a subscript of the pair is made from, or NULL. */
@@ -272,8 +272,10 @@ static void doubt_index(LoopQuery *query, const Event *write, const Node *entry,
     if (!takes_doubt(query, REASON_INDEX_ARRAY))
         return;
     doubt_event(query, write, REASON_INDEX_ARRAY,
-                query_printf(query, "whether %ss collide in `%s` depends on the values of `%s`", unit,
-                             query_text(query, write->node), query_text(query, entry)));
+                query_printf(query, "whether %ss collide in `%s` depends on the values of `%s`%s%s", unit,
+                             query_text(query, write->node), query_text(query, entry),
+                             query->objection ? ", and " : "", query->objection ? query->objection : ""));
+    query->verdict.reason.is_contrary = query->objection != NULL;
     entry = node_bare(entry);
     if (entry->kind == NODE_INDEX)
         query->verdict.reason.subject = query_code(query, node_bare(entry->children[0]));

@@ -5,12 +5,12 @@
 /* A slot is an address within the Variable or the Field, one byte further for each level of entries. */
 enum { MAX_LEVELS = 7 };
 
-static Slot entries_of(Slot slot)
+Slot entries_of(Slot slot)
 {
     return slot && (uintptr_t)slot % (MAX_LEVELS + 1) < MAX_LEVELS ? slot + 1 : NULL;
 }
 
-static Slot slot_of_variable(const Variable *variable)
+Slot slot_of_variable(const Variable *variable)
 {
     return (Slot)(variable->alias_of ? variable->alias_of : variable);
 }
@@ -20,8 +20,7 @@ Slot slot_of_object(const Variable *variable)
     return slot_of_variable(variable) + MAX_LEVELS + 1;
 }
 
-/* Of what a pointer or an array leads to. */
-static Slot slot_behind(const Node *pointer)
+Slot slot_behind(const Node *pointer)
 {
     if (pointer->op == OP_ADDRESS)
         return slot_of(pointer->children[0]);

@@ -17,6 +17,9 @@ typedef struct {
 
 Slot slot_of(const Node *lvalue);              /* NULL if it has none */
 Slot slot_of_object(const Variable *variable); /* stands for its address */
+Slot slot_of_variable(const Variable *variable);
+Slot slot_behind(const Node *pointer); /* of what a pointer or an array leads to */
+Slot entries_of(Slot slot);
 bool may_hold_address(const Type *type);
 const GPtrArray *pointer_stores(Usage *usage, Slot slot); /* PointerStore; or NULL */
 

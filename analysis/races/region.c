@@ -1,7 +1,7 @@
 #include "analysis/races/region.h"
 
-#include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/no_alias.h"
+#include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/private_stack.h"
 #include "analysis/races/commutativity.h"
@@ -288,7 +288,7 @@ static void check_shared(RaceQuery *race, const Group *group)
         check_turns(race, group);
     if (pairs->len == 0 || check_streams(race, group, pairs))
         return;
-    if (are_all_pairs(pairs) && (try_default_schedule(race, pairs) || try_rising_bounds(query, pairs)))
+    if (are_all_pairs(pairs) && (try_default_schedule(race, pairs) || try_usual_premises(query, pairs)))
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
@@ -296,6 +296,8 @@ static void check_shared(RaceQuery *race, const Group *group)
         name_race(race, group, pair);
         return;
     }
+    if (are_all_pairs(pairs) && !race->has_obstacles && try_all_premises(query, pairs))
+        return;
     doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
     Flaw *flaw = take_flaw(race, RACE_NONE, group_subject(group));
     flaw->spreads = !are_all_pairs(pairs);

@@ -13,7 +13,7 @@ static const char *const needs[][2] = {
 
 /* Each is a pattern for a whole assumption, and its C. */
 static const char *const conditions[][2] = {
-    {"^the entries of key lie in \\[(.*), (.*)\\)$", "keys_lie_in(\\1, \\2)"},
+    {"^the entries of key lie in (.*)\\.\\.(.*)$", "keys_lie_in(\\1, (\\2) + 1L)"},
     {"^the entries of key are distinct$", "keys_are_distinct()"},
     {"^(?!.*[a-z]{2} [a-z]{2}).*[<=>].*$", "\\0"},
 };

@@ -1,0 +1,107 @@
+#include "analysis/dependence/known_entries.h"
+
+static const char fixed_mark, fill_mark;
+
+Location entry_array(const LoopQuery *query, const Term *entry)
+{
+    Location at = location_at(query->state, entry->operands[0], entry->type);
+    return whole_array(&at);
+}
+
+/* Under which the query keeps an answer about the array. */
+static Term *array_key(const LoopQuery *query, const Location *array, const char *mark)
+{
+    return term_apply(query->terms, APPLY_OTHER, array->type, mark, (Term *[]){array->base}, 1);
+}
+
+bool is_fixed_entry(const LoopQuery *query, const Term *term)
+{
+    if (term->kind != TERM_LOAD || !term->iteration || !term->type ||
+        term->operands[0]->depth < query->target.depth || query->target.has_unseen_writes)
+        return false;
+    Location array = entry_array(query, term);
+    if (!array.base || is_iteration_local(query, array.base))
+        return false;
+    Term *key = array_key(query, &array, &fixed_mark);
+    if (!g_hash_table_contains(query->settled, key))
+        g_hash_table_insert(query->settled, key, is_written_in_loop(query, &array, G_MAXUINT) ? NULL : key);
+    return g_hash_table_lookup(query->settled, key) != NULL;
+}
+
+GPtrArray *integer_entries(const LoopQuery *query, Term *term)
+{
+    GPtrArray *entries = term_collect(query->terms, term, TERM_LOAD);
+    for (unsigned i = entries->len; i-- > 0;)
+        if (!is_varying_entry(entries->pdata[i], query) || !is_fixed_entry(query, entries->pdata[i]))
+            g_ptr_array_remove_index(entries, i);
+    return entries;
+}
+
+const Fill *entry_fill(const LoopQuery *query, const Term *entry)
+{
+    Location array = entry_array(query, entry);
+    const Term *offset = term_subtract(query->terms, entry->operands[0], array.base);
+    if (array.base->depth >= query->target.depth || sum_divisor(offset) % entry->type->size != 0 ||
+        sum_constant(offset) % entry->type->size != 0)
+        return NULL;
+    Term *key = array_key(query, &array, &fill_mark);
+    if (!g_hash_table_contains(query->settled, key))
+        g_hash_table_insert(query->settled, key, (void *)sure_fill(query->state, &array));
+    return g_hash_table_lookup(query->settled, key);
+}
+
+static bool varies_freely(const Term *term, const void *data)
+{
+    const Fill *fill = data;
+    const Iteration *loop = ((const FillSource *)fill->sources->pdata[0])->loops->pdata[0];
+    return term_is_leaf(term) && term->depth >= fill->loop->depth && term != loop->counter;
+}
+
+/* The value at an address of the span, if one loop stores there a function of its counter alone. */
+static Term *filled_value(Terms *terms, const Fill *fill, Term *address)
+{
+    const FillSource *source = fill->sources->pdata[0];
+    const Store *store = source->store;
+    if (fill->is_shuffled || fill->sources->len != 1 || source->loops->len != 1 ||
+        term_find(terms, store->at.address, varies_freely, fill) ||
+        term_find(terms, store->value, varies_freely, fill))
+        return NULL;
+    Term *counter = ((const Iteration *)source->loops->pdata[0])->counter;
+    Wide step = sum_factor_of(store->at.address, counter);
+    Term *origin = term_subtract(terms, store->at.address, term_scale(terms, counter, step));
+    if (ABS(step) != store->at.size || origin->depth >= fill->loop->depth)
+        return NULL;
+    Term *steps = sum_divided(terms, term_subtract(terms, address, origin), store->at.size);
+    return term_replace(terms, store->value, counter, term_scale(terms, steps, step < 0 ? -1 : 1));
+}
+
+typedef struct {
+    const LoopQuery *query;
+    Term *known;
+} Reading;
+
+static Term *known_value(Terms *terms, Term *term, void *data)
+{
+    const Reading *reading = data;
+    const LoopQuery *query = reading->query;
+    if (term->depth < query->target.depth)
+        return term;
+    const Fill *fill =
+        is_varying_entry(term, query) && is_fixed_entry(query, term) ? entry_fill(query, term) : NULL;
+    if (!fill)
+        return NULL;
+    Term *address = term_rewrite(terms, term->operands[0], known_value, data);
+    Term *value = filled_value(terms, fill, address);
+    return value && is_impossible(query, term_not(terms, fill_covers(terms, fill, address)), reading->known)
+               ? value
+               : NULL;
+}
+
+Term *with_known_entries(const LoopQuery *query, const Access *access)
+{
+    Terms *terms = query->terms;
+    if (!access->offset || !term_find(terms, access->offset, is_varying_entry, query))
+        return access->offset;
+    return term_rewrite(terms, access->offset, known_value,
+                        &(Reading){query, term_and(terms, access->guard, access->bounds)});
+}

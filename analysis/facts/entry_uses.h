@@ -1,0 +1,12 @@
+/* All places where the file uses the entries of an array of integers, whatever the order of its statements,
+ * and under whichever name: through copies of the pointer, members, arguments and results. */
+#ifndef ANALYSIS_FACTS_ENTRY_USES_H
+#define ANALYSIS_FACTS_ENTRY_USES_H
+
+#include "analysis/facts/usage.h"
+
+/* Of the array that the element lies in. Each Node is an element, a list that initialises the array, a call
+ * of `calloc` that makes it, or an argument that hands it to a function without a body. */
+const GPtrArray *entry_uses(Usage *usage, const Node *element);
+
+#endif

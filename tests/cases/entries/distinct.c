@@ -1,0 +1,195 @@
+#include <stdlib.h>
+#include <string.h>
+
+void plain(int n, int m, int ld, const int *p, const int *q, const double *x, double *y, double **rows)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+        y[p[i]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+        for (int k = 0; k < m; k++)
+            y[p[i] * m + k] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional ld >= m */
+        for (int k = 0; k < m; k++)
+            y[p[i] * ld + k] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+        memcpy(y + p[i] * m, x + i * m, m * sizeof *y);
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+        rows[p[i]][0] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of q are distinct */
+        y[p[q[i]]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the values of p[2 * i + 1] are distinct */
+        y[p[2 * i + 1]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional p that are stored through are distinct */
+        if (p[i] >= 0)
+            y[p[i]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the pairs ( */
+        y[p[i] * m + q[i]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of q lie in 0..m - 1 */
+        for (int k = 0; k < ld; k++)
+            y[p[i] * m + q[k]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+        for (int k = 0; k < m; k++)
+            y[p[i * m + k]] = x[i];
+}
+
+void store_then_update(int n, int m, const int *p, const double *x, double *y)
+{
+    for (int i = 0; i < n; i++) { /* expect: conditional the entries of p are distinct */
+        y[p[i]] = 0;
+        for (int k = 0; k < m; k++)
+            y[p[i]] += x[k];
+    }
+}
+
+static void add(double *to, double value)
+{
+    *to += value;
+}
+
+void updates(int n, const int *p, const double *x, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i]] += x[i];
+    for (int i = 0; i < n; i++) { /* expect: unknown index-array */
+        double old = y[p[i]];
+        y[p[i]] = old + x[i];
+    }
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        add(&y[p[i]], x[i]);
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        if (x[i] > y[p[i]])
+            y[p[i]] = x[i];
+    for (int i = 0; i < n; i++) { /* expect: unknown index-array */
+        if (x[i] > 0)
+            y[p[i]] = 0;
+        y[p[i]] += x[i];
+    }
+    for (int i = 0; i < n; i++) { /* expect: unknown index-array */
+        double old;
+        memcpy(&old, &y[p[i]], sizeof old);
+        y[p[i]] = old + 1;
+    }
+}
+
+void not_enough(int n, int m, const int *p, const int *q, const double *x, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i] / 2] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i / 2]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i] + i] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i] + q[i]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i]] = y[q[i]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[p[i]] = y[p[i + 1]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        for (int k = 0; k < m; k++)
+            y[p[i] + k] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        for (int k = 0; k < m; k++)
+            y[p[k]] = x[i];
+    for (int i = 0; i < n; i++) /* expect: unknown index-array */
+        y[(unsigned char)p[i]] = x[i];
+}
+
+void columns(int n, const int *ptr, const int *col, const double *v, double *y)
+{
+    for (int i = 0; i < n; i++)                   /* expect: unknown index-array */
+        for (int j = ptr[i]; j < ptr[i + 1]; j++) /* expect: conditional col[j] in this row are distinct */
+            y[col[j]] = v[j];
+    for (int j = 0; j < n; j++) /* expect: unknown do not seem to be distinct */
+        y[col[j]] = v[j];
+}
+
+void keys(int n, const int *key, int *count, int *last)
+{
+    for (int i = 0; i < n; i++) {
+        int k = key[i];
+        count[k]++;
+    }
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        last[key[i]] = i;
+}
+
+void too_few(int n, const unsigned char *bytes, const int *p, int *last)
+{
+    static int few[16];
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        last[bytes[i]] = i;
+    for (int i = 0; i < 256; i++) /* expect: conditional the entries of bytes are distinct */
+        last[bytes[i]] = i;
+    for (int i = 0; i < 17; i++) /* expect: unknown do not seem to be distinct */
+        few[p[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        last[p[i]] = 1;
+}
+
+struct maps {
+    int *wrapped, *random, *halved, *patched, *copied, *clamped, *shuffled, *cleared;
+};
+
+static int pick(int n)
+{
+    return rand() % n;
+}
+
+static void set_all(int *to, int n)
+{
+    for (int i = 0; i < n; i++)
+        to[i] = pick(n);
+}
+
+void make_maps(struct maps *m, int n, int k)
+{
+    set_all(m->random, n);
+    m->cleared = calloc((size_t)n, sizeof(int));
+    for (int i = 0; i < n; i++) {
+        int half = i / 2;
+        m->wrapped[i] = i % k;
+        m->halved[i] = half;
+        m->patched[i] = m->shuffled[i] = i;
+        m->copied[i] = m->wrapped[i];
+        m->clamped[i] = i < k ? i : k;
+    }
+    m->patched[n - 1] = m->patched[0];
+    for (int i = 1; i < n; i++) {
+        int j = rand() % (i + 1), t = m->shuffled[i];
+        m->shuffled[i] = m->shuffled[j];
+        m->shuffled[j] = t;
+    }
+}
+
+void use_maps(const struct maps *m, int n, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->wrapped[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->random[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->halved[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->patched[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->copied[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->clamped[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[m->cleared[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of m->shuffled are distinct */
+        y[m->shuffled[i]] = i;
+}
+
+void scatter(int n, const int *p, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[p[i]] = i;
+}
+
+void scatter_twice(double *y)
+{
+    int places[] = {3, 1, 3};
+    scatter(3, places, y);
+}
