@@ -16,7 +16,7 @@ endfunction()
 
 add_program_tests(frontend image LINK internals)
 add_program_tests(analysis cases LINK library)
-add_program_tests(analysis directives openmp_table programs solver LINK internals)
+add_program_tests(analysis directives nonlinear openmp_table programs solver LINK internals)
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion blockers formats fusion page stored LINK internals)
 add_program_tests(cli annotate audit cache check eval faults flags inputs link project scale scan unread spelling LINK internals)

@@ -22,17 +22,9 @@ Term *bytes_overlap(Terms *terms, Term *distance, int64_t first_size, int64_t se
     return term_equal(terms, units, slack);
 }
 
-static unsigned degree_of(const Term *term)
-{
-    unsigned degree = 0;
-    for (unsigned i = 0; i < sum_count(term); i++)
-        degree = MAX(degree, monomial_degree(sum_monomial(term, i)));
-    return degree;
-}
-
 static int compare_degrees(const void *left, const void *right)
 {
-    return (int)degree_of(*(Term *const *)left) - (int)degree_of(*(Term *const *)right);
+    return (int)polynomial_degree(*(Term *const *)left) - (int)polynomial_degree(*(Term *const *)right);
 }
 
 /* What the varying atoms of the sum's products are multiplied by, the simplest first. */

@@ -1,7 +1,7 @@
 #include "analysis/dependence/dependence.h"
 
-#include "analysis/dependence/block_partition.h"
 #include "analysis/dependence/delinearize.h"
+#include "analysis/dependence/nonlinear_test.h"
 #include "analysis/execute/induction.h"
 #include "analysis/memory/alias.h"
 
@@ -221,15 +221,10 @@ GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores
         if (others && others->len == 0)
             g_ptr_array_set_size(remaining, 0);
     }
+    if (remaining->len > 0 && never_meet(query, pair, term_and(terms, overlap, core), guards))
+        g_ptr_array_set_size(remaining, 0);
     if (remaining->len == 0)
         g_hash_table_add(query->settled, question);
-    Term *facts = remaining->len > 0 ? slice_facts(query, pair, guards) : terms->yes;
-    if (facts != terms->yes) {
-        g_autoptr(GPtrArray) others =
-            remaining_cases(query, simplest, term_and(terms, core, facts), guards, 1);
-        if (others->len == 0)
-            g_ptr_array_set_size(remaining, 0);
-    }
     return remaining;
 }
 

@@ -126,6 +126,7 @@ void run_query(State *state, const Node *node, QueryWork *work, void *data)
         .verdict = {.kind = VERDICT_PARALLEL, .assumptions = arena_list(state->program->arena)},
     };
     long allowance = solver_allow(state->solver, SOLVER_WORK);
+    solver_renew_nonlinear(state->solver);
     state->fuel = EXECUTION_WORK;
     state->target = &query.target;
     state->has_waited = state->terms->no;

@@ -3,6 +3,7 @@
 #include "analysis/solver/case_split.h"
 #include "analysis/solver/confirm.h"
 #include "analysis/solver/isl_encoding.h"
+#include "analysis/solver/nonlinear.h"
 
 #include <isl/ast_build.h>
 #include <isl/id.h>
@@ -23,11 +24,15 @@ enum {
 
 enum { EVERYDAY_SIZE = 1 << 20 };
 
+/* In inequalities that are looked at: for one question, and for all until the allowance is renewed. */
+enum { QUESTION_WORK = 4000000, NONLINEAR_WORK = 16000000 };
+
 struct Solver {
     Terms *terms;
     isl_ctx *context; /* NULL until it is needed */
     CaseSplit *split;
-    long work;
+    Simplex *simplex; /* NULL until it is needed */
+    long work, nonlinear_work;
     bool confirms;
 };
 
@@ -43,6 +48,8 @@ Solver *solver_new(Terms *terms)
 void solver_free(Solver *solver)
 {
     case_split_free(solver->split);
+    if (solver->simplex)
+        simplex_free(solver->simplex);
     if (solver->context)
         isl_ctx_free(solver->context);
     g_free(solver);
@@ -183,6 +190,23 @@ bool solver_never(Solver *solver, Term *condition)
         condition->is_asked = is_never || !solver_is_spent(solver);
     }
     return condition->is_never;
+}
+
+void solver_renew_nonlinear(Solver *solver)
+{
+    solver->nonlinear_work = NONLINEAR_WORK;
+}
+
+bool solver_never_nonlinear(Solver *solver, Term *goal, Term *given, unsigned depth)
+{
+    long allowance = MIN(solver->nonlinear_work, QUESTION_WORK);
+    if (allowance <= 0)
+        return false;
+    solver->simplex = solver->simplex ? solver->simplex : simplex_new();
+    Refuter refuter = {solver->terms, solver->split, solver->simplex, depth, allowance};
+    bool is_never = nonlinear_refutes(&refuter, goal, given);
+    solver->nonlinear_work -= allowance - refuter.work;
+    return is_never;
 }
 
 /* Fixes a dimension at its least value from 0 on, or else at its greatest. */

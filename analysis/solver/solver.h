@@ -18,6 +18,12 @@ bool solver_is_spent(const Solver *solver);
 /* True only if the condition cannot hold. */
 bool solver_never(Solver *solver, Term *condition);
 
+/* The same for `goal` together with `given`, with products and quotients as what they are, if one of them is at
+ * least `depth` deep. Each division in the two must be one that the program carries out wherever its value
+ * matters. This has an allowance of its own, so that a search for a witness loses nothing by it. */
+bool solver_never_nonlinear(Solver *solver, Term *goal, Term *given, unsigned depth);
+void solver_renew_nonlinear(Solver *solver);
+
 /* Small values for the unknowns (Term -> constant Term) under which the condition seems to hold, or NULL. */
 GHashTable *solver_example(Solver *solver, Term *condition);
 

@@ -124,6 +124,12 @@ Term *term_apply(Terms *terms, int operation, const Type *type, const void *data
     return term_intern(terms, shape);
 }
 
+bool term_is_division(const Term *term)
+{
+    return term->kind == TERM_APPLY && (term->value == OP_DIVIDE || term->value == OP_REMAINDER) &&
+           term->type && type_is_integer(term->type);
+}
+
 static Term *with_constant(Terms *terms, Operator op, const Type *type, Term *left, Wide right)
 {
     bool is_constant = left->kind == TERM_CONSTANT, is_shift = right >= 0 && right < type->size * CHAR_BIT;

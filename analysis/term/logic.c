@@ -33,6 +33,13 @@ Term *term_at_most(Terms *terms, Term *left, Term *right)
     return at_least_zero(terms, term_subtract(terms, right, left));
 }
 
+Term *term_inequality(Terms *terms, Term *sum)
+{
+    if (sum->kind == TERM_CONSTANT)
+        return at_least_zero(terms, sum);
+    return unary(terms, TERM_AT_LEAST_ZERO, sum_divided(terms, sum, sum_divisor(sum)));
+}
+
 Term *term_less(Terms *terms, Term *left, Term *right)
 {
     return term_at_most(terms, term_plus(terms, left, 1), right);

@@ -1,7 +1,7 @@
 /* Sums and products in one normal form. A result that would grow too large stays an application. */
 #include "analysis/term/term.h"
 
-enum { MAX_MONOMIALS = 64, MAX_DEGREE = 6 };
+enum { MAX_MONOMIALS = 64, MAX_DEGREE = 12 };
 
 #define MAX_FACTOR ((Wide)1 << 90)
 
@@ -21,6 +21,35 @@ unsigned monomial_degree(const Term *monomial)
 Term *monomial_atom(const Term *monomial, unsigned at)
 {
     return monomial->kind == TERM_PRODUCT ? monomial->operands[at] : (Term *)monomial;
+}
+
+unsigned polynomial_degree(const Term *term)
+{
+    unsigned degree = 0;
+    for (unsigned i = 0; i < sum_count(term); i++)
+        degree = MAX(degree, monomial_degree(sum_monomial(term, i)));
+    return degree;
+}
+
+GPtrArray *polynomial_atoms(const Term *term)
+{
+    GPtrArray *atoms = g_ptr_array_new();
+    for (unsigned i = 0; i < sum_count(term); i++)
+        for (unsigned j = 0; j < monomial_degree(sum_monomial(term, i)); j++)
+            if (!g_ptr_array_find(atoms, monomial_atom(sum_monomial(term, i), j), NULL))
+                g_ptr_array_add(atoms, monomial_atom(sum_monomial(term, i), j));
+    return atoms;
+}
+
+bool is_factor_in(const Term *sum, const Term *atom)
+{
+    for (unsigned i = 0; i < sum_count(sum); i++) {
+        const Term *product = sum_monomial(sum, i);
+        for (unsigned j = 0; product->kind == TERM_PRODUCT && j < product->count; j++)
+            if (product->operands[j] == atom)
+                return true;
+    }
+    return false;
 }
 
 static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *factors, unsigned count)
@@ -207,7 +236,7 @@ Term *sum_divided(Terms *terms, Term *term, Wide divisor)
     return make_sum(terms, floor_divide(sum_constant(term), divisor), monomials, factors, count);
 }
 
-static Term *divide_monomials(Terms *terms, const Term *dividend, const Term *divisor)
+Term *monomial_quotient(Terms *terms, const Term *dividend, const Term *divisor)
 {
     Term *atoms[MAX_DEGREE];
     unsigned count = 0, matched = 0;
@@ -232,7 +261,7 @@ Term *term_long_divide(Terms *terms, Term *term, Term *divisor)
         Term *part = NULL;
         for (unsigned i = 0; i < sum_count(term) && !part; i++) {
             if (sum_factor(term, i) % sum_factor(divisor, lead) == 0)
-                part = divide_monomials(terms, sum_monomial(term, i), sum_monomial(divisor, lead));
+                part = monomial_quotient(terms, sum_monomial(term, i), sum_monomial(divisor, lead));
             if (part)
                 part = term_scale(terms, part, sum_factor(term, i) / sum_factor(divisor, lead));
         }

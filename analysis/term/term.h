@@ -180,6 +180,10 @@ Wide sum_divisor(const Term *term);                        /* the greatest commo
 Term *sum_divided(Terms *terms, Term *term, Wide divisor); /* the constant is rounded down */
 unsigned monomial_degree(const Term *monomial);
 Term *monomial_atom(const Term *monomial, unsigned at);
+Term *monomial_quotient(Terms *terms, const Term *dividend, const Term *divisor); /* NULL if there is none */
+unsigned polynomial_degree(const Term *term);
+GPtrArray *polynomial_atoms(const Term *term);
+bool is_factor_in(const Term *sum, const Term *atom); /* of one of its products */
 /* Some quotient such that the rest, term - quotient * divisor, is simple. */
 Term *term_long_divide(Terms *terms, Term *term, Term *divisor);
 
@@ -190,11 +194,15 @@ Term *term_low_bits(Terms *terms, Term *term,
 Term *term_wrap(Terms *terms, Term *term, const Type *type);
 Term *term_apply(Terms *terms, int operation, const Type *type, const void *data, Term **operands,
                  unsigned count);
+/* Whether it is C's quotient or remainder of integers, by what is no constant. */
+bool term_is_division(const Term *term);
 /* An arithmetic or bitwise operator on integers of one type, before any wrap-around. */
 Term *term_operate(Terms *terms, Operator op, const Type *type, Term *left, Term *right);
 
 /* logic.c */
 Term *term_at_most(Terms *terms, Term *left, Term *right);
+/* That the sum is at least 0, as a condition even if its interval tells. */
+Term *term_inequality(Terms *terms, Term *sum);
 Term *term_less(Terms *terms, Term *left, Term *right);
 Term *term_equal(Terms *terms, Term *left, Term *right);
 Term *term_truth(Terms *terms, Term *value);

@@ -1,0 +1,73 @@
+/* Many dimensions, and strides that are products or unrelated. */
+
+void eight_dimensions(int n, double *t)
+{
+    for (int ij = 0; ij < n * n; ij++) { /* expect: parallel */
+        int i = ij / n, j = ij % n;
+        for (int k = 0; k != n; k++)
+            for (int l = 0; l != n; l++) /* expect: parallel */
+                for (int p = 0; p != n; p++)
+                    for (int q = 0; q != n; q++)
+                        for (int r = 0; r != n; r++)
+                            for (int s = 0; s != n; s++) /* expect: parallel */
+                                t[s + n * (r + n * (q + n * (p + n * (l + n * (k + n * (j + n * i))))))] += 1;
+    }
+}
+
+void six_sizes(const int a, const int b, const int c, const int d, const int e, const int f, double *t)
+{
+    for (int k = 0; k < c; k++) /* expect: parallel */
+        for (int i = 0; i < a; i++)
+            for (int j = 0; j < b; j++)
+                for (int l = 0; l < d; l++)
+                    for (int p = 0; p < e; p++)
+                        for (int q = 0; q < f; q++)
+                            t[((((i * b + j) * c + k) * d + l) * e + p) * f + q] += 1;
+}
+
+void one_dimension_too_long(int n, double *t)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < n; j++)
+            for (int k = 0; k < n; k++)
+                for (int l = 0; l <= n; l++)
+                    for (int p = 0; p < n; p++)
+                        for (int q = 0; q < n; q++)
+                            t[q + n * (p + n * (l + n * (k + n * (j + n * i))))] = 1;
+}
+
+void upsampled(int m, int n, int factor, double *a)
+{
+    for (int i = 0; i < m; i++) /* expect: parallel */
+        for (int j = 0; j < n; j++)
+            for (int u = 0; u < factor; u++)
+                for (int v = 0; v < factor; v++)
+                    a[(i * factor + u) * n * factor + j * factor + v] += 1;
+}
+
+void diagonals_of_square_blocks(int count, int size, double *a)
+{
+    for (int i = 0; i < count; i++) /* expect: parallel */
+        for (int j = 0; j < size; j++)
+            a[i * size * size + j * size + j] -= 1;
+}
+
+void planes_with_pitch(int d, int h, int w, int pitch, int plane, double *a)
+{
+    for (int z = 0; z < d; z++) /* expect: conditional plane */
+        for (int y = 0; y < h; y++)
+            for (int x = 0; x < w; x++)
+                a[z * plane + y * pitch + x] += 1;
+}
+
+static void strides_in_sight(int n, int count, int down, int across, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < count; j++)
+            y[j * across + i * down] = 1;
+}
+
+void equal_strides(double *y)
+{
+    strides_in_sight(100, 4, 1, 1, y);
+}
