@@ -68,6 +68,7 @@ typedef enum {
     ASSUME_NO_WRAP,           /* */
     ASSUME_LOOP_RUNS,         /* its counter, which may be read afterwards */
     ASSUME_LOOP_ASSERTS_HOLD, /* */
+    ASSUME_ALLOCATIONS_WORK,  /* */
     ASSUME_ELEMENT_EXISTS,    /* the element that a reduction names */
     ASSUME_SECTION_FITS,      /* the array section that a reduction names */
     ASSUME_STEP_READABLE,     /* a linear step */

@@ -203,6 +203,8 @@ static void classify_events(LoopQuery *query)
             continue;
         if (event->kind == EVENT_OBSTACLE)
             doubt_event(query, event, event->code, event->message);
+        else if (event->assumption)
+            query_assume_that(query, *event->assumption);
         else
             query_assume(query, ASSUME_LOOP_ASSERTS_HOLD, NULL);
     }

@@ -66,6 +66,13 @@ const char *line_text(const State *state, Place place)
     return arena_printf(state->arena, "line %u of %s", place.line, name);
 }
 
+void record_assumption(State *state, const Node *node, Assumption assumption)
+{
+    Event *event = record_event(state, EVENT_ASSERTION, node);
+    if (event)
+        event->assumption = arena_copy(state->arena, &assumption, sizeof assumption);
+}
+
 void record_use(State *state, const Node *node, Term *value)
 {
     Event *event = record_event(state, EVENT_USE, node);

@@ -30,8 +30,9 @@ typedef struct {
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
     ReasonCode code;
-    const char *message;    /* of an obstacle */
-    const Function *callee; /* of an obstacle that is its absent body; or NULL */
+    const char *message;          /* of an obstacle */
+    const Function *callee;       /* of an obstacle that is its absent body; or NULL */
+    const Assumption *assumption; /* which keeps an assertion from being reached; NULL for `assert` */
     SyncContext sync;
 } Event;
 
@@ -41,6 +42,8 @@ void record_obstacle(State *state, const Node *node, ReasonCode code, const char
 void record_absence(State *state, const Node *call, const Function *callee); /* that obstacle */
 /* "line 7", with the name of its file unless that holds the code that is being judged. */
 const char *line_text(const State *state, Place place);
+/* The verdict names the assumption if this is reached. Its texts must last as long as the program. */
+void record_assumption(State *state, const Node *node, Assumption assumption);
 void record_use(State *state, const Node *node, Term *value);
 void record_escape(State *state, Term *value);
 /* An address that is stored where no other iteration sees it escapes once it is read back as something else.

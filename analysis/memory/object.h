@@ -14,6 +14,7 @@ struct Object {
     HiddenState hidden;
     unsigned birth; /* no pointer from before this time leads to it */
     bool is_automatic, is_exposed, is_constant;
+    bool is_granted;     /* an allocation that the judged code is assumed to have got */
     Store *log;          /* automatic objects that no pointer leads to have a log of their own */
     const Node *literal; /* if it is a string literal */
     Term *points_to;     /* its value, if it is a constant pointer of the library's */

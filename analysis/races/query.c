@@ -90,6 +90,10 @@ void check_obstacles(RaceQuery *race)
             is_impossible(query, term_given(query->terms, event->guard, query->iteration->entry),
                           query->terms->yes))
             continue;
+        if (event->assumption) {
+            query_assume_that(query, *event->assumption);
+            continue;
+        }
         if (event->kind == EVENT_ASSERTION || event->code == REASON_MAY_STOP) {
             query_assume(query, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
             continue;

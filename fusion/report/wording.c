@@ -139,6 +139,7 @@ static const struct {
                         ""},
     [ASSUME_LOOP_RUNS] = {"the loop runs at least once, or nothing reads ", " afterwards"},
     [ASSUME_LOOP_ASSERTS_HOLD] = {"no assertion in the loop fails", ""},
+    [ASSUME_ALLOCATIONS_WORK] = {"no allocation fails", ""},
     [ASSUME_ELEMENT_EXISTS] = {"", " exists, even if no iteration updates it"},
     [ASSUME_SECTION_FITS] = {"", " exists, is not empty, and fits on a thread's stack"},
     [ASSUME_STEP_READABLE] = {"", " can be read before the loop"},
