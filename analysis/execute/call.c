@@ -1,5 +1,8 @@
 #include "analysis/execute/call.h"
 
+#include "analysis/execute/argument_lists.h"
+#include "analysis/execute/call_extents.h"
+#include "analysis/execute/call_summary.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/indirect_call.h"
 #include "analysis/execute/jump.h"
@@ -7,38 +10,56 @@
 #include "analysis/execute/lvalue.h"
 #include "analysis/execute/recursion.h"
 #include "analysis/execute/statement.h"
-#include "analysis/execute/streams.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
-#include "analysis/memory/thread_errno.h"
 
 /* Sizes in nodes. Outside the judged loop, only small functions are worth running. */
 enum { MAX_SIZE_AROUND = 150, MAX_SIZE_WITHIN = 20000, MAX_FRAMES = 12 };
+
+/* Weights, above which another file's function is left to its summary: any, one that leads to code that is
+ * not in sight, and one that comes after a proof has been lost. */
+enum { MAX_WEIGHT = 50000, MAX_OPAQUE_WEIGHT = 6000, MAX_WEIGHT_FOR_WITNESS = 400 };
 
 static bool is_followed(const State *state, const Function *function)
 {
     return state->visitor && state->visitor->followed && state->visitor->followed[function->index];
 }
 
-static bool can_be_run(const State *state, const Function *function, const Node *call)
+static bool has_its_arguments(const Function *function, const Node *call)
 {
-    return state->usage->functions[function->index].is_regular && !function->is_variadic &&
-           function->parameters->len == call->count - 1;
-}
-
-static bool is_self_contained(const ModRef *mod_ref)
-{
-    return !mod_ref->reads_pointees && !mod_ref->has_effects &&
-           mod_ref->reads->len + mod_ref->writes->len == 0;
+    return function->is_variadic ? function->parameters->len < call->count
+                                 : function->parameters->len == call->count - 1;
 }
 
 /* A recursion that touches no memory is better left to its summary. */
 static bool is_plain_recursion(const State *state, const Function *function)
 {
-    if (!state->target || state->frame == state->target->frame || state->frame->function != function)
+    if (!state->target || state->frame == state->target->frame || state->frame->function != function ||
+        function->is_variadic)
         return false;
     return !is_self_contained(usage_mod_ref(state->usage, function));
+}
+
+/* Its summary says all that matters of it, and no guard of its own gets into the result. */
+static bool is_allocator(const Function *function, const ModRef *mod_ref)
+{
+    const Type *element = function->result->element;
+    return element && element->size <= 1 && element->kind != TYPE_RECORD && returns_fresh_memory(mod_ref);
+}
+
+/* Other files bring whole solvers into sight, and no loop is judged in them. */
+static bool is_worth_importing(const State *state, const Function *function)
+{
+    const ModRef *mod_ref = usage_mod_ref(state->usage, function);
+    if (!state->target && (is_allocator(function, mod_ref) || (mod_ref->has_directives && !state->team)))
+        return false;
+    if (!state->target && !state->team)
+        return !mod_ref->is_opaque || mod_ref->weight <= MAX_WEIGHT_FOR_WITNESS;
+    if (state->target && state->target->has_unseen_writes && !is_allocator(function, mod_ref) &&
+        !mod_ref->has_directives)
+        return mod_ref->weight <= MAX_WEIGHT_FOR_WITNESS;
+    return mod_ref->weight <= (mod_ref->is_opaque ? MAX_OPAQUE_WEIGHT : MAX_WEIGHT);
 }
 
 static bool runs_in_place(const State *state, const Function *function)
@@ -48,9 +69,11 @@ static bool runs_in_place(const State *state, const Function *function)
         if (frame->function == function)
             return false;
     unsigned size = function->body->last - function->body->first;
-    if (state->target || state->team || is_followed(state, function))
+    if (is_followed(state, function))
         return size <= MAX_SIZE_WITHIN && frames < MAX_FRAMES;
-    return size <= MAX_SIZE_AROUND && frames < MAX_FRAMES / 2;
+    bool fits = state->target || state->team ? size <= MAX_SIZE_WITHIN && frames < MAX_FRAMES
+                                             : size <= MAX_SIZE_AROUND && frames < MAX_FRAMES / 2;
+    return fits && (!function->is_imported || is_worth_importing(state, function));
 }
 
 static void run_body(State *state, Term **arguments)
@@ -196,40 +219,6 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
     return allocate(state);
 }
 
-static Term *call_by_mod_ref(State *state, const Function *function, const Node *call, Term **arguments)
-{
-    const ModRef *mod_ref = usage_mod_ref(state->usage, function);
-    if (mod_ref->is_opaque || mod_ref->has_effects || mod_ref->writes_pointees || mod_ref->writes->len > 0 ||
-        (mod_ref->has_directives && state->threads))
-        record_obstacle(state, call, REASON_COMPLEX_CALL,
-                        "`%s` has side effects, and is too large, recursive or irregular to follow",
-                        function->name);
-    if (mod_ref->is_opaque || mod_ref->writes_pointees)
-        access_anything(state, mod_ref->is_opaque);
-    if (mod_ref->has_effects)
-        use_stream(state, call,
-                   mod_ref->uses_streams ? state_fresh(state, TERM_OPAQUE, &type_address) : NULL);
-    if (mod_ref->sets_errno)
-        errno_may_be_set(state, call);
-    for (unsigned i = 0; i < mod_ref->writes->len; i++) {
-        Location at = location_of_variable(state, mod_ref->writes->pdata[i]);
-        memory_put(state, &at, NULL);
-        if (state->target)
-            state->target->has_unseen_writes = true;
-    }
-    for (unsigned i = 0; i < mod_ref->reads->len; i++) {
-        Event *event = record_event(state, EVENT_READ, call);
-        if (event)
-            event->at = location_of_variable(state, mod_ref->reads->pdata[i]);
-    }
-    if (mod_ref->reads_pointees)
-        read_anywhere(state, call, false);
-    Term *result = applied(state, function, call, arguments);
-    if (!mod_ref->is_opaque && is_self_contained(mod_ref) && call->type->kind != TYPE_POINTER)
-        return result;
-    return state_derived(state, call->type, result);
-}
-
 static bool is_summarised(const Function *function)
 {
     return function && function->body && !function->is_replaceable;
@@ -245,7 +234,7 @@ static Term *call_with_variants(State *state, const Function *base, const Node *
     for (unsigned i = 0; i <= base->variants->len; i++) {
         const Function *function = i < base->variants->len ? base->variants->pdata[i] : base;
         if (is_summarised(function) && (function == base || !function->variants)) {
-            call_by_mod_ref(state, function, call, arguments);
+            call_by_summary(state, function, call, arguments);
             continue;
         }
         record_obstacle(state, call, REASON_UNKNOWN_CALL,
@@ -253,6 +242,55 @@ static Term *call_with_variants(State *state, const Function *base, const Node *
         access_anything(state, true);
     }
     return state_fresh(state, TERM_OPAQUE, call->type);
+}
+
+/* For a call that is not run. */
+static void hand_over(State *state, const Function *function, const Node *call, Term **arguments)
+{
+    if (function && is_followed(state, function))
+        state->visitor->missed[function->index] = true;
+    for (unsigned i = 0; i + 1 < call->count; i++)
+        record_escape(state, arguments[i]);
+}
+
+static Term *run_or_summarise(State *state, const Function *function, const Node *call, Term **arguments,
+                              GPtrArray *subscripts)
+{
+    if (state->usage->functions[function->index].is_regular && has_its_arguments(function, call)) {
+        if (is_plain_recursion(state, function))
+            return state->frame->recursion ? recursion_step(state, call, arguments)
+                                           : call_recursively(state, function, call, arguments);
+        if (runs_in_place(state, function)) {
+            state->subscripts = subscripts;
+            return call_in_frame(state, function, call, arguments, NULL);
+        }
+    }
+    hand_over(state, function, call, arguments);
+    Term *value = call_by_summary(state, function, call, arguments);
+    if (function->is_noreturn)
+        stop_program(state, call, function);
+    return value;
+}
+
+static Term *call_seen(State *state, const Function *function, const Node *call, Term **arguments,
+                       GPtrArray *subscripts)
+{
+    const ModRef *mod_ref = usage_mod_ref(state->usage, function);
+    if (mod_ref->never_returns && !is_followed(state, function)) {
+        stop_program(state, call, function);
+        return state_fresh(state, TERM_OPAQUE, call->type);
+    }
+    bool fits = has_its_arguments(function, call);
+    for (unsigned i = 0; fits && i < function->parameters->len; i++)
+        arguments[i] = convert(state, arguments[i], call->children[i + 1]->type,
+                               ((const Variable *)function->parameters->pdata[i])->type);
+    MadeCall made = {
+        function,    call, arguments, state->guard, state->target ? state->target->events->len : 0,
+        state->clock};
+    Term *value = run_or_summarise(state, function, call, arguments, subscripts);
+    if (state->target && fits && !state->frame->recursion)
+        bound_accesses(state, &made);
+    return value;
 }
 
 /* An array argument's subscripts stay within bounds, which the pointer that it becomes no longer shows. */
@@ -285,24 +323,13 @@ static Term *call_function(State *state, const Function *function, const Node *c
         return answer;
     if (known && libc_call_fits(call, known))
         return evaluate_libc_call(state, call, function, arguments, subscripts);
-    if (is_seen && can_be_run(state, function, call)) {
-        for (unsigned i = 0; i < function->parameters->len; i++)
-            arguments[i] = convert(state, arguments[i], call->children[i + 1]->type,
-                                   ((const Variable *)function->parameters->pdata[i])->type);
-        if (is_plain_recursion(state, function))
-            return state->frame->recursion ? recursion_step(state, call, arguments)
-                                           : call_recursively(state, function, call, arguments);
-        if (runs_in_place(state, function)) {
-            state->subscripts = subscripts;
-            return call_in_frame(state, function, call, arguments, NULL);
-        }
-    }
-    if (function && is_followed(state, function))
-        state->visitor->missed[function->index] = true;
-    for (unsigned i = 0; i + 1 < call->count; i++)
-        record_escape(state, arguments[i]);
-    Term *value = is_seen ? call_by_mod_ref(state, function, call, arguments)
-                          : call_unseen(state, function, call, arguments);
+    answer = evaluate_list_call(state, call, arguments);
+    if (answer)
+        return answer;
+    if (is_seen)
+        return call_seen(state, function, call, arguments, subscripts);
+    hand_over(state, function, call, arguments);
+    Term *value = call_unseen(state, function, call, arguments);
     if (function && function->is_noreturn)
         stop_program(state, call, function);
     return value;

@@ -1,5 +1,6 @@
 #include "analysis/execute/expression.h"
 
+#include "analysis/execute/argument_lists.h"
 #include "analysis/execute/call.h"
 #include "analysis/execute/jump.h"
 #include "analysis/execute/lvalue.h"
@@ -173,6 +174,14 @@ static Term *evaluate_block(State *state, const Node *node)
     return evaluate(state, last);
 }
 
+static Term *evaluate_opaque(State *state, const Node *node)
+{
+    Term *argument = evaluate_next_argument(state, node);
+    if (!argument)
+        execute_opaque(state, node);
+    return argument ? argument : state_fresh(state, TERM_OPAQUE, node->type);
+}
+
 static Term *evaluate_by_kind(State *state, const Node *node)
 {
     switch (node->kind) {
@@ -209,8 +218,7 @@ static Term *evaluate_by_kind(State *state, const Node *node)
     case NODE_BLOCK_VALUE:
         return evaluate_block(state, node);
     default:
-        execute_opaque(state, node);
-        return state_fresh(state, TERM_OPAQUE, node->type);
+        return evaluate_opaque(state, node);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/execute/recursion.h"
 
 #include "analysis/execute/call.h"
+#include "analysis/execute/call_summary.h"
 #include "analysis/execute/iteration.h"
-#include "analysis/facts/mod_ref.h"
 
 struct Recursion {
     const Function *function;
@@ -35,23 +35,17 @@ Term *recursion_step(State *state, const Node *call, Term **arguments)
         record_use(state, call, arguments[i]);
     }
     recursion->goes_on = term_or(terms, recursion->goes_on, state->guard);
-    for (unsigned i = 0; i < recursion->invariant->writes->len; i++)
-        memory_put(state, recursion->invariant->writes->pdata[i], NULL);
+    const GPtrArray *writes = summary_writes(state, recursion->function, call, arguments);
+    for (unsigned i = 0; i < writes->len; i++)
+        memory_put(state, writes->pdata[i], NULL);
     return state_fresh(state, TERM_OPAQUE, call->type);
 }
 
-static LoopInvariant *invariant_of(State *state, const ModRef *mod_ref)
+static LoopInvariant *invariant_of(State *state, const Function *function, const Node *call, Term **arguments)
 {
     LoopInvariant *invariant = ARENA_NEW(state->arena, LoopInvariant, 1);
-    invariant->writes = arena_list(state->arena);
+    invariant->writes = summary_writes(state, function, call, arguments);
     invariant->inductions = arena_list(state->arena);
-    Location at = location_anywhere(mod_ref->is_opaque);
-    if (mod_ref->writes_pointees || mod_ref->is_opaque || mod_ref->has_effects)
-        g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
-    for (unsigned i = 0; i < mod_ref->writes->len; i++) {
-        at = location_of_variable(state, mod_ref->writes->pdata[i]);
-        g_ptr_array_add(invariant->writes, arena_copy(state->arena, &at, sizeof at));
-    }
     return invariant;
 }
 
@@ -114,7 +108,7 @@ Term *call_recursively(State *state, const Function *function, const Node *call,
                            .steps = ARENA_NEW(state->arena, Term *, count),
                            .wanders = ARENA_NEW(state->arena, bool, count),
                            .current = ARENA_NEW(state->arena, Term *, count),
-                           .invariant = invariant_of(state, usage_mod_ref(state->usage, function))};
+                           .invariant = invariant_of(state, function, call, arguments)};
     for (unsigned i = 0; i < count; i++) {
         Term *step = term_subtract(state->terms, arguments[i], state->frame->arguments[i]);
         recursion.steps[i] =

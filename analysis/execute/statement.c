@@ -1,5 +1,6 @@
 #include "analysis/execute/statement.h"
 
+#include "analysis/execute/error_paths.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/jump.h"
 #include "analysis/execute/loop.h"
@@ -19,12 +20,15 @@ static void execute_if(State *state, const Node *node)
 {
     Terms *terms = state->terms;
     Term *condition = state->guard == terms->no ? terms->no : evaluate_condition(state, node->children[0]);
+    condition = without_failures(state, node, condition);
     Term *entry = state->guard;
     state->guard = term_and(terms, entry, condition);
-    execute(state, node->children[1]);
+    if (!skips_ending(state, node->children[1]))
+        execute(state, node->children[1]);
     Term *after_then = state->guard;
     state->guard = term_and(terms, entry, term_not(terms, condition));
-    execute(state, node->children[2]);
+    if (!skips_ending(state, node->children[2]))
+        execute(state, node->children[2]);
     state->guard = term_or(terms, after_then, state->guard);
 }
 

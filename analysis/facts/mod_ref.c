@@ -1,96 +1,165 @@
+/* Callees are summarised before their callers. In a cycle of calls, a function is surveyed again when a
+ * callee's summary has grown, which happens only a bounded number of times. */
 #include "analysis/facts/mod_ref.h"
 
+#include "analysis/facts/effect_survey.h"
 #include "analysis/facts/libc_effects.h"
 #include "frontend/ast/operand.h"
 
-static void add_once(GPtrArray *list, const void *item)
+bool body_is_known(const Function *function)
 {
-    if (!g_ptr_array_find(list, item, NULL))
-        g_ptr_array_add(list, (void *)item);
+    return function && function->body && !function->is_replaceable && !function->unmodelled &&
+           !library_find(function);
 }
 
-static void add_access(ModRef *mod_ref, const Node *node)
+bool returns_fresh_memory(const ModRef *mod_ref)
 {
-    const Variable *variable = lvalue_variable(node);
-    bool is_written = node_is_target(node);
-    mod_ref->has_effects |=
-        node->type->is_volatile || node->type->has_volatile_part || (variable && variable->is_thread_local);
-    mod_ref->is_opaque |= (variable && variable->is_unusual) || node->type->unmodelled;
-    if (variable && !variable_is_local(variable))
-        add_once(is_written ? mod_ref->writes : mod_ref->reads, variable);
-    mod_ref->reads_pointees |= !variable;
-    mod_ref->writes_pointees |= !variable && is_written;
+    return mod_ref->results->len == 1 && ((const Area *)mod_ref->results->pdata[0])->kind == AREA_FRESH;
 }
 
-static void add_call(ModRef *mod_ref, const Node *call, GPtrArray *reached)
+bool is_self_contained(const ModRef *mod_ref)
 {
-    const Function *callee = callee_of(call);
-    const LibraryFunction *known = callee ? library_find(callee) : NULL;
-    mod_ref->is_opaque |= callee && callee->variants;
-    if (known) {
-        bool has_pointer = false;
-        for (unsigned i = 1; i < call->count; i++) {
-            const Node *argument = node_bare(call->children[i]);
-            bool is_pointer = call->children[i]->type->element != NULL;
-            const Variable *variable = argument->op == OP_ADDRESS ? lvalue_variable(argument->children[0])
-                                       : argument->type->kind == TYPE_ARRAY ? lvalue_variable(argument)
-                                                                            : NULL;
-            has_pointer |= is_pointer;
-            mod_ref->writes_pointees |= is_pointer && library_writes(call, i - 1);
-            if (variable && !variable_is_local(variable) && library_writes(call, i - 1))
-                add_once(mod_ref->writes, variable);
-        }
-        mod_ref->reads_pointees |= has_pointer;
-        mod_ref->has_effects |=
-            known->hidden != STATE_NONE || known->result == RESULT_NEVER || known->result == RESULT_ERRNO;
-        mod_ref->sets_errno |= library_sets_errno(callee);
-        mod_ref->uses_streams |= library_stream(known, call) >= 0;
-    } else if (callee && callee->body && !callee->is_replaceable && !callee->unmodelled) {
-        add_once(reached, callee);
-    } else {
-        mod_ref->is_opaque |= !callee || !callee->is_const || callee->unmodelled;
-        mod_ref->calls_elsewhere |= callee && !callee->body;
+    return mod_ref->effects->len + mod_ref->reads->len + mod_ref->writes->len == 0 && !mod_ref->has_effects &&
+           !mod_ref->output && !mod_ref->stop && !mod_ref->assertion;
+}
+
+static bool is_jump_or_label(const Node *node, const void *root)
+{
+    if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE)
+        return !node->target || !node_contains(root, node->target) || node->target == root;
+    return node->kind == NODE_LABEL || node->kind == NODE_GOTO || node->kind == NODE_RETURN;
+}
+
+static bool never_returns(Usage *usage, const Function *callee)
+{
+    if (!callee || callee->variants)
+        return false;
+    if (body_is_known(callee))
+        return usage_mod_ref(usage, callee)->never_returns;
+    const LibraryFunction *known = library_find(callee);
+    return known && known->result == RESULT_NEVER && !g_str_equal(callee->name, "__assert_fail");
+}
+
+/* The call that control gets to if it takes no jump. */
+static const Node *last_call(Usage *usage, const Node *node)
+{
+    const Node *call = NULL;
+    switch (node ? node->kind : NODE_EMPTY) {
+    case NODE_CALL:
+        return never_returns(usage, callee_of(node)) ? node : NULL;
+    case NODE_PAREN:
+    case NODE_CAST:
+        return last_call(usage, node->children[0]);
+    case NODE_DO:
+        return last_call(usage, node->children[LOOP_BODY]);
+    case NODE_IF:
+        return last_call(usage, node->children[2]) ? last_call(usage, node->children[1]) : NULL;
+    case NODE_BLOCK:
+        for (unsigned i = 0; i < node->count && !call; i++)
+            call = last_call(usage, node->children[i]);
+        return call;
+    default:
+        return NULL;
     }
 }
 
-static bool designates_object(const Node *node)
+typedef struct {
+    const Node *statement, *call;
+} Ending;
+
+/* A jump behind the call, such as a `break` that keeps the compiler quiet, is never taken. */
+static bool avoids_ending(const Node *node, const void *data)
 {
-    return node->kind == NODE_VARIABLE || node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
-           (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
+    const Ending *ending = data;
+    if (node->directive)
+        return true;
+    bool is_entry = node->kind == NODE_LABEL || node->kind == NODE_CASE;
+    bool is_behind = node->first > ending->call->last && node_contains(ending->call->parent, node);
+    return (is_entry || !is_behind) && is_jump_or_label(node, ending->statement);
 }
 
-static void add_effects(Usage *usage, ModRef *mod_ref, const Node *node, GPtrArray *reached)
+const Node *ending_call(Usage *usage, const Node *statement)
 {
-    mod_ref->has_directives |= node->directive != NULL;
-    for (unsigned i = 0; operand_code(node, i); i++)
-        add_effects(usage, mod_ref, operand_code(node, i), reached);
-    if (designates_object(node))
-        add_access(mod_ref, lvalue_extent(node));
-    if (node->kind == NODE_CALL)
-        add_call(mod_ref, node, reached);
-    mod_ref->is_opaque |=
-        node->kind == NODE_OPAQUE || (node->kind == NODE_DECLARE && node->variable->is_unusual);
-    for (unsigned i = 0; i < node->count; i++)
-        if (node->children[i])
-            add_effects(usage, mod_ref, node->children[i], reached);
+    const Node *call = last_call(usage, statement);
+    for (const Node *outer = call; outer && outer != statement; outer = outer->parent)
+        if (outer->kind == NODE_DO && node_find(outer, is_jump_or_label, outer))
+            return NULL;
+    return call && !node_find(statement, avoids_ending, &(Ending){statement, call}) ? call : NULL;
+}
+
+typedef struct {
+    const Function *function;
+    unsigned next; /* among its callees */
+} Visit;
+
+static void begin_visit(Usage *usage, GArray *path, const Function *function)
+{
+    ModRef *mod_ref = usage->functions[function->index].mod_ref = ARENA_NEW(usage->arena, ModRef, 1);
+    GPtrArray **lists[] = {&mod_ref->reads, &mod_ref->writes, &mod_ref->effects, &mod_ref->kept,
+                           &mod_ref->results};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        *lists[i] = arena_list(usage->arena);
+    g_array_append_vals(path, &(Visit){function, 0}, 1);
+}
+
+static void weigh(Usage *usage, const Function *function)
+{
+    const FunctionUse *use = &usage->functions[function->index];
+    uint64_t weight = function->body->last - function->body->first;
+    for (unsigned i = 0; i < use->callees->len; i++) {
+        const ModRef *own = usage->functions[((const Function *)use->callees->pdata[i])->index].mod_ref;
+        weight += own ? own->weight : 0;
+    }
+    use->mod_ref->weight = (unsigned)MIN(weight, G_MAXINT32);
+}
+
+/* Queues the functions without a summary that this one leads to, callees first, and notes their callers. */
+static void queue_callees(Usage *usage, const Function *function, GQueue *queue, GHashTable *callers)
+{
+    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
+    begin_visit(usage, path, function);
+    while (path->len > 0) {
+        Visit *visit = &g_array_index(path, Visit, path->len - 1);
+        const GPtrArray *callees = usage->functions[visit->function->index].callees;
+        if (visit->next == callees->len) {
+            weigh(usage, visit->function);
+            g_queue_push_tail(queue, (void *)visit->function);
+            g_array_set_size(path, path->len - 1);
+            continue;
+        }
+        Function *callee = callees->pdata[visit->next++];
+        if (!callee->body)
+            continue;
+        if (!g_hash_table_contains(callers, callee))
+            g_hash_table_insert(callers, callee, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(callers, callee), (void *)visit->function);
+        if (!usage->functions[callee->index].mod_ref)
+            begin_visit(usage, path, callee);
+    }
+}
+
+static void free_list(void *list)
+{
+    g_ptr_array_unref(list);
 }
 
 const ModRef *usage_mod_ref(Usage *usage, const Function *function)
 {
-    FunctionUse *use = &usage->functions[function->index];
-    if (use->mod_ref)
-        return use->mod_ref;
-    ModRef *mod_ref = use->mod_ref = ARENA_NEW(usage->arena, ModRef, 1);
-    mod_ref->reads = arena_list(usage->arena);
-    mod_ref->writes = arena_list(usage->arena);
-    g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    add_once(reached, function);
-    for (unsigned i = 0; i < reached->len; i++) {
-        const Function *next = reached->pdata[i];
-        mod_ref->is_opaque |= next->is_damaged;
-        add_effects(usage, mod_ref, next->body->parent, reached);
+    if (usage->functions[function->index].mod_ref)
+        return usage->functions[function->index].mod_ref;
+    GQueue queue = G_QUEUE_INIT;
+    g_autoptr(GHashTable) callers = g_hash_table_new_full(NULL, NULL, NULL, free_list);
+    g_autoptr(GHashTable) surveyed = g_hash_table_new(NULL, NULL);
+    queue_callees(usage, function, &queue, callers);
+    for (Function *next = g_queue_pop_head(&queue); next; next = g_queue_pop_head(&queue)) {
+        g_hash_table_add(surveyed, next);
+        bool has_grown = survey_effects(usage, next, usage->functions[next->index].mod_ref);
+        const GPtrArray *own = has_grown ? g_hash_table_lookup(callers, next) : NULL;
+        for (unsigned i = 0; own && i < own->len; i++)
+            if (g_hash_table_remove(surveyed, own->pdata[i]))
+                g_queue_push_tail(&queue, own->pdata[i]);
     }
-    return mod_ref;
+    return usage->functions[function->index].mod_ref;
 }
 
 static bool is_call_elsewhere(const Node *node, const void *usage)
