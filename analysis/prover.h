@@ -125,7 +125,7 @@ typedef struct {
     long long counters[2];  /* in the iterations of those accesses */
     GPtrArray *parameters;  /* Binding: the values that the witness needs; may be NULL */
     const Function *callee; /* of a doubt about a call; may be NULL */
-    const char *subject;    /* of another doubt: the index array, or the pointer to a function; may be NULL */
+    const Node *subject;    /* that call, or the index array of a doubt about one; may be NULL */
 } Reason;
 
 typedef struct {

@@ -128,12 +128,11 @@ void doubt_event(LoopQuery *query, const Event *event, ReasonCode code, const ch
         return;
     decide(query, VERDICT_UNKNOWN, site_excerpt(query, event, false), code, message);
     const Node *node = event->node;
-    if (node->kind != NODE_CALL || node->count == 0)
+    if (node->kind != NODE_CALL || node->count == 0 ||
+        (code != REASON_UNKNOWN_CALL && code != REASON_COMPLEX_CALL && code != REASON_INDIRECT_CALL))
         return;
-    if (code == REASON_UNKNOWN_CALL || code == REASON_COMPLEX_CALL)
-        query->verdict.reason.callee = event->callee ? event->callee : callee_of(node);
-    else if (code == REASON_INDIRECT_CALL)
-        query->verdict.reason.subject = query_text(query, node_bare(node->children[0]));
+    query->verdict.reason.subject = node;
+    query->verdict.reason.callee = event->callee ? event->callee : callee_of(node);
 }
 
 bool assumptions_are_equal(const Assumption *a, const Assumption *b)
@@ -278,7 +277,7 @@ static void doubt_index(LoopQuery *query, const Event *write, const Node *entry,
     query->verdict.reason.is_contrary = query->objection != NULL;
     entry = node_bare(entry);
     if (entry->kind == NODE_INDEX)
-        query->verdict.reason.subject = query_code(query, node_bare(entry->children[0]));
+        query->verdict.reason.subject = node_bare(entry->children[0]);
 }
 
 void doubt_dependence(LoopQuery *query, const Group *group, const Pair *pair)

@@ -83,7 +83,7 @@ void check_obstacles(RaceQuery *race)
 {
     LoopQuery *query = race->query;
     const GPtrArray *events = query->target.events;
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         if ((event->kind != EVENT_OBSTACLE && event->kind != EVENT_ASSERTION) ||
@@ -100,7 +100,7 @@ void check_obstacles(RaceQuery *race)
         }
         race->is_obscured |=
             event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
-        if (g_hash_table_add(told, (void *)event->message))
+        if (g_hash_table_add(told, event->callee ? (void *)event->callee : (void *)event->node))
             record_doubt(race, event->code, event, event->message)->spreads = true;
         race->has_obstacles = true;
     }

@@ -1,7 +1,9 @@
 #include "fusion/report/blockers.h"
 
+#include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/paths.h"
+#include "fusion/report/draft.h"
 #include "fusion/report/excerpt.h"
 
 typedef struct {
@@ -35,11 +37,30 @@ static void add_file(Arena *arena, Cause *cause, const char *path)
     g_ptr_array_add(cause->files, (void *)valid_text(arena, shown));
 }
 
+static const char *subject_of(const BlockerList *list, const Reason *reason)
+{
+    const Node *node = reason->subject;
+    if (reason->callee || !node)
+        return reason->callee ? reason->callee->name : NULL;
+    return spell_node(list->program->arena, node->kind == NODE_CALL ? node_bare(node->children[0]) : node);
+}
+
+/* None is offered that the code in sight speaks against. */
+static char *draft_of(const Reason *reason)
+{
+    if (!reason->subject || reason->is_contrary)
+        return NULL;
+    return reason->code == REASON_INDEX_ARRAY ? draft_for_array(reason->subject)
+                                              : draft_for_call(reason->subject, reason->callee);
+}
+
 static Cause cause_of(const BlockerList *list, const Reason *reason)
 {
     const Function *callee = reason->callee;
+    g_autofree char *draft = draft_of(reason);
     Cause cause = {.code = reason->code != REASON_NONE ? reason->code : REASON_MAY_DEPEND,
-                   .subject = valid_text(list->arena, callee ? callee->name : reason->subject),
+                   .subject = valid_text(list->arena, subject_of(list, reason)),
+                   .contract = valid_text(list->arena, draft),
                    .absence = callee ? absence_of(callee) : BODY_NOT_SOUGHT};
     for (unsigned i = 0; callee && callee->definers && i < callee->definers->len; i++)
         add_file(list->arena, &cause, callee->definers->pdata[i]);
@@ -48,20 +69,27 @@ static Cause cause_of(const BlockerList *list, const Reason *reason)
     return cause;
 }
 
-/* Work is cut short once a proof is out of reach, so a spent budget only counts if it comes first. */
+static bool is_unseen_call(ReasonCode code)
+{
+    return code == REASON_UNKNOWN_CALL || code == REASON_INDIRECT_CALL || code == REASON_COMPLEX_CALL;
+}
+
+/* Work is cut short once a proof is out of reach, so a spent budget only counts if it comes first. Behind a
+ * call that may have changed any pointer, all of them are unknown. */
 static void add_blocker(const BlockerList *list, const Reason *reason, bool is_first)
 {
     const char *message = valid_text(list->arena, reason->message);
     if (reason->code == REASON_BUDGET && !is_first)
         return;
+    Cause cause = cause_of(list, reason);
     for (unsigned i = 0; i < list->blockers->len; i++) {
         const Blocker *known = list->blockers->pdata[i];
-        if (g_str_equal(known->message, message) &&
-            (!reason->subject || g_strcmp0(known->cause.subject, reason->subject) == 0))
+        if ((g_str_equal(known->message, message) && g_strcmp0(known->cause.subject, cause.subject) == 0) ||
+            (cause.code == REASON_UNKNOWN_POINTER && is_unseen_call(known->cause.code)))
             return;
     }
     Excerpt at = excerpt_under(list->arena, list->directive, &reason->at);
-    Blocker blocker = {cause_of(list, reason), message, snippet_of(list->arena, &at)};
+    Blocker blocker = {cause, message, snippet_of(list->arena, &at)};
     g_ptr_array_add(list->blockers, arena_copy(list->arena, &blocker, sizeof blocker));
 }
 

@@ -98,7 +98,8 @@ static const Schema cause_schema = STRUCT_OF(Cause,
     MEMBER("code", Cause, code, OR_NULL(&reason_schema)),
     MEMBER("subject", Cause, subject, OR_NULL(&text_schema)),
     MEMBER("absence", Cause, absence, OPTIONAL(&absence_schema)),
-    MEMBER("files", Cause, files, OPTIONAL(&text_list_schema)));
+    MEMBER("files", Cause, files, OPTIONAL(&text_list_schema)),
+    MEMBER("contract", Cause, contract, OPTIONAL(&text_schema)));
 
 static const Schema blocker_schema = STRUCT_OF(Blocker,
     INLINE(Blocker, cause, &cause_schema),

@@ -1,6 +1,7 @@
 #include "fusion/report/remedies.h"
 
 #include "fusion/io/paths.h"
+#include "fusion/report/draft.h"
 
 #include <string.h>
 
@@ -113,9 +114,15 @@ static void append_error(GString *text, const Cause *cause, const GPtrArray *fil
                                error->path, error->at.line, error->message);
 }
 
-static void append_contract(GString *text, const char *callee)
+static void append_contract(GString *text, const char *contract)
 {
-    g_string_append_printf(text, "say what it does in .loopjury: `pure = %s`", callee);
+    if (!contract) {
+        g_string_append(text, ACCEPT);
+        return;
+    }
+    g_string_append_printf(text, "say what it does under [contracts] in .loopjury, such as `%s`", contract);
+    if (strstr(contract, "[" DRAFT_EXTENT "]"))
+        g_string_append(text, " with each " DRAFT_EXTENT " filled in");
 }
 
 static void append_callee_remedy(GString *text, const Cause *cause, const GPtrArray *files)
@@ -142,10 +149,10 @@ static void append_callee_remedy(GString *text, const Cause *cause, const GPtrAr
         break;
     case BODY_NOT_SOUGHT:
     case BODY_COUNT:
-        g_string_append(text, "its body cannot be followed: simplify it, or " ACCEPT);
-        return;
+        g_string_append(text, "its body cannot be followed: simplify it, or ");
+        break;
     }
-    append_contract(text, cause->subject);
+    append_contract(text, cause->contract);
 }
 
 char *cause_remedy(const Cause *cause, const GPtrArray *files)
@@ -153,11 +160,15 @@ char *cause_remedy(const Cause *cause, const GPtrArray *files)
     GString *text = g_string_new(NULL);
     if (cause->code == REASON_COMPILE_ERROR)
         append_error(text, cause, files);
-    else if (cause->subject && cause->code == REASON_INDEX_ARRAY)
-        g_string_append(text, REVIEW);
+    else if (cause->contract && cause->code == REASON_INDEX_ARRAY)
+        g_string_append_printf(text,
+                               "if they are distinct, rising or bounded, say so under [index-arrays] in "
+                               ".loopjury, such as `%s`",
+                               cause->contract);
     else if (cause->subject && cause->code == REASON_INDIRECT_CALL)
-        g_string_append(text, "add the files that set the pointer, or call the function by its name");
-    else if (cause->subject)
+        append_contract(g_string_append(text, "its targets are not known: call them by name, or "),
+                        cause->contract);
+    else if (cause->subject && cause->code != REASON_INDEX_ARRAY)
         append_callee_remedy(text, cause, files);
     else
         g_string_append(text, words[cause->code].remedy ? words[cause->code].remedy : REVIEW);

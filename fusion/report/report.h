@@ -99,7 +99,8 @@ typedef struct {
     ReasonCode code;     /* REASON_NONE if a stored shard does not say */
     const char *subject; /* the callee, the pointer to one, or the index array; or NULL */
     BodyAbsence absence;
-    GPtrArray *files; /* text: those that define the callee, or the one with compile errors; or NULL */
+    GPtrArray *files;     /* text: those that define the callee, or the one with compile errors; or NULL */
+    const char *contract; /* a line for .loopjury that the user may correct and state; or NULL */
 } Cause;
 
 /* One thing that stops a directive's proof. */

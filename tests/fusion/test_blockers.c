@@ -144,6 +144,33 @@ static void test_causes(void)
     assert_run(CHECK "broken.c", 2, "give the folder of absent.h with");
 }
 
+/* Each draft is a line that .loopjury takes. */
+static void test_drafts(void)
+{
+    write_text("a.c", "struct ops { void (*step)(double *); int *order; };\n"
+                      "void scale(int, const double *, double *); double weight(int); void *grab(int);\n"
+                      "void f(int n, double *a, const double *b, const int *v, struct ops *ops) {\n"
+                      "#pragma omp parallel for\nfor (int i = 0; i < n; i++) {\n"
+                      "a[v[i]] += 1; scale(n, b, a + i); weight(i); grab(4); ops->step(a);\n}\n"
+                      "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[ops->order[i]]++;\n}\n");
+    g_autoptr(cJSON) report = run_for_json(CHECK "--format json a.c", 0);
+    g_autofree char *drafts = joined(json_at(report, "summary.causes"), "contract");
+    g_assert_cmpstr(
+        drafts, ==,
+        "ops->order = distinct scale(n, b, arg3) = reads b[COUNT]; updates arg3[COUNT] weight(i) = "
+        "pure grab(arg1) = allocates ops->step(a) = updates a[COUNT] f:v = distinct ");
+    g_autoptr(GString) config = g_string_new("[loopjury]\n");
+    for (const cJSON *cause = json_first(report, "summary.causes"); cause; cause = cause->next)
+        g_string_append_printf(config, "[%s]\n%s\n",
+                               json_is(cause, "code", "index-array") ? "index-arrays" : "contracts",
+                               json_text(cause, "contract"));
+    g_string_replace(config, "COUNT", "1", 0);
+    write_text(".loopjury", config->str);
+    g_auto(Outcome) outcome = run_loopjury(CHECK "a.c");
+    g_assert_cmpstr(outcome.err, ==, "");
+    g_assert_cmpint(outcome.status, <, 2);
+}
+
 static void test_page(void)
 {
     write_race();
@@ -166,6 +193,7 @@ int main(int count, char **arguments)
     tests_add("/blockers/line-of-other-file", test_line_of_other_file);
     tests_add("/blockers/all", test_all_blockers);
     tests_add("/blockers/causes", test_causes);
+    tests_add("/blockers/drafts", test_drafts);
     tests_add("/blockers/page", test_page);
     return g_test_run();
 }
