@@ -6,6 +6,7 @@
 #include "analysis/assumptions/sighted_range.h"
 #include "analysis/dependence/known_entries.h"
 #include "analysis/dependence/verdict.h"
+#include "analysis/memory/alias.h"
 
 enum { MAX_DIGITS = 8 };
 
@@ -107,23 +108,44 @@ static bool read_digits(Number *number)
     return true;
 }
 
+/* Whether a region writes the array only on the other side of a barrier. */
+static bool is_fixed_in_phase(const Number *number, const Term *entry)
+{
+    const LoopQuery *query = number->offer->query;
+    if (!query->target.team || !is_varying_entry(entry, query))
+        return false;
+    Location array = entry_array(query, entry);
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = 0; array.base && i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_WRITE &&
+            relation(query->state, &array, &event->at, true) != RELATION_APART &&
+            term_equal(query->terms, event->sync.last_barrier, number->access->event->sync.last_barrier) !=
+                query->terms->no)
+            return false;
+    }
+    return array.base && !is_iteration_local(query, array.base);
+}
+
 /* Whether a user can tell its range from the data alone. A remainder, a mask or a clamp has a range of its
  * own, which is proved to fit or else is not meant to. */
-static bool is_plain_data(const LoopQuery *query, Term *term)
+static bool is_plain_data(const Number *number, Term *term)
 {
+    const LoopQuery *query = number->offer->query;
     if (term->depth < query->target.depth)
         return true;
     if (term->kind == TERM_COUNTER)
         return term->iteration && (term->iteration->last || term->depth == query->target.depth);
     if (term_is_leaf(term))
-        return is_fixed_entry(query, term) && !is_set_unseen(term, query->state);
+        return (is_fixed_entry(query, term) || is_fixed_in_phase(number, term)) &&
+               !is_set_unseen(term, query->state);
     bool is_limiting =
         term->kind == TERM_MODULO || term->kind == TERM_REMAINDER || term->kind == TERM_SELECT ||
         term_is_condition(term) ||
         (term->kind == TERM_APPLY && term->value != OP_SHIFT_RIGHT &&
          (term->value == APPLY_TABLE || (term->value >= OP_REMAINDER && term->value <= OP_OR)));
     for (unsigned i = 0; i < term->count && !is_limiting; i++)
-        if (!is_plain_data(query, term->operands[i]))
+        if (!is_plain_data(number, term->operands[i]))
             return false;
     return !is_limiting;
 }
@@ -206,9 +228,31 @@ static void offer_range(const Number *number, Term *fact, const char *subject, c
             return;
     GPtrArray *others = arena_list(offer->query->state->program->arena);
     g_ptr_array_add(others, (void *)range);
-    offer_premise(offer, (Premise){fact,
-                                   GROUND_ASSUMED,
-                                   {.kind = ASSUME_BOUNDED_ENTRIES, .subject = subject, .others = others}});
+    offer_premise(
+        offer,
+        (Premise){.fact = fact,
+                  .ground = GROUND_ASSUMED,
+                  .assumption = {.kind = ASSUME_BOUNDED_ENTRIES, .subject = subject, .others = others}});
+}
+
+/* A test of the data, or one that goes the same way in all iterations, may leave out those that do not fit.
+ */
+static const char *subject_of(const Number *number, Term *value)
+{
+    const LoopQuery *query = number->offer->query;
+    const Access *access = number->access;
+    const char *text = values_text(query, value);
+    g_autoptr(GPtrArray) parts =
+        term_conjuncts(term_given(query->terms, access->guard, query->iteration->guard));
+    for (unsigned i = 0; text && i < parts->len; i++) {
+        const Term *part = parts->pdata[i], *test = part->kind == TERM_NOT ? part->operands[0] : part;
+        bool is_of_value = value->kind != TERM_COUNTER && test->count == 1 &&
+                           sum_count(test->operands[0]) == 1 && sum_monomial(test->operands[0], 0) == value;
+        if (test->kind != TERM_CONSTANT && (test->depth < query->target.depth || is_of_value))
+            return query_printf(query, "%s that are used in %s", text,
+                                query_text(query, access->event->node));
+    }
+    return text;
 }
 
 static void offer_bound(const Number *number, Bound bound)
@@ -216,7 +260,7 @@ static void offer_bound(const Number *number, Bound bound)
     const LoopQuery *query = number->offer->query;
     Terms *terms = query->terms;
     Term *part = term_add(terms, bound.value, bound.shift);
-    const char *subject = is_plain_data(query, bound.value) ? values_text(query, bound.value) : NULL;
+    const char *subject = is_plain_data(number, bound.value) ? subject_of(number, bound.value) : NULL;
     const char *range = subject ? range_text(query, &bound) : NULL;
     if (!range)
         return;

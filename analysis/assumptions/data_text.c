@@ -8,11 +8,13 @@ const Node *entry_node(const LoopQuery *query, const Term *entry)
     return node && node->type ? node_unwrapped(node) : NULL;
 }
 
-static bool is_in_scope(const LoopQuery *query, const Variable *variable)
+bool is_in_scope(const LoopQuery *query, const Variable *variable)
 {
     const Node *block = variable->declaration ? variable->declaration->parent : NULL;
-    return !variable->is_hidden && (variable->storage == STORAGE_PARAMETER ||
-                                    (block && block->parent && node_contains(block->parent, query->loop)));
+    return !variable->is_hidden &&
+           (variable->storage == STORAGE_PARAMETER || variable->storage == STORAGE_EXTERNAL ||
+            (variable->storage == STORAGE_STATIC && !(block && block->parent)) ||
+            (block && block->parent && node_contains(block->parent, query->loop)));
 }
 
 /* The first variable that has the value as the loop begins. */

@@ -4,6 +4,8 @@
 
 #include "analysis/dependence/query.h"
 
+bool is_in_scope(const LoopQuery *query, const Variable *variable); /* as the loop begins */
+
 /* Each is NULL if a part has no name. */
 const Node *entry_node(const LoopQuery *query, const Term *entry); /* where the loop reads it */
 const char *data_text(const LoopQuery *query, Term *term);

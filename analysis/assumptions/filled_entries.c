@@ -71,18 +71,6 @@ static Term *are_stored_apart(const LoopQuery *query, FilledEntry *own, FilledEn
     return holds;
 }
 
-/* That the access comes after a read of the entry, whose address then lies within its object. */
-static Term *is_read_before(const LoopQuery *query, const Access *access, const Term *entry)
-{
-    for (unsigned i = 0; i < access->event->order; i++) {
-        const Event *event = query->target.events->pdata[i];
-        if (event->kind == EVENT_READ && event->value == entry &&
-            term_given(query->terms, event->guard, access->event->guard) == query->terms->yes)
-            return query->terms->yes;
-    }
-    return query->terms->no;
-}
-
 static GArray *filled_entries(const LoopQuery *query, const Access *access)
 {
     Terms *terms = query->terms;
@@ -93,9 +81,9 @@ static GArray *filled_entries(const LoopQuery *query, const Access *access)
         FilledEntry filled = {entries->pdata[i], entry_fill(query, entries->pdata[i]), NULL};
         if (!filled.fill)
             continue;
-        filled.is_covered = filled.fill->is_whole
-                                ? is_read_before(query, access, filled.entry)
-                                : fill_covers(terms, filled.fill, filled.entry->operands[0]);
+        filled.is_covered = fill_covers(terms, filled.fill, filled.entry->operands[0]);
+        if (filled.fill->is_whole && !is_read_before(query, access, filled.entry))
+            continue;
         if (is_impossible(query, term_not(terms, filled.is_covered),
                           term_and(terms, access->guard, access->bounds)))
             filled.is_covered = terms->yes;

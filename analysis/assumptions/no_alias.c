@@ -6,6 +6,8 @@
 #include "analysis/facts/row_spacing.h"
 #include "analysis/memory/alias.h"
 
+enum { MAX_CHOICES = 16 };
+
 /* The pointer expression that an access goes through. */
 static const Node *pointer_of(const Node *node)
 {
@@ -19,18 +21,38 @@ static const Node *pointer_of(const Node *node)
     return node;
 }
 
-/* The first pointer that the loop itself reads, and that leads to the group. */
+static bool may_be_base(Term *pointer, const Term *base)
+{
+    Term *own = address_base(pointer);
+    return own == base || (own && own->kind == TERM_SELECT && own->pieces <= MAX_CHOICES &&
+                           (may_be_base(own->operands[1], base) || may_be_base(own->operands[2], base)));
+}
+
+/* Whether the node is one of another function than the loop's. */
+static bool is_foreign(const LoopQuery *query, const Node *node)
+{
+    while (node && node->parent)
+        node = node->parent;
+    return node && !node_contains(node, query->loop);
+}
+
+/* The first pointer that the loop itself reads, and that leads to the group. One that may also lead elsewhere
+ * is still a better name than a callee's own. */
 static const Node *pointer_in_loop(const LoopQuery *query, const Group *group)
 {
+    const Node *choice = NULL;
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->kind == EVENT_READ && event->frame == query->target.frame && event->value &&
-            event->at.type && event->at.type->kind == TYPE_POINTER &&
-            address_base(event->value) == group->base)
+        if (event->kind != EVENT_READ || event->frame != query->target.frame || !event->value ||
+            !event->at.type || event->at.type->kind != TYPE_POINTER)
+            continue;
+        if (address_base(event->value) == group->base)
             return event->node;
+        if (!choice && group->base && may_be_base(event->value, group->base))
+            choice = event->node;
     }
-    return NULL;
+    return choice && is_foreign(query, g_hash_table_lookup(query->state->names, group->base)) ? choice : NULL;
 }
 
 static const Node *group_pointer(const LoopQuery *query, const Group *group)
@@ -57,6 +79,20 @@ static const char *group_name(const LoopQuery *query, const Group *group)
 
 typedef enum { OVERLAP_NONE, OVERLAP_AT_LAST, OVERLAP_BY_NEW_TYPE, OVERLAP_ANY } Overlap;
 
+/* As with the two arms of a choice that was made before the loop. */
+static bool never_both(const LoopQuery *query, const Event *a, const Event *b)
+{
+    Terms *terms = query->terms;
+    if (a->guard == b->guard)
+        return false;
+    g_autoptr(GPtrArray) parts = term_conjuncts(term_given(terms, a->guard, query->iteration->guard));
+    for (unsigned i = 0; i < parts->len; i++)
+        if (((const Term *)parts->pdata[i])->depth < query->target.depth &&
+            term_given(terms, parts->pdata[i], b->guard) == terms->no)
+            return true;
+    return false;
+}
+
 /* Whether accesses of the two groups may touch the same bytes, one of them to write. */
 static Overlap possible_overlap(const LoopQuery *query, const Group *written, const Group *other)
 {
@@ -70,7 +106,8 @@ static Overlap possible_overlap(const LoopQuery *query, const Group *written, co
                 continue;
             bool is_typed = types_are_apart(query->state, &a->event->at, &b->event->at);
             if ((is_typed && overlap == OVERLAP_BY_NEW_TYPE) ||
-                bases_are_apart(query->state, &a->event->at, &b->event->at, true))
+                bases_are_apart(query->state, &a->event->at, &b->event->at, true) ||
+                never_both(query, a->event, b->event))
                 continue;
             if (!is_typed)
                 return OVERLAP_ANY;

@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     Term *fact; /* holds wherever the first access happens in one iteration, and the second in the other */
     Ground ground;
-    Assumption assumption; /* unless it is proved */
+    Assumption assumption;    /* if it is assumed */
+    const Contract *contract; /* if it is stated */
 } Premise;
 
 enum { PREMISE_VARIANTS = 2 };

@@ -6,11 +6,14 @@
 #include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/parameters.h"
 #include "analysis/assumptions/premise.h"
+#include "analysis/assumptions/stated_entries.h"
 #include "analysis/dependence/verdict.h"
+#include "analysis/memory/reliance.h"
 
 /* Of premises on one ground, the later ones are the first to be done without. */
 static PremiseSource *const sources[] = {
     offer_filled_entries,
+    offer_stated_entries,
     offer_bounded_entries,
     offer_distinct_entries,
 };
@@ -77,8 +80,8 @@ static Term *as_counter(Terms *terms, Term *term, void *data)
         (!term_mentions(terms, covered->facts, own) &&
          !term_mentions(terms, covered->facts, second(query, own))))
         return term;
-    bool is_small =
-        own->type->size < type_int.size; /* no condition is to rest on the range of a wider type */
+    /* No condition is to rest on the range of a wider type. */
+    bool is_small = own->type->size < type_int.size;
     Term *counter = term_intern(terms, (Term){.kind = TERM_COUNTER,
                                               .data = own,
                                               .depth = own->depth,
@@ -154,9 +157,7 @@ static Attempt attempt_new(LoopQuery *query, const GArray *pairs, Ground weakest
         g_ptr_array_add(offers, premises);
         attempt.facts = term_apply(terms, APPLY_OTHER, NULL, NULL,
                                    (Term *[]){attempt.facts, facts_of(terms, premises, G_MAXUINT)}, 2);
-        for (unsigned j = 0; j < premises->len; j++)
-            attempt.fails &=
-                weakest == GROUND_ASSUMED && g_array_index(premises, Premise, j).ground != weakest;
+        attempt.fails &= premises->len == 0;
     }
     for (unsigned i = 0; i < variant; i++)
         attempt.fails |= earlier[i].facts == attempt.facts;
@@ -180,6 +181,14 @@ static bool is_settled(LoopQuery *query, const GArray *pairs)
     return pairs->len == 0;
 }
 
+static void accept(LoopQuery *query, const Premise *premise)
+{
+    if (premise->ground == GROUND_STATED)
+        rely_on(query->state, premise->contract);
+    else if (premise->ground != GROUND_PROVED)
+        query_assume_that(query, premise->assumption);
+}
+
 /* The variant that needs nothing more is the best. */
 static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
 {
@@ -188,7 +197,8 @@ static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
     Attempt attempts[PREMISE_VARIANTS];
     const Attempt *found = NULL;
     unsigned made = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(finishes) - (weakest != GROUND_ASSUMED); i++) {
+    size_t ways = weakest == GROUND_ASSUMED ? G_N_ELEMENTS(finishes) : weakest == GROUND_USUAL ? 2 : 1;
+    for (size_t i = 0; i < ways; i++) {
         for (unsigned j = 0; j < (weakest == GROUND_ASSUMED ? PREMISE_VARIANTS : 1) && !found; j++) {
             if (j == made)
                 attempts[made++] = attempt_new(query, pairs, weakest, attempts, j);
@@ -197,8 +207,7 @@ static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
         }
     }
     for (unsigned i = 0; found && i < found->needed->len; i++)
-        if (g_array_index(found->needed, Premise, i).ground != GROUND_PROVED)
-            query_assume_that(query, g_array_index(found->needed, Premise, i).assumption);
+        accept(query, &g_array_index(found->needed, Premise, i));
     for (unsigned i = 0; i < made; i++) {
         g_array_unref(attempts[i].needed);
         g_array_unref(attempts[i].rest);
@@ -223,6 +232,8 @@ Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_comp
                              void *data)
 {
     query->objection = NULL;
+    if (is_complete && try_premises(query, pairs, GROUND_STATED))
+        return RESOLVED_BY_CONDITION;
     if (is_complete && try_conditions(query, pairs))
         return has_unfollowed_calls(query) || conflicts_in_sight(query, pairs) ? UNRESOLVED
                                                                                : RESOLVED_BY_CONDITION;

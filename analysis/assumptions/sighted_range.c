@@ -1,6 +1,7 @@
 #include "analysis/assumptions/sighted_range.h"
 
 #include "analysis/assumptions/data_text.h"
+#include "analysis/assumptions/stated_entries.h"
 #include "analysis/dependence/known_entries.h"
 #include "analysis/facts/entry_values.h"
 
@@ -83,8 +84,10 @@ static Term *data_end(Sighting *sighting, Term *atom, End end)
 {
     Terms *terms = sighting->query->terms;
     Term *found = guarded_end(sighting, atom, end);
-    if (!found && is_varying_entry(atom, sighting->query) && is_fixed_entry(sighting->query, atom))
+    if (!found && is_varying_entry(atom, sighting->query) && is_fixed_entry(sighting->query, atom)) {
         found = filled_end(sighting, atom, end);
+        found = found ? found : stated_bound(sighting->query, atom, end == END_HIGH);
+    }
     if (!found && (atom->kind == TERM_FLOOR || atom->kind == TERM_QUOTIENT || atom->kind == TERM_WRAP)) {
         Sighting inner = *sighting;
         inner.is_guessed = false;
@@ -159,21 +162,52 @@ static bool has_offset(const LoopQuery *query, const Term *part)
     return sum_constant(part) < 0;
 }
 
+/* As in `by_rows ? n : 1`. */
+static bool may_be_one(const LoopQuery *query, const Access *access, Term *count)
+{
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) choices = term_collect(terms, count, TERM_SELECT);
+    for (unsigned i = 0; i < 2 * choices->len; i++) {
+        Term *choice = choices->pdata[i / 2], *when = choice->operands[0];
+        if (choice->value == 0 &&
+            term_replace(terms, count, choice, choice->operands[1 + i % 2]) == terms->yes &&
+            !is_impossible(query, i % 2 == 0 ? when : term_not(terms, when), access->guard))
+            return true;
+    }
+    return false;
+}
+
+static Term *is_typical_count(Terms *terms, Term *count)
+{
+    Term *is_typical = term_less(terms, terms->yes, count);
+    return count->kind == TERM_CONSTANT
+               ? is_typical
+               : term_and(terms, is_typical,
+                          term_less(terms, count, term_constant(terms, MAX_TYPICAL_COUNT)));
+}
+
+bool is_filled_beyond(const LoopQuery *query, const Term *entry, Term *least, Term *greatest)
+{
+    Terms *terms = query->terms;
+    const Sighting sighting = {.query = query};
+    Term *low = least ? filled_end(&sighting, entry, END_LOW) : NULL;
+    Term *high = greatest ? filled_end(&sighting, entry, END_HIGH) : NULL;
+    return (low && is_impossible(query, term_at_most(terms, least, low), terms->yes)) ||
+           (high && is_impossible(query, term_at_most(terms, high, greatest),
+                                  is_typical_count(terms, term_plus(terms, greatest, 1))));
+}
+
 bool likely_leaves(const LoopQuery *query, const Access *access, Term *part, Term *count)
 {
     Terms *terms = query->terms;
-    Term *is_typical = term_less(terms, terms->yes, count);
-    if (count->kind != TERM_CONSTANT)
-        is_typical =
-            term_and(terms, is_typical, term_less(terms, count, term_constant(terms, MAX_TYPICAL_COUNT)));
     for (End end = END_LOW; end <= END_HIGH; end += END_HIGH - END_LOW) {
         Sighting sighting = {query, access, count, NULL, false};
         Term *reach = extreme(&sighting, part, end);
         Term *fits = !reach || (sighting.is_guessed && has_offset(query, part)) ? terms->yes
                      : end == END_HIGH ? term_less(terms, reach, count)
                                        : term_at_most(terms, terms->no, reach);
-        if (is_impossible(query, term_and(terms, fits, is_typical), terms->yes))
+        if (is_impossible(query, term_and(terms, fits, is_typical_count(terms, count)), terms->yes))
             return true;
     }
-    return false;
+    return may_be_one(query, access, count);
 }

@@ -9,4 +9,7 @@
  * the data never vary. */
 bool likely_leaves(const LoopQuery *query, const Access *access, Term *part, Term *count);
 
+/* Whether the loop that filled the entry's array passes one of these bounds, either of which may be NULL. */
+bool is_filled_beyond(const LoopQuery *query, const Term *entry, Term *least, Term *greatest);
+
 #endif

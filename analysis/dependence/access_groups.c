@@ -103,7 +103,12 @@ static void complete_access(const LoopQuery *query, Access *access)
     add_argument_bounds(query, access, event->subscripts);
     for (const Frame *frame = event->frame; frame != query->target.frame; frame = frame->caller)
         add_argument_bounds(query, access, frame->subscripts);
-    access->offset = with_known_entries(query, access);
+    access->offset = with_known_entries(query, access, access->offset);
+    access->rests_on_data =
+        access->offset && term_find(query->terms, access->offset, is_varying_entry, query);
+    for (const Iteration *inner = event->iteration;
+         access->offset && inner && inner->depth > query->target.depth; inner = inner->outer)
+        access->rests_on_data |= is_varying_entry(inner->first, query);
 }
 
 static bool repeats(const Access *a, const Access *b)

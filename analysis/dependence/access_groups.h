@@ -12,8 +12,9 @@ typedef struct {
     Term *bounds; /* its subscripts lie within their arrays */
     Term *slice;  /* accesses with the same one keep to a part of the array for each iteration; may be NULL */
     bool is_write;
-    bool is_in_bounds; /* no subscript is known to leave its array */
-    bool is_repeat;    /* an earlier access differs from it only in its place in the iteration */
+    bool rests_on_data; /* an entry of an array is part of its offset or of an inner loop's bounds */
+    bool is_in_bounds;  /* no subscript is known to leave its array */
+    bool is_repeat;     /* an earlier access differs from it only in its place in the iteration */
 } Access;
 
 /* The accesses through one pointer, or through the pointers of one table. */

@@ -262,6 +262,17 @@ bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, P
     return false;
 }
 
+/* Where data decide, all pairs conflict until something is assumed of those. */
+bool are_all_pairs(const GArray *pairs)
+{
+    enum { MAX_PAIRS = 24, MAX_DATA_PAIRS = 128 };
+    unsigned plain = 0;
+    for (unsigned i = 0; i < pairs->len; i++)
+        plain += !g_array_index(pairs, Pair, i).first->rests_on_data &&
+                 !g_array_index(pairs, Pair, i).second->rests_on_data;
+    return plain < MAX_PAIRS && pairs->len < MAX_DATA_PAIRS;
+}
+
 GArray *find_conflicts(const LoopQuery *query, const Group *group, unsigned limit)
 {
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
@@ -270,8 +281,13 @@ GArray *find_conflicts(const LoopQuery *query, const Group *group, unsigned limi
     for (unsigned i = 0; i < group->accesses->len; i++)
         is_sliced &= ((const Access *)group->accesses->pdata[i])->is_repeat ||
                      keep_to_slices(group->accesses->pdata[0], group->accesses->pdata[i]);
-    for (PairCursor at = {0}; !is_sliced && pairs->len < limit && next_pair(query, group, true, &at, &pair);)
-        if (may_conflict(query, &pair, false))
-            g_array_append_val(pairs, pair);
+    for (PairCursor at = {0};
+         !is_sliced && pairs->len < limit && next_pair(query, group, true, &at, &pair);) {
+        if (!may_conflict(query, &pair, false))
+            continue;
+        g_array_append_val(pairs, pair);
+        if (!are_all_pairs(pairs))
+            break;
+    }
     return pairs;
 }

@@ -28,7 +28,10 @@ GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores
 bool may_conflict(const LoopQuery *query, const Pair *pair, bool ignores_wraps);
 /* Goes through the pairs of a group that have a write, flow dependences first. `at` begins as all 0. */
 bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair);
-/* The pairs of a group that may conflict: flow dependences first, and at most `limit`. */
+/* Whether a search for conflicts that found these went on to the end. */
+bool are_all_pairs(const GArray *pairs);
+/* The pairs of a group that may conflict: flow dependences first, and at most `limit`, or as many as are
+ * worth looking at. */
 GArray *find_conflicts(const LoopQuery *query, const Group *group, unsigned limit);
 
 #endif

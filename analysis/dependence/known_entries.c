@@ -97,11 +97,45 @@ static Term *known_value(Terms *terms, Term *term, void *data)
                : NULL;
 }
 
-Term *with_known_entries(const LoopQuery *query, const Access *access)
+Term *with_known_entries(const LoopQuery *query, const Access *access, Term *term)
 {
     Terms *terms = query->terms;
-    if (!access->offset || !term_find(terms, access->offset, is_varying_entry, query))
-        return access->offset;
-    return term_rewrite(terms, access->offset, known_value,
+    if (!term || !term_find(terms, term, is_varying_entry, query))
+        return term;
+    return term_rewrite(terms, term, known_value,
                         &(Reading){query, term_and(terms, access->guard, access->bounds)});
+}
+
+bool is_read_before(const LoopQuery *query, const Access *access, const Term *entry)
+{
+    for (unsigned i = 0; i < access->event->order; i++) {
+        const Event *event = query->target.events->pdata[i];
+        if (event->kind == EVENT_READ && event->value == entry &&
+            term_given(query->terms, event->guard, access->event->guard) == query->terms->yes)
+            return true;
+    }
+    return false;
+}
+
+/* The read of an entry, as an access that happens wherever this one does. */
+static const Access *read_of(const LoopQuery *query, const Access *access, const Term *entry)
+{
+    Arena *arena = query->state->arena;
+    Event *event = arena_copy(arena, access->event, sizeof *event);
+    event->at = location_at(query->state, entry->operands[0], entry->type);
+    Access read = {.event = event,
+                   .offset = location_offset(query->state, &event->at),
+                   .unit = -1,
+                   .guard = access->guard,
+                   .bounds = access->bounds};
+    return arena_copy(arena, &read, sizeof read);
+}
+
+Term *is_same_entry(const LoopQuery *query, const Pair *pair, Term *own, Term *other)
+{
+    Pair reads = {read_of(query, pair->first, own), read_of(query, pair->second, other), pair->order,
+                  pair->also};
+    return may_conflict(query, &reads, false)
+               ? term_equal(query->terms, own->operands[0], second(query, other->operands[0]))
+               : query->terms->no;
 }

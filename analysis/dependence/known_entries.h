@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DEPENDENCE_KNOWN_ENTRIES_H
 #define ANALYSIS_DEPENDENCE_KNOWN_ENTRIES_H
 
-#include "analysis/dependence/access_groups.h"
+#include "analysis/dependence/dependence.h"
 #include "analysis/memory/fills.h"
 
 /* Whether the loop reads the term from a place that varies, in an array that it does not write. */
@@ -10,7 +10,12 @@ bool is_fixed_entry(const LoopQuery *query, const Term *term);
 GPtrArray *integer_entries(const LoopQuery *query, Term *term); /* those in the term that are integers */
 Location entry_array(const LoopQuery *query, const Term *entry);
 const Fill *entry_fill(const LoopQuery *query, const Term *entry); /* a sure one, or NULL */
-/* The access's offset, with the value in place of each entry that is a known function of its index. */
-Term *with_known_entries(const LoopQuery *query, const Access *access);
+/* A term of the access, with the value in place of each entry that is a known function of its index. */
+Term *with_known_entries(const LoopQuery *query, const Access *access, Term *term);
+
+/* Whether the access only happens after the entry was read, whose address then lies within its object. */
+bool is_read_before(const LoopQuery *query, const Access *access, const Term *entry);
+/* That the pair's accesses, which each go by an entry of one array, have it from the same place. */
+Term *is_same_entry(const LoopQuery *query, const Pair *pair, Term *own, Term *other);
 
 #endif

@@ -76,6 +76,43 @@ static bool is_yet_to_come(const Tracer *tracer, const PointerStore *store)
     return false;
 }
 
+static const Node *body_of(const Node *node)
+{
+    return node->parent ? body_of(node->parent) : node;
+}
+
+static bool leads_to(const Usage *usage, const Function *caller, const Function *function, GHashTable *seen)
+{
+    const GPtrArray *callees = usage->functions[caller->index].callees;
+    bool leads = caller == function;
+    for (unsigned i = 0; i < callees->len && !leads; i++)
+        leads =
+            g_hash_table_add(seen, callees->pdata[i]) && leads_to(usage, callees->pdata[i], function, seen);
+    return leads;
+}
+
+/* A record that lives on a function's stack is there only for the code that this function calls, or for those
+ * who get a copy. */
+static bool is_out_of_reach(const Tracer *tracer, const PointerStore *store)
+{
+    const Node *record =
+        store->target && store->target->kind == NODE_MEMBER ? node_bare(store->target->children[0]) : NULL;
+    record = record && record->op == OP_ADDRESS ? node_bare(record->children[0]) : record;
+    const Variable *variable = record && record->kind == NODE_VARIABLE ? record->variable : NULL;
+    if (!variable || variable->storage != STORAGE_AUTOMATIC || variable->type->kind != TYPE_RECORD)
+        return false;
+    for (unsigned i = 0; i < variable->uses->len; i++) {
+        const Node *user = ((const Node *)variable->uses->pdata[i])->parent;
+        if (user->kind != NODE_MEMBER && user->op != OP_ADDRESS)
+            return false;
+    }
+    const Function *owner = body_of(store->node)->function,
+                   *function = body_of(tracer->places->pdata[0])->function;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return owner && function && !tracer->usage->functions[function->index].is_pointed_to &&
+           !leads_to(tracer->usage, owner, function, seen);
+}
+
 static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path path)
 {
     const GPtrArray *stores = pointer_stores(tracer->usage, slot);
@@ -91,7 +128,7 @@ static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path
             inner.holder = path.holder;
             inner.stands_for = path.stands_for;
         }
-        if (is_yet_to_come(tracer, store))
+        if (is_yet_to_come(tracer, store) || is_out_of_reach(tracer, store))
             continue;
         if (store->value)
             trace_value(tracer, store->value, inner);

@@ -16,8 +16,6 @@
 #include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/witness.h"
 
-enum { MAX_PAIRS = 24 };
-
 static bool is_decided(const LoopQuery *query)
 {
     return query->verdict.kind == VERDICT_SEQUENTIAL || query->state->fuel < 0;
@@ -98,10 +96,10 @@ static bool refute(void *data)
 /* Returns whether the accesses are proved apart, perhaps under an assumption. */
 static bool classify_conflicts(LoopQuery *query, const Group *group, const GArray *flows, bool is_open)
 {
-    g_autoptr(GArray) pairs = find_conflicts(query, group, MAX_PAIRS);
+    g_autoptr(GArray) pairs = find_conflicts(query, group, G_MAXUINT);
     if (pairs->len == 0)
         return true;
-    bool is_complete = pairs->len < MAX_PAIRS && query->verdict.kind == VERDICT_PARALLEL;
+    bool is_complete = are_all_pairs(pairs) && query->verdict.kind == VERDICT_PARALLEL;
     Suspects suspects = {query, group, flows ? flows : pairs, flows != NULL, is_open};
     Resolution resolution = resolve_conflicts(query, pairs, is_complete, refute, &suspects);
     if (resolution == UNRESOLVED)

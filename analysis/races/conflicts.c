@@ -5,8 +5,6 @@
 #include "analysis/threads/locks.h"
 #include "analysis/witness/witness.h"
 
-enum { MAX_PAIRS = 24 };
-
 GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
 {
     const LoopQuery *query = race->query;
@@ -15,7 +13,7 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
                                            directive_clause(race->directive, OMPC_ORDERED));
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
-    for (PairCursor at = {0}; found->len < MAX_PAIRS && next_pair(query, group, skips_repeats, &at, &pair);) {
+    for (PairCursor at = {0}; are_all_pairs(found) && next_pair(query, group, skips_repeats, &at, &pair);) {
         Term *also = in_parallel(race, &pair, OVER);
         if (also == query->terms->no || (race->scope && !may_conflict(query, &pair, false)))
             continue;
@@ -24,11 +22,6 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
             g_array_append_val(found, pair);
     }
     return found;
-}
-
-bool are_all_pairs(const GArray *pairs)
-{
-    return pairs->len < MAX_PAIRS;
 }
 
 /* Code that is not in sight may take a lock or wait at a barrier, unless it is asked for a float or a

@@ -9,7 +9,6 @@ typedef Term *MayHappenInParallel(const RaceQuery *race, const Pair *pair, Appro
 
 /* The pairs of the group that may conflict under that condition, which they keep as their `also`. */
 GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel);
-bool are_all_pairs(const GArray *pairs); /* or only the first few */
 /* Refutes the query with the first of the pairs that has a witness, and returns that pair. */
 const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs,
                          MayHappenInParallel *in_parallel);

@@ -7,14 +7,14 @@
 static const char *const needs[][2] = {
     {"overlap", "NEEDS_APART"},
     {"entries of starts never decrease", "NEEDS_RISING"},
-    {"entries of key are distinct", "NEEDS_DISTINCT"},
-    {"entries of key lie in", "NEEDS_BOUNDED"},
+    {"entries of key [a-z ]*are distinct", "NEEDS_DISTINCT"},
+    {"entries of key (that are used in [^;]* )?lie in", "NEEDS_BOUNDED"},
 };
 
 /* Each is a pattern for a whole assumption, and its C. */
 static const char *const conditions[][2] = {
-    {"^the entries of key lie in (.*)\\.\\.(.*)$", "keys_lie_in(\\1, (\\2) + 1L)"},
-    {"^the entries of key are distinct$", "keys_are_distinct()"},
+    {"^the entries of key (?:that are used in .* )?lie in (.*)\\.\\.(.*)$", "keys_lie_in(\\1, (\\2) + 1L)"},
+    {"^the entries of key (?:that are stored through )?are distinct$", "keys_are_distinct()"},
     {"^(?!.*[a-z]{2} [a-z]{2}).*[<=>].*$", "\\0"},
 };
 

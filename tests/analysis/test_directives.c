@@ -1,7 +1,8 @@
 /* Holds each directive of tests/directives to its comment.
  *
  * On a loop, `expect: STATUS` may go on with a rule, a cause's code, or a part of a message or repair. On a
- * region's directive, `finds:` names the rule of its findings, or `nothing`. */
+ * region's directive, `finds:` names the rule of its findings, or `nothing`. A `.loopjury` beside the file is
+ * its configuration. */
 #include "tests/support.h"
 
 #include <string.h>
@@ -58,7 +59,9 @@ static void check_file(const void *path)
 {
     g_autofree char *source = read_text(path);
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-    g_autoptr(cJSON) report = check("", path);
+    g_autofree char *folder = g_path_get_dirname(path), *config = g_build_filename(folder, ".loopjury", NULL);
+    g_autofree char *options = g_strdup_printf("--config '%s'", config);
+    g_autoptr(cJSON) report = check(g_file_test(config, G_FILE_TEST_EXISTS) ? options : "", path);
     const cJSON *file = json_first(report, "files");
     unsigned checked = 0;
     for (unsigned i = 0; lines[i]; i++) {

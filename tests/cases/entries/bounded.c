@@ -146,3 +146,23 @@ void caller(int n, int ld, int *col, double *out)
         col[i] = rand() % (2 * ld);
     broken_by_caller(n, ld, col, out);
 }
+
+void either_layout(int n, int m, int by_rows, const int *at, double *out)
+{
+    int step = by_rows ? m : 1;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to lie in */
+        out[i * step + at[i]] += 1;
+    for (int i = 0; i < n; i++) /* expect: conditional that are used in out[i * m + at[i]] lie in */
+        if (at[i] != -1)
+            out[i * m + at[i]] += 1;
+}
+
+void many_updates(int n, int ld, const int *a, const int *b, const int *c, const int *d, double *out)
+{
+    for (int i = 0; i < n; i++) { /* expect: conditional the entries of d lie in 0..ld - 1 */
+        out[i * ld + a[i]] += 1;
+        out[i * ld + b[i]] += 1;
+        out[i * ld + c[i]] += 1;
+        out[i * ld + d[i]] += 1;
+    }
+}

@@ -241,3 +241,34 @@ void shuffles(int n, int *restrict p, double *restrict y)
     for (int i = 0; i < n; i++) /* expect: unknown */
         y[p[i]] += 1;
 }
+
+static int positive_places(int n, const double *x, int *list)
+{
+    int count = 0;
+    for (int i = 0; i < n; i++) {
+        if (x[i] <= 0)
+            continue;
+        list[count] = i;
+        count++;
+    }
+    return count;
+}
+
+void compaction_in_callee(int n, const double *restrict x, int *restrict list, double *restrict y)
+{
+    int count = positive_places(n, x, list);
+    for (int k = 0; k < count; k++) /* expect: parallel */
+        for (int d = 0; d < 3; d++)
+            y[3 * list[k] + d] += x[k];
+}
+
+void wide_compaction(size_t n, const double *restrict x, double *restrict y)
+{
+    size_t *list = malloc(n * sizeof *list), count = 0;
+    for (size_t i = 0; i < n; i++)
+        if (x[i] > 0)
+            list[count++] = i;
+    for (size_t k = 0; k < count; k++) /* expect: parallel */
+        y[list[k]] += 1;
+    free(list);
+}

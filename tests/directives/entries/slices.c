@@ -91,3 +91,18 @@ void filled_beyond_slice(int n, long *restrict work)
     for (int i = 0; i < 64; i++) /* expect: race */
         work[omp_get_thread_num() * 32 + key[i]] += n;
 }
+
+void keys_of_earlier_phase(int n, int bins, const float *x, int *key, long *work)
+{
+#pragma omp parallel
+    {
+        int rank = omp_get_thread_num();
+#pragma omp for
+        for (int i = 0; i < n; i++)
+            key[i] = (int)x[i];
+        memset(work + rank * bins, 0, bins * sizeof *work);
+#pragma omp for
+        for (int i = 0; i < n; i++) /* expect: conditional the entries of key lie in 0..bins - 1 */
+            work[rank * bins + key[i]]++;
+    }
+}
