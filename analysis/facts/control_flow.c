@@ -1,5 +1,7 @@
 #include "analysis/facts/control_flow.h"
 
+#include "frontend/ast/operand.h"
+
 #include <string.h>
 
 /* Whether going from `from` to `to` enters a loop or an expression past its beginning. */
@@ -22,31 +24,66 @@ static bool jumps_to(const Node *node, const void *label)
     return node->kind == NODE_GOTO && node->target == label;
 }
 
-static bool is_label(const Node *node, const void *data)
+static bool takes_address_of(const Node *node, const void *variable)
 {
-    (void)data;
-    return node->kind == NODE_LABEL || node->kind == NODE_CASE;
+    return node->op == OP_ADDRESS && node->kind == NODE_UNARY && node_mentions(node, variable);
 }
 
-/* The statements form a loop if nothing else leads into them, and nothing that they declare outlives them. */
+typedef struct {
+    const Node *first, *last; /* statements of one block */
+} Stretch;
+
+static bool is_within(const Stretch *stretch, const Node *node)
+{
+    return node && stretch->first->first <= node->first && node->first <= stretch->last->last;
+}
+
+/* Whether the node leads into the stretch past its beginning, or uses what is declared there. */
+static bool reaches_into(const Node *node, const void *data)
+{
+    const Stretch *stretch = data;
+    if (node->kind == NODE_CASE)
+        return is_within(stretch, node) && !is_within(stretch, node->target);
+    if (is_within(stretch, node))
+        return false;
+    if (node->kind == NODE_GOTO)
+        return node->target != stretch->first && is_within(stretch, node->target);
+    return node->kind == NODE_VARIABLE && is_within(stretch, node->variable->declaration);
+}
+
+/* A pointer to it could outlive the iteration that the loop makes it for. */
+static bool lasts_beyond_pass(const Node *statement)
+{
+    for (unsigned i = 0; statement->kind == NODE_DECLARATIONS && i < statement->count; i++) {
+        const Variable *variable = statement->children[i]->variable;
+        if (!variable || !type_is_scalar(variable->type) ||
+            node_find(statement->parent, takes_address_of, variable))
+            return true;
+    }
+    return false;
+}
+
+/* The statements form a loop if nothing else leads into them, and nothing that they declare outlives them. So
+ * it takes in those that follow, as far as they do either. */
 const Node *retry_end(const Node *label)
 {
-    const Node *block = label->parent, *end = NULL;
-    bool is_plain = true, stays_plain = block->kind == NODE_BLOCK &&
-                                        block->parent->kind != NODE_BLOCK_VALUE &&
-                                        !node_find(label->children[0], is_label, NULL);
+    const Node *block = label->parent, *body = block;
+    if (block->kind != NODE_BLOCK || block->parent->kind == NODE_BLOCK_VALUE)
+        return NULL;
+    Stretch stretch = {label, NULL};
     for (unsigned i = 0; i < block->count; i++) {
         const Node *statement = block->children[i];
-        if (!statement || statement->first < label->first)
-            continue;
-        stays_plain &= statement == label ||
-                       (statement->kind != NODE_DECLARATIONS && !node_find(statement, is_label, NULL));
-        if (node_find(statement, jumps_to, label)) {
-            end = statement;
-            is_plain = stays_plain;
-        }
+        if (statement && statement->first >= label->first &&
+            (node_find(statement, jumps_to, label) ||
+             (stretch.last && node_find_with_clauses(statement, reaches_into, &stretch))))
+            stretch.last = statement;
     }
-    return is_plain ? end : NULL;
+    for (unsigned i = 0; stretch.last && i < block->count; i++)
+        if (is_within(&stretch, block->children[i]) && lasts_beyond_pass(block->children[i]))
+            return NULL;
+    while (body->parent)
+        body = body->parent;
+    return stretch.last && !node_find(body, reaches_into, &stretch) ? stretch.last : NULL;
 }
 
 static bool is_retry(const Node *jump)

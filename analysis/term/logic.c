@@ -256,6 +256,28 @@ static Term *as_one_quotient(Terms *terms, Term *condition, Term *then, Term *ot
     return first != then && first == with_floors(terms, otherwise, term_not(terms, condition)) ? first : NULL;
 }
 
+static bool has_name_mark(const Term *address)
+{
+    for (unsigned i = 0; i < sum_count(address); i++)
+        if (sum_monomial(address, i)->kind == TERM_NAMED)
+            return true;
+    return false;
+}
+
+/* A choice between two places behind one pointer is a choice of offsets, unless the mark of a name has to
+ * stay beside that pointer. */
+static Term *common_pointer(const Term *then, const Term *otherwise)
+{
+    if (has_name_mark(then) || has_name_mark(otherwise))
+        return NULL;
+    for (unsigned i = 0; i < sum_count(then); i++) {
+        Term *pointer = sum_monomial(then, i);
+        if (pointer_type(pointer) && sum_factor(then, i) == 1 && sum_factor_of(otherwise, pointer) == 1)
+            return pointer;
+    }
+    return NULL;
+}
+
 Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
 {
     if (condition->kind == TERM_CONSTANT || then == otherwise)
@@ -264,6 +286,11 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise)
         return term_select(terms, condition->operands[0], otherwise, then);
     if (then == terms->yes && otherwise == terms->no && term_is_condition(condition))
         return condition;
+    Term *pointer = common_pointer(then, otherwise);
+    if (pointer)
+        return term_add(terms, pointer,
+                        term_select(terms, condition, term_subtract(terms, then, pointer),
+                                    term_subtract(terms, otherwise, pointer)));
     Term *quotient = as_one_quotient(terms, condition, then, otherwise);
     if (quotient)
         return quotient;
