@@ -63,11 +63,23 @@ static Location locate_operand(State *state, const Node *operand)
     return location_at(state, evaluate(state, operand), operand->type->element);
 }
 
+/* A read through a null pointer is undefined, so it is in code that does not run. It gets an object of its
+ * own. */
+static const char nowhere;
+
+static bool is_plain_read(const Node *element)
+{
+    const Node *whole = lvalue_extent(element);
+    return type_is_scalar(element->type) && !node_is_target(whole) && whole->parent->op != OP_ADDRESS;
+}
+
 static Location locate_index(State *state, const Node *node)
 {
     unsigned side = node->children[0]->type->element ? 0 : 1;
     const Node *array = node_unwrapped(node->children[side]);
     Location whole = locate_operand(state, array);
+    if (whole.address == state->terms->no && is_plain_read(node))
+        whole = location_of_object(state, object_of_literal(state, &nowhere), whole.type);
     Subscript *subscript = ARENA_NEW(state->arena, Subscript, 1);
     subscript->outer = whole.subscripts;
     subscript->node = node;

@@ -1,4 +1,4 @@
-/* Callees that jump backwards past labels and declarations. */
+/* Callees that jump backwards past labels and declarations, that parse, and that are stubs. */
 static void search(double *row, int *tries)
 {
     int at = 0;
@@ -84,4 +84,22 @@ void parses(int *restrict counts, const char *restrict text, int n)
 {
     for (int i = 0; i < n; i++) /* expect: parallel */
         counts[i] = count_fields(text + i);
+}
+
+static void count_processes(int *count)
+{
+    *count = 1;
+}
+
+/* With one process there is no halo, and nothing for the inner loop to read. */
+void without_halo(double *restrict y, const double *received, const int *restrict start, int n)
+{
+    const double *halo = 0;
+    int processes = 0;
+    count_processes(&processes);
+    if (processes > 1)
+        halo = received;
+    for (int i = 0; i < n; i++) /* expect: parallel */
+        for (int j = start[i]; j < start[i + 1]; j++)
+            y[i] += halo[j];
 }
