@@ -65,6 +65,7 @@ typedef enum {
     ASSUME_RISING_ENTRIES,    /* an array */
     ASSUME_BOUNDED_ENTRIES,   /* entries or values, whose range is the one of `others` */
     ASSUME_DISTINCT_ENTRIES,  /* entries or values */
+    ASSUME_TARGETS, /* a pointer, which leads to one of the functions in `others` */
     ASSUME_NO_WRAP,           /* */
     ASSUME_LOOP_RUNS,         /* its counter, which may be read afterwards */
     ASSUME_LOOP_ASSERTS_HOLD, /* */
@@ -87,6 +88,7 @@ typedef enum {
     ASSUME_DEVICE_VALUE_UNUSED, /* a mapped item */
     ASSUME_ON_DEVICE,           /* an access */
     ASSUME_ANY_THREAD,          /* an access */
+    ASSUME_ANY_BUFFER, /* an access */
     ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
     ASSUME_COUNT

@@ -229,7 +229,8 @@ Verdict query_conclude(LoopQuery *query)
     Verdict verdict = {.kind = found->kind == VERDICT_SEQUENTIAL ? VERDICT_SEQUENTIAL : VERDICT_UNKNOWN,
                        .assumptions = found->assumptions,
                        .reason = found->reason,
-                       .is_final = found->is_final};
+                       .is_final = found->is_final,
+                       .asks_callers = found->kind == VERDICT_UNKNOWN && query->target.has_unsure_callee};
     if (found->kind != VERDICT_PARALLEL) {
         g_ptr_array_set_size(verdict.assumptions, 0);
         return verdict;

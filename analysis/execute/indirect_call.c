@@ -61,13 +61,6 @@ static Term *run_function(State *state, Call *call, const Function *function)
     return run_target(state, call, function);
 }
 
-/* A call through a null pointer is undefined, so the program does not go on from there. */
-static void end_path(State *state)
-{
-    state->stops += !solver_never(state->solver, state->guard);
-    state->guard = state->terms->no;
-}
-
 /* The ways through a call, as far as they have been run. */
 typedef struct {
     Control before;
@@ -87,7 +80,8 @@ static bool way_begin(State *state, Ways *ways, Term *condition)
 {
     state->guard = term_and(state->terms, ways->left, condition);
     ways->left = term_and(state->terms, ways->left, term_not(state->terms, condition));
-    return state->guard != state->terms->no;
+    return state->guard != state->terms->no &&
+           (state->guard == ways->before.guard || !solver_never(state->solver, state->guard));
 }
 
 static void way_end(State *state, Ways *ways, Term *condition, Term *value)
@@ -121,6 +115,17 @@ static const Node *source_of(const State *state, const Call *call, const Term *p
     return node;
 }
 
+static void assume_targets(State *state, const Call *call, const Node *source, const CallTargets *targets)
+{
+    Arena *arena = state->program->arena;
+    GPtrArray *names = arena_list(arena);
+    for (unsigned i = 0; i < targets->functions->len; i++)
+        g_ptr_array_add(names, (void *)((const Function *)targets->functions->pdata[i])->name);
+    record_assumption(
+        state, call->node,
+        (Assumption){.kind = ASSUME_TARGETS, .subject = spell_node(arena, source), .others = names});
+}
+
 /* No witness chooses a function's address, so it takes an atom of its own to let one. */
 static Term *leads_to(State *state, Term *pointer, const Function *function, bool is_free)
 {
@@ -135,8 +140,12 @@ static Term *run_candidates(State *state, Call *call, Term *pointer)
 {
     const Node *source = source_of(state, call, pointer);
     const CallTargets *targets = call->runs < MAX_RUNS ? call_targets(state->usage, source) : NULL;
-    if (!targets || targets->is_open)
+    if (state->target)
+        state->target->has_unsure_callee = true;
+    if (!targets || (targets->is_open && !state->target))
         return run_target(state, call, NULL);
+    if (targets->is_open)
+        assume_targets(state, call, source, targets);
     Ways ways = ways_begin(state);
     for (unsigned i = 0; i < targets->functions->len; i++) {
         const Function *function = targets->functions->pdata[i];
@@ -153,7 +162,8 @@ static Term *run_pointer(State *state, Call *call, Term *pointer)
     if (pointer->kind == TERM_APPLY && pointer->value == APPLY_FUNCTION)
         return run_function(state, call, pointer->data);
     if (pointer == state->terms->no) {
-        end_path(state);
+        state->stops++; /* the call is undefined, so the program does not go on from there */
+        state->guard = state->terms->no;
         return pointer;
     }
     if (pointer->kind != TERM_SELECT || call->runs >= MAX_RUNS)

@@ -342,7 +342,7 @@ const CallTargets *call_targets(Usage *usage, const Node *pointer)
     Search search = {usage, targets, seen, false};
     follow_value(&search, pointer);
     if (search.is_unknown || targets->functions->len == 0 || targets->functions->len > MAX_TARGETS ||
-        (targets->is_open && (usage->program->errors->len > 0)))
+        (targets->is_open && (usage->program->lacks_stores || usage->program->errors->len > 0)))
         targets = NULL;
     g_hash_table_insert(usage->target_flows->answers, (void *)pointer, targets);
     return targets;

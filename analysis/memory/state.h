@@ -36,6 +36,7 @@ typedef struct {
     GHashTable
         *kept; /* base -> list of Store: such addresses, where they stay within the iteration; or NULL */
     bool has_unseen_writes;
+    bool has_unsure_callee; /* a caller may know which function a pointer leads to */
     bool is_in_body;
     const Team *team;    /* if a team is judged, not a loop */
     const Team *workers; /* if the loop is shared out among a team */

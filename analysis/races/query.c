@@ -128,7 +128,8 @@ void close_race_query(RaceQuery *race)
         doubt_budget(race->query);
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
-    race->result->asks_callers |= race->query->verdict.asks_callers;
+    race->result->asks_callers |= race->query->verdict.asks_callers ||
+ (race->query->target.has_unsure_callee && race->result->flaws->len > 0);
     const GPtrArray *assumptions = race->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(
