@@ -199,12 +199,20 @@ static bool begins_within(const LoopQuery *query, const Group *group, const Grou
     return at.base && address_base(memory_peek(query->state, &at)) == other->base;
 }
 
+/* What an iteration makes is newer than any pointer that the loop leaves alone. */
+static bool is_newer(const LoopQuery *query, const Group *made, const Group *other)
+{
+    return is_iteration_local(query, made->base) && !other->object && !other->is_unstable;
+}
+
 static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at)
 {
     const Group *group = query->groups->pdata[at];
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < query->groups->len; i++) {
         const Group *other = query->groups->pdata[i];
+        if (is_newer(query, group, other) || is_newer(query, other, group))
+            continue;
         Overlap overlap =
             i == at || (other->is_written && i < at) ? OVERLAP_NONE : possible_overlap(query, group, other);
         if (overlap == OVERLAP_AT_LAST)

@@ -160,6 +160,17 @@ static bool has_narrower_write(const Group *group, int64_t size)
     return false;
 }
 
+/* A read stays within its block (C11 6.5.6p8), which is smaller than the address space. */
+static Term *is_within_block(const Covering *covering, const Object *block)
+{
+    Terms *terms = covering->query->terms;
+    Term *bytes = as_offset(block->bytes);
+    return term_and(terms, term_at_most(terms, terms->no, covering->offset),
+                    term_and(terms,
+                             term_at_most(terms, term_plus(terms, covering->offset, covering->size), bytes),
+                             term_at_most(terms, bytes, term_constant(terms, type_highest(&type_offset)))));
+}
+
 Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, Approximation mode)
 {
     Terms *terms = query->terms;
@@ -188,5 +199,7 @@ Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *rea
         for (unsigned j = 0; j < covers->len; j++)
             uncovered = term_and(terms, uncovered, term_not(terms, covers->pdata[j]));
     }
+    if (mode == OVER && uncovered != terms->yes && group->object && group->object->bytes)
+        uncovered = term_and(terms, uncovered, is_within_block(&covering, group->object));
     return uncovered;
 }

@@ -42,6 +42,8 @@ static Wide step_of(const Node *node, const Node *loop)
     if (node->kind == NODE_INDEX || node->op == OP_ADD || node->op == OP_SUBTRACT)
         return other->type->element && !moving->type->element ? scaled(step, other->type->element->size)
                                                               : step;
+    if (step == 0 || (node->op == OP_REMAINDER && is_left && step == 1 && other->kind == NODE_INTEGER))
+        return 0;
     if (other->kind != NODE_INTEGER || step < 0)
         return -1;
     if (node->op == OP_DIVIDE && is_left && other->value > 0)
@@ -49,14 +51,39 @@ static Wide step_of(const Node *node, const Node *loop)
     return node->op == OP_MULTIPLY ? scaled(step, other->value) : -1;
 }
 
-/* Only a table that is filled entry by entry, as `table[i] = ...`. */
+/* The subscript by which the target is an entry of a table, or a member of one; or NULL. */
+static const Node *subscript_of(const Node *target)
+{
+    while (target && (target->kind == NODE_MEMBER || target->kind == NODE_PAREN))
+        target = target->children[0];
+    return target && target->kind == NODE_INDEX ? target->children[1] : NULL;
+}
+
+static const Node *loop_around(const Node *node)
+{
+    while (node && !node_is_loop(node))
+        node = node->parent;
+    return node;
+}
+
+static bool sets_slot(const Node *node, const void *slot)
+{
+    return node->kind == NODE_CALL || (node_is_target(node) && slot_of(node) == slot);
+}
+
+/* Whether the loop fetches the value anew, or else may change it. */
+static bool may_differ(const Node *node, const void *loop)
+{
+    return is_fetched(node, NULL) &&
+           (node->kind == NODE_CALL || node_find(node, varies, loop) || node_find(((const Node *)loop)->children[LOOP_BODY], sets_slot, slot_of(node)));
+}
+
+/* Only a table that is filled entry by entry, as `table[i] = ...` or `table[i].row = ...`. */
 static Wide spacing_in_loop(const PointerStore *store)
 {
-    const Node *loop = store->target && store->target->kind == NODE_INDEX ? store->node : NULL;
-    while (loop && !node_is_loop(loop))
-        loop = loop->parent;
-    if (!loop || !node_origin(store->value) || node_find(store->value, is_fetched, NULL) ||
-        step_of(store->target->children[1], loop) != 1)
+    const Node *subscript = subscript_of(store->target), *loop = subscript ? loop_around(store->node) : NULL;
+    if (!loop || !node_origin(store->value) || node_find(store->value, may_differ, loop) ||
+        step_of(subscript, loop) != 1)
         return -1;
     const Node *advance = loop->children[LOOP_STEP];
     Wide step = step_of(store->value, loop);
@@ -77,6 +104,56 @@ static bool store_alike(const PointerStore *a, const PointerStore *b)
     return left->kind == NODE_INTEGER && right->kind == NODE_INTEGER && left->value != right->value;
 }
 
+static const Node *root_of(const Node *node)
+{
+    return node->parent ? root_of(node->parent) : node;
+}
+
+/* The constant subscript of an entry, or -1. */
+static Wide fixed_entry(const Node *entry)
+{
+    const Node *subscript = subscript_of(entry);
+    return subscript && node_bare(subscript)->kind == NODE_INTEGER ? node_bare(subscript)->value : -1;
+}
+
+/* Whether one entry is given another of its table, which then stays: `table[t] = table[0]`. */
+static bool copies_entry(const PointerStore *store, const GPtrArray *stores)
+{
+    const Node *value = node_bare(store->value);
+    if (!subscript_of(store->target) || fixed_entry(value) < 0 || slot_of(value) != slot_of(store->target) ||
+        node_origin(value) != node_origin(store->target))
+        return false;
+    for (unsigned i = 0; i < stores->len; i++) {
+        const PointerStore *other = stores->pdata[i];
+        if (other->node->first > store->node->first && root_of(other->node) == root_of(store->node))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const Field *member;
+    const GPtrArray *stores;
+} Member;
+
+/* Whether a loop copies one record into each entry of a table, and its function then leaves the member. */
+static bool copies_record(const Node *node, const void *data)
+{
+    const Member *member = data;
+    const Node *loop = node->kind == NODE_ASSIGN && node->type->kind == TYPE_RECORD ? loop_around(node) : NULL;
+    const Node *subscript = loop ? subscript_of(node->children[0]) : NULL;
+    if (!subscript || !g_str_has_suffix(node->type->name, member->member->record) || step_of(subscript, loop) != 1 ||
+        node_find(node->children[1], varies, loop) || node_find(loop->children[LOOP_BODY], sets_slot, member->member) ||
+        !node_origin(node->children[1]))
+        return false;
+    for (unsigned i = 0; member->stores && i < member->stores->len; i++) {
+        const Node *other = ((const PointerStore *)member->stores->pdata[i])->node;
+        if (other->first > node->first && root_of(other) == root_of(node))
+            return false;
+    }
+    return true;
+}
+
 Wide row_spacing(Usage *usage, const Node *entry)
 {
     Slot slot = entry->kind == NODE_VARIABLE ? NULL : slot_of(entry);
@@ -85,9 +162,14 @@ Wide row_spacing(Usage *usage, const Node *entry)
     for (unsigned i = 0; stores && i < stores->len; i++) {
         const PointerStore *store = stores->pdata[i];
         Wide spacing = store->value ? spacing_in_loop(store) : -1;
+        spacing = store->value && copies_entry(store, stores) ? 0 : spacing;
         for (unsigned j = 0; store->value && j < MIN(i, MAX_LISTED); j++)
             spacing = store_alike(store, stores->pdata[j]) ? 0 : spacing;
         least = least < 0 || (spacing >= 0 && spacing < least) ? spacing : least;
     }
+    const GPtrArray *roots = usage->program->top_level;
+    for (unsigned i = 0; entry->kind == NODE_MEMBER && usage->obeys_directives && i < roots->len; i++)
+        if (node_find(roots->pdata[i], copies_record, &(Member){entry->field, stores}))
+            return 0;
     return least;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/checkpoint.h"
+#include "analysis/memory/own_pointers.h"
 #include "analysis/memory/thread_errno.h"
 #include "analysis/memory/uniformity.h"
 #include "frontend/ast/print.h"
@@ -32,10 +33,13 @@ static Term *perform_either(State *state, const Location *at, const Access *acce
         arm.low = fresh.low;
         arm.high = at->size < 0 ? UNBOUNDED : fresh.high + MAX(at->size - fresh.size, 0);
         state->guard = term_and(terms, guard, i == 0 ? condition : term_not(terms, condition));
+        Access own = *access;
+        if (own.value) /* an update has read through the same choice */
+            own.value = term_replace(terms, own.value, condition, i == 0 ? terms->yes : terms->no);
         bool is_null = at->base->operands[i + 1]->kind == TERM_CONSTANT &&
                        ABS(at->base->operands[i + 1]->value) < NULL_PAGE;
         if (state->guard != terms->no && !is_null)
-            values[i] = perform(state, &arm, access);
+            values[i] = perform(state, &arm, &own);
     }
     state->guard = guard;
     if (values[0] && values[1])
@@ -119,7 +123,7 @@ static Term *perform(State *state, const Location *at, const Access *access)
     if (!has_base(state, at))
         place.base = NULL;
     bool is_read = access->kind == EVENT_READ;
-    Term *value = is_read ? thread_view(state, memory_peek(state, &place)) : access->value;
+    Term *value = is_read ? thread_view(state, own_pointer(state, &place, memory_peek(state, &place))) : access->value;
     state->exchanges += place.is_volatile;
     Event *event = place.base ? record_event(state, access->kind, access->node) : NULL;
     if (event) {
@@ -131,6 +135,7 @@ static Term *perform(State *state, const Location *at, const Access *access)
         record_reread(state, &place, value);
         return value;
     }
+    note_published(state, &place, value);
     if (event && value)
         note_stored(state, event, value);
     if (!place.base)

@@ -100,6 +100,12 @@ static Relation relation_on_base(const Location *a, const Location *b)
                                                                                    : RELATION_MAYBE;
 }
 
+/* A region's threads may reach such a block both directly and through the table that it is stored in. */
+static bool may_be_fetched(const State *state, const Term *base)
+{
+    return base_object(base) && base_object(base)->is_published && state->target && state->target->team;
+}
+
 Relation relation(State *state, const Location *a, const Location *b, bool within_target)
 {
     state->fuel--;
@@ -107,6 +113,7 @@ Relation relation(State *state, const Location *a, const Location *b, bool withi
         return relation_on_base(a, b);
     if (types_are_apart(state, a, b) || bases_are_apart(state, a, b, within_target))
         return RELATION_APART;
-    bool is_assumed = within_target && a->base && b->base && !bases_are_related(state, a->base, b->base);
+    bool is_assumed = within_target && a->base && b->base && !may_be_fetched(state, a->base) &&
+                      !may_be_fetched(state, b->base) && !bases_are_related(state, a->base, b->base);
     return is_assumed ? RELATION_APART : RELATION_MAYBE;
 }

@@ -22,6 +22,7 @@ struct Object {
     Term *bytes;         /* its size, if `malloc` or `calloc` made it */
     GPtrArray *held;     /* HeldValue, if a contract says that it holds any; else NULL */
     bool is_own_buffer;  /* each thread has one, by a contract */
+    bool is_published; /* a thread allocated it, and stored its address where the others find it */
     /* Of a private copy that an OpenMP construct made: */
     Object *original;
     const Directive *owner;

@@ -355,6 +355,24 @@ static bool doubt_kept_partials(RaceQuery *race, const Group *group, Reduction r
     return true;
 }
 
+/* Whether the variable changes just where the thread gets itself a new block, as a buffer's capacity does. */
+static bool goes_with_own_block(const RaceQuery *race, const Group *group)
+{
+    const LoopQuery *query = race->query;
+    const Event *change = first_access(group, true)->event;
+    for (unsigned i = 0; i < query->target.events->len && race->team; i++) {
+        const Event *event = query->target.events->pdata[i];
+        const Object *holder = base_object(event->at.base);
+        const Object *block = event->kind == EVENT_WRITE && event->value ? base_object(address_base(event->value)) : NULL;
+        if (block && !block->is_automatic && block->birth > query->target.time && holder &&
+            holder->address->depth == race->team->iteration->depth && !is_iteration_local(query, holder->address) &&
+            term_given(query->terms, change->guard, event->guard) == query->terms->yes &&
+            term_given(query->terms, change->guard, query->iteration->guard) != query->terms->yes)
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether no value passes between iterations, other than a partial result. */
 static bool check_flows(RaceQuery *race, const Group *group)
 {
@@ -374,6 +392,7 @@ static bool check_flows(RaceQuery *race, const Group *group)
         return false;
     }
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
+        !goes_with_own_block(race, group) &&
         starts_alike(race, group) && find_flow_witness(race, group, flows, on_other_copy)) {
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);

@@ -12,6 +12,7 @@
 #include "analysis/races/tasks.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/construct.h"
+#include "analysis/threads/published.h"
 #include "analysis/threads/team.h"
 
 /* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
@@ -404,6 +405,7 @@ static void query_region(LoopQuery *query, void *data)
         check_surroundings(race);
         check_obstacles(race);
         check_arrivals(race);
+        read_blocks_as_rows(query->state, race->team, query->settled);
         gather_groups(query);
         gather_names(query);
         check_region_stacks(query);

@@ -76,6 +76,8 @@ typedef struct {
 static bool show_race(void *data)
 {
     const Suspects *suspects = data;
+    if (has_rows_of_own_table(suspects->race, suspects->group))
+        return false;
     const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->in_parallel);
     if (pair)
         name_race(suspects->race, suspects->group, pair);
@@ -159,10 +161,16 @@ static void check_group(RaceQuery *race, const Group *group)
         check_thread_values(race, group);
     if (!is_made_here && !is_threads_own)
         check_thread_results(race, group);
-    if (is_made_here)
+    if (is_made_here) {
         check_copy(race, group);
-    else if (group->is_written && !check_conflicts(race, group, is_threads_own ? share_lanes : run_together))
-        (is_threads_own ? check_copy : check_order)(race, group);
+        return;
+    }
+    if (group->is_written && check_conflicts(race, group, is_threads_own ? share_lanes : run_together))
+        return;
+    if (is_threads_own && group->is_written)
+        check_copy(race, group);
+    else if (!is_threads_own && check_thread_buffer(race, group) && group->is_written)
+        check_order(race, group);
 }
 
 /* A header that this loopjury cannot read may still be one that a compiler accepts. */

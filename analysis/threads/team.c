@@ -1,6 +1,7 @@
 #include "analysis/threads/team.h"
 
 #include "analysis/execute/iteration.h"
+#include "analysis/memory/alias.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/operand.h"
 #include "frontend/ast/operand.h"
@@ -14,20 +15,63 @@ Location control_variable(State *state, ControlVariable variable)
     return location_at(state, term_plus(state->terms, all->address, variable * type_int.size), &type_int);
 }
 
-/* A pointer that a pass made up is another one in the next pass, so in the end only its type is kept. */
+/* Whether the pointer is an entry of a table from before the region, or of one that such an entry leads to,
+ * which none of the stores may change. The region's verdict names what is taken to lie apart. */
+static bool is_fixed_row(State *state, const Team *team, const Term *base)
+{
+    if (!base || base->kind != TERM_LOAD || !base->iteration || base->depth < team->iteration->depth)
+        return false;
+    Location entry = location_spread(location_at(state, base->operands[0], base->type));
+    const GPtrArray *stores = team->iteration->stores;
+    for (unsigned i = 0; i < stores->len; i++)
+        if (relation(state, &entry, &((const Store *)stores->pdata[i])->at, true) != RELATION_APART)
+            return false;
+    return entry.base && (entry.base->depth < team->iteration->depth || is_fixed_row(state, team, entry.base));
+}
+
+/* Stands for the rows that any thread may take there, and is the same in each pass. */
+static Term *any_row(State *state, const Team *team, Term *base)
+{
+    Terms *terms = state->terms;
+    unsigned depth = team->iteration->depth;
+    if (base->depth < depth)
+        return base;
+    Term *table = address_base(base->operands[0]), *offset = term_subtract(terms, base->operands[0], table);
+    Term *any = term_intern(terms, (Term){.kind = TERM_OPAQUE, .type = &type_offset, .depth = depth});
+    Term *address = term_add(terms, any_row(state, team, table),
+                             term_plus(terms, term_scale(terms, any, sum_divisor(offset)), sum_constant(offset)));
+    return term_intern(terms, (Term){.kind = TERM_LOAD,
+                                     .operands = &address,
+                                     .count = 1,
+                                     .type = &type_address,
+                                     .iteration = team->first_pass,
+                                     .depth = depth});
+}
+
+/* A pointer that a pass made up is another one in the next pass. So it gives way to one that stands for it
+ * in all, or else only the type of the store is kept. */
+static Location shared_footprint(State *state, const Team *team, const Store *store, bool is_complete)
+{
+    Location at = store_footprint(store, team->iteration);
+    const Object *object = base_object(at.base);
+    if (!at.base || (object && (object->variable || object->hidden != STATE_NONE)) ||
+        (at.base->depth < team->iteration->depth && team->passes <= EXACT_PASSES))
+        return at;
+    Location wide = location_anywhere(false);
+    wide.type = at.is_punned || at.is_bit_field ? NULL : at.type;
+    if (object && at.base->depth >= team->iteration->depth)
+        wide.address = wide.base = team->others_blocks->address;
+    else if (is_complete && team->passes <= EXACT_PASSES + 1 && is_fixed_row(state, team, at.base))
+        wide.address = wide.base = any_row(state, team, at.base);
+    return wide;
+}
+
 void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count)
 {
     for (unsigned i = 0; i < count; i++) {
-        Location at = store_footprint(stores[i], team->iteration);
-        const Object *object = base_object(at.base);
         if (!store_outlives(stores[i], team->iteration))
             continue;
-        if (at.base && !(object && (object->variable || object->hidden != STATE_NONE)) &&
-            (at.base->depth >= team->iteration->depth || team->passes > EXACT_PASSES)) {
-            Location wide = location_anywhere(false);
-            wide.type = at.is_punned || at.is_bit_field ? NULL : at.type;
-            at = wide;
-        }
+        Location at = shared_footprint(state, team, stores[i], list == team->writes);
         team->is_surprised |= add_location(state, list, &at);
     }
 }
@@ -186,6 +230,8 @@ static void run_pass(State *state, const Region *region, Team *team)
     iteration->is_team = iteration->is_bounded = iteration->is_exact = true;
     iteration->guard = iteration->end_guard = state->guard =
         term_and(terms, state->guard, term_less(terms, iteration->counter, team->size));
+    team->first_pass = team->first_pass ? team->first_pass : iteration;
+    team->others_blocks->birth = ++state->clock;
     team->copies = copies;
     team->barriers = hidden_counter(state, terms->no);
     team->last_barrier = hidden_counter(state, terms->no);
@@ -220,6 +266,8 @@ Team *run_region(State *state, const Region *region)
                    .writes = arena_list(state->arena),
                    .thread_locals = arena_list(state->arena),
                    .locked_writes = arena_list(state->arena)};
+    team->others_blocks = object_new(state, NULL, state_depth(state) + 1);
+    team->others_blocks->is_exposed = true;
     /* No thread of the judged team reads its clauses. */
     state->target = target && target->depth > state_depth(state) ? NULL : target;
     team->known = choose_size(state, region, team);
