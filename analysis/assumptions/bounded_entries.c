@@ -244,15 +244,13 @@ static const char *subject_of(const Number *number, Term *value)
     const char *text = values_text(query, value);
     g_autoptr(GPtrArray) parts =
         term_conjuncts(term_given(query->terms, access->guard, query->iteration->guard));
-    for (unsigned i = 0; text && i < parts->len; i++) {
-        const Term *part = parts->pdata[i], *test = part->kind == TERM_NOT ? part->operands[0] : part;
-        bool is_of_value = value->kind != TERM_COUNTER && test->count == 1 &&
-                           sum_count(test->operands[0]) == 1 && sum_monomial(test->operands[0], 0) == value;
-        if (test->kind != TERM_CONSTANT && (test->depth < query->target.depth || is_of_value))
-            return query_printf(query, "%s that are used in %s", text,
-                                query_text(query, access->event->node));
-    }
-    return text;
+    bool is_chosen = is_tested(access, value);
+    for (unsigned i = 0; i < parts->len; i++)
+        is_chosen |= ((const Term *)parts->pdata[i])->kind != TERM_CONSTANT &&
+                     ((const Term *)parts->pdata[i])->depth < query->target.depth;
+    return text && is_chosen
+               ? query_printf(query, "%s that are used in %s", text, query_text(query, access->event->node))
+               : text;
 }
 
 static void offer_bound(const Number *number, Bound bound)

@@ -96,12 +96,7 @@ static const char *keys_text(const LoopQuery *query, const Access *access, const
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < keys->len; i++) {
         g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", data_text(query, keys->pdata[i]));
-        g_autoptr(GPtrArray) parts = term_conjuncts(access->guard);
-        for (unsigned j = 0; j < parts->len; j++) {
-            const Term *part = parts->pdata[j];
-            part = part->kind == TERM_NOT ? part->operands[0] : part;
-            is_chosen |= part->count == 1 && sum_factor_of(part->operands[0], keys->pdata[i]) != 0;
-        }
+        is_chosen |= is_tested(access, keys->pdata[i]);
     }
     const char *text =
         keys->len > 1 ? query_printf(query, "the %s (%s)", keys->len == 2 ? "pairs" : "triples", list->str)

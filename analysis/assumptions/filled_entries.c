@@ -1,6 +1,8 @@
 #include "analysis/assumptions/filled_entries.h"
 
+#include "analysis/assumptions/data_text.h"
 #include "analysis/dependence/known_entries.h"
+#include "analysis/dependence/verdict.h"
 
 enum { MAX_ENTRIES = 4, MAX_GUARD_PIECES = 4 };
 
@@ -71,6 +73,45 @@ static Term *are_stored_apart(const LoopQuery *query, FilledEntry *own, FilledEn
     return holds;
 }
 
+/* A comparison of two sizes, in the user's names. One with a constant would only limit the trip count. */
+static const char *comparison_text(const LoopQuery *query, const Term *comparison)
+{
+    Terms *terms = query->terms;
+    Term *sum = comparison->kind == TERM_AT_LEAST_ZERO ? comparison->operands[0] : terms->no,
+         *less = terms->no;
+    for (unsigned i = 0; i < sum_count(sum); i++)
+        if (sum_factor(sum, i) < 0)
+            less = term_subtract(terms, less, term_scale(terms, sum_monomial(sum, i), sum_factor(sum, i)));
+    Term *more = term_add(terms, sum, less);
+    const char *sides[] = {data_text(query, more), data_text(query, less)};
+    return sum_count(more) > 0 && sum_count(less) > 0 && sides[0] && sides[1]
+               ? query_printf(query, "%s >= %s", sides[0], sides[1])
+               : NULL;
+}
+
+/* Offers the condition that the loop reads no further than the other one filled. */
+static void offer_cover(Offer *offer, const FilledEntry *filled, bool is_second)
+{
+    const LoopQuery *query = offer->query;
+    Terms *terms = query->terms;
+    const Iteration *loop = query->iteration;
+    Term *address = filled->entry->operands[0], *end = filled->fill->span.end;
+    Wide step = sum_factor_of(address, loop->counter);
+    if (offer->weakest < GROUND_ASSUMED || step <= 0 || !loop->last || loop->is_team ||
+        is_behind_cursor(terms, filled->fill, filled->fill->sources->pdata[0]) ||
+        term_subtract(terms, address, term_scale(terms, loop->counter, step))->depth >= query->target.depth)
+        return;
+    Term *fits = term_less(terms, term_replace(terms, address, loop->counter, loop->last), end);
+    const char *text = comparison_text(query, fits);
+    Term *fact = term_less(terms, address, end);
+    if (text && !has_unfollowed_calls(query) && !is_impossible(query, fits, loop->guard))
+        offer_premise(offer, (Premise){.fact = is_second ? second(query, fact) : fact,
+                                       .ground = GROUND_ASSUMED,
+                                       .assumption = {.kind = ASSUME_CONDITION, .subject = text}});
+    else if (is_impossible(query, fits, loop->guard))
+        offer->objection = "the loop reads more of them than were set";
+}
+
 static GArray *filled_entries(const LoopQuery *query, const Access *access)
 {
     Terms *terms = query->terms;
@@ -112,4 +153,10 @@ void offer_filled_entries(Offer *offer)
                 term_and(terms, facts, are_stored_apart(query, &g_array_index(own, FilledEntry, i), other));
     }
     offer_premise(offer, (Premise){.fact = facts, .ground = GROUND_PROVED});
+    for (unsigned i = 0; i < own->len + others->len; i++) {
+        const FilledEntry *filled = i < own->len ? &g_array_index(own, FilledEntry, i)
+                                                 : &g_array_index(others, FilledEntry, i - own->len);
+        if (filled->is_covered != terms->yes)
+            offer_cover(offer, filled, i >= own->len);
+    }
 }

@@ -51,43 +51,106 @@ static bool is_outnumbered(const LoopQuery *query, const Access *access, const T
            is_impossible(query, term_and(terms, fits, is_long), terms->yes);
 }
 
+/* A TermTest: the filling loop takes it from something other than its counters. */
 static bool is_uncounted(const Term *term, const void *fill)
+{
+    return term->depth >= ((const Fill *)fill)->loop->depth && term_is_leaf(term) &&
+           term->kind != TERM_COUNTER;
+}
+
+/* Whether such values repeat depends on their parameters, as with `7 * i % n`. */
+static bool is_intricate(const Term *term, const void *fill)
 {
     return term->depth >= ((const Fill *)fill)->loop->depth &&
            (term->kind == TERM_PRODUCT ||
-            (term->kind == TERM_APPLY && (term->count == 0 || term->operands[0]->kind != TERM_COUNTER)) ||
-            (term_is_leaf(term) && term->kind != TERM_COUNTER));
+            (term->kind == TERM_APPLY && (term->count == 0 || term->operands[0]->kind != TERM_COUNTER)));
 }
 
-bool is_filled_twice(const LoopQuery *query, const Term *entry)
+/* Behind a cursor, each store has an element of its own. */
+static Term *are_other_elements(Terms *terms, const Fill *fill, const FillSource *a, const FillSource *b)
+{
+    unsigned depth = fill->loop->depth;
+    Term *address = a->store->at.address;
+    if (!term_find(terms, address, is_uncounted, fill))
+        return term_not(
+            terms, term_equal(terms, address, term_copy(terms, b->store->at.address, depth, SIDE_SECOND)));
+    Term *differ = a == b ? terms->no : terms->yes;
+    for (unsigned i = 0; i < a->loops->len; i++) {
+        Term *counter = ((const Iteration *)a->loops->pdata[i])->counter;
+        differ = term_or(
+            terms, differ,
+            term_not(terms, term_equal(terms, counter, term_copy(terms, counter, depth, SIDE_SECOND))));
+    }
+    return is_behind_cursor(terms, fill, a) ? differ : terms->no;
+}
+
+static bool may_be_alike(const LoopQuery *query, const Fill *fill, const FillSource *a, const FillSource *b)
 {
     Terms *terms = query->terms;
+    unsigned depth = fill->loop->depth;
+    Term *is_twice = term_and(
+        terms, term_equal(terms, a->store->value, term_copy(terms, b->store->value, depth, SIDE_SECOND)),
+        are_other_elements(terms, fill, a, b));
+    Term *happen = term_and(terms, a->store->guard, term_copy(terms, b->store->guard, depth, SIDE_SECOND));
+    /* The arms of a branch are not both taken in one iteration. */
+    if (a != b && a->loops->len == 1 && term_given(terms, a->store->guard, b->store->guard) == terms->no) {
+        Term *counter = ((const Iteration *)a->loops->pdata[0])->counter;
+        is_twice = term_and(
+            terms, is_twice,
+            term_not(terms, term_equal(terms, counter, term_copy(terms, counter, depth, SIDE_SECOND))));
+    }
+    return !is_impossible(query, is_twice, happen) &&
+           !solver_never_nonlinear(query->state->solver, is_twice, happen, depth);
+}
+
+static const Fill *fill_in_sight(const LoopQuery *query, const Term *entry)
+{
     Location array = entry_array(query, entry);
-    const Fill *fill = likely_fill(query->state, &array);
+    return likely_fill(query->state, &array);
+}
+
+static bool has_twins(const LoopQuery *query, const Fill *fill, bool is_plain)
+{
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) counted = g_ptr_array_new();
     for (unsigned i = 0; fill && i < fill->sources->len; i++) {
-        for (unsigned j = 0; j <= i; j++) {
-            const Store *a = ((const FillSource *)fill->sources->pdata[i])->store,
-                        *b = ((const FillSource *)fill->sources->pdata[j])->store;
-            Term *copies[] = {b->guard, b->value, b->at.address};
-            for (size_t k = 0; k < G_N_ELEMENTS(copies); k++)
-                copies[k] = term_copy(terms, copies[k], fill->loop->depth, SIDE_SECOND);
-            Term *is_twice = term_and(terms, term_equal(terms, a->value, copies[1]),
-                                      term_not(terms, term_equal(terms, a->at.address, copies[2])));
-            if (a->value->high >= 0 && !term_find(terms, a->value, is_uncounted, fill) &&
-                !term_find(terms, b->value, is_uncounted, fill) &&
-                !term_find(terms, a->at.address, is_uncounted, fill) &&
-                !is_impossible(query, is_twice, term_and(terms, a->guard, copies[0])))
+        Term *value = ((const FillSource *)fill->sources->pdata[i])->store->value;
+        if (value->high < 0 || term_find(terms, value, is_uncounted, fill) ||
+            (is_plain && term_find(terms, value, is_intricate, fill)))
+            continue;
+        g_ptr_array_add(counted, fill->sources->pdata[i]);
+        for (unsigned j = 0; j < counted->len; j++)
+            if (may_be_alike(query, fill, fill->sources->pdata[i], counted->pdata[j]))
                 return true;
-        }
     }
     return false;
 }
 
+bool is_filled_twice(const LoopQuery *query, const Term *entry)
+{
+    return has_twins(query, fill_in_sight(query, entry), true);
+}
+
+/* Whether the loop may read entries that a fill by counters alone has left as they were. Where an entry is
+ * tested first, the others may be marked. */
+static bool may_outrun_fill(const LoopQuery *query, const Access *access, Term *entry, const Fill *fill)
+{
+    Terms *terms = query->terms;
+    for (unsigned i = 0; i < fill->sources->len; i++) {
+        const Store *store = ((const FillSource *)fill->sources->pdata[i])->store;
+        if (term_find(terms, store->value, is_uncounted, fill) ||
+            (!fill->span.begin && term_find(terms, store->at.address, is_uncounted, fill)))
+            return false;
+    }
+    return !is_tested(access, entry) &&
+           !is_impossible(query, term_not(terms, fill_covers(terms, fill, entry->operands[0])),
+                          term_and(terms, access->guard, access->bounds));
+}
+
 bool is_filled_by_chance(const LoopQuery *query, const Term *entry)
 {
-    Location array = entry_array(query, entry);
     const Node *node = entry_node(query, entry);
-    return node && likely_fill(query->state, &array) &&
+    return node && fill_in_sight(query, entry) &&
            entry_repeats(query->state->usage, node, query->loop) == REPEATS_BY_CHANCE;
 }
 
@@ -109,6 +172,8 @@ bool likely_repeats(const LoopQuery *query, const Access *access, Term *entry, u
         return true;
     if (key_count > 1)
         return entry_repeats(usage, node, query->loop) == REPEATS_BY_CHANCE || is_mark(access);
-    return entry_repeats(usage, node, query->loop) != REPEATS_UNSEEN || is_filled_twice(query, entry) ||
+    const Fill *fill = fill_in_sight(query, entry);
+    return entry_repeats(usage, node, query->loop) != REPEATS_UNSEEN || has_twins(query, fill, false) ||
+           (fill && may_outrun_fill(query, access, entry, fill)) ||
            (is_mark(access) && !lists_counters(usage, node));
 }

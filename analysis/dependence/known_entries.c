@@ -139,3 +139,15 @@ Term *is_same_entry(const LoopQuery *query, const Pair *pair, Term *own, Term *o
                ? term_equal(query->terms, own->operands[0], second(query, other->operands[0]))
                : query->terms->no;
 }
+
+bool is_tested(const Access *access, const Term *value)
+{
+    g_autoptr(GPtrArray) parts = term_conjuncts(access->guard);
+    for (unsigned i = 0; i < parts->len && value->kind != TERM_COUNTER; i++) {
+        const Term *part = parts->pdata[i], *test = part->kind == TERM_NOT ? part->operands[0] : part;
+        if (test->count == 1 && sum_count(test->operands[0]) == 1 &&
+            sum_monomial(test->operands[0], 0) == value)
+            return true;
+    }
+    return false;
+}

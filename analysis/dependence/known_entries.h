@@ -15,6 +15,8 @@ Term *with_known_entries(const LoopQuery *query, const Access *access, Term *ter
 
 /* Whether the access only happens after the entry was read, whose address then lies within its object. */
 bool is_read_before(const LoopQuery *query, const Access *access, const Term *entry);
+bool is_tested(const Access *access,
+               const Term *value); /* a comparison of it decides whether the access happens */
 /* That the pair's accesses, which each go by an entry of one array, have it from the same place. */
 Term *is_same_entry(const LoopQuery *query, const Pair *pair, Term *own, Term *other);
 

@@ -170,6 +170,13 @@ static Span span_of_cursor(const Search *search, const Store *summary, const Sto
 
 static Span span_of(const Search *search, const Store *store);
 
+/* Some thread of a team gets each share of the work. */
+static Term *by_any_thread(Terms *terms, Term *term, void *data)
+{
+    (void)data;
+    return term->kind == TERM_CHANCE ? terms->yes : NULL;
+}
+
 /* What each iteration is sure to set: in all arms of a branch, and by stores side by side. */
 static Span span_of_iteration(const Search *search, const Iteration *loop, const GPtrArray *stores)
 {
@@ -187,6 +194,8 @@ static Span span_of_iteration(const Search *search, const Iteration *loop, const
             if (spans[j].begin == span->begin && spans[j].end == span->end && spans[j].when == span->when)
                 happens = term_or(terms, happens,
                                   term_given(terms, ((const Store *)stores->pdata[j])->guard, loop->guard));
+        if (!search->is_sure)
+            happens = term_rewrite(terms, happens, by_any_thread, NULL);
         if (!is_implied(search->state, happens, loop->guard))
             continue;
         all = !all.begin               ? *span
@@ -201,9 +210,9 @@ static Span span_of(const Search *search, const Store *store)
 {
     Terms *terms = search->state->terms;
     const Iteration *loop = store->loop;
-    if (!loop)
+    if (!loop && store->value)
         return (Span){store->at.address, term_plus(terms, store->at.address, store->at.size), terms->yes};
-    if (!loop->is_exact || !loop->last)
+    if (!loop || !loop->is_exact || !loop->last)
         return (Span){0};
     g_autoptr(GPtrArray) stores = stores_within(search, loop);
     Span one = span_of_iteration(search, loop, stores);
@@ -240,6 +249,17 @@ static bool spans_object(State *state, const Fill *fill, Term *base)
         is_flat &= ((const FillSource *)fill->sources->pdata[i])->loops->len == 1;
     return bytes == term_subtract(state->terms, fill->span.end, base) &&
            (is_flat || is_implied(state, fill->span.when, state->guard));
+}
+
+static bool is_cursor(const Term *term, const void *fill)
+{
+    unsigned depth = ((const Fill *)fill)->loop->depth;
+    return term->kind == TERM_LOAD && term->depth >= depth && term->operands[0]->depth < depth;
+}
+
+bool is_behind_cursor(Terms *terms, const Fill *fill, const FillSource *source)
+{
+    return term_find(terms, source->store->at.address, is_cursor, fill) != NULL;
 }
 
 Term *fill_covers(Terms *terms, const Fill *fill, Term *address)
@@ -312,13 +332,11 @@ static Fill *fill_by(const Search *search, const Store *summary, unsigned shuffl
     *fill = (Fill){.sources = arena_list(state->arena), .loop = loop};
     if (!add_sources(search, fill->sources, loop))
         return NULL;
-    if (!search->is_sure)
-        return fill;
     fill->span = span_of(search, summary);
     fill->is_whole = spans_object(state, fill, search->array->base);
     if (!fill->span.begin && stores->len == 1 && !loop->is_team)
         fill->span = span_of_cursor(search, summary, stores->pdata[0]);
-    return fill->span.begin ? fill : NULL;
+    return fill->span.begin || !search->is_sure ? fill : NULL;
 }
 
 const Fill *sure_fill(State *state, const Location *array)
@@ -329,5 +347,11 @@ const Fill *sure_fill(State *state, const Location *array)
 const Fill *likely_fill(State *state, const Location *array)
 {
     Term *when = state->terms->yes;
-    return fill_by(&(Search){state, array, false}, store_behind(memory_origin(state, array, &when)), 0);
+    const Search search = {state, array, false};
+    const Store *store = store_behind(memory_origin(state, array, &when));
+    /* A barrier only forgets what other threads may have stored. */
+    while (state->team && store && store->at.base &&
+           (!may_touch(&search, &store->at) || (!store->loop && !store->value && store->at.size < 0)))
+        store = store->older;
+    return fill_by(&search, store, 0);
 }

@@ -30,8 +30,9 @@ Location whole_array(const Location *element);
 const Store *last_change(State *state, const Location *array);
 /* NULL unless the array is as a loop of plain stores left it. */
 const Fill *sure_fill(State *state, const Location *array);
-/* The same if pointers of different origin lie apart, and without a span. This proves nothing. */
+/* The same if pointers of different origin lie apart, and all threads do their share. This proves nothing. */
 const Fill *likely_fill(State *state, const Location *array);
+bool is_behind_cursor(Terms *terms, const Fill *fill, const FillSource *source); /* as in `list[count++]` */
 /* That the element at the address lies in the fill's span. */
 Term *fill_covers(Terms *terms, const Fill *fill, Term *address);
 /* What C11 6.5.5p6 says of the remainders in the term. */

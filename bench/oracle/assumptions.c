@@ -3,18 +3,21 @@
 #include <glib.h>
 #include <string.h>
 
+/* All entries of `key` have what is assumed of some of them. */
+#define KEYS "(?:entries of key|values of key\\[[^]]*\\]) (?:that are [^;]*? )?"
+
 /* Each is a pattern, and the need that it shows. */
 static const char *const needs[][2] = {
     {"overlap", "NEEDS_APART"},
     {"entries of starts never decrease", "NEEDS_RISING"},
-    {"entries of key [a-z ]*are distinct", "NEEDS_DISTINCT"},
-    {"entries of key (that are used in [^;]* )?lie in", "NEEDS_BOUNDED"},
+    {KEYS "are distinct", "NEEDS_DISTINCT"},
+    {KEYS "lie in", "NEEDS_BOUNDED"},
 };
 
 /* Each is a pattern for a whole assumption, and its C. */
 static const char *const conditions[][2] = {
-    {"^the entries of key (?:that are used in .* )?lie in (.*)\\.\\.(.*)$", "keys_lie_in(\\1, (\\2) + 1L)"},
-    {"^the entries of key (?:that are stored through )?are distinct$", "keys_are_distinct()"},
+    {"^the " KEYS "lie in (.*)\\.\\.(.*)$", "keys_lie_in(\\1, (\\2) + 1L)"},
+    {"^the " KEYS "are distinct$", "keys_are_distinct()"},
     {"^(?!.*[a-z]{2} [a-z]{2}).*[<=>].*$", "\\0"},
 };
 

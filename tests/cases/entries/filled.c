@@ -272,3 +272,37 @@ void wide_compaction(size_t n, const double *restrict x, double *restrict y)
         y[list[k]] += 1;
     free(list);
 }
+
+void other_length(int n, int m, int *restrict p, double *restrict y)
+{
+    reverse(p, n);
+    for (int i = 0; i < m; i++) /* expect: conditional n >= m */
+        y[p[i]] += 1;
+    for (int i = 0; i <= n; i++) /* expect: unknown */
+        y[p[i]] = 2;
+    for (int i = 0; i < 8; i++)
+        p[i] = i * m;
+    for (int i = 0; i < n; i++) /* expect: unknown */
+        y[p[i]] = 2;
+}
+
+void listed_twice(int n, const double *restrict x, int *restrict list, double *restrict y)
+{
+    int m = 0;
+    for (int i = 0; i < n; i++) {
+        if (x[i] > 0)
+            list[m++] = i;
+        if (x[i] > 1)
+            list[m++] = i;
+    }
+    for (int k = 0; k < m; k++) /* expect: unknown do not seem to be distinct */
+        y[list[k]] = 2;
+}
+
+void inverse(int n, const int *restrict p, int *restrict q, double *restrict y)
+{
+    for (int i = 0; i < n; i++)
+        q[p[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of q are distinct */
+        y[q[i]] = 2;
+}

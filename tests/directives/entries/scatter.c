@@ -73,3 +73,19 @@ void partly_filled(int n, int *restrict p, double *restrict y)
     for (int i = 0; i < n; i++) /* expect: unproven */
         y[p[i]] += 1;
 }
+
+void filled_in_region(int n, int *restrict p, double *restrict y)
+{
+#pragma omp parallel
+    {
+#pragma omp for
+        for (int i = 0; i < n; i++)
+            p[i] = n - 1 - i;
+#pragma omp for
+        for (int i = 0; i < n; i++) /* expect: conditional the entries of p are distinct */
+            y[p[i]] = 2;
+#pragma omp for
+        for (int i = 0; i <= n; i++) /* expect: unproven */
+            y[p[i]] = 2;
+    }
+}
