@@ -1,10 +1,10 @@
 #include "analysis/clauses/linear.h"
 
+#include "analysis/control/induction.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/prologue.h"
 #include "analysis/dependence/trip_count.h"
 #include "analysis/dependence/verdict.h"
-#include "analysis/execute/induction.h"
 
 #include <string.h>
 

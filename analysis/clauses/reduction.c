@@ -5,9 +5,9 @@
 #include "analysis/clauses/reduction_cases.h"
 #include "analysis/clauses/reduction_start.h"
 #include "analysis/clauses/trial_run.h"
+#include "analysis/control/induction.h"
 #include "analysis/dependence/private_stack.h"
 #include "analysis/dependence/verdict.h"
-#include "analysis/execute/induction.h"
 #include "analysis/facts/liveness.h"
 
 /* `found = 1` where it was 0 is a maximum. */

@@ -1,7 +1,7 @@
 #include "analysis/clauses/trial_run.h"
 
 #include "analysis/clauses/sample.h"
-#include "analysis/execute/induction.h"
+#include "analysis/control/induction.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 #include "analysis/dependence/canonical_form.h"
 
+#include "analysis/control/induction.h"
 #include "analysis/dependence/private_stack.h"
 #include "analysis/dependence/prologue.h"
 #include "analysis/dependence/trip_count.h"
 #include "analysis/dependence/verdict.h"
-#include "analysis/execute/induction.h"
 #include "analysis/facts/control_flow.h"
 #include "analysis/facts/origins.h"
 

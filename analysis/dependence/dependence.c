@@ -1,8 +1,8 @@
 #include "analysis/dependence/dependence.h"
 
+#include "analysis/control/induction.h"
 #include "analysis/dependence/delinearize.h"
 #include "analysis/dependence/nonlinear_test.h"
-#include "analysis/execute/induction.h"
 #include "analysis/memory/alias.h"
 
 enum {

@@ -1,14 +1,15 @@
 #include "analysis/execute/argument_lists.h"
 
+#include "analysis/effects/libc_call.h"
 #include "analysis/execute/expression.h"
-#include "analysis/execute/libc_call.h"
 #include "analysis/facts/variadic.h"
 #include "analysis/memory/access.h"
 
 static Location list_part(State *state, Term *list, bool is_position)
 {
-    Location at = location_at(state, term_plus(state->terms, list, is_position ? LIST_POSITION : LIST_ARGUMENTS),
-                              is_position ? &type_int : &type_offset);
+    Location at =
+        location_at(state, term_plus(state->terms, list, is_position ? LIST_POSITION : LIST_ARGUMENTS),
+                    is_position ? &type_int : &type_offset);
     at.is_punned = true;
     return at;
 }
@@ -30,11 +31,13 @@ static const Frame *listed_frame(State *state, Term *list, const Node *node)
     return NULL;
 }
 
-/* The call as it would be with the list's arguments spelled out. It outlives the state, as findings name it. */
+/* The call as it would be with the list's arguments spelled out. It outlives the state, as findings name it.
+ */
 static const Node *spelled_out(State *state, const Node *call, const Frame *frame, Term ***arguments)
 {
     Arena *arena = state->usage->arena;
-    unsigned own = call->count - 1, named = frame->function->parameters->len, more = frame->call->count - 1 - named;
+    unsigned own = call->count - 1, named = frame->function->parameters->len,
+             more = frame->call->count - 1 - named;
     Function twin = plain_twin(call);
     Node *node = arena_copy(arena, call, sizeof *call);
     Term **values = ARENA_NEW(state->arena, Term *, own + more);
@@ -79,7 +82,8 @@ Term *evaluate_list_call(State *state, const Node *call, Term **arguments)
     return state->terms->no;
 }
 
-/* Only an argument of the type that is asked for may be the next (C11 7.16.1.1p2). Integers may differ in sign. */
+/* Only an argument of the type that is asked for may be the next (C11 7.16.1.1p2). Integers may differ in
+ * sign. */
 Term *evaluate_next_argument(State *state, const Node *node)
 {
     Terms *terms = state->terms;
@@ -96,10 +100,12 @@ Term *evaluate_next_argument(State *state, const Node *node)
     for (unsigned i = named; i + 1 < frame->call->count; i++) {
         const Type *type = frame->call->children[i + 1]->type;
         Term *argument = frame->arguments[i];
-        if (node->type->element ? !type->element && argument != terms->no : !types_are_alike(type, node->type))
+        if (node->type->element ? !type->element && argument != terms->no
+                                : !types_are_alike(type, node->type))
             argument = node->type->element ? NULL : state_derived(state, node->type, argument);
         if (argument)
-            value = value ? term_select(terms, term_equal(terms, position, term_constant(terms, i - named)), argument, value)
+            value = value ? term_select(terms, term_equal(terms, position, term_constant(terms, i - named)),
+                                        argument, value)
                           : argument;
     }
     return value ? value : state_fresh(state, TERM_OPAQUE, node->type);

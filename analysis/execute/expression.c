@@ -1,8 +1,8 @@
 #include "analysis/execute/expression.h"
 
+#include "analysis/control/jump.h"
 #include "analysis/execute/argument_lists.h"
 #include "analysis/execute/call.h"
-#include "analysis/execute/jump.h"
 #include "analysis/execute/lvalue.h"
 #include "analysis/execute/statement.h"
 #include "analysis/memory/access.h"

@@ -1,7 +1,7 @@
 #include "analysis/execute/indirect_call.h"
 
+#include "analysis/control/jump.h"
 #include "analysis/execute/expression.h"
-#include "analysis/execute/jump.h"
 #include "analysis/facts/call_targets.h"
 #include "analysis/facts/mod_ref.h"
 #include "frontend/ast/print.h"

@@ -1,9 +1,9 @@
 #include "analysis/execute/loop.h"
 
+#include "analysis/control/induction.h"
+#include "analysis/control/iteration.h"
 #include "analysis/execute/bound_call.h"
 #include "analysis/execute/expression.h"
-#include "analysis/execute/induction.h"
-#include "analysis/execute/iteration.h"
 #include "analysis/execute/statement.h"
 #include "frontend/ast/operand.h"
 

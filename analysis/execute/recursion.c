@@ -1,8 +1,8 @@
 #include "analysis/execute/recursion.h"
 
+#include "analysis/control/iteration.h"
+#include "analysis/effects/call_summary.h"
 #include "analysis/execute/call.h"
-#include "analysis/execute/call_summary.h"
-#include "analysis/execute/iteration.h"
 
 struct Recursion {
     const Function *function;

@@ -1,8 +1,8 @@
 #include "analysis/execute/statement.h"
 
-#include "analysis/execute/error_paths.h"
+#include "analysis/control/jump.h"
+#include "analysis/effects/error_paths.h"
 #include "analysis/execute/expression.h"
-#include "analysis/execute/jump.h"
 #include "analysis/execute/loop.h"
 #include "analysis/facts/control_flow.h"
 #include "analysis/memory/access.h"

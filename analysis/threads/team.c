@@ -1,6 +1,6 @@
 #include "analysis/threads/team.h"
 
-#include "analysis/execute/iteration.h"
+#include "analysis/control/iteration.h"
 #include "analysis/memory/alias.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/operand.h"
@@ -26,7 +26,8 @@ static bool is_fixed_row(State *state, const Team *team, const Term *base)
     for (unsigned i = 0; i < stores->len; i++)
         if (relation(state, &entry, &((const Store *)stores->pdata[i])->at, true) != RELATION_APART)
             return false;
-    return entry.base && (entry.base->depth < team->iteration->depth || is_fixed_row(state, team, entry.base));
+    return entry.base &&
+           (entry.base->depth < team->iteration->depth || is_fixed_row(state, team, entry.base));
 }
 
 /* Stands for the rows that any thread may take there, and is the same in each pass. */
@@ -38,8 +39,9 @@ static Term *any_row(State *state, const Team *team, Term *base)
         return base;
     Term *table = address_base(base->operands[0]), *offset = term_subtract(terms, base->operands[0], table);
     Term *any = term_intern(terms, (Term){.kind = TERM_OPAQUE, .type = &type_offset, .depth = depth});
-    Term *address = term_add(terms, any_row(state, team, table),
-                             term_plus(terms, term_scale(terms, any, sum_divisor(offset)), sum_constant(offset)));
+    Term *address =
+        term_add(terms, any_row(state, team, table),
+                 term_plus(terms, term_scale(terms, any, sum_divisor(offset)), sum_constant(offset)));
     return term_intern(terms, (Term){.kind = TERM_LOAD,
                                      .operands = &address,
                                      .count = 1,

@@ -1,7 +1,7 @@
 #include "analysis/witness/message.h"
 
+#include "analysis/control/induction.h"
 #include "analysis/dependence/verdict.h"
-#include "analysis/execute/induction.h"
 
 static Term *look_up(Terms *terms, Term *term, void *values)
 {

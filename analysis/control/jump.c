@@ -1,4 +1,4 @@
-#include "analysis/execute/jump.h"
+#include "analysis/control/jump.h"
 
 Control control_now(const State *state)
 {

@@ -1,4 +1,4 @@
-#include "analysis/execute/streams.h"
+#include "analysis/effects/streams.h"
 
 #include "analysis/memory/access.h"
 #include "frontend/ast/print.h"

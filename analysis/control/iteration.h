@@ -1,8 +1,8 @@
 /* One iteration that stands for all, and what its stores amount to after the loop. */
-#ifndef ANALYSIS_EXECUTE_ITERATION_H
-#define ANALYSIS_EXECUTE_ITERATION_H
+#ifndef ANALYSIS_CONTROL_ITERATION_H
+#define ANALYSIS_CONTROL_ITERATION_H
 
-#include "analysis/execute/jump.h"
+#include "analysis/control/jump.h"
 
 Iteration *iteration_begin(State *state, const Node *node);
 Term *iteration_counter(State *state, const Iteration *iteration, Wide low, Wide high);

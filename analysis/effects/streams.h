@@ -1,6 +1,6 @@
 /* A call on a stream keeps its order, and may read and write the program's memory. */
-#ifndef ANALYSIS_EXECUTE_STREAMS_H
-#define ANALYSIS_EXECUTE_STREAMS_H
+#ifndef ANALYSIS_EFFECTS_STREAMS_H
+#define ANALYSIS_EFFECTS_STREAMS_H
 
 #include "analysis/memory/state.h"
 

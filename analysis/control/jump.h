@@ -1,6 +1,6 @@
 /* Jumps wait in the state, each under its guard, until execution gets to their target. */
-#ifndef ANALYSIS_EXECUTE_JUMP_H
-#define ANALYSIS_EXECUTE_JUMP_H
+#ifndef ANALYSIS_CONTROL_JUMP_H
+#define ANALYSIS_CONTROL_JUMP_H
 
 #include "analysis/memory/state.h"
 

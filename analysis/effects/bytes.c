@@ -1,6 +1,6 @@
-#include "analysis/execute/bytes.h"
+#include "analysis/effects/bytes.h"
 
-#include "analysis/execute/iteration.h"
+#include "analysis/control/iteration.h"
 #include "analysis/memory/access.h"
 
 const Node *pointer_argument(const Node *argument)

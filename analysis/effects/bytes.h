@@ -1,6 +1,6 @@
 /* What a library function reads and writes through a pointer. */
-#ifndef ANALYSIS_EXECUTE_BYTES_H
-#define ANALYSIS_EXECUTE_BYTES_H
+#ifndef ANALYSIS_EFFECTS_BYTES_H
+#define ANALYSIS_EFFECTS_BYTES_H
 
 #include "analysis/memory/state.h"
 

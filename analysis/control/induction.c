@@ -1,6 +1,6 @@
-#include "analysis/execute/induction.h"
+#include "analysis/control/induction.h"
 
-#include "analysis/execute/iteration.h"
+#include "analysis/control/iteration.h"
 #include "analysis/facts/control_flow.h"
 #include "analysis/memory/operators.h"
 

@@ -1,6 +1,6 @@
 /* A call whose body is in sight but is not run. Its summary stands for it. */
-#ifndef ANALYSIS_EXECUTE_CALL_SUMMARY_H
-#define ANALYSIS_EXECUTE_CALL_SUMMARY_H
+#ifndef ANALYSIS_EFFECTS_CALL_SUMMARY_H
+#define ANALYSIS_EFFECTS_CALL_SUMMARY_H
 
 #include "analysis/memory/state.h"
 

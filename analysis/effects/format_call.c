@@ -1,6 +1,6 @@
-#include "analysis/execute/format_call.h"
+#include "analysis/effects/format_call.h"
 
-#include "analysis/execute/bytes.h"
+#include "analysis/effects/bytes.h"
 #include "analysis/memory/access.h"
 
 GArray *conversions_of_call(const Node *call, const LibraryFunction *function, Term **arguments)

@@ -1,6 +1,6 @@
-#include "analysis/execute/iteration.h"
+#include "analysis/control/iteration.h"
 
-#include "analysis/execute/induction.h"
+#include "analysis/control/induction.h"
 
 Iteration *iteration_begin(State *state, const Node *node)
 {

@@ -1,6 +1,6 @@
-#include "analysis/execute/error_paths.h"
+#include "analysis/effects/error_paths.h"
 
-#include "analysis/execute/libc_call.h"
+#include "analysis/effects/libc_call.h"
 #include "analysis/facts/mod_ref.h"
 
 enum { MAX_PIECES = 64 };
@@ -8,12 +8,13 @@ enum { MAX_PIECES = 64 };
 static bool is_own_allocation(const Term *term, const void *state)
 {
     const Object *object = base_object(term);
-    return object && !object->variable && term->low == 0 && object->birth > ((const State *)state)->target->time;
+    return object && !object->variable && term->low == 0 &&
+           object->birth > ((const State *)state)->target->time;
 }
 
 typedef struct {
     State *state;
-    Term *fails; /* what each test of an allocation for a null pointer is to be */
+    Term *fails;       /* what each test of an allocation for a null pointer is to be */
     GPtrArray *tested; /* Object */
 } Outcome;
 
@@ -29,9 +30,11 @@ static Term *with_outcome(Terms *terms, Term *term, void *data)
         return NULL;
     Term *parts[3];
     for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++)
-        parts[i] = term_rewrite(terms, i == 0 ? pointer->operands[0] : term_equal(terms, pointer->operands[i], terms->no),
-                                with_outcome, outcome);
-    return term_or(terms, term_and(terms, parts[0], parts[1]), term_and(terms, term_not(terms, parts[0]), parts[2]));
+        parts[i] = term_rewrite(
+            terms, i == 0 ? pointer->operands[0] : term_equal(terms, pointer->operands[i], terms->no),
+            with_outcome, outcome);
+    return term_or(terms, term_and(terms, parts[0], parts[1]),
+                   term_and(terms, term_not(terms, parts[0]), parts[2]));
 }
 
 static bool is_noticeable(const Node *node, const void *usage);
@@ -56,8 +59,10 @@ static bool is_noticeable(const Node *node, const void *usage)
     const LibraryFunction *known = library_of_call(node);
     if (known)
         return known->hidden != STATE_NONE || known->result == RESULT_NEVER;
-    const ModRef *callee = body_is_known(callee_of(node)) ? usage_mod_ref((Usage *)usage, callee_of(node)) : NULL;
-    return !callee || callee->is_opaque || callee->has_effects || callee->output || callee->stop || callee->writes->len > 0;
+    const ModRef *callee =
+        body_is_known(callee_of(node)) ? usage_mod_ref((Usage *)usage, callee_of(node)) : NULL;
+    return !callee || callee->is_opaque || callee->has_effects || callee->output || callee->stop ||
+           callee->writes->len > 0;
 }
 
 static bool is_jump_of_kind(const Node *node, const void *kind)
@@ -65,8 +70,8 @@ static bool is_jump_of_kind(const Node *node, const void *kind)
     return node->kind == *(const NodeKind *)kind;
 }
 
-/* In the judged code itself, only a failure that ends the program is left out: what else its iterations do about
- * one is theirs to get right. */
+/* In the judged code itself, only a failure that ends the program is left out: what else its iterations do
+ * about one is theirs to get right. */
 static bool handles_noticeably(State *state, const Node *branch, unsigned side)
 {
     const Node *arm = branch->children[side], *other = branch->children[3 - side];
@@ -75,7 +80,8 @@ static bool handles_noticeably(State *state, const Node *branch, unsigned side)
     const Node *jump = arm ? node_find(arm, is_jump_of_kind, &(NodeKind){NODE_GOTO}) : NULL;
     return (arm && node_find(arm, is_noticeable, state->usage)) ||
            (jump && rest_is_noticeable(state->usage, jump->target)) ||
-           (!arm && node_find(other, is_jump_of_kind, &(NodeKind){NODE_RETURN}) && rest_is_noticeable(state->usage, branch));
+           (!arm && node_find(other, is_jump_of_kind, &(NodeKind){NODE_RETURN}) &&
+            rest_is_noticeable(state->usage, branch));
 }
 
 Term *without_failures(State *state, const Node *branch, Term *condition)
@@ -89,7 +95,9 @@ Term *without_failures(State *state, const Node *branch, Term *condition)
     bool is_granted = false;
     for (unsigned i = 0; i < tested->len; i++)
         is_granted |= ((const Object *)tested->pdata[i])->is_granted;
-    unsigned side = working == terms->no || failing == terms->yes ? 1 : working == terms->yes || failing == terms->no ? 2 : 0;
+    unsigned side = working == terms->no || failing == terms->yes   ? 1
+                    : working == terms->yes || failing == terms->no ? 2
+                                                                    : 0;
     if (tested->len == 0 || !(is_granted || (side > 0 && handles_noticeably(state, branch, side))))
         return condition;
     for (unsigned i = 0; i < tested->len; i++)
@@ -106,7 +114,8 @@ static bool leaves_library(const Node *node, const void *data)
 
 bool skips_ending(State *state, const Node *arm)
 {
-    const Node *call = arm && state->target && state->guard != state->terms->no ? ending_call(state->usage, arm) : NULL;
+    const Node *call =
+        arm && state->target && state->guard != state->terms->no ? ending_call(state->usage, arm) : NULL;
     if (!call || !node_find(arm, leaves_library, NULL))
         return false;
     stop_program(state, call, callee_of(call));

@@ -1,6 +1,6 @@
 /* What printf and scanf do with the arguments behind their formats. */
-#ifndef ANALYSIS_EXECUTE_FORMAT_CALL_H
-#define ANALYSIS_EXECUTE_FORMAT_CALL_H
+#ifndef ANALYSIS_EFFECTS_FORMAT_CALL_H
+#define ANALYSIS_EFFECTS_FORMAT_CALL_H
 
 #include "analysis/memory/state.h"
 

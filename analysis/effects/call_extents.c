@@ -1,6 +1,6 @@
-#include "analysis/execute/call_extents.h"
+#include "analysis/effects/call_extents.h"
 
-#include "analysis/execute/iteration.h"
+#include "analysis/control/iteration.h"
 #include "analysis/extents/extents.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/alias.h"

@@ -1,8 +1,8 @@
-#include "analysis/execute/call_summary.h"
+#include "analysis/effects/call_summary.h"
 
-#include "analysis/execute/iteration.h"
-#include "analysis/execute/libc_call.h"
-#include "analysis/execute/streams.h"
+#include "analysis/control/iteration.h"
+#include "analysis/effects/libc_call.h"
+#include "analysis/effects/streams.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/thread_errno.h"

@@ -1,8 +1,8 @@
-#include "analysis/execute/libc_call.h"
+#include "analysis/effects/libc_call.h"
 
-#include "analysis/execute/bytes.h"
-#include "analysis/execute/format_call.h"
-#include "analysis/execute/streams.h"
+#include "analysis/effects/bytes.h"
+#include "analysis/effects/format_call.h"
+#include "analysis/effects/streams.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
 #include "analysis/memory/thread_errno.h"

@@ -1,6 +1,6 @@
 /* Variables whose value in each iteration has a closed form, and the counter that they are written in. */
-#ifndef ANALYSIS_EXECUTE_INDUCTION_H
-#define ANALYSIS_EXECUTE_INDUCTION_H
+#ifndef ANALYSIS_CONTROL_INDUCTION_H
+#define ANALYSIS_CONTROL_INDUCTION_H
 
 #include "analysis/memory/state.h"
 

@@ -1,6 +1,6 @@
 /* Calls of the C library, by the table in libc_effects.c. */
-#ifndef ANALYSIS_EXECUTE_LIBC_CALL_H
-#define ANALYSIS_EXECUTE_LIBC_CALL_H
+#ifndef ANALYSIS_EFFECTS_LIBC_CALL_H
+#define ANALYSIS_EFFECTS_LIBC_CALL_H
 
 #include "analysis/memory/state.h"
 
