@@ -80,7 +80,7 @@ static void add_related(cJSON *related, const char *path, const Snippet *excerpt
 {
     label_related(related, add_location(related, path, excerpt, false), what, text);
     for (unsigned i = 0; excerpt->trail && i < excerpt->trail->len; i++) {
-        const Step *step = excerpt->trail->pdata[i];
+        const TrailStep *step = excerpt->trail->pdata[i];
         label_related(related, add_location(related, step_on_disk(step), &step->at, true),
                       step == last_step(excerpt) ? "which leads to " : "through ", step->text);
     }

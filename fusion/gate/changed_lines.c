@@ -105,7 +105,7 @@ static const GArray *changes_at(const Changes *changes, const char *path)
 static bool touches_snippet(const Changes *changes, const Snippet *snippet)
 {
     for (unsigned i = 0; snippet->trail && i < snippet->trail->len; i++) {
-        const Step *step = snippet->trail->pdata[i];
+        const TrailStep *step = snippet->trail->pdata[i];
         if (touches(changes_at(changes, step_on_disk(step)), step->at.line, step->at.line))
             return true;
     }

@@ -8,12 +8,12 @@ unsigned character_column(const Snippet *snippet, unsigned column)
     return line && column - 1 <= strlen(line) ? (unsigned)g_utf8_strlen(line, column - 1) + 1 : column;
 }
 
-const Step *last_step(const Snippet *snippet)
+const TrailStep *last_step(const Snippet *snippet)
 {
     return snippet->trail && snippet->trail->len > 0 ? snippet->trail->pdata[snippet->trail->len - 1] : NULL;
 }
 
-const char *step_on_disk(const Step *step)
+const char *step_on_disk(const TrailStep *step)
 {
     return step->raw_path ? step->raw_path : step->path;
 }

@@ -7,7 +7,7 @@
 typedef struct {
     unsigned line, column, length; /* from 1, and in bytes */
     const char *source;            /* the whole line; or NULL */
-    /* Step: where it leads into another file, the further calls and last the place itself; else NULL */
+    /* TrailStep: where it leads into another file, the further calls and last the place itself; else NULL */
     GPtrArray *trail;
 } Snippet;
 
@@ -17,10 +17,10 @@ typedef struct {
     const char *function; /* or NULL */
     const char *text;
     Snippet at;
-} Step;
+} TrailStep;
 
 unsigned character_column(const Snippet *snippet, unsigned column); /* from one in bytes */
-const Step *last_step(const Snippet *snippet);                      /* NULL without a trail */
-const char *step_on_disk(const Step *step);                         /* the path that opens its file */
+const TrailStep *last_step(const Snippet *snippet);                 /* NULL without a trail */
+const char *step_on_disk(const TrailStep *step);                    /* the path that opens its file */
 
 #endif

@@ -92,14 +92,15 @@ static void put_lines(const Terminal *terminal, const char *indent, const Snippe
 }
 
 /* The snippet's step of that number, if it stands on the same line as this one. */
-static const Step *step_beside(const Snippet *snippet, unsigned number, const Step *step)
+static const TrailStep *step_beside(const Snippet *snippet, unsigned number, const TrailStep *step)
 {
-    const Step *own =
+    const TrailStep *own =
         snippet && snippet->trail && number < snippet->trail->len ? snippet->trail->pdata[number] : NULL;
     return own && own->at.line == step->at.line && g_str_equal(own->path, step->path) ? own : NULL;
 }
 
-static void put_step(const Terminal *terminal, const char *indent, const Step *step, const Step *beside)
+static void put_step(const Terminal *terminal, const char *indent, const TrailStep *step,
+                     const TrailStep *beside)
 {
     put(terminal, FAINT, "%s      = ", indent);
     if (step->function)

@@ -33,15 +33,15 @@ DEFINE_ENUM_SCHEMA(status, DirectiveStatus, DIRECTIVE_STATUSES);
 DEFINE_ENUM_SCHEMA(verdict, VerdictKind, VERDICT_KINDS);
 
 // clang-format off
-static const Schema step_schema = STRUCT_OF(Step,
-    MEMBER("path", Step, path, &text_schema),
-    MEMBER("raw_path", Step, raw_path, OPTIONAL(&path_schema)),
-    MEMBER("function", Step, function, OR_NULL(&text_schema)),
-    MEMBER("text", Step, text, &text_schema),
-    MEMBER("line", Step, at.line, &count_schema),
-    MEMBER("column", Step, at.column, &count_schema),
-    MEMBER("length", Step, at.length, &count_schema),
-    MEMBER("source", Step, at.source, OR_NULL(&text_schema)));
+static const Schema step_schema = STRUCT_OF(TrailStep,
+    MEMBER("path", TrailStep, path, &text_schema),
+    MEMBER("raw_path", TrailStep, raw_path, OPTIONAL(&path_schema)),
+    MEMBER("function", TrailStep, function, OR_NULL(&text_schema)),
+    MEMBER("text", TrailStep, text, &text_schema),
+    MEMBER("line", TrailStep, at.line, &count_schema),
+    MEMBER("column", TrailStep, at.column, &count_schema),
+    MEMBER("length", TrailStep, at.length, &count_schema),
+    MEMBER("source", TrailStep, at.source, OR_NULL(&text_schema)));
 
 static const Schema snippet_schema = STRUCT_OF(Snippet,
     MEMBER("line", Snippet, line, &count_schema),

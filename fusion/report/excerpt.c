@@ -13,10 +13,10 @@ static GPtrArray *steps_of(Arena *arena, const GPtrArray *trail)
     for (unsigned i = 0; i < trail->len; i++) {
         const Excerpt *excerpt = trail->pdata[i];
         g_autofree char *path = path_shown(excerpt->place.file->path);
-        Step step = {valid_text(arena, path),
-                     g_utf8_validate(path, -1, NULL) ? NULL : arena_printf(arena, "%s", path),
-                     valid_text(arena, excerpt->function ? excerpt->function->name : NULL),
-                     valid_text(arena, excerpt->text), snippet_of(arena, excerpt)};
+        TrailStep step = {valid_text(arena, path),
+                          g_utf8_validate(path, -1, NULL) ? NULL : arena_printf(arena, "%s", path),
+                          valid_text(arena, excerpt->function ? excerpt->function->name : NULL),
+                          valid_text(arena, excerpt->text), snippet_of(arena, excerpt)};
         g_ptr_array_add(steps, arena_copy(arena, &step, sizeof step));
     }
     return steps;

@@ -96,7 +96,7 @@ const char *silencer_name(Silencer silencer)
     return names[silencer];
 }
 
-static void append_step(GString *text, const Step *step)
+static void append_step(GString *text, const TrailStep *step)
 {
     if (!step)
         return;
@@ -110,8 +110,8 @@ char *finding_text(const Finding *finding)
 {
     GString *text = g_string_new(finding->message);
     const Snippet *earlier = earlier_access(finding->accesses);
-    const Step *step = last_step(finding->cause ? &finding->cause->at : &finding->at),
-               *other = earlier ? last_step(earlier) : NULL;
+    const TrailStep *step = last_step(finding->cause ? &finding->cause->at : &finding->at),
+                    *other = earlier ? last_step(earlier) : NULL;
     append_step(text, step);
     if (other && !(step && step->at.line == other->at.line && g_str_equal(step->path, other->path)))
         append_step(text, other);
