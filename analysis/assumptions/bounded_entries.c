@@ -22,7 +22,8 @@ typedef struct {
     bool is_second;
     Digit digits[MAX_DIGITS];
     unsigned count;
-    Term *fixed; /* the rest of the offset */
+    Term *fixed;        /* the rest of the offset */
+    const Event *tally; /* reads a digit from an array in which the loop counts; or NULL */
 } Number;
 
 /* NULL unless it leaves no rest. */
@@ -84,11 +85,58 @@ static Term *without_wrap(Terms *terms, Term *term, void *query)
     return term_rewrite(terms, term->operands[0], without_wrap, query);
 }
 
+/* Whether the next write to the place adds a constant to what was read. */
+static bool is_counted_up(const LoopQuery *query, const Event *read)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = read->order + 1; i < events->len; i++) {
+        const Event *write = events->pdata[i];
+        if (write->kind != EVENT_WRITE || write->at.address != read->at.address)
+            continue;
+        Term *step =
+            write->value
+                ? term_subtract(query->terms,
+                                term_rewrite(query->terms, write->value, without_wrap, (void *)query),
+                                read->value)
+                : NULL;
+        return step && step->kind == TERM_CONSTANT && step->value > 0 &&
+               write->iteration == read->iteration &&
+               term_given(query->terms, write->guard, read->guard) == query->terms->yes;
+    }
+    return false;
+}
+
+/* In `bucket[b * room + count[b]++]`, the count is one digit, whatever is known of its parts. Returns the
+ * rest. */
+static Term *without_tally(Number *number, Term *offset)
+{
+    const LoopQuery *query = number->offer->query;
+    Terms *terms = query->terms;
+    const Event *own = number->access->event;
+    for (unsigned i = own->order; i-- > own->iteration->first_event;) {
+        const Event *read = query->target.events->pdata[i];
+        if (read->kind != EVENT_READ || read->iteration != own->iteration || !read->at.type ||
+            !type_is_integer(read->at.type) || read->at.address->depth < query->target.depth ||
+            is_iteration_local(query, read->at.base) || !term_find(terms, read->value, is_loop_data, query))
+            continue;
+        Term *weight = term_long_divide(terms, offset, read->value);
+        if (weight == terms->no || weight->depth >= query->target.depth ||
+            term_given(terms, read->guard, own->guard) != terms->yes || !is_counted_up(query, read))
+            continue;
+        number->tally = read;
+        number->digits[number->count++] = (Digit){read->value, weight, true, false};
+        return term_subtract(terms, offset, term_multiply(terms, read->value, weight));
+    }
+    return offset;
+}
+
 static bool read_digits(Number *number)
 {
     const LoopQuery *query = number->offer->query;
     Terms *terms = query->terms;
     Term *offset = term_rewrite(terms, number->access->offset, without_wrap, (void *)query);
+    if (term_find(terms, offset, is_loop_data, query))
+        offset = without_tally(number, offset);
     number->fixed = term_constant(terms, sum_constant(offset));
     for (unsigned i = 0; i < sum_count(offset); i++) {
         const Term *monomial = sum_monomial(offset, i);
@@ -253,16 +301,45 @@ static const char *subject_of(const Number *number, Term *value)
                : text;
 }
 
+/* The value that it has at least in the end, by the steps that no test of data can leave out. */
+static Term *last_tally(const Number *number)
+{
+    const LoopQuery *query = number->offer->query;
+    Terms *terms = query->terms;
+    Term *steps = terms->yes, *guard = number->tally->guard;
+    for (const Iteration *loop = number->tally->iteration;
+         loop != query->iteration && number->tally->at.address->depth < loop->depth && loop->last &&
+         loop->gap == terms->yes && term_given(terms, guard, loop->guard) == terms->yes;
+         loop = loop->outer) {
+        steps =
+            term_multiply(terms, steps, term_plus(terms, term_subtract(terms, loop->last, loop->first), 1));
+        guard = loop->entry;
+    }
+    return steps->depth < query->target.depth ? term_plus(terms, steps, -1) : terms->no;
+}
+
+static const char *tally_subject(const Number *number)
+{
+    const LoopQuery *query = number->offer->query;
+    return query_printf(query, "the values of %s before each step",
+                        query_text(query, node_unwrapped(number->tally->node)));
+}
+
 static void offer_bound(const Number *number, Bound bound)
 {
     const LoopQuery *query = number->offer->query;
     Terms *terms = query->terms;
     Term *part = term_add(terms, bound.value, bound.shift);
-    const char *subject = is_plain_data(number, bound.value) ? subject_of(number, bound.value) : NULL;
+    Term *count = term_divide(terms, TERM_FLOOR, bound.size, bound.unit);
+    bool is_tally = number->tally && number->tally->value == bound.value;
+    const char *subject = is_tally                             ? tally_subject(number)
+                          : is_plain_data(number, bound.value) ? subject_of(number, bound.value)
+                                                               : NULL;
     const char *range = subject ? range_text(query, &bound) : NULL;
     if (!range)
         return;
-    if (likely_leaves(query, number->access, part, term_divide(terms, TERM_FLOOR, bound.size, bound.unit))) {
+    if (likely_leaves(query, number->access, part, count) ||
+        (is_tally && likely_leaves(query, number->access, last_tally(number), count))) {
         number->offer->objection = query_printf(query, "%s do not seem to lie in %s", subject, range);
         return;
     }

@@ -39,15 +39,26 @@ static const char *holder_before(const LoopQuery *query, const Term *value)
     return found ? found->name : NULL;
 }
 
-/* The first variable that the loop reads the value from. */
+static bool is_returned(const Node *node)
+{
+    const Node *user = node->parent;
+    return user->kind == NODE_PAREN || user->kind == NODE_CAST ? is_returned(user)
+                                                               : user->kind == NODE_RETURN;
+}
+
+/* The first variable that the loop reads the value from. What a callee has left in one of its own is named by
+ * the call. */
 static const char *holder_within(const LoopQuery *query, const Term *value)
 {
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        if (event->kind == EVENT_READ && event->value == value && event->node->kind == NODE_VARIABLE &&
-            !event->node->variable->is_hidden)
-            return event->node->variable->name;
+        if (event->kind != EVENT_READ || event->value != value || event->node->kind != NODE_VARIABLE ||
+            event->node->variable->is_hidden)
+            continue;
+        bool is_result = event->frame->caller == query->target.frame && event->site->kind == NODE_CALL &&
+                         is_returned(event->node);
+        return is_result ? query_text(query, event->site) : event->node->variable->name;
     }
     return NULL;
 }
@@ -62,8 +73,15 @@ static const char *fixed_name(const LoopQuery *query, Term *term)
                : name;
 }
 
-static const char *quotient_text(const LoopQuery *query, Term *atom)
+static const char *operation_text(const LoopQuery *query, Term *atom)
 {
+    if (atom->kind == TERM_APPLY && (atom->value == OP_BIT_XOR || atom->value == OP_BIT_OR)) {
+        const char *left = factor_text(query, atom->operands[0]),
+                   *right = factor_text(query, atom->operands[1]);
+        return left && right
+                   ? query_printf(query, "%s %c %s", left, atom->value == OP_BIT_OR ? '|' : '^', right)
+                   : NULL;
+    }
     bool is_by_constant = atom->kind == TERM_QUOTIENT || atom->kind == TERM_FLOOR;
     if (!is_by_constant &&
         !(atom->kind == TERM_APPLY && atom->value == OP_DIVIDE && type_is_integer(atom->type)))
@@ -80,9 +98,9 @@ static const char *atom_text(const LoopQuery *query, Term *atom, bool is_alone)
     const char *name = is_fixed ? fixed_name(query, atom) : NULL;
     if (name)
         return name;
-    if (!is_fixed && atom->kind == TERM_LOAD)
+    if (!is_fixed && atom->kind == TERM_LOAD && !base_object(atom->operands[0]))
         return entry_node(query, atom) ? query_text(query, entry_node(query, atom)) : NULL;
-    name = quotient_text(query, atom);
+    name = operation_text(query, atom);
     if (name)
         return is_alone ? name : query_printf(query, "(%s)", name);
     name = holder_within(query, atom);
@@ -132,7 +150,7 @@ static bool is_read_densely(const LoopQuery *query, const Term *entry)
     const Term *address = entry->operands[0];
     for (unsigned i = 0; i < sum_count(address); i++)
         if (sum_monomial(address, i)->depth >= query->target.depth &&
-            sum_monomial(address, i)->kind != TERM_PRODUCT &&
+            sum_monomial(address, i)->kind != TERM_PRODUCT && sum_monomial(address, i)->kind != TERM_LOAD &&
             ABS(sum_factor(address, i)) == entry->type->size)
             return true;
     return false;

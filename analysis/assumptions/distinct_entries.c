@@ -2,6 +2,7 @@
 
 #include "analysis/assumptions/data_text.h"
 #include "analysis/assumptions/sighted_repeats.h"
+#include "analysis/dependence/computed_keys.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/dependence/known_entries.h"
 #include "analysis/dependence/verdict.h"
@@ -56,6 +57,11 @@ static void add_keys(const LoopQuery *query, Keys *keys, Term *term)
 {
     if (term->depth < query->target.depth)
         return;
+    if (key_source(query, term)) {
+        if (!g_ptr_array_find(keys->keys, term, NULL))
+            g_ptr_array_add(keys->keys, term);
+        return;
+    }
     if (is_varying_entry(term, query)) {
         if (is_fixed_entry(query, term) && !is_set_unseen(term, query->state) &&
             tells_iteration(query, term) && !g_ptr_array_find(keys->keys, term, NULL))
@@ -105,8 +111,16 @@ static const char *keys_text(const LoopQuery *query, const Access *access, const
     return is_chosen ? query_printf(query, "%s that are stored through", text) : text;
 }
 
-static bool are_of_one_array(const LoopQuery *query, const Term *own, const Term *other)
+static Term *entry_of(const LoopQuery *query, Term *key)
 {
+    Term *source = key_source(query, key);
+    return source ? source : key;
+}
+
+static bool are_of_one_kind(const LoopQuery *query, Term *own, Term *other)
+{
+    if (key_source(query, own) || key_source(query, other))
+        return own == other && data_text(query, own) && entry_node(query, key_source(query, own));
     Term *base = address_base(own->operands[0]);
     return base == address_base(other->operands[0]) && base->depth < query->target.depth &&
            types_are_alike(own->type, other->type) && entry_node(query, own) && entry_node(query, other);
@@ -124,18 +138,19 @@ static void offer_keys(Offer *offer, Term *own_place, Term *other_place)
         return;
     Term *fact = terms->no, *is_same = terms->yes;
     for (unsigned i = 0; i < own->len; i++)
-        if (!are_of_one_array(query, own->pdata[i], others->pdata[i]))
+        if (!are_of_one_kind(query, own->pdata[i], others->pdata[i]))
             return;
     const char *subject = keys_text(query, pair->first, own), *other = keys_text(query, pair->second, others);
     for (unsigned i = 0; i < own->len; i++) {
-        Term *a = own->pdata[i], *b = others->pdata[i];
+        Term *a = entry_of(query, own->pdata[i]), *b = entry_of(query, others->pdata[i]);
         if (likely_repeats(query, pair->first, a, own->len) ||
             likely_repeats(query, pair->second, b, own->len)) {
             offer->objection = query_printf(query, "%s do not seem to be distinct", subject);
             return;
         }
-        fact = term_or(terms, fact, term_not(terms, term_equal(terms, a, second(query, b))));
-        is_same = term_and(terms, is_same, is_same_entry(query, pair, a, b));
+        fact = term_or(terms, fact,
+                       term_not(terms, term_equal(terms, own->pdata[i], second(query, others->pdata[i]))));
+        is_same = a == own->pdata[i] ? term_and(terms, is_same, is_same_entry(query, pair, a, b)) : terms->no;
     }
     if (!g_str_equal(subject, other))
         subject = strcmp(subject, other) < 0 ? query_printf(query, "%s, together with %s,", subject, other)
@@ -152,9 +167,10 @@ void offer_distinct_entries(Offer *offer)
     const LoopQuery *query = offer->query;
     const Pair *pair = offer->pair;
     if (offer->weakest < GROUND_ASSUMED || !pair->first->offset || !pair->second->offset ||
-        !term_find(query->terms, place_of(query, pair->second), is_varying_entry, query))
+        !term_find(query->terms, place_of(query, pair->second), is_loop_data, query))
         return;
     const Group *group = group_of(query, pair->second);
-    if (group && only_stores(query, group))
+    g_autoptr(GPtrArray) keys = keys_of(query, place_of(query, pair->second));
+    if (group && keys->len > 0 && only_stores(query, group))
         offer_keys(offer, place_of(query, pair->first), place_of(query, pair->second));
 }

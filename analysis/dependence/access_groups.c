@@ -93,6 +93,20 @@ static void add_argument_bounds(const LoopQuery *query, Access *access, const GP
         add_bounds(query, access, subscripts->pdata[i]);
 }
 
+/* A TermRule: of `c ? a : b`, an access that only happens if `c` holds has `a`. */
+static Term *chosen_arm(Terms *terms, Term *term, void *guard)
+{
+    if (term->pieces <= 1)
+        return term;
+    Term *holds =
+        term->kind == TERM_SELECT && term->value == 0 ? term_given(terms, term->operands[0], guard) : NULL;
+    if (holds && term_given(terms, term_not(terms, term->operands[0]), guard) == terms->yes)
+        holds = terms->no;
+    return holds && holds->kind == TERM_CONSTANT
+               ? term_rewrite(terms, term->operands[holds == terms->yes ? 1 : 2], chosen_arm, guard)
+               : NULL;
+}
+
 static void complete_access(const LoopQuery *query, Access *access)
 {
     const Event *event = access->event;
@@ -103,6 +117,8 @@ static void complete_access(const LoopQuery *query, Access *access)
     add_argument_bounds(query, access, event->subscripts);
     for (const Frame *frame = event->frame; frame != query->target.frame; frame = frame->caller)
         add_argument_bounds(query, access, frame->subscripts);
+    if (access->offset)
+        access->offset = term_rewrite(query->terms, access->offset, chosen_arm, event->guard);
     access->offset = with_known_entries(query, access, access->offset);
     access->rests_on_data =
         access->offset && term_find(query->terms, access->offset, is_varying_entry, query);
