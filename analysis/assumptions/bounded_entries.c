@@ -198,6 +198,16 @@ static bool is_plain_data(const Number *number, Term *term)
     return !is_limiting;
 }
 
+/* Whether it comes from a list in which the loop has noted nothing but such data. */
+static bool is_noted_data(const Number *number, const Term *term)
+{
+    g_autoptr(GPtrArray) values = noted_values(number->offer->query, term);
+    for (unsigned i = 0; values && i < values->len; i++)
+        if (!is_plain_data(number, values->pdata[i]))
+            return false;
+    return values != NULL;
+}
+
 static bool is_above(Terms *terms, const Digit *digit, const Digit *data)
 {
     Term *weight = magnitude(terms, digit->weight), *own = magnitude(terms, data->weight);
@@ -333,7 +343,7 @@ static void offer_bound(const Number *number, Bound bound)
     Term *count = term_divide(terms, TERM_FLOOR, bound.size, bound.unit);
     bool is_tally = number->tally && number->tally->value == bound.value;
     const char *subject = is_tally                             ? tally_subject(number)
-                          : is_plain_data(number, bound.value) ? subject_of(number, bound.value)
+                          : is_plain_data(number, bound.value) || is_noted_data(number, bound.value) ? subject_of(number, bound.value)
                                                                : NULL;
     const char *range = subject ? range_text(query, &bound) : NULL;
     if (!range)

@@ -15,6 +15,7 @@ typedef struct {
     Term *count;
     const Fill *fill; /* while one of its values is looked at */
     bool is_guessed;  /* nothing is in sight of some data, which are taken to be 0 and 1 */
+    bool is_noted; /* what the loop has stored in an array is looked at, which is not done again */
 } Sighting;
 
 static Term *extreme(Sighting *sighting, Term *term, End end);
@@ -35,19 +36,23 @@ static Term *guarded_end(const Sighting *sighting, const Term *atom, End end)
     return NULL;
 }
 
+/* Either may be NULL. */
+static Term *further(Terms *terms, Term *found, Term *value, End end)
+{
+    return value && (!found || term_scale(terms, term_subtract(terms, value, found), end)->high > 0) ? value : found;
+}
+
 static Term *filled_end(const Sighting *sighting, const Term *entry, End end)
 {
     const LoopQuery *query = sighting->query;
     Location array = entry_array(query, entry);
     Sighting inner = {query, sighting->access, sighting->count,
                       array.base->depth < query->target.depth ? likely_fill(query->state, &array) : NULL,
-                      false};
+false, false};
     Term *found = NULL;
     for (unsigned i = 0; inner.fill && i < inner.fill->sources->len; i++) {
         Term *value = extreme(&inner, ((const FillSource *)inner.fill->sources->pdata[i])->store->value, end);
-        if (value &&
-            (!found || term_scale(query->terms, term_subtract(query->terms, value, found), end)->high > 0))
-            found = value;
+        found = further(query->terms, found, value, end);
     }
     return found;
 }
@@ -80,6 +85,18 @@ static Term *constant_high(const Sighting *sighting, const Term *atom)
     return high < 0 ? NULL : term_constant(query->terms, high);
 }
 
+/* Of the values that the loop itself has stored in the entry's array. */
+static Term *noted_end(Sighting *sighting, const Term *entry, End end)
+{
+    Terms *terms = sighting->query->terms;
+    g_autoptr(GPtrArray) values = sighting->is_noted ? NULL : noted_values(sighting->query, entry);
+    Term *found = NULL;
+    sighting->is_noted |= values != NULL;
+    for (unsigned i = 0; values && i < values->len; i++)
+        found = further(terms, found, extreme(sighting, values->pdata[i], end), end);
+    return found;
+}
+
 static Term *data_end(Sighting *sighting, Term *atom, End end)
 {
     Terms *terms = sighting->query->terms;
@@ -88,6 +105,8 @@ static Term *data_end(Sighting *sighting, Term *atom, End end)
         found = filled_end(sighting, atom, end);
         found = found ? found : stated_bound(sighting->query, atom, end == END_HIGH);
     }
+    if (!found)
+        found = noted_end(sighting, atom, end);
     if (!found && (atom->kind == TERM_FLOOR || atom->kind == TERM_QUOTIENT || atom->kind == TERM_WRAP)) {
         Sighting inner = *sighting;
         inner.is_guessed = false;
@@ -201,7 +220,7 @@ bool likely_leaves(const LoopQuery *query, const Access *access, Term *part, Ter
 {
     Terms *terms = query->terms;
     for (End end = END_LOW; end <= END_HIGH; end += END_HIGH - END_LOW) {
-        Sighting sighting = {query, access, count, NULL, false};
+        Sighting sighting = {query, access, count, NULL, false, false};
         Term *reach = extreme(&sighting, part, end);
         Term *fits = !reach || (sighting.is_guessed && has_offset(query, part)) ? terms->yes
                      : end == END_HIGH ? term_less(terms, reach, count)

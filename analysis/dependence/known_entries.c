@@ -1,5 +1,7 @@
 #include "analysis/dependence/known_entries.h"
 
+#include "analysis/memory/alias.h"
+
 static const char fixed_mark, fill_mark;
 
 Location entry_array(const LoopQuery *query, const Term *entry)
@@ -35,6 +37,25 @@ GPtrArray *integer_entries(const LoopQuery *query, Term *term)
         if (!is_varying_entry(entries->pdata[i], query) || !is_fixed_entry(query, entries->pdata[i]))
             g_ptr_array_remove_index(entries, i);
     return entries;
+}
+
+GPtrArray *noted_values(const LoopQuery *query, const Term *entry)
+{
+    const GPtrArray *events = query->target.events;
+    if (entry->kind != TERM_LOAD || !entry->type || !type_is_integer(entry->type) ||
+        entry->operands[0]->depth < query->target.depth || query->target.has_unseen_writes)
+        return NULL;
+    Location array = entry_array(query, entry);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    for (unsigned i = 0; array.base && i < events->len; i++) {
+        const Event *write = events->pdata[i];
+        if (write->kind != EVENT_WRITE || relation(query->state, &array, &write->at, true) == RELATION_APART)
+            continue;
+        if (!write->value || write->at.base != array.base)
+            return NULL;
+        g_ptr_array_add(values, write->value);
+    }
+    return values->len > 0 ? g_steal_pointer(&values) : NULL;
 }
 
 const Fill *entry_fill(const LoopQuery *query, const Term *entry)

@@ -9,6 +9,8 @@
 bool is_fixed_entry(const LoopQuery *query, const Term *term);
 GPtrArray *integer_entries(const LoopQuery *query, Term *term); /* those in the term that are integers */
 Location entry_array(const LoopQuery *query, const Term *entry);
+/* Term: all that the loop itself stores in the entry's array. NULL if that is nothing, or not known. */
+GPtrArray *noted_values(const LoopQuery *query, const Term *entry);
 const Fill *entry_fill(const LoopQuery *query, const Term *entry); /* a sure one, or NULL */
 /* A term of the access, with the value in place of each entry that is a known function of its index. */
 Term *with_known_entries(const LoopQuery *query, const Access *access, Term *term);

@@ -106,3 +106,32 @@ void keys_of_earlier_phase(int n, int bins, const float *x, int *key, long *work
             work[rank * bins + key[i]]++;
     }
 }
+
+/* Subscripts that come back from a list in which the iteration has noted them. */
+void noted(int n, int m, int width, const int *column, int *seen, int *list, int *sizes)
+{
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) { /* expect: conditional list lie in 0..width - 1 */
+        int *own = seen + omp_get_thread_num() * width;
+        for (int j = 0; j < m; j++) {
+            list[i * m + j] = column[i * m + j];
+            own[column[i * m + j]] = 1;
+        }
+        for (int j = 0; j < m; j++)
+            own[list[i * m + j]] = 0;
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) { /* expect: unproven */
+        for (int j = 0; j < m; j++)
+            list[i * m + j] = j == 0 ? width : column[j];
+        for (int j = 0; j < m; j++)
+            seen[i * width + list[i * m + j]] = 0;
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) { /* expect: unproven do not seem to lie in */
+        for (int j = 0; j <= width; j++)
+            list[i * (width + 1) + j] = j;
+        for (int j = 0; j <= width; j++)
+            sizes[i * width + list[i * (width + 1) + j]] = 0;
+    }
+}
