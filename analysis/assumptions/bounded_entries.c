@@ -202,10 +202,13 @@ static bool is_plain_data(const Number *number, Term *term)
 static bool is_noted_data(const Number *number, const Term *term)
 {
     g_autoptr(GPtrArray) values = noted_values(number->offer->query, term);
-    for (unsigned i = 0; values && i < values->len; i++)
+    bool varies = false;
+    for (unsigned i = 0; values && i < values->len; i++) {
         if (!is_plain_data(number, values->pdata[i]))
             return false;
-    return values != NULL;
+        varies |= ((const Term *)values->pdata[i])->depth >= number->offer->query->target.depth;
+    }
+    return varies;
 }
 
 static bool is_above(Terms *terms, const Digit *digit, const Digit *data)
@@ -342,9 +345,10 @@ static void offer_bound(const Number *number, Bound bound)
     Term *part = term_add(terms, bound.value, bound.shift);
     Term *count = term_divide(terms, TERM_FLOOR, bound.size, bound.unit);
     bool is_tally = number->tally && number->tally->value == bound.value;
-    const char *subject = is_tally                             ? tally_subject(number)
-                          : is_plain_data(number, bound.value) || is_noted_data(number, bound.value) ? subject_of(number, bound.value)
-                                                               : NULL;
+    const char *subject = is_tally ? tally_subject(number)
+                          : is_plain_data(number, bound.value) || is_noted_data(number, bound.value)
+                              ? subject_of(number, bound.value)
+                              : NULL;
     const char *range = subject ? range_text(query, &bound) : NULL;
     if (!range)
         return;

@@ -15,7 +15,7 @@ typedef struct {
     Term *count;
     const Fill *fill; /* while one of its values is looked at */
     bool is_guessed;  /* nothing is in sight of some data, which are taken to be 0 and 1 */
-    bool is_noted; /* what the loop has stored in an array is looked at, which is not done again */
+    bool is_noted;    /* what the loop has stored in an array is looked at, which is not done again */
 } Sighting;
 
 static Term *extreme(Sighting *sighting, Term *term, End end);
@@ -39,16 +39,18 @@ static Term *guarded_end(const Sighting *sighting, const Term *atom, End end)
 /* Either may be NULL. */
 static Term *further(Terms *terms, Term *found, Term *value, End end)
 {
-    return value && (!found || term_scale(terms, term_subtract(terms, value, found), end)->high > 0) ? value : found;
+    return value && (!found || term_scale(terms, term_subtract(terms, value, found), end)->high > 0) ? value
+                                                                                                     : found;
 }
 
 static Term *filled_end(const Sighting *sighting, const Term *entry, End end)
 {
     const LoopQuery *query = sighting->query;
     Location array = entry_array(query, entry);
-    Sighting inner = {query, sighting->access, sighting->count,
-                      array.base->depth < query->target.depth ? likely_fill(query->state, &array) : NULL,
-false, false};
+    Sighting inner = {
+        query,           sighting->access,
+        sighting->count, array.base->depth < query->target.depth ? likely_fill(query->state, &array) : NULL,
+        false,           false};
     Term *found = NULL;
     for (unsigned i = 0; inner.fill && i < inner.fill->sources->len; i++) {
         Term *value = extreme(&inner, ((const FillSource *)inner.fill->sources->pdata[i])->store->value, end);

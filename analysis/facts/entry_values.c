@@ -142,18 +142,39 @@ static const Node *store_to(const Node *use)
                : NULL;
 }
 
-/* `a[i] = a[j]`, other than as the first of the two stores of a swap. */
-static bool copies_entry(const GPtrArray *uses, const Node *store)
+/* The variable that is all of the element's subscript, or NULL. */
+static const Variable *plain_subscript(const Node *element)
 {
-    if (store->op != OP_NONE || !g_ptr_array_find((GPtrArray *)uses, uncast(store->children[1]), NULL))
-        return false;
+    element = uncast(element);
+    const Node *index = element->kind == NODE_INDEX ? uncast(element->children[1]) : NULL;
+    return index && index->kind == NODE_VARIABLE ? index->variable : NULL;
+}
+
+/* `a[i] = b[i]` */
+static bool copies_in_place(const Node *store)
+{
+    return plain_subscript(store->children[0]) &&
+           plain_subscript(store->children[0]) == plain_subscript(store->children[1]);
+}
+
+/* Another store to the array in the same block, whose value is a variable if the store's own is not. */
+static bool is_in_swap(const GPtrArray *uses, const Node *store)
+{
+    bool is_saved = uncast(store->children[1])->kind == NODE_VARIABLE;
     for (unsigned i = 0; i < uses->len; i++) {
         const Node *other = store_to(uses->pdata[i]);
         if (other && other != store && other->parent == store->parent && store->parent->kind != NODE_IF &&
-            uncast(other->children[1])->kind == NODE_VARIABLE)
-            return false;
+            (is_saved || uncast(other->children[1])->kind == NODE_VARIABLE))
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* `a[i] = a[j]`, other than as the first of the two stores of a swap. */
+static bool copies_entry(const GPtrArray *uses, const Node *store)
+{
+    return store->op == OP_NONE && g_ptr_array_find((GPtrArray *)uses, uncast(store->children[1]), NULL) &&
+           !copies_in_place(store) && !is_in_swap(uses, store);
 }
 
 static bool has_equal_items(const Node *list)
@@ -213,9 +234,24 @@ static bool is_patch(const GPtrArray *uses, const Node *store)
     return (loop && branch != loop) || follows_fill(uses, store);
 }
 
+/* `a[i + 1] = a[i] + length` or `a[i + 1] += a[i]`, which stays as it was wherever a length is 0. */
+static bool is_running_total(const GPtrArray *uses, const Node *store)
+{
+    const Node *value = resolved(store->children[1]);
+    if (store->op == OP_ADD)
+        return g_ptr_array_find((GPtrArray *)uses, value, NULL);
+    for (unsigned i = 0; value->kind == NODE_BINARY && value->op == OP_ADD && i < 2; i++)
+        if (g_ptr_array_find((GPtrArray *)uses, resolved(value->children[i]), NULL) &&
+            varies(value->children[1 - i]))
+            return true;
+    return false;
+}
+
 static Repeats store_repeats(Usage *usage, const GPtrArray *uses, const Node *store, unsigned steps)
 {
     const Node *value = store->children[1];
+    if (is_running_total(uses, store))
+        return REPEATS_LIKELY;
     if (g_ptr_array_find((GPtrArray *)uses, resolved(value), NULL))
         return copies_entry(uses, store) ? REPEATS_LIKELY : REPEATS_UNSEEN;
     Repeats found = value_repeats(usage, value, steps);
@@ -302,10 +338,42 @@ static bool is_key(const Node *value, unsigned steps)
     return false;
 }
 
+/* Whether the counter of the loop around the store is its value, and also chooses its element. */
+static bool numbers_element(const Node *store)
+{
+    const Node *loop = loop_around(store);
+    const Variable *counter = uncast(store->children[1])->variable;
+    return loop && loop->loop && g_ptr_array_find(loop->loop->counters, counter, NULL) &&
+           node_mentions(store->children[0], counter);
+}
+
+/* Whether the array is set to `p[i] = i`, and otherwise only numbered, copied or swapped. */
+static bool is_arranged(const GPtrArray *uses)
+{
+    bool is_set = false;
+    for (unsigned i = 0; i < uses->len; i++) {
+        const Node *use = uses->pdata[i], *store = store_to(use);
+        const Function *variadic = use->parent->kind == NODE_CALL ? callee_of(use->parent) : NULL;
+        if (setting_of(use) != SETS_VALUES || (variadic && variadic->body))
+            continue;
+        if (!store || store->op != OP_NONE)
+            return false;
+        if (numbers_element(store))
+            is_set |= uncast(store->children[1])->variable == plain_subscript(store->children[0]);
+        else if (!g_ptr_array_find((GPtrArray *)uses, resolved(store->children[1]), NULL) ||
+                 !(copies_in_place(store) || is_in_swap(uses, store)))
+            return false;
+    }
+    return is_set;
+}
+
+/* How the entries are made says more than what they are used for. */
 Repeats entry_repeats(Usage *usage, const Node *entry, const Node *loop)
 {
     const GPtrArray *uses = entry_uses(usage, entry);
     Repeats found = array_repeats(usage, entry, MAX_STEPS);
+    if (is_arranged(uses))
+        return found;
     for (unsigned i = 0; i < uses->len && found == REPEATS_UNSEEN; i++)
         if (is_key(uses->pdata[i], 2) || (is_column(uses->pdata[i]) && !is_compressed_row(loop)))
             found = REPEATS_LIKELY;

@@ -193,3 +193,46 @@ void scatter_twice(double *y)
     int places[] = {3, 1, 3};
     scatter(3, places, y);
 }
+
+struct orders {
+    int *sorted, *merged;
+};
+
+void make_orders(struct orders *o, const struct orders *from, int n, int a, int b, int *count)
+{
+    for (int i = 0; i < n; i++) {
+        o->sorted[i] = i;
+        o->merged[i] = i;
+    }
+    for (int i = 0; i < n; i++)
+        o->sorted[i] = from->sorted[i];
+    for (int i = 0; i < n; i++) {
+        int saved = o->sorted[i];
+        o->sorted[i] = o->sorted[a];
+        o->sorted[a] = saved;
+        int root = o->merged[b];
+        o->merged[i] = root;
+    }
+    for (int i = 0; i < n; i++) {
+        count[o->sorted[i]]++;
+        count[o->merged[i]]++;
+    }
+}
+
+void use_orders(const struct orders *o, int n, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of o->sorted are distinct */
+        y[o->sorted[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[o->merged[i]] = i;
+}
+
+void totals(int n, int *sums, int *start, double *y)
+{
+    for (int i = 0; i < n; i++)
+        sums[i + 1] += sums[i];
+    for (int i = 0; i < n; i++)
+        start[i] = sums[i];
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[start[i]] = i;
+}
