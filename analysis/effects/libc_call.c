@@ -37,6 +37,8 @@ void stop_program(State *state, const Node *call, const Function *function)
 /* Whether the call has the arguments that the table describes. */
 bool libc_call_fits(const Node *call, const LibraryFunction *function)
 {
+    if (!function->names) /* the outline of a contract that has refused the call */
+        return false;
     const char *needed = strpbrk(function->arguments, "nNPS");
     if ((needed && call->count - 1 <= (size_t)(needed - function->arguments)) ||
         (int)call->count - 1 <= library_format(function))
@@ -69,8 +71,6 @@ static Term *byte_limit(State *state, const Call *call, unsigned at)
     if (uses[count] && at < count)
         return term_scale(state->terms, as_offset(call->arguments[count]),
                           uses[count] == USE_WIDE_COUNT ? character : 1);
-    if (use == USE_STEP_SEED)
-        return term_constant(state->terms, (Wide)3 * character);
     return use == USE_FILL ? NULL : array_limit(state, argument, strchr("rPS", (int)use) ? character : 1);
 }
 
@@ -87,8 +87,6 @@ static void use_object(State *state, Call *call, unsigned at, ArgumentUse use)
     const Node *argument = call->node->children[at + 1];
     Location place = location_at(state, call->arguments[at], argument->type->element);
     Term *value = NULL;
-    if (use == USE_STEP)
-        g_ptr_array_add(call->operands, access_read(state, &place, argument));
     if (use == USE_END)
         value =
             term_add(state->terms, call->arguments[0], state_derived(state, &type_size, call->arguments[0]));
@@ -107,12 +105,12 @@ static void use_argument(State *state, Call *call, unsigned at)
                    .writes = strchr(WRITING_USES, (int)use)};
     if (!element || !(bytes.reads || bytes.writes) || bytes.pointer == state->terms->no)
         return;
-    if (strchr("soei", (int)use) && element->size > 1 && element->kind != TYPE_ARRAY) {
+    if (strchr("sei", (int)use) && element->size > 1 && element->kind != TYPE_ARRAY) {
         use_object(state, call, at, use);
         return;
     }
     bytes.limit = byte_limit(state, call, at);
-    bytes.is_exact = strchr("RW3", (int)use);
+    bytes.is_exact = strchr("RW", (int)use);
     bytes.is_input = (use == USE_INPUT && call->known->hidden != STATE_CLOCK) || use == USE_FILL;
     bytes.is_string = element->size <= 1 && is_string(call, use);
     Term *contents = touch_bytes(state, &bytes);

@@ -10,6 +10,7 @@
 #include "analysis/execute/lvalue.h"
 #include "analysis/execute/recursion.h"
 #include "analysis/execute/statement.h"
+#include "analysis/facts/bound_contract.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
@@ -319,6 +320,9 @@ static Term *call_function(State *state, const Function *function, const Node *c
     Term *answer = function && state->threads
                        ? state->threads->evaluate_runtime(state, call, function, arguments)
                        : NULL;
+    const BoundContract *bound = function ? function->contract : call->contract;
+    if (!answer && bound)
+        answer = bound->call(state, bound, function, call, arguments, subscripts);
     if (answer)
         return answer;
     if (known && libc_call_fits(call, known))

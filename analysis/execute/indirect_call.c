@@ -139,7 +139,8 @@ static Term *leads_to(State *state, Term *pointer, const Function *function, boo
 static Term *run_candidates(State *state, Call *call, Term *pointer)
 {
     const Node *source = source_of(state, call, pointer);
-    const CallTargets *targets = call->runs < MAX_RUNS ? call_targets(state->usage, source) : NULL;
+    const CallTargets *targets =
+        call->runs < MAX_RUNS && !call->node->contract ? call_targets(state->usage, source) : NULL;
     if (state->target)
         state->target->has_unsure_callee = true;
     if (!targets || (targets->is_open && !state->target))

@@ -337,7 +337,11 @@ static Targets value_of_call(Survey *survey, const Node *node)
         return call_on_list(survey, &call, list_use(node));
     if (callee && library_find(callee))
         return call_library(survey, &call, library_find(callee));
-    if (body_is_known(callee) && (call.count >= callee->parameters->len))
+    const Function pointee = {.name = "", .contract = node->contract};
+    if (node->contract && library_find(&pointee))
+        return call_library(survey, &(Call){node, &pointee, call.arguments, call.count},
+                            library_find(&pointee));
+    if (callee && body_is_known(callee) && (call.count >= callee->parameters->len))
         return callee->variants ? targets_union(call_seen(survey, &call), targets_of_kind(AREA_ANYWHERE))
                                 : call_seen(survey, &call);
     bool is_believed = callee && !callee->unmodelled;

@@ -1,6 +1,8 @@
 #include "analysis/facts/libc_effects.h"
 
+#include "analysis/facts/bound_contract.h"
 #include "frontend/ast/pattern.h"
+#include "frontend/contract/contract.h"
 
 #include <string.h>
 
@@ -81,11 +83,6 @@ static const LibraryFunction others[] = {
 
     {"rand random drand48 lrand48 mrand48", "-", RESULT_INPUT, STATE_RANDOM},
     {"srand srandom srand48", "-", RESULT_OPAQUE, STATE_RANDOM},
-    {"rand_r", "o", RESULT_OPAQUE, STATE_NONE},
-    {"erand48 nrand48 jrand48", "3", RESULT_OPAQUE, STATE_NONE},
-    {"drand48_r lrand48_r mrand48_r", "os", RESULT_OPAQUE, STATE_NONE},
-    {"erand48_r nrand48_r jrand48_r", "3os", RESULT_OPAQUE, STATE_NONE},
-    {"srand48_r", "-s", RESULT_OPAQUE, STATE_NONE},
     {"strtok", "ur", RESULT_OPAQUE, STATE_STRTOK},
     {"clock omp_get_wtime", "-", RESULT_OPAQUE, STATE_CLOCK},
     {"time gettimeofday", "i", RESULT_OPAQUE, STATE_CLOCK},
@@ -149,10 +146,9 @@ static void *build_index(void *data)
 
 const LibraryFunction *library_find(const Function *function)
 {
-    static const LibraryFunction known_pure = {"", "b", RESULT_PURE, STATE_NONE};
     static GOnce once = G_ONCE_INIT;
-    if (function->is_known_pure && !function->body)
-        return &known_pure;
+    if (function->contract)
+        return function->contract->outline;
     return function->body || function->unmodelled
                ? NULL
                : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
@@ -243,12 +239,16 @@ void library_range(const Function *function, Wide *low, Wide *high)
 
 bool library_reports_failure(const LibraryFunction *function)
 {
+    if (!function->names) /* a contract's outline */
+        return function->result != RESULT_PURE;
     return function->hidden == STATE_STREAMS || function->result == RESULT_FRESH ||
            library_format(function) >= 0 || strchr(function->arguments, USE_END);
 }
 
 bool library_sets_errno(const Function *function)
 {
+    if (function->contract)
+        return contract_sets_errno(function->contract->contract);
     const LibraryFunction *known = library_find(function);
     return known == &mathematics[0] || library_reports_failure(known) ||
            g_str_has_prefix(plain_name(function), "ato");

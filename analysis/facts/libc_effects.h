@@ -17,19 +17,17 @@ typedef enum {
     USE_READ_STRING = 'r',
     USE_WRITE_STRING = 'w',
     USE_APPEND = 'a',
-    USE_STORE = 's',     /* sets the one object there */
-    USE_STEP = 'o',      /* reads and sets the one object there */
-    USE_STEP_SEED = '3', /* the same for three of them */
-    USE_END = 'e',       /* sets the pointer there to a place behind the first argument */
-    USE_INPUT = 'i',     /* may fill the one object there from input */
-    USE_FILL = 'f',      /* may fill bytes from there on from input */
+    USE_STORE = 's', /* sets the one object there */
+    USE_END = 'e',   /* sets the pointer there to a place behind the first argument */
+    USE_INPUT = 'i', /* may fill the one object there from input */
+    USE_FILL = 'f',  /* may fill bytes from there on from input */
     USE_STREAM = 'F',
     USE_PRINT_FORMAT = 'P', /* a string that says what is done with the arguments behind it */
     USE_SCAN_FORMAT = 'S',
 } ArgumentUse;
 
-#define READING_USES "Rburao3PS"
-#define WRITING_USES "Wxuwasifo3e"
+#define READING_USES "RburaPS"
+#define WRITING_USES "Wxuwasife"
 
 typedef enum {
     STATE_NONE,
@@ -60,7 +58,7 @@ typedef enum {
 } ResultKind;
 
 typedef struct {
-    const char *names;     /* separated by spaces */
+    const char *names;     /* separated by spaces; NULL in the outline of a contract */
     const char *arguments; /* an ArgumentUse each; the last one stands for all that follow */
     ResultKind result;
     HiddenState hidden;

@@ -13,6 +13,7 @@
 #include "analysis/dependence/verdict.h"
 #include "analysis/execute/loop.h"
 #include "analysis/facts/liveness.h"
+#include "analysis/memory/own_buffer.h"
 #include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/witness.h"
 
@@ -114,10 +115,25 @@ static bool may_be_linear(const LoopQuery *query, const Group *group)
            !run_breaks_linear(query, group);
 }
 
+/* Each iteration asks for its thread's buffer, and reads only what it has put there. */
+static bool is_own_scratch(const LoopQuery *query, const Group *group)
+{
+    bool is_own = group->object && group->object->is_own_buffer;
+    for (unsigned i = 0; is_own && i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        is_own = is_in_buffer_of_iteration(query->state, access->event->at.address) &&
+                 (access->is_write ||
+                  is_impossible(
+                      query, term_and(query->terms, is_uncovered(query, group, access, OVER), access->guard),
+                      access->bounds));
+    }
+    return is_own;
+}
+
 /* Returns whether the group is free of conflicts, or cured by a clause. */
 static bool classify_group(LoopQuery *query, const Group *group)
 {
-    if (try_linear(query, group))
+    if (is_own_scratch(query, group) || try_linear(query, group))
         return true;
     g_autoptr(GArray) some = find_conflicts(query, group, 1);
     if (some->len == 0)

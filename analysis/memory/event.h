@@ -29,6 +29,7 @@ typedef struct {
     unsigned order;
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
+    Operator update; /* by which a call only combines a value into the place; or OP_NONE */
     ReasonCode code;
     const char *message;          /* of an obstacle */
     const Function *callee;       /* of an obstacle that is its absent body; or NULL */

@@ -1,5 +1,7 @@
 #include "analysis/memory/reliance.h"
 
+#include "analysis/contract_use.h"
+
 void rely_on(State *state, const Contract *contract)
 {
     for (const Reliance *known = state->reliance; known; known = known->older)
@@ -19,4 +21,15 @@ void note_reliances(const State *state)
         if (!g_ptr_array_find(list, reliance->contract, NULL))
             g_ptr_array_add(list, (void *)reliance->contract);
     }
+}
+
+void break_contract(const Program *program, const Contract *contract, const Node *node, const char *why)
+{
+    for (unsigned i = 0; i < program->breaches->len; i++) {
+        const Breach *known = program->breaches->pdata[i];
+        if (known->contract == contract && known->node == node)
+            return;
+    }
+    Breach breach = {contract, node, arena_printf(program->arena, "%s", why)};
+    g_ptr_array_add(program->breaches, arena_copy(program->arena, &breach, sizeof breach));
 }

@@ -14,5 +14,7 @@ struct Reliance {
 void rely_on(State *state, const Contract *contract);
 /* Puts what execution has relied on so far into Program.reliances, for the code that is being judged. */
 void note_reliances(const State *state);
+/* Has it reported, once, that the code at this node contradicts the contract. `why` is copied. */
+void break_contract(const Program *program, const Contract *contract, const Node *node, const char *why);
 
 #endif

@@ -23,6 +23,8 @@ static Term *may_swap(const RaceQuery *race, const Pair *pair, Approximation mod
 Operator update_operator(const Event *event)
 {
     const Node *node = event->node, *update = node->parent;
+    if (event->update != OP_NONE)
+        return event->update;
     if (!node_is_target(node) || node_value_is_used(update) || !node->type || node->type->kind == TYPE_BOOL)
         return OP_NONE;
     if (node_is_step(update) || update->op == OP_SUBTRACT)

@@ -131,13 +131,12 @@ struct Function {
     bool is_static, is_variadic, is_inline;
     bool is_library;                                /* a system header or the compiler declares it first */
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
-    bool is_known_pure;         /* by the user's word: it only reads its arguments and what they point to */
-    bool is_replaceable;        /* weak: the linker may choose another body */
-    bool has_hidden_callers;    /* a constructor, for one */
-    const Function *weak_alias; /* another name, which the linker may give to another body; or NULL */
-    const char *unmodelled;     /* an attribute, or NULL */
-    bool is_damaged;            /* a compile error may have changed or removed parts */
-    bool is_imported;           /* its body is another translation unit's; no loop of it is judged */
+    bool is_replaceable;                            /* weak: the linker may choose another body */
+    bool has_hidden_callers;                        /* a constructor, for one */
+    const Function *weak_alias;    /* another name, which the linker may give to another body; or NULL */
+    const char *unmodelled;        /* an attribute, or NULL */
+    bool is_damaged;               /* a compile error may have changed or removed parts */
+    bool is_imported;              /* its body is another translation unit's; no loop of it is judged */
     const BoundContract *contract; /* what stands for its body, or NULL; set once the program is linked */
     Absence absence;
     GPtrArray *definers; /* char: the files that define it, if it has no body all the same; or NULL */

@@ -258,6 +258,10 @@ static void read_attribute(Survey *survey, CXCursor cursor, CXCursor declaration
                            reader_string(reader, clang_getCursorSpelling(cursor)));
         return;
     }
+    /* Clang declares the form for each size where the generic one is used, with a builtin's marks. */
+    if (declaration.kind == CXCursor_FunctionDecl &&
+        g_str_has_prefix(reader_string(reader, clang_getCursorSpelling(declaration)), "__sync_"))
+        return;
     Attribute attribute = attribute_at(reader, start);
     bool has_symbol = declaration.kind == CXCursor_FunctionDecl || declaration.kind == CXCursor_VarDecl;
     if (attribute.name && has_symbol &&

@@ -69,9 +69,11 @@ Function *read_function(Reader *reader, CXCursor declaration)
     function->index = reader->program->functions->len;
     function->result = read_type(reader, clang_getCursorResultType(declaration));
     function->parameters = arena_list(reader->arena);
-    function->is_library = clang_Location_isInSystemHeader(clang_getCursorLocation(first)) ||
-                           clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) ||
-                           g_str_has_prefix(function->name, "__builtin_");
+    function->is_library =
+        clang_Location_isInSystemHeader(clang_getCursorLocation(first)) ||
+        clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) ||
+        g_str_has_prefix(function->name, "__builtin_") || g_str_has_prefix(function->name, "__sync_") ||
+        g_str_has_prefix(function->name, "__atomic_") || g_str_has_prefix(function->name, "__c11_atomic_");
     function->is_static = clang_getCursorLinkage(declaration) == CXLinkage_Internal;
     function->is_noreturn = never_returns(reader, first) || never_returns(reader, declaration);
     g_ptr_array_add(reader->program->functions, function);

@@ -1,6 +1,8 @@
 /* Expressions. Whatever is not recognised becomes an opaque node, never nothing. */
 #include "frontend/clang/reader.h"
 
+#include <string.h>
+
 static const Operator binary_operators[] = {
     [CXBinaryOperator_Mul] = OP_MULTIPLY,    [CXBinaryOperator_MulAssign] = OP_MULTIPLY,
     [CXBinaryOperator_Div] = OP_DIVIDE,      [CXBinaryOperator_DivAssign] = OP_DIVIDE,
@@ -239,14 +241,53 @@ static Node *read_cast(Reader *reader, CXCursor cursor)
     return node;
 }
 
+static Function *atomic_function(Reader *reader, const char *name, CXCursor cursor)
+{
+    Function *function = g_hash_table_lookup(reader->declarations, g_intern_string(name));
+    if (function)
+        return function;
+    function = ARENA_NEW(reader->arena, Function, 1);
+    *function = (Function){.name = name,
+                           .index = reader->program->functions->len,
+                           .result = read_type(reader, clang_getCursorType(cursor)),
+                           .parameters = arena_list(reader->arena),
+                           .is_library = true};
+    g_ptr_array_add(reader->program->functions, function);
+    g_hash_table_insert(reader->declarations, (void *)g_intern_string(name), function);
+    return function;
+}
+
+/* Clang does not take `__atomic_fetch_add` and its kin for calls, and keeps their operands in an order of its
+ * own (AtomicExpr). NULL for anything else, such as a `?:` that begins with one. */
+static Node *read_atomic(Reader *reader, CXCursor cursor, const GArray *code)
+{
+    static const char *const orders[] = {NULL, NULL, "01", "021", "0231", "02413", "024513"};
+    const char *order = code->len < G_N_ELEMENTS(orders) ? orders[code->len] : NULL;
+    if (!order)
+        return NULL;
+    const char *name = cursor_first_word(reader, cursor);
+    if (!(g_str_has_prefix(name, "__atomic_") || g_str_has_prefix(name, "__c11_atomic_")) ||
+        clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(cursor)),
+                             clang_getRangeStart(clang_getCursorExtent(g_array_index(code, CXCursor, 0)))))
+        return NULL;
+    Node *call = reader_node(reader, NODE_CALL, cursor, code->len + 1);
+    Node *callee = call->children[0] = reader_node(reader, NODE_FUNCTION, cursor, 0);
+    callee->function = atomic_function(reader, name, cursor);
+    callee->type = arena_copy(reader->arena, &(Type){.kind = TYPE_FUNCTION}, sizeof(Type));
+    callee->end = callee->from_macro ? callee->end : callee->place.offset + (unsigned)strlen(name);
+    for (unsigned i = 0; i < code->len; i++)
+        call->children[i + 1] = read_code(reader, g_array_index(code, CXCursor, order[i] - '0'));
+    return call;
+}
+
 /* libclang shows an implicit cast like the builtins that it has no kind for. Only the cast covers exactly
  * the text of its one operand. */
 static Node *read_unexposed(Reader *reader, CXCursor cursor)
 {
     g_autoptr(GArray) code = cursor_code(cursor);
-    Node *constant = code->len == 0 ? read_constant(reader, cursor) : NULL;
-    if (constant)
-        return constant;
+    Node *known = code->len == 0 ? read_constant(reader, cursor) : read_atomic(reader, cursor, code);
+    if (known)
+        return known;
     const Node *choice =
         code->len == 3 && g_str_equal(cursor_first_word(reader, cursor), "__builtin_choose_expr")
             ? read_constant(reader, g_array_index(code, CXCursor, 0))

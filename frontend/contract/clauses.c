@@ -74,6 +74,7 @@ static bool parse_access(Parser *parser)
         {"reads", {.reads = true, .is_certain = true}},
         {"writes", {.writes = true, .is_certain = true}},
         {"updates", {.reads = true, .writes = true, .is_certain = true}},
+        {"adds to", {.reads = true, .writes = true, .is_certain = true, .adds = true}},
         {"may read", {.reads = true}},
         {"may write", {.writes = true}},
         {"may update", {.reads = true, .writes = true}},
@@ -200,16 +201,28 @@ static void parse_pure(Parser *parser)
     parser->contract->is_pure = true;
 }
 
+static void parse_errno(Parser *parser)
+{
+    parser->contract->sets_errno = true;
+}
+
 static const struct {
     const char *phrase;
     void (*parse)(Parser *parser);
 } clauses[] = {
-    {"pure", parse_pure},       {"allocates", parse_allocates},
-    {"frees", parse_frees},     {"sets", parse_sets},
-    {"returns", parse_returns}, {"does not return", parse_never},
-    {"keeps", parse_keeps},     {"ignores", parse_ignores},
-    {"atomic", parse_atomic},   {"holds", parse_holds},
-    {"let", parse_let},         {"only if", parse_only_if},
+    {"pure", parse_pure},
+    {"may set errno", parse_errno},
+    {"allocates", parse_allocates},
+    {"frees", parse_frees},
+    {"sets", parse_sets},
+    {"returns", parse_returns},
+    {"does not return", parse_never},
+    {"keeps", parse_keeps},
+    {"ignores", parse_ignores},
+    {"atomic", parse_atomic},
+    {"holds", parse_holds},
+    {"let", parse_let},
+    {"only if", parse_only_if},
 };
 
 /* `said` has a bit for each ThreadSafety that a clause has claimed. */
@@ -220,6 +233,8 @@ static void parse_clause(Parser *parser, unsigned *said)
         if (parser_accept(parser, safeties[safety])) {
             *said |= 1U << safety;
             parser->contract->threads = safety;
+            if (safety == THREADS_UNSAFE && parser_accept(parser, "without"))
+                parser->contract->tamer = parse_pattern(parser);
             return;
         }
     }

@@ -67,6 +67,7 @@ typedef struct {
     const Amount *value;   /* that one element gets, or NULL */
     bool reads, writes;
     bool is_certain; /* so that it may be part of a witness */
+    bool adds;       /* to what is there, so that it may be part of a reduction */
     bool allocates;  /* the one element gets the address of new memory */
 } ContractAccess;
 
@@ -111,7 +112,8 @@ struct Contract {
     Returns returns;
     const Amount *result;
     ThreadSafety threads;
-    bool is_pure;
+    const char *tamer; /* a pattern for the function that makes it thread-safe, or NULL */
+    bool is_pure, sets_errno;
     char letter; /* of the function that it is `like`, or 0 */
 
     EntryFacts entries;
@@ -147,6 +149,8 @@ bool contract_is_about(const Contract *contract, const Node *node, char *letter)
  */
 const Contract *contract_of_array(const Program *program, const Node *array);
 const ContractParameter *contract_parameter(const Contract *contract, unsigned argument); /* or NULL */
+
+bool contract_sets_errno(const Contract *contract);
 
 /* shipped.c */
 typedef bool ContractTest(const Contract *contract, char letter, void *data);

@@ -18,7 +18,7 @@ void contracts_free(Contracts *contracts)
         arena_free(contracts->arena);
 }
 
-static const char *parse_pattern(Parser *parser)
+const char *parse_pattern(Parser *parser)
 {
     parser_next(parser);
     const char *begin = parser->at, *at = begin;
@@ -143,7 +143,7 @@ static void parse_parameter(Parser *parser)
     parameter->sort = sort_of(words->str, stars);
     parameter->is_pointer = stars > 0;
     parameter->is_const &= stars <= 1;
-    for (unsigned i = 0; i < contract->parameters->len && !parser->fault; i++)
+    for (unsigned i = 0; i < contract->parameters->len && parameter->name; i++)
         if (g_str_equal(((const ContractParameter *)contract->parameters->pdata[i])->name, parameter->name))
             parser_fail(parser, "two parameters are named `%s`", parameter->name);
     if (parameter != contract->rest && (parameter->sort != SORT_BYTES || stars > 0) && !parser->fault)

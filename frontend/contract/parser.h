@@ -41,6 +41,7 @@ ContractParameter *parameter_of(Parser *parser, const Amount *argument);
 void parse_clauses(Parser *parser);
 
 /* parse.c */
+const char *parse_pattern(Parser *parser);
 const char *parse_function_contract(Arena *arena, const ContractLine *line, const Contract **result);
 
 #endif

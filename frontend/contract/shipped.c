@@ -64,7 +64,7 @@ bool shipped_find(Arena *arena, const char *name, bool is_system, ContractTest *
         if ((is_system || !entry->has_wildcard) &&
             pattern_gives(entry->text, entry->name_length, name, &letter) &&
             !parse_entry(arena, entries, i, &contract) &&
-            test(contract, letter ? letter : contract->letter, data))
+            test(contract, (char)(letter ? letter : contract->letter), data))
             return true;
     }
     return false;

@@ -119,3 +119,10 @@ const ContractParameter *contract_parameter(const Contract *contract, unsigned a
 {
     return argument < contract->parameters->len ? contract->parameters->pdata[argument] : contract->rest;
 }
+
+/* Of the shipped ones, those that only compute do not. */
+bool contract_sets_errno(const Contract *contract)
+{
+    return !contract->is_pure && (contract->path || contract->returns == RETURNS_NEW ||
+                                  contract->threads != THREADS_SAFE || contract->sets_errno);
+}

@@ -49,7 +49,7 @@ const Layout function_layout = LAYOUT(Function, true,
     LIST(Function, variants, &function_layout), NUMBER(Function, is_static), NUMBER(Function, is_variadic),
     WHOLE(Function, is_inline, NUMBER, NULL), NUMBER(Function, is_library), NUMBER(Function, is_const),
     NUMBER(Function, is_pure), NUMBER(Function, is_noreturn), NUMBER(Function, is_malloc),
-    LEFT_OUT(Function, is_known_pure), NUMBER(Function, is_replaceable),
+    NUMBER(Function, is_replaceable),
     WHOLE(Function, has_hidden_callers, NUMBER, NULL), WHOLE(Function, weak_alias, POINTER, &function_layout),
     TEXT(Function, unmodelled), WHOLE(Function, is_damaged, NUMBER, NULL), LEFT_OUT(Function, is_imported),
     LEFT_OUT(Function, contract), LEFT_OUT(Function, absence), LEFT_OUT(Function, definers));

@@ -1,5 +1,6 @@
 #include "fusion/eval/corpus_labels.h"
 
+#include "analysis/contract_use.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/json.h"
 #include "fusion/report/fuse.h"
@@ -130,9 +131,10 @@ char *corpus_first_line(unsigned variant)
     return cJSON_PrintUnformatted(header);
 }
 
-LabelledProgram label_program(Arena *arena, const Program *program, const Source *source,
+LabelledProgram label_program(Arena *arena, Program *program, const Source *source,
                               const Labelling *labelling)
 {
+    bind_contracts(program, NULL);
     const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
     Label *labels = find_labels(program, source, labelling, verdicts);
     LabelledProgram labelled = {.labellers = arena_list(arena), .found = program->loops->len};

@@ -20,7 +20,7 @@ typedef struct {
 } LabelledProgram;
 
 char *corpus_first_line(unsigned variant);
-LabelledProgram label_program(Arena *arena, const Program *program, const Source *source,
+LabelledProgram label_program(Arena *arena, Program *program, const Source *source,
                               const Labelling *labelling);
 /* Adds two keys for each loop: one that renaming keeps, and one for its outline. */
 void add_loop_keys(Arena *arena, GPtrArray *keys, const Program *program);

@@ -61,6 +61,12 @@ static void put_details(const Terminal *terminal, const LoopReport *loop)
         put(terminal, NULL, DETAIL "assuming %s", (const char *)verdict->assumptions->pdata[i]);
         end_line(terminal);
     }
+    for (unsigned i = 0; verdict->contracts && i < verdict->contracts->len; i++) {
+        const ContractReport *contract = verdict->contracts->pdata[i];
+        put(terminal, NULL, DETAIL "by the contract for `%s` (%s:%u)", contract->subject, contract->path,
+            contract->line);
+        end_line(terminal);
+    }
     for (unsigned i = 0; i < verdict->reasons->len; i++)
         put_reason(terminal, loop, verdict->reasons->pdata[i]);
     if (loop->vote)

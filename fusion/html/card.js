@@ -10,6 +10,7 @@ function proverRemark(loop) {
   return remark("Prover", badge(verdict.verdict), verdict.pragma && el("p", {}, el("code", {}, verdict.pragma)),
     verdict.reassociates && sentence("It reorders floating-point arithmetic."),
     verdict.assumptions.map((assumption) => sentence(`assuming ${assumption}`)),
+    (verdict.contracts ?? []).map(({ subject, path, line }) => sentence(`by the contract for \`${subject}\` (${path}:${line})`)),
     verdict.reasons.map((reason) => [sentence(reason.message), trailsOf(reason), iterationPicture(reason, loop.counter)]));
 }
 

@@ -74,7 +74,7 @@ static const RuleInfo rules[RULE_COUNT] = {
     [RULE_UNPROVEN_DIRECTIVE] =
         {"unproven-directive", LEVEL_WARNING, "Neither a proof nor a race was found",
          "Something stopped the proof. It is a note if the model takes the loop for parallel.",
-         "Check the place that it names. List callees without side effects under `pure`, or leave an ignore "
+         "Check the place that it names. Give callees that are out of sight a contract, or leave an ignore "
          "comment."},
     [RULE_CONDITIONAL_DIRECTIVE] =
         {"conditional-directive", LEVEL_NOTE, "The directive is safe under assumptions",
@@ -86,6 +86,13 @@ static const RuleInfo rules[RULE_COUNT] = {
     [RULE_UNUSED_IGNORE] = {"unused-ignore", LEVEL_WARNING, "An ignore comment has no effect",
                             "It silences no finding, names no rule, or gives no reason.",
                             "Remove it, or write `// loopjury: ignore[rule] reason` above the directive."},
+    [RULE_TRUSTED_CONTRACT] = {"trusted-contract", LEVEL_NOTE, "The directive is safe by a contract",
+                               "The proof believes what `.loopjury` says of a function or an index array.",
+                               "Check the contract when that code changes."},
+    [RULE_BROKEN_CONTRACT] = {"broken-contract", LEVEL_WARNING, "The code contradicts a contract",
+                              "A body in sight does more than its contract allows, or a call does not fit "
+                              "it. The contract is not used there.",
+                              "Correct the contract in `.loopjury`, or the code."},
 };
 
 static const char *const levels[LEVEL_COUNT] = {"note", "warning", "error"};

@@ -67,12 +67,18 @@ const Schema reason_report_schema = STRUCT_OF(ReasonReport,
     MEMBER("accesses", ReasonReport, accesses, LIST_OF(&access_schema)),
     MEMBER("parameters", ReasonReport, parameters, MAP_OF(&binding_schema)));
 
+static const Schema contract_schema = STRUCT_OF(ContractReport,
+    MEMBER("subject", ContractReport, subject, &text_schema),
+    MEMBER("path", ContractReport, path, &text_schema),
+    MEMBER("line", ContractReport, line, &count_schema));
+
 static const Schema verdict_report_schema = STRUCT_OF(VerdictReport,
     MEMBER("verdict", VerdictReport, kind, &verdict_schema),
     MEMBER("pragma", VerdictReport, pragma, OR_NULL(&text_schema)),
     MEMBER("reassociates", VerdictReport, reassociates, &bool_schema),
     MEMBER("calls_elsewhere", VerdictReport, calls_elsewhere, &bool_schema),
     MEMBER("assumptions", VerdictReport, assumptions, &text_list_schema),
+    MEMBER("contracts", VerdictReport, contracts, OPTIONAL(LIST_OF(&contract_schema))),
     MEMBER("reasons", VerdictReport, reasons, LIST_OF(&reason_report_schema)));
 
 static const Schema influence_schema = STRUCT_OF(InfluenceReport,
@@ -110,7 +116,8 @@ static const Schema loop_directive_schema = STRUCT_OF(LoopDirective,
     MEMBER("text", LoopDirective, text, &text_schema),
     MEMBER("line", LoopDirective, line, &count_schema),
     MEMBER("status", LoopDirective, status, &status_schema),
-    MEMBER("blockers", LoopDirective, blockers, OPTIONAL(LIST_OF(&blocker_schema))));
+    MEMBER("blockers", LoopDirective, blockers, OPTIONAL(LIST_OF(&blocker_schema))),
+    MEMBER("contracts", LoopDirective, contracts, OPTIONAL(LIST_OF(&contract_schema))));
 
 static const Schema position_schema = STRUCT_OF(Position,
     MEMBER("line", Position, line, &count_schema),

@@ -1,5 +1,6 @@
 #include "fusion/report/excerpt.h"
 
+#include "analysis/contract_use.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/paths.h"
 
@@ -82,4 +83,17 @@ GPtrArray *parameters_of(Arena *arena, const Reason *reason)
         g_ptr_array_add(parameters, arena_copy(arena, &copy, sizeof copy));
     }
     return parameters;
+}
+
+GPtrArray *contracts_of(Arena *arena, const Program *program, const Node *statement)
+{
+    g_autoptr(GPtrArray) contracts = contracts_under(program, statement);
+    GPtrArray *list = contracts->len > 0 ? arena_list(arena) : NULL;
+    for (unsigned i = 0; i < contracts->len; i++) {
+        const Contract *contract = contracts->pdata[i];
+        ContractReport item = {valid_text(arena, contract->subject), valid_text(arena, contract->path),
+                               contract->line};
+        g_ptr_array_add(list, arena_copy(arena, &item, sizeof item));
+    }
+    return list;
 }

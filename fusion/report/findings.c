@@ -1,5 +1,6 @@
 #include "fusion/report/findings.h"
 
+#include "analysis/contract_use.h"
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
 #include "fusion/report/blockers.h"
@@ -101,14 +102,28 @@ static const char *directive_subject(const Collector *collector, const Directive
                         test ? spell_code(arena, test) : "");
 }
 
+/* The message, and the contracts that the directive's status rests on. */
+static const char *with_contracts(const Collector *collector, const Directive *directive, const char *message)
+{
+    const Program *program = collector->unit->program;
+    g_autoptr(GPtrArray) contracts = contracts_under(program, directive->statement);
+    for (unsigned i = 0; i < contracts->len; i++) {
+        const Contract *contract = contracts->pdata[i];
+        message = arena_printf(program->arena, "%s%s `%s` (%s:%u)", message,
+                               i == 0 ? ", by the contract for" : " and for", contract->subject,
+                               contract->path, contract->line);
+    }
+    return message;
+}
+
 static void add_race(const Collector *collector, const Directive *directive, const Flaw *flaw)
 {
     const Reason *reason = &flaw->reason;
     Excerpt at = excerpt_under(collector->arena, directive, &reason->at);
     g_autofree char *subject =
         g_strdup_printf("%s/%s", reason->at.text, reason->accesses[0].text ? reason->accesses[0].text : "");
-    Finding *finding =
-        finding_new(collector, race_rules[flaw->rule], &at, reason->message, directive, subject);
+    Finding *finding = finding_new(collector, race_rules[flaw->rule], &at,
+                                   with_contracts(collector, directive, reason->message), directive, subject);
     Reason shown = *reason;
     for (size_t i = 0; i < G_N_ELEMENTS(shown.accesses) && shown.accesses[i].text; i++)
         shown.accesses[i] = excerpt_under(collector->arena, directive, &reason->accesses[i]);
@@ -150,6 +165,16 @@ static void add_note(const Collector *collector, const Directive *directive, Rul
     add_finding(collector, finding, directive, NULL);
 }
 
+/* What the key `pure` lists gives no note, so that a gate which fails on notes stays green. */
+static bool trusts_contract(const Collector *collector, const Directive *directive)
+{
+    g_autoptr(GPtrArray) contracts = contracts_under(collector->unit->program, directive->statement);
+    for (unsigned i = 0; i < contracts->len; i++)
+        if (!((const Contract *)contracts->pdata[i])->is_listed)
+            return true;
+    return false;
+}
+
 /* Every race is told. Without one, the doubts are, in one finding; and without that, the assumptions. */
 static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
@@ -171,7 +196,10 @@ static void add_flaws(const Collector *collector, const Directive *directive, co
     if (doubt && !has_race)
         add_doubt(collector, directive, result, doubt);
     else if (assumptions->len > 0 && !has_race)
-        add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, assumptions->str);
+        add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE,
+                 with_contracts(collector, directive, assumptions->str));
+    else if (result->is_judged && result->status == DIRECTIVE_SAFE && trusts_contract(collector, directive))
+        add_note(collector, directive, RULE_TRUSTED_CONTRACT, with_contracts(collector, directive, "safe"));
 }
 
 static void add_unused_ignores(const Collector *collector)
@@ -184,6 +212,24 @@ static void add_unused_ignores(const Collector *collector)
             add_finding(collector,
                         finding_new(collector, RULE_UNUSED_IGNORE, &at, message, NULL, remark->text), NULL,
                         NULL);
+    }
+}
+
+static void add_breaches(const Collector *collector)
+{
+    const Program *program = collector->unit->program;
+    for (unsigned i = 0; i < program->breaches->len; i++) {
+        const Breach *breach = program->breaches->pdata[i];
+        const Contract *contract = breach->contract;
+        if (breach->node->place.file != collector->file)
+            continue;
+        Excerpt at = {.text = contract->subject, .place = breach->node->place, .end = breach->node->end};
+        const char *message =
+            arena_printf(program->arena, "the contract for `%s` (%s:%u) does not hold: %s", contract->subject,
+                         contract->path, contract->line, breach->message);
+        add_finding(collector,
+                    finding_new(collector, RULE_BROKEN_CONTRACT, &at, message, NULL, contract->subject), NULL,
+                    NULL);
     }
 }
 
@@ -202,5 +248,6 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
         if (why_unjudged(directive))
             add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT, why_unjudged(directive));
     }
+    add_breaches(&collector);
     add_unused_ignores(&collector);
 }

@@ -32,12 +32,19 @@ typedef struct {
     GPtrArray *parameters; /* Binding */
 } ReasonReport;
 
+/* A contract of the project's that a verdict rests on. */
+typedef struct {
+    const char *subject, *path;
+    unsigned line;
+} ContractReport;
+
 /* The prover's say. */
 typedef struct {
     VerdictKind kind;
     const char *pragma; /* or NULL */
     bool reassociates, calls_elsewhere;
     GPtrArray *assumptions; /* text */
+    GPtrArray *contracts;   /* ContractReport; NULL if there is none */
     GPtrArray *reasons;     /* ReasonReport: one, of a sequential or unknown loop */
 } VerdictReport;
 
@@ -114,7 +121,8 @@ typedef struct {
     const char *text;
     unsigned line;
     DirectiveStatus status;
-    GPtrArray *blockers; /* Blocker: of an unproven one, also those of the regions around it; else NULL */
+    GPtrArray *blockers;  /* Blocker: of an unproven one, also those of the regions around it; else NULL */
+    GPtrArray *contracts; /* ContractReport; NULL if there is none */
 } LoopDirective;
 
 typedef struct {

@@ -12,11 +12,17 @@
 
 #include <string.h>
 
-static const VerdictReport *describe_verdict(Arena *arena, const Verdict *verdict)
+static const VerdictReport *describe_verdict(Arena *arena, const Program *program, const Loop *loop,
+                                             const Verdict *verdict)
 {
-    VerdictReport report = {verdict->kind,         valid_text(arena, verdict->pragma),
-                            verdict->reassociates, verdict->calls_elsewhere,
-                            arena_list(arena),     arena_list(arena)};
+    VerdictReport report = {
+        verdict->kind,
+        valid_text(arena, verdict->pragma),
+        verdict->reassociates,
+        verdict->calls_elsewhere,
+        arena_list(arena),
+        verdict->kind == VERDICT_UNKNOWN ? NULL : contracts_of(arena, program, loop->node),
+        arena_list(arena)};
     for (unsigned i = 0; i < verdict->assumptions->len; i++) {
         g_autofree char *text = assumption_text(verdict->assumptions->pdata[i]);
         g_ptr_array_add(report.assumptions, (void *)valid_text(arena, text));
@@ -68,7 +74,9 @@ static const LoopDirective *describe_directive(Arena *arena, const Program *prog
     const DirectiveResult *result = &results[directive->index];
     LoopDirective report = {valid_text(arena, directive->text), directive->place.line,
                             result->is_judged ? result->status : DIRECTIVE_UNPROVEN,
-                            loop_blockers(arena, program, directive, result)};
+                            loop_blockers(arena, program, directive, result), NULL};
+    if (report.status != DIRECTIVE_UNPROVEN)
+        report.contracts = contracts_of(arena, program, directive->statement);
     return arena_copy(arena, &report, sizeof report);
 }
 
@@ -106,7 +114,7 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
                                                                              loop->directive, unit->results)
                                                         : NULL};
     if (verdict) {
-        report->verdict = describe_verdict(arena, verdict);
+        report->verdict = describe_verdict(arena, unit->program, loop, verdict);
         report->vote = model ? describe_vote(arena, &vote) : NULL;
         report->fusion = fuse_votes(verdict->kind, report->vote ? report->vote->answer : ANSWER_NONE);
     }

@@ -1,6 +1,6 @@
 #include "fusion/report/scanner.h"
 
-#include "frontend/ast/pattern.h"
+#include "analysis/contract_use.h"
 #include "frontend/parse.h"
 
 char *scanner_digest(const loopjury_scanner *scanner)
@@ -21,7 +21,8 @@ char *scanner_digest(const loopjury_scanner *scanner)
         const GPtrArray *contracts = i == 0 ? config->contracts->functions : config->contracts->arrays;
         for (unsigned j = 0; j < contracts->len; j++) {
             const Contract *contract = contracts->pdata[j];
-            g_string_append_printf(text, "%c%u:%u:%s", 0, i, contract->line, contract->text);
+            g_string_append_printf(text, "%c%u:%s:%u:%s", 0, i, contract->path, contract->line,
+                                   contract->text);
         }
     }
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
@@ -55,13 +56,7 @@ Program *parse_source(Arena *arena, const Source *source, const char *const *fla
 void apply_settings(Program *program, const Config *config)
 {
     program->assumes_no_alias = config->assumes_no_alias;
-    program->contracts = config->contracts;
-    program->reliances = arena_set(program->arena);
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        Function *function = program->functions->pdata[i];
-        for (char **pattern = config->pure; pattern && *pattern; pattern++)
-            function->is_known_pure |= matches_pattern(*pattern, function->name);
-    }
+    bind_contracts(program, config->contracts);
 }
 
 Program *parse_variant(const loopjury_scanner *scanner, const Source *source, const char *text,
