@@ -3,6 +3,7 @@
 #include "analysis/assumptions/bounded_entries.h"
 #include "analysis/assumptions/distinct_entries.h"
 #include "analysis/assumptions/filled_entries.h"
+#include "analysis/assumptions/layouts.h"
 #include "analysis/assumptions/monotonic_index.h"
 #include "analysis/assumptions/parameters.h"
 #include "analysis/assumptions/premise.h"
@@ -169,6 +170,8 @@ static Attempt attempt_new(LoopQuery *query, const GArray *pairs, Ground weakest
 static bool try_parameters(LoopQuery *query, const GArray *pairs)
 {
     unsigned assumed = query->verdict.assumptions->len;
+    if (try_two_strides(query, pairs))
+        return true;
     if (try_conditions(query, pairs) && !has_unfollowed_calls(query) && !conflicts_in_sight(query, pairs))
         return true;
     g_ptr_array_set_size(query->verdict.assumptions, (int)assumed);
@@ -193,7 +196,7 @@ static void accept(LoopQuery *query, const Premise *premise)
 static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
 {
     static bool (*const finishes[])(LoopQuery *, const GArray *) = {is_settled, try_parameters,
-                                                                    try_without_wraps};
+                                                                    try_without_wraps, try_layouts};
     Attempt attempts[PREMISE_VARIANTS];
     const Attempt *found = NULL;
     unsigned made = 0;
@@ -223,7 +226,7 @@ bool try_usual_premises(LoopQuery *query, const GArray *pairs)
 
 bool try_all_premises(LoopQuery *query, const GArray *pairs)
 {
-    return try_premises(query, pairs, GROUND_ASSUMED);
+    return try_layouts(query, pairs) || try_premises(query, pairs, GROUND_ASSUMED);
 }
 
 /* A condition that a user can check says more than a witness for other parameters. That nothing wraps around
@@ -233,6 +236,8 @@ Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_comp
 {
     query->objection = NULL;
     if (is_complete && try_premises(query, pairs, GROUND_STATED))
+        return RESOLVED_BY_CONDITION;
+    if (is_complete && try_two_strides(query, pairs))
         return RESOLVED_BY_CONDITION;
     if (is_complete && try_conditions(query, pairs))
         return has_unfollowed_calls(query) || conflicts_in_sight(query, pairs) ? UNRESOLVED

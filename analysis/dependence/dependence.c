@@ -262,14 +262,24 @@ bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, P
     return false;
 }
 
+/* As the three pairs of two updates have. */
+static bool has_earlier_offsets(const GArray *pairs, unsigned at)
+{
+    const Pair *pair = &g_array_index(pairs, Pair, at);
+    for (const Pair *other = pair - at; other < pair; other++)
+        if (other->first->offset == pair->first->offset && other->second->offset == pair->second->offset)
+            return true;
+    return false;
+}
+
 /* Where data decide, all pairs conflict until something is assumed of those. */
 bool are_all_pairs(const GArray *pairs)
 {
-    enum { MAX_PAIRS = 24, MAX_DATA_PAIRS = 128 };
+    enum { MAX_PAIRS = 40, MAX_DATA_PAIRS = 128 };
     unsigned plain = 0;
-    for (unsigned i = 0; i < pairs->len; i++)
+    for (unsigned i = 0; i < pairs->len && pairs->len >= MAX_PAIRS; i++)
         plain += !g_array_index(pairs, Pair, i).first->rests_on_data &&
-                 !g_array_index(pairs, Pair, i).second->rests_on_data;
+                 !g_array_index(pairs, Pair, i).second->rests_on_data && !has_earlier_offsets(pairs, i);
     return plain < MAX_PAIRS && pairs->len < MAX_DATA_PAIRS;
 }
 

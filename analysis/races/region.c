@@ -1,6 +1,7 @@
 #include "analysis/races/region.h"
 
 #include "analysis/assumptions/no_alias.h"
+#include "analysis/assumptions/parameters.h"
 #include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/private_stack.h"
@@ -297,7 +298,8 @@ static void check_shared(RaceQuery *race, const Group *group)
         name_race(race, group, pair);
         return;
     }
-    if (are_all_pairs(pairs) && !race->has_obstacles && try_all_premises(query, pairs))
+    if (are_all_pairs(pairs) && !race->has_obstacles &&
+        (try_without_wraps(query, pairs) || try_all_premises(query, pairs)))
         return;
     doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
     Flaw *flaw = take_flaw(race, RACE_NONE, group_subject(group));

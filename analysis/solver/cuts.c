@@ -68,8 +68,8 @@ static Division negated(Terms *terms, Division division)
                       term_scale(terms, division.rest, -1)};
 }
 
-/* If the sum is at least 0 and rows < k, then stride * (k - 1) + rest is at least 0 too. Returns the greatest k
- * for which that cannot be, or one below LEAST_ROWS. */
+/* If the sum is at least 0 and rows < k, then stride * (k - 1) + rest is at least 0 too. Returns the greatest
+ * k for which that cannot be, or one below LEAST_ROWS. */
 static int least_rows(Relaxation *relaxation, Division division)
 {
     Terms *terms = relaxation->system->terms;
@@ -124,8 +124,8 @@ static bool split_equation(Relaxation *relaxation, Term *equation)
         if (most > least || most > -LEAST_ROWS)
             continue;
         g_ptr_array_remove(system->facts, equation);
-        system_assume(system,
-                      most < least ? terms->no : term_equal(terms, division.rows, term_constant(terms, least)));
+        system_assume(system, most < least ? terms->no
+                                           : term_equal(terms, division.rows, term_constant(terms, least)));
         system_assume(system, term_equal(terms, division.rest, term_scale(terms, division.stride, -least)));
         return true;
     }
@@ -195,10 +195,13 @@ static bool cut_by_factors(Relaxation *relaxation, Division division)
     g_autoptr(GPtrArray) atoms = polynomial_atoms(division.rest);
     bool has_learnt = false;
     for (unsigned i = 0; i < atoms->len && polynomial_degree(division.rows) == 1; i++) {
-        Term *atom = atoms->pdata[i], *moved = term_multiply(terms, atom, division.stride);
-        if (atom->depth < division.rest->depth && is_factor_in(division.rest, atom))
-            has_learnt |= cut(relaxation, (Division){division.stride, term_add(terms, division.rows, atom),
-                                                     term_subtract(terms, division.rest, moved)});
+        Term *atom = atoms->pdata[i];
+        if (atom->depth == division.rest->depth || !is_factor_in(division.rest, atom))
+            continue;
+        Term *size = term_scale(terms, atom, relaxation_sign(relaxation, atom));
+        Term *rest = term_subtract(terms, division.rest, term_multiply(terms, size, division.stride));
+        has_learnt |=
+            cut(relaxation, (Division){division.stride, term_add(terms, division.rows, size), rest});
     }
     return has_learnt;
 }
@@ -218,11 +221,12 @@ bool cut_quotients(Relaxation *relaxation)
 /* x - y, if one product is a power of x and the other the same power of y. */
 static Term *base_difference(Terms *terms, const Term *own, const Term *other)
 {
-    bool are_powers = own->kind == TERM_PRODUCT && other->kind == TERM_PRODUCT && own->count == other->count &&
-                      own->operands[0] == own->operands[own->count - 1] &&
+    bool are_powers = own->kind == TERM_PRODUCT && other->kind == TERM_PRODUCT &&
+                      own->count == other->count && own->operands[0] == own->operands[own->count - 1] &&
                       other->operands[0] == other->operands[own->count - 1];
-    return are_powers && own->depth == other->depth ? term_subtract(terms, own->operands[0], other->operands[0])
-                                                    : NULL;
+    return are_powers && own->depth == other->depth
+               ? term_subtract(terms, own->operands[0], other->operands[0])
+               : NULL;
 }
 
 Term *open_order(Relaxation *relaxation, unsigned depth)

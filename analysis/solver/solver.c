@@ -17,6 +17,7 @@
 enum {
     MAX_OPERATIONS = 100000,
     FAILURE_WORK = 10000,
+    UNSURE_WORK = 300,
     MAX_PIECES = 64,
     MAX_CASES = 96,
     MAX_CONDITION_BYTES = 160
@@ -190,6 +191,16 @@ bool solver_never(Solver *solver, Term *condition)
         condition->is_asked = is_never || !solver_is_spent(solver);
     }
     return condition->is_never;
+}
+
+bool solver_soon_meets(Solver *solver, Term *condition)
+{
+    if (condition->kind == TERM_CONSTANT || solver_is_spent(solver))
+        return condition == solver->terms->yes;
+    g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
+    Answer answer = ask_shortcut(solver, parts, NULL);
+    solver->work -= answer == ANSWER_UNSURE ? UNSURE_WORK : parts->len;
+    return answer == ANSWER_YES;
 }
 
 void solver_renew_nonlinear(Solver *solver)

@@ -18,9 +18,13 @@ bool solver_is_spent(const Solver *solver);
 /* True only if the condition cannot hold. */
 bool solver_never(Solver *solver, Term *condition);
 
-/* The same for `goal` together with `given`, with products and quotients as what they are, if one of them is at
- * least `depth` deep. Each division in the two must be one that the program carries out wherever its value
- * matters. This has an allowance of its own, so that a search for a witness loses nothing by it. */
+/* True only if the condition seems to hold somewhere, and that is found in machine words. */
+bool solver_soon_meets(Solver *solver, Term *condition);
+
+/* True only if `goal` and `given` cannot both hold, with products and quotients taken for what they are. It
+ * is false at once unless one of those is at least `depth` deep. Each division must be one that the program
+ * carries out wherever its value matters. The allowance is a separate one, so a search for a witness loses
+ * nothing. */
 bool solver_never_nonlinear(Solver *solver, Term *goal, Term *given, unsigned depth);
 void solver_renew_nonlinear(Solver *solver);
 

@@ -37,6 +37,23 @@ static bool is_stride(const LoopQuery *query, Term *distance, const Term *parame
     return false;
 }
 
+/* A stride that also divides is the length of a row, and so a size. Nothing tells how many rows there are, so
+ * a witness keeps to the first two. NULL if the stride divides nothing. */
+static Term *is_row_length(const LoopQuery *query, Term *distance, Term *stride)
+{
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) applied = term_collect(terms, distance, TERM_APPLY);
+    Term *fits = NULL;
+    for (unsigned i = 0; i < applied->len && is_stride(query, distance, stride); i++) {
+        const Term *division = applied->pdata[i];
+        if (term_is_division(division) && division->operands[1] == stride)
+            fits = term_and(terms, fits ? fits : term_less(terms, terms->yes, stride),
+                            term_and(terms, term_at_most(terms, terms->no, division->operands[0]),
+                                     term_less(terms, division->operands[0], term_scale(terms, stride, 2))));
+    }
+    return fits;
+}
+
 Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spacings)
 {
     Terms *terms = query->terms;
@@ -49,6 +66,11 @@ Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spaci
         if (g_ptr_array_find(sizes, stride, NULL) ||
             (spacings == STRIDES_ONLY && !is_stride(query, distance, stride)))
             continue;
+        Term *fits = is_row_length(query, distance, stride);
+        if (fits) {
+            roomy = term_and(terms, roomy, fits);
+            continue;
+        }
         if (count == G_N_ELEMENTS(large_values))
             return terms->no;
         Wide value = large_values[count++];

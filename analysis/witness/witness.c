@@ -5,6 +5,7 @@
 #include "analysis/witness/message.h"
 #include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/shared_bytes.h"
+#include "analysis/witness/small_factors.h"
 #include "analysis/witness/under_approximate.h"
 
 enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
@@ -104,34 +105,23 @@ static bool is_factor(Terms *terms, Term *condition, const Term *atom)
     return false;
 }
 
-/* The value that a conjunct demands of the atom, or else the small one. */
-static Term *fixed_value(Terms *terms, Term *condition, Term *atom, Wide small)
-{
-    g_autoptr(GPtrArray) parts = term_conjuncts(condition);
-    for (unsigned i = 0; i < parts->len; i++) {
-        const Term *part = parts->pdata[i];
-        Term *rest = part->kind == TERM_IS_ZERO ? term_subtract(terms, atom, part->operands[0]) : atom;
-        if (rest->kind == TERM_CONSTANT)
-            return rest;
-    }
-    return term_constant(terms, CLAMP(small, atom->low, atom->high));
-}
+typedef struct {
+    const LoopQuery *query;
+    Term *required, *allowed;
+    const GPtrArray *atoms;
+} Wanted;
 
-/* With `small` above 0, the factors that make the condition nonlinear are first set to that value. */
-static GHashTable *find_values(const LoopQuery *query, Term *required, Term *allowed, Wide small)
+static GHashTable *complete_values(GHashTable *fixed, Term *rest, void *data)
 {
+    const Wanted *wanted = data;
+    const LoopQuery *query = wanted->query;
+    const GPtrArray *atoms = wanted->atoms;
     Terms *terms = query->terms;
-    Term *all = term_and(terms, required, allowed);
-    g_autoptr(GPtrArray) atoms = atoms_of(query, all);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < atoms->len && small > 0; i++) {
-        Term *atom = atoms->pdata[i];
-        if (atom->depth < query->target.depth && is_factor(terms, required, atom))
-            g_hash_table_insert(values, atom, fixed_value(terms, required, atom, small));
-    }
-    if (small > 0 && g_hash_table_size(values) == 0)
-        return NULL;
-    g_autoptr(GHashTable) example = solver_example(query->state->solver, with_values(terms, all, values));
+    for (unsigned i = 0; i < atoms->len; i++)
+        if (g_hash_table_contains(fixed, atoms->pdata[i]))
+            g_hash_table_insert(values, atoms->pdata[i], g_hash_table_lookup(fixed, atoms->pdata[i]));
+    g_autoptr(GHashTable) example = solver_example(query->state->solver, rest);
     for (unsigned i = 0; i < atoms->len && example; i++) {
         Term *atom = atoms->pdata[i], *value = g_hash_table_lookup(example, atom);
         if (g_hash_table_contains(values, atom) || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND))
@@ -142,7 +132,40 @@ static GHashTable *find_values(const LoopQuery *query, Term *required, Term *all
             return NULL;
         g_hash_table_insert(values, atom, value);
     }
-    return example && is_confirmed(query, required, allowed, values) ? g_steal_pointer(&values) : NULL;
+    return example && is_confirmed(query, wanted->required, wanted->allowed, values)
+               ? g_steal_pointer(&values)
+               : NULL;
+}
+
+/* With `small` above 0, the factors that make the condition nonlinear are first set to that value. */
+static GHashTable *with_equal_factors(Wanted *wanted, Wide small)
+{
+    const LoopQuery *query = wanted->query;
+    Terms *terms = query->terms;
+    g_autoptr(GHashTable) fixed = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < wanted->atoms->len && small > 0; i++) {
+        Term *atom = wanted->atoms->pdata[i];
+        if (atom->depth >= query->target.depth || !is_factor(terms, wanted->required, atom))
+            continue;
+        Term *demanded = demanded_value(terms, wanted->required, atom);
+        g_hash_table_insert(fixed, atom,
+                            demanded ? demanded : term_constant(terms, CLAMP(small, atom->low, atom->high)));
+    }
+    if (small > 0 && g_hash_table_size(fixed) == 0)
+        return NULL;
+    return complete_values(
+        fixed, with_values(terms, term_and(terms, wanted->required, wanted->allowed), fixed), wanted);
+}
+
+static GHashTable *find_values(const LoopQuery *query, Term *required, Term *allowed)
+{
+    Term *all = term_and(query->terms, required, allowed);
+    g_autoptr(GPtrArray) atoms = atoms_of(query, all);
+    Wanted wanted = {query, required, allowed, atoms};
+    GHashTable *values = NULL;
+    for (Wide small = 0; small <= MAX_SMALL_VALUE && all != query->terms->no && !values; small++)
+        values = with_equal_factors(&wanted, small);
+    return values ? values : search_factors(query, all, atoms, complete_values, &wanted);
 }
 
 /* Which reads share an address has many cases, so the two iterations are chosen first. */
@@ -213,14 +236,10 @@ static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair,
     bounds[0] = term_and(terms, bounds[0], stays_defined(query, pair->first->guard, known));
     bounds[1] = term_and(terms, bounds[1], stays_defined(query, pair->second->guard, known));
     Term *allowed = allowed_values(query, term_and(terms, bounds[0], second(query, bounds[1])), required);
-    for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
-        g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
-        if (values) {
-            tell_dependence(query, group, pair, values);
-            return true;
-        }
-    }
-    return false;
+    g_autoptr(GHashTable) values = find_values(query, required, allowed);
+    if (values)
+        tell_dependence(query, group, pair, values);
+    return values != NULL;
 }
 
 bool really_happens(const LoopQuery *query, Term *condition)
@@ -237,12 +256,8 @@ bool really_happens(const LoopQuery *query, Term *condition)
         return false;
     required = with_agreeing_loads(query, required);
     Term *allowed = allowed_values(query, keeps_bounds(query, iteration), required);
-    for (Wide small = 0; small <= MAX_SMALL_VALUE && required != terms->no; small++) {
-        g_autoptr(GHashTable) values = find_values(query, required, allowed, small);
-        if (values)
-            return true;
-    }
-    return false;
+    g_autoptr(GHashTable) values = find_values(query, required, allowed);
+    return values != NULL;
 }
 
 bool try_witness(LoopQuery *query, const Group *group, const Pair *pair)

@@ -38,6 +38,14 @@ void clamped_columns(int count, int n, int size, int m, double *a)
     }
 }
 
+void columns_without_clamp(int n, int size, int m, double *a)
+{
+    for (int b = 0; b < (n + size - 1) / size; b++) /* expect: sequential */
+        for (int i = 0; i < m; i++)
+            for (int j = b * size; j < b * size + size; j++)
+                a[i * n + j] = 1;
+}
+
 void left_early(int count, int n, int size, double *a)
 {
     for (int b = 0; b < count; b++) /* expect: parallel */
@@ -55,6 +63,13 @@ void by_steps(int m, int n, int high, int wide, double *a)
             for (int i = top; i < MIN(top + high, m); i++)
                 for (int j = left; j < MIN(left + wide, n); j++)
                     a[j * m + i] += 1;
+}
+
+void size_is_a_product(int count, int n, int rows, int m, double *a)
+{
+    for (int b = 0; b < count; b++) /* expect: conditional m > 0 */
+        for (int i = b * rows * m; i < MIN((b + 1) * rows, n) * m; i++)
+            a[i] += 1;
 }
 
 void cleared(int n, int size, int m, double *a)

@@ -13,10 +13,22 @@ void transposed(int m, int n, double *a)
         a[ij % n * m + ij / n] += 1;
 }
 
+void transposed_with_wrong_stride(int m, int n, double *a)
+{
+    for (int ij = 0; ij < m * n; ij++) /* expect: conditional n >= m */
+        a[ij % n * n + ij / n] += 1;
+}
+
 void transposed_one_too_far(int m, int n, double *a)
 {
     for (int ij = 0; ij <= m * n; ij++) /* expect: sequential */
         a[ij % n * m + ij / n] = 1;
+}
+
+void transposed_with_own_total(int m, int n, int total, double *a)
+{
+    for (int ij = 0; ij < total; ij++) /* expect: conditional m * n >= total */
+        a[ij % n * m + ij / n] += 1;
 }
 
 void by_subtraction(int m, int n, double *a)
@@ -63,6 +75,13 @@ void channels_between(int size, int n, int channels, double *a)
             a[at % n + k * n + at / n * n * channels] += 1;
 }
 
+void one_channel_too_many(int size, int n, int channels, double *a)
+{
+    for (int at = 0; at < size; at++) /* expect: sequential */
+        for (int k = 0; k <= channels; k++)
+            a[at % n + k * n + at / n * n * channels] = 1;
+}
+
 void remainders_of_either_sign(int size, int n, double *a)
 {
     for (int at = -size; at < size; at++) /* expect: sequential */
@@ -99,6 +118,19 @@ void rotated_once_too_often(int n, double *a)
 {
     for (int i = 0; i <= n; i++) /* expect: sequential */
         a[(i + 1) % n] = 1;
+}
+
+/* With m and n below 0 the loop runs too, and its rows overlap. */
+void with_halo(int m, int n, double *a)
+{
+    for (int ij = 0; ij < m * n; ij++) /* expect: conditional n > 0 */
+        a[(ij / n + 1) * (n + 2) + ij % n + 1] += 1;
+}
+
+void with_pitch(int m, int n, int pitch, double *a)
+{
+    for (int ij = 0; ij < m * n; ij++) /* expect: conditional pitch >= n */
+        a[ij / n * pitch + ij % n] += 1;
 }
 
 void three_levels(int d, int h, int w, double *a)

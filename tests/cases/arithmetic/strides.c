@@ -52,6 +52,29 @@ void diagonals_of_square_blocks(int count, int size, double *a)
             a[i * size * size + j * size + j] -= 1;
 }
 
+void diagonals_of_blocks(int count, int rows, int columns, double *a)
+{
+    for (int i = 0; i < count; i++) /* expect: conditional columns > 0 */
+        for (int j = 0; j < rows; j++)
+            a[i * rows * columns + j * rows + j] -= 1;
+}
+
+void two_strides(int n, int count, int down, int across, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional across >= n * down */
+        for (int j = 0; j < count; j++)
+            y[j * across + i * down] += 1;
+}
+
+void two_strides_unrolled(int n, int down, int across, double *y)
+{
+    for (int i = 0; i < n; i++) { /* expect: conditional down >= 3 * across */
+        y[i * down] += 1;
+        y[i * down + across] += 1;
+        y[i * down + 2 * across] += 1;
+    }
+}
+
 void planes_with_pitch(int d, int h, int w, int pitch, int plane, double *a)
 {
     for (int z = 0; z < d; z++) /* expect: conditional plane */

@@ -19,11 +19,32 @@ void lower_by_columns(int n, double *a)
             a[i * (i + 1) / 2 + j] += 1;
 }
 
+void lower_one_too_far(int n, double *a)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j <= i + 1; j++)
+            a[i * (i + 1) / 2 + j] = 1;
+}
+
+void lower_with_whole_rows(int n, double *a)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < n; j++)
+            a[i * (i + 1) / 2 + j] = 1;
+}
+
 void strictly_lower(int n, double *a)
 {
     for (int i = 0; i < n; i++) /* expect: parallel */
         for (int j = 0; j < i; j++)
             a[i * (i - 1) / 2 + j] += 1;
+}
+
+void strictly_lower_with_diagonal(int n, double *a)
+{
+    for (int i = 1; i < n; i++) /* expect: sequential */
+        for (int j = 0; j <= i; j++)
+            a[i * (i - 1) / 2 + j] = 1;
 }
 
 void halved_too_early(int n, double *a)
@@ -52,6 +73,13 @@ void upper_from_the_end(int n, double *a)
     for (int i = 0; i < n; i++) /* expect: parallel */
         for (int j = i + 1; j < n; j++)
             a[n * (n - 1) / 2 - (n - i) * (n - i - 1) / 2 + j - i - 1] += 1;
+}
+
+void upper_one_too_early(int n, double *a)
+{
+    for (int i = 1; i < n; i++) /* expect: sequential */
+        for (int j = i - 1; j < n; j++)
+            a[i * n - i * (i + 1) / 2 + j] = 1;
 }
 
 void shifted(int n, double *a)
@@ -123,10 +151,23 @@ void pairs_with_one_fixed(int n, int j, double *a)
             a[MAX(i, j) * (MAX(i, j) + 1) / 2 + MIN(i, j)] += 1;
 }
 
+void pairs_both_ways(int n, double *a)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < n; j++)
+            a[PAIR(i, j)] = 1;
+}
+
 void diagonal(int n, double *a)
 {
     for (int i = 0; i < n; i++) /* expect: parallel */
         a[i * (i + 3) / 2] *= 2;
+}
+
+void from_any_row(int first, int n, double *a)
+{
+    for (int i = first; i < n; i++) /* expect: sequential */
+        a[i * (i + 1) / 2] = 1;
 }
 
 void from_the_row_before(int n, double *a)

@@ -27,6 +27,14 @@ static Range by_minimum(int n)
     return (Range){t * size + MIN(t, left), (t + 1) * size + MIN(t + 1, left)};
 }
 
+static Range in_proportion(int n)
+{
+    Range range;
+    range.begin = (int)((long)n * omp_get_thread_num() / omp_get_num_threads());
+    range.end = (int)((long)n * (omp_get_thread_num() + 1) / omp_get_num_threads());
+    return range;
+}
+
 static void rounded_up(int n, int *begin, int *end)
 {
     int size = (n + omp_get_num_threads() - 1) / omp_get_num_threads();
@@ -90,6 +98,27 @@ void end_included(int n, double *a)
     }
 }
 
+void remainder_not_skipped(int n, double *a)
+{
+#pragma omp parallel /* finds: data-race */
+    {
+        int t = omp_get_thread_num(), size = n / omp_get_num_threads();
+        for (int i = t * size; i < (t + 1) * size + (t < n % omp_get_num_threads()); i++)
+            a[i] += 1;
+    }
+}
+
+void own_size_times_number(int n, double *a)
+{
+#pragma omp parallel /* finds: data-race */
+    {
+        int t = omp_get_thread_num();
+        int size = n / omp_get_num_threads() + (t < n % omp_get_num_threads());
+        for (int i = t * size; i < (t + 1) * size; i++)
+            a[i] += 1;
+    }
+}
+
 void returned_as_struct(int n, int m, double *a)
 {
 #pragma omp parallel /* finds: nothing */
@@ -98,6 +127,17 @@ void returned_as_struct(int n, int m, double *a)
         for (int i = own.begin; i < own.end; i++)
             for (int j = 0; j < m; j++)
                 a[i * m + j] += 1;
+    }
+}
+
+void proportional(int n, int m, double *a)
+{
+#pragma omp parallel /* finds: nothing */
+    {
+        Range own = in_proportion(n);
+        for (int i = own.begin; i < own.end; i++)
+            for (int j = 0; j < m; j++)
+                a[j * n + i] += 1;
     }
 }
 
@@ -168,6 +208,14 @@ void blocks_dealt_round(int n, int size, int m, double *a)
                 a[i * m + j] += 1;
 }
 
+void blocks_dealt_too_long(int n, int size, double *a)
+{
+#pragma omp parallel /* finds: data-race */
+    for (int first = omp_get_thread_num() * size; first < n; first += omp_get_num_threads() * size)
+        for (int i = first; i < MIN(first + 2 * size, n); i++)
+            a[i] += 1;
+}
+
 void grid_of_threads(int across, int high, int wide, double *a)
 {
 #pragma omp parallel /* finds: nothing */
@@ -176,5 +224,27 @@ void grid_of_threads(int across, int high, int wide, double *a)
         for (int i = 0; i < high; i++)
             for (int j = 0; j < wide; j++)
                 a[(row * high + i) * across * wide + column * wide + j] += 1;
+    }
+}
+
+void chunks_of_a_given_size(size_t n, size_t size, double *a)
+{
+#pragma omp parallel /* finds: conditional-directive */
+    {
+        size_t begin = (size_t)omp_get_thread_num() * size;
+        for (size_t i = begin; i < MIN(begin + size, n); i++)
+            a[i] += 1;
+    }
+}
+
+void rows_with_pitch(int n, int m, int pitch, double *a)
+{
+#pragma omp parallel /* finds: conditional-directive */
+    {
+        int begin, end;
+        rounded_up(n, &begin, &end);
+        for (int i = begin; i < end; i++)
+            for (int j = 0; j < m; j++)
+                a[i * pitch + j] += 1;
     }
 }

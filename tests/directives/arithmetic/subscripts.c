@@ -31,6 +31,13 @@ void collapsed_by_hand(int m, int n, double *a)
         a[ij % n * m + ij / n] += 1;
 }
 
+void divided_by_the_wrong_size(int m, int n, double *a)
+{
+#pragma omp parallel for
+    for (int ij = 0; ij < m * n; ij++) /* expect: race */
+        a[ij / m * n + ij % n] += 1;
+}
+
 void row_sums(int m, int n, double *sums)
 {
 #pragma omp parallel for
@@ -60,4 +67,26 @@ void packed_too_tightly(int n, double *a)
     for (int i = 0; i < n; i++) /* expect: race */
         for (int j = 0; j <= i; j++)
             a[i * (i - 1) / 2 + j] += 1;
+}
+
+void two_strides(int n, int count, int down, int across, double *y)
+{
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) /* expect: conditional across >= n * down */
+        for (int j = 0; j < count; j++)
+            y[j * across + i * down] += 1;
+}
+
+/* Only a width of 0 makes two rows begin at one place, and that is no input to report. */
+void first_column(int count, int high, int wide, int window, double *a)
+{
+    int width = wide - window + 1;
+#pragma omp parallel for
+    for (int c = 0; c < count; c++) { /* expect: conditional */
+        for (int i = 0; i < high; i++)
+            a[(c * high + i) * width] = 0;
+        for (int i = 0; i < high; i++)
+            for (int j = 1; j < width; j++)
+                a[(c * high + i) * width + j] = 1;
+    }
 }

@@ -1,0 +1,20 @@
+/* A group's subscripts, seen as those of an array with several dimensions. This is a guess, on which no proof
+ * rests. */
+#ifndef ANALYSIS_ASSUMPTIONS_DIMENSIONS_H
+#define ANALYSIS_ASSUMPTIONS_DIMENSIONS_H
+
+#include "analysis/dependence/query.h"
+
+/* It has extent / divisor places, `stride` elements apart. None of these varies in the loop. */
+typedef struct {
+    Term *stride;
+    Term *extent; /* NULL if it is not known */
+    Term *divisor;
+    unsigned depth; /* of what moves along it */
+} Dimension;
+
+/* Those with constant strides come first, and the others from the innermost loop outwards. NULL if the
+ * subscripts have no such form. */
+GArray *find_dimensions(const LoopQuery *query, const GArray *pairs);
+
+#endif
