@@ -177,7 +177,7 @@ int counting(int *restrict out)
 
 void empty_slice(unsigned *cells, unsigned width)
 {
-#pragma omp parallel /* finds: unproven-directive */
+#pragma omp parallel /* finds: conditional-directive */
     {
         unsigned me = omp_get_thread_num(), team = omp_get_num_threads();
         for (unsigned p = me * width; p < (me + 1) * width - 1; p++)
