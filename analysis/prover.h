@@ -59,20 +59,23 @@ typedef enum {
 
 /* A fact about data that a user can check. Each kind is shown with what its subject is. */
 typedef enum {
-    ASSUME_NO_OVERLAP,        /* a pointer, which lies apart from all `others` */
-    ASSUME_ROWS_APART,        /* the pointers of a table */
-    ASSUME_CONDITION,         /* a condition on parameters */
-    ASSUME_RISING_ENTRIES,    /* an array */
-    ASSUME_BOUNDED_ENTRIES,   /* entries or values, whose range is the one of `others` */
-    ASSUME_DISTINCT_ENTRIES,  /* entries or values */
-    ASSUME_TARGETS, /* a pointer, which leads to one of the functions in `others` */
-    ASSUME_NO_WRAP,           /* */
-    ASSUME_LOOP_RUNS,         /* its counter, which may be read afterwards */
-    ASSUME_LOOP_ASSERTS_HOLD, /* */
-    ASSUME_ALLOCATIONS_WORK,  /* */
-    ASSUME_ELEMENT_EXISTS,    /* the element that a reduction names */
-    ASSUME_SECTION_FITS,      /* the array section that a reduction names */
-    ASSUME_STEP_READABLE,     /* a linear step */
+    ASSUME_NO_OVERLAP,         /* a pointer, which lies apart from all `others` */
+    ASSUME_ROWS_APART,         /* the pointers of a table */
+    ASSUME_CONDITION,          /* a condition on parameters */
+    ASSUME_RISING_ENTRIES,     /* an array */
+    ASSUME_INCREASING_ENTRIES, /* an array */
+    ASSUME_ROOM_FOR_CURSOR,    /* the width of a segment, for the cursor that is the one of `others` */
+    ASSUME_ROOM_FOR_LENGTH,    /* the same for a length */
+    ASSUME_BOUNDED_ENTRIES,    /* entries or values, whose range is the one of `others` */
+    ASSUME_DISTINCT_ENTRIES,   /* entries or values */
+    ASSUME_TARGETS,            /* a pointer, which leads to one of the functions in `others` */
+    ASSUME_NO_WRAP,            /* */
+    ASSUME_LOOP_RUNS,          /* its counter, which may be read afterwards */
+    ASSUME_LOOP_ASSERTS_HOLD,  /* */
+    ASSUME_ALLOCATIONS_WORK,   /* */
+    ASSUME_ELEMENT_EXISTS,     /* the element that a reduction names */
+    ASSUME_SECTION_FITS,       /* the array section that a reduction names */
+    ASSUME_STEP_READABLE,      /* a linear step */
     /* Only of directives: */
     ASSUME_ASSERTS_HOLD,        /* */
     ASSUME_NO_EXIT,             /* */
@@ -88,7 +91,7 @@ typedef enum {
     ASSUME_DEVICE_VALUE_UNUSED, /* a mapped item */
     ASSUME_ON_DEVICE,           /* an access */
     ASSUME_ANY_THREAD,          /* an access */
-    ASSUME_ANY_BUFFER, /* an access */
+    ASSUME_ANY_BUFFER,          /* an access */
     ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
     ASSUME_COUNT

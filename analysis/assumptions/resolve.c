@@ -13,10 +13,8 @@
 
 /* Of premises on one ground, the later ones are the first to be done without. */
 static PremiseSource *const sources[] = {
-    offer_filled_entries,
-    offer_stated_entries,
-    offer_bounded_entries,
-    offer_distinct_entries,
+    offer_rising_entries,  offer_filled_entries,   offer_stated_entries,
+    offer_bounded_entries, offer_distinct_entries,
 };
 
 /* One variant of the premises, for all pairs of a group. */
@@ -221,7 +219,7 @@ static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
 bool try_usual_premises(LoopQuery *query, const GArray *pairs)
 {
     query->objection = NULL;
-    return try_rising_bounds(query, pairs) || try_premises(query, pairs, GROUND_USUAL);
+    return try_premises(query, pairs, GROUND_USUAL);
 }
 
 bool try_all_premises(LoopQuery *query, const GArray *pairs)

@@ -1,6 +1,7 @@
 #include "analysis/dependence/dependence.h"
 
 #include "analysis/control/induction.h"
+#include "analysis/dependence/cursors.h"
 #include "analysis/dependence/delinearize.h"
 #include "analysis/dependence/nonlinear_test.h"
 #include "analysis/memory/alias.h"
@@ -232,7 +233,14 @@ bool may_conflict(const LoopQuery *query, const Pair *pair, bool ignores_wraps)
 {
     g_autoptr(GPtrArray) cases =
         are_plainly_apart(pair) ? NULL : conflict_cases(query, pair, ignores_wraps, 1);
-    return cases && cases->len > 0;
+    if (!cases || cases->len == 0)
+        return false;
+    Term *facts = term_and(query->terms, cursor_facts(query, pair->first, NULL),
+                           second(query, cursor_facts(query, pair->second, NULL)));
+    Pair bounded = {pair->first, pair->second, pair->order, term_and(query->terms, pair->also, facts)};
+    g_autoptr(GPtrArray) rest =
+        bounded.also == pair->also ? NULL : conflict_cases(query, &bounded, ignores_wraps, 1);
+    return !rest || rest->len > 0;
 }
 
 bool next_pair(const LoopQuery *query, const Group *group, bool skips_repeats, PairCursor *at, Pair *pair)

@@ -1,5 +1,7 @@
 #include "analysis/dependence/exposed_reads.h"
 
+#include "analysis/dependence/cursors.h"
+
 enum { MAX_COVERS = 24 };
 
 static const Iteration *iteration_at_depth(const Iteration *iteration, unsigned depth)
@@ -201,5 +203,7 @@ Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *rea
     }
     if (mode == OVER && uncovered != terms->yes && group->object && group->object->bytes)
         uncovered = term_and(terms, uncovered, is_within_block(&covering, group->object));
+    if (mode == OVER && uncovered != terms->no)
+        uncovered = term_and(terms, uncovered, term_not(terms, is_in_filled_part(query, group, read)));
     return uncovered;
 }

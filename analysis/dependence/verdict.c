@@ -281,6 +281,16 @@ static void doubt_index(LoopQuery *query, const Event *write, const Node *entry,
         query->verdict.reason.subject = node_bare(entry->children[0]);
 }
 
+static void doubt_segments(LoopQuery *query, const Event *write, const char *unit)
+{
+    if (!takes_doubt(query, REASON_INDEX_ARRAY))
+        return;
+    doubt_event(query, write, REASON_INDEX_ARRAY,
+                query_printf(query, "different %ss may touch the same `%s`, as %s", unit,
+                             query_text(query, write->node), query->objection));
+    query->verdict.reason.is_contrary = true;
+}
+
 void doubt_dependence(LoopQuery *query, const Group *group, const Pair *pair)
 {
     const Event *write = pair->second->event, *other = pair->first->event;
@@ -296,6 +306,8 @@ void doubt_dependence(LoopQuery *query, const Group *group, const Pair *pair)
                                  query_text(query, write->node->children[0])));
     else if (index)
         doubt_index(query, write, index, unit);
+    else if (query->objection)
+        doubt_segments(query, write, unit);
     else if (write == other || g_str_equal(text, other_text))
         doubt_event(query, write, REASON_MAY_DEPEND,
                     query_printf(query, "different %ss may touch the same `%s`", unit, text));

@@ -262,6 +262,8 @@ static Term *new_block(State *state, const Function *function, Term *const *argu
         block->bytes = arguments[0];
     else if (block && g_str_equal(function->name, "calloc"))
         block->bytes = term_multiply(state->terms, arguments[0], arguments[1]);
+    if (block)
+        block->is_zeroed = g_str_equal(function->name, "calloc");
     return address;
 }
 

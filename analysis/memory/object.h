@@ -19,10 +19,11 @@ struct Object {
     const Node *literal; /* if it is a string literal */
     Term *points_to;     /* its value, if it is a constant pointer of the library's */
     Table *table;        /* its entries, if they are integer constants for ever */
+    bool is_zeroed;      /* `calloc` made it */
     Term *bytes;         /* its size, if `malloc` or `calloc` made it */
     GPtrArray *held;     /* HeldValue, if a contract says that it holds any; else NULL */
     bool is_own_buffer;  /* each thread has one, by a contract */
-    bool is_published; /* a thread allocated it, and stored its address where the others find it */
+    bool is_published;   /* a thread allocated it, and stored its address where the others find it */
     /* Of a private copy that an OpenMP construct made: */
     Object *original;
     const Directive *owner;

@@ -15,6 +15,7 @@ typedef struct {
     Term *known;
     Term **when; /* set if it goes on through loops that change the location */
     unsigned choices;
+    bool is_past; /* its loops have ended, or their invariants have held */
 } Lookup;
 
 static Store **log_of(State *state, const Location *at)
@@ -69,7 +70,7 @@ static bool crosses(State *state, Lookup *lookup)
     }
     if (lookup->at.address->depth >= iteration->depth || loop_may_change(state, iteration, &lookup->at))
         return false;
-    if (iteration->settled || !iteration->invariant)
+    if (iteration->settled || !iteration->invariant || lookup->is_past)
         return true;
     const Location *newest =
         iteration->crossings->len > 0 ? iteration->crossings->pdata[iteration->crossings->len - 1] : NULL;
@@ -106,7 +107,7 @@ static Term *value_at_head(State *state, Lookup lookup)
 {
     Term *value = unknown_contents(state, &lookup.at, NULL, lookup.iteration);
     const Term *address = lookup.at.address;
-    if (state->target && base_object(address) && address->depth >= state->target->depth &&
+    if (state->target && !lookup.is_past && base_object(address) && address->depth >= state->target->depth &&
         address->depth < lookup.iteration->depth && !g_hash_table_contains(state->firsts, value)) {
         lookup.known = lookup.iteration->entry;
         lookup.iteration = lookup.iteration->outer;
@@ -222,6 +223,21 @@ Term *memory_at_start(State *state, const Location *at)
 Term *memory_after(State *state, const Location *at, const Store *store)
 {
     return look(state, (Lookup){.at = *at, .store = (Store *)store, .known = store->guard});
+}
+
+Term *memory_then(State *state, const Location *at, const Store *store, const Iteration *iteration,
+                  Term *known)
+{
+    return look(state, (Lookup){.at = *at,
+                                .store = (Store *)store,
+                                .iteration = (Iteration *)iteration,
+                                .known = known,
+                                .is_past = true});
+}
+
+const Store *memory_newest(State *state, const Location *at)
+{
+    return *log_of(state, at);
 }
 
 static const char linker_mark;

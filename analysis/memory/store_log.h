@@ -21,6 +21,10 @@ Term *memory_peek(State *state, const Location *at);
 Term *memory_origin(State *state, const Location *at, Term **when);
 Term *memory_at_start(State *state, const Location *at); /* what it held as execution began */
 Term *memory_after(State *state, const Location *at, const Store *store);
+/* What it held in an iteration that has ended, just after `store` and where `known` holds. */
+Term *memory_then(State *state, const Location *at, const Store *store, const Iteration *iteration,
+                  Term *known);
+const Store *memory_newest(State *state, const Location *at); /* of the log that the location is in */
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);
 /* The result of a weak function. */
