@@ -111,6 +111,34 @@ static bool merges_values(const Node *value)
            (value->op >= OP_LESS && value->op <= OP_OR);
 }
 
+/* A step that only some of the iterations with this use take, or one by a length that may be 0. */
+static bool is_unsure_step(const Node *change, const Node *use)
+{
+    for (const Node *outer = change->parent; !node_contains(outer, use); outer = outer->parent)
+        if (outer->kind == NODE_IF || outer->kind == NODE_SWITCH || outer->kind == NODE_CONDITIONAL ||
+            node_is_loop(outer))
+            return true;
+    return change->kind == NODE_ASSIGN && change->op == OP_ADD && varies(change->children[1]);
+}
+
+/* Whether the loop around the variable's use changes it by such steps alone. */
+static bool may_stay(const Node *use)
+{
+    const Node *loop = loop_around(use);
+    const GPtrArray *changes = loop && use->kind == NODE_VARIABLE ? use->variable->changes : NULL;
+    bool has_step = false;
+    for (unsigned i = 0; changes && i < changes->len; i++) {
+        const Node *change = changes->pdata[i],
+                   *start = loop->kind == NODE_FOR ? loop->children[LOOP_START] : NULL;
+        if (!node_contains(loop, change) || (start && node_contains(start, change)))
+            continue;
+        if (!is_unsure_step(change, use))
+            return false;
+        has_step = true;
+    }
+    return has_step;
+}
+
 static Repeats value_repeats(Usage *usage, const Node *value, unsigned steps)
 {
     value = resolved(value);
@@ -121,7 +149,7 @@ static Repeats value_repeats(Usage *usage, const Node *value, unsigned steps)
     if (is_element(value, NULL) && type_is_integer(value->type))
         return steps > MAX_STEPS / 2 ? array_repeats(usage, value, MAX_STEPS / 2) : REPEATS_UNSEEN;
     const Function *callee = value->kind == NODE_CALL ? callee_of(value) : NULL;
-    Repeats found = merges_values(value) ? REPEATS_LIKELY : REPEATS_UNSEEN;
+    Repeats found = merges_values(value) || may_stay(value) ? REPEATS_LIKELY : REPEATS_UNSEEN;
     if (callee && callee->body)
         found = result_repeats(usage, callee->body, steps / 2);
     for (unsigned i = value->kind == NODE_CALL || value->kind == NODE_CONDITIONAL; i < value->count; i++) {

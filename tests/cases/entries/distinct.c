@@ -236,3 +236,25 @@ void totals(int n, int *sums, int *start, double *y)
     for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
         y[start[i]] = i;
 }
+
+void running(int n, const int *key, int *group, int *start, int *slot, double *y)
+{
+    for (int i = 0, g = 0, total = 0, next = 0; i < n; i++) {
+        group[i] = g;
+        if (key[i] > 2)
+            g++;
+        start[i] = total;
+        total += key[i];
+        if (key[i] > 0)
+            slot[i] = next++;
+        else
+            slot[i] = -1;
+    }
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[group[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[start[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: conditional that are stored through are distinct */
+        if (slot[i] >= 0)
+            y[slot[i]] = i;
+}
