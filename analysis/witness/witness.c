@@ -49,6 +49,29 @@ static bool is_in_own_bounds(const LoopQuery *query, const Term *atom)
            (iteration->last && term_mentions(query->terms, iteration->last, atom));
 }
 
+/* As in `y[i * length[i] + j]` for `j < length[i]`. That is a size, and rows of several sizes overlap. */
+static bool is_own_stride(const LoopQuery *query, Term *part, const Term *atom)
+{
+    Terms *terms = query->terms;
+    const GPtrArray *events = query->target.events;
+    const Term *entry = original(atom);
+    Term *counter = atom == entry ? query->iteration->counter : second(query, query->iteration->counter);
+    if (entry->kind != TERM_LOAD || part->kind != TERM_IS_ZERO || query->target.team ||
+        sum_factor_of(part->operands[0], atom) != 0)
+        return false;
+    g_autoptr(GPtrArray) factors = polynomial_atoms(term_long_divide(terms, part->operands[0], (Term *)atom));
+    bool is_stride = g_ptr_array_find(factors, counter, NULL) &&
+                     sum_factor_of(entry->operands[0], query->iteration->counter) != 0;
+    for (unsigned i = 0; is_stride && i < events->len; i++) {
+        const Iteration *inner = ((const Event *)events->pdata[i])->iteration;
+        const Term *end =
+            inner->last && inner->first == terms->no ? term_plus(terms, inner->last, 1) : terms->no;
+        if (end->kind == TERM_LOAD && end->operands[0] == entry->operands[0])
+            return true;
+    }
+    return false;
+}
+
 /* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
  * values that the program computes before the loop, only bounds are taken to be free. */
 static bool is_chosen_freely(const LoopQuery *query, Term *part, bool is_subscript)
@@ -60,7 +83,8 @@ static bool is_chosen_freely(const LoopQuery *query, Term *part, bool is_subscri
         is_bound |= is_counter(atom) && atom->depth >= query->target.depth;
         if (is_counter(atom))
             continue;
-        if (atom->depth >= query->target.depth && (is_subscript || !is_input(query, atom)))
+        if (atom->depth >= query->target.depth &&
+            (!is_input(query, atom) || (is_subscript && !is_own_stride(query, part, atom))))
             return false;
         needs_bound |= !is_input(query, atom) && !(is_subscript && is_in_own_bounds(query, atom));
     }

@@ -131,3 +131,24 @@ void buckets(int n, int m, int kinds, int room, const int *kind, int *count, int
             if (kind[j] == i && count[i] <= room)
                 bucket[i * room + count[i]++] = j;
 }
+
+void own_strides(int n, const int *length, const int *start, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < length[i]; j++)
+            y[i * length[i] + j] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown */
+        y[i * length[i]] = i;
+    for (int i = 0; i < n; i++) /* expect: unknown */
+        for (int j = 0; j < length[i]; j++)
+            y[i * start[i] + j] = i;
+}
+
+void equal_strides(int n, int m, int *length, double *y)
+{
+    for (int i = 0; i < n; i++)
+        length[i] = m;
+    for (int i = 0; i < n; i++) /* expect: conditional */
+        for (int j = 0; j < length[i]; j++)
+            y[i * length[i] + j] = i;
+}
