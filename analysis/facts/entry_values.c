@@ -216,13 +216,23 @@ static bool has_equal_items(const Node *list)
     return list->type->count > (int64_t)list->count + !g_hash_table_contains(seen, NULL);
 }
 
-/* Whether a loop of the same function has stored varying values before. */
+/* Whether the store's function has got to the other store before, itself or by a call. */
+static bool comes_after(const Node *store, const Node *other)
+{
+    const Node *own = root_of(store), *root = root_of(other);
+    const GPtrArray *calls = root != own && root->function ? root->function->calls : NULL;
+    for (unsigned i = 0; calls && i < calls->len; i++)
+        if (root_of(calls->pdata[i]) == own && ((const Node *)calls->pdata[i])->last < store->first)
+            return true;
+    return root == own && other->last < store->first;
+}
+
+/* Whether a loop has stored varying values before. */
 static bool follows_fill(const GPtrArray *uses, const Node *store)
 {
     for (unsigned i = 0; i < uses->len; i++) {
         const Node *other = store_to(uses->pdata[i]);
-        if (other && other->last < store->first && root_of(other) == root_of(store) && loop_around(other) &&
-            varies(other->children[1]))
+        if (other && comes_after(store, other) && loop_around(other) && varies(other->children[1]))
             return true;
     }
     return false;

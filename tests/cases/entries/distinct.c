@@ -258,3 +258,17 @@ void running(int n, const int *key, int *group, int *start, int *slot, double *y
         if (slot[i] >= 0)
             y[slot[i]] = i;
 }
+
+static void number(int *to, int n)
+{
+    for (int i = 0; i < n; i++)
+        to[i] = i;
+}
+
+void patched_after_call(int n, int *map, double *y)
+{
+    number(map, n);
+    map[n - 1] = 0;
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        y[map[i]] = i;
+}
