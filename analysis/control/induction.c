@@ -240,10 +240,34 @@ static Term *drop_harmless_wrap(Terms *terms, Term *term, void *data)
     return solver_never(state->solver, term_and(terms, within, is_below)) ? term->operands[0] : NULL;
 }
 
+/* A negative bound that is converted to 64 bits without a sign (C11 6.3.1.3p2) lies 2^50 steps away. A loop
+ * that only its test can end is taken not to run that long. */
+static Term *with_signed_bound(State *state, const Iteration *iteration, Term *test)
+{
+    enum { MAX_STEP = 4096 };
+    Terms *terms = state->terms;
+    Term *room = test->kind == TERM_AT_LEAST_ZERO ? test->operands[0] : terms->no;
+    Wide step = -sum_factor_of(room, iteration->counter), highest = type_highest(&type_offset);
+    if (iteration->invariant->has_exits || is_strided(iteration) || step <= 0 || step > MAX_STEP)
+        return test;
+    for (unsigned i = 0; i < sum_count(room); i++) {
+        Term *bound = sum_monomial(room, i), *value = bound->kind == TERM_WRAP ? bound->operands[0] : NULL;
+        if (!value || sum_factor(room, i) != 1 || bound->depth >= iteration->depth ||
+            bound->high <= highest || value->low < -highest - 1 || value->high > highest)
+            continue;
+        Term *rest = term_subtract(terms, room, bound),
+             *at_first = term_replace(terms, rest, iteration->counter, iteration->first);
+        if (at_first->depth < iteration->depth && at_first->low >= -highest / 2)
+            return term_at_most(terms, terms->no, term_add(terms, rest, value));
+    }
+    return test;
+}
+
 void bound_counter(State *state, Iteration *iteration, Term *test)
 {
     Terms *terms = state->terms;
-    test = as_inequality(state, iteration, term_rewrite(terms, test, drop_harmless_wrap, state));
+    test = with_signed_bound(state, iteration, term_rewrite(terms, test, drop_harmless_wrap, state));
+    test = as_inequality(state, iteration, test);
     g_autoptr(GPtrArray) parts = term_conjuncts(test);
     Term *last = NULL;
     Wide high = iteration->counter->high;

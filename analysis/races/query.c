@@ -78,6 +78,14 @@ Flaw *record_doubt(RaceQuery *race, ReasonCode code, const Event *event, const c
     return take_flaw(race, RACE_NONE, subject_of(event));
 }
 
+/* The access follows its obstacle, unless it is not known which object it lies in. */
+static bool is_volatile_access(const GPtrArray *events, unsigned obstacle)
+{
+    const Event *next = obstacle + 1 < events->len ? events->pdata[obstacle + 1] : NULL;
+    return next && next->kind <= EVENT_WRITE && next->at.is_volatile &&
+           next->node == ((const Event *)events->pdata[obstacle])->node;
+}
+
 /* Each obstacle is told once. Ending the program is no race. */
 void check_obstacles(RaceQuery *race)
 {
@@ -96,6 +104,11 @@ void check_obstacles(RaceQuery *race)
         }
         if (event->kind == EVENT_ASSERTION || event->code == REASON_MAY_STOP) {
             query_assume(query, event->kind == EVENT_ASSERTION ? ASSUME_ASSERTS_HOLD : ASSUME_NO_EXIT, NULL);
+            continue;
+        }
+        /* Its accesses race as any others do, and their order is all that a team changes (C11 5.1.2.3p6). */
+        if (event->code == REASON_VOLATILE && is_volatile_access(events, i)) {
+            query_assume(query, ASSUME_ANY_ORDER, query_text(query, event->node));
             continue;
         }
         race->is_obscured |=
@@ -129,7 +142,7 @@ void close_race_query(RaceQuery *race)
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
     race->result->asks_callers |= race->query->verdict.asks_callers ||
- (race->query->target.has_unsure_callee && race->result->flaws->len > 0);
+                                  (race->query->target.has_unsure_callee && race->result->flaws->len > 0);
     const GPtrArray *assumptions = race->query->verdict.assumptions;
     for (unsigned i = 0; i < assumptions->len; i++)
         add_flaw(
