@@ -7,6 +7,20 @@
 
 enum { MAX_FLOWS = 8 };
 
+/* Whether every iteration that gets to the read has first made all the stores that this write makes in any.
+ * That needs no look at the subscripts. */
+static bool is_renewed_for(const LoopQuery *query, const Access *write, const Access *read)
+{
+    Terms *terms = query->terms;
+    const Event *event = write->event;
+    if (event->is_partial || event->at.size < 0 || event->order > read->event->order || !write->offset ||
+        event->at.base->depth >= query->target.depth || event->frame->recursion ||
+        shared_depth(event->iteration, read->event->iteration) > query->target.depth)
+        return false;
+    return !term_find(terms, write->offset, differs_by_iteration, query) &&
+           !term_find(terms, term_given(terms, write->guard, read->guard), differs_by_iteration, query);
+}
+
 /* Adds the pairs in which the read may get what another iteration wrote. True if it may get the first value.
  */
 static bool add_flows(const LoopQuery *query, const Group *group, const Access *read, GArray *flows)
@@ -19,7 +33,8 @@ static bool add_flows(const LoopQuery *query, const Group *group, const Access *
     for (Order order = ORDER_BACKWARD;; order = ORDER_FORWARD) {
         for (unsigned i = 0; i < group->accesses->len && flows->len < MAX_FLOWS; i++) {
             Pair pair = {read, group->accesses->pdata[i], order, uncovered};
-            if (pair.second->is_write && !pair.second->is_repeat && may_conflict(query, &pair, false))
+            if (pair.second->is_write && !pair.second->is_repeat &&
+                !is_renewed_for(query, pair.second, read) && may_conflict(query, &pair, false))
                 g_array_append_val(flows, pair);
         }
         if (order == ORDER_FORWARD)

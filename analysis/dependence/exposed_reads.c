@@ -11,8 +11,7 @@ static const Iteration *iteration_at_depth(const Iteration *iteration, unsigned 
     return iteration && iteration->depth == depth ? iteration : NULL;
 }
 
-/* The depth of the innermost loop that holds both. */
-static unsigned shared_depth(const Iteration *a, const Iteration *b)
+unsigned shared_depth(const Iteration *a, const Iteration *b)
 {
     unsigned depth = MIN(a->depth, b->depth);
     while (iteration_at_depth(a, depth) != iteration_at_depth(b, depth))

@@ -7,5 +7,7 @@
 /* That no earlier write of the same iteration set the bytes. With OVER it errs towards true, else
  * false. */
 Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *read, Approximation mode);
+/* The depth of the innermost loop that holds both. */
+unsigned shared_depth(const Iteration *a, const Iteration *b);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
+#include "analysis/clauses/scratch.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/uniformity.h"
@@ -59,6 +60,8 @@ bool check_first_value(RaceQuery *race, const Group *group)
             find_repair(race, group, flaw);
         return false;
     }
+    if (suspect && race->scope && assume_filled(query, group))
+        return true;
     if (suspect)
         note_loops(race,
                    record_doubt(
@@ -363,9 +366,11 @@ static bool goes_with_own_block(const RaceQuery *race, const Group *group)
     for (unsigned i = 0; i < query->target.events->len && race->team; i++) {
         const Event *event = query->target.events->pdata[i];
         const Object *holder = base_object(event->at.base);
-        const Object *block = event->kind == EVENT_WRITE && event->value ? base_object(address_base(event->value)) : NULL;
+        const Object *block =
+            event->kind == EVENT_WRITE && event->value ? base_object(address_base(event->value)) : NULL;
         if (block && !block->is_automatic && block->birth > query->target.time && holder &&
-            holder->address->depth == race->team->iteration->depth && !is_iteration_local(query, holder->address) &&
+            holder->address->depth == race->team->iteration->depth &&
+            !is_iteration_local(query, holder->address) &&
             term_given(query->terms, change->guard, event->guard) == query->terms->yes &&
             term_given(query->terms, change->guard, query->iteration->guard) != query->terms->yes)
             return true;
@@ -392,11 +397,15 @@ static bool check_flows(RaceQuery *race, const Group *group)
         return false;
     }
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
-        !goes_with_own_block(race, group) &&
-        starts_alike(race, group) && find_flow_witness(race, group, flows, on_other_copy)) {
+        !goes_with_own_block(race, group) && starts_alike(race, group) &&
+        find_flow_witness(race, group, flows, on_other_copy)) {
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);
         find_repair(race, group, take_flaw(race, RACE_CARRIED_PRIVATE, copy->variable));
+    } else if (assume_filled(query, group)) {
+        return true;
+    } else if (copy->variable && race->team && !starts_alike(race, group) && is_generator(query, group)) {
+        query_assume(query, ASSUME_ANY_BUFFER, copy->name);
     } else {
         const Event *event = g_array_index(flows, Pair, 0).first->event;
         record_doubt(
