@@ -251,7 +251,7 @@ void seeded_by_thread(void)
     {
         unsigned state = (unsigned)omp_get_thread_num();
 #pragma omp for
-        for (int i = 0; i < N; i++) { /* expect: unproven may-carry */
+        for (int i = 0; i < N; i++) { /* expect: conditional `state` */
             state = state * 69069 + 1;
             r[i] = state;
         }
