@@ -101,6 +101,7 @@ static void touch_runs(const Walk *walk, Term *pointer, Term *count, Term *step)
         iteration->last = term_plus(terms, count, -1);
         iteration->is_exact = true;
         state->guard = term_and(terms, state->guard, term_less(terms, iteration->counter, count));
+        iteration->guard = iteration->end_guard = state->guard;
         pointer = term_add(terms, pointer,
                            term_multiply(terms, iteration->counter, term_scale(terms, step, walk->size)));
     }
