@@ -1,5 +1,6 @@
 /* libFuzzer's entry to each parser that is ours, with what must hold of its result for any input.
  * LOOPJURY_PARSER names one, and the current folder holds what tests/fuzz.sh puts there. */
+#include "frontend/contract/contract.h"
 #include "frontend/openmp/clause_table.h"
 #include "frontend/parse.h"
 #include "fusion/audit/compiler_remarks.h"
@@ -77,6 +78,41 @@ static void read_directive(const char *text)
     read_clauses(&scratch, &directive);
     check_clauses(&directive, scratch.errors);
     check_repair(directive.text);
+}
+
+static void check_amount(const Contract *contract, const Amount *amount)
+{
+    if (amount && amount->kind >= AMOUNT_ARGUMENT && amount->kind <= AMOUNT_HELD)
+        g_assert_true(amount->argument < contract->parameters->len ||
+                      (amount->argument == ALL_THE_REST && contract->rest));
+    for (size_t i = 0; amount && i < G_N_ELEMENTS(amount->operands); i++)
+        check_amount(contract, amount->operands[i]);
+}
+
+/* A line is taken or else has a fault that can be shown, and names only arguments that each call has. */
+static void read_contract(const char *text)
+{
+    g_autoptr(Contracts) contracts = contracts_new();
+    const ContractLine line = {text, INPUT, 1};
+    const char *faults[] = {contracts_add_function(contracts, &line), contracts_add_array(contracts, &line)};
+    g_assert_cmpuint(contracts->functions->len, ==, !faults[0]);
+    g_assert_cmpuint(contracts->arrays->len, ==, !faults[1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        g_assert_true(!faults[i] || (faults[i][0] && g_utf8_validate(faults[i], -1, NULL)));
+    if (faults[0])
+        return;
+    const Contract *contract = contracts->functions->pdata[0];
+    pattern_gives(contract->name, strlen(contract->name), "cblas_dgemm", &(char){0});
+    check_amount(contract, contract->result);
+    check_amount(contract, contract->when);
+    for (unsigned i = 0; i < contract->accesses->len; i++) {
+        const ContractAccess *access = contract->accesses->pdata[i];
+        const Amount *amounts[] = {access->pointer, access->start, access->count, access->step,
+                                   access->run,     access->when,  access->value};
+        g_assert_false(contract->is_pure && access->writes);
+        for (size_t j = 0; j < G_N_ELEMENTS(amounts); j++)
+            check_amount(contract, amounts[j]);
+    }
 }
 
 /* What was accepted can be written, and is read back the same. */
@@ -207,6 +243,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"model", read_model, true},          {"corpus", read_corpus, true},
         {"table", read_table, true},          {"baseline", read_baseline, true},
         {"claims", read_claims, true},        {"shard", read_shard, true},
+        {"contract", read_contract, false},
     };
     size_t at = 0;
     while (g_strcmp0(g_getenv("LOOPJURY_PARSER"), readers[at].name) != 0)

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd) results=$PWD
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-parsers=(directive report model corpus table baseline claims shard)
+parsers=(directive report model corpus table baseline claims shard contract)
 mkdir "${parsers[@]}"
 
 cat >seed.c <<'END'
@@ -18,6 +18,8 @@ void f(int n, int *a, int b[9][9], int s) {
 }
 END
 sed -n 's/^#pragma omp //p' "$root"/tests/directives/*.c | sort -u | split -l 1 -a 3 - directive/
+cat "$root"/frontend/contract/library/*.ini "$root"/tests/directives/*/.loopjury | sed -z 's/\\\n//g' | grep '^[^#[]' |
+    split -l 1 -a 3 - contract/
 "$loopjury" corpus -o corpus/outlines seed.c 2>/dev/null
 "$loopjury" corpus --variant 4 -o corpus/programs seed.c 2>/dev/null
 "$loopjury" check --no-cache --write-baseline baseline/one seed.c 2>/dev/null

@@ -29,8 +29,8 @@ static const LibraryFunction *outline_of(Arena *arena, const Contract *contract)
     unsigned count = contract->parameters->len;
     bool is_plain = contract->returns != RETURNS_OWN_BUFFER;
     for (unsigned i = 0; i < contract->accesses->len; i++) {
-        const Amount *pointer = ((const ContractAccess *)contract->accesses->pdata[i])->pointer;
-        is_plain &= pointer && pointer->kind == AMOUNT_ARGUMENT;
+        const ContractAccess *access = contract->accesses->pdata[i];
+        is_plain &= access->pointer && access->pointer->kind == AMOUNT_ARGUMENT && !access->start;
     }
     for (unsigned i = 0; i < count; i++)
         is_plain &= !contract_parameter(contract, i)->is_kept && !contract_parameter(contract, i)->is_atomic;
@@ -155,7 +155,9 @@ static void try_seen(Trials *trials, Function *function)
     BoundContract *own = own_contract(trials->program, function);
     const Node *place = own ? try_on(trials->program, own, function) : NULL;
     if (place)
-        tell_misfit(trials->program, own, place);
+        tell_misfit(trials->program, own,
+                    place->place.file->is_imported && first_own_call(function) ? first_own_call(function)
+                                                                               : place);
     else if (own && hold_to_contract(usage_of(trials), own, function, first_own_call(function)) ==
                         CONTRACT_SAYS_MORE)
         g_hash_table_insert(trials->believed, (void *)&function->contract, own);
@@ -180,9 +182,7 @@ static bool try_indirect(const Node *node, const void *data)
     const Program *program = trials->program;
     if (node->kind != NODE_CALL || node->count == 0 || callee_of(node))
         return false;
-    const Node *pointer = node_bare(node->children[0]);
-    while (pointer->op == OP_DEREFERENCE || pointer->kind == NODE_INDEX)
-        pointer = node_bare(pointer->children[0]);
+    const Node *pointer = called_pointer(node);
     const GPtrArray *contracts = program->contracts->functions;
     for (unsigned i = 0; i < contracts->len; i++) {
         const Contract *contract = contracts->pdata[i];

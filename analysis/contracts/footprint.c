@@ -207,6 +207,10 @@ static void touch_extent(Walk *walk, Term *pointer)
     const ContractAccess *access = walk->access;
     Term *count = access->count ? extent_value(application, access->count) : NULL,
          *step = extent_value(application, access->step);
+    Term *start = access->start ? extent_value(application, access->start) : state->terms->no;
+    pointer = term_add(
+        state->terms, pointer,
+        term_scale(state->terms, start ? start : state_fresh(state, TERM_OPAQUE, &type_offset), walk->size));
     walk->run = extent_value(application, access->run);
     if (!count || !step || !walk->run) {
         touch_onwards(walk, pointer);

@@ -86,14 +86,18 @@ static Term *lies_within(const Trial *trial, const ContractAccess *access, unsig
     const Application *application = &trial->application;
     Terms *terms = application->state->terms;
     Term *offset = location_offset(application->state, &event->at), *when = exact_value(trial, access->when);
+    int64_t size = element_size(contract_parameter(trial->contract, argument), application->bound->letter,
+                                application->actuals[argument].type);
+    Term *start = access->start ? exact_value(trial, access->start) : terms->no;
+    if (!start)
+        return terms->yes;
+    offset = term_subtract(terms, offset, term_scale(terms, start, size));
     Term *within =
         term_and(terms, when ? term_truth(terms, when) : terms->yes, term_at_most(terms, terms->no, offset));
     Term *count = access->count ? exact_value(trial, access->count) : NULL,
          *step = exact_value(trial, access->step), *run = exact_value(trial, access->run);
     if (!count || !step || !run)
         return within;
-    int64_t size = element_size(contract_parameter(trial->contract, argument), application->bound->letter,
-                                application->actuals[argument].type);
     Term *elements = term_add(terms, term_multiply(terms, term_plus(terms, count, -1), step), run);
     within = term_and(
         terms, within,

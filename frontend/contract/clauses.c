@@ -16,7 +16,7 @@ static ContractAccess *add_access(Parser *parser, ContractAccess access)
     return added;
 }
 
-/* `[n]`, `[n step inc]`, or `[m by n step ld transposed flag]` */
+/* `[n]`, `[n step inc]`, or `[m by n step ld transposed flag]`, each perhaps with `from k` at its end */
 static void parse_extent(Parser *parser, ContractAccess *access)
 {
     access->count = parse_amount(parser);
@@ -33,6 +33,7 @@ static void parse_extent(Parser *parser, ContractAccess *access)
         access->run = amount_choice(parser, flag, access->count, rows);
         access->count = amount_choice(parser, flag, rows, access->count);
     }
+    access->start = parser_accept(parser, "from") ? parse_amount(parser) : NULL;
     parser_expect(parser, "]");
 }
 

@@ -60,6 +60,7 @@ enum { ALL_THE_REST = 1000 }; /* the argument number of `...` */
 /* `count` runs of `run` elements, whose beginnings lie `step` elements apart. */
 typedef struct {
     const Amount *pointer; /* an argument, or what one holds; NULL for any memory */
+    const Amount *start;   /* the first element; NULL for 0 */
     const Amount *count;   /* NULL for an unknown number of bytes */
     const Amount *step;    /* NULL for 1 */
     const Amount *run;     /* NULL for 1. With it, `step` is taken to be at least as great */
@@ -145,6 +146,8 @@ bool pattern_gives(const char *pattern, size_t length, const char *name, char *l
 /* Whether the expression, in the function that holds it, is the variable or member that the contract is
  * about. */
 bool contract_is_about(const Contract *contract, const Node *node, char *letter);
+/* What a contract would name of a call through a pointer: `f` in `(*f)(x)` and in `f[i](x)`. */
+const Node *called_pointer(const Node *call);
 /* The project's contract for the index array that an expression such as `perm` or `A->index` names, or NULL.
  */
 const Contract *contract_of_array(const Program *program, const Node *array);

@@ -106,6 +106,14 @@ bool contract_is_about(const Contract *contract, const Node *node, char *letter)
     return !contract->function || (node->function && is_named(contract->function, node->function->name));
 }
 
+const Node *called_pointer(const Node *call)
+{
+    const Node *pointer = node_bare(call->children[0]);
+    while (pointer->op == OP_DEREFERENCE || pointer->kind == NODE_INDEX)
+        pointer = node_bare(pointer->children[0]);
+    return pointer;
+}
+
 const Contract *contract_of_array(const Program *program, const Node *array)
 {
     const GPtrArray *arrays = program->contracts && array ? program->contracts->arrays : NULL;

@@ -133,18 +133,42 @@ static bool read_line(const Reading *reading, const char *line)
     return !value || read_key(reading, keys[0], g_strstrip(value));
 }
 
+/* Where a line that is no contract of this group would fit, or "". */
+static const char *better_group(Group group, const ContractLine *line)
+{
+    g_autoptr(Contracts) trial = contracts_new();
+    if (g_regex_match_simple(
+            "^(version|fail-on|exclude|disable|pure|assume-no-alias|flags|ignore-flags)\\s*=", line->text,
+            G_REGEX_RAW, 0))
+        return "; this line belongs under `[" GROUP "]`";
+    if (group == GROUP_CONTRACTS)
+        return contracts_add_array(trial, line) ? "" : "; this line belongs under `[index-arrays]`";
+    return contracts_add_function(trial, line) ? "" : "; this line belongs under `[contracts]`";
+}
+
+/* No contract holds a `#`, so one begins a comment. */
+static char *without_comment(char *line)
+{
+    line[strcspn(line, "#")] = '\0';
+    return g_strstrip(line);
+}
+
 /* A contract goes on behind a line that ends in a backslash. Returns how many lines it has, or 0. */
 static unsigned read_contract(const Reading *reading, Group group, char **lines)
 {
-    g_autoptr(GString) text = g_string_new(lines[0]);
+    g_autoptr(GString) text = g_string_new(without_comment(lines[0]));
     unsigned count = 1;
     while (g_str_has_suffix(text->str, "\\") && lines[count]) {
         g_string_truncate(text, text->len - 1);
-        g_string_append_printf(text, " %s", g_strstrip(lines[count++]));
+        g_string_append_printf(text, " %s", without_comment(lines[count++]));
     }
+    const ContractLine line = {text->str, reading->path, reading->line};
     const char *fault = (group == GROUP_CONTRACTS ? contracts_add_function : contracts_add_array)(
-        contracts_of(reading->config), &(ContractLine){text->str, reading->path, reading->line});
-    return !fault || fail_at(reading->error, reading->path, reading->line, "%s", fault) ? count : 0;
+        contracts_of(reading->config), &line);
+    return !fault || fail_at(reading->error, reading->path, reading->line, "%s%s", fault,
+                             better_group(group, &line))
+               ? count
+               : 0;
 }
 
 static bool read_lines(Reading *reading, char **lines)
