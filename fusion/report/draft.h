@@ -5,8 +5,6 @@
 
 #include "frontend/ast/program.h"
 
-#define DRAFT_EXTENT "COUNT" /* stands where the user must fill in a number of elements */
-
 char *draft_for_call(const Node *call, const Function *callee); /* `callee` is NULL for an unknown one */
 char *draft_for_array(const Node *array);
 

@@ -1,7 +1,6 @@
 #include "fusion/report/remedies.h"
 
 #include "fusion/io/paths.h"
-#include "fusion/report/draft.h"
 
 #include <string.h>
 
@@ -120,9 +119,8 @@ static void append_contract(GString *text, const char *contract)
         g_string_append(text, ACCEPT);
         return;
     }
-    g_string_append_printf(text, "say what it does under [contracts] in .loopjury, such as `%s`", contract);
-    if (strstr(contract, "[" DRAFT_EXTENT "]"))
-        g_string_append(text, " with each " DRAFT_EXTENT " filled in");
+    g_string_append_printf(
+        text, "say what it does under [contracts] in .loopjury, such as `%s` if that is true", contract);
 }
 
 static void append_callee_remedy(GString *text, const Cause *cause, const GPtrArray *files)

@@ -155,16 +155,14 @@ static void test_drafts(void)
                       "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[ops->order[i]]++;\n}\n");
     g_autoptr(cJSON) report = run_for_json(CHECK "--format json a.c", 0);
     g_autofree char *drafts = joined(json_at(report, "summary.causes"), "contract");
-    g_assert_cmpstr(
-        drafts, ==,
-        "ops->order = distinct scale(n, b, arg3) = reads b[COUNT]; updates arg3[COUNT] weight(i) = "
-        "pure grab(arg1) = allocates ops->step(a) = updates a[COUNT] f:v = distinct ");
+    g_assert_cmpstr(drafts, ==,
+                    "ops->order = distinct scale(n, b, arg3) = reads b; updates arg3[1] weight(i) = "
+                    "pure grab(arg1) = allocates ops->step(a) = updates a f:v = distinct ");
     g_autoptr(GString) config = g_string_new("[loopjury]\n");
     for (const cJSON *cause = json_first(report, "summary.causes"); cause; cause = cause->next)
         g_string_append_printf(config, "[%s]\n%s\n",
                                json_is(cause, "code", "index-array") ? "index-arrays" : "contracts",
                                json_text(cause, "contract"));
-    g_string_replace(config, "COUNT", "1", 0);
     write_text(".loopjury", config->str);
     g_auto(Outcome) outcome = run_loopjury(CHECK "a.c");
     g_assert_cmpstr(outcome.err, ==, "");
