@@ -296,6 +296,15 @@ static bool is_zero_origin(const Change *change)
     return is_zero;
 }
 
+bool is_left_zero(const LoopQuery *query, const GArray *changes, const Type *type)
+{
+    const Change *last = changes->len > 0 ? &g_array_index(changes, Change, changes->len - 1) : NULL;
+    if (!last || !(is_zeroing(last) || is_zero_origin(last)))
+        return false;
+    Location at = array_at(last->store->at.base, type);
+    return !may_have_changed(query, &at, last->top ? last->top->time : last->store->time, false, true);
+}
+
 /* What the array held as the reader's pass began. False if nothing in sight has stored there. */
 static bool add_contents(Sums *sums, const Change *reader, Term *base, const Type *type, Term *shift)
 {

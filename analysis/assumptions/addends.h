@@ -43,6 +43,8 @@ Term *likely_last(Terms *terms, const Iteration *loop);
 /* Whether it happens once in each iteration of its pass, and they all take place. */
 bool is_in_each_iteration(Terms *terms, const Change *change);
 bool is_zeroing(const Change *change); /* by `memset` */
+/* Whether the last of the changes has cleared the array, and nothing else can have filled it. */
+bool is_left_zero(const LoopQuery *query, const GArray *changes, const Type *type);
 /* Notes that a change happens only if its pass is reached, and whether it can be relied on. */
 void depend_on(Sums *sums, const Change *change);
 void add_addend(Sums *sums, const Change *change, Term *amount, Term *slot);

@@ -221,7 +221,7 @@ static bool seems_to_fit(const Widths *widths, const Demand *demand)
 Room room_for(const Widths *widths, const Demand *demand)
 {
     if (!widths->is_in_sight)
-        return ROOM_UNSEEN;
+        return widths->is_all_zero ? ROOM_DOUBTED : ROOM_UNSEEN;
     if (!widths->is_understood || widths->may_fall)
         return ROOM_DOUBTED;
     if (widths->sums.has_unseen && widths->sums.addends->len == 0)

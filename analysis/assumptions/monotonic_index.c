@@ -212,7 +212,7 @@ static void offer_order(const OffsetTables *tables, const OffsetTable *table)
     const LoopQuery *query = offer->query;
     Terms *terms = query->terms;
     const Widths *widths = table->widths->rises_if ? table->widths : table->widths->outline;
-    if (widths && widths->rises_if) {
+    if (widths && widths->rises_if && !widths->may_fall) {
         Term *facts = order_facts(tables, table, widths, false);
         facts = widths->is_strict ? term_and(terms, facts, order_facts(tables, table, widths, true)) : facts;
         offer_premise(offer, (Premise){.fact = facts, .ground = GROUND_PROVED});

@@ -61,6 +61,33 @@ static bool is_at(const Term *load, const void *address)
     return load->operands[0] == address;
 }
 
+/* Whether an earlier pass has stored counts that the sums may not reach. */
+static bool leaves_counts(const Scan *scan)
+{
+    Terms *terms = scan->terms;
+    const LoopQuery *query = scan->widths->sums.query;
+    const Iteration *pass = scan->change->pass;
+    const Change *counts = NULL;
+    for (unsigned i = 0; i < scan->at; i++)
+        if (g_array_index(scan->changes, Change, i).pass)
+            counts = &g_array_index(scan->changes, Change, i);
+    const Store *store = counts ? counts->store : NULL;
+    Term *index =
+        store && store->value && store->value != terms->no && store->at.size == scan->change->store->at.size
+            ? slot_at(terms, store->at.address, store->at.type)
+            : NULL;
+    Term *shift = index ? term_subtract(terms, index, counts->pass->counter) : NULL;
+    Term *last = shift && shift->depth < counts->top->depth ? likely_last(terms, counts->pass) : NULL;
+    if (!last || last->depth >= counts->top->depth || counts->pass->first->depth >= counts->top->depth)
+        return false;
+    Term *lead =
+        term_subtract(terms, index_at(scan, pass->first), term_add(terms, counts->pass->first, shift));
+    Term *rest = term_subtract(terms, term_add(terms, last, shift), index_at(scan, likely_last(terms, pass)));
+    Term *are_counted = term_and(terms, counts->top->entry, query->iteration->entry);
+    return lead->low > 1 || term_given(terms, scan->change->top->entry, are_counted) != terms->yes ||
+           !is_impossible(query, term_less(terms, terms->no, rest), terms->yes);
+}
+
 static bool adds_to_previous(Scan *scan, Term *value)
 {
     const Location *at = &scan->change->store->at;
@@ -68,6 +95,7 @@ static bool adds_to_previous(Scan *scan, Term *value)
     if (!previous || !types_are_alike(previous->type, at->type))
         return false;
     limit_range(scan, -1, -1);
+    scan->widths->may_fall |= load_in(value, is_at, at->address) && leaves_counts(scan);
     add_value(&scan->widths->sums, scan->change, term_subtract(scan->terms, value, previous),
               slot_near(scan, -1));
     return true;
@@ -321,6 +349,14 @@ static bool is_total(const LoopQuery *query, const Change *change, Term *value)
     return true;
 }
 
+/* Whether the store adds an entry that its loop has yet to come to. */
+static bool sums_backwards(const Change *change, Term *value)
+{
+    Term *address = change->store->at.address, *other = load_in(value, is_other_entry, change->store);
+    Difference behind = other ? term_difference(address, other->operands[0]) : (Difference){0};
+    return behind.low == behind.high && behind.low * sum_factor_of(address, change->iteration->counter) < 0;
+}
+
 /* Of a fill that is not understood: whether some pass sums up, shifts or copies entries, or stores a
  * position. */
 static bool looks_like_offsets(const LoopQuery *query, const GArray *changes)
@@ -335,7 +371,8 @@ static bool looks_like_offsets(const LoopQuery *query, const GArray *changes)
         if (!value || change->iteration->is_team)
             continue;
         bool is_increment = load_in(value, is_at, store->at.address) != NULL;
-        if (value->kind == TERM_CONSTANT && store->at.address->depth >= change->pass->depth)
+        if ((value->kind == TERM_CONSTANT && store->at.address->depth >= change->pass->depth) ||
+            (is_increment && sums_backwards(change, value)))
             return false;
         if (load_in(value, is_other_entry, store) ||
             (!is_increment && (is_total(query, change, value) ||
@@ -363,6 +400,7 @@ static void find_widths(Widths *widths, Term *base, const Type *type, unsigned b
     widths->is_understood = false;
     widths->is_in_sight = store && store->value && !store->is_input;
     widths->may_fall |= !store && lists_falling(changes, type);
+    widths->is_all_zero = is_left_zero(sums->query, changes, type);
     if (!widths->is_in_sight)
         return;
     Scan scan = {widths, terms, changes, at - 1, change, slot_at(terms, store->at.address, type),

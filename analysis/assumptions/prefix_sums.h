@@ -10,6 +10,7 @@ struct Widths {
     Sums sums;        /* of the widths, if `is_understood` */
     bool is_in_sight; /* code in sight computes the entries */
     bool is_understood;
+    bool is_all_zero;
     bool may_fall;         /* that code makes some entry smaller than the one before, for ordinary data */
     Term *rises_if;        /* for each x in the range, no width is negative under this condition; or NULL */
     bool is_strict;        /* nor 0 */

@@ -191,8 +191,8 @@ static bool is_in(const Term *term, const void *data)
     return false;
 }
 
-/* A slice for each iteration or thread, as in `found[i * width + count]`. Where the width and the most that
- * can go there are related, that is proved or false. */
+/* A slice for each iteration or thread, as in `found[i * width + count]`. Where the most that can go there is
+ * known, and the width is a constant or related to it, that is proved or false. */
 static void offer_slice(Offer *offer, unsigned side, const Cursor *cursor, Term *reach)
 {
     const LoopQuery *query = offer->query;
@@ -208,14 +208,13 @@ static void offer_slice(Offer *offer, unsigned side, const Cursor *cursor, Term 
     Term *width = scale == terms->no             ? scale
                   : scale->kind == TERM_CONSTANT ? sum_divided(terms, stride, ABS(scale->value))
                                                  : term_long_divide(terms, stride, scale);
-    if (width->high <= 0 || width->depth >= query->target.depth ||
+    if (width->high <= 1 || width->depth >= query->target.depth ||
         term_multiply(terms, width, scale) != stride ||
         (part->kind == TERM_COUNTER && part->iteration && part->iteration->is_exact) ||
         (cursor->may_wrap && cursor->start != terms->no && cursor->read->at.size < type_offset.size) ||
         (cursor->start->kind == TERM_CONSTANT && cursor->start != terms->no))
         return;
-    if (reach && ((reach->kind == TERM_CONSTANT && width->kind == TERM_CONSTANT) ||
-                  term_find(terms, reach, is_in, &width))) {
+    if (reach && (width->kind == TERM_CONSTANT || term_find(terms, reach, is_in, &width))) {
         if (term_subtract(terms, reach, width)->low > 0)
             offer->objection = query_printf(query, "`%s` can take more steps than its slice has room for",
                                             query_text(query, cursor->read->node));

@@ -252,7 +252,8 @@ static bool note_clue(const Term *term, const void *data)
 {
     const Clues *clues = data;
     unsigned depth = clues->query->target.depth;
-    bool is_clue = term->kind == TERM_LOAD      ? term->data || term->operands[0]->depth < term->depth
+    bool is_clue = term->kind == TERM_LOAD
+                       ? term->data || term->operands[0]->depth < term->depth || clues->choice == ALL_CURSORS
                    : term->kind == TERM_COUNTER ? clues->choice == ALL_CURSORS && term->depth > depth
                                                 : term->kind == TERM_OPAQUE && term->type == &type_offset;
     if (is_clue && term->depth >= depth)

@@ -243,3 +243,19 @@ void gaps(int n, const double *restrict x, int *restrict out)
             out[i] += found[j];
     }
 }
+
+void narrow_slices(int n, int m, const int *restrict x, int *restrict out)
+{
+    for (int i = 0; i < n; i++) { /* expect: unknown */
+        int k = i;
+        for (int j = 0; x[j] != 0; j++)
+            if (x[j] > i)
+                out[k++] = j;
+    }
+    for (int i = 0; i < n; i++) { /* expect: unknown */
+        int k = 2 * i;
+        for (int j = 0; j < m; j++)
+            if (x[j] > i)
+                out[k++] = j;
+    }
+}

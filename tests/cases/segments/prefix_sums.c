@@ -219,3 +219,71 @@ void listed(int *restrict y)
     for (int i = 0; i < 3; i++) /* expect: unknown */
         USE_ROW(i);
 }
+
+void badly_summed(int n, int is_wanted, const int *restrict a, int *restrict ptr, int *restrict y)
+{
+    for (int i = 0; i < n; i++)
+        ptr[i + 1] = a[i] & 3;
+    for (int i = 4; i < n; i++)
+        ptr[i + 1] += ptr[i];
+    for (int i = 0; i < n; i++) /* expect: unknown can make its entries decrease */
+        USE_ROW(i);
+    for (int i = 0; i < n; i++)
+        ptr[i + 1] = a[i] & 3;
+    for (int i = 0; i < n / 2; i++)
+        ptr[i + 1] += ptr[i];
+    for (int i = 0; i < n; i++) /* expect: unknown can make its entries decrease */
+        USE_ROW(i);
+    for (int i = 0; i < n; i++)
+        ptr[i + 1] = a[i] & 3;
+    for (int i = n - 1; i >= 0; i--)
+        ptr[i + 1] += ptr[i];
+    for (int i = 0; i < n; i++) /* expect: unknown can make its entries decrease */
+        USE_ROW(i);
+    for (int i = 0; i < n; i++)
+        ptr[i + 1] = a[i] & 3;
+    if (is_wanted)
+        for (int i = 0; i < n; i++)
+            ptr[i + 1] += ptr[i];
+    for (int i = 0; i < n; i++) /* expect: unknown can make its entries decrease */
+        USE_ROW(i);
+}
+
+void never_counted(DATA)
+{
+    int *zeros = calloc(n + 1, sizeof *zeros);
+    for (int i = 0; i < n; i++) /* expect: unknown is not seen to leave room */
+        for (int j = 0, k = zeros[i]; j < m; j++)
+            if (a[j] > i)
+                y[k++] = j;
+    memset(ptr, 0, (n + 1) * sizeof *ptr);
+    for (int i = 0; i < n; i++) /* expect: unknown is not seen to leave room */
+        FILL_ROW(i, m, a[j] > i);
+    for (int j = ptr[0]; j < ptr[1]; j++)
+        y[j] = zeros[j + 1] - zeros[j];
+    free(zeros);
+}
+
+void with_optional_head(int n, const int *row, const double *x, int *ptr, double *y)
+{
+    for (int i = 0; i < n; i++) {
+        ptr[i + 1] = row[i + 1] - row[i];
+        if (x[i] != 0)
+            ptr[i + 1]++;
+    }
+    for (int i = 0; i < n; i++)
+        ptr[i + 1] += ptr[i];
+    for (int i = 0; i < n; i++) { /* expect: conditional ptr[i + 1] - ptr[i] is at least the total */
+        int k = ptr[i];
+        if (x[i] != 0)
+            y[k++] = x[i];
+        for (int j = row[i]; j < row[i + 1]; j++)
+            y[k++] = x[j];
+    }
+    for (int i = 0; i < n; i++) { /* expect: unknown */
+        int k = ptr[i];
+        y[k++] = x[i];
+        for (int j = row[i]; j < row[i + 1]; j++)
+            y[k++] = x[j];
+    }
+}
