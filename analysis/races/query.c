@@ -124,10 +124,30 @@ const void *group_subject(const Group *group)
     return subject_of(((const Access *)group->accesses->pdata[0])->event);
 }
 
+/* No witness has a subscript that rests on data. */
+static bool is_stored_to_plainly(const LoopQuery *query, const Group *group)
+{
+    for (unsigned i = 0; i < group->accesses->len && !is_iteration_local(query, group->base); i++) {
+        const Access *access = group->accesses->pdata[i];
+        if (access->is_write && access->offset && access->offset->depth >= query->target.depth &&
+            !term_find(query->terms, access->offset, is_loop_data, query))
+            return true;
+    }
+    return false;
+}
+
+/* The search for a proof about some arrays may spend all work, so a few others get a little more for a
+ * witness. */
 void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group))
 {
+    enum { MAX_RENEWALS = 6 };
     const LoopQuery *query = race->query;
-    for (unsigned i = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
+    for (unsigned i = 0, renewals = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
+        if (race->result->flaws->len > 0 && renewals < MAX_RENEWALS &&
+            is_stored_to_plainly(query, query->groups->pdata[i])) {
+            renewals++;
+            solver_allow(query->state->solver, G_MAXINT); /* which is limited at once */
+        }
         limit_work(query, race->result->flaws->len > 0);
         check(race, query->groups->pdata[i]);
     }
