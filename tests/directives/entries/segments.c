@@ -27,14 +27,14 @@ void counted_then_filled(int n, int m, const int *a, int *start, int *y)
     for (int j = row[i]; j < row[i + 1]; j++)                                                                \
         if (column[j] > (limit)) {                                                                           \
             place[column[j]] = cursor;                                                                       \
-            out[cursor++] = 0;                                                                               \
+            (out)[(cursor)++] = 0;                                                                           \
         }                                                                                                    \
     for (int j = row[i]; j < row[i + 1]; j++)                                                                \
         if (place[column[j]] >= 0)                                                                           \
             for (int k = row[column[j]]; k < row[column[j] + 1]; k++)                                        \
                 if (place[column[k]] >= 0) {                                                                 \
-                    out[place[column[k]]] += out[place[column[j]]];                                          \
-                    out[place[column[j]]] -= k;                                                              \
+                    (out)[place[column[k]]] += (out)[place[column[j]]];                                      \
+                    (out)[place[column[j]]] -= k;                                                            \
                 }
 
 /* The arrays that come first take all the work, and neighbours meet in the last. */
