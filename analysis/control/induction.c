@@ -302,7 +302,7 @@ static bool keeps_base(Term *value, const Term *base)
     Term *own = value ? address_base(value) : NULL;
     if (!own || own == base)
         return own != NULL;
-    return own->kind == TERM_SELECT && own->pieces < 64 && keeps_base(own->operands[1], base) &&
+    return own->kind == TERM_SELECT && own->pieces < 4096 && keeps_base(own->operands[1], base) &&
            keeps_base(own->operands[2], base);
 }
 

@@ -135,7 +135,7 @@ static void spread_events(State *state, const MadeCall *made, unsigned at, const
                             : perhaps;
         exact += is_exact;
         place.subscripts = is_exact ? event->at.subscripts : NULL;
-        place.type = event->at.is_punned || !types_are_alike(event->at.type, element) ? NULL : element;
+        place.type = event->at.is_punned || !types_are_alike(event->at.type, element) ? NULL : event->at.type;
         *event = (Event){.kind = kind,
                          .at = place,
                          .guard = term_and(terms, state->guard, happens),

@@ -1,6 +1,8 @@
 #include "analysis/facts/derivation.h"
 
 #include "analysis/facts/libc_effects.h"
+#include "analysis/facts/mod_ref.h"
+#include "analysis/facts/origins.h"
 #include "analysis/facts/pointer_stores.h"
 
 enum { MAX_STEPS = 2000, MAX_CALLS = 8 };
@@ -81,16 +83,6 @@ static const Node *body_of(const Node *node)
     return node->parent ? body_of(node->parent) : node;
 }
 
-static bool leads_to(const Usage *usage, const Function *caller, const Function *function, GHashTable *seen)
-{
-    const GPtrArray *callees = usage->functions[caller->index].callees;
-    bool leads = caller == function;
-    for (unsigned i = 0; i < callees->len && !leads; i++)
-        leads =
-            g_hash_table_add(seen, callees->pdata[i]) && leads_to(usage, callees->pdata[i], function, seen);
-    return leads;
-}
-
 /* A record that lives on a function's stack is there only for the code that this function calls, or for those
  * who get a copy. */
 static bool is_out_of_reach(const Tracer *tracer, const PointerStore *store)
@@ -108,9 +100,33 @@ static bool is_out_of_reach(const Tracer *tracer, const PointerStore *store)
     }
     const Function *owner = body_of(store->node)->function,
                    *function = body_of(tracer->places->pdata[0])->function;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     return owner && function && !tracer->usage->functions[function->index].is_pointed_to &&
-           !leads_to(tracer->usage, owner, function, seen);
+           !calls_by_name(tracer->usage, owner, function);
+}
+
+static bool is_made_by_call(Usage *usage, const Variable *variable)
+{
+    bool is_made = variable->storage == STORAGE_AUTOMATIC && !usage->variables[variable->index].is_exposed;
+    for (unsigned i = 0; is_made && variable->changes && i < variable->changes->len; i++) {
+        const Node *value = stored_value(variable->changes->pdata[i]);
+        while (value && (value->kind == NODE_PAREN || value->kind == NODE_CAST))
+            value = value->children[0];
+        const Function *callee = value && value->kind == NODE_CALL ? callee_of(value) : NULL;
+        is_made = !value || value->kind == NODE_INTEGER ||
+                  (callee && (callee->body ? returns_fresh_memory(usage_mod_ref(usage, callee))
+                                           : !callee->is_const && !callee->is_pure));
+    }
+    return is_made && variable->changes;
+}
+
+/* A record that a function has made is not the one that it was given. */
+static bool is_in_newer_record(const Tracer *tracer, const PointerStore *store, const Variable *holder)
+{
+    const Variable *own = holder_of(store->target);
+    const Function *function = body_of(store->node)->function;
+    return own && holder && function && node_bare(store->target->children[0])->variable == own &&
+           own->type->kind == TYPE_POINTER && g_ptr_array_find(function->parameters, holder, NULL) &&
+           !(holder->changes && holder->changes->len > 0) && is_made_by_call(tracer->usage, own);
 }
 
 static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path path)
@@ -128,7 +144,8 @@ static void trace_stores(Tracer *tracer, Slot slot, const Variable *holder, Path
             inner.holder = path.holder;
             inner.stands_for = path.stands_for;
         }
-        if (is_yet_to_come(tracer, store) || is_out_of_reach(tracer, store))
+        if (is_yet_to_come(tracer, store) || is_out_of_reach(tracer, store) ||
+            is_in_newer_record(tracer, store, holder))
             continue;
         if (store->value)
             trace_value(tracer, store->value, inner);

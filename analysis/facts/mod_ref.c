@@ -173,3 +173,19 @@ bool calls_elsewhere(Usage *usage, const Node *root)
 {
     return node_find_with_clauses(root, is_call_elsewhere, usage) != NULL;
 }
+
+static bool leads_to(const Usage *usage, const Function *caller, const Function *function, GHashTable *seen)
+{
+    const GPtrArray *callees = usage->functions[caller->index].callees;
+    bool leads = caller == function;
+    for (unsigned i = 0; i < callees->len && !leads; i++)
+        leads =
+            g_hash_table_add(seen, callees->pdata[i]) && leads_to(usage, callees->pdata[i], function, seen);
+    return leads;
+}
+
+bool calls_by_name(const Usage *usage, const Function *caller, const Function *function)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return leads_to(usage, caller, function, seen);
+}

@@ -64,5 +64,7 @@ bool is_self_contained(const ModRef *mod_ref);
 const Node *ending_call(Usage *usage, const Node *statement);
 /* Whether the code calls, itself or through others, a function of another file than this or the C library. */
 bool calls_elsewhere(Usage *usage, const Node *root);
+/* Whether the caller is the function, or leads to it by direct calls. */
+bool calls_by_name(const Usage *usage, const Function *caller, const Function *function);
 
 #endif

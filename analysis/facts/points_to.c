@@ -204,13 +204,23 @@ void spot_store(PointsTo *own, Spot spot, const Type *type, Targets value)
             store_to(own, &own->areas[i], value);
 }
 
+PointeeKind pointee_kind(const Type *type)
+{
+    const Type *pointee = type && type->kind == TYPE_POINTER ? type->element : NULL;
+    if (pointee && (pointee->kind == TYPE_INTEGER || pointee->kind == TYPE_FLOAT) && pointee->size > 1)
+        return POINTEE_NUMBER;
+    return pointee && pointee->kind == TYPE_RECORD ? POINTEE_RECORD : POINTEE_ANY;
+}
+
 static bool covers(const Effect *known, const Effect *effect)
 {
     return known->is_write == effect->is_write &&
            (known->area.kind == AREA_ANYWHERE ? effect->area.kind == AREA_ANYWHERE
                                               : areas_are_equal(&known->area, &effect->area)) &&
            (known->offset == ANY_OFFSET || known->offset == effect->offset) &&
-           (!known->type || types_are_alike(known->type, effect->type));
+           (!known->type || (types_are_alike(known->type, effect->type) &&
+                             (pointee_kind(known->type) == POINTEE_ANY ||
+                              pointee_kind(known->type) == pointee_kind(effect->type))));
 }
 
 static void add_effect(PointsTo *own, Effect effect)

@@ -35,6 +35,11 @@ typedef struct {
     bool has_grown;     /* the summary has */
 } PointsTo;
 
+typedef enum { POINTEE_ANY, POINTEE_RECORD, POINTEE_NUMBER } PointeeKind;
+
+/* Programs reach all pointers as `void *` or `char *`, but hardly one to a record as one to a number. */
+PointeeKind pointee_kind(const Type *type);
+
 void points_to_begin(PointsTo *own, Usage *usage, ModRef *mod_ref);
 /* Adds to the summary what is kept, and where the result may point. */
 void points_to_end(PointsTo *own, Targets result);

@@ -1,5 +1,7 @@
 #include "analysis/memory/alias.h"
 
+#include "analysis/facts/points_to.h"
+
 /* The time by which a pointer had its value. */
 static unsigned pointer_age(const Term *base)
 {
@@ -16,9 +18,17 @@ static unsigned pointer_age(const Term *base)
     }
 }
 
-static bool object_is_out_of_reach(const State *state, const Object *object, const Location *other)
+/* A record in a variable begins no earlier than the variable, so a member lies at least its offset into it.
+ */
+static bool ends_before_member(const Location *own, const Field *member)
 {
-    if (object->is_constant || base_object(other->base))
+    return member && base_object(own->base)->variable && own->high <= member->offset;
+}
+
+static bool object_is_out_of_reach(const State *state, const Location *own, const Location *other)
+{
+    const Object *object = base_object(own->base);
+    if (object->is_constant || base_object(other->base) || ends_before_member(own, other->field))
         return true;
     if (other->is_everything && !object->is_automatic && !state->usage->is_sealed)
         return false;
@@ -48,18 +58,24 @@ static bool has_own_type(const Location *location)
            !location->is_punned && !location->is_bit_field;
 }
 
-/* C11 6.5p7. All pointer types count as one, as do integer types of one size. */
+static bool point_to_other_kinds(const Type *a, const Type *b)
+{
+    return pointee_kind(a) != pointee_kind(b) && pointee_kind(a) != POINTEE_ANY &&
+           pointee_kind(b) != POINTEE_ANY;
+}
+
+/* C11 6.5p7. Integer types of one size count as one, and so do most pointer types. */
 bool types_are_apart(const State *state, const Location *a, const Location *b)
 {
     return state->program->strict_aliasing && has_own_type(a) && has_own_type(b) &&
-           (a->type->kind != b->type->kind || a->type->size != b->type->size);
+           (a->type->kind != b->type->kind || a->type->size != b->type->size ||
+            point_to_other_kinds(a->type, b->type));
 }
 
 bool bases_are_apart(State *state, const Location *a, const Location *b, bool within_target)
 {
     const Object *left = base_object(a->base), *right = base_object(b->base);
-    return (left && object_is_out_of_reach(state, left, b)) ||
-           (right && object_is_out_of_reach(state, right, a)) ||
+    return (left && object_is_out_of_reach(state, a, b)) || (right && object_is_out_of_reach(state, b, a)) ||
            restrict_separates(state, a->base, b->base, within_target) ||
            restrict_separates(state, b->base, a->base, within_target);
 }

@@ -96,7 +96,6 @@ static Term *look_in_copy(State *state, const Lookup *lookup, const Store *store
     Lookup inner = *source;
     inner.at = location_at(state, term_add(state->terms, source->at.address, offset), lookup->at.type);
     inner.at.is_punned = lookup->at.is_punned || source->at.is_punned;
-    inner.at.field = lookup->at.field;
     inner.choices = lookup->choices + 1;
     return look(state, inner);
 }
@@ -125,8 +124,8 @@ typedef struct {
 static bool is_same_place(const Location *a, const Location *b)
 {
     return a->base == b->base && a->size == b->size && a->low == b->low && a->high == b->high &&
-           a->type == b->type && a->is_punned == b->is_punned && a->is_bit_field == b->is_bit_field &&
-           a->is_everything == b->is_everything;
+           a->type == b->type && a->field == b->field && a->is_punned == b->is_punned &&
+           a->is_bit_field == b->is_bit_field && a->is_everything == b->is_everything;
 }
 
 /* The first store from this one on that may touch the location. In a long function, each search would
@@ -146,6 +145,18 @@ static Store *skip_apart(State *state, const Location *at, Store *from)
         g_hash_table_insert(state->stretches, at->address, known);
     }
     return store;
+}
+
+/* An address that is stored as a pointer and read as an integer, or the other way round, keeps its bits. */
+static Term *reinterpreted(State *state, const Location *at, const Store *store)
+{
+    const Type *from = store->at.type, *to = at->type;
+    if (!store->value || !from || !to || at->address != store->at.address || at->size != store->at.size ||
+        from->size != to->size || !at->is_punned)
+        return NULL;
+    bool is_conversion = (from->kind == TYPE_POINTER && to->kind == TYPE_INTEGER) ||
+                         (from->kind == TYPE_INTEGER && to->kind == TYPE_POINTER);
+    return is_conversion ? convert(state, store->value, from, to) : NULL;
 }
 
 static Term *look(State *state, Lookup lookup)
@@ -171,6 +182,8 @@ static Term *look(State *state, Lookup lookup)
         Term *value = NULL;
         if (lookup.choices < MAX_CHOICES)
             value = overlap == RELATION_SAME ? store->value : look_in_copy(state, &lookup, store);
+        if (!value && lookup.choices < MAX_CHOICES)
+            value = reinterpreted(state, &lookup.at, store);
         if (!value || happened == terms->yes)
             return value ? value : unknown_contents(state, &lookup.at, store, NULL);
         lookup.store = store->older;
