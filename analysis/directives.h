@@ -45,14 +45,16 @@ typedef struct {
     const Assumption *assumption; /* of a conditional one */
     const void *subject;          /* the same for flaws that have one cause */
     Repair repair;
-    GPtrArray *loops; /* Directive: within a region, the loops whose accesses it concerns */
-    bool spreads;     /* nothing that is proved of the region's other loops holds without it */
+    GPtrArray *loops;  /* Directive: within a region, the loops whose accesses it concerns */
+    bool spreads;      /* nothing that is proved of the region's other loops holds without it, */
+    GPtrArray *spared; /* Directive: but for these; or NULL */
 } Flaw;
 
 typedef struct {
     DirectiveStatus status; /* for a loop, with what the regions around it do to it */
     GPtrArray *flaws;       /* Flaw: its own */
-    GPtrArray *inherited;   /* Flaw: those of the regions around a loop that keep it from being proved */
+    GPtrArray *inherited;   /* Flaw: those of the regions around a loop that keep it from being proved, and
+                               the assumptions of those that are not proved themselves */
     GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
     bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
     bool asks_callers;      /* it rests on something that a call in sight may contradict */

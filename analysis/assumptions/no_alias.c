@@ -205,50 +205,89 @@ static bool is_newer(const LoopQuery *query, const Group *made, const Group *oth
     return is_iteration_local(query, made->base) && !other->object && !other->is_unstable;
 }
 
-static void check_written(LoopQuery *query, GHashTable *provenances, unsigned at)
+/* As with the arms of a choice of pointers that took several tests. */
+static bool exclude_each_other(const LoopQuery *query, const Group *a, const Group *b)
 {
+    Terms *terms = query->terms;
+    const Group *groups[] = {a, b};
+    Term *used[] = {terms->no, terms->no};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        for (unsigned j = 0; j < groups[i]->accesses->len; j++)
+            used[i] = term_or(terms, used[i],
+                              term_given(terms, ((const Access *)groups[i]->accesses->pdata[j])->event->guard,
+                                         query->iteration->guard));
+    return is_impossible(query, term_and(terms, used[0], second(query, used[1])), terms->yes);
+}
+
+/* Returns the name of the other group if the two are to be assumed apart. It may leave a doubt instead. */
+static const char *check_pair(LoopQuery *query, GHashTable *provenances, const Group *group,
+                              const Group *other)
+{
+    if (is_newer(query, group, other) || is_newer(query, other, group))
+        return NULL;
+    Overlap overlap = possible_overlap(query, group, other);
+    if (overlap == OVERLAP_AT_LAST)
+        query->verdict.asks_callers = query->verdict.rests_on_types = true;
+    if (overlap == OVERLAP_AT_LAST && begins_within(query, group, other))
+        doubt_pointer(query, group);
+    if (overlap == OVERLAP_NONE || overlap == OVERLAP_AT_LAST)
+        return NULL;
+    bool is_nameless = other->is_unstable || is_iteration_local(query, other->base);
+    if (overlap == OVERLAP_ANY && (is_nameless || is_iteration_local(query, group->base))) {
+        doubt_pointer(query, other->object ? group : other);
+        return NULL;
+    }
+    const char *name = is_nameless ? "data of another type" : group_name(query, other);
+    if (!may_be_one(query, provenances, group, other))
+        return name;
+    if (!exclude_each_other(query, group, other))
+        query_doubt(
+            query, query->loop, REASON_MAY_DEPEND,
+            query_printf(query, "%s and %s may be given the same object", group_name(query, group), name));
+    return NULL;
+}
+
+typedef struct {
+    LoopQuery *query;
+    OverlapTaker *take;
+    void *data;
+    GHashTable *provenances;
+} Search;
+
+static bool goes_on(const Search *search, const Group *written, const Group *other)
+{
+    return search->query->verdict.kind == VERDICT_PARALLEL ||
+           (search->take && search->take(search->data, written, other));
+}
+
+static bool check_written(const Search *search, unsigned at)
+{
+    LoopQuery *query = search->query;
     const Group *group = query->groups->pdata[at];
+    if (group->is_unstable) {
+        doubt_pointer(query, group);
+        return goes_on(search, group, group);
+    }
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < query->groups->len; i++) {
         const Group *other = query->groups->pdata[i];
-        if (is_newer(query, group, other) || is_newer(query, other, group))
+        if (i == at || (other->is_written && i < at))
             continue;
-        Overlap overlap =
-            i == at || (other->is_written && i < at) ? OVERLAP_NONE : possible_overlap(query, group, other);
-        if (overlap == OVERLAP_AT_LAST)
-            query->verdict.asks_callers = query->verdict.rests_on_types = true;
-        if (overlap == OVERLAP_NONE || (overlap == OVERLAP_AT_LAST && !begins_within(query, group, other)))
-            continue;
-        if (overlap == OVERLAP_AT_LAST) {
-            doubt_pointer(query, group);
-            return;
-        }
-        bool is_nameless = other->is_unstable || is_iteration_local(query, other->base);
-        if ((is_nameless && overlap == OVERLAP_ANY) || group->is_unstable ||
-            (is_iteration_local(query, group->base) && overlap == OVERLAP_ANY)) {
-            doubt_pointer(query, other->object || group->is_unstable ? group : other);
-            return;
-        }
-        const char *name = is_nameless ? "data of another type" : group_name(query, other);
-        if (may_be_one(query, provenances, group, other)) {
-            query_doubt(query, query->loop, REASON_MAY_DEPEND,
-                        query_printf(query, "%s and %s may be given the same object",
-                                     group_name(query, group), name));
-            return;
-        }
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        const char *name = check_pair(query, search->provenances, group, other);
+        if (!goes_on(search, group, other))
+            return false;
+        if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, (void *)name);
     }
-    if (group->is_unstable)
-        doubt_pointer(query, group);
-    else if (group->has_rows)
+    if (group->has_rows)
         assume_rows_apart(query, group);
-    if (group->is_unstable || query->state->program->assumes_no_alias || names->len == 0)
-        return;
-    GPtrArray *others = arena_list(query->state->program->arena);
-    g_ptr_array_extend(others, names, NULL, NULL);
-    query_assume_that(query,
-                      (Assumption){ASSUME_NO_OVERLAP, group_name(query, group), others, group->has_rows});
+    if (!query->state->program->assumes_no_alias && names->len > 0) {
+        GPtrArray *others = arena_list(query->state->program->arena);
+        g_ptr_array_extend(others, names, NULL, NULL);
+        query_assume_that(query,
+                          (Assumption){ASSUME_NO_OVERLAP, group_name(query, group), others, group->has_rows});
+    }
+    return goes_on(search, group, group);
 }
 
 static void free_provenance(void *provenance)
@@ -256,10 +295,16 @@ static void free_provenance(void *provenance)
     provenance_free(provenance);
 }
 
-void check_overlaps(LoopQuery *query)
+void check_each_overlap(LoopQuery *query, OverlapTaker *take, void *data)
 {
     g_autoptr(GHashTable) provenances = g_hash_table_new_full(NULL, NULL, NULL, free_provenance);
+    Search search = {query, take, data, provenances};
     for (unsigned i = 0; i < query->groups->len && query->verdict.kind == VERDICT_PARALLEL; i++)
-        if (((const Group *)query->groups->pdata[i])->is_written)
-            check_written(query, provenances, i);
+        if (((const Group *)query->groups->pdata[i])->is_written && !check_written(&search, i))
+            return;
+}
+
+void check_overlaps(LoopQuery *query)
+{
+    check_each_overlap(query, NULL, NULL);
 }

@@ -333,6 +333,27 @@ static void judge_calls(DirectiveChecker *checker)
     }
 }
 
+static bool is_spared(const DirectiveResult *region, const Directive *loop)
+{
+    for (unsigned i = 0; i < region->flaws->len; i++) {
+        const Flaw *flaw = region->flaws->pdata[i];
+        if (!flaw->assumption && (flaw_reaches(flaw, loop) || g_ptr_array_find(flaw->loops, loop, NULL)))
+            return false;
+    }
+    return true;
+}
+
+/* A region that is not proved may still lend its assumptions to one of its loops. */
+static bool rests_on_assumptions(const DirectiveResult *result)
+{
+    bool assumes_any = false, has_use = result->status == DIRECTIVE_CONDITIONAL;
+    for (unsigned i = 0; i < result->flaws->len; i++)
+        assumes_any |= ((const Flaw *)result->flaws->pdata[i])->assumption != NULL;
+    for (unsigned i = 0; i < result->members->len; i++)
+        has_use |= is_spared(result, result->members->pdata[i]);
+    return assumes_any && has_use;
+}
+
 /* No assumption stands that a caller in sight breaks, even if other files may call the function too. */
 static void test_assumptions(DirectiveChecker *checker)
 {
@@ -346,7 +367,7 @@ static void test_assumptions(DirectiveChecker *checker)
         checker->calls[i] = 0;
         if (makes_claim(checker, directive))
             want(checker, directive,
-                 (checker->general[i].status == DIRECTIVE_CONDITIONAL || checker->general[i].asks_callers) &&
+                 (rests_on_assumptions(&checker->general[i]) || checker->general[i].asks_callers) &&
                      has_callers[directive->function->index]);
         if (checker->is_wanted[i] ||
             (is_own_target(directive) && checker->mappings[i].status <= DIRECTIVE_CONDITIONAL &&
@@ -362,25 +383,28 @@ static void test_assumptions(DirectiveChecker *checker)
         add_contradictions(&checker->general[i], &checker->at_calls[i]);
 }
 
-static void lower(DirectiveResult *results, const GPtrArray *directives, Flaw *flaw, DirectiveStatus status)
+static void lower(DirectiveResult *results, const DirectiveResult *region, const Directive *loop, Flaw *flaw,
+                  DirectiveStatus status)
 {
-    for (unsigned i = 0; i < directives->len; i++) {
-        DirectiveResult *result = &results[((const Directive *)directives->pdata[i])->index];
-        result->status = MAX(result->status, status);
-        if (status >= DIRECTIVE_UNPROVEN && !g_ptr_array_find(result->inherited, flaw, NULL))
-            g_ptr_array_add(result->inherited, flaw);
-    }
+    DirectiveResult *result = &results[loop->index];
+    result->status = MAX(result->status, status);
+    if (region->status >= DIRECTIVE_UNPROVEN && !g_ptr_array_find(result->inherited, flaw, NULL))
+        g_ptr_array_add(result->inherited, flaw);
 }
 
 /* What is wrong with a region is wrong with the loops that it concerns. */
 static void spread_flaws(const Program *program, DirectiveResult *results)
 {
     for (unsigned i = 0; i < program->directives->len; i++) {
-        for (unsigned j = 0; j < results[i].flaws->len; j++) {
-            Flaw *flaw = results[i].flaws->pdata[j];
-            lower(results, flaw->loops, flaw, flaw->status);
-            if (flaw->spreads)
-                lower(results, results[i].members, flaw, MIN(flaw->status, DIRECTIVE_UNPROVEN));
+        const DirectiveResult *region = &results[i];
+        for (unsigned j = 0; j < region->flaws->len; j++) {
+            Flaw *flaw = region->flaws->pdata[j];
+            for (unsigned k = 0; k < flaw->loops->len; k++)
+                lower(results, region, flaw->loops->pdata[k], flaw, flaw->status);
+            for (unsigned k = 0; k < region->members->len; k++)
+                if (flaw_reaches(flaw, region->members->pdata[k]))
+                    lower(results, region, region->members->pdata[k], flaw,
+                          MIN(flaw->status, DIRECTIVE_UNPROVEN));
         }
     }
 }

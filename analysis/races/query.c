@@ -1,6 +1,8 @@
 /* What a query finds, gathered into a result. */
 #include "analysis/races/query.h"
 
+#include "analysis/races/reach.h"
+
 DirectiveResult result_new(const Program *program)
 {
     return (DirectiveResult){.flaws = arena_list(program->arena),
@@ -18,6 +20,21 @@ static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
                          : g_str_equal(known->reason.message, flaw->reason.message);
 }
 
+bool flaw_reaches(const Flaw *flaw, const Directive *loop)
+{
+    return flaw->spreads && !(flaw->spared && g_ptr_array_find(flaw->spared, loop, NULL));
+}
+
+static void join_reach(Flaw *known, const Flaw *flaw)
+{
+    if (!known->spreads)
+        known->spared = flaw->spared;
+    known->spreads |= flaw->spreads;
+    for (unsigned i = known->spared ? known->spared->len : 0; i-- > 0;)
+        if (flaw_reaches(flaw, known->spared->pdata[i]))
+            g_ptr_array_remove_index(known->spared, i);
+}
+
 /* A flaw may be found at several calls, or in several of the loops that `collapse` joins. A repair must then
  * be the same for all. */
 void result_add(DirectiveResult *result, Flaw *flaw)
@@ -30,7 +47,7 @@ void result_add(DirectiveResult *result, Flaw *flaw)
         if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0)
             known->repair.clauses = NULL;
         g_ptr_array_extend(known->loops, flaw->loops, NULL, NULL);
-        known->spreads |= flaw->spreads;
+        join_reach(known, flaw);
         return;
     }
     g_ptr_array_add(result->flaws, flaw);
@@ -86,6 +103,24 @@ static bool is_volatile_access(const GPtrArray *events, unsigned obstacle)
            next->node == ((const Event *)events->pdata[obstacle])->node;
 }
 
+static const void *obstacle_key(const Event *event)
+{
+    return event->callee ? (const void *)event->callee : event->node;
+}
+
+static void record_obstacles_like(RaceQuery *race, const Event *first)
+{
+    const GPtrArray *events = race->query->target.events;
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    for (unsigned i = 0; race->result->members->len > 0 && i < events->len; i++)
+        if (((const Event *)events->pdata[i])->kind == EVENT_OBSTACLE &&
+            obstacle_key(events->pdata[i]) == obstacle_key(first))
+            g_ptr_array_add(alike, events->pdata[i]);
+    Flaw *flaw = record_doubt(race, first->code, first, first->message);
+    flaw->spreads = true;
+    spare_earlier_loops(race, flaw, alike);
+}
+
 /* Each obstacle is told once. Ending the program is no race. */
 void check_obstacles(RaceQuery *race)
 {
@@ -113,8 +148,8 @@ void check_obstacles(RaceQuery *race)
         }
         race->is_obscured |=
             event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
-        if (g_hash_table_add(told, event->callee ? (void *)event->callee : (void *)event->node))
-            record_doubt(race, event->code, event, event->message)->spreads = true;
+        if (g_hash_table_add(told, (void *)obstacle_key(event)))
+            record_obstacles_like(race, event);
         race->has_obstacles = true;
     }
 }

@@ -20,6 +20,7 @@ typedef struct {
 
 DirectiveResult result_new(const Program *program);
 void result_add(DirectiveResult *result, Flaw *flaw);
+bool flaw_reaches(const Flaw *flaw, const Directive *loop); /* one of its region's, by spreading */
 /* Turns what the query has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
 Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject);
 Flaw *record_race(RaceQuery *race, RaceKind rule, const Event *event, const char *message);

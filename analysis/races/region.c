@@ -7,6 +7,7 @@
 #include "analysis/dependence/private_stack.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
+#include "analysis/races/reach.h"
 #include "analysis/races/region_copies.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
@@ -245,7 +246,7 @@ static bool try_default_schedule(RaceQuery *race, const GArray *pairs)
     return true;
 }
 
-static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
+static void name_race(RaceQuery *race, const Group *group, const Pair *pair, const GArray *pairs)
 {
     LoopQuery *query = race->query;
     const Event *a = pair->first->event, *b = pair->second->event;
@@ -265,6 +266,10 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
     note_loops(race, flaw, a);
     note_loops(race, flaw, b);
     note_sources(race, flaw, b);
+    if (are_all_pairs(pairs))
+        confine_to_pairs(race, flaw, pairs);
+    else
+        spare_loops_before_pairs(race, flaw, group, may_meet);
 }
 
 static Term *take_turns(const RaceQuery *race, const Pair *pair, Approximation mode)
@@ -295,7 +300,7 @@ static void check_shared(RaceQuery *race, const Group *group)
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
     if (pair) {
-        name_race(race, group, pair);
+        name_race(race, group, pair, pairs);
         return;
     }
     if (are_all_pairs(pairs) && !race->has_obstacles &&
@@ -304,6 +309,8 @@ static void check_shared(RaceQuery *race, const Group *group)
     doubt_dependence(query, group, &g_array_index(pairs, Pair, 0));
     Flaw *flaw = take_flaw(race, RACE_NONE, group_subject(group));
     flaw->spreads = !are_all_pairs(pairs);
+    if (flaw->spreads)
+        spare_loops_before_pairs(race, flaw, group, may_meet);
     for (unsigned i = 0; i < pairs->len; i++) {
         note_loops(race, flaw, g_array_index(pairs, Pair, i).first->event);
         note_loops(race, flaw, g_array_index(pairs, Pair, i).second->event);
@@ -380,14 +387,21 @@ static void note_members(RaceQuery *race)
     const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
-        const Scope *scope = event->sync.scope;
-        if (event->kind == EVENT_CONSTRUCT && scope->team == race->team &&
-            (scope->directive->constructs & OMP_ANY_LOOP))
-            g_ptr_array_add(race->result->members, (void *)scope->directive);
+        if (begins_member(race, event))
+            g_ptr_array_add(race->result->members, (void *)event->sync.scope->directive);
         if (!race->team->directive && event->kind == EVENT_WRITE &&
             term_find(query->terms, event->at.address, is_argument, race->team))
             query_assume(query, ASSUME_SAME_ARGUMENTS, race->directive->function->name);
     }
+}
+
+static bool take_overlap(void *data, const Group *written, const Group *other)
+{
+    RaceQuery *race = data;
+    Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
+    flaw->spreads = true;
+    confine_to_groups(race, flaw, written, other);
+    return flaw->spared != NULL;
 }
 
 typedef struct {
@@ -412,10 +426,7 @@ static void query_region(LoopQuery *query, void *data)
         gather_names(query);
         check_region_stacks(query);
         take_flaw(race, RACE_NONE, NULL);
-        check_overlaps(query);
-        Flaw *flaw = take_flaw(race, RACE_NONE, NULL);
-        if (flaw)
-            flaw->spreads = true;
+        check_each_overlap(query, take_overlap, race);
         check_groups(race, check_group);
         check_tasks(race);
     }

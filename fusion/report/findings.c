@@ -175,31 +175,59 @@ static bool trusts_contract(const Collector *collector, const Directive *directi
     return false;
 }
 
+static void add_assumptions(GPtrArray *texts, const GPtrArray *flaws)
+{
+    for (unsigned i = 0; i < flaws->len; i++) {
+        const Flaw *flaw = flaws->pdata[i];
+        g_autofree char *text = flaw->assumption ? assumption_text(flaw->assumption) : NULL;
+        if (text && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+            g_ptr_array_add(texts, g_steal_pointer(&text));
+    }
+}
+
+static const Flaw *first_flaw(const GPtrArray *flaws, DirectiveStatus status)
+{
+    for (unsigned i = 0; i < flaws->len; i++)
+        if (((const Flaw *)flaws->pdata[i])->status == status)
+            return flaws->pdata[i];
+    return NULL;
+}
+
+/* A region that is not proved tells no assumptions, so those of its loops that are proved tell them. */
+static void add_conditions(const Collector *collector, const Directive *directive,
+                           const DirectiveResult *result)
+{
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    add_assumptions(texts, result->flaws);
+    if (result->status == DIRECTIVE_CONDITIONAL)
+        add_assumptions(texts, result->inherited);
+    if (texts->len == 0)
+        return;
+    g_ptr_array_add(texts, NULL);
+    g_autofree char *conditions = g_strjoinv("; and if ", (char **)texts->pdata);
+    const char *opening = result->status == DIRECTIVE_CONDITIONAL ? ""
+                          : first_flaw(result->inherited, DIRECTIVE_RACE)
+                              ? "the region that runs it has a race; by itself it is "
+                              : "the region that runs it is not proved safe; by itself it is ";
+    g_autofree char *message = g_strdup_printf("%ssafe if %s", opening, conditions);
+    add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, with_contracts(collector, directive, message));
+}
+
 /* Every race is told. Without one, the doubts are, in one finding; and without that, the assumptions. */
 static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
-    const Flaw *doubt = NULL;
-    bool has_race = false;
-    g_autoptr(GString) assumptions = g_string_new(NULL);
-    for (unsigned i = 0; i < result->flaws->len; i++) {
-        const Flaw *flaw = result->flaws->pdata[i];
-        g_autofree char *assumption = flaw->assumption ? assumption_text(flaw->assumption) : NULL;
-        has_race |= flaw->status == DIRECTIVE_RACE;
-        if (flaw->status == DIRECTIVE_RACE)
-            add_race(collector, directive, flaw);
-        else if (assumption)
-            g_string_append_printf(assumptions, "%s%s", assumptions->len > 0 ? "; and if " : "safe if ",
-                                   assumption);
-        else if (!doubt)
-            doubt = flaw;
-    }
-    if (doubt && !has_race)
+    const Flaw *doubt = first_flaw(result->flaws, DIRECTIVE_UNPROVEN);
+    for (unsigned i = 0; i < result->flaws->len; i++)
+        if (((const Flaw *)result->flaws->pdata[i])->status == DIRECTIVE_RACE)
+            add_race(collector, directive, result->flaws->pdata[i]);
+    if (first_flaw(result->flaws, DIRECTIVE_RACE))
+        return;
+    if (doubt)
         add_doubt(collector, directive, result, doubt);
-    else if (assumptions->len > 0 && !has_race)
-        add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE,
-                 with_contracts(collector, directive, assumptions->str));
     else if (result->is_judged && result->status == DIRECTIVE_SAFE && trusts_contract(collector, directive))
         add_note(collector, directive, RULE_TRUSTED_CONTRACT, with_contracts(collector, directive, "safe"));
+    else
+        add_conditions(collector, directive, result);
 }
 
 static void add_unused_ignores(const Collector *collector)
