@@ -93,6 +93,7 @@ typedef enum {
     ASSUME_ON_DEVICE,           /* an access */
     ASSUME_ANY_THREAD,          /* an access */
     ASSUME_ANY_BUFFER,          /* an access */
+    ASSUME_RESTORED,            /* a thread's buffer */
     ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
     ASSUME_COUNT

@@ -47,7 +47,8 @@ static bool may_share_out_work(State *state, const Function *function)
     if (!state->team || !function->body || !usage_mod_ref(state->usage, function)->has_directives)
         return false;
     for (unsigned i = 0; i < directives->len; i++)
-        if (is_orphaned_loop(directives->pdata[i]))
+        if (is_orphaned_loop(directives->pdata[i]) &&
+            calls_by_name(state->usage, function, ((const Directive *)directives->pdata[i])->function))
             return true;
     return false;
 }

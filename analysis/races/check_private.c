@@ -11,6 +11,7 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/manual_reduction.h"
 #include "analysis/races/schedule.h"
+#include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/witness/witness.h"
@@ -28,6 +29,19 @@ static bool is_capture(const LoopQuery *query, const Event *read)
     const Event *next = read->order + 1 < events->len ? events->pdata[read->order + 1] : NULL;
     const Object *copy = next && next->kind == EVENT_WRITE ? base_object(next->at.base) : NULL;
     return copy && next->node == read->node && copy->original == base_object(read->at.base);
+}
+
+/* Whether the read happens in the first iteration of all loops around it, before any write. */
+static bool is_read_first(const LoopQuery *query, const Group *group, const Access *read)
+{
+    Terms *terms = query->terms;
+    const Access *write = first_access(group, true);
+    Term *happens = read->guard;
+    if ((write && write->event->order < read->event->order) || group->object->is_exposed)
+        return false;
+    for (const Iteration *loop = read->event->iteration; loop != query->iteration; loop = loop->outer)
+        happens = term_and(terms, happens, term_equal(terms, loop->counter, loop->first));
+    return really_happens(query, happens);
 }
 
 bool check_first_value(RaceQuery *race, const Group *group)
@@ -50,7 +64,7 @@ bool check_first_value(RaceQuery *race, const Group *group)
             unset =
                 term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
         if (race->is_obscured || reads_in_header(race, read->event) || is_capture(query, read->event) ||
-            !really_happens(query, unset))
+            !(really_happens(query, unset) || (!race->scope && is_read_first(query, group, read))))
             continue;
         Flaw *flaw = record_race(
             race, RACE_UNINITIALISED_PRIVATE, read->event,
@@ -396,6 +410,8 @@ static bool check_flows(RaceQuery *race, const Group *group)
             check_last_value(race, copy, group);
         return false;
     }
+    if (assume_restored(race, group))
+        return true;
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
         !goes_with_own_block(race, group) && starts_alike(race, group) &&
         find_flow_witness(race, group, flows, on_other_copy)) {

@@ -1,14 +1,10 @@
 #include "analysis/races/thread_values.h"
 
 #include "analysis/clauses/privatize.h"
-#include "analysis/clauses/reduction.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/own_pointers.h"
-#include "analysis/races/commutativity.h"
-#include "analysis/races/conflicts.h"
 #include "analysis/races/schedule.h"
-#include "analysis/witness/witness.h"
 
 static bool is_from_before(const Term *term, const void *copy)
 {
@@ -219,15 +215,20 @@ void check_thread_values(RaceQuery *race, const Group *group)
 }
 
 /* The thread's number in an address only picks its own memory. */
-static bool is_computed_from(Term *value, const Term *thread, unsigned visit)
+static bool holds_leaf(Term *value, const Term *leaf, unsigned visit)
 {
     if (value->visit == visit || term_is_leaf(value))
-        return value == thread;
+        return value == leaf;
     value->visit = visit;
     for (unsigned i = 0; i < value->count; i++)
-        if (is_computed_from(value->operands[i], thread, visit))
+        if (holds_leaf(value->operands[i], leaf, visit))
             return true;
     return false;
+}
+
+bool is_computed_from(Terms *terms, Term *value, const Term *leaf)
+{
+    return holds_leaf(value, leaf, ++terms->visit);
 }
 
 void check_thread_results(RaceQuery *race, const Group *group)
@@ -235,96 +236,11 @@ void check_thread_results(RaceQuery *race, const Group *group)
     LoopQuery *query = race->query;
     for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
         const Event *event = ((const Access *)group->accesses->pdata[i])->event;
-        if (event->kind == EVENT_WRITE && event->value &&
-            !term_mentions(query->terms, event->at.address, query->target.thread) &&
-            is_computed_from(event->value, query->target.thread, ++query->terms->visit))
+        if (event->kind != EVENT_WRITE ||
+            term_mentions(query->terms, event->at.address, query->target.thread))
+            continue;
+        if ((event->value && is_computed_from(query->terms, event->value, query->target.thread)) ||
+            is_computed_from(query->terms, event->guard, query->target.thread))
             query_assume(query, ASSUME_ANY_THREAD, query_text(query, event->node));
     }
-}
-
-bool has_rows_of_own_table(const RaceQuery *race, const Group *group)
-{
-    Term *base = group->base;
-    while (base && base->kind == TERM_LOAD)
-        base = address_base(base->operands[0]);
-    const Object *table = base_object(base);
-    return table && !group->object && race->team && base->depth >= race->team->iteration->depth &&
-           table->sharing != SHARING_FIRSTPRIVATE;
-}
-
-/* Whether the loop computes from the value what it stores in memory that is not chosen by the thread. */
-static bool reaches_result(const RaceQuery *race, const Event *read)
-{
-    const LoopQuery *query = race->query;
-    const GPtrArray *events = query->target.events;
-    g_autoptr(GPtrArray) loads = term_collect(query->terms, read->value, TERM_LOAD);
-    for (unsigned i = read->order + 1; i < events->len; i++) {
-        const Event *write = events->pdata[i];
-        const Object *object = base_object(write->at.base);
-        bool is_private = object && object->address->depth >= race->team->iteration->depth &&
-                          object->sharing != SHARING_REDUCTION;
-        if (write->kind != EVENT_WRITE || !write->value || is_private ||
-            term_mentions(query->terms, write->at.address, query->target.thread))
-            continue;
-        for (unsigned j = 0; j < loads->len; j++) {
-            const Term *load = loads->pdata[j];
-            if (load->operands[0] == read->at.address &&
-                is_computed_from(write->value, load, ++query->terms->visit))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool is_set_before(const Group *group, const Access *read)
-{
-    const Access *write = first_access(group, true);
-    return write && write->event->order < read->event->order;
-}
-
-/* Whether an iteration gets what the one before it on that thread has left, and not just may. */
-static bool is_carried(const LoopQuery *query, const Group *group, const Access *read)
-{
-    bool is_overwritten = false;
-    for (unsigned i = 0; i < group->accesses->len; i++) {
-        Pair pair = {read, group->accesses->pdata[i], ORDER_BACKWARD, query->terms->yes};
-        is_overwritten |= pair.second->is_write && may_conflict(query, &pair, false);
-    }
-    return is_overwritten &&
-           (!is_set_before(group, read) ||
-            really_happens(query, term_and(query->terms, read->guard, is_surely_uncovered(query, group, read))));
-}
-
-static bool may_find_old_value(const LoopQuery *query, const Group *group, const Access *read)
-{
-    return !is_impossible(query, is_uncovered(query, group, read, OVER),
-                          term_and(query->terms, read->guard, read->bounds));
-}
-
-bool check_thread_buffer(RaceQuery *race, const Group *group)
-{
-    LoopQuery *query = race->query;
-    const Event *suspect = NULL;
-    for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
-        const Access *read = group->accesses->pdata[i];
-        const Event *event = read->event;
-        if (read->is_write || read->is_repeat || !event->value || !event->at.address ||
-            (event->at.type && event->at.type->kind == TYPE_POINTER) ||
-            !term_mentions(query->terms, event->at.address, query->target.thread) ||
-            (group->is_written && !may_find_old_value(query, group, read)))
-            continue;
-        bool is_result = reaches_result(race, event);
-        if (is_result && group->is_written && is_carried(query, group, read)) {
-            record_doubt(
-                race, REASON_MAY_CARRY, event,
-                query_printf(query, "`%s` may hold what the thread's last iteration left, which depends on the schedule",
-                             query_text(query, event->node)));
-            return false;
-        }
-        if (!suspect && (is_result || (group->is_written && update_operator(event) == OP_NONE)))
-            suspect = event;
-    }
-    if (suspect && !(group->is_written && find_reduction(query, group, &(Reduction){REDUCE_NONE}) == ANSWER_YES))
-        query_assume(query, ASSUME_ANY_BUFFER, query_text(query, suspect->node));
-    return true;
 }

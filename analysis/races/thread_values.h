@@ -8,11 +8,7 @@
 void check_thread_values(RaceQuery *race, const Group *group);
 /* The other way round: whether a thread's number goes into a shared result. */
 void check_thread_results(RaceQuery *race, const Group *group);
-/* Of memory that the thread's number picks: whether what an iteration finds there matters. False after a doubt.
- */
-bool check_thread_buffer(RaceQuery *race, const Group *group);
-/* One entry of such a table may lead elsewhere for each thread. */
-bool has_rows_of_own_table(const RaceQuery *race, const Group *group);
+bool is_computed_from(Terms *terms, Term *value, const Term *leaf); /* and not just read through it */
 /* A TermTest: the thread's number, or whether it is the one that was given some work. */
 bool differs_by_thread(const Term *term, const void *team);
 /* Of a threadprivate variable in a region. */

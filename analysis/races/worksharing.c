@@ -15,6 +15,7 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
+#include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/operand.h"
 #include "analysis/witness/under_approximate.h"

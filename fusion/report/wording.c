@@ -162,6 +162,8 @@ static const struct {
     [ASSUME_ON_DEVICE] = {"the device can reach ", ", which no clause maps"},
     [ASSUME_ANY_THREAD] = {"it does not matter which thread's number goes into ", ""},
     [ASSUME_ANY_BUFFER] = {"it does not matter which thread's `", "` an iteration finds"},
+    [ASSUME_RESTORED] = {"each iteration leaves ",
+                         " as it found it, and all threads begin with the same there"},
     [ASSUME_SAME_IN_THREADS] = {"all threads begin with the same value in their ", ""},
     [ASSUME_SAME_ARGUMENTS] = {"all threads call ", " with the same arguments"},
     [ASSUME_DEVICE_VALUE_UNUSED] = {"the host does not need the value that the device gives ", ""},

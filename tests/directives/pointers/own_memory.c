@@ -269,7 +269,8 @@ void one_row_is_shared(int n, int m, double *block, const double *restrict in, d
     }
 }
 
-void rows_replaced_later(int rounds, int n, int m, double *block, const double *restrict in, double *restrict out)
+void rows_replaced_later(int rounds, int n, int m, double *block, const double *restrict in,
+                         double *restrict out)
 {
 #pragma omp parallel
     {
@@ -370,4 +371,84 @@ void threadprivate_buffers(int n, int m, const double *restrict in, double *rest
 #pragma omp parallel for
     for (int i = 0; i < n; i++) /* expect: unproven */
         out[i] = smooth(copied, in + i, m);
+}
+
+/* Marks that each iteration takes back. */
+void marks(int n, int m, const int *restrict start, const int *restrict column, int *restrict counts)
+{
+#pragma omp parallel
+    {
+        int *is_seen = calloc((size_t)m, sizeof(int)), *seen = malloc(sizeof(int) * (size_t)m);
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: conditional each iteration leaves is_seen as it found it */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!is_seen[column[j]])
+                    seen[count++] = column[j];
+                is_seen[column[j]] = 1;
+            }
+            for (int k = 0; k < count; k++)
+                is_seen[seen[k]] = 0;
+            counts[i] = count;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
+            counts[i] = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                counts[i] += !is_seen[column[j]];
+                is_seen[column[j]] = 1;
+            }
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
+            for (int k = 0; k < m; k++)
+                counts[i] += is_seen[k] += start[i];
+            for (int k = 1; k < m; k++)
+                is_seen[k] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
+            counts[i] = is_seen[column[i]]++;
+            is_seen[0] = 0;
+        }
+    }
+}
+
+void unset_marks(int n, int m, const int *restrict column, int *restrict counts)
+{
+#pragma omp parallel
+    {
+        int *unset = malloc(sizeof(int) * (size_t)m), blank[64], cleared[64] = {0};
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            unset[column[i]] = 1;
+            counts[i] = unset[column[i + 1]];
+            unset[column[i]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            blank[column[i]] = 1;
+            counts[i] = blank[column[i + 1]];
+            blank[column[i]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: conditional leaves cleared as it found it */
+            cleared[column[i]] = 1;
+            counts[i] = cleared[column[i + 1]];
+            cleared[column[i]] = 0;
+        }
+    }
+}
+
+void greatest_of_nothing(int n, const double *restrict a, double *restrict greatest)
+{
+    double best = 0;
+#pragma omp parallel private(best)
+    {
+#pragma omp for
+        for (int i = 0; i < n; i++) /* expect: race uninitialised-private */
+            if (a[i] > best)
+                best = a[i];
+        greatest[omp_get_thread_num()] = best;
+    }
 }

@@ -1,0 +1,172 @@
+#include "analysis/races/thread_buffers.h"
+
+#include "analysis/clauses/reduction.h"
+#include "analysis/dependence/exposed_reads.h"
+#include "analysis/races/commutativity.h"
+#include "analysis/races/conflicts.h"
+#include "analysis/races/thread_values.h"
+#include "analysis/witness/witness.h"
+
+bool has_rows_of_own_table(const RaceQuery *race, const Group *group)
+{
+    Term *base = group->base;
+    while (base && base->kind == TERM_LOAD)
+        base = address_base(base->operands[0]);
+    const Object *table = base_object(base);
+    return table && !group->object && race->team && base->depth >= race->team->iteration->depth &&
+           table->sharing != SHARING_FIRSTPRIVATE;
+}
+
+/* Whether the loop computes from the value what it stores in memory that is not chosen by the thread. */
+static bool reaches_result(const RaceQuery *race, const Event *read)
+{
+    const LoopQuery *query = race->query;
+    const GPtrArray *events = query->target.events;
+    g_autoptr(GPtrArray) loads = term_collect(query->terms, read->value, TERM_LOAD);
+    for (unsigned i = read->order + 1; i < events->len; i++) {
+        const Event *write = events->pdata[i];
+        const Object *object = base_object(write->at.base);
+        bool is_private = object && object->address->depth >= race->team->iteration->depth &&
+                          object->sharing != SHARING_REDUCTION;
+        if (write->kind != EVENT_WRITE || !write->value || is_private ||
+            term_mentions(query->terms, write->at.address, query->target.thread))
+            continue;
+        for (unsigned j = 0; j < loads->len; j++) {
+            const Term *load = loads->pdata[j];
+            if (load->operands[0] == read->at.address && is_computed_from(query->terms, write->value, load))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_set_before(const Group *group, const Access *read)
+{
+    const Access *write = first_access(group, true);
+    return write && write->event->order < read->event->order;
+}
+
+/* Whether an iteration gets what the one before it on that thread has left, and not just may. */
+static bool is_carried(const LoopQuery *query, const Group *group, const Access *read)
+{
+    bool is_overwritten = false;
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        Pair pair = {read, group->accesses->pdata[i], ORDER_BACKWARD, query->terms->yes};
+        is_overwritten |= pair.second->is_write && may_conflict(query, &pair, false);
+    }
+    return is_overwritten && (!is_set_before(group, read) ||
+                              really_happens(query, term_and(query->terms, read->guard,
+                                                             is_surely_uncovered(query, group, read))));
+}
+
+static bool may_find_old_value(const LoopQuery *query, const Group *group, const Access *read)
+{
+    return !is_impossible(query, is_uncovered(query, group, read, OVER),
+                          term_and(query->terms, read->guard, read->bounds));
+}
+
+/* Whether the resets, which all come later, reach what the write has changed. */
+static bool is_undone(const LoopQuery *query, const Group *resets, const Access *write)
+{
+    Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
+    Access last = {.event = &end, .offset = write->offset, .guard = write->guard};
+    return is_impossible(query, is_uncovered(query, resets, &last, OVER),
+                         term_and(query->terms, write->guard, write->bounds));
+}
+
+static bool is_recorded(const Term *term, const void *query)
+{
+    return term->kind == TERM_LOAD && term->type && type_is_integer(term->type) && is_loop_data(term, query);
+}
+
+static bool has_data_subscript(const LoopQuery *query, const Access *access)
+{
+    return term_find(query->terms, access->offset, is_recorded, query) != NULL;
+}
+
+/* Whether the code in sight shows that the buffer has no contents when the loop begins. */
+static bool begins_unset(const LoopQuery *query, const Object *buffer)
+{
+    const GPtrArray *trail = query->state->trail;
+    bool is_unset = buffer && (buffer->bytes ? !buffer->is_zeroed
+                                             : buffer->is_automatic && buffer->variable &&
+                                                   buffer->sharing != SHARING_FIRSTPRIVATE &&
+                                                   !buffer->variable->is_thread_local);
+    for (unsigned i = 0; is_unset && i < trail->len; i++) {
+        const Store *store = trail->pdata[i];
+        bool is_birth = buffer->bytes ? store->time <= buffer->birth + 1
+                                      : !store->value && store->at.type == buffer->variable->type;
+        is_unset = store->time > query->target.time || store->at.base != buffer->address || is_birth;
+    }
+    return is_unset;
+}
+
+/* Where the subscripts tell, it must be proved. Otherwise the entries to reset come from a list. */
+bool assume_restored(RaceQuery *race, const Group *group)
+{
+    LoopQuery *query = race->query;
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    Group resets = {.base = group->base, .object = group->object, .accesses = accesses};
+    const Access *reset = NULL, *change = NULL;
+    bool is_listed = false;
+    if (!race->team ||
+        (group->object && group->object->variable && type_is_scalar(group->object->variable->type)))
+        return false;
+    for (unsigned i = group->accesses->len; i-- > 0;) {
+        const Access *access = group->accesses->pdata[i];
+        Term *value = access->event->value;
+        if (!access->is_write)
+            continue;
+        if (!change && value && value->depth < race->team->iteration->depth &&
+            (!reset || value == reset->event->value)) {
+            g_ptr_array_add(accesses, (void *)(reset = access));
+            is_listed |= has_data_subscript(query, access);
+            continue;
+        }
+        change = access;
+        if (!reset ||
+            (access->event->iteration == reset->event->iteration &&
+             access->event->iteration != query->iteration) ||
+            !((is_listed && has_data_subscript(query, access)) || is_undone(query, &resets, access)))
+            return false;
+    }
+    if (!change || begins_unset(query, group->object))
+        return false;
+    const Node *node = node_unwrapped(reset->event->node);
+    query_assume(query, ASSUME_RESTORED,
+                 query_text(query, node->kind == NODE_INDEX ? node->children[0] : node));
+    return true;
+}
+
+bool check_thread_buffer(RaceQuery *race, const Group *group)
+{
+    LoopQuery *query = race->query;
+    const Event *suspect = NULL;
+    for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
+        const Access *read = group->accesses->pdata[i];
+        const Event *event = read->event;
+        if (read->is_write || read->is_repeat || !event->value || !event->at.address ||
+            (event->at.type && event->at.type->kind == TYPE_POINTER) ||
+            !term_mentions(query->terms, event->at.address, query->target.thread) ||
+            (group->is_written && !may_find_old_value(query, group, read)))
+            continue;
+        if (group->is_written && assume_restored(race, group))
+            return false;
+        bool is_result = reaches_result(race, event);
+        if (is_result && group->is_written && is_carried(query, group, read)) {
+            record_doubt(
+                race, REASON_MAY_CARRY, event,
+                query_printf(
+                    query,
+                    "`%s` may hold what the thread's last iteration left, which depends on the schedule",
+                    query_text(query, event->node)));
+            return false;
+        }
+        if (!suspect && (is_result || (group->is_written && update_operator(event) == OP_NONE)))
+            suspect = event;
+    }
+    if (suspect &&
+        !(group->is_written && find_reduction(query, group, &(Reduction){REDUCE_NONE}) == ANSWER_YES))
+        query_assume(query, ASSUME_ANY_BUFFER, query_text(query, suspect->node));
+    return true;
+}
