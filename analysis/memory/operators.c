@@ -65,6 +65,9 @@ Term *convert(State *state, Term *value, const Type *from, const Type *to)
         return truth_of(state, value, from);
     if (type_is_integer(from) && type_is_integer(to)) {
         bool fits = type_lowest(to) <= type_lowest(from) && type_highest(from) <= type_highest(to);
+        /* Where a size is known not to be negative, `size_t` has the same term for it as `int`. */
+        fits |= from->is_signed && to->size == type_offset.size && from->size <= to->size && value->low < 0 &&
+                term_is_natural(state->terms, value, state->guard);
         return fits ? value : term_wrap(state->terms, value, to);
     }
     if (to->kind == TYPE_POINTER && (is_address || (type_is_integer(from) && value == state->terms->no)))
