@@ -8,13 +8,22 @@
 #include "analysis/assumptions/parameters.h"
 #include "analysis/assumptions/premise.h"
 #include "analysis/assumptions/stated_entries.h"
+#include "analysis/dependence/tickets.h"
 #include "analysis/dependence/verdict.h"
 #include "analysis/memory/reliance.h"
 
+static void offer_tickets(Offer *offer)
+{
+    bool may_wrap = false;
+    Term *fact = tickets_differ(offer->query, offer->pair, &may_wrap);
+    offer_premise(offer,
+                  (Premise){fact, may_wrap ? GROUND_USUAL : GROUND_PROVED, {.kind = ASSUME_NO_WRAP}, NULL});
+}
+
 /* Of premises on one ground, the later ones are the first to be done without. */
 static PremiseSource *const sources[] = {
-    offer_rising_entries,  offer_filled_entries,   offer_stated_entries,
-    offer_bounded_entries, offer_distinct_entries,
+    offer_tickets,        offer_rising_entries,  offer_filled_entries,
+    offer_stated_entries, offer_bounded_entries, offer_distinct_entries,
 };
 
 /* One variant of the premises, for all pairs of a group. */

@@ -50,6 +50,18 @@ static bool is_disturbance(const Term *term, const void *data)
     return term->kind == TERM_DISTURBED;
 }
 
+static bool chooses_place(const LoopQuery *query, const Event *draw)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = draw->order + 1; i < events->len && draw->old->depth >= query->target.depth; i++) {
+        const Event *write = events->pdata[i];
+        if (write->kind == EVENT_WRITE && write->at.address &&
+            term_mentions(query->terms, write->at.address, draw->old))
+            return true;
+    }
+    return false;
+}
+
 /* Counters that hand out tickets, lists, and updates that first look at what is there, are written for any
  * order. */
 static bool expects_any_order(const LoopQuery *query, const Group *group)
@@ -66,7 +78,7 @@ static bool expects_any_order(const LoopQuery *query, const Group *group)
         Term *step = term_subtract(query->terms,
                                    event->value->kind == TERM_WRAP ? event->value->operands[0] : event->value,
                                    event->old);
-        if (step->kind == TERM_CONSTANT ||
+        if (step->kind == TERM_CONSTANT || chooses_place(query, event) ||
             (!first_access(group, false) && event->value->depth < query->target.depth))
             return true;
     }

@@ -75,6 +75,14 @@ void expect_locks(State *state, const HeldLock *before, const Node *node)
     }
 }
 
+static bool is_in_shared_loop(const State *state)
+{
+    const Scope *scope = state->scope;
+    while (scope && !(scope->directive->constructs & (OMP_FOR | OMP_PARALLEL | OMP_TASK | OMP_SIMD)))
+        scope = scope->outer;
+    return scope && (scope->directive->constructs & OMP_FOR) && !(scope->directive->constructs & OMP_SIMD);
+}
+
 /* Threads that go round a loop in step, from barrier to barrier, do not wait for each other's signs. */
 void note_wait(State *state, const Iteration *iteration)
 {
@@ -85,7 +93,8 @@ void note_wait(State *state, const Iteration *iteration)
         if (((const Store *)iteration->stores->pdata[i])->at.base == team->barriers->address)
             return;
     state->has_waited = term_or(state->terms, state->has_waited, state->guard);
-    if (team)
+    /* Waiting only takes races away. An iteration that waits for a later one would not end without a team. */
+    if (team && !is_in_shared_loop(state))
         record_obstacle(state, iteration->node, REASON_WAITING_LOOP,
                         "a loop may wait for another thread, and what that orders is not modelled");
 }
