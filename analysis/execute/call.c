@@ -5,6 +5,7 @@
 #include "analysis/effects/call_summary.h"
 #include "analysis/effects/libc_call.h"
 #include "analysis/execute/argument_lists.h"
+#include "analysis/execute/comparison_call.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/indirect_call.h"
 #include "analysis/execute/lvalue.h"
@@ -328,6 +329,7 @@ static Term *call_function(State *state, const Function *function, const Node *c
     if (known && libc_call_fits(call, known))
         return evaluate_libc_call(state, call, function, arguments, subscripts);
     answer = evaluate_list_call(state, call, arguments);
+    answer = answer ? answer : evaluate_comparison_call(state, call, arguments, call_function);
     if (answer)
         return answer;
     if (is_seen)

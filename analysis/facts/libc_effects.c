@@ -34,7 +34,7 @@ static const LibraryFunction others[] = {
      "ntohl "
      "ntohs prefetch difftime",
      "-", RESULT_PURE, STATE_NONE},
-    {"__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", "-", RESULT_TABLE, STATE_NONE},
+    {"__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc strerror", "-", RESULT_TABLE, STATE_NONE},
     {"__errno_location __error", "-", RESULT_ERRNO, STATE_NONE},
     {"abs labs llabs imaxabs", "-", RESULT_ABSOLUTE, STATE_NONE},
     {"expect assume_aligned", "-", RESULT_FIRST, STATE_NONE},
@@ -67,7 +67,9 @@ static const LibraryFunction others[] = {
     {"puts putchar perror", "r", RESULT_OPAQUE, STATE_STREAMS},
     {"printf wprintf", "P", RESULT_OPAQUE, STATE_STREAMS},
     {"fprintf fwprintf", "FP", RESULT_OPAQUE, STATE_STREAMS},
-    {"dprintf", "-P", RESULT_OPAQUE, STATE_STREAMS},
+    {"openlog closelog", "r-", RESULT_OPAQUE, STATE_STREAMS},
+    {"write pwrite", "-Rn-", RESULT_OPAQUE, STATE_STREAMS},
+    {"dprintf syslog", "-P", RESULT_OPAQUE, STATE_STREAMS},
     {"fputs", "bF", RESULT_OPAQUE, STATE_STREAMS},
     {"fwrite", "b--F", RESULT_OPAQUE, STATE_STREAMS},
     {"fopen", "r", RESULT_FILE, STATE_STREAMS},
@@ -84,7 +86,7 @@ static const LibraryFunction others[] = {
     {"rand random drand48 lrand48 mrand48", "-", RESULT_INPUT, STATE_RANDOM},
     {"srand srandom srand48", "-", RESULT_OPAQUE, STATE_RANDOM},
     {"strtok", "ur", RESULT_OPAQUE, STATE_STRTOK},
-    {"clock omp_get_wtime", "-", RESULT_OPAQUE, STATE_CLOCK},
+    {"clock omp_get_wtime sleep usleep sched_yield sched_getcpu", "-", RESULT_OPAQUE, STATE_CLOCK},
     {"time gettimeofday", "i", RESULT_OPAQUE, STATE_CLOCK},
     {"clock_gettime", "-i", RESULT_OPAQUE, STATE_CLOCK},
 

@@ -19,6 +19,8 @@ typedef enum {
     ROUTINE_UNSET_LOCK,
     ROUTINE_TEST_LOCK,
     ROUTINE_MAKE_LOCK,
+    ROUTINE_SET_MUTEX, /* of POSIX, which may be initialised where it is declared */
+    ROUTINE_UNSET_MUTEX,
     ROUTINE_FIXED, /* its result is the same throughout a region */
     ROUTINE_HARMLESS,
 } Routine;
@@ -44,6 +46,10 @@ static const RoutineRow routines[] = {
     {"omp_test_*lock", ROUTINE_TEST_LOCK, .arguments = 1},
     {"omp_init_*lock*", ROUTINE_MAKE_LOCK, .arguments = 1},
     {"omp_destroy_*lock", ROUTINE_MAKE_LOCK, .arguments = 1},
+    {"pthread_mutex_lock", ROUTINE_SET_MUTEX, .arguments = 1},
+    {"pthread_mutex_unlock", ROUTINE_UNSET_MUTEX, .arguments = 1},
+    {"pthread_spin_lock", ROUTINE_SET_MUTEX, .arguments = 1},
+    {"pthread_spin_unlock", ROUTINE_UNSET_MUTEX, .arguments = 1},
     {"omp_get_wt*", ROUTINE_HARMLESS, .arguments = 0},
     {"omp_get_num_procs", ROUTINE_FIXED, .arguments = 0},
     {"omp_get_num_devices", ROUTINE_FIXED, .arguments = 0},
@@ -241,6 +247,13 @@ static Term *perform_routine(State *state, const Node *call, const Function *fun
     case ROUTINE_UNSET_LOCK:
         release(state, LOCK_ROUTINE, argument, call);
         break;
+    case ROUTINE_SET_MUTEX: /* it is taken to succeed */
+        check_locking(state, call, function, argument);
+        acquire(state, LOCK_ROUTINE, argument, NULL);
+        return state->terms->no;
+    case ROUTINE_UNSET_MUTEX:
+        release(state, LOCK_ROUTINE, argument, call);
+        return state->terms->no;
     case ROUTINE_TEST_LOCK:
         return test_lock(state, argument);
     case ROUTINE_FIXED:
@@ -259,7 +272,9 @@ static Term *perform_routine(State *state, const Node *call, const Function *fun
 
 Term *evaluate_runtime(State *state, const Node *call, const Function *function, Term **arguments)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(routines) && g_str_has_prefix(function->name, "omp_"); i++) {
+    bool may_be_listed =
+        g_str_has_prefix(function->name, "omp_") || g_str_has_prefix(function->name, "pthread_");
+    for (size_t i = 0; i < G_N_ELEMENTS(routines) && may_be_listed; i++) {
         if (function->body || call->count <= routines[i].arguments ||
             !matches_pattern(routines[i].pattern, function->name))
             continue;
