@@ -92,7 +92,7 @@ static void perform_atomically(Application *application)
                         "`%s` is atomic, so the order of its calls may matter", application->name);
     /* What a thread learns from the result may order it behind another, as a lock does. */
     if (state->threads && node_value_is_used(application->node))
-        state->has_waited = term_or(state->terms, state->has_waited, state->guard);
+        record_wait(state);
     unsigned first = state->target ? state->target->events->len : 0;
     take_numbers(application, true);
     perform_accesses(application, true, false);

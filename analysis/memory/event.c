@@ -80,6 +80,18 @@ void record_use(State *state, const Node *node, Term *value)
         event->value = value;
 }
 
+/* Beyond a few ways to have waited, all count as such. That only withholds witnesses. */
+void record_wait(State *state)
+{
+    enum { MAX_WAYS = 8 };
+    Terms *terms = state->terms;
+    if (!state->target)
+        return;
+    state->has_waited = term_not(terms, state->has_waited)->length > MAX_WAYS
+                            ? terms->yes
+                            : term_or(terms, state->has_waited, state->guard);
+}
+
 static bool is_marker(const Term *term, const void *data)
 {
     (void)data;

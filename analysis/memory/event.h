@@ -46,6 +46,7 @@ const char *line_text(const State *state, Place place);
 /* The verdict names the assumption if this is reached. Its texts must last as long as the program. */
 void record_assumption(State *state, const Node *node, Assumption assumption);
 void record_use(State *state, const Node *node, Term *value);
+void record_wait(State *state); /* the thread may have watched for another one's sign */
 void record_escape(State *state, Term *value);
 /* An address that is stored where no other iteration sees it escapes once it is read back as something else.
  */

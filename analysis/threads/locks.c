@@ -92,7 +92,7 @@ void note_wait(State *state, const Iteration *iteration)
     for (unsigned i = 0; team && i < iteration->stores->len; i++)
         if (((const Store *)iteration->stores->pdata[i])->at.base == team->barriers->address)
             return;
-    state->has_waited = term_or(state->terms, state->has_waited, state->guard);
+    record_wait(state);
     /* Waiting only takes races away. An iteration that waits for a later one would not end without a team. */
     if (team && !is_in_shared_loop(state))
         record_obstacle(state, iteration->node, REASON_WAITING_LOOP,
