@@ -259,16 +259,15 @@ static Answer find_example(CaseSplit *split, GHashTable *values)
     return ANSWER_YES;
 }
 
-Answer case_split_solve(CaseSplit *split, const GPtrArray *parts, GHashTable *values, long *work)
+static Answer solve(CaseSplit *split, const GPtrArray *parts, bool may_wrap_widely)
 {
     Problem *problem = &split->problem;
     Search *search = &split->outer;
     arena_empty(split->arena);
-    if (!problem_state(problem, split->arena, split->terms, parts))
+    if (!problem_state(problem, split->arena, split->terms, parts, may_wrap_widely))
         return ANSWER_UNSURE;
     search->count = search->pending_count = 0;
     search->is_full = search->is_inner = false;
-    split->solved = 0;
     assume(search, problem->whole);
     for (unsigned i = 1; i < problem->columns; i++) {
         const Term *atom = problem->atoms[i];
@@ -277,7 +276,15 @@ Answer case_split_solve(CaseSplit *split, const GPtrArray *parts, GHashTable *va
         if (term_is_unknown(atom) && ABS(atom->high) < NEAR_END)
             assume(search, column_bound(problem, i, -1, (int64_t)atom->high));
     }
-    Answer answer = ask(split, NULL);
+    return ask(split, NULL);
+}
+
+Answer case_split_solve(CaseSplit *split, const GPtrArray *parts, GHashTable *values, long *work)
+{
+    split->solved = 0;
+    Answer answer = solve(split, parts, false);
+    if (answer == ANSWER_NO && split->problem.has_wide_wraps && solve(split, parts, true) != ANSWER_NO)
+        return ANSWER_UNSURE;
     answer = answer == ANSWER_YES && values ? find_example(split, values) : answer;
     *work -= answer == ANSWER_UNSURE ? 0 : split->solved;
     return answer;

@@ -74,6 +74,12 @@ static Wide modulus_of(const Term *atom)
     return atom->kind == TERM_WRAP ? atom->high - atom->low + 1 : atom->value;
 }
 
+/* Its column holds its value, and no quotient. */
+static bool is_wide_wrap(const Term *atom)
+{
+    return atom->kind == TERM_WRAP && atom->type->size >= (int64_t)sizeof(int64_t);
+}
+
 static void add_term(Problem *problem, int64_t *factors, const Term *term, int64_t factor)
 {
     add_to(problem, &factors[0], factor, sum_constant(term));
@@ -86,7 +92,8 @@ static void add_term(Problem *problem, int64_t *factors, const Term *term, int64
         if (problem->has_failed)
             return;
         define(problem, column);
-        bool is_rest = atom->kind == TERM_MODULO || atom->kind == TERM_REMAINDER || atom->kind == TERM_WRAP;
+        bool is_rest = atom->kind == TERM_MODULO || atom->kind == TERM_REMAINDER ||
+                       (atom->kind == TERM_WRAP && !is_wide_wrap(atom));
         add_to(problem, &factors[column], scaled, is_rest ? -modulus_of(atom) : 1);
         if (is_rest)
             add_term(problem, factors, atom->operands[0], scaled);
@@ -190,6 +197,20 @@ static const Formula *case_of(Problem *problem, unsigned column, bool is_first)
                                   : rest_from(problem, column, is_first ? 0 : 1 - atom->value));
 }
 
+static const Formula *wide_wrap_of(Problem *problem, unsigned column)
+{
+    const Term *atom = problem->atoms[column], *value = atom->operands[0];
+    const Formula *cases = compared(problem, value, column, 1, 0, 0);
+    problem->has_wide_wraps = true;
+    if (problem->may_wrap_widely && value->low < atom->low)
+        cases = formula_join(problem, FORMULA_EITHER, cases,
+                             sign_test(problem, value, -1, atom->low == 0 ? -1 : -FARTHEST_END));
+    if (problem->may_wrap_widely && value->high > atom->high)
+        cases = formula_join(problem, FORMULA_EITHER, cases, sign_test(problem, value, 1, FARTHEST_END));
+    return formula_join(problem, FORMULA_BOTH, atom->low == 0 ? column_bound(problem, column, 1, 0) : NULL,
+                        cases);
+}
+
 /* A definition holds wherever its column is used, under a negation too. */
 static void define(Problem *problem, unsigned column)
 {
@@ -199,7 +220,8 @@ static void define(Problem *problem, unsigned column)
     problem->defined |= (uint64_t)1 << column;
     bool has_cases = term_is_condition(atom) || atom->kind == TERM_SELECT || atom->kind == TERM_QUOTIENT ||
                      atom->kind == TERM_REMAINDER;
-    const Formula *definition = has_cases
+    const Formula *definition = is_wide_wrap(atom) ? wide_wrap_of(problem, column)
+                                : has_cases
                                     ? case_of(problem, column, true)
                                     : rest_from(problem, column, atom->kind == TERM_WRAP ? atom->low : 0);
     if (has_cases)
@@ -207,9 +229,9 @@ static void define(Problem *problem, unsigned column)
     problem->whole = formula_join(problem, FORMULA_BOTH, problem->whole, definition);
 }
 
-bool problem_state(Problem *problem, Arena *arena, Terms *terms, const GPtrArray *parts)
+bool problem_state(Problem *problem, Arena *arena, Terms *terms, const GPtrArray *parts, bool may_wrap_widely)
 {
-    *problem = (Problem){.arena = arena, .terms = terms, .columns = 1};
+    *problem = (Problem){.arena = arena, .terms = terms, .columns = 1, .may_wrap_widely = may_wrap_widely};
     terms->visit++;
     for (unsigned i = 0; i < parts->len; i++)
         collect_atoms(problem, parts->pdata[i], false, terms->visit);

@@ -31,11 +31,15 @@ typedef struct {
     uint64_t bound, defined;  /* sets of columns */
     const Formula *whole;     /* NULL if it says nothing */
     unsigned size;
+    bool may_wrap_widely, has_wide_wraps;
     bool has_failed;
 } Problem;
 
-/* That all parts hold. Returns false if that cannot be written in machine words, or is too large. */
-bool problem_state(Problem *problem, Arena *arena, Terms *terms, const GPtrArray *parts);
+/* That all parts hold. Returns false if that cannot be written in machine words, or is too large. No word
+ * holds the modulus of a 64-bit type. So either such a value is taken not to wrap around, which loses
+ * solutions, or it is anything where it may, which adds some. */
+bool problem_state(Problem *problem, Arena *arena, Terms *terms, const GPtrArray *parts,
+                   bool may_wrap_widely);
 
 /* Either part may be NULL, and then the other comes back. */
 const Formula *formula_join(Problem *problem, FormulaKind kind, const Formula *left, const Formula *right);
