@@ -5,7 +5,7 @@
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/verdict.h"
 
-enum { MAX_GUESSES = 10, MAX_KEPT = 4 };
+enum { MAX_GUESSES = 12, MAX_KEPT = 4 };
 
 typedef struct {
     Term *holds;
@@ -77,21 +77,47 @@ static bool can_outgrow(Terms *terms, const Term *room, Term *need)
     return false;
 }
 
-/* That each dimension lies within one step of the next. */
-static void add_nesting(const LoopQuery *query, GArray *guesses, const GArray *dimensions)
+/* That the inner dimension lies within one step of the outer. */
+static void add_nesting(const LoopQuery *query, GArray *guesses, const Dimension *inner,
+                        const Dimension *outer)
 {
     Terms *terms = query->terms;
-    for (unsigned i = 1; i < dimensions->len; i++) {
-        const Dimension *inner = &g_array_index(dimensions, Dimension, i - 1), *outer = inner + 1;
-        if (!inner->extent)
-            continue;
-        Term *room = term_multiply(terms, outer->stride, inner->divisor),
-             *need = term_multiply(terms, inner->extent, inner->stride);
-        const char *left = product_text(query, outer->stride, inner->divisor),
-                   *right = product_text(query, inner->extent, inner->stride);
-        if (left && right && outer->stride->kind != TERM_CONSTANT && can_outgrow(terms, room, need))
+    Term *room = term_multiply(terms, outer->stride, inner->divisor);
+    const char *left = product_text(query, outer->stride, inner->divisor);
+    for (unsigned i = 0; i < MAX_EXTENTS && inner->extents[i] && outer->stride->kind != TERM_CONSTANT; i++) {
+        Term *need = term_multiply(terms, inner->extents[i], inner->stride);
+        const char *right = product_text(query, inner->extents[i], inner->stride);
+        if (left && right && can_outgrow(terms, room, need))
             add_guess(query, guesses, term_at_most(terms, need, room),
                       query_printf(query, "%s >= %s", left, right));
+    }
+}
+
+/* That each row of bits begins a byte or word. */
+static void add_alignment(const LoopQuery *query, GArray *guesses, const Dimension *dimension)
+{
+    Terms *terms = query->terms;
+    const char *text = factor_text(query, dimension->stride);
+    if (text && dimension->depth == query->target.depth && dimension->packing <= G_MAXINT32)
+        add_guess(query, guesses,
+                  term_equal(terms, term_divide(terms, TERM_MODULO, dimension->stride, dimension->packing),
+                             terms->no),
+                  query_printf(query, "%s %% %d == 0", text, (int)dimension->packing));
+}
+
+/* That no loop begins below 0, as one does that skips a negative margin. */
+static void add_natural_starts(const LoopQuery *query, GArray *guesses, const GArray *pairs)
+{
+    Terms *terms = query->terms;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        for (const Iteration *iteration = g_array_index(pairs, Pair, i).first->event->iteration;
+             iteration && iteration->depth >= query->target.depth; iteration = iteration->outer) {
+            const char *name = g_hash_table_lookup(query->names, iteration->first);
+            if (name && g_hash_table_add(seen, iteration->first))
+                add_guess(query, guesses, term_at_most(terms, terms->no, iteration->first),
+                          query_printf(query, "%s >= 0", name));
+        }
     }
 }
 
@@ -153,9 +179,14 @@ static Condition condition_from(const Trial *trial, const GArray *dimensions)
         multipliers = term_apply(terms, APPLY_OTHER, NULL, NULL,
                                  (Term *[]){multipliers, g_array_index(dimensions, Dimension, i).stride}, 2);
     g_autoptr(GArray) guesses = positive_sizes(query, multipliers);
+    add_natural_starts(query, guesses, trial->pairs);
     unsigned signs = guesses->len;
-    if (dimensions)
-        add_nesting(query, guesses, dimensions);
+    for (unsigned i = 0; dimensions && i < dimensions->len; i++) {
+        const Dimension *dimension = &g_array_index(dimensions, Dimension, i);
+        if (i > 0)
+            add_nesting(query, guesses, dimension - 1, dimension);
+        add_alignment(query, guesses, dimension);
+    }
     if (guesses->len == (dimensions ? signs : 0) || guesses->len > MAX_GUESSES ||
         !is_enough(trial, all_but(terms, guesses, G_MAXUINT)))
         return (Condition){0};
@@ -237,7 +268,7 @@ static bool is_wrap(const Term *term, const void *data)
 bool try_layouts(LoopQuery *query, const GArray *pairs)
 {
     Terms *terms = query->terms;
-    Term *whole = terms->no;
+    Term *whole = terms->no, *question = terms->no;
     for (unsigned i = 0; i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
         Term *distance = pair_distance(query, pair);
@@ -245,9 +276,11 @@ bool try_layouts(LoopQuery *query, const GArray *pairs)
             return false;
         whole = term_apply(terms, APPLY_OTHER, NULL, NULL,
                            (Term *[]){whole, distance, pair_guards(query, pair)}, 3);
+        question =
+            term_apply(terms, APPLY_OTHER, NULL, NULL, (Term *[]){question, whole, pair->also, terms->no}, 4);
     }
     Trial trial = {query, pairs, multipliers_in(query, whole), false};
-    if (!trial.multipliers || has_unfollowed_calls(query))
+    if (!trial.multipliers || has_unfollowed_calls(query) || g_hash_table_contains(query->settled, question))
         return false;
     g_autoptr(GArray) dimensions = find_dimensions(query, pairs);
     Condition condition = {0};
@@ -257,8 +290,10 @@ bool try_layouts(LoopQuery *query, const GArray *pairs)
         condition = condition.holds || !dimensions ? condition : nested_either_way(&trial, dimensions);
     }
     if (!condition.holds || conflicts_in_sight(query, pairs) ||
-        (trial.ignores_wraps && !assume_no_wraps(&trial, condition.holds)))
+        (trial.ignores_wraps && !assume_no_wraps(&trial, condition.holds))) {
+        g_hash_table_add(query->settled, question);
         return false;
+    }
     query_assume(query, ASSUME_CONDITION, condition.text);
     return true;
 }

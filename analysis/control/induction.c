@@ -26,11 +26,13 @@ static bool can_be_induction(const Location *at, unsigned depth)
            !at->is_bit_field && !at->is_volatile && at->address->depth < depth;
 }
 
-static void add_induction(State *state, LoopInvariant *invariant, const Location *at, Term *step, bool wraps)
+static Induction *add_induction(State *state, LoopInvariant *invariant, const Location *at, Term *step,
+                                bool wraps)
 {
     Induction *induction = ARENA_NEW(state->arena, Induction, 1);
     *induction = (Induction){.at = *at, .step = step, .wraps = wraps || type_wraps(state, at->type)};
     g_ptr_array_add(invariant->inductions, induction);
+    return induction;
 }
 
 static void find_targets(const Node *loop, const Node *node, GPtrArray *targets, GHashTable *seen)
@@ -165,7 +167,13 @@ Term *induction_value(State *state, const Iteration *iteration, const Induction 
     Term *before = is_strided(iteration)
                        ? term_replace(terms, strided_ordinal(state, iteration), iteration->counter, counter)
                        : term_subtract(terms, counter, iteration->first);
-    Term *value = term_add(terms, induction->start, term_multiply(terms, induction->step, before));
+    Term *step = induction->growth ? induction->first_step : induction->step;
+    Term *value = term_add(terms, induction->start, term_multiply(terms, step, before));
+    if (induction->growth) {
+        Term *pairs =
+            term_divide(terms, TERM_FLOOR, term_multiply(terms, before, term_plus(terms, before, -1)), 2);
+        value = term_add(terms, value, term_multiply(terms, induction->growth, pairs));
+    }
     return induction->wraps && induction != iteration->primary ? term_wrap(terms, value, induction->at.type)
                                                                : value;
 }
@@ -181,7 +189,7 @@ void set_inductions(State *state, const Iteration *iteration)
     state->guard = iteration->entry;
     for (unsigned i = 0; i < iteration->invariant->inductions->len; i++) {
         Induction *induction = iteration->invariant->inductions->pdata[i];
-        if (induction->step)
+        if (induction->step || induction->growth)
             induction->current = induction_value(state, iteration, induction, iteration->counter);
         else
             induction->current = induction->is_refuted ? NULL : somewhere_behind(state, induction->start);
@@ -356,13 +364,38 @@ static bool primary_stays_in_range(State *state, const Iteration *iteration)
     return solver_never(state->solver, term_and(terms, iteration->end_guard, term_not(terms, fits)));
 }
 
-static bool holds_at_end(State *state, const Induction *induction)
+static bool holds_at_end(State *state, const Iteration *iteration, const Induction *induction)
 {
-    Term *end = memory_peek(state, &induction->at);
-    if (!induction->step)
+    Terms *terms = state->terms;
+    Term *end = memory_peek(state, &induction->at), *step = induction->step;
+    if (induction->growth && is_strided(iteration))
+        return false;
+    if (induction->growth)
+        step = term_add(terms, induction->first_step,
+                        term_multiply(terms, induction->growth,
+                                      term_subtract(terms, iteration->counter, iteration->first)));
+    if (!step)
         return keeps_base(end, address_base(induction->start));
-    Term *next = term_add(state->terms, induction->current, induction->step);
+    Term *next = term_add(terms, induction->current, step);
     return end == next || (induction->wraps && end == term_wrap(state->terms, next, induction->at.type));
+}
+
+/* No clause describes such a step, so it is of use only within the loop that is judged. */
+static bool add_growing(State *state, Iteration *iteration, const Location *at, Term *step, bool wraps)
+{
+    Terms *terms = state->terms;
+    if (!state->target || iteration->depth <= state->target->depth || is_strided(iteration))
+        return false;
+    Term *growth = term_long_divide(terms, step, iteration->counter);
+    Term *first_step = term_subtract(
+        terms, step,
+        term_multiply(terms, growth, term_subtract(terms, iteration->counter, iteration->first)));
+    if (MAX(growth->depth, first_step->depth) >= iteration->depth)
+        return false;
+    Induction *induction = add_induction(state, iteration->invariant, at, NULL, wraps);
+    induction->first_step = first_step;
+    induction->growth = growth;
+    return true;
 }
 
 /* True if the location turns out to be an induction. */
@@ -379,7 +412,8 @@ static bool discover(State *state, Iteration *iteration, const Location *at)
     Term *step = term_subtract(state->terms, wraps ? end->operands[0] : end, head);
     if (step->depth < iteration->depth)
         add_induction(state, iteration->invariant, at, step, wraps);
-    else if (at->type->kind == TYPE_POINTER && keeps_base(end, head))
+    else if (!add_growing(state, iteration, at, step, wraps) && at->type->kind == TYPE_POINTER &&
+             keeps_base(end, head))
         add_induction(state, iteration->invariant, at, NULL, false);
     return find_induction(iteration->invariant, at) != NULL;
 }
@@ -392,10 +426,11 @@ bool check_inductions(State *state, Iteration *iteration, unsigned trail_length)
     bool holds = true;
     for (unsigned i = 0; i < invariant->inductions->len; i++) {
         Induction *induction = invariant->inductions->pdata[i];
-        if (!induction->current || holds_at_end(state, induction))
+        if (!induction->current || holds_at_end(state, iteration, induction))
             continue;
-        induction->is_refuted = !induction->step || induction->at.type->kind != TYPE_POINTER;
-        induction->step = NULL;
+        induction->is_refuted =
+            (!induction->step && !induction->growth) || induction->at.type->kind != TYPE_POINTER;
+        induction->step = induction->first_step = induction->growth = NULL;
         holds = false;
     }
     if (holds && iteration->primary && !primary_stays_in_range(state, iteration)) {
@@ -433,7 +468,7 @@ Term *value_after(State *state, const Iteration *iteration, const Location *at)
     const Induction *induction = at->size > 0 ? find_induction(iteration->invariant, at) : NULL;
     if (!induction)
         return NULL;
-    if (!iteration->is_exact || !iteration->last || !induction->step)
+    if (!iteration->is_exact || !iteration->last || (!induction->step && !induction->growth))
         return stays_in_object(iteration, induction) ? somewhere_behind(state, induction->start) : NULL;
     Term *end = term_plus(terms, iteration->last, 1),
          *is_reached = term_at_most(terms, iteration->first, end);

@@ -93,6 +93,25 @@ static Term *drop_wrap(Terms *terms, Term *term, void *query)
     return term_rewrite(terms, term->operands[0], drop_wrap, query);
 }
 
+/* Such as an `int` that bounds a counter of type `size_t`. In a loop with another way out, -1 may stand for
+ * no limit. */
+static Term *drop_wraps_of_bounds(const LoopQuery *query, Term *guards, const Access *access)
+{
+    Terms *terms = query->terms;
+    for (const Iteration *loop = access->event->iteration; loop && loop->depth >= query->target.depth;
+         loop = loop->outer) {
+        g_autoptr(GPtrArray) wraps =
+            loop->last && loop->is_exact ? term_collect(terms, loop->last, TERM_WRAP) : NULL;
+        for (unsigned i = 0; wraps && i < wraps->len; i++) {
+            Term *wrap = wraps->pdata[i], *value = wrap->operands[0];
+            if (wrap->depth < query->target.depth && wrap->type->size >= type_int.size &&
+                term_is_leaf(value) && !is_impossible(query, term_equal(terms, wrap, value), access->guard))
+                guards = term_replace(terms, guards, wrap, value);
+        }
+    }
+    return guards;
+}
+
 /* Whether the condition says that the two iterations are one. */
 static bool equates_counters(const LoopQuery *query, const Term *condition)
 {
@@ -208,8 +227,10 @@ GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores
         return g_ptr_array_new();
     Term *core = term_and(terms, term_and(terms, pair_order(query, pair), same_base), pair->also);
     Term *guards = pair_guards(query, pair);
-    if (ignores_wraps)
+    if (ignores_wraps) {
+        guards = drop_wraps_of_bounds(query, drop_wraps_of_bounds(query, guards, pair->first), pair->second);
         guards = term_rewrite(terms, guards, drop_wrap, (void *)query);
+    }
     /* Many pairs differ only in a constant that both add. */
     Term *question = term_apply(terms, APPLY_OTHER, NULL, NULL, (Term *[]){overlap, core, guards}, 3);
     if (g_hash_table_contains(query->settled, question))

@@ -82,6 +82,13 @@ static const char *difference_text(const LoopQuery *query, const Term *term, con
     return NULL;
 }
 
+static const char *quotient_text(const LoopQuery *query, const Term *quotient, const char *cast)
+{
+    const char *dividend = quotient->value <= G_MAXINT32 ? text_of(query, quotient->operands[0], cast) : NULL;
+    const char *format = term_is_leaf(quotient->operands[0]) ? "(%s / %d)" : "((%s) / %d)";
+    return dividend ? query_printf(query, format, dividend, (int)quotient->value) : NULL;
+}
+
 /* The cast is put on enough names for all arithmetic to be in its type. */
 static const char *text_of(const LoopQuery *query, Term *term, const char *cast)
 {
@@ -92,6 +99,8 @@ static const char *text_of(const LoopQuery *query, Term *term, const char *cast)
     name = difference_text(query, term, cast);
     if (name || term->kind == TERM_CONSTANT || term->kind == TERM_SUM || term->kind == TERM_PRODUCT)
         return name && term->kind != TERM_CONSTANT ? name : sum_text(query, term, cast);
+    if (term->kind == TERM_QUOTIENT || (term->kind == TERM_FLOOR && term->operands[0]->low >= 0))
+        return quotient_text(query, term, cast);
     if (term->kind != TERM_SELECT || term->operands[0]->kind != TERM_AT_LEAST_ZERO)
         return NULL;
     const char *test = text_of(query, term->operands[0]->operands[0], cast);

@@ -10,6 +10,8 @@ typedef struct {
     Term *start;
     Term *step;    /* NULL if it varies */
     Term *current; /* as the iteration begins; NULL if that is not known */
+    /* Both NULL, unless the step varies by the same amount each time, as along the rows of a triangle. */
+    Term *first_step, *growth;
     bool wraps;
     bool is_refuted;
 } Induction;

@@ -29,12 +29,15 @@ enum { EVERYDAY_SIZE = 1 << 20 };
 /* In inequalities that are looked at: for one question, and for all until the allowance is renewed. */
 enum { QUESTION_WORK = 4000000, NONLINEAR_WORK = 16000000 };
 
+enum { MAX_SEARCHES = 6 };
+
 struct Solver {
     Terms *terms;
     isl_ctx *context; /* NULL until it is needed */
     CaseSplit *split;
     Simplex *simplex; /* NULL until it is needed */
     long work, nonlinear_work;
+    unsigned searches;
     bool confirms;
 };
 
@@ -209,6 +212,12 @@ bool solver_soon_meets(Solver *solver, Term *condition)
 void solver_renew_nonlinear(Solver *solver)
 {
     solver->nonlinear_work = NONLINEAR_WORK;
+    solver->searches = 0;
+}
+
+bool solver_grants_search(Solver *solver)
+{
+    return !solver_is_spent(solver) && solver->searches++ < MAX_SEARCHES;
 }
 
 bool solver_never_nonlinear(Solver *solver, Term *goal, Term *given, unsigned depth)

@@ -26,6 +26,9 @@ bool solver_soon_meets(Solver *solver, Term *condition);
  * carries out wherever its value matters. The allowance is a separate one, so a search for a witness loses
  * nothing. */
 bool solver_never_nonlinear(Solver *solver, Term *goal, Term *given, unsigned depth);
+/* Whether one more search among the values of factors is allowed. */
+bool solver_grants_search(Solver *solver);
+/* Renews the allowances of these two. */
 void solver_renew_nonlinear(Solver *solver);
 
 /* Small values for the unknowns (Term -> constant Term) under which the condition seems to hold, or NULL. */

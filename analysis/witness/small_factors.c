@@ -122,7 +122,7 @@ GHashTable *search_factors(const LoopQuery *query, Term *condition, const GPtrAr
     Solver *solver = query->state->solver;
     g_autoptr(GHashTable) fixed = g_hash_table_new(NULL, NULL);
     Search search = {query, atoms, complete, data, fixed};
-    if (solver_is_spent(solver) || !next_atom(&search, condition))
+    if (!next_atom(&search, condition) || !solver_grants_search(solver))
         return NULL;
     condition = term_and(query->terms, condition, derived_sizes_are_positive(query, condition));
     long left = solver_allow(solver, SEARCH_WORK);

@@ -94,3 +94,73 @@ void equal_strides(double *y)
 {
     strides_in_sight(100, 4, 1, 1, y);
 }
+
+void wide_counters_with_narrow_bounds(int m, int n, int pitch, double *a)
+{
+    for (unsigned long i = 0; i < m; i++) /* expect: conditional pitch >= n */
+        for (unsigned long j = 0; j < n; j++)
+            a[i * pitch + j] += 1;
+}
+
+/* The conversion is a test here, and no bound. */
+void negative_offset_as_flag(int n, int offset, double *a)
+{
+    for (unsigned long i = 0; i < n; i++) /* expect: sequential */
+        a[(unsigned long)offset > 1UL << 40 ? 0 : i] = i;
+}
+
+void words_of_bit_rows(int n, int pitch, unsigned *a)
+{
+    for (int i = 0; i < n; i += 32) /* expect: conditional (pitch / 32) >= */
+        for (int k = 0; k < 32; k++)
+            a[i / 32 + k * (pitch / 32)] = k;
+}
+
+void rows_of_bits(int m, int n, int pitch, unsigned char *a)
+{
+    for (int i = 0; i < m; i++) /* expect: conditional pitch >= n && pitch % 8 == 0 */
+        for (int j = 0; j < n; j++)
+            a[(i * pitch + j) / 8] |= 1 << j % 8;
+}
+
+void rows_of_bits_without_gaps(int m, int n, unsigned char *a)
+{
+    for (int i = 0; i < m; i++) /* expect: sequential */
+        for (int j = 0; j < n; j++)
+            a[(i * n + j) / 8] = j;
+}
+
+void inside_a_margin(int count, int h, int w, int margin, double *a)
+{
+    for (int c = 0; c < count; c++) /* expect: conditional margin >= 0 */
+        for (int y = margin; y < h - margin; y++)
+            for (int x = margin; x < w - margin; x++)
+                a[(c * h + y) * w + x] += 1;
+}
+
+void edge_transposed_in_place(int inner, int n, int pitch, double *a)
+{
+    for (int j = 0; j < inner; j++) /* expect: conditional pitch >= n */
+        for (int i = inner; i < n; i++) {
+            double kept = a[i * pitch + j];
+            a[i * pitch + j] = a[j * pitch + i];
+            a[j * pitch + i] = kept;
+        }
+}
+
+void lower_transposed_in_place(int n, int pitch, double *a)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional pitch >= n */
+        for (int j = 0; j < i; j++) {
+            double kept = a[i * pitch + j];
+            a[i * pitch + j] = a[j * pitch + i];
+            a[j * pitch + i] = kept;
+        }
+}
+
+void all_transposed_in_place(int n, int pitch, double *a)
+{
+    for (int i = 0; i < n; i++) /* expect: sequential */
+        for (int j = 0; j < n; j++)
+            a[i * pitch + j] = a[j * pitch + i];
+}
