@@ -42,25 +42,38 @@ static Term *first_character(Terms *terms, Term *pointer)
                : NULL;
 }
 
-/* Whether a floating value is other than 0. Unless the code spells that out, no witness may choose it. */
-static Term *is_nonzero(State *state, Term *value)
+/* What an amount sees of a floating value: 0 or 1 if the code spells that out, and 2 for any other. An
+ * unknown one is 0 or 2, and no witness may choose which. */
+static Term *floating_number(State *state, Term *value)
 {
     Terms *terms = state->terms;
     if (value->kind == TERM_SELECT)
-        return term_select(terms, value->operands[0], is_nonzero(state, value->operands[1]),
-                           is_nonzero(state, value->operands[2]));
+        return term_select(terms, value->operands[0], floating_number(state, value->operands[1]),
+                           floating_number(state, value->operands[2]));
     if (value->kind == TERM_CONSTANT)
-        return term_truth(terms, value);
-    bool is_applied = value->kind == TERM_APPLY;
-    if (is_applied && !(value->type && type_is_integer(value->type)) &&
-        (value->value == APPLY_CONVERT || value->value == APPLY_RESIZE || value->value == OP_NEGATE))
-        return is_nonzero(state, value->operands[0]);
+        return value->value == 0 || value->value == 1 ? value : term_constant(terms, 2);
+    bool is_applied = value->kind == TERM_APPLY && !(value->type && type_is_integer(value->type));
+    if (is_applied && (value->value == APPLY_CONVERT || value->value == APPLY_RESIZE))
+        return floating_number(state, value->operands[0]);
+    if (is_applied && value->value == OP_NEGATE)
+        return term_select(terms, term_truth(terms, floating_number(state, value->operands[0])),
+                           term_constant(terms, 2), terms->no);
     char *end = NULL;
     double number =
         is_applied && value->value == APPLY_LITERAL && value->data ? g_ascii_strtod(value->data, &end) : 0;
     if (end && end != value->data && (number == 0 || (float)number != 0))
-        return number == 0 ? terms->no : terms->yes;
-    return term_truth(terms, state_fresh(state, TERM_OPAQUE, &type_truth));
+        return term_constant(terms, number == 0 ? 0 : number == 1 && !strpbrk(end, "iIjJ") ? 1 : 2);
+    return term_select(terms, term_truth(terms, state_fresh(state, TERM_OPAQUE, &type_truth)),
+                       term_constant(terms, 2), terms->no);
+}
+
+/* `n` for `&n`, so that a condition can name the number. */
+static const Node *place_of(const Node *argument, const Type *type)
+{
+    const Node *address = argument->type ? node_bare(pointer_argument(argument)) : argument;
+    return type && address->op == OP_ADDRESS && types_are_alike(address->children[0]->type, type)
+               ? address->children[0]
+               : argument;
 }
 
 void take_number(Application *application, unsigned argument)
@@ -75,12 +88,14 @@ void take_number(Application *application, unsigned argument)
         Location at = element_at(state, actual, value, element_size(parameter, letter, actual->type));
         at.is_volatile &= !parameter->is_atomic;
         value = at.size == 1 ? first_character(state->terms, value) : NULL;
-        value = value ? value : access_read(state, &at, actual->node);
+        value = value ? value
+                      : access_read(state, &at,
+                                    parameter->is_atomic ? actual->node : place_of(actual->node, at.type));
         value = sort < SORT_FLOAT ? convert(state, value, at.type, actual->type->element) : value;
         g_ptr_array_add(application->operands, value);
     }
     if (parameter->is_followed || parameter->is_number)
-        actual->number = sort >= SORT_FLOAT ? is_nonzero(state, value) : value;
+        actual->number = sort >= SORT_FLOAT ? floating_number(state, value) : value;
 }
 
 const HeldValue *held_value(const Application *application, const Amount *amount)

@@ -9,8 +9,7 @@ typedef struct {
     const Node *node;
     const Type *type;
     Term *value;
-    Term *
-        number; /* what an amount sees: the value or what it points to; of a floating one, that it is not 0 */
+    Term *number; /* what an amount sees: the value, or what it points to */
 } Actual;
 
 typedef struct {

@@ -99,7 +99,7 @@ static void touch_runs(const Walk *walk, Term *pointer, Term *count, Term *step)
         iteration->counter =
             iteration_counter(state, iteration, 0, MIN(count->high - 1, type_highest(&type_offset)));
         iteration->last = term_plus(terms, count, -1);
-        iteration->is_exact = true;
+        iteration->is_exact = iteration->is_bounded = true;
         state->guard = term_and(terms, state->guard, term_less(terms, iteration->counter, count));
         iteration->guard = iteration->end_guard = state->guard;
         pointer = term_add(terms, pointer,

@@ -1,5 +1,6 @@
 #include "analysis/dependence/invariant_names.h"
 
+#include "analysis/dependence/access_groups.h"
 #include "analysis/dependence/prologue.h"
 #include "analysis/dependence/verdict.h"
 
@@ -18,6 +19,22 @@ static bool is_stale(const LoopQuery *query, const Event *read)
     return query->counter && !is_plain && value_before(query, read->node, NULL) != read->value;
 }
 
+/* Whether the read's text has its value before the loop too. A library function may get a number by its
+ * address: the node is then `n` of `&n`, or else the pointer. */
+static bool is_nameable(const LoopQuery *query, const Event *read)
+{
+    const Node *node = read->node, *bare = node_bare(node);
+    bool is_lent = node->parent && node->parent->op == OP_ADDRESS && node->kind == NODE_VARIABLE;
+    if (!is_lent && node_find(node, varies_in_loop, query->loop))
+        return false;
+    if (!is_lent && !node->type->element)
+        return !is_stale(query, read);
+    return (is_lent || (bare->kind == NODE_VARIABLE && bare->type->element &&
+                        types_are_alike(bare->type->element, read->at.type))) &&
+           read->at.base && read->at.address == read->at.base && read->at.base->depth < query->target.depth &&
+           !is_written_in_loop(query, &read->at, G_MAXUINT);
+}
+
 static const char *text_of(const LoopQuery *query, Term *term, const char *cast);
 
 void gather_names(LoopQuery *query)
@@ -29,11 +46,14 @@ void gather_names(LoopQuery *query)
         if (event->kind != EVENT_READ || !value || event->frame != query->target.frame ||
             value->depth >= query->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
             !type_is_integer(event->at.type) || g_hash_table_contains(query->names, value) ||
-            !event->node->type || node_find(event->node, varies_in_loop, query->loop) ||
-            term_find(query->terms, value, is_set_unseen, query->state) || is_stale(query, event))
+            !event->node->type || term_find(query->terms, value, is_set_unseen, query->state) ||
+            !is_nameable(query, event))
             continue;
         g_hash_table_insert(query->names, value,
-                            (void *)query_printf(query, event->node->op == OP_DEREFERENCE ? "(%s)" : "%s",
+                            (void *)query_printf(query,
+                                                 event->node->type->element          ? "(*%s)"
+                                                 : event->node->op == OP_DEREFERENCE ? "(%s)"
+                                                                                     : "%s",
                                                  query_code(query, event->node)));
         g_ptr_array_add(query->named, value);
     }

@@ -81,7 +81,7 @@ static int64_t choose(const ContractParameter *parameter)
                    {"which", "E", 0, 0},
                    {"inc", "", -2, 2},
                    {"itype", "", 1, 3},
-                   {"beta", "", 0, 1},
+                   {"beta", "", 0, 2},
                    {"alpha", "", 1, 1},
                    {"", "", 1, 4}};
     const char *name = parameter->name;

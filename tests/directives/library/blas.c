@@ -83,6 +83,21 @@ void products(int count, int m, int n, int k, const double *restrict a, const do
         cblas_dgemv(BY_ROWS, TRANSPOSED, 4, 8, 1, a, 8, b, 1, 0, c + 4 * i, 1);
 }
 
+/* A condition names the numbers that are passed by their addresses. */
+void blocks(int m, int n, int ldc, const int *restrict length, const double *restrict a, double *restrict c)
+{
+    const double one = 1, zero = 0;
+    const int next = 1;
+#pragma omp parallel for
+    for (int i = 0; i < m; i += 16) { /* expect: conditional ldc >= m */
+        int rows = m - i < 16 ? m - i : 16;
+        dgemm_("N", "N", &rows, &n, &n, &one, a + i, &m, a, &n, &zero, c + i, &ldc);
+    }
+#pragma omp parallel for
+    for (int i = 0; i < m; i++) /* expect: conditional ldc >= (*length) */
+        dcopy_(length, a, &next, c + i * ldc, &next);
+}
+
 /* With a `beta` of 0, the product does not read what the last iteration left. */
 void scratch(int count, const double *restrict a, double *restrict traces)
 {
@@ -122,6 +137,33 @@ void sums(int n, const double *restrict x, double *restrict out)
         sum[0] += x[i];
         out[i] = ddot_(&four, sum, &one, x, &one);
     }
+    out[0] = sum[0];
+}
+
+/* With a `beta` of 1 a product only adds, so each thread may keep a sum of its own. */
+void partial_sums(int count, int n, const double *restrict a, double *restrict out, double beta)
+{
+    const double one = 1, minus = -1.0;
+#pragma omp parallel
+    {
+        double *own = calloc(n * n, sizeof *own);
+#pragma omp for
+        for (int i = 0; i < count; i++) /* expect: safe */
+            dgemm_("N", "T", &n, &n, &n, &one, a + i, &n, a, &n, &one, own, &n);
+#pragma omp critical
+        for (int j = 0; j < n * n; j++)
+            out[j] += own[j];
+    }
+    double sum[4] = {0};
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < count; i++) /* expect: safe */
+        cblas_dgemv(BY_ROWS, PLAIN, 4, 4, 2, a + i, 4, a, 1, 1, sum, 1);
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < count; i++) /* expect: race wrong-reduction */
+        cblas_dgemv(BY_ROWS, PLAIN, 4, 4, 2, a + i, 4, a, 1, minus, sum, 1);
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < count; i++) /* expect: unproven */
+        cblas_dgemv(BY_ROWS, PLAIN, 4, 4, 2, a + i, 4, a, 1, beta, sum, 1);
     out[0] = sum[0];
 }
 
