@@ -46,6 +46,8 @@ const char *parse_pattern(Parser *parser)
 static void parse_subject(Parser *parser)
 {
     Contract *contract = parser->contract;
+    if (strstr(contract->text, "\u00a0")) /* it would pass for a part of a name */
+        parser_fail(parser, "it has a no-break space; use a plain one");
     contract->name = parse_pattern(parser);
     if (parser_accept(parser, ":")) {
         contract->function = contract->name;

@@ -32,6 +32,7 @@ static void test_faults(void)
         {"f(p) = writes p[1.5]", "a whole decimal number"},
         {"f = pure\nf = allocates", ":4: `f` has a contract in line 3 already"},
         {"f(p, \\\n n) = pure\ng", ":5: expected `=` at the end"},
+        {"f\u00a0= pure", "no-break space"},
         {"fail-on = note", "belongs under `[loopjury]`"},
         {"v = distinct", "belongs under `[index-arrays]`"},
         {"[index-arrays]\nv = sorted", ":4: expected `distinct`"},
