@@ -2,6 +2,7 @@
 
 #include "analysis/clauses/reduction.h"
 #include "analysis/dependence/exposed_reads.h"
+#include "analysis/facts/mod_ref.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/thread_values.h"
@@ -138,10 +139,48 @@ bool assume_restored(RaceQuery *race, const Group *group)
     return true;
 }
 
+static bool leads_to_directive(const Node *node, const void *data)
+{
+    const RaceQuery *race = data;
+    return node->kind == NODE_FUNCTION &&
+           calls_by_name(race->query->state->usage, node->function, race->directive->function);
+}
+
+/* The library's function by which the code in sight starts a thread that gets to the directive, or NULL. */
+static const Function *outer_starter(const RaceQuery *race)
+{
+    static const char *const starters[] = {"pthread_create", "thrd_create", NULL};
+    const GPtrArray *functions = race->query->state->program->functions;
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        for (unsigned j = 0; function->calls && g_strv_contains(starters, function->name) && j < function->calls->len; j++)
+            if (node_find(function->calls->pdata[j], leads_to_directive, race))
+                return function;
+    }
+    return NULL;
+}
+
+/* Each team numbers its threads from 0. */
+static bool doubt_other_teams(RaceQuery *race, const Group *group)
+{
+    LoopQuery *query = race->query;
+    const Access *write = first_access(group, true);
+    const Function *starter = write && group->object && group->object->variable && !group->object->is_automatic &&
+                                      query->target.thread && term_mentions(query->terms, write->offset, query->target.thread)
+                                  ? outer_starter(race) : NULL;
+    if (starter)
+        record_doubt(race, REASON_MAY_DEPEND, write->event,
+                     query_printf(query, "threads from `%s` may start several teams here, whose numbers pick the same part of `%s`",
+                                  starter->name, group->object->name));
+    return starter != NULL;
+}
+
 bool check_thread_buffer(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
     const Event *suspect = NULL;
+    if (doubt_other_teams(race, group))
+        return false;
     for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
         const Access *read = group->accesses->pdata[i];
         const Event *event = read->event;

@@ -1,5 +1,6 @@
 /* Memory that each thread allocates in the region. */
 #include <omp.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -451,4 +452,22 @@ void greatest_of_nothing(int n, const double *restrict a, double *restrict great
                 best = a[i];
         greatest[omp_get_thread_num()] = best;
     }
+}
+
+static double slots[4];
+
+static void *entered_twice(void *out)
+{
+#pragma omp parallel for num_threads(4)
+    for (int i = 0; i < 100; i++) { /* expect: unproven several teams */
+        slots[omp_get_thread_num()] = i;
+        ((int *)out)[i] = (int)slots[omp_get_thread_num()];
+    }
+    return out;
+}
+
+void start_two(pthread_t *ids, int *first, int *other)
+{
+    pthread_create(&ids[0], NULL, entered_twice, first);
+    pthread_create(&ids[1], NULL, entered_twice, other);
 }
