@@ -1,6 +1,7 @@
 #include "analysis/races/thread_buffers.h"
 
 #include "analysis/clauses/reduction.h"
+#include "analysis/dependence/cursors.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/races/commutativity.h"
@@ -80,19 +81,79 @@ static bool is_recorded(const Term *term, const void *query)
     return term->kind == TERM_LOAD && term->type && type_is_integer(term->type) && is_loop_data(term, query);
 }
 
-static bool has_data_subscript(const LoopQuery *query, const Access *access)
+static bool is_load_at(const Term *term, const void *address)
 {
-    return term_find(query->terms, access->offset, is_recorded, query) != NULL;
+    return term->kind == TERM_LOAD && term->operands[0] == address;
 }
 
-/* Whether the code in sight shows that the buffer has no contents when the loop begins. */
-static bool begins_unset(const LoopQuery *query, const Object *buffer)
+/* Whether the loop walks the list from where the appending began. An end that is the cursor's must be exact.
+ */
+static bool walks_list(const LoopQuery *query, const Iteration *loop, Term *address, const Event *append)
+{
+    Terms *terms = query->terms;
+    Access access = {
+        .event = append, .offset = location_offset(query->state, &append->at), .guard = append->guard};
+    g_autoptr(GPtrArray) cursors = cursors_of(query, &access, ALL_CURSORS, NULL);
+    Term *ends[] = {term_replace(terms, address, loop->counter, loop->first),
+                    term_replace(terms, address, loop->counter, loop->last)};
+    int64_t size = append->at.size;
+    for (unsigned i = 0; i < 2 * cursors->len; i++) {
+        const Cursor *cursor = cursors->pdata[i / 2];
+        Term *origin = term_subtract(terms, append->at.address, term_scale(terms, cursor->read->value, size));
+        if (!cursor->start || ends[i % 2] != term_add(terms, origin, term_scale(terms, cursor->start, size)))
+            continue;
+        Term *length = term_subtract(terms, term_plus(terms, ends[1 - i % 2], size), origin);
+        Term *count = term_find(terms, length, is_load_at, cursor->read->at.address);
+        return !count || length == term_scale(terms, count, size);
+    }
+    return false;
+}
+
+/* Whether a later loop takes the change's subscript from a list to which it was appended, unless it had been
+ * marked before, or reads it again from where it came. */
+static bool is_retraced(const LoopQuery *query, const Event *change, const Event *reset)
+{
+    Terms *terms = query->terms;
+    const Iteration *loop = reset->iteration;
+    Term *entry = term_find(terms, reset->at.address, is_recorded, query);
+    if (!entry || loop->outer != query->iteration || !loop->is_exact || !loop->last ||
+        term_given(terms, loop->entry, change->guard) != terms->yes ||
+        term_given(terms, reset->guard, loop->guard) != terms->yes)
+        return false;
+    Term *address = entry->operands[0];
+    for (unsigned i = 0; i < loop->first_event; i++) {
+        const Event *event = query->target.events->pdata[i];
+        const Iteration *own = event->iteration;
+        if (event->at.base != address_base(address) || !event->value ||
+            term_replace(terms, reset->at.address, entry, event->value) != change->at.address)
+            continue;
+        Term *besides = term_given(terms, event->guard, change->guard);
+        if (event->kind == EVENT_WRITE
+                ? (besides == terms->yes || term_find(terms, besides, is_load_at, change->at.address)) &&
+                      walks_list(query, loop, address, event)
+                : own->first == loop->first && own->last == loop->last &&
+                      term_replace(terms, address, loop->counter, own->counter) == event->at.address)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the change waits for another value than the one that the resets leave. */
+static bool expects_other_value(const LoopQuery *query, const Event *change, Term *value)
+{
+    Term *old = term_find(query->terms, change->guard, is_load_at, change->at.address);
+    return old && term_replace(query->terms, change->guard, old, value) == query->terms->no;
+}
+
+/* Whether the code in sight shows that the buffer does not hold the value when the loop begins. */
+static bool begins_unset(const LoopQuery *query, const Object *buffer, const Term *value)
 {
     const GPtrArray *trail = query->state->trail;
-    bool is_unset = buffer && (buffer->bytes ? !buffer->is_zeroed
-                                             : buffer->is_automatic && buffer->variable &&
-                                                   buffer->sharing != SHARING_FIRSTPRIVATE &&
-                                                   !buffer->variable->is_thread_local);
+    bool is_unset =
+        buffer &&
+        (buffer->bytes ? !buffer->is_zeroed || (value->kind == TERM_CONSTANT && value->value != 0)
+                       : buffer->is_automatic && buffer->variable &&
+                             buffer->sharing != SHARING_FIRSTPRIVATE && !buffer->variable->is_thread_local);
     for (unsigned i = 0; is_unset && i < trail->len; i++) {
         const Store *store = trail->pdata[i];
         bool is_birth = buffer->bytes ? store->time <= buffer->birth + 1
@@ -102,38 +163,43 @@ static bool begins_unset(const LoopQuery *query, const Object *buffer)
     return is_unset;
 }
 
-/* Where the subscripts tell, it must be proved. Otherwise the entries to reset come from a list. */
+static bool is_taken_back(const LoopQuery *query, const Group *resets, const Access *change)
+{
+    for (unsigned i = 0; i < resets->accesses->len; i++)
+        if (is_retraced(query, change->event, ((const Access *)resets->accesses->pdata[i])->event))
+            return true;
+    return is_undone(query, resets, change);
+}
+
 bool assume_restored(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
+    const Object *buffer = group->object;
+    if (!race->team || (buffer && buffer->variable && type_is_scalar(buffer->variable->type)))
+        return false;
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     Group resets = {.base = group->base, .object = group->object, .accesses = accesses};
-    const Access *reset = NULL, *change = NULL;
-    bool is_listed = false;
-    if (!race->team ||
-        (group->object && group->object->variable && type_is_scalar(group->object->variable->type)))
-        return false;
+    const Event *reset = NULL, *change = NULL;
     for (unsigned i = group->accesses->len; i-- > 0;) {
         const Access *access = group->accesses->pdata[i];
         Term *value = access->event->value;
         if (!access->is_write)
             continue;
         if (!change && value && value->depth < race->team->iteration->depth &&
-            (!reset || value == reset->event->value)) {
-            g_ptr_array_add(accesses, (void *)(reset = access));
-            is_listed |= has_data_subscript(query, access);
+            (!reset || value == reset->value)) {
+            g_ptr_array_add(accesses, (void *)access);
+            reset = access->event;
             continue;
         }
-        change = access;
-        if (!reset ||
-            (access->event->iteration == reset->event->iteration &&
-             access->event->iteration != query->iteration) ||
-            !((is_listed && has_data_subscript(query, access)) || is_undone(query, &resets, access)))
+        change = access->event;
+        if (!reset || (change->iteration == reset->iteration && change->iteration != query->iteration) ||
+            !is_taken_back(query, &resets, access))
             return false;
     }
-    if (!change || begins_unset(query, group->object))
+    if (!change || expects_other_value(query, change, reset->value) ||
+        begins_unset(query, buffer, reset->value))
         return false;
-    const Node *node = node_unwrapped(reset->event->node);
+    const Node *node = node_unwrapped(reset->node);
     query_assume(query, ASSUME_RESTORED,
                  query_text(query, node->kind == NODE_INDEX ? node->children[0] : node));
     return true;
@@ -153,7 +219,8 @@ static const Function *outer_starter(const RaceQuery *race)
     const GPtrArray *functions = race->query->state->program->functions;
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
-        for (unsigned j = 0; function->calls && g_strv_contains(starters, function->name) && j < function->calls->len; j++)
+        for (unsigned j = 0;
+             function->calls && g_strv_contains(starters, function->name) && j < function->calls->len; j++)
             if (node_find(function->calls->pdata[j], leads_to_directive, race))
                 return function;
     }
@@ -165,13 +232,18 @@ static bool doubt_other_teams(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
     const Access *write = first_access(group, true);
-    const Function *starter = write && group->object && group->object->variable && !group->object->is_automatic &&
-                                      query->target.thread && term_mentions(query->terms, write->offset, query->target.thread)
-                                  ? outer_starter(race) : NULL;
+    const Function *starter = write && group->object && group->object->variable &&
+                                      !group->object->is_automatic && query->target.thread &&
+                                      term_mentions(query->terms, write->offset, query->target.thread)
+                                  ? outer_starter(race)
+                                  : NULL;
     if (starter)
-        record_doubt(race, REASON_MAY_DEPEND, write->event,
-                     query_printf(query, "threads from `%s` may start several teams here, whose numbers pick the same part of `%s`",
-                                  starter->name, group->object->name));
+        record_doubt(
+            race, REASON_MAY_DEPEND, write->event,
+            query_printf(
+                query,
+                "threads from `%s` may start several teams here, whose numbers pick the same part of `%s`",
+                starter->name, group->object->name));
     return starter != NULL;
 }
 

@@ -96,3 +96,145 @@ void shared_list(int n, const int *restrict a, int *restrict list, int *restrict
             out[i] += list[k];
     }
 }
+
+void retraced(int n, int m, const int *restrict start, const int *restrict column, int *restrict counts)
+{
+#pragma omp parallel
+    {
+        int *mark = calloc((size_t)m, sizeof(int)), *list = malloc(sizeof(int) * (size_t)m);
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: conditional leaves mark as it found it */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = 0; k < count; k++)
+                mark[list[k]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: conditional leaves mark as it found it */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            while (count > 0)
+                mark[list[--count]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: conditional leaves mark as it found it */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = start[i]; k < start[i + 1]; k++)
+                mark[column[k]] = 0;
+        }
+    }
+}
+
+void left_out(int n, int m, const int *restrict start, const int *restrict column, int *restrict counts)
+{
+#pragma omp parallel
+    {
+        int *mark = calloc((size_t)m, sizeof(int)), *list = malloc(sizeof(int) * (size_t)m);
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = 1; k < count; k++)
+                mark[list[k]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = 0; k < count - 1; k++)
+                mark[list[k]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = start[i] + 1; k < start[i + 1]; k++)
+                mark[column[k]] = 0;
+        }
+    }
+}
+
+void not_reset(int n, int m, const int *restrict start, const int *restrict column, int *restrict counts)
+{
+#pragma omp parallel
+    {
+        int *mark = calloc((size_t)m, sizeof(int)), *list = malloc(sizeof(int) * (size_t)m);
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            if (count > 3)
+                continue;
+            for (int k = 0; k < count; k++)
+                mark[list[k]] = 0;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            for (int k = 0; k < count; k++)
+                mark[list[k]] = -1;
+        }
+#pragma omp for
+        for (int i = 0; i < n; i++) { /* expect: unproven */
+            int count = 0;
+            for (int j = start[i]; j < start[i + 1]; j++) {
+                if (!mark[column[j]]) {
+                    mark[column[j]] = 1;
+                    list[count++] = column[j];
+                }
+            }
+            counts[i] = count;
+            mark[start[i]] = 0;
+        }
+    }
+}
