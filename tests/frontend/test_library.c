@@ -16,7 +16,7 @@ typedef struct {
     const ContractParameter *parameter;
     size_t size, part; /* of an element, and of its real part; `part` is 0 for an integer */
     int64_t number;
-    char marks[CELLS];
+    int marks[CELLS];
     _Alignas(16) char before[CELLS * 16], now[CELLS * 16];
 } Argument;
 
@@ -103,11 +103,11 @@ static void mark(Call *call, const ContractAccess *access)
     int64_t count = value_of(call, access->count), run = value_of(call, access->run),
             step = ABS(value_of(call, access->step));
     bool is_made = value_of(call, access->when) && value_of(call, call->contract->when);
-    char *marks = call->arguments[access->pointer->argument].marks + MARGIN;
+    int *marks = call->arguments[access->pointer->argument].marks + MARGIN;
     for (int64_t i = 0; is_made && i < count; i++)
         for (int64_t j = 0; j < run; j++)
-            marks[i * step + j] |= (char)((access->reads ? MAY_READ : 0) | (access->writes ? MAY_WRITE : 0) |
-                                          (access->writes && access->is_certain ? IS_WRITTEN : 0));
+            marks[i * step + j] |= ((access->reads ? MAY_READ : 0) | (access->writes ? MAY_WRITE : 0) |
+                                    (access->writes && access->is_certain ? IS_WRITTEN : 0));
 }
 
 static void put_real(char *place, size_t size, double value)
@@ -202,7 +202,7 @@ static bool run(Call *call, void *routine)
 static const char *fault_of(const Argument *argument, int cell)
 {
     size_t at = (size_t)cell * argument->size;
-    char marks = argument->marks[cell];
+    int marks = argument->marks[cell];
     if (!(marks & MAY_WRITE))
         return memcmp(argument->now + at, argument->before + at, argument->size) != 0 ? "is written" : NULL;
     return (marks & (MAY_READ | IS_WRITTEN)) && is_unset(argument->now + at, argument->part)
