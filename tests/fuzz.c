@@ -191,14 +191,14 @@ static void read_table(const char *path)
 static void read_baseline(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GHashTable) baseline = baseline_read(path, &error);
+    g_autoptr(Baseline) baseline = baseline_read(path, &error);
     if (!is_result(baseline, error))
         return;
     g_autoptr(cJSON) tree = json_read(path, NULL);
     unsigned listed = (unsigned)cJSON_GetArraySize(json_at(tree, "findings"));
     g_assert_true(json_is(tree, "format", "loopjury-baseline"));
-    g_assert_cmpuint(g_hash_table_size(baseline), <=, listed);
-    g_assert_cmpuint(g_hash_table_size(baseline), >=, MIN(listed, 1));
+    g_assert_cmpuint(g_hash_table_size(baseline->accepted), <=, listed);
+    g_assert_cmpuint(g_hash_table_size(baseline->accepted), >=, MIN(listed, 1));
 }
 
 static void read_claims(const char *path)

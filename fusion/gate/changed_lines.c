@@ -117,7 +117,7 @@ static bool is_untouched(const FileReport *file, const Finding *finding, const v
     (void)file;
     const Changes *changed = data;
     const FindingDirective *directive = finding->directive;
-    bool is_touched = touches_snippet(changed, &finding->at) ||
+    bool is_touched = finding->rule == RULE_LOST_PROOF || touches_snippet(changed, &finding->at) ||
                       (directive && touches(changed->own, directive->at.line, directive->end_line)) ||
                       (finding->cause && touches_snippet(changed, &finding->cause->at));
     for (unsigned i = 0; i < finding->accesses->len; i++)

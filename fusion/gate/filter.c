@@ -1,6 +1,5 @@
 #include "fusion/gate/filter.h"
 
-#include "fusion/gate/baseline.h"
 #include "fusion/gate/changed_lines.h"
 
 bool filter_read(FindingFilter *filter, const char *baseline_path, const char *since, GError **error)
@@ -14,17 +13,16 @@ bool filter_read(FindingFilter *filter, const char *baseline_path, const char *s
 
 bool filter_apply(const FindingFilter *filter, const GPtrArray *files, GError **error)
 {
-    for (unsigned i = 0; i < files->len; i++) {
-        if (filter->baseline)
-            baseline_apply(filter->baseline, files->pdata[i]);
-        if (filter->base && !changes_apply(filter->base, files->pdata[i], error))
+    if (filter->baseline)
+        baseline_apply(filter->baseline, files);
+    for (unsigned i = 0; filter->base && i < files->len; i++)
+        if (!changes_apply(filter->base, files->pdata[i], error))
             return false;
-    }
     return true;
 }
 
 void filter_clear(FindingFilter *filter)
 {
-    g_clear_pointer(&filter->baseline, g_hash_table_unref);
+    g_clear_pointer(&filter->baseline, baseline_free);
     g_clear_pointer(&filter->base, g_free);
 }

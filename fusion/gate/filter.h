@@ -2,11 +2,11 @@
 #ifndef FUSION_GATE_FILTER_H
 #define FUSION_GATE_FILTER_H
 
-#include "fusion/report/report.h"
+#include "fusion/gate/baseline.h"
 
 /* All zero, it lets every finding pass. */
 typedef struct {
-    GHashTable *baseline;
+    Baseline *baseline;
     char *base; /* a commit */
 } FindingFilter;
 

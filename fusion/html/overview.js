@@ -29,11 +29,12 @@ function modelPanel() {
 
 function gatePanel(items, cell) {
   const statuses = ["race", "unproven", "conditional", "safe"].map((status) =>
-    [badge(status), cell(`directive ${status}`, (item) => item.loop?.directive?.status === status, "", status === "race")]);
+    [badge(status), cell(`directive ${status}`, (item) => item.loop?.directive?.status === status, "", status === "race"),
+      (report.summary.regions?.[status] ?? 0).toLocaleString("en")]);
   const levels = ["error", "warning", "note"].map((level) =>
     [badge(level), cell(`with ${level}s`, (item) => item.findings.some((finding) => finding.level === level), "", level === "error")]);
   return items.some((item) => item.findings.length > 0 || item.loop?.directive) &&
-    [table("Directives", ["Status", "Loops"], statuses), table("Findings", ["Level", "Places"], levels)];
+    [table("Directives", ["Status", "Loops", "Regions"], statuses), table("Findings", ["Level", "Places"], levels)];
 }
 
 function causes() {

@@ -21,3 +21,12 @@ void append_plain(GString *out, const char *text)
             g_string_append_unichar(out, character);
     }
 }
+
+char *without_spaces(const char *text)
+{
+    GString *dense = g_string_new(NULL);
+    for (; *text; text++)
+        if (!g_ascii_isspace(*text))
+            g_string_append_c(dense, *text);
+    return g_string_free(dense, FALSE);
+}

@@ -8,5 +8,6 @@
 void append_plain(GString *out, const char *text);
 /* A copy in which bytes that are not UTF-8 are replaced. NULL stays NULL. */
 const char *valid_text(Arena *arena, const char *text);
+char *without_spaces(const char *text); /* for comparing code, however it is spaced */
 
 #endif

@@ -71,6 +71,11 @@ static const RuleInfo rules[RULE_COUNT] = {
     [RULE_LOOP_FORM] = {"loop-form", LEVEL_ERROR, "The loop's iterations cannot be counted beforehand",
                         "The body leaves the loop, or changes its counter or its bound.",
                         "Let only the header decide which iterations run."},
+    [RULE_LOST_PROOF] =
+        {"lost-proof", LEVEL_ERROR, "A directive that was proved no longer is",
+         "The baseline has it as safe or conditional. It is a warning if the proof only needs more "
+         "assumptions.",
+         "Undo the change or remove the obstacle. If the code is right, write the baseline again."},
     [RULE_UNPROVEN_DIRECTIVE] =
         {"unproven-directive", LEVEL_WARNING, "Neither a proof nor a race was found",
          "Something stopped the proof. It is a note if the model takes the loop for parallel.",

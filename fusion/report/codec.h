@@ -5,6 +5,6 @@
 #include "fusion/report/report.h"
 
 extern const Schema report_schema, file_schema, finding_schema, reason_report_schema, proportion_schema;
-extern const Schema omissions_schema;
+extern const Schema omissions_schema, directive_record_schema;
 
 #endif

@@ -4,6 +4,7 @@
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
 #include "fusion/report/blockers.h"
+#include "fusion/report/directive_list.h"
 #include "fusion/report/excerpt.h"
 #include "fusion/report/fix_it.h"
 #include "fusion/report/suppression.h"
@@ -44,12 +45,10 @@ typedef struct {
 /* Only code counts, not where it stands or how it is spaced. Twins are told apart by their order. */
 static const char *fingerprint_of(const Collector *collector, const Finding *finding, const char *subject)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s/%s/", rule_name(finding->rule), finding->function ? finding->function : "");
-    for (; *subject; subject++)
-        if (!g_ascii_isspace(*subject))
-            g_string_append_c(text, *subject);
-    char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    g_autofree char *code = without_spaces(subject);
+    g_autofree char *text =
+        g_strjoin("/", rule_name(finding->rule), finding->function ? finding->function : "", code, NULL);
+    char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(collector->fingerprints, hash)) + 1;
     const char *fingerprint = arena_printf(collector->arena, "%.*s:%u", FINGERPRINT_DIGITS, hash, count);
     g_hash_table_replace(collector->fingerprints, hash, GUINT_TO_POINTER(count));
@@ -58,12 +57,7 @@ static const char *fingerprint_of(const Collector *collector, const Finding *fin
 
 static const FindingDirective *describe_directive(const Collector *collector, const Directive *directive)
 {
-    const Node *body = directive->stands_alone ? NULL : directive->statement;
-    unsigned end_line =
-        body && body->place.file == collector->file ? place_at(body->place, body->end).line : 0;
-    Excerpt own = directive_excerpt(directive);
-    FindingDirective described = {valid_text(collector->arena, directive->text),
-                                  snippet_of(collector->arena, &own), MAX(end_line, directive->place.line)};
+    FindingDirective described = directive_extent(collector->arena, directive);
     return arena_copy(collector->arena, &described, sizeof described);
 }
 
@@ -91,15 +85,6 @@ static void add_finding(const Collector *collector, Finding *finding, const Dire
     FileReport *report = collector->report;
     finding->silenced_by = silencer_of(&collector->suppressions, finding, directive, loops);
     g_ptr_array_add(finding->silenced_by == SILENCER_NONE ? report->findings : report->silenced, finding);
-}
-
-/* What tells a directive from the others of its function: its name, and its loop's test. */
-static const char *directive_subject(const Collector *collector, const Directive *directive)
-{
-    Arena *arena = collector->unit->program->arena;
-    const Node *loop = directive_loop(directive, 0), *test = loop ? loop->children[LOOP_TEST] : NULL;
-    return arena_printf(arena, "%s/%s", directive->name ? directive->name : "",
-                        test ? spell_code(arena, test) : "");
 }
 
 /* The message, and the contracts that the directive's status rests on. */
@@ -148,7 +133,7 @@ static void add_doubt(const Collector *collector, const Directive *directive, co
     Excerpt at = directive_excerpt(directive);
     g_autofree char *message = g_strdup_printf("not proved safe: %s", first->message);
     Finding *finding = finding_new(collector, RULE_UNPROVEN_DIRECTIVE, &at, message, directive,
-                                   directive_subject(collector, directive));
+                                   directive_subject(collector->unit->program->arena, directive));
     if (seems_parallel(collector, directive))
         finding->level = LEVEL_NOTE;
     FindingCause cause = {first->cause.code, first->at};
@@ -160,8 +145,8 @@ static void add_doubt(const Collector *collector, const Directive *directive, co
 static void add_note(const Collector *collector, const Directive *directive, Rule rule, const char *message)
 {
     Excerpt at = directive_excerpt(directive);
-    Finding *finding =
-        finding_new(collector, rule, &at, message, directive, directive_subject(collector, directive));
+    Finding *finding = finding_new(collector, rule, &at, message, directive,
+                                   directive_subject(collector->unit->program->arena, directive));
     add_finding(collector, finding, directive, NULL);
 }
 
@@ -230,6 +215,20 @@ static void add_flaws(const Collector *collector, const Directive *directive, co
         add_conditions(collector, directive, result);
 }
 
+/* Only a baseline shows whether it has lost a proof, but only here are the comments known. */
+static void list_directive(const Collector *collector, const Directive *directive,
+                           const DirectiveResult *result)
+{
+    DirectiveReport *report = directive_report(collector->arena, collector->unit->program, directive, result);
+    if (!report)
+        return;
+    Finding loss = {.rule = RULE_LOST_PROOF, .at = report->at, .function = report->record.function};
+    report->fingerprint = fingerprint_of(collector, &loss, report->record.subject);
+    if (report->record.status != DIRECTIVE_SAFE)
+        report->unguarded_by = silencer_of(&collector->suppressions, &loss, directive, NULL);
+    g_ptr_array_add(collector->report->directives, report);
+}
+
 static void add_unused_ignores(const Collector *collector)
 {
     for (unsigned i = 0; i < collector->file->remarks->len; i++) {
@@ -272,6 +271,7 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
         const Directive *directive = directives->pdata[i];
         if (directive->place.file != file)
             continue;
+        list_directive(&collector, directive, &unit->results[i]);
         add_flaws(&collector, directive, &unit->results[i]);
         if (why_unjudged(directive))
             add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT, why_unjudged(directive));

@@ -26,6 +26,12 @@ static Key loop_key(const void *item)
     return (Key){.line = loop->line, .column = loop->column};
 }
 
+static Key directive_key(const void *item)
+{
+    const DirectiveReport *directive = item;
+    return (Key){.line = directive->at.line, .column = directive->at.column};
+}
+
 static Key finding_key(const void *item)
 {
     const Finding *finding = item;
@@ -46,7 +52,14 @@ static bool is_worse_loop(const void *loop, const void *known)
     return badness(loop) > badness(known);
 }
 
+static bool is_worse_directive(const void *directive, const void *known)
+{
+    return ((const DirectiveReport *)directive)->record.status >
+           ((const DirectiveReport *)known)->record.status;
+}
+
 static const ListKind error_list = {error_key, NULL}, loop_list = {loop_key, is_worse_loop},
+                      directive_list = {directive_key, is_worse_directive},
                       finding_list = {finding_key, NULL};
 
 static int compare_places(const void *left, const void *right, void *kind)
@@ -59,6 +72,11 @@ static int compare_places(const void *left, const void *right, void *kind)
 static void sort_by_place(GPtrArray *list, const ListKind *kind)
 {
     g_ptr_array_sort_with_data(list, compare_places, (void *)kind);
+}
+
+void sort_findings(FileReport *file)
+{
+    sort_by_place(file->findings, &finding_list);
 }
 
 static bool are_equal(Key a, Key b)
@@ -104,7 +122,7 @@ static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
     g_autofree char *real = path_real(file_on_disk(file));
     FileReport *first = g_hash_table_lookup(known, real);
     file->headers = file->inputs = NULL;
-    sort_by_place(file->findings, &finding_list);
+    sort_findings(file);
     if (!first) {
         g_hash_table_insert(known, g_steal_pointer(&real), file);
         g_ptr_array_add(files, file);
@@ -112,6 +130,8 @@ static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
     }
     merge_list(first->errors, file->errors, &error_list);
     merge_list(first->loops, file->loops, &loop_list);
+    if (first->directives && file->directives)
+        merge_list(first->directives, file->directives, &directive_list);
     merge_list(first->findings, file->findings, &finding_list);
     merge_list(first->silenced, file->silenced, &finding_list);
     if (first->excluded_headers && file->excluded_headers)

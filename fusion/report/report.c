@@ -12,6 +12,7 @@ FileReport file_report(Arena *arena, const char *path, FileStatus status)
                         .status = status,
                         .errors = arena_list(arena),
                         .loops = arena_list(arena),
+                        .directives = arena_list(arena),
                         .findings = arena_list(arena),
                         .silenced = arena_list(arena),
                         .skipped_directives = arena_list(arena)};

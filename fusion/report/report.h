@@ -204,6 +204,27 @@ typedef struct {
     Silencer silenced_by;
 } Finding;
 
+/* What a baseline keeps of a directive. */
+typedef struct {
+    const char *text, *function; /* the function may be NULL */
+    DirectiveStatus status;
+    bool is_region;         /* it is not the directive of a loop */
+    const char *subject;    /* its name, a slash, and its loop's test */
+    const char *digest;     /* of its statement's code */
+    GPtrArray *within;      /* text: the directives in its statement */
+    GPtrArray *assumptions; /* text: its own, if it is conditional */
+} DirectiveRecord;
+
+/* A loop's or a region's directive. */
+typedef struct {
+    DirectiveRecord record;
+    Snippet at;
+    unsigned end_line;
+    /* These are for the finding that it gets if it loses its proof. */
+    const char *fingerprint;
+    Silencer unguarded_by;
+} DirectiveReport;
+
 typedef struct {
     const char *path;
     Snippet at; /* only its line and column, which are 0 if it has no place */
@@ -219,6 +240,7 @@ typedef struct {
     FileStatus status;
     GPtrArray *errors;              /* ErrorReport */
     GPtrArray *loops;               /* LoopReport */
+    GPtrArray *directives;          /* DirectiveReport; NULL in a shard of the first version */
     GPtrArray *findings, *silenced; /* Finding */
     GPtrArray *skipped_directives;  /* unsigned: their lines */
     GPtrArray *headers;             /* FileReport: those that it includes, until merge_files; or NULL */
@@ -239,7 +261,7 @@ typedef struct {
 /* The unproven directives that wait on one cause. */
 typedef struct {
     Cause cause;
-    unsigned loops;   /* of Summary.directives; one with several causes counts under each */
+    unsigned loops;   /* one with several causes counts under each */
     unsigned alone;   /* those of them that have no other */
     unsigned regions; /* with a doubt of their own, and no unproven loop in them */
     const char *path; /* of the first */
@@ -250,8 +272,9 @@ typedef struct {
 typedef struct {
     unsigned files[FILE_STATUSES], loops;
     unsigned verdicts[VERDICT_KINDS], outcomes[OUTCOME_COUNT], ml_alone[ALONE_COUNT];
-    unsigned directives[DIRECTIVE_STATUSES]; /* of loops */
-    GPtrArray *causes;                       /* CauseGroup, the commonest first; NULL if there is none */
+    unsigned directives[DIRECTIVE_STATUSES]; /* of loops and regions */
+    unsigned regions[DIRECTIVE_STATUSES];
+    GPtrArray *causes; /* CauseGroup, the commonest first; NULL if there is none */
     unsigned findings[LEVEL_COUNT], silenced[SILENCER_COUNT];
     unsigned skipped_directives;
     Omissions omissions;
@@ -283,6 +306,7 @@ const Snippet *earlier_access(const GPtrArray *accesses); /* or NULL */
 
 /* merge.c: one FileReport for each file, headers too, from one for each translation unit, which it uses up */
 GPtrArray *merge_files(Arena *arena, const GPtrArray *units);
+void sort_findings(FileReport *file); /* by place */
 
 /* summary.c */
 Report *report_new(Arena *arena, GPtrArray *files, const Omissions *omissions);

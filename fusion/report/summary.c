@@ -27,6 +27,15 @@ static void count_loop(Summary *summary, const LoopReport *loop)
         summary->directives[loop->directive->status]++;
 }
 
+static void count_regions(Summary *summary, const FileReport *file)
+{
+    for (unsigned i = 0; file->directives && i < file->directives->len; i++) {
+        const DirectiveRecord *record = &((const DirectiveReport *)file->directives->pdata[i])->record;
+        summary->directives[record->status] += record->is_region;
+        summary->regions[record->status] += record->is_region;
+    }
+}
+
 static void count_findings(Summary *summary, const FileReport *file)
 {
     for (unsigned i = 0; i < file->findings->len; i++) {
@@ -66,6 +75,7 @@ static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *
         summary.files[file->status]++;
         summary.skipped_directives += file->skipped_directives->len;
         count_findings(&summary, file);
+        count_regions(&summary, file);
         for (unsigned j = 0; j < file->loops->len; j++) {
             const LoopReport *loop = file->loops->pdata[j];
             count_loop(&summary, loop);

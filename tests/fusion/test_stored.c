@@ -148,6 +148,10 @@ static void test_baseline(void)
 {
     copy_files();
     assert_run("check --baseline baseline-1.json loops.c", 0, "1 by the baseline");
+    assert_run("check --baseline baseline-2.json loops.c", 0, "1 by the baseline");
+    /* It also has proved.c, which was loops.c with `a[i]` for `a[i + 1]`. */
+    run_shell("sed 's/i + 1/absent(i)/; 1i int absent(int);' loops.c >proved.c");
+    assert_run("check --baseline baseline-2.json proved.c", 1, "[lost-proof]");
 }
 
 static void check_list(char **list, const char *pattern)
