@@ -135,7 +135,7 @@ static void test_stored_baseline(void)
     static const char *const cases[][2] = {
         {"{\n\n", "known.json:3: this is not valid JSON"},
         {"{\"schema\": 1}", "known.json: not a baseline"},
-        {"{\"format\": \"loopjury-baseline\", \"version\": 2}", "needs a newer loopjury"},
+        {"{\"format\": \"loopjury-baseline\", \"version\": 3}", "needs a newer loopjury"},
         {"{\"format\": \"loopjury-baseline\", \"version\": 1, \"findings\": [{}]}", "finding 1 lacks"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
