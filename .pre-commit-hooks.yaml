@@ -1,7 +1,7 @@
 - id: loopjury
   name: loopjury
   description: Find races and wrong results in OpenMP directives. Needs loopjury on the path.
-  entry: loopjury check --allow-empty
+  entry: loopjury check --allow-empty --changed-files
   language: system
-  files: '\.c$'
+  files: '\.(c|h|inc|inl|def)$'
   require_serial: true

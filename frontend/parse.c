@@ -29,12 +29,14 @@ static void name_given(GError **error, char *const *settled)
     (*error)->message = g_string_free(message, FALSE);
 }
 
-Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error)
+static Program *parse_text(const char *path, const char *text, const char *const *flags, bool has_origins,
+                           GError **error)
 {
     g_auto(GStrv) settled = flags_settled(flags, &(FlagOrigin){0}, error);
     if (!settled)
         return NULL;
     g_autoptr(Program) program = program_new();
+    program->has_origins = has_origins;
     if (!read_unit(program, path, text, parser_arguments(program, settled), error)) {
         name_given(error, settled);
         return NULL;
@@ -46,10 +48,25 @@ Program *program_parse_text(const char *path, const char *text, const char *cons
     return g_steal_pointer(&program);
 }
 
-Program *program_parse(const char *path, const char *const *flags, GError **error)
+Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error)
+{
+    return parse_text(path, text, flags, false, error);
+}
+
+static Program *parse_file(const char *path, const char *const *flags, bool has_origins, GError **error)
 {
     g_autofree char *text = read_source(path, error);
-    return text && is_within_limits(text, error) ? program_parse_text(path, text, flags, error) : NULL;
+    return text && is_within_limits(text, error) ? parse_text(path, text, flags, has_origins, error) : NULL;
+}
+
+Program *program_parse(const char *path, const char *const *flags, GError **error)
+{
+    return parse_file(path, flags, false, error);
+}
+
+Program *program_parse_with_origins(const char *path, const char *const *flags, GError **error)
+{
+    return parse_file(path, flags, true, error);
 }
 
 char *parser_version(void)

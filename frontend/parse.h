@@ -9,7 +9,10 @@
  * means that a flag is refused, or that the file could not be read at all. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 
-/* The same, as if the file held this text. */
+/* The same, and its definitions have their `origins`. */
+Program *program_parse_with_origins(const char *path, const char *const *flags, GError **error);
+
+/* As program_parse, as if the file held this text. */
 Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error);
 
 char *parser_version(void);

@@ -11,7 +11,7 @@
 typedef struct {
     ProjectRun run;
     char *fail_on, *baseline, *new_baseline, *since;
-    gboolean fixes, shows_diff, lists_rules;
+    gboolean fixes, shows_diff, lists_rules, names_changes;
     FindingFilter filter;
 } Check;
 
@@ -38,6 +38,9 @@ static const char *misuse(const Check *check)
                                 run->format || run->arguments.output))
         return "--write-baseline goes with none of --baseline, --changed-since, --fix, --diff, --format and "
                "-o";
+    if (check->names_changes && (check->since || check->new_baseline || run->shard || !run->arguments.paths))
+        return "--changed-files needs the files, and goes with none of --changed-since, --write-baseline and "
+               "--shard";
     if (run->shard && (check->new_baseline || check->fixes || check->shows_diff))
         return "--shard goes with none of --write-baseline, --fix and --diff";
     if (run->shard && (check->baseline || check->since))
@@ -138,6 +141,8 @@ int command_check(char **arguments)
          "Accept today's findings, in FILE", "FILE"},
         {"changed-since", 0, 0, G_OPTION_ARG_FILENAME, &check.since,
          "Report only on code that changed since this git commit", "REF"},
+        {"changed-files", 0, 0, G_OPTION_ARG_NONE, &check.names_changes,
+         "Report on the named files, and on what uses them", NULL},
         {"rules", 0, 0, G_OPTION_ARG_NONE, &check.lists_rules, "List the rules", NULL},
         {0},
     };
@@ -153,14 +158,20 @@ int command_check(char **arguments)
     inputs_add(check.baseline);
     if (check.lists_rules)
         return list_rules(check.run.arguments.output);
+    check.run.adds_project = check.names_changes;
     if (!project_run_prepare(&check.run) || !output_is_usable(check.new_baseline))
         return STATUS_TROUBLE;
     check.run.scanner->only_directed = true;
+    check.run.scanner->traces_reach = check.since || check.names_changes || check.run.shard;
     /* Only these show each loop's verdict and vote. */
     check.run.scanner->skips_verdicts = !check.run.shard && !project_run_has_format(&check.run, "json") &&
                                         !project_run_has_format(&check.run, "html");
     g_autoptr(GError) error = NULL;
     if (!filter_read(&check.filter, check.baseline, check.since, &error))
         return complain("%s", error->message);
+    if (check.names_changes) {
+        check.filter.changes = changes_of_files((const char *const *)check.run.arguments.paths);
+        check.filter.drops_files = true;
+    }
     return check.new_baseline ? write_baseline(&check) : gate(&check);
 }

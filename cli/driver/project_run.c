@@ -66,6 +66,21 @@ static bool refuse(const char *message)
     return false;
 }
 
+/* A named header is read by those that include it. Only what is named counts as left out. */
+static GPtrArray *sources_with_project(ProjectRun *run, const GPtrArray *commands)
+{
+    const Config *config = &run->scanner->config;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (char **path = run->arguments.paths; *path; path++)
+        if (g_str_has_suffix(*path, ".c"))
+            g_ptr_array_add(paths, *path);
+    if (paths->len > 0)
+        g_ptr_array_unref(project_sources(run->arena, (const char *const *)paths->pdata, commands, config,
+                                          &run->omissions));
+    g_ptr_array_add(paths, ".");
+    return project_sources(run->arena, (const char *const *)paths->pdata, commands, config, &(Omissions){0});
+}
+
 bool project_run_prepare(ProjectRun *run)
 {
     const Arguments *arguments = &run->arguments;
@@ -90,8 +105,9 @@ bool project_run_prepare(ProjectRun *run)
         has_config && database ? compile_commands_read(database, config, &error) : NULL;
     if (error)
         return refuse(error->message);
-    run->sources =
-        project_sources(run->arena, (const char *const *)arguments->paths, commands, config, &run->omissions);
+    run->sources = run->adds_project ? sources_with_project(run, commands)
+                                     : project_sources(run->arena, (const char *const *)arguments->paths,
+                                                       commands, config, &run->omissions);
     if (run->sources->len == 0 && run->omissions.counts[OMITTED_NOT_BUILT] > 0)
         return refuse("the compilation database lists none of these files");
     run->others = commands && arguments->paths ? other_sources(run->sources, commands, config) : NULL;

@@ -10,6 +10,7 @@ typedef struct {
     const char *const *formats; /* the first is the default; NULL for those of a report */
     bool writes_no_report;      /* so it takes no format and no model */
     bool has_shards;
+    bool adds_project; /* to the named files: those of the current folder */
     char *build, *config, *format, *model, *shard;
     gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes, fails_on_unread,
         allows_empty;

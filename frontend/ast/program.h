@@ -38,6 +38,13 @@ typedef struct {
     const SourceFile *file;
 } Place;
 
+/* Lines that a definition is made from; or else a macro that an `#if` on the way finds undefined. */
+typedef struct {
+    const char *path;
+    unsigned first, last;
+    const char *macro;
+} Origin;
+
 /* A comment that begins with "loopjury:". */
 typedef struct {
     const char *text; /* what follows the colon */
@@ -105,6 +112,7 @@ struct Variable {
     const Variable *alias_of; /* the one whose storage it names, or NULL */
     Node *declaration;
     Node *initializer;
+    GPtrArray *origins; /* as a function's */
     /* Each is a list of Node in source order, or NULL. */
     GPtrArray *uses;
     GPtrArray *changes; /* its declaration, and what assigns it, steps it or takes its address */
@@ -138,6 +146,7 @@ struct Function {
     bool is_damaged;               /* a compile error may have changed or removed parts */
     bool is_imported;              /* its body is another translation unit's; no loop of it is judged */
     const BoundContract *contract; /* what stands for its body, or NULL; set once the program is linked */
+    GPtrArray *origins;            /* Origin, its own lines first; NULL unless the program has_origins */
     Absence absence;
     GPtrArray *definers; /* char: the files that define it, if it has no body all the same; or NULL */
 };
@@ -295,6 +304,7 @@ typedef struct {
 
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
+    bool has_origins;
     bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */
     bool lacks_stores; /* another file sets a function pointer that matters, in code that is not imported */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */

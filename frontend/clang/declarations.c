@@ -1,5 +1,6 @@
 /* Variables and functions. */
 #include "frontend/clang/reader.h"
+#include "frontend/source/origins.h"
 
 #include <string.h>
 
@@ -283,4 +284,36 @@ void read_top_level(Reader *reader)
     clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), read_external, reader);
     for (CXCursor cursor; take_up(reader, &cursor);)
         read_definition(reader, cursor);
+}
+
+typedef struct {
+    Reader *reader;
+    GArray *names; /* NameSource */
+} NameList;
+
+/* An enumerator's value may follow from those before it, so it has its whole list for a source. */
+static enum CXChildVisitResult list_name(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    const NameList *list = data;
+    bool is_type = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
+                   cursor.kind == CXCursor_EnumDecl;
+    if (!is_type && cursor.kind != CXCursor_MacroDefinition && cursor.kind != CXCursor_TypedefDecl &&
+        cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_EnumConstantDecl &&
+        (cursor.kind != CXCursor_FunctionDecl || clang_isCursorDefinition(cursor)))
+        return CXChildVisit_Continue;
+    CXSourceRange extent = clang_getCursorExtent(cursor.kind == CXCursor_EnumConstantDecl ? parent : cursor);
+    NameSource source = {.place = reader_place(list->reader, clang_getRangeStart(extent))};
+    if (!source.place.file)
+        return CXChildVisit_Continue;
+    source.name = reader_string(list->reader, clang_getCursorSpelling(cursor));
+    source.end = reader_place(list->reader, clang_getRangeEnd(extent)).offset;
+    g_array_append_val(list->names, source);
+    return is_type ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+void read_origins(Reader *reader)
+{
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(NameSource));
+    clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), list_name, &(NameList){reader, names});
+    trace_origins(reader->program, names);
 }

@@ -115,6 +115,7 @@ Function *read_function(Reader *reader, CXCursor declaration);
 Node *read_declarations(Reader *reader, CXCursor statement);
 Node *read_compound_literal(Reader *reader, CXCursor cursor, bool needs_object);
 void read_top_level(Reader *reader);
+void read_origins(Reader *reader);
 
 /* expressions.c, statements.c */
 Node *read_expression(Reader *reader, CXCursor cursor);

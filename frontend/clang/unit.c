@@ -34,6 +34,8 @@ static void read_tree(Reader *reader)
         ((Loop *)program->loops->pdata[i])->index = i;
     finish_directives(reader);
     spell_program(program);
+    if (program->has_origins)
+        read_origins(reader);
 }
 
 static bool parse_unit(Reader *reader, GError **error)

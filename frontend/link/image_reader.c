@@ -123,6 +123,21 @@ static void take_tokens(ImageReader *reader, const Layout *layout, GArray *token
         take_struct(reader, layout, &g_array_index(tokens, Token, i), KEPT_IF_WHOLE);
 }
 
+static GPtrArray *take_origins(ImageReader *reader)
+{
+    unsigned count = take_count(reader, SECTION_PLACES);
+    GPtrArray *origins = count > 0 ? arena_list(reader->arena) : NULL;
+    for (unsigned i = 0; i < count; i++) {
+        Origin *origin = ARENA_NEW(reader->arena, Origin, 1);
+        origin->first = take_count(reader, SECTION_PLACES);
+        origin->last = take_count(reader, SECTION_PLACES);
+        *(origin->first == 0 ? &origin->macro : &origin->path) =
+            take_bytes(reader, SECTION_PLACES, &(size_t){0});
+        g_ptr_array_add(origins, origin);
+    }
+    return origins;
+}
+
 static void take_part(ImageReader *reader, const Part *part, void *owner)
 {
     void *at = (char *)owner + part->offset;
@@ -142,6 +157,9 @@ static void take_part(ImageReader *reader, const Part *part, void *owner)
         break;
     case PART_TOKENS:
         take_tokens(reader, part->layout, *(GArray **)at);
+        break;
+    case PART_ORIGINS:
+        *(GPtrArray **)at = take_origins(reader);
         break;
     case PART_PLACE:
         take_place(reader, at);

@@ -147,6 +147,20 @@ static void put_tokens(Writer *writer, const Layout *layout, const GArray *token
         put_struct(writer, layout, &g_array_index(tokens, Token, i), KEPT_IF_WHOLE);
 }
 
+/* A macro has no lines. */
+static void put_origins(Writer *writer, const GPtrArray *origins)
+{
+    GString *out = writer->sections[SECTION_PLACES];
+    put_number(out, origins ? origins->len : 0);
+    for (unsigned i = 0; origins && i < origins->len; i++) {
+        const Origin *origin = origins->pdata[i];
+        const char *name = origin->macro ? origin->macro : origin->path;
+        put_number(out, origin->first);
+        put_number(out, origin->last);
+        put_bytes(out, name, strlen(name));
+    }
+}
+
 static void put_part(Writer *writer, const Part *part, const void *owner)
 {
     const void *at = (const char *)owner + part->offset;
@@ -168,6 +182,9 @@ static void put_part(Writer *writer, const Part *part, const void *owner)
         break;
     case PART_TOKENS:
         put_tokens(writer, part->layout, *(const GArray *const *)at);
+        break;
+    case PART_ORIGINS:
+        put_origins(writer, *(const GPtrArray *const *)at);
         break;
     case PART_PLACE:
         put_place(writer, at);

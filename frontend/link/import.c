@@ -220,6 +220,7 @@ static void define(Linker *linker, const Definition *definition)
     Variable *variable = definition->variable;
     if (function) {
         function->parameters = definition->parameters;
+        function->origins = definition->origins;
         function->lengths = root->children[0];
         function->body = root->children[1];
         function->is_imported = true;
@@ -227,6 +228,7 @@ static void define(Linker *linker, const Definition *definition)
     }
     Node *declaration = root->children[root->count - 1];
     variable->declaration = variable->is_imported ? declaration : variable->declaration;
+    variable->origins = definition->origins;
     variable->initializer = declaration->children[0];
     variable->is_defined |= variable->storage == STORAGE_STATIC;
     if (has_all_users(linker->plan, linker->symbol))

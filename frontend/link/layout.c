@@ -40,7 +40,8 @@ const Layout variable_layout = LAYOUT(Variable, true,
     LEFT_OUT(Variable, is_imported),
     POINTER(Variable, alias_of, &variable_layout), LOCAL(Variable, declaration, POINTER, &node_layout),
     LOCAL(Variable, initializer, POINTER, &node_layout), WHOLE(Variable, uses, LIST, &node_layout),
-    WHOLE(Variable, changes, LIST, &node_layout), WHOLE(Variable, fills, LIST, &node_layout));
+    WHOLE(Variable, changes, LIST, &node_layout), WHOLE(Variable, fills, LIST, &node_layout),
+    WHOLE(Variable, origins, ORIGINS, NULL));
 
 const Layout function_layout = LAYOUT(Function, true,
     TEXT(Function, name), WHOLE(Function, index, NUMBER, NULL), POINTER(Function, result, &type_layout),
@@ -52,7 +53,8 @@ const Layout function_layout = LAYOUT(Function, true,
     NUMBER(Function, is_replaceable),
     WHOLE(Function, has_hidden_callers, NUMBER, NULL), WHOLE(Function, weak_alias, POINTER, &function_layout),
     TEXT(Function, unmodelled), WHOLE(Function, is_damaged, NUMBER, NULL), LEFT_OUT(Function, is_imported),
-    LEFT_OUT(Function, contract), LEFT_OUT(Function, absence), LEFT_OUT(Function, definers));
+    LEFT_OUT(Function, contract), LEFT_OUT(Function, absence), LEFT_OUT(Function, definers),
+    WHOLE(Function, origins, ORIGINS, NULL));
 
 const Layout node_layout = LAYOUT(Node, false,
     NUMBER(Node, kind), NUMBER(Node, op), POINTER(Node, type, &type_layout), POINTER(Node, parent, &node_layout),
@@ -114,11 +116,13 @@ const Layout program_layout = LAYOUT(Program, false,
     LIST(Program, errors, &error_layout), LIST(Program, inputs, &input_layout),
     PART(Program, tokens, PART_TOKENS, KEPT_ALWAYS, &token_layout), NUMBER(Program, own_tokens),
     LIST(Program, clause_macros, NULL), NUMBER(Program, strict_aliasing), NUMBER(Program, signed_overflow_wraps),
+    NUMBER(Program, has_origins),
     NUMBER(Program, has_hidden_uses), LEFT_OUT(Program, lacks_stores), LEFT_OUT(Program, assumes_no_alias),
     LEFT_OUT(Program, contracts), LEFT_OUT(Program, reliances), LEFT_OUT(Program, breaches));
 
 const Layout definition_layout = LAYOUT(Definition, false,
     POINTER(Definition, function, &function_layout), POINTER(Definition, variable, &variable_layout),
     POINTER(Definition, root, &node_layout), LIST(Definition, parameters, &variable_layout),
+    PART(Definition, origins, PART_ORIGINS, KEPT_ALWAYS, NULL),
     NUMBER(Definition, strict_aliasing), NUMBER(Definition, signed_overflow_wraps));
 // clang-format on

@@ -12,6 +12,7 @@ typedef enum {
     PART_LIST,     /* GPtrArray * of such pointers, or of texts if there is no layout */
     PART_CHILDREN, /* Node.children, behind Node.count */
     PART_TOKENS,   /* GArray * of structs of `layout` */
+    PART_ORIGINS,  /* GPtrArray * of Origin, which counts among the places */
     PART_PLACE,    /* Place */
     PART_END,      /* unsigned: an offset in the file of the place before it, or 0 */
     PART_ORDINAL,  /* unsigned: Node.first or Node.last */
@@ -56,7 +57,7 @@ typedef struct {
     Function *function; /* one of these two is NULL */
     Variable *variable;
     Node *root;
-    GPtrArray *parameters;
+    GPtrArray *parameters, *origins;
     bool strict_aliasing, signed_overflow_wraps;
 } Definition;
 

@@ -150,6 +150,7 @@ static void write_symbol(Exporter *exporter, Symbol *symbol, const Node *root)
                              variable_of(root),
                              (Node *)root,
                              root->function ? root->function->parameters : NULL,
+                             root->function ? root->function->origins : variable_of(root)->origins,
                              exporter->program->strict_aliasing,
                              exporter->program->signed_overflow_wraps};
     symbol->offset = exporter->images->len;

@@ -8,6 +8,18 @@ typedef struct {
     unsigned first, last;
 } Lines;
 
+struct Changes {
+    char *base;             /* a commit; NULL if the files are named */
+    GHashTable *lines;      /* real path -> GArray of Lines */
+    GHashTable *real_paths; /* by path */
+    GHashTable *undefined;  /* the names of macros; NULL until they are needed */
+};
+
+static GArray *all_lines(void)
+{
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Lines)), &(Lines){0, G_MAXUINT}, 1);
+}
+
 /* What git prints. NULL if it fails; `error` may then be NULL or not. */
 static char *ask_git(const char *const *arguments, GError **error)
 {
@@ -26,7 +38,7 @@ static char *ask_git(const char *const *arguments, GError **error)
     return NULL;
 }
 
-char *changes_base(const char *reference, GError **error)
+static char *base_of(const char *reference, GError **error)
 {
     g_autofree char *root = ask_git((const char *[]){"rev-parse", "--show-toplevel", NULL}, error);
     g_autofree char *name = g_strconcat(reference, "^{commit}", NULL);
@@ -57,7 +69,7 @@ static GArray *changed_lines(const char *base, const char *path, GError **error)
     g_autofree char *relative = path_from(".", path), *object = g_strconcat(base, ":./", relative, NULL);
     g_autofree char *exists = ask_git((const char *[]){"cat-file", "-e", object, NULL}, NULL);
     if (!exists)
-        return g_array_append_vals(g_steal_pointer(&changed), &(Lines){0, G_MAXUINT}, 1);
+        return all_lines();
     g_autofree char *diff =
         ask_git((const char *[]){"diff", "-U0", "--inter-hunk-context=0", "--text", "--no-color",
                                  "--no-ext-diff", "--no-textconv", base, "--", relative, NULL},
@@ -81,64 +93,90 @@ static bool touches(const GArray *changed, unsigned first, unsigned last)
     return false;
 }
 
-typedef struct {
-    const char *base;
-    const GArray *own;
-    GHashTable *others; /* path -> GArray of Lines, for the files that trails lead into */
-} Changes;
-
-/* Nothing has changed in a file outside the repository. One of which git cannot tell has, throughout. */
-static const GArray *changes_at(const Changes *changes, const char *path)
-{
-    GArray *changed = g_hash_table_lookup(changes->others, path);
-    if (changed)
-        return changed;
-    g_autofree char *relative = path_in_repository(path);
-    changed = g_str_has_prefix(relative, "../") ? g_array_new(FALSE, FALSE, sizeof(Lines))
-                                                : changed_lines(changes->base, path, NULL);
-    if (!changed)
-        changed = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Lines)), &(Lines){0, G_MAXUINT}, 1);
-    g_hash_table_insert(changes->others, (void *)path, changed);
-    return changed;
-}
-
-static bool touches_snippet(const Changes *changes, const Snippet *snippet)
-{
-    for (unsigned i = 0; snippet->trail && i < snippet->trail->len; i++) {
-        const TrailStep *step = snippet->trail->pdata[i];
-        if (touches(changes_at(changes, step_on_disk(step)), step->at.line, step->at.line))
-            return true;
-    }
-    return touches(changes->own, snippet->line, snippet->line);
-}
-
-static bool is_untouched(const FileReport *file, const Finding *finding, const void *data)
-{
-    (void)file;
-    const Changes *changed = data;
-    const FindingDirective *directive = finding->directive;
-    bool is_touched = finding->rule == RULE_LOST_PROOF || touches_snippet(changed, &finding->at) ||
-                      (directive && touches(changed->own, directive->at.line, directive->end_line)) ||
-                      (finding->cause && touches_snippet(changed, &finding->cause->at));
-    for (unsigned i = 0; i < finding->accesses->len; i++)
-        is_touched |= touches_snippet(changed, &((const AccessReport *)finding->accesses->pdata[i])->at);
-    for (unsigned i = 0; finding->blockers && i < finding->blockers->len; i++)
-        is_touched |= touches_snippet(changed, &((const Blocker *)finding->blockers->pdata[i])->at);
-    return !is_touched;
-}
-
 static void free_lines(void *lines)
 {
     g_array_unref(lines);
 }
 
-bool changes_apply(const char *base, FileReport *file, GError **error)
+static Changes *changes_new(char *base)
 {
-    if (file->findings->len == 0)
-        return true;
-    g_autoptr(GArray) changed = changed_lines(base, file_on_disk(file), error);
-    g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_lines);
+    Changes changes = {base, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_lines),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), NULL};
+    return g_memdup2(&changes, sizeof changes);
+}
+
+Changes *changes_since(const char *reference, GError **error)
+{
+    char *base = base_of(reference, error);
+    return base ? changes_new(base) : NULL;
+}
+
+Changes *changes_of_files(const char *const *paths)
+{
+    Changes *changes = changes_new(NULL);
+    for (; *paths; paths++)
+        g_hash_table_insert(changes->lines, path_real(*paths), all_lines());
+    return changes;
+}
+
+void changes_free(Changes *changes)
+{
+    g_hash_table_unref(changes->lines);
+    g_hash_table_unref(changes->real_paths);
+    g_clear_pointer(&changes->undefined, g_hash_table_unref);
+    g_free(changes->base);
+    g_free(changes);
+}
+
+bool changes_read(Changes *changes, const char *path, GError **error)
+{
+    GArray *changed = changes->base ? changed_lines(changes->base, path, error) : NULL;
     if (changed)
-        file_silence(file, SILENCER_UNCHANGED, is_untouched, &(Changes){base, changed, others});
-    return changed != NULL;
+        g_hash_table_insert(changes->lines, path_real(path), changed);
+    return changed || !changes->base;
+}
+
+/* A file of the repository of which git cannot tell has changed throughout. */
+static GArray *lines_of_other(const Changes *changes, const char *path)
+{
+    g_autofree char *listed =
+        changes->base
+            ? ask_git((const char *[]){"ls-files", "-co", "--exclude-standard", "--", path, NULL}, NULL)
+            : NULL;
+    if (!listed || !listed[0])
+        return g_array_new(FALSE, FALSE, sizeof(Lines));
+    GArray *changed = changed_lines(changes->base, path, NULL);
+    return changed ? changed : all_lines();
+}
+
+bool changes_touch(Changes *changes, const char *path, unsigned first, unsigned last)
+{
+    if (!g_hash_table_contains(changes->real_paths, path))
+        g_hash_table_insert(changes->real_paths, g_strdup(path), path_real(path));
+    const char *real = g_hash_table_lookup(changes->real_paths, path);
+    if (!g_hash_table_contains(changes->lines, real))
+        g_hash_table_insert(changes->lines, g_strdup(real), lines_of_other(changes, real));
+    return touches(g_hash_table_lookup(changes->lines, real), first, last);
+}
+
+static GHashTable *undefined_macros(const char *base)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *diff =
+        ask_git((const char *[]){"diff", "-U0", "--no-color", "--no-ext-diff", "--no-textconv",
+                                 "--no-relative", "-Gdefine", base ? base : "HEAD", "--", NULL},
+                NULL);
+    g_autoptr(GRegex) removal =
+        g_regex_new("^-[ \t]*#[ \t]*define[ \t]+(\\w+)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(removal, diff ? diff : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_hash_table_add(names, g_match_info_fetch(match, 1));
+    return names;
+}
+
+bool changes_undefine(Changes *changes, const char *macro)
+{
+    changes->undefined = changes->undefined ? changes->undefined : undefined_macros(changes->base);
+    return g_hash_table_contains(changes->undefined, macro);
 }

@@ -1,22 +1,24 @@
 #include "fusion/gate/filter.h"
 
-#include "fusion/gate/changed_lines.h"
+#include "fusion/gate/affected.h"
 
 bool filter_read(FindingFilter *filter, const char *baseline_path, const char *since, GError **error)
 {
     filter->baseline = baseline_path ? baseline_read(baseline_path, error) : NULL;
     if (baseline_path && !filter->baseline)
         return false;
-    filter->base = since ? changes_base(since, error) : NULL;
-    return !since || filter->base;
+    filter->changes = since ? changes_since(since, error) : NULL;
+    return !since || filter->changes;
 }
 
-bool filter_apply(const FindingFilter *filter, const GPtrArray *files, GError **error)
+bool filter_apply(const FindingFilter *filter, GPtrArray *files, GError **error)
 {
+    if (filter->drops_files)
+        keep_affected(filter->changes, files);
     if (filter->baseline)
         baseline_apply(filter->baseline, files);
-    for (unsigned i = 0; filter->base && i < files->len; i++)
-        if (!changes_apply(filter->base, files->pdata[i], error))
+    for (unsigned i = 0; filter->changes && i < files->len; i++)
+        if (!silence_unchanged(filter->changes, files->pdata[i], error))
             return false;
     return true;
 }
@@ -24,5 +26,5 @@ bool filter_apply(const FindingFilter *filter, const GPtrArray *files, GError **
 void filter_clear(FindingFilter *filter)
 {
     g_clear_pointer(&filter->baseline, baseline_free);
-    g_clear_pointer(&filter->base, g_free);
+    g_clear_pointer(&filter->changes, changes_free);
 }

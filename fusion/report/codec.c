@@ -196,12 +196,19 @@ const Schema directive_record_schema = STRUCT_OF(DirectiveRecord,
     MEMBER("within", DirectiveRecord, within, &text_list_schema),
     MEMBER("assumptions", DirectiveRecord, assumptions, &text_list_schema));
 
+static const Schema origin_schema = STRUCT_OF(Origin,
+    MEMBER("path", Origin, path, OPTIONAL(&path_schema)),
+    MEMBER("first", Origin, first, OPTIONAL(&count_schema)),
+    MEMBER("last", Origin, last, OPTIONAL(&count_schema)),
+    MEMBER("macro", Origin, macro, OPTIONAL(&text_schema)));
+
 static const Schema directive_schema = STRUCT_OF(DirectiveReport,
     INLINE(DirectiveReport, at, &snippet_schema),
     MEMBER("end_line", DirectiveReport, end_line, &count_schema),
     INLINE(DirectiveReport, record, &directive_record_schema),
     MEMBER("fingerprint", DirectiveReport, fingerprint, &text_schema),
-    MEMBER("unguarded_by", DirectiveReport, unguarded_by, OPTIONAL(&silencer_schema)));
+    MEMBER("unguarded_by", DirectiveReport, unguarded_by, OPTIONAL(&silencer_schema)),
+    MEMBER("reach", DirectiveReport, reach, OPTIONAL(LIST_OF(&origin_schema))));
 
 static const Schema error_schema = STRUCT_OF(ErrorReport,
     MEMBER("path", ErrorReport, path, &text_schema),

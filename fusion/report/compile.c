@@ -15,8 +15,7 @@ Compiled compile_source(Arena *arena, const loopjury_scanner *scanner, const Sou
                         GPtrArray *inputs)
 {
     Compiled compiled = {ARENA_NEW(arena, FileReport, 1), true, NULL};
-    g_autoptr(Program) program =
-        parse_source(arena, source, (const char *const *)scanner->flags, compiled.file);
+    g_autoptr(Program) program = parse_for_scan(arena, scanner, source, compiled.file);
     if (!program)
         return compiled;
     if (inputs)
@@ -49,7 +48,7 @@ FileReport *scan_linked(Arena *arena, const loopjury_scanner *scanner, const Sou
     if (program)
         *report = report_of_parse(arena, source, program);
     else
-        program = parse_source(arena, source, (const char *const *)scanner->flags, report);
+        program = parse_for_scan(arena, scanner, source, report);
     if (program) {
         program_link(program, plan);
         scan_program(arena, scanner, program, report);

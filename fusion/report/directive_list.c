@@ -3,6 +3,7 @@
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
 #include "fusion/report/excerpt.h"
+#include "fusion/report/reach.h"
 #include "fusion/report/wording.h"
 
 enum { DIGEST_DIGITS = 16 };
@@ -60,6 +61,7 @@ DirectiveReport *directive_report(Arena *arena, const Program *program, const Di
     DirectiveReport report = {
         .at = extent.at,
         .end_line = extent.end_line,
+        .reach = program->has_origins ? directive_reach(arena, program, directive) : NULL,
         .record = {.text = extent.text,
                    .is_region = is_region,
                    .function = valid_text(arena, directive->function ? directive->function->name : NULL),

@@ -117,6 +117,23 @@ static void keep_common(GPtrArray *lines, GPtrArray *others)
             g_ptr_array_remove_index(lines, i);
 }
 
+/* A directive in a header reaches what it does in any unit. */
+static void merge_directives(GPtrArray *list, const GPtrArray *others)
+{
+    for (unsigned i = 0; i < list->len; i++) {
+        DirectiveReport *known = list->pdata[i];
+        for (unsigned j = 0; known->reach && j < others->len; j++) {
+            DirectiveReport *other = others->pdata[j];
+            if (other->reach && other->reach != known->reach &&
+                are_equal(directive_key(known), directive_key(other))) {
+                g_ptr_array_extend(known->reach, other->reach, NULL, NULL);
+                other->reach = known->reach;
+            }
+        }
+    }
+    merge_list(list, others, &directive_list);
+}
+
 static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
 {
     g_autofree char *real = path_real(file_on_disk(file));
@@ -131,7 +148,7 @@ static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
     merge_list(first->errors, file->errors, &error_list);
     merge_list(first->loops, file->loops, &loop_list);
     if (first->directives && file->directives)
-        merge_list(first->directives, file->directives, &directive_list);
+        merge_directives(first->directives, file->directives);
     merge_list(first->findings, file->findings, &finding_list);
     merge_list(first->silenced, file->silenced, &finding_list);
     if (first->excluded_headers && file->excluded_headers)

@@ -138,6 +138,8 @@ bool file_cites(const FileReport *file, const char *path)
     g_autofree char *valid = g_utf8_make_valid(name, -1), *words = g_strconcat(" of ", valid, NULL);
     Citation citation = {shown, words};
     bool cites = findings_cite(&citation, file->findings) || findings_cite(&citation, file->silenced);
+    for (unsigned i = 0; file->directives && i < file->directives->len && !cites; i++)
+        cites = ((const DirectiveReport *)file->directives->pdata[i])->reach != NULL;
     for (unsigned i = 0; i < file->loops->len && !cites; i++)
         cites = loop_cites(&citation, file->loops->pdata[i]);
     for (unsigned i = 0; file->headers && i < file->headers->len && !cites; i++)

@@ -223,6 +223,7 @@ typedef struct {
     /* These are for the finding that it gets if it loses its proof. */
     const char *fingerprint;
     Silencer unguarded_by;
+    GPtrArray *reach; /* Origin, if the scanner traces that, until report_new; else NULL */
 } DirectiveReport;
 
 typedef struct {

@@ -10,10 +10,10 @@ char *scanner_digest(const loopjury_scanner *scanner)
                             config->pure,   config->flags,    config->ignored_flags};
     g_autofree char *parser = parser_version();
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d %u", parser,
+    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d%d %u", parser,
                     scanner->model ? scanner->model->checksum : "", scanner->graph ? " integer" : "",
                     scanner->whole_program, scanner->only_directed, scanner->skips_verdicts,
-                    config->assumes_no_alias, scanner->explained);
+                    scanner->traces_reach, config->assumes_no_alias, scanner->explained);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char *const *item = lists[i]; item && *item; item++)
             g_string_append_printf(text, "%c%zu%s", 0, i, *item);
@@ -40,17 +40,29 @@ FileReport report_of_parse(Arena *arena, const Source *source, const Program *pr
     return file;
 }
 
-Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file)
+static Program *parse_by(__typeof__(program_parse) *parse, Arena *arena, const Source *source,
+                         const char *const *flags, FileReport *file)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) all = flags_joined(source->flags, (char *const *)flags);
-    Program *program = source->fault ? NULL : program_parse(source->path, (const char *const *)all, &error);
+    Program *program = source->fault ? NULL : parse(source->path, (const char *const *)all, &error);
     if (!program) {
         *file = file_report_failed(arena, source->path, error ? error->message : source->fault);
         return NULL;
     }
     *file = report_of_parse(arena, source, program);
     return program;
+}
+
+Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file)
+{
+    return parse_by(program_parse, arena, source, flags, file);
+}
+
+Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source, FileReport *file)
+{
+    return parse_by(scanner->traces_reach ? program_parse_with_origins : program_parse, arena, source,
+                    (const char *const *)scanner->flags, file);
 }
 
 void apply_settings(Program *program, const Config *config)

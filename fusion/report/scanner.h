@@ -18,6 +18,7 @@ struct loopjury_scanner {
     bool whole_program;
     bool only_directed;  /* loops without a directive are left out */
     bool skips_verdicts; /* only directives are judged, and the model sees only unproven ones */
+    bool traces_reach;   /* each directive lists the lines that it reaches */
     unsigned explained;  /* so many loops of a file have their influences, disagreements first */
     LoopHook *describes; /* or NULL */
 };
@@ -26,6 +27,8 @@ struct loopjury_scanner {
 char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on a FileReport */
 /* Sets `file` to a report with the source's errors, also where there is no Program. */
 Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file);
+Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source,
+                        FileReport *file);                                              /* likewise */
 FileReport report_of_parse(Arena *arena, const Source *source, const Program *program); /* that report */
 /* The source as if it held this text, linked by the plan if there is one, and under the configuration; NULL
  * if it then has errors. */

@@ -30,7 +30,9 @@ static void count_loop(Summary *summary, const LoopReport *loop)
 static void count_regions(Summary *summary, const FileReport *file)
 {
     for (unsigned i = 0; file->directives && i < file->directives->len; i++) {
-        const DirectiveRecord *record = &((const DirectiveReport *)file->directives->pdata[i])->record;
+        DirectiveReport *directive = file->directives->pdata[i];
+        const DirectiveRecord *record = &directive->record;
+        directive->reach = NULL;
         summary->directives[record->status] += record->is_region;
         summary->regions[record->status] += record->is_region;
     }

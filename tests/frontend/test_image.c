@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* A member without a row would come back as zero, and nothing else would tell. */
+/* A member without a row would come back as zero, and nothing else would tell. Place and Origin are kinds
+ * of parts instead. */
 static void test_rows(void)
 {
     static const char *const headers[] = {"program.h", "directive.h", "operand.h"};
@@ -24,7 +25,7 @@ static void test_rows(void)
             const char *name = strchr(one, ';') ? two : one, *body = name == one ? two : one;
             g_autoptr(GMatchInfo) members = NULL;
             for (g_regex_match(member, body, 0, &members);
-                 g_match_info_matches(members) && !g_str_equal(name, "Place");
+                 g_match_info_matches(members) && !g_str_equal(name, "Place") && !g_str_equal(name, "Origin");
                  g_match_info_next(members, NULL), count++) {
                 g_autofree char *own = g_match_info_fetch(members, 1),
                                 *row = g_strdup_printf("\\(%s, %s\\b", name, own);
