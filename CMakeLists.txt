@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(loopjury VERSION 0.1.0 LANGUAGES C
+project(loopjury VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Proves which C loops can run in parallel, and finds OpenMP races")
 
 option(LOOPJURY_TRAINER "Build loopjury-train where libtorch is found" ON)

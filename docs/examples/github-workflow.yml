@@ -1,4 +1,4 @@
-# .github/workflows/loopjury.yml. Set the variable LOOPJURY_REPOSITORY to where you keep loopjury's source.
+# .github/workflows/loopjury.yml. OWNER is the account that holds loopjury's source.
 name: loopjury
 on:
   push:
@@ -6,22 +6,15 @@ on:
   pull_request:
 permissions:
   contents: read
+  actions: read           # these two only for `upload`
   security-events: write
 jobs:
   check:
-    runs-on: ubuntu-latest
-    container: debian:12
+    runs-on: ubuntu-24.04
     steps:
-      - run: apt-get update && apt-get install -y git ca-certificates
-      - uses: actions/checkout@v4
-      - name: Build loopjury
-        env:
-          SOURCE: ${{ vars.LOOPJURY_REPOSITORY }}
-        run: git clone --depth 1 "$SOURCE" /opt/loopjury && /opt/loopjury/dev build
+      - uses: actions/checkout@v5
       - run: cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-      # Without code scanning, use --format github, and leave out -o and the last step.
-      - run: /opt/loopjury/build/loopjury check -p build --format sarif -o loopjury.sarif
-      - if: ${{ !cancelled() && hashFiles('loopjury.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+      - uses: OWNER/loopjury@v0.2.0
         with:
-          sarif_file: loopjury.sarif
+          arguments: -p build    # and --baseline known.json, once you have one
+          upload: true           # leave this out without code scanning

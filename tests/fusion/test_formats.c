@@ -1,4 +1,5 @@
 /* The formats that code hosts read. */
+#include "fusion/format/format.h"
 #include "tests/support.h"
 
 #include <glib/gstdio.h>
@@ -33,9 +34,71 @@ static void test_sarif(void)
     g_assert_cmpuint(json_count(place, "region.startColumn"), ==, 28);
     g_assert_cmpuint(json_count(place, "region.endColumn"), ==, 32);
     g_assert_cmpint(cJSON_GetArraySize(json_at(result, "relatedLocations")), ==, 3);
+    assert_contains(json_text(result, "message.text"),
+                    ". See [the write](1), [the read](2), [the directive](3)");
     g_assert_nonnull(json_text(result, "partialFingerprints.primaryLocationLineHash"));
     g_assert_cmpstr(json_text(result->next, "level"), ==, "warning");
     g_assert_true(cJSON_IsFalse(json_at(json_first(run, "invocations"), "executionSuccessful")));
+}
+
+static void test_sarif_fix(void)
+{
+    write_text(
+        "a.c",
+        "int f(int *a) {\r\n    int s = 0;\r\n/* é */ #pragma omp parallel \\\r\n  for /* é */ if(1)\r\n"
+        "    for (int i = 0; i < 9; i++) s += a[i];\r\n    return s;\r\n}\r\n");
+    g_autoptr(cJSON) log = run_for_json("check --no-mlm --format sarif a.c", 1);
+    const cJSON *change = json_first(json_first(json_first(json_first(log, "runs"), "results"), "fixes"),
+                                     "artifactChanges"),
+                *replacement = json_first(change, "replacements");
+    g_autofree char *region = cJSON_PrintUnformatted(json_at(replacement, "deletedRegion"));
+    g_assert_cmpstr(json_text(change, "artifactLocation.uri"), ==, "a.c");
+    g_assert_cmpstr(region, ==, "{\"startLine\":3,\"startColumn\":9,\"endLine\":4,\"endColumn\":20}");
+    g_assert_cmpstr(json_text(replacement, "insertedContent.text"), ==,
+                    "#pragma omp parallel \\\r\n  for /* é */ if(1) reduction(+:s)");
+}
+
+/* The one error comes behind more notes than GitHub takes. */
+static void test_sarif_limit(void)
+{
+    enum { LIMIT = 25000 };
+    g_autoptr(Arena) arena = arena_new();
+    FileReport file = file_report(arena, "a.c", FILE_OK);
+    Finding note = {.rule = RULE_CONDITIONAL_DIRECTIVE,
+                    .level = LEVEL_NOTE,
+                    .at = {1, 1, 1, NULL, NULL},
+                    .message = "",
+                    .fingerprint = "",
+                    .accesses = arena_list(arena)},
+            error = note;
+    error.level = LEVEL_ERROR;
+    for (unsigned i = 0; i <= LIMIT; i++)
+        g_ptr_array_add(file.findings, i < LIMIT ? &note : &error);
+    GPtrArray *files = arena_list(arena);
+    g_ptr_array_add(files, &file);
+    g_autofree char *text = report_as_sarif(report_new(arena, files, &(Omissions){0}), &(ViewOptions){0});
+    g_autoptr(cJSON) log = cJSON_Parse(text);
+    const cJSON *results = json_at(json_first(log, "runs"), "results");
+    g_assert_cmpint(cJSON_GetArraySize(results), ==, LIMIT);
+    g_assert_cmpstr(json_text(cJSON_GetArrayItem(results, LIMIT - 1), "level"), ==, "error");
+    assert_contains(text, "only the gravest 25000 of 25001 findings");
+}
+
+#define ACTION                                                                                               \
+    "export RUNNER_TEMP=$PWD GITHUB_OUTPUT=$PWD/outputs; : >outputs; act() { ARGUMENTS=$1 '" SOURCE_ROOT     \
+    "/packaging/action.sh' loopjury >log 2>&1; };"
+
+/* The step itself passes, so that the upload follows it. */
+static void test_action(void)
+{
+    enter_repository();
+    run_shell(ACTION "act \"'" NAME "' -- '-DX=\\$(touch ran)'\"; test ! -e ran; grep -x status=1 outputs; "
+                                    "grep '^::error file=src/a b' log;"
+                     "grep loop-carried-dependence \"$(sed -n 's/^sarif-file=//p' outputs)\"");
+    run_shell(ACTION "act --unknown; test \"$(cat outputs)\" = status=2; grep -e --unknown log");
+    run_shell(ACTION "echo 'int a;' >fine.c; act fine.c; grep -x status=0 outputs");
+    run_shell("cd '" SOURCE_ROOT
+              "'; for file in docs/examples/*.yml docs/ci.md; do grep -F v" LOOPJURY_VERSION " $file; done");
 }
 
 static void test_sarif_schema(void)
@@ -86,6 +149,9 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/formats/sarif", test_sarif);
     tests_add("/formats/sarif-schema", test_sarif_schema);
+    tests_add("/formats/sarif-fix", test_sarif_fix);
+    tests_add("/formats/sarif-limit", test_sarif_limit);
+    tests_add("/formats/action", test_action);
     tests_add("/formats/github", test_github);
     tests_add("/formats/gitlab", test_gitlab);
     return g_test_run();
