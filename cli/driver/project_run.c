@@ -108,6 +108,9 @@ bool project_run_prepare(ProjectRun *run)
     run->sources = run->adds_project ? sources_with_project(run, commands)
                                      : project_sources(run->arena, (const char *const *)arguments->paths,
                                                        commands, config, &run->omissions);
+    g_auto(GStrv) idle = idle_exclusions(config, run->omissions.files);
+    for (char **message = idle; *message; message++)
+        tell("%s", *message);
     if (run->sources->len == 0 && run->omissions.counts[OMITTED_NOT_BUILT] > 0)
         return refuse("the compilation database lists none of these files");
     run->others = commands && arguments->paths ? other_sources(run->sources, commands, config) : NULL;

@@ -1,14 +1,15 @@
 #include "fusion/project/config.h"
 
-#include "frontend/ast/pattern.h"
 #include "frontend/parse.h"
 #include "fusion/io/paths.h"
+#include "fusion/project/setting_value.h"
 
 #include <string.h>
 
 #define NAME ".loopjury"
 #define GROUP "loopjury"
-#define VERSION "1"
+#define VERSION 1
+#define WORD_SEPARATORS ";, \t"
 
 typedef enum { GROUP_SETTINGS, GROUP_CONTRACTS, GROUP_INDEX_ARRAYS, GROUP_COUNT } Group;
 
@@ -19,6 +20,7 @@ typedef struct {
     const char *path;
     unsigned line;
     GError **error;
+    const char *key;
 } Reading;
 
 bool list_has(char *const *list, const char *text)
@@ -26,22 +28,39 @@ bool list_has(char *const *list, const char *text)
     return list && g_strv_contains((const char *const *)list, text);
 }
 
-/* A key that is given again adds to its list. */
-static void add_items(char ***list, const char *value, const char *separators)
+static bool refuse(const Reading *reading, const char *fault)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) items = g_strsplit_set(value, separators, -1), old = *list;
-    if (old)
-        g_strv_builder_addv(builder, (const char **)old);
-    for (char **item = items; *item; item++)
-        if (*g_strstrip(*item))
-            g_strv_builder_add(builder, *item);
-    *list = g_strv_builder_end(builder);
+    return fail_at(reading->error, reading->path, reading->line, "`%s` %s", reading->key, fault);
+}
+
+/* A key that is given again adds to its list. */
+static bool add_items(const Reading *reading, char ***list, const char *value, const char *separators)
+{
+    const char *fault = NULL;
+    g_auto(GStrv) items = value_items(value, separators, &fault);
+    if (!items)
+        return refuse(reading, fault);
+    g_auto(GStrv) old = *list;
+    *list = flags_joined(old, items);
+    return true;
+}
+
+static bool read_patterns(const Reading *reading, const char *value)
+{
+    Config *config = reading->config;
+    if (!add_items(reading, &config->excluded, value, ";,"))
+        return false;
+    config->exclusion_lines =
+        config->exclusion_lines ? config->exclusion_lines : g_array_new(FALSE, FALSE, sizeof(unsigned));
+    while (config->exclusion_lines->len < g_strv_length(config->excluded))
+        g_array_append_vals(config->exclusion_lines, &reading->line, 1);
+    return true;
 }
 
 static bool read_rules(const Reading *reading, const char *value)
 {
-    add_items(&reading->config->disabled, value, ";, \t");
+    if (!add_items(reading, &reading->config->disabled, value, WORD_SEPARATORS))
+        return false;
     for (char **name = reading->config->disabled; *name; name++)
         if (rule_named(*name) == RULE_COUNT)
             return fail_at(reading->error, reading->path, reading->line,
@@ -59,7 +78,8 @@ static bool read_functions(const Reading *reading, const char *value)
 {
     Config *config = reading->config;
     unsigned known = config->pure ? g_strv_length(config->pure) : 0;
-    add_items(&config->pure, value, ";, \t");
+    if (!add_items(reading, &config->pure, value, WORD_SEPARATORS))
+        return false;
     for (char **name = config->pure + known; *name; name++) {
         if (!g_regex_match_simple("^[\\w*$]+$", *name, G_REGEX_RAW, 0))
             return fail_at(reading->error, reading->path, reading->line, "`%s` is not the name of a function",
@@ -86,35 +106,46 @@ static bool read_flags(const Reading *reading, const char *value)
     return true;
 }
 
-static bool read_key(const Reading *reading, const char *key, const char *value)
+/* The keys that take one word. */
+static const char *read_choice(Config *config, const char *key, char *value)
 {
-    Config *config = reading->config;
-    const char *fault = NULL;
-    if (g_str_equal(key, "version")) {
-        fault =
-            g_str_equal(value, VERSION) ? NULL : "must be " VERSION "; a later one needs a newer loopjury";
-    } else if (g_str_equal(key, "fail-on")) {
-        config->fail_on = level_named(value);
-        fault = config->fail_on < LEVEL_COUNT ? NULL : "must be error, warning or note";
-    } else if (g_str_equal(key, "assume-no-alias")) {
-        config->assumes_no_alias = g_ascii_strcasecmp(value, "true") == 0;
-        fault = config->assumes_no_alias || g_ascii_strcasecmp(value, "false") == 0 ? NULL
-                                                                                    : "must be true or false";
-    } else if (g_str_equal(key, "exclude")) {
-        add_items(&config->excluded, value, ";,");
-    } else if (g_str_equal(key, "ignore-flags")) {
-        add_items(&config->ignored_flags, value, ";, \t");
-    } else if (g_str_equal(key, "disable")) {
-        return read_rules(reading, value);
-    } else if (g_str_equal(key, "pure")) {
-        return read_functions(reading, value);
-    } else if (g_str_equal(key, "flags")) {
-        return read_flags(reading, value);
-    } else {
-        fault = "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias, flags "
-                "and ignore-flags, and a contract belongs under `[contracts]` or `[index-arrays]`";
+    g_autofree char *unquoted = g_shell_unquote(cut_comment(value, ";"), NULL);
+    const char *word = unquoted ? unquoted : value;
+    guint64 version = 0;
+    if (g_str_equal(key, "version"))
+        return !g_ascii_string_to_unsigned(word, 10, 1, G_MAXUINT64, &version, NULL)
+                   ? "must be the number " G_STRINGIFY(VERSION)
+               : version > VERSION ? "must be " G_STRINGIFY(VERSION) "; a later one needs a newer loopjury"
+                                   : NULL;
+    if (g_str_equal(key, "fail-on")) {
+        config->fail_on = level_named(word);
+        return config->fail_on < LEVEL_COUNT ? NULL : "must be error, warning or note";
     }
-    return !fault || fail_at(reading->error, reading->path, reading->line, "`%s` %s", key, fault);
+    if (g_str_equal(key, "assume-no-alias")) {
+        config->assumes_no_alias = g_ascii_strcasecmp(word, "true") == 0;
+        return config->assumes_no_alias || g_ascii_strcasecmp(word, "false") == 0 ? NULL
+                                                                                  : "must be true or false";
+    }
+    return "is not a key; those are version, fail-on, exclude, disable, pure, assume-no-alias, flags "
+           "and ignore-flags, and a contract belongs under `[contracts]` or `[index-arrays]`";
+}
+
+static bool read_key(const Reading *reading, char *value)
+{
+    const char *key = reading->key;
+    if (g_str_equal(key, "flags"))
+        return read_flags(reading, cut_comment(value, "#;"));
+    cut_comment(value, "#");
+    if (g_str_equal(key, "exclude"))
+        return read_patterns(reading, value);
+    if (g_str_equal(key, "ignore-flags"))
+        return add_items(reading, &reading->config->ignored_flags, value, WORD_SEPARATORS);
+    if (g_str_equal(key, "disable"))
+        return read_rules(reading, value);
+    if (g_str_equal(key, "pure"))
+        return read_functions(reading, value);
+    const char *fault = read_choice(reading->config, key, value);
+    return !fault || refuse(reading, fault);
 }
 
 /* GKeyFile tells no line numbers, so it is given one line at a time. */
@@ -130,7 +161,9 @@ static bool read_line(const Reading *reading, const char *line)
                        "expected `key = value`, `[" GROUP "]`, `[contracts]`, `[index-arrays]` or a comment");
     g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
     g_autofree char *value = keys[0] ? g_key_file_get_value(file, GROUP, keys[0], NULL) : NULL;
-    return !value || read_key(reading, keys[0], g_strstrip(value));
+    Reading keyed = *reading;
+    keyed.key = keys[0];
+    return !value || read_key(&keyed, value);
 }
 
 /* Where a line that is no contract of this group would fit, or "". */
@@ -175,7 +208,9 @@ static bool read_lines(Reading *reading, char **lines)
 {
     Group group = GROUP_SETTINGS;
     for (unsigned i = 0, count = 1; lines[i]; i += count) {
-        const char *line = g_strstrip(lines[i]);
+        char *line = g_strstrip(lines[i]);
+        if (strchr(";[", line[0]))
+            cut_comment(line, "#;");
         Group named = GROUP_SETTINGS;
         while (named < GROUP_COUNT && !g_str_equal(line, group_names[named]))
             named++;
@@ -199,7 +234,7 @@ bool config_read(Config *config, const char *path, GError **error)
     const char *shown = config->path = path ? g_strdup(path) : path_shown(found);
     g_autofree char *text = read_whole(shown, error);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
-    return text && read_lines(&(Reading){config, shown, 0, error}, lines);
+    return text && read_lines(&(Reading){config, shown, 0, error, NULL}, lines);
 }
 
 void config_clear(Config *config)
@@ -207,31 +242,10 @@ void config_clear(Config *config)
     g_free(config->path);
     g_free(config->folder);
     g_strfreev(config->excluded);
+    g_clear_pointer(&config->exclusion_lines, g_array_unref);
     g_strfreev(config->disabled);
     g_strfreev(config->pure);
     g_strfreev(config->flags);
     g_strfreev(config->ignored_flags);
     contracts_free(config->contracts);
-}
-
-/* A pattern with a slash before its end is a path from the folder of the configuration; any other is a name.
- */
-static bool matches(const char *pattern, const char *path)
-{
-    g_autofree char *plain = g_strdup(pattern + (g_str_has_prefix(pattern, "./") ? 1 : 0));
-    if (g_str_has_suffix(plain, "/"))
-        plain[strlen(plain) - 1] = '\0';
-    g_autofree char *whole =
-        g_strconcat(strchr(plain, '/') ? "/" : "*/", plain + (plain[0] == '/'), "/*", NULL);
-    g_autofree char *enclosed = g_strconcat("/", path, "/", NULL);
-    return matches_pattern(whole, enclosed);
-}
-
-bool config_excludes(const Config *config, const char *path)
-{
-    g_autofree char *relative = config->excluded ? path_from(config->folder, path) : NULL;
-    for (char **pattern = config->excluded; pattern && *pattern; pattern++)
-        if (matches(*pattern, relative))
-            return true;
-    return false;
 }

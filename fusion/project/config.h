@@ -13,6 +13,7 @@ typedef struct {
     char *path, *folder; /* of the file */
     Level fail_on;
     char **excluded, **disabled, **pure, **flags, **ignored_flags;
+    GArray *exclusion_lines; /* unsigned, for each of `excluded` */
     bool assumes_no_alias;
     Contracts *contracts; /* with those of `pure`; or NULL */
 } Config;
@@ -20,7 +21,12 @@ typedef struct {
 /* Without a path, the nearest `.loopjury` up to the repository's folder is read, if there is one. */
 bool config_read(Config *config, const char *path, GError **error);
 void config_clear(Config *config);
-bool config_excludes(const Config *config, const char *path);
 bool list_has(char *const *list, const char *text);
+
+/* exclusions.c */
+bool config_excludes(const Config *config, const char *path);
+/* A warning for each pattern that matches nothing below the file's folder, and none of `omitted`: a list of
+ * OmittedFile, or NULL. */
+char **idle_exclusions(const Config *config, const GPtrArray *omitted);
 
 #endif

@@ -87,6 +87,44 @@ static void test_configuration(void)
     assert_run("check --config other src/old", 0, "1 by the configuration");
 }
 
+static void test_typed_configuration(void)
+{
+    static const char *const spellings[] = {
+        "exclude = old/ # vendored, src",
+        "exclude = \"old/\"",
+        "exclude = 'old/' , \"a #;b\" # isn't ours",
+        "exclude = it's ; old",
+        "; ours\n[loopjury] # main\nversion = 1 # format\nversion = \"1\" ; format\nexclude = old;\n"
+        "fail-on = 'error' ; for now\nflags = -DA='x # y' ; no more\ndisable = \"data-race\" # noisy",
+    };
+    write_text("old/a.c", SHIFT("a"));
+    write_text("src/b.c", SHIFT("b"));
+    write_text("a #;b", "");
+    write_text("it's", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        write_text(".loopjury", spellings[i]);
+        g_auto(Outcome) outcome = run_loopjury("check .");
+        assert_contains(outcome.out, "src/b.c:5");
+        assert_contains(outcome.out, "1 file by `exclude`");
+        g_assert_cmpstr(outcome.err, ==, "");
+    }
+}
+
+/* A pattern need not match within the files that one run names. */
+static void test_idle_pattern(void)
+{
+    write_text("old/deep/a_gen.c", "int a;\n");
+    write_text("b.c", "int b;\n");
+    write_text(".loopjury", "exclude = old/deep; *_gen.c\nexclude = olde/; old\\deep\n");
+    g_auto(Outcome) outcome = run_loopjury("check b.c");
+    g_assert_cmpint(outcome.status, ==, 0);
+    g_assert_cmpstr(
+        outcome.err, ==,
+        "loopjury: .loopjury:2: warning: the pattern `olde/` of `exclude` matches nothing in the project\n"
+        "loopjury: .loopjury:2: warning: the pattern `old\\deep` of `exclude` matches nothing in the "
+        "project; folders are separated by `/`\n");
+}
+
 static void test_bad_configuration(void)
 {
     static const char *const cases[][2] = {
@@ -99,6 +137,10 @@ static void test_bad_configuration(void)
         {"flags = -I'a", "is not closed"},
         {"#\n[check]", ".loopjury:2: expected"},
         {"exclude", ".loopjury:1: expected"},
+        {"version = 1.0", "`version` must be the number 1"},
+        {"exclude = \"old/", "`exclude` has a quotation mark that is not closed"},
+        {"exclude = old/ ; vendored, src", ".loopjury:1: `exclude` has a ` ;` that may begin a comment"},
+        {"pure = f ; only reads", "`pure` has a ` ;` that may begin a comment"},
     };
     write_text("a.c", "int a;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -189,6 +231,8 @@ int main(int count, char **arguments)
     tests_add("/project/bad-database", test_bad_database);
     tests_add("/project/configuration", test_configuration);
     tests_add("/project/bad-configuration", test_bad_configuration);
+    tests_add("/project/typed-configuration", test_typed_configuration);
+    tests_add("/project/idle-pattern", test_idle_pattern);
     tests_add("/project/baseline", test_baseline);
     tests_add("/project/stored-baseline", test_stored_baseline);
     tests_add("/project/changed-since", test_changed_since);

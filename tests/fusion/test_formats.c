@@ -93,7 +93,7 @@ static void test_action(void)
 {
     enter_repository();
     run_shell(ACTION "act \"'" NAME "' -- '-DX=\\$(touch ran)'\"; test ! -e ran; grep -x status=1 outputs; "
-                                    "grep '^::error file=src/a b' log;"
+                     "grep '^::error file=src/a b' log;"
                      "grep loop-carried-dependence \"$(sed -n 's/^sarif-file=//p' outputs)\"");
     run_shell(ACTION "act --unknown; test \"$(cat outputs)\" = status=2; grep -e --unknown log");
     run_shell(ACTION "echo 'int a;' >fine.c; act fine.c; grep -x status=0 outputs");
