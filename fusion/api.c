@@ -4,9 +4,9 @@
 #include "frontend/parse.h"
 #include "fusion/format/format.h"
 #include "fusion/report/codec.h"
-#include "fusion/report/compile.h"
 #include "fusion/report/unread.h"
 #include "fusion/report/wording.h"
+#include "fusion/scan/compile.h"
 
 #include <math.h>
 

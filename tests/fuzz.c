@@ -9,7 +9,7 @@
 #include "fusion/io/json.h"
 #include "fusion/report/codec.h"
 #include "fusion/report/fix_it.h"
-#include "fusion/report/shard.h"
+#include "fusion/scan/shard.h"
 #include "mlm/model/model.h"
 #include "mlm/tokens/corpus.h"
 #include "mlm/tokens/normalise.h"

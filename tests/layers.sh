@@ -12,7 +12,7 @@ order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> p
 order analysis  prover.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> loops | races | contracts
 order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
 order include   loopjury.h
-order fusion    io -> project -> report -> gate | eval -> format -> html -> audit | annotate -> api.c
+order fusion    io -> project -> report -> scan -> gate | eval -> format -> html -> audit | annotate -> api.c
 order cli       support -> driver -> commands -> main.c
 
 # Other folders include only these, and use only the symbols that these declare.

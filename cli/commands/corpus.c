@@ -5,7 +5,7 @@
 #include "cli/support/output.h"
 #include "fusion/eval/corpus_labels.h"
 #include "fusion/report/codec.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 #include "mlm/tokens/normalise.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "cli/support/inputs.h"
 #include "cli/support/output.h"
 #include "fusion/gate/filter.h"
-#include "fusion/report/shard.h"
+#include "fusion/scan/shard.h"
 
 int command_merge(char **arguments)
 {

@@ -6,7 +6,7 @@
 #include "frontend/ast/directive.h"
 #include "fusion/io/escape.h"
 #include "fusion/report/codec.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 #include "mlm/tokens/outline.h"
 
 typedef struct {

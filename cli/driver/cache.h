@@ -3,7 +3,7 @@
 #ifndef CLI_DRIVER_CACHE_H
 #define CLI_DRIVER_CACHE_H
 
-#include "fusion/report/compile.h"
+#include "fusion/scan/compile.h"
 
 typedef struct Cache Cache;
 

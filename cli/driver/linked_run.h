@@ -3,7 +3,7 @@
 #define CLI_DRIVER_LINKED_RUN_H
 
 #include "cli/support/arguments.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 typedef struct {
     Arena *arena;

@@ -4,7 +4,7 @@
 #include "cli/support/formats.h"
 #include "cli/support/inputs.h"
 #include "cli/support/output.h"
-#include "fusion/report/shard.h"
+#include "fusion/scan/shard.h"
 #include "mlm/integer/graph.h"
 
 /* An explanation costs a pass of the model for each token, so a page has only about so many unasked. */

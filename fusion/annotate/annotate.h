@@ -3,7 +3,7 @@
 #define FUSION_ANNOTATE_ANNOTATE_H
 
 #include "fusion/gate/fix.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 typedef struct {
     const loopjury_scanner *scanner;

@@ -1,7 +1,7 @@
 /* Which loops get a directive. */
 #include "fusion/annotate/annotate.h"
 
-#include "fusion/report/fuse.h"
+#include "fusion/scan/fuse.h"
 
 #include <string.h>
 

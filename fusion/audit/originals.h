@@ -2,7 +2,7 @@
 #ifndef FUSION_AUDIT_ORIGINALS_H
 #define FUSION_AUDIT_ORIGINALS_H
 
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 /* loop_signature.c: the reports that an audit is made from need it */
 LoopHook add_signature;

@@ -3,7 +3,7 @@
 #define FUSION_AUDIT_SIMD_CLAIMS_H
 
 #include "fusion/audit/compiler_remarks.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 typedef struct {
     unsigned claim; /* in Claims.list */

@@ -3,7 +3,7 @@
 #include "analysis/contract_use.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/json.h"
-#include "fusion/report/fuse.h"
+#include "fusion/scan/fuse.h"
 #include "mlm/tokens/corpus.h"
 #include "mlm/tokens/outline.h"
 

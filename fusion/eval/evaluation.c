@@ -1,7 +1,7 @@
 #include "fusion/eval/evaluation.h"
 
 #include "fusion/eval/codec.h"
-#include "fusion/report/fuse.h"
+#include "fusion/scan/fuse.h"
 
 enum { EVALUATION_VERSION = 1 };
 

@@ -3,7 +3,7 @@
 #define FUSION_EVAL_EVALUATION_H
 
 #include "fusion/eval/label_table.h"
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 /* McNemar's test of one voter against another. */
 typedef struct {

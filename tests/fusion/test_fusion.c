@@ -1,9 +1,9 @@
 /* Outcomes, the summary and the text view, on votes that the test chooses; and the report's codec. */
 #include "fusion/format/format.h"
 #include "fusion/report/codec.h"
-#include "fusion/report/compile.h"
-#include "fusion/report/fuse.h"
 #include "fusion/report/wording.h"
+#include "fusion/scan/compile.h"
+#include "fusion/scan/fuse.h"
 #include "tests/support.h"
 
 static const VoteReport yes = {.answer = ANSWER_PARALLEL, .probability = 0.9},

@@ -1,6 +1,6 @@
 /* The model's file, its windows, and what its vote may depend on. */
 #include "fusion/report/codec.h"
-#include "fusion/report/compile.h"
+#include "fusion/scan/compile.h"
 #include "mlm/infer/window.h"
 #include "tests/support.h"
 

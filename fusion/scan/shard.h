@@ -1,9 +1,9 @@
 /* One run's work in parts. Shard K of N has every Nth source from the Kth on, and holds their reports as the
  * workers gave them, so that merging does just what one run would have done. */
-#ifndef FUSION_REPORT_SHARD_H
-#define FUSION_REPORT_SHARD_H
+#ifndef FUSION_SCAN_SHARD_H
+#define FUSION_SCAN_SHARD_H
 
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 /* What all shards of a run have in common, and what any of them read. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Findings about OpenMP directives. Silence means proof, so all that is not proved gets one. */
-#ifndef FUSION_REPORT_FINDINGS_H
-#define FUSION_REPORT_FINDINGS_H
+#ifndef FUSION_SCAN_FINDINGS_H
+#define FUSION_SCAN_FINDINGS_H
 
 #include "fusion/report/report.h"
 

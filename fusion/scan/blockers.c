@@ -1,4 +1,4 @@
-#include "fusion/report/blockers.h"
+#include "fusion/scan/blockers.h"
 
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"

@@ -1,14 +1,14 @@
-#include "fusion/report/findings.h"
+#include "fusion/scan/findings.h"
 
 #include "analysis/contract_use.h"
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
-#include "fusion/report/blockers.h"
-#include "fusion/report/directive_list.h"
 #include "fusion/report/excerpt.h"
 #include "fusion/report/fix_it.h"
-#include "fusion/report/suppression.h"
 #include "fusion/report/wording.h"
+#include "fusion/scan/blockers.h"
+#include "fusion/scan/directive_list.h"
+#include "fusion/scan/suppression.h"
 
 enum { FINGERPRINT_DIGITS = 16 };
 

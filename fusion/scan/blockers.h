@@ -1,6 +1,6 @@
 /* All that stops the proof of a directive. */
-#ifndef FUSION_REPORT_BLOCKERS_H
-#define FUSION_REPORT_BLOCKERS_H
+#ifndef FUSION_SCAN_BLOCKERS_H
+#define FUSION_SCAN_BLOCKERS_H
 
 #include "fusion/report/report.h"
 

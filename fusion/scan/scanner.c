@@ -1,4 +1,4 @@
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 #include "analysis/contract_use.h"
 #include "frontend/parse.h"

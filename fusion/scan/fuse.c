@@ -1,4 +1,4 @@
-#include "fusion/report/fuse.h"
+#include "fusion/scan/fuse.h"
 
 bool verdict_is_yes(VerdictKind kind)
 {

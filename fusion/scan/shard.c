@@ -1,4 +1,4 @@
-#include "fusion/report/shard.h"
+#include "fusion/scan/shard.h"
 
 #include "fusion/io/json.h"
 #include "fusion/io/paths.h"

@@ -1,13 +1,13 @@
 /* One file's part of the report: both jurors vote, and neither sees the other's answer. */
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 #include "fusion/io/escape.h"
 #include "fusion/io/paths.h"
-#include "fusion/report/blockers.h"
 #include "fusion/report/excerpt.h"
-#include "fusion/report/findings.h"
-#include "fusion/report/fuse.h"
 #include "fusion/report/wording.h"
+#include "fusion/scan/blockers.h"
+#include "fusion/scan/findings.h"
+#include "fusion/scan/fuse.h"
 #include "mlm/infer/explain.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The first pass over a run's sources, which lets each use the others' definitions in the second. */
-#ifndef FUSION_REPORT_COMPILE_H
-#define FUSION_REPORT_COMPILE_H
+#ifndef FUSION_SCAN_COMPILE_H
+#define FUSION_SCAN_COMPILE_H
 
-#include "fusion/report/scanner.h"
+#include "fusion/scan/scanner.h"
 
 typedef struct {
     FileReport *file;    /* only its errors and inputs, unless it is finished */

@@ -1,6 +1,6 @@
 /* The settings of a scan, and the way from a source file to its part of the report. */
-#ifndef FUSION_REPORT_SCANNER_H
-#define FUSION_REPORT_SCANNER_H
+#ifndef FUSION_SCAN_SCANNER_H
+#define FUSION_SCAN_SCANNER_H
 
 #include "frontend/link.h"
 #include "fusion/report/report.h"

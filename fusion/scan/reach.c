@@ -1,4 +1,4 @@
-#include "fusion/report/reach.h"
+#include "fusion/scan/reach.h"
 
 #include "frontend/ast/operand.h"
 

@@ -1,4 +1,4 @@
-#include "fusion/report/compile.h"
+#include "fusion/scan/compile.h"
 
 #include "fusion/io/escape.h"
 

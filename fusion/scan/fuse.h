@@ -1,6 +1,6 @@
 /* What the two votes on one loop come to. The model decides only what the prover leaves open. */
-#ifndef FUSION_REPORT_FUSE_H
-#define FUSION_REPORT_FUSE_H
+#ifndef FUSION_SCAN_FUSE_H
+#define FUSION_SCAN_FUSE_H
 
 #include "fusion/report/report.h"
 

@@ -1,6 +1,6 @@
 /* The lines beyond its own statement whose change may change a directive's status. */
-#ifndef FUSION_REPORT_REACH_H
-#define FUSION_REPORT_REACH_H
+#ifndef FUSION_SCAN_REACH_H
+#define FUSION_SCAN_REACH_H
 
 #include "frontend/ast/directive.h"
 

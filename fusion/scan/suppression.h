@@ -1,6 +1,6 @@
 /* `// loopjury: ignore[rule] reason`, and rules that the configuration turns off. */
-#ifndef FUSION_REPORT_SUPPRESSION_H
-#define FUSION_REPORT_SUPPRESSION_H
+#ifndef FUSION_SCAN_SUPPRESSION_H
+#define FUSION_SCAN_SUPPRESSION_H
 
 #include "fusion/report/report.h"
 

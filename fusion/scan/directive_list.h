@@ -1,6 +1,6 @@
 /* Each directive that has a status, with what a baseline needs to know it again after an edit. */
-#ifndef FUSION_REPORT_DIRECTIVE_LIST_H
-#define FUSION_REPORT_DIRECTIVE_LIST_H
+#ifndef FUSION_SCAN_DIRECTIVE_LIST_H
+#define FUSION_SCAN_DIRECTIVE_LIST_H
 
 #include "fusion/report/report.h"
 

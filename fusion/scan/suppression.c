@@ -1,4 +1,4 @@
-#include "fusion/report/suppression.h"
+#include "fusion/scan/suppression.h"
 
 #include <string.h>
 

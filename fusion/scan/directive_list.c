@@ -1,10 +1,10 @@
-#include "fusion/report/directive_list.h"
+#include "fusion/scan/directive_list.h"
 
 #include "frontend/ast/print.h"
 #include "fusion/io/escape.h"
 #include "fusion/report/excerpt.h"
-#include "fusion/report/reach.h"
 #include "fusion/report/wording.h"
+#include "fusion/scan/reach.h"
 
 enum { DIGEST_DIGITS = 16 };
 
