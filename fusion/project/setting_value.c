@@ -45,6 +45,10 @@ static bool may_end_in_comment(const char *value, const char *separators)
 
 char **value_items(const char *value, const char *separators, const char **fault)
 {
+    const char *closing = is_quote(value[0]) ? strchr(value + 1, value[0]) : NULL;
+    g_autofree char *inner =
+        closing && !closing[1] ? g_strndup(value + 1, (size_t)(closing - value) - 1) : NULL;
+    value = inner ? inner : value; /* the quotes are those of the whole list */
     if (may_end_in_comment(value, separators)) {
         *fault =
             "has a ` ;` that may begin a comment or the next item; begin a comment with `#`, or separate all "
