@@ -126,7 +126,7 @@ static void test_all_blockers(void)
 static void test_causes(void)
 {
     static const char *const lines[] = {
-        "  directives   2 unproven\n  unproven     2 wait on `near`, 1 of them on nothing else (first at "
+        "  directives   4 unproven\n  unproven     2 wait on `near`, 1 of them on nothing else (first at "
         "doubts.c:4)\n                 no file of this run defines it",
         "1 waits on `far`, among other causes, and so does 1 region", "1 waits on the entries of `v`"};
     write_doubts();
