@@ -265,6 +265,34 @@ static bool is_wrap(const Term *term, const void *data)
     return term->kind == TERM_WRAP;
 }
 
+/* A signed value that the loop reads only as a `size_t` is that, converted back. */
+static void name_converted(LoopQuery *query)
+{
+    for (unsigned i = 0, count = query->named->len; i < count; i++) {
+        Term *value = query->named->pdata[i];
+        if (value->kind != TERM_WRAP || value->type->size != type_offset.size ||
+            !term_is_leaf(value->operands[0]) || value->operands[0]->low < type_lowest(&type_offset) ||
+            value->operands[0]->high > type_highest(&type_offset) ||
+            g_hash_table_contains(query->names, value->operands[0]))
+            continue;
+        g_hash_table_insert(query->names, value->operands[0],
+                            (void *)query_printf(query, "(long)%s", term_text(query, value)));
+        g_ptr_array_add(query->named, value->operands[0]);
+    }
+}
+
+static Condition find_condition(const Trial *trial, GArray *dimensions)
+{
+    LoopQuery *query = trial->query;
+    unsigned named = query->named->len;
+    name_converted(query);
+    Condition condition = condition_from(trial, NULL);
+    condition = condition.holds || !dimensions ? condition : nested_either_way(trial, dimensions);
+    while (query->named->len > named)
+        g_hash_table_remove(query->names, g_ptr_array_steal_index(query->named, query->named->len - 1));
+    return condition;
+}
+
 bool try_layouts(LoopQuery *query, const GArray *pairs)
 {
     Terms *terms = query->terms;
@@ -286,8 +314,7 @@ bool try_layouts(LoopQuery *query, const GArray *pairs)
     Condition condition = {0};
     for (int way = 0; way <= (term_find(terms, whole, is_wrap, NULL) != NULL) && !condition.holds; way++) {
         trial.ignores_wraps = way > 0;
-        condition = condition_from(&trial, NULL);
-        condition = condition.holds || !dimensions ? condition : nested_either_way(&trial, dimensions);
+        condition = find_condition(&trial, dimensions);
     }
     if (!condition.holds || conflicts_in_sight(query, pairs) ||
         (trial.ignores_wraps && !assume_no_wraps(&trial, condition.holds))) {

@@ -253,6 +253,7 @@ Resolution resolve_conflicts(LoopQuery *query, const GArray *pairs, bool is_comp
         return RESOLVED_BY_CONDITION;
     if (search(data))
         return RESOLVED_BY_WITNESS;
+    solver_renew_nonlinear(query->state->solver);
     if (is_complete && try_without_wraps(query, pairs))
         return RESOLVED_WITHOUT_WRAPS;
     return is_complete && try_all_premises(query, pairs) ? RESOLVED_BY_CONDITION : UNRESOLVED;

@@ -7,7 +7,8 @@ typedef struct {
     unsigned depth, visit;
     bool takes;
     /* What the walk met: */
-    bool has_known, has_new, has_product, has_quantifier;
+    bool has_known, has_new, has_product, has_quantifier, has_wrap;
+    bool has_stray; /* a new unknown that varies */
 } Walk;
 
 static void walk(Walk *own, Term *term)
@@ -16,9 +17,11 @@ static void walk(Walk *own, Term *term)
         return;
     term->visit = own->visit;
     own->has_quantifier |= term->kind == TERM_EXISTS;
+    own->has_wrap |= term->kind == TERM_WRAP;
     own->has_product |= term->depth >= own->depth && (term->kind == TERM_PRODUCT || term_is_division(term));
     if (term_is_leaf(term) || (term->kind == TERM_APPLY && !term_is_division(term))) {
         *(g_hash_table_contains(own->known, term) ? &own->has_known : &own->has_new) = true;
+        own->has_stray |= term->depth > own->depth && !g_hash_table_contains(own->known, term);
         if (own->takes)
             g_hash_table_add(own->known, term);
         return;
@@ -34,10 +37,12 @@ static Walk walk_over(Terms *terms, Term *part, GHashTable *known, unsigned dept
     return own;
 }
 
-/* A choice that brings in an unknown of its own, as a test of data does, would only multiply the cases. */
+/* A choice that brings in an unknown of its own, as a test of data does, would only multiply the cases. So
+ * would a value that wraps around, beside the counter of another loop. */
 static bool is_relevant(const Term *part, const Walk *met)
 {
-    return met->has_known && (part->kind != TERM_NOT || (!met->has_new && part->pieces <= MAX_CHOICE_PIECES));
+    return met->has_known && !(met->has_wrap && met->has_stray) &&
+           (part->kind != TERM_NOT || (!met->has_new && part->pieces <= MAX_CHOICE_PIECES));
 }
 
 GPtrArray *nonlinear_parts(Terms *terms, Term *goal, Term *given, unsigned depth, unsigned *goals)

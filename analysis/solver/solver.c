@@ -183,6 +183,22 @@ static Answer ask_shortcut(Solver *solver, const GPtrArray *parts, GHashTable *v
     return answer;
 }
 
+static bool is_wrap(const Term *term, const void *data)
+{
+    (void)data;
+    return term->kind == TERM_WRAP;
+}
+
+/* Parts that wrap around cost isl most, and are seldom what rules a condition out. */
+static bool is_never_without_wraps(Solver *solver, const GPtrArray *parts)
+{
+    g_autoptr(GPtrArray) plain = g_ptr_array_new();
+    for (unsigned i = 0; i < parts->len; i++)
+        if (!term_find(solver->terms, parts->pdata[i], is_wrap, NULL))
+            g_ptr_array_add(plain, parts->pdata[i]);
+    return plain->len < parts->len && ask_shortcut(solver, plain, NULL) == ANSWER_NO;
+}
+
 bool solver_never(Solver *solver, Term *condition)
 {
     Terms *terms = solver->terms;
@@ -191,7 +207,9 @@ bool solver_never(Solver *solver, Term *condition)
     if (!condition->is_asked && !solver_is_spent(solver)) {
         g_autoptr(GPtrArray) parts = simple_conjuncts(condition);
         Answer answer = ask_shortcut(solver, parts, NULL);
-        bool is_never = answer == ANSWER_UNSURE ? isl_says_never(solver, parts) : answer == ANSWER_NO;
+        bool is_never = answer == ANSWER_UNSURE
+                            ? is_never_without_wraps(solver, parts) || isl_says_never(solver, parts)
+                            : answer == ANSWER_NO;
         solver->work -= answer == ANSWER_UNSURE ? 0 : parts->len;
         condition->is_never = is_never;
         condition->is_asked = is_never || !solver_is_spent(solver);

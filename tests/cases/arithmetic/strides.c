@@ -164,3 +164,27 @@ void all_transposed_in_place(int n, int pitch, double *a)
         for (int j = 0; j < n; j++)
             a[i * pitch + j] = a[j * pitch + i];
 }
+
+void pitch_widened_before(int m, int n, int given, double *a)
+{
+    const unsigned long pitch = given;
+    for (int i = 0; i < m; i++) /* expect: conditional (long)pitch >= n */
+        for (int j = 0; j < n; j++)
+            a[i * pitch + j] += 1;
+}
+
+static void add_to_channels(unsigned long own, unsigned long count, unsigned channels, int plane, double *at)
+{
+    for (unsigned long other = 0; other < count; other++)
+        for (int c = 0; c < channels && other != own; c++)
+            at[c * plane] += 1;
+}
+
+void beside_a_wide_counter(int count, int channels, int h, int w, double *a)
+{
+    for (int b = 0; b < count; b++) /* expect: conditional */
+        for (int y = 0; y < h; y++)
+            for (int x = 0; x < w; x++)
+                add_to_channels((b * h + y) * w + x, count * h * w, channels, h * w,
+                                a + b * channels * h * w + y * w + x);
+}
