@@ -172,6 +172,9 @@ bool likely_repeats(const LoopQuery *query, const Access *access, Term *entry, u
         return true;
     if (key_count > 1)
         return entry_repeats(usage, node, query->loop) == REPEATS_BY_CHANCE || is_mark(access);
+    /* The starts of rows repeat only where one is empty, which those on a list to be stored in are not. */
+    if (term_find(query->terms, entry->operands[0], is_varying_entry, query) && holds_totals(usage, node))
+        return false;
     const Fill *fill = fill_in_sight(query, entry);
     return entry_repeats(usage, node, query->loop) != REPEATS_UNSEEN || has_twins(query, fill, false) ||
            (fill && may_outrun_fill(query, access, entry, fill)) ||

@@ -143,3 +143,72 @@ const GPtrArray *entry_uses(Usage *usage, const Node *element)
         g_ptr_array_extend(own->all, ((const ArrayUse *)reached->pdata[i])->uses, NULL, NULL);
     return own->all;
 }
+
+const Node *top_node_of(const Node *node)
+{
+    return node->parent ? top_node_of(node->parent) : node;
+}
+
+/* The top of the function that has the node, and of all that lead there by calls. */
+static GPtrArray *with_callers(const Node *node)
+{
+    GPtrArray *roots = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(roots, (void *)top_node_of(node));
+    for (unsigned i = 0; i < roots->len; i++) {
+        const Function *function = ((const Node *)roots->pdata[i])->function;
+        for (unsigned j = 0; function && function->calls && j < function->calls->len; j++)
+            if (g_hash_table_add(seen, (void *)top_node_of(function->calls->pdata[j])))
+                g_ptr_array_add(roots, (void *)top_node_of(function->calls->pdata[j]));
+    }
+    return roots;
+}
+
+static bool is_related(const Node *use, GPtrArray *callers)
+{
+    g_autoptr(GPtrArray) own = with_callers(use);
+    for (unsigned i = 0; i < own->len; i++)
+        if (g_ptr_array_find(callers, own->pdata[i], NULL))
+            return true;
+    return !top_node_of(use)->function;
+}
+
+static const Variable *local_pointer(const Node *element)
+{
+    const Node *array = element->kind == NODE_INDEX ? uncast(element->children[0]) : NULL;
+    return array && array->kind == NODE_VARIABLE && variable_is_local(array->variable) ? array->variable
+                                                                                       : NULL;
+}
+
+/* Whether the use only comes after the loop, once their pointer has been set anew. */
+static bool is_of_later_array(const Node *use, const Node *element, const Node *loop)
+{
+    const Variable *pointer = local_pointer(element);
+    for (const Node *outer = loop->parent; outer; outer = outer->parent)
+        if (node_is_loop(outer) && node_contains(outer, use))
+            return false;
+    for (unsigned i = 0;
+         pointer && pointer == local_pointer(use) && pointer->changes && i < pointer->changes->len; i++) {
+        const Node *change = pointer->changes->pdata[i];
+        if (change->kind == NODE_ASSIGN && change->op == OP_NONE && loop->last < change->first &&
+            change->last < use->first && node_contains(change->parent, use) &&
+            !node_mentions(change->children[1], pointer))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *related_uses(Usage *usage, const Node *element, const Node *loop)
+{
+    const GPtrArray *uses = entry_uses(usage, element);
+    GPtrArray *related = g_ptr_array_new();
+    g_autoptr(GPtrArray) callers = NULL;
+    for (unsigned i = 0; i < uses->len && !callers; i++)
+        if (node_contains(loop, uses->pdata[i]) && node_is_target(uses->pdata[i]))
+            callers = with_callers(loop);
+    for (unsigned i = 0; i < uses->len; i++)
+        if ((!callers || is_related(uses->pdata[i], callers)) &&
+            !is_of_later_array(uses->pdata[i], element, loop))
+            g_ptr_array_add(related, uses->pdata[i]);
+    return related;
+}

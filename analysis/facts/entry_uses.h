@@ -8,5 +8,10 @@
 /* Of the array that the element lies in. Each Node is an element, a list that initialises the array, a call
  * of `calloc` that makes it, or an argument that hands it to a function without a body. */
 const GPtrArray *entry_uses(Usage *usage, const Node *element);
+/* Those that bear on what the loop reads, and not on a later array of the same name.
+ * A member that the loop reads from one record and sets in another is that of a container. Its uses then only
+ * count in functions that have a caller in common with the loop's. */
+GPtrArray *related_uses(Usage *usage, const Node *element, const Node *loop);
+const Node *top_node_of(const Node *node); /* the function or declaration at file scope that has it */
 
 #endif

@@ -16,11 +16,6 @@ static const Node *loop_around(const Node *node)
     return node;
 }
 
-static const Node *root_of(const Node *node)
-{
-    return node->parent ? root_of(node->parent) : node;
-}
-
 static const Node *uncast(const Node *node)
 {
     return node->kind == NODE_PAREN || node->kind == NODE_CAST ? uncast(node->children[0]) : node;
@@ -83,7 +78,7 @@ static bool is_random(const Node *call)
     return callee && library_find(callee) && strstr(callee->name, "rand");
 }
 
-static Repeats array_repeats(Usage *usage, const Node *entry, unsigned steps);
+static Repeats array_repeats(Usage *usage, const GPtrArray *uses, unsigned steps);
 static Repeats value_repeats(Usage *usage, const Node *value, unsigned steps);
 
 static Repeats result_repeats(Usage *usage, const Node *node, unsigned steps)
@@ -147,7 +142,8 @@ static Repeats value_repeats(Usage *usage, const Node *value, unsigned steps)
     if (value->kind == NODE_CALL && is_random(value))
         return REPEATS_BY_CHANCE;
     if (is_element(value, NULL) && type_is_integer(value->type))
-        return steps > MAX_STEPS / 2 ? array_repeats(usage, value, MAX_STEPS / 2) : REPEATS_UNSEEN;
+        return steps > MAX_STEPS / 2 ? array_repeats(usage, entry_uses(usage, value), MAX_STEPS / 2)
+                                     : REPEATS_UNSEEN;
     const Function *callee = value->kind == NODE_CALL ? callee_of(value) : NULL;
     Repeats found = merges_values(value) || may_stay(value) ? REPEATS_LIKELY : REPEATS_UNSEEN;
     if (callee && callee->body)
@@ -219,10 +215,10 @@ static bool has_equal_items(const Node *list)
 /* Whether the store's function has got to the other store before, itself or by a call. */
 static bool comes_after(const Node *store, const Node *other)
 {
-    const Node *own = root_of(store), *root = root_of(other);
+    const Node *own = top_node_of(store), *root = top_node_of(other);
     const GPtrArray *calls = root != own && root->function ? root->function->calls : NULL;
     for (unsigned i = 0; calls && i < calls->len; i++)
-        if (root_of(calls->pdata[i]) == own && ((const Node *)calls->pdata[i])->last < store->first)
+        if (top_node_of(calls->pdata[i]) == own && ((const Node *)calls->pdata[i])->last < store->first)
             return true;
     return root == own && other->last < store->first;
 }
@@ -298,9 +294,8 @@ static Repeats store_repeats(Usage *usage, const GPtrArray *uses, const Node *st
 }
 
 /* Equal values only clear the array if others are stored too. */
-static Repeats array_repeats(Usage *usage, const Node *entry, unsigned steps)
+static Repeats array_repeats(Usage *usage, const GPtrArray *uses, unsigned steps)
 {
-    const GPtrArray *uses = entry_uses(usage, entry);
     bool is_set[SETS_VALUES + 1] = {false};
     Repeats found = REPEATS_UNSEEN;
     for (unsigned i = 0; i < uses->len && found != REPEATS_BY_CHANCE; i++) {
@@ -408,14 +403,23 @@ static bool is_arranged(const GPtrArray *uses)
 /* How the entries are made says more than what they are used for. */
 Repeats entry_repeats(Usage *usage, const Node *entry, const Node *loop)
 {
-    const GPtrArray *uses = entry_uses(usage, entry);
-    Repeats found = array_repeats(usage, entry, MAX_STEPS);
+    g_autoptr(GPtrArray) uses = related_uses(usage, entry, loop);
+    Repeats found = array_repeats(usage, uses, MAX_STEPS);
     if (is_arranged(uses))
         return found;
     for (unsigned i = 0; i < uses->len && found == REPEATS_UNSEEN; i++)
         if (is_key(uses->pdata[i], 2) || (is_column(uses->pdata[i]) && !is_compressed_row(loop)))
             found = REPEATS_LIKELY;
     return found;
+}
+
+bool holds_totals(Usage *usage, const Node *entry)
+{
+    const GPtrArray *uses = entry_uses(usage, entry);
+    for (unsigned i = 0; i < uses->len; i++)
+        if (store_to(uses->pdata[i]) && is_running_total(uses, store_to(uses->pdata[i])))
+            return true;
+    return false;
 }
 
 bool lists_counters(Usage *usage, const Node *entry)

@@ -13,6 +13,7 @@ typedef enum {
 
 /* Among the entries that this loop reads. */
 Repeats entry_repeats(Usage *usage, const Node *entry, const Node *loop);
+bool holds_totals(Usage *usage, const Node *entry);   /* each is the one before, and a length */
 bool lists_counters(Usage *usage, const Node *entry); /* some loop stores its own counter in the array */
 Wide greatest_entry(Usage *usage, const Node *entry); /* that a store is seen to reach, or -1 */
 bool is_compressed_row(const Node *loop);             /* it runs from one entry of an array to another */

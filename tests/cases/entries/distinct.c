@@ -272,3 +272,61 @@ void patched_after_call(int n, int *map, double *y)
     for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
         y[map[i]] = i;
 }
+
+void listed_rows(int n, int m, const int *list, const int *key, int *start, int *first, double *y)
+{
+    for (int i = 0; i < n; i++)
+        start[i + 1] += start[i];
+    for (int i = 0; i < m; i++) /* expect: conditional the values of start[list[i]] are distinct */
+        y[start[list[i]]] = i;
+    for (int i = 0; i < m; i++)
+        first[key[i] + 1]++;
+    for (int i = 0; i < n; i++)
+        first[i + 1] += first[i];
+    for (int i = 0; i < m; i++) /* expect: unknown do not seem to be distinct */
+        y[first[key[i]]] = i;
+}
+
+struct numbers {
+    int count, *data;
+};
+
+void set_in_turn(struct numbers *v, int period)
+{
+    for (int i = 0; i < v->count; i++)
+        v->data[i] = i % period;
+}
+
+void invert(int n, const struct numbers *v, struct numbers *w)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of v->data are distinct */
+        w->data[v->data[i]] = i;
+}
+
+void invert_again(int n, const struct numbers *v, struct numbers *w)
+{
+    for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+        w->data[v->data[i]] = i;
+}
+
+void invert_turns(struct numbers *v, struct numbers *w, int period)
+{
+    set_in_turn(v, period);
+    invert_again(v->count, v, w);
+}
+
+void name_used_again(int n, int *list, int *bins, double *y)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the entries of list are distinct */
+        y[list[i]] = i;
+    list = malloc((size_t)n * sizeof *list);
+    for (int i = 0; i < n; i++)
+        list[i] = i / 2;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < n; i++) /* expect: unknown do not seem to be distinct */
+            y[bins[i]] = i;
+        bins = malloc((size_t)n * sizeof *bins);
+        for (int i = 0; i < n; i++)
+            bins[i] = i / 2;
+    }
+}
