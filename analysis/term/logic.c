@@ -169,12 +169,20 @@ Term *term_and(Terms *terms, Term *left, Term *right)
     return append(terms, left, term_given(terms, right, left));
 }
 
+static bool share_monomial(const Term *one, const Term *other)
+{
+    for (unsigned i = 0; i < sum_count(one); i++)
+        if (sum_factor_of(other, sum_monomial(one, i)) != 0)
+            return true;
+    return false;
+}
+
 bool term_is_natural(Terms *terms, Term *term, Term *known)
 {
     for (bool is_last = false; !is_last && term->low < 0; known = is_last ? known : known->operands[0]) {
         is_last = known->kind != TERM_AND;
         const Term *part = is_last ? known : known->operands[1];
-        if (part->kind == TERM_AT_LEAST_ZERO &&
+        if (part->kind == TERM_AT_LEAST_ZERO && share_monomial(term, part->operands[0]) &&
             term_subtract(terms, term, term_scale(terms, part->operands[0], sum_divisor(term)))->low >= 0)
             return true;
     }
