@@ -4,7 +4,6 @@
 #include "analysis/solver/confirm.h"
 #include "analysis/solver/isl_encoding.h"
 #include "analysis/solver/nonlinear.h"
-#include "analysis/solver/wide_wraps.h"
 
 #include <isl/ast_build.h>
 #include <isl/id.h>
@@ -176,8 +175,6 @@ static bool isl_says_never(Solver *solver, const GPtrArray *parts)
 static Answer ask_shortcut(Solver *solver, const GPtrArray *parts, GHashTable *values)
 {
     Answer answer = case_split_solve(solver->split, parts, values, &solver->work);
-    if (answer == ANSWER_UNSURE && !values)
-        answer = solve_around_wraps(solver->split, solver->terms, parts, &solver->work);
     if (answer == ANSWER_NO && solver->confirms)
         confirm_never(solver->terms, parts);
     return answer;
