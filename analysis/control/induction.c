@@ -398,6 +398,15 @@ static bool add_growing(State *state, Iteration *iteration, const Location *at, 
     return true;
 }
 
+/* A list that is linked by numbers, as in `node = pool + node->next`, may well begin in its pool. */
+static bool walks_pool(const Iteration *iteration, const Location *at, Term *end)
+{
+    const Node *test = iteration->node->children[LOOP_TEST];
+    const Term *pool = address_base(end);
+    return pool && pool->depth < iteration->depth && test &&
+           node_mentions(test, base_object(at->base)->variable);
+}
+
 /* True if the location turns out to be an induction. */
 static bool discover(State *state, Iteration *iteration, const Location *at)
 {
@@ -413,7 +422,7 @@ static bool discover(State *state, Iteration *iteration, const Location *at)
     if (step->depth < iteration->depth)
         add_induction(state, iteration->invariant, at, step, wraps);
     else if (!add_growing(state, iteration, at, step, wraps) && at->type->kind == TYPE_POINTER &&
-             keeps_base(end, head))
+             (keeps_base(end, head) || walks_pool(iteration, at, end)))
         add_induction(state, iteration->invariant, at, NULL, false);
     return find_induction(iteration->invariant, at) != NULL;
 }

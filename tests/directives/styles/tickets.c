@@ -84,3 +84,30 @@ void lists(int *restrict degree, const int *restrict next, const int *restrict t
         __sync_fetch_and_add(&degree[2 * i], 1);
     }
 }
+
+struct node {
+    int next, weight;
+};
+
+void pools(int *restrict sums, struct node *pool, struct node *other, const int *restrict heads, int n)
+{
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) /* expect: safe */
+        for (const struct node *at = pool + heads[i]; at != pool; at = pool + at->next)
+            sums[i] += at->weight;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) /* expect: unproven */
+        for (struct node *at = pool + heads[i]; at != pool; at = pool + at->next)
+            at->weight++;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) /* expect: unproven */
+        for (const struct node *at = other + heads[i]; at != pool; at = pool + at->next)
+            pool[i].weight += at->weight;
+}
+
+void claims(void **restrict owners, void *owner, const int *restrict at, int n)
+{
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) /* expect: conditional order */
+        __sync_bool_compare_and_swap(&owners[at[i]], (void *)0, owner);
+}
