@@ -314,7 +314,8 @@ GPtrArray *cursors_of(const LoopQuery *query, const Access *access, CursorChoice
         term_find(terms, access->offset, note_clue, &(Clues){query, choice, unknowns});
     if (access->guard)
         term_find(terms, access->guard, note_clue, &(Clues){query, WITHOUT_CLOSED_FORM, unknowns});
-    for (unsigned i = g_hash_table_size(unknowns) > 0 ? access->event->order : 0;
+    for (unsigned i = g_hash_table_size(unknowns) > 0 ? MIN(access->event->order, query->target.events->len)
+                                                      : 0;
          i-- > 0 && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;) {
         const Event *read = event_at(query, i);
         if (!may_be_cursor(query, read) || repeats(tried, read) || has_value(cursors, read->value) ||
