@@ -80,16 +80,17 @@ void record_use(State *state, const Node *node, Term *value)
         event->value = value;
 }
 
-/* Beyond a few ways to have waited, all count as such. That only withholds witnesses. */
+/* Beyond a few short ways to have waited, all count as such. That only withholds witnesses. */
 void record_wait(State *state)
 {
-    enum { MAX_WAYS = 8 };
+    enum { MAX_WAYS = 4, MAX_PARTS = 24 };
     Terms *terms = state->terms;
     if (!state->target)
         return;
-    state->has_waited = term_not(terms, state->has_waited)->length > MAX_WAYS
-                            ? terms->yes
-                            : term_or(terms, state->has_waited, state->guard);
+    state->has_waited =
+        term_not(terms, state->has_waited)->length > MAX_WAYS || state->guard->length > MAX_PARTS
+            ? terms->yes
+            : term_or(terms, state->has_waited, state->guard);
 }
 
 static bool is_marker(const Term *term, const void *data)
