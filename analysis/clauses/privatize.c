@@ -79,7 +79,10 @@ static bool is_rewritten(const LoopQuery *query, const Group *group, const Acces
     *is_conditional |= uniform != terms->yes;
     if (is_uniform)
         return true;
-    Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
+    Event end = {.at = write->event->at,
+                 .guard = query->terms->yes,
+                 .iteration = query->iteration,
+                 .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = term_and(terms, every, uniform)};
     Term *uncovered = is_uncovered(query, group, &last, OVER);
     if (query->iteration->is_exact && query->iteration->last)

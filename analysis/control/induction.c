@@ -118,7 +118,8 @@ static const Induction *choose_primary(const Iteration *iteration)
 
 static bool is_strided(const Iteration *iteration)
 {
-    return iteration->primary && iteration->primary->step->kind != TERM_CONSTANT;
+    const Induction *primary = iteration->primary;
+    return primary && (!primary->step || primary->step->kind != TERM_CONSTANT);
 }
 
 /* Where the primary induction moves by 1, or by an unknown step, the counter is that variable or its

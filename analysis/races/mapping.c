@@ -172,7 +172,10 @@ static bool fills(const LoopQuery *query, const Group *group, const Mapping *map
         return false;
     Term *element =
         term_intern(terms, (Term){.kind = TERM_COUNTER, .data = mapping, .high = type_highest(&type_int)});
-    Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
+    Event end = {.at = write->event->at,
+                 .guard = query->terms->yes,
+                 .iteration = query->iteration,
+                 .order = G_MAXUINT};
     Access any = {.event = &end, .offset = term_add(terms, first, term_scale(terms, element, end.at.size))};
     any.guard = term_and(terms, term_given(terms, query->iteration->guard, query->iteration->entry),
                          term_at_most(terms, any.offset, last));

@@ -70,7 +70,10 @@ static bool may_find_old_value(const LoopQuery *query, const Group *group, const
 /* Whether the resets, which all come later, reach what the write has changed. */
 static bool is_undone(const LoopQuery *query, const Group *resets, const Access *write)
 {
-    Event end = {.at = write->event->at, .iteration = query->iteration, .order = G_MAXUINT};
+    Event end = {.at = write->event->at,
+                 .guard = query->terms->yes,
+                 .iteration = query->iteration,
+                 .order = G_MAXUINT};
     Access last = {.event = &end, .offset = write->offset, .guard = write->guard};
     return is_impossible(query, is_uncovered(query, resets, &last, OVER),
                          term_and(query->terms, write->guard, write->bounds));
