@@ -362,7 +362,10 @@ static bool primary_stays_in_range(State *state, const Iteration *iteration)
     Term *fits =
         term_and(terms, term_at_most(terms, term_constant(terms, type_lowest(primary->at.type)), next),
                  term_at_most(terms, next, term_constant(terms, type_highest(primary->at.type))));
-    return solver_never(state->solver, term_and(terms, iteration->end_guard, term_not(terms, fits)));
+    /* The test alone mostly tells, and behind calls the rest of the guard is long. */
+    Term *tested = term_given(terms, iteration->guard, iteration->entry);
+    return solver_never(state->solver, term_and(terms, tested, term_not(terms, fits))) ||
+           solver_never(state->solver, term_and(terms, iteration->end_guard, term_not(terms, fits)));
 }
 
 static bool holds_at_end(State *state, const Iteration *iteration, const Induction *induction)
