@@ -17,8 +17,9 @@ static bool is_renewed_for(const LoopQuery *query, const Access *write, const Ac
         event->at.base->depth >= query->target.depth || event->frame->recursion ||
         shared_depth(event->iteration, read->event->iteration) > query->target.depth)
         return false;
-    return !term_find(terms, write->offset, differs_by_iteration, query) &&
-           !term_find(terms, term_given(terms, write->guard, read->guard), differs_by_iteration, query);
+    Term *besides = term_given(terms, write->guard, read->guard);
+    return besides != terms->no && !term_find(terms, write->offset, differs_by_iteration, query) &&
+           !term_find(terms, besides, differs_by_iteration, query);
 }
 
 /* Adds the pairs in which the read may get what another iteration wrote. True if it may get the first value.
