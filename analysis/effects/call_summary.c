@@ -146,11 +146,12 @@ static void make_access(const Summarised *own, const Location *at, const Node *n
         record_reread(state, at, state->terms->no);
 }
 
-/* Before the judged loop, another file's code is as free to choose values as it was while it was not in
- * sight. */
+/* Before the judged loop, another file's code is free to choose values if they may come from input, or from
+ * code that is not in sight. */
 static bool chooses_values(const Summarised *own)
 {
-    return own->function->is_imported && !own->state->target;
+    return own->function->is_imported && !own->state->target &&
+           (own->mod_ref->is_opaque || own->mod_ref->has_effects);
 }
 
 static bool may_keep_result(const Summarised *own)
@@ -162,7 +163,7 @@ static bool may_keep_result(const Summarised *own)
 }
 
 /* A pointer that may be set to the result shows it, so that the two are not assumed to lie apart. */
-static void forget(const Summarised *own, Location at)
+static void forget(const Summarised *own, Location at, bool is_input)
 {
     State *state = own->state;
     Term *value = NULL;
@@ -170,7 +171,7 @@ static void forget(const Summarised *own, Location at)
         value =
             term_select(state->terms, term_truth(state->terms, state_fresh(state, TERM_OPAQUE, &type_truth)),
                         own->fresh, state_fresh(state, TERM_OPAQUE, at.type));
-    memory_put(state, &at, value)->is_input = chooses_values(own);
+    memory_put(state, &at, value)->is_input = is_input;
 }
 
 /* None of the accesses is sure to happen, so they are made under a condition that no witness can choose. */
@@ -198,14 +199,21 @@ static void make_accesses(Summarised *own)
         }
     }
     state->guard = guard;
-    for (unsigned i = 0; i < mod_ref->writes->len; i++) {
-        Location at = location_of_variable(state, mod_ref->writes->pdata[i]);
-        const Variable *variable = mod_ref->writes->pdata[i];
-        forget(own,
-               variable->type->kind == TYPE_POINTER ? location_at(state, at.address, variable->type) : at);
-    }
     for (unsigned i = 0; i < writes->len; i++)
-        forget(own, *(const Location *)writes->pdata[i]);
+        forget(own, *(const Location *)writes->pdata[i], chooses_values(own));
+}
+
+/* What the function stores by name is its own doing, such as a flag that says that a table is filled. */
+static void forget_variables(const Summarised *own)
+{
+    for (unsigned i = 0; i < own->mod_ref->writes->len; i++) {
+        const Variable *variable = own->mod_ref->writes->pdata[i];
+        Location at = location_of_variable(own->state, variable);
+        forget(own,
+               variable->type->kind == TYPE_POINTER ? location_at(own->state, at.address, variable->type)
+                                                    : at,
+               false);
+    }
 }
 
 /* The event is that of the library's call within, as if the function had been run. */
@@ -281,11 +289,13 @@ Term *call_by_summary(State *state, const Function *function, const Node *call, 
     Summarised own = {state, function, call, arguments, mod_ref, touches, true, NULL};
     Term *applied = term_apply(state->terms, APPLY_CALL, call->type, function, arguments, call->count - 1);
     /* It comes first, as the stores of the call may hold its address. */
-    Term *fresh = own.fresh =
-        call->type->kind == TYPE_POINTER && returns_fresh_memory(mod_ref) ? allocate(state) : NULL;
+    if (call->type->kind == TYPE_POINTER && returns_fresh_memory(mod_ref))
+        own.fresh = mod_ref->kept->len > 0 ? allocate_filled(state) : allocate(state);
+    Term *fresh = own.fresh;
     if (!is_self_contained(mod_ref) || fresh)
         record_use(state, call, applied);
     make_accesses(&own);
     make_other_effects(&own);
+    forget_variables(&own);
     return fresh ? fresh : result_of(&own, applied);
 }

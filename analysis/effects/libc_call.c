@@ -21,6 +21,15 @@ Term *allocate(State *state)
     return object->address;
 }
 
+Term *allocate_filled(State *state)
+{
+    Term *address = allocate(state);
+    Location all = location_spread(location_of_object(state, base_object(address), NULL));
+    all.high = UNBOUNDED;
+    memory_put(state, &all, NULL);
+    return address;
+}
+
 void stop_program(State *state, const Node *call, const Function *function)
 {
     if (state->target && g_str_equal(function->name, "__assert_fail")) {
@@ -256,7 +265,7 @@ static Term *errno_address(State *state, const Node *call)
 
 static Term *new_block(State *state, const Function *function, Term *const *arguments)
 {
-    Term *address = allocate(state);
+    Term *address = g_str_has_prefix(function->name, "realloc") ? allocate_filled(state) : allocate(state);
     Object *block = base_object(address_base(address));
     if (block && g_str_equal(function->name, "malloc"))
         block->bytes = arguments[0];

@@ -8,6 +8,7 @@ bool libc_call_fits(const Node *call, const LibraryFunction *function);
 Term *evaluate_libc_call(State *state, const Node *node, const Function *function, Term **arguments,
                          GPtrArray *subscripts);
 Term *allocate(State *state);
+Term *allocate_filled(State *state); /* with contents from elsewhere, such as pointers */
 void stop_program(State *state, const Node *call, const Function *function);
 
 #endif

@@ -32,7 +32,7 @@ static bool may_hold_function(const Type *type)
 
 static const void *holder_of_member(const Field *field)
 {
-    g_autofree char *name = g_strconcat(field->record, ".", field->name, NULL);
+    g_autofree char *name = field_key(field);
     return g_intern_string(name);
 }
 
@@ -235,11 +235,24 @@ static bool does_more_than_choose(const Node *node, const void *data)
                                        !(variable && variable_is_local(variable)));
 }
 
+/* Whether the lvalue is all that its holder stands for, or the member of any record that a caller gives. */
+static bool is_any_of_holder(const Node *lvalue)
+{
+    lvalue = node_unwrapped(lvalue);
+    const Node *name = lvalue->kind == NODE_MEMBER ? node_bare(lvalue->children[0]) : lvalue;
+    return name->kind == NODE_VARIABLE &&
+           (name == lvalue || (name->variable->storage == STORAGE_PARAMETER && name->type->element));
+}
+
 /* Whether a public function stores the value, and neither uses it nor sets a flag that may go with it. An
  * argument goes with the call's others, so it is left to the verdict at that call. */
 static bool can_be_asked_for(const Node *value)
 {
     const Function *setter = function_around(value);
+    const Node *store = value->parent;
+    if (store->kind == NODE_ASSIGN ? !is_any_of_holder(store->children[0])
+                                   : store->kind != NODE_RETURN && store->kind != NODE_DECLARE)
+        return false;
     return setter && !setter->is_static && !node_find(setter->body, does_more_than_choose, NULL);
 }
 
@@ -283,6 +296,7 @@ static void follow_lvalue(Search *search, const Node *lvalue)
                           (holder_of(whole) == &behind_pointers && !points_to_function(lvalue->type));
     search->targets->is_open |=
         whole->kind != NODE_VARIABLE || !has_all_stores_in_sight(search->usage, whole);
+    search->targets->is_free &= is_any_of_holder(lvalue);
     if (whole->kind == NODE_MEMBER)
         search->is_unknown |= g_hash_table_contains(search->usage->target_flows->values, &unknown_origin);
     follow_holder(search, holder_of(lvalue));

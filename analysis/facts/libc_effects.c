@@ -151,7 +151,7 @@ const LibraryFunction *library_find(const Function *function)
     static GOnce once = G_ONCE_INIT;
     if (function->contract)
         return function->contract->outline;
-    return function->body || function->unmodelled
+    return function->body || function->unmodelled || function->definers
                ? NULL
                : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
 }

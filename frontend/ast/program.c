@@ -15,6 +15,7 @@ Program *program_new(void)
     program->directives = arena_list(arena);
     program->errors = arena_list(arena);
     program->inputs = arena_list(arena);
+    program->aliased = arena_list(arena);
     program->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
     return program;
 }
@@ -174,6 +175,12 @@ static bool is_use_of(const Node *node, const void *variable)
 bool node_mentions(const Node *root, const Variable *variable)
 {
     return node_find(root, is_use_of, variable) != NULL;
+}
+
+char *field_key(const Field *field)
+{
+    return field->in_union ? g_strdup_printf("%s.%" G_GINT64_FORMAT, field->record, field->offset)
+                           : g_strconcat(field->record, ".", field->name, NULL);
 }
 
 bool type_is_integer(const Type *type)

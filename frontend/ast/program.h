@@ -125,6 +125,8 @@ typedef enum {
     ABSENT_ERRORS,    /* the file that does has compile errors */
     ABSENT_AMBIGUOUS, /* several files do, and differ */
     ABSENT_TOO_LARGE, /* with all that it calls */
+    ABSENT_NO_OPENMP, /* it uses OpenMP, but unlike this file is compiled without */
+    ABSENT_ALIASED,   /* an alias or an assembler name gives its symbol to something else */
 } Absence;
 
 struct Function {
@@ -299,12 +301,14 @@ typedef struct {
     GPtrArray *directives; /* Directive, likewise */
     GPtrArray *errors;     /* CompileError */
     GPtrArray *inputs;     /* Input, the scanned file first */
+    GPtrArray *aliased;    /* char: the symbols that do not belong to just the C name that spells them */
     GArray *tokens;        /* Token: the code with macros expanded, without comments and directives */
     unsigned own_tokens;   /* how many of them are the scanned file's; those of headers with loops follow */
 
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
     bool has_origins;
+    bool asks_for_openmp; /* by a flag. Its directives are read either way */
     bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */
     bool lacks_stores; /* another file sets a function pointer that matters, in code that is not imported */
     bool assumes_no_alias; /* by the user's word: pointers of different origin do not overlap */
@@ -349,6 +353,9 @@ const Function *callee_of(const Node *call); /* NULL for a call through a pointe
 typedef bool NodeTest(const Node *node, const void *data);
 const Node *node_find(const Node *root, NodeTest *test, const void *data);
 bool node_mentions(const Node *root, const Variable *variable);
+
+/* The same in all files, and for the members of a union that lie on each other. */
+char *field_key(const Field *field);
 
 bool type_is_integer(const Type *type);
 bool type_is_scalar(const Type *type);

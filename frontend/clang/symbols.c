@@ -95,6 +95,25 @@ static Symbol resolve(GHashTable *table, const char *label)
     return found;
 }
 
+static void note_aliased(const Symbols *symbols, const char *symbol)
+{
+    Program *program = symbols->program;
+    if (symbol && !g_ptr_array_find_with_equal_func(program->aliased, symbol, g_str_equal, NULL))
+        g_ptr_array_add(program->aliased, (void *)symbol);
+}
+
+/* Two names for one function do no harm, but two for one object do. */
+static void note_names(const Symbols *symbols, const void *entity, const char *name, bool is_object)
+{
+    const char *label = label_of(symbols, entity, name),
+               *target = g_hash_table_lookup(symbols->targets, entity);
+    if (!target && g_str_equal(label, name))
+        return;
+    note_aliased(symbols, name);
+    note_aliased(symbols, label);
+    note_aliased(symbols, is_object ? target : NULL);
+}
+
 static void redirect(Node *node, Function *const *definitions)
 {
     if (node->kind == NODE_FUNCTION && definitions[node->function->index])
@@ -113,6 +132,8 @@ static void link_functions(const Symbols *symbols, GHashTable *table)
         Function *function = functions->pdata[i];
         add_name(symbols, table, function, function->name, function->body)->is_weak |=
             function->is_replaceable;
+        if (!function->is_static && (function->body || g_hash_table_contains(symbols->targets, function)))
+            note_names(symbols, function, function->name, false);
     }
     for (unsigned i = 0; i < functions->len; i++) {
         Function *function = functions->pdata[i];
@@ -154,6 +175,7 @@ static void link_variables(const Symbols *symbols, GHashTable *table)
         if (!has_symbol(symbols, variable))
             continue;
         Symbol *symbol = add_name(symbols, table, variable, variable->name, variable->is_defined);
+        note_names(symbols, variable, variable->name, true);
         symbol->is_weak |= variable->is_weak;
         symbol->is_unusual |= variable->is_unusual;
     }

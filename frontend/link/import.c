@@ -278,8 +278,13 @@ static void list_own(Linker *linker)
 static void explain_absence(Linker *linker, const Resolution *resolution)
 {
     Function *function = g_hash_table_lookup(linker->functions, resolution->name);
+    Variable *variable = g_hash_table_lookup(linker->variables, resolution->name);
+    if (variable && (resolution->absence == ABSENT_ALIASED || resolution->absence == ABSENT_NO_OPENMP))
+        variable->is_unusual = true;
     if (!function || !resolution->definers)
         return;
+    if (resolution->absence == ABSENT_ALIASED && !function->unmodelled)
+        function->unmodelled = "alias";
     function->absence = resolution->absence;
     function->definers = arena_list(linker->program->arena);
     for (unsigned i = 0; i < resolution->definers->len; i++)

@@ -117,6 +117,7 @@ const Layout program_layout = LAYOUT(Program, false,
     PART(Program, tokens, PART_TOKENS, KEPT_ALWAYS, &token_layout), NUMBER(Program, own_tokens),
     LIST(Program, clause_macros, NULL), NUMBER(Program, strict_aliasing), NUMBER(Program, signed_overflow_wraps),
     NUMBER(Program, has_origins),
+    LIST(Program, aliased, NULL), NUMBER(Program, asks_for_openmp),
     NUMBER(Program, has_hidden_uses), LEFT_OUT(Program, lacks_stores), LEFT_OUT(Program, assumes_no_alias),
     LEFT_OUT(Program, contracts), LEFT_OUT(Program, reliances), LEFT_OUT(Program, breaches));
 

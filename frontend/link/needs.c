@@ -73,7 +73,7 @@ static void ask_for_callers(Search *search, GPtrArray *functions)
         if (!function || !g_hash_table_add(listed, (void *)function))
             continue;
         if (!function->is_static)
-            add_ask_for_callers(search->arena, function, search->table->asks);
+            add_ask_for_callers(search->arena, function, search->table->late_asks);
         for (unsigned j = 0; function->calls && j < function->calls->len; j++)
             g_ptr_array_add(functions, root_of(function->calls->pdata[j])->function);
     }
@@ -86,6 +86,7 @@ void find_needs(Arena *arena, const Program *program, SymbolTable *table)
     Search search = {arena, table, seen, reached, true};
     table->needs = arena_list(arena);
     table->asks = arena_list(arena);
+    table->late_asks = arena_list(arena);
     for (unsigned i = 0; i < program->top_level->len; i++) {
         const Node *root = program->top_level->pdata[i];
         if (root->function && search_loops(&search, root)) {

@@ -59,6 +59,8 @@ static void ask(Planner *planner, const GPtrArray *topics)
                                       : NULL;
         for (unsigned j = 0, count = 0; offers && j < offers->len; j++) {
             const Symbol *symbol = offers->pdata[j];
+            if (symbol->table == plan->own && symbol->asks && is_about_function_pointers(topic))
+                ask(planner, symbol->asks); /* it may store what others give it */
             if (!can_be_linked(plan->own, symbol->table))
                 continue;
             if (symbol->length > 0 && symbol->size <= MAX_SIDE_SIZE && ++count <= MAX_OFFERS)
@@ -126,7 +128,7 @@ static void try_candidates(Planner *planner)
                 take_with_callees(planner, symbol, next->is_in_loop);
         } else if (planner->total + symbol->size > MAX_TOTAL) {
             planner->plan->lacks_stores |= next->is_in_loop;
-        } else if (!g_hash_table_contains(planner->plan->taken, symbol)) {
+        } else if (next->is_in_loop || !g_hash_table_contains(planner->plan->taken, symbol)) {
             take(planner, symbol, next->is_in_loop);
         }
     }
@@ -164,6 +166,8 @@ LinkPlan *link_plan_new(const Archive *archive, const void *key)
     Planner planner = {plan, G_QUEUE_INIT, arena_set(arena), arena_set(arena), asked, 0};
     plan_needs(&planner, true);
     plan_needs(&planner, false);
+    ask(&planner, own->late_asks);
+    try_candidates(&planner);
     for (unsigned i = 0; i < plan->resolutions->len; i++) {
         Resolution *resolution = plan->resolutions->pdata[i];
         if (resolution->symbol && !g_hash_table_contains(plan->taken, resolution->symbol)) {

@@ -50,15 +50,21 @@ Resolution resolve_name(Arena *arena, const Archive *archive, const SymbolTable 
 {
     const GPtrArray *all = g_hash_table_lookup(archive->definitions, name);
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
-    const Symbol *mine = NULL, *chosen = NULL;
+    const Symbol *mine = NULL, *chosen = NULL, *aliased = NULL;
     for (unsigned i = 0; all && i < all->len; i++) {
         const Symbol *symbol = all->pdata[i];
+        if (symbol->is_aliased) {
+            aliased = symbol->table == own || can_be_linked(own, symbol->table) ? symbol : aliased;
+            continue;
+        }
         mine = symbol->table == own ? symbol : mine;
         if (!can_be_linked(own, symbol->table) || (symbol->is_inline && symbol->table->has_errors))
             continue;
         g_ptr_array_add(rivals, (void *)symbol);
         chosen = !chosen || (chosen->is_weak && !symbol->is_weak) ? symbol : chosen;
     }
+    if (aliased && !(mine && !mine->is_variable && !mine->is_weak && !mine->is_inline))
+        return absent(arena, name, ABSENT_ALIASED, aliased, NULL);
     bool is_settled = mine && (mine->is_weak ? !chosen || chosen->is_weak || archive->mains > 1
                                              : !mine->is_inline || own->has_errors);
     if (!chosen || is_settled)
@@ -70,6 +76,8 @@ Resolution resolve_name(Arena *arena, const Archive *archive, const SymbolTable 
             continue;
         if (rival->table->has_errors)
             return absent(arena, name, ABSENT_ERRORS, rival, NULL);
+        if (rival->uses_openmp && own->asks_for_openmp && !rival->table->asks_for_openmp)
+            return absent(arena, name, ABSENT_NO_OPENMP, rival, NULL);
         if (rival != chosen && !are_the_same(chosen, rival))
             return absent(arena, name, ABSENT_AMBIGUOUS, chosen, rival);
     }

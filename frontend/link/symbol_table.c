@@ -20,12 +20,15 @@ static const Layout symbol_layout = LAYOUT(Symbol, false,
     NUMBER(Symbol, is_inline), NUMBER(Symbol, size), NUMBER(Symbol, offset), NUMBER(Symbol, length),
     TEXT(Symbol, digests[SECTION_CODE]), TEXT(Symbol, digests[SECTION_SOURCE]), TEXT(Symbol, digests[SECTION_PLACES]),
     LIST(Symbol, references, &reference_layout), LIST(Symbol, users, &symbol_layout), LIST(Symbol, asks, NULL),
-    LIST(Symbol, offers, NULL), LIST(Symbol, paths, NULL));
+    LIST(Symbol, offers, NULL), LIST(Symbol, paths, NULL), NUMBER(Symbol, is_aliased),
+    NUMBER(Symbol, uses_openmp));
 
 const Layout symbol_table_layout = LAYOUT(SymbolTable, false,
     TEXT(SymbolTable, path), NUMBER(SymbolTable, has_errors), NUMBER(SymbolTable, has_main),
+    NUMBER(SymbolTable, asks_for_openmp),
     LIST(SymbolTable, symbols, &symbol_layout), LIST(SymbolTable, needs, &reference_layout),
-    LIST(SymbolTable, asks, NULL), NUMBER(SymbolTable, program_size), NUMBER(SymbolTable, definitions_size));
+    LIST(SymbolTable, asks, NULL), LIST(SymbolTable, late_asks, NULL),
+    NUMBER(SymbolTable, program_size), NUMBER(SymbolTable, definitions_size));
 // clang-format on
 
 typedef struct {
@@ -141,6 +144,38 @@ static void add_references(Exporter *exporter, Symbol *symbol, const Node *root,
     }
 }
 
+static bool is_threadprivate(const Program *program, const Variable *variable)
+{
+    for (unsigned i = 0; variable->is_thread_local && i < program->directives->len; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        if (strstr(directive->expanded, "threadprivate") && strstr(directive->expanded, variable->name))
+            return true;
+    }
+    return false;
+}
+
+/* A call of the runtime mostly stands under `#ifdef _OPENMP`. */
+static bool uses_openmp(const Node *node, const void *program)
+{
+    return node->directive || (node->variable && is_threadprivate(program, node->variable)) ||
+           (node->kind == NODE_FUNCTION && g_str_has_prefix(node->function->name, "omp_"));
+}
+
+static void spread_use_of_openmp(const GPtrArray *symbols)
+{
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (unsigned i = 0; i < symbols->len; i++) {
+            Symbol *symbol = symbols->pdata[i];
+            for (unsigned j = 0; !symbol->uses_openmp && symbol->references && j < symbol->references->len;
+                 j++) {
+                const Symbol *local = ((const Reference *)symbol->references->pdata[j])->local;
+                has_grown |= symbol->uses_openmp = local && local->uses_openmp;
+            }
+        }
+    }
+}
+
 static void write_symbol(Exporter *exporter, Symbol *symbol, const Node *root)
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new(), variables = g_ptr_array_new();
@@ -161,6 +196,7 @@ static void write_symbol(Exporter *exporter, Symbol *symbol, const Node *root)
         g_free(contents.digests[i]);
     }
     add_references(exporter, symbol, root, &contents);
+    symbol->uses_openmp = node_find(root, uses_openmp, exporter->program) != NULL;
     symbol->asks = arena_list(exporter->arena);
     add_asks(exporter->arena, root, symbol->asks);
     if (symbol->is_variable && !symbol->is_external)
@@ -205,6 +241,7 @@ SymbolTable *symbol_table_new(Arena *arena, const Program *program, GByteArray *
     SymbolTable *table = ARENA_NEW(arena, SymbolTable, 1);
     *table = (SymbolTable){.path = ((const SourceFile *)program->files->pdata[0])->path,
                            .has_errors = program->errors->len > 0 || has_unread_declaration(program),
+                           .asks_for_openmp = program->asks_for_openmp,
                            .symbols = arena_list(arena)};
     Exporter exporter = {arena,
                          program,
@@ -222,6 +259,11 @@ SymbolTable *symbol_table_new(Arena *arena, const Program *program, GByteArray *
         Symbol *symbol = table->symbols->pdata[i];
         if (!g_str_equal(symbol->name, "main") || (symbol->offers && symbol->offers->len > 0))
             write_symbol(&exporter, symbol, exporter.roots->pdata[i]);
+    }
+    spread_use_of_openmp(table->symbols);
+    for (unsigned i = 0; i < program->aliased->len; i++) {
+        Symbol symbol = {.name = program->aliased->pdata[i], .is_external = true, .is_aliased = true};
+        g_ptr_array_add(table->symbols, arena_copy(arena, &symbol, sizeof symbol));
     }
     find_needs(arena, program, table);
     table->definitions_size = definitions->len;

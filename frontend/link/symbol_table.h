@@ -21,6 +21,8 @@ typedef struct {
 struct Symbol {
     const char *name;
     bool is_variable, is_external, is_weak, is_inline;
+    bool uses_openmp;       /* itself, or by a static name */
+    bool is_aliased;        /* it stands for one of Program.aliased, and has only its name */
     unsigned size;          /* in nodes */
     int64_t offset, length; /* of its image among the definitions; it has none if the length is 0 */
     const char *digests[SECTION_COUNT];
@@ -33,10 +35,10 @@ struct Symbol {
 
 struct SymbolTable {
     const char *path;
-    bool has_errors, has_main;
-    GPtrArray *symbols; /* Symbol */
-    GPtrArray *needs;   /* Reference: the external names in its own code */
-    GPtrArray *asks;    /* char */
+    bool has_errors, has_main, asks_for_openmp;
+    GPtrArray *symbols;          /* Symbol */
+    GPtrArray *needs;            /* Reference: the external names in its own code */
+    GPtrArray *asks, *late_asks; /* char; the latter get what room is left */
     /* The sizes of the images of the program and of the definitions, which follow the table in that order. */
     int64_t program_size, definitions_size;
     int64_t place; /* in the archive, behind the table */

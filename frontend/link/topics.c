@@ -2,7 +2,10 @@
 
 #include "frontend/ast/operand.h"
 
-#define OVERLAPPING "overlapping arguments of "
+/* Such a topic's code can only refute an assumption, so it is no harm to leave some out. */
+#define OPTIONAL "?"
+#define OVERLAPPING OPTIONAL "overlapping arguments of "
+#define CALLS OPTIONAL "calls of "
 
 enum { MAX_COPIES = 4, MAX_ARGUMENTS = 64 };
 
@@ -14,7 +17,7 @@ typedef struct {
 
 bool is_about_function_pointers(const char *topic)
 {
-    return !g_str_has_prefix(topic, OVERLAPPING);
+    return !g_str_has_prefix(topic, OPTIONAL);
 }
 
 static void add_topic(const Search *search, const char *head, const char *name)
@@ -26,8 +29,21 @@ static void add_topic(const Search *search, const char *head, const char *name)
 
 static void add_member(const Search *search, const Field *field)
 {
-    g_autofree char *head = g_strconcat(field->record, ".", NULL);
-    add_topic(search, head, field->name);
+    g_autofree char *key = field_key(field);
+    add_topic(search, "", key);
+}
+
+/* Static names of different files are told apart by the file that holds their definition. */
+static void add_name(const Search *search, const char *head, const char *name, const Node *own)
+{
+    g_autofree char *full =
+        own && own->place.file ? g_strconcat(name, " in ", own->place.file->path, NULL) : g_strdup(name);
+    add_topic(search, head, full);
+}
+
+static void add_arguments(const Search *search, const Function *function)
+{
+    add_name(search, "arguments of ", function->name, function->is_static ? function->body : NULL);
 }
 
 static bool leads_to_function(const Type *type)
@@ -35,6 +51,27 @@ static bool leads_to_function(const Type *type)
     while (type && type->element)
         type = type->element;
     return type && type->kind == TYPE_FUNCTION;
+}
+
+/* Programs also keep functions in `void *`. */
+static bool is_void_pointer(const Type *type)
+{
+    return type && type->kind == TYPE_POINTER && type->element->kind == TYPE_VOID;
+}
+
+static bool is_function(const Node *value)
+{
+    return leads_to_function(value->type) ||
+           ((value->kind == NODE_CAST || value->kind == NODE_PAREN) && is_function(value->children[0]));
+}
+
+/* Whether a function is stored in the lvalue, or its value is converted to one. */
+static bool is_used_for_function(const Node *lvalue)
+{
+    const Node *user = lvalue->parent;
+    if (user->kind == NODE_PAREN || user->kind == NODE_CAST)
+        return leads_to_function(user->type) || is_used_for_function(user);
+    return user->kind == NODE_ASSIGN && is_function(user->children[user->children[0] == lvalue]);
 }
 
 static bool may_be_set(const Node *lvalue)
@@ -86,13 +123,45 @@ static bool passes_twice(const Node *call, unsigned at)
     return false;
 }
 
+static bool is_variable(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_VARIABLE;
+}
+
+static bool is_integer_in(const Node *node, const void *other)
+{
+    return node->kind == NODE_VARIABLE && type_is_integer(node->type) && node_mentions(other, node->variable);
+}
+
+/* Whether the argument says more than a parameter does: it is a constant, goes with an earlier one as in
+ * `f(n, n - 1)`, or is a global or a declared array of integers. */
+static bool is_telling(const Node *call, unsigned at)
+{
+    const Node *argument = call->children[at];
+    if (argument->type->element) {
+        const Node *base = base_of(argument, MAX_COPIES);
+        return base->kind == NODE_VARIABLE &&
+               (base->variable->storage == STORAGE_EXTERNAL ||
+                (base->type->kind == TYPE_ARRAY && type_is_integer(base->type->element) &&
+                 base->type->element->size > 1));
+    }
+    bool tells = !node_find(argument, is_variable, NULL);
+    for (unsigned i = 1; i < at && !tells; i++)
+        tells =
+            type_is_integer(call->children[i]->type) && node_find(call->children[i], is_integer_in, argument);
+    return tells && type_is_integer(argument->type);
+}
+
 static void add_call(const Search *search, const Node *call, const Function *callee)
 {
     for (unsigned i = 1; i < MIN(call->count, MAX_ARGUMENTS) && call->children[i]->type; i++) {
-        if (leads_to_function(call->children[i]->type))
-            add_topic(search, "arguments of ", callee->name);
+        if (is_function(call->children[i]))
+            add_arguments(search, callee);
         else if (call->children[i]->type->element && !callee->body && passes_twice(call, i))
             add_topic(search, OVERLAPPING, callee->name);
+        else if (!callee->body && is_telling(call, i))
+            add_topic(search, CALLS, callee->name);
     }
 }
 
@@ -100,18 +169,26 @@ static bool note_topics(const Node *node, const void *data)
 {
     const Search *search = data;
     const Function *callee = node->kind == NODE_CALL ? callee_of(node) : NULL;
-    if (search->wants_offers && callee && !callee->is_static && !callee->is_library)
+    if (search->wants_offers && callee && !callee->is_library)
         add_call(search, node, callee);
-    if (search->wants_offers && node->initialised && leads_to_function(node->part))
+    if (search->wants_offers && node->initialised &&
+        (leads_to_function(node->part) || is_function(item_value(node))))
         add_member(search, node->initialised);
     bool is_named = (node->kind == NODE_MEMBER && node->field) ||
-                    (node->kind == NODE_VARIABLE && node->variable->storage == STORAGE_EXTERNAL);
-    if (!is_named || !leads_to_function(node->type) || (search->wants_offers && !may_be_set(node)))
+                    (node->kind == NODE_VARIABLE && !variable_is_local(node->variable));
+    if (!is_named || (search->wants_offers && !may_be_set(node)))
         return false;
-    if (node->field)
+    bool has_function =
+        leads_to_function(node->type) || (is_void_pointer(node->type) && is_used_for_function(node));
+    const Variable *variable = node->field ? NULL : node->variable;
+    bool is_static = variable && variable->storage == STORAGE_STATIC;
+    if (has_function && variable)
+        add_name(search, "", variable->name, is_static ? variable->declaration : NULL);
+    else if (has_function)
         add_member(search, node->field);
-    else
-        add_topic(search, "", node->variable->name);
+    else if (variable && !is_static && node->type->element &&
+             (node->type->kind == TYPE_POINTER || type_is_integer(node->type->element)))
+        add_topic(search, OPTIONAL, variable->name);
     return false;
 }
 
@@ -125,12 +202,15 @@ void add_asks(Arena *arena, const Node *root, GPtrArray *topics)
     Search search = {arena, topics, false};
     const Function *function = root->function;
     node_find_with_clauses(root, note_topics, &search);
-    for (unsigned i = 0; function && !function->is_static && i < function->parameters->len; i++)
-        if (leads_to_function(((const Variable *)function->parameters->pdata[i])->type))
-            add_topic(&search, "arguments of ", function->name);
+    for (unsigned i = 0; function && i < function->parameters->len; i++) {
+        const Variable *parameter = function->parameters->pdata[i];
+        if (leads_to_function(parameter->type) || is_void_pointer(parameter->type))
+            add_arguments(&search, function);
+    }
 }
 
 void add_ask_for_callers(Arena *arena, const Function *function, GPtrArray *topics)
 {
     g_ptr_array_add(topics, (void *)arena_printf(arena, OVERLAPPING "%s", function->name));
+    g_ptr_array_add(topics, (void *)arena_printf(arena, CALLS "%s", function->name));
 }

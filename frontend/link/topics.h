@@ -1,6 +1,7 @@
-/* Code that bears on a function although the function does not call it: what sets the function pointers that
- * it reads, and callers that pass it a function, or one object twice. Such code offers a topic, and the
- * function asks for it. */
+/* Code that bears on a function although the function does not call it: what sets the function pointers and
+ * the global pointers and index arrays that it reads, and callers whose arguments tell something. Such code
+ * offers a topic, and the function asks for it.
+ */
 #ifndef FRONTEND_LINK_TOPICS_H
 #define FRONTEND_LINK_TOPICS_H
 

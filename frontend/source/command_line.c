@@ -66,14 +66,14 @@ GPtrArray *parser_arguments(Program *program, char *const *settled)
     program->strict_aliasing = is_on(settled, "-fstrict-aliasing", "-fno-strict-aliasing", true);
     program->signed_overflow_wraps = is_on(settled, "-fwrapv", "-fno-wrapv", false) ||
                                      is_on(settled, "-fno-strict-overflow", "-fstrict-overflow", false);
+    program->asks_for_openmp = is_on(settled, "-fopenmp -fopenmp=* -qopenmp -fiopenmp", "-fno-openmp", false);
     GPtrArray *arguments = arena_list(program->arena);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_flags); i++)
         g_ptr_array_add(arguments, (void *)fixed_flags[i]);
     if (is_on(settled, "-O* -fopenmp-version=*", "", false))
         add_words(program, arguments, "-isystem " WRAPPERS);
     /* Alone, this turns on the simd directives, and not the macro. */
-    if (is_on(settled, "-fopenmp-simd -qopenmp-simd", "-fno-openmp-simd", false) &&
-        !is_on(settled, "-fopenmp -fopenmp=* -qopenmp -fiopenmp", "-fno-openmp", false))
+    if (is_on(settled, "-fopenmp-simd -qopenmp-simd", "-fno-openmp-simd", false) && !program->asks_for_openmp)
         add_words(program, arguments, "-U_OPENMP");
     for (char *const *flag = settled; *flag; flag++) {
         const char *translation = flag_translation(*flag);

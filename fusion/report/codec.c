@@ -12,8 +12,8 @@ static const char *omission_name(OmissionCause cause)
 
 static const char *absence_name(BodyAbsence absence)
 {
-    static const char *const names[BODY_COUNT] = {NULL,        "undefined", "library", "compile-errors",
-                                                  "ambiguous", "too-large"};
+    static const char *const names[BODY_COUNT] = {NULL,        "undefined", "library",  "compile-errors",
+                                                  "ambiguous", "too-large", "no-openmp"};
     return names[absence];
 }
 

@@ -145,6 +145,10 @@ static void append_callee_remedy(GString *text, const Cause *cause, const GPtrAr
         append_files(text, cause->files);
         g_string_append(text, " defines it, but it is too large to follow: ");
         break;
+    case BODY_NO_OPENMP:
+        append_files(text, cause->files);
+        g_string_append(text, " defines it with OpenMP, but is compiled without: add -fopenmp to its flags");
+        return;
     case BODY_NOT_SOUGHT:
     case BODY_COUNT:
         g_string_append(text, "its body cannot be followed: simplify it, or ");

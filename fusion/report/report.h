@@ -98,6 +98,7 @@ typedef enum {
     BODY_HAS_ERRORS,
     BODY_AMBIGUOUS,
     BODY_TOO_LARGE,
+    BODY_NO_OPENMP,
     BODY_COUNT
 } BodyAbsence;
 

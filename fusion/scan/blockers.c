@@ -24,6 +24,9 @@ static BodyAbsence absence_of(const Function *callee)
         return BODY_AMBIGUOUS;
     case ABSENT_TOO_LARGE:
         return BODY_TOO_LARGE;
+    case ABSENT_NO_OPENMP:
+        return BODY_NO_OPENMP;
+    case ABSENT_ALIASED:
     case ABSENT_UNDEFINED:
         break;
     }

@@ -16,6 +16,18 @@
 #define ORPHAN(body)                                                                                         \
     "void f(double *x, double *y, int n)\n{\n#pragma omp for\n    for (int i = 0; i < n; i++)\n       "      \
     " " body ";\n}\n"
+#define LONG(statement) "({" TEN(TEN(statement)) "});" /* too long to be run before a loop */
+#define TEN(text) text text text text text text text text text text
+#define RUN(parameters, before, body)                                                                        \
+    "\nvoid run(" parameters ", int n)\n{\n" before                                                          \
+    "\n#pragma omp parallel for\nfor (int i = 0; i < n; i++) " body ";\n}\n"
+#define HOOK "static void good(int i) {} static void (*hook)(int) = good;"
+#define BAD "int k; static void bad(int i) { k++; }"
+#define OWN_RAND_R "unsigned k; int rand_r(unsigned *seed) { return k++; }"
+#define CALLS_RAND_R LOOP("#include <stdlib.h>", "{ unsigned seed = i; a[i] = rand_r(&seed); }")
+#define LAZY(more)                                                                                           \
+    "void unseen(void); static int done, t[9]; void init(void) {" more LONG(                                 \
+        "t[1]++;") "done = 1; } double f(int i) { if (!done) init(); return t[1]; }"
 
 typedef struct {
     const char *name;
@@ -165,6 +177,91 @@ static const Linking linkings[] = {
       "void f(double *, double *, int); void g(double *a) { f(a + 99, a, 99); }"},
      "note",
      NULL},
+    {"caller-passes-zero",
+     {RUN("int *a, int step", "", "a[i * step] = i"),
+      "void run(int *, int, int); void g(int *a) { run(a, 0, 99); }"},
+     "error",
+     NULL},
+    {"caller-passes-one",
+     {RUN("int *a, int step", "", "a[i * step] = i"),
+      "void run(int *, int, int); void g(int *a) { run(a, 1, 99); }"},
+     "note",
+     NULL},
+    {"caller-passes-global",
+     {"extern int t[];" RUN("int *a", "", "a[i] = t[i + 1]"),
+      "int t[99]; void run(int *, int); void g(void) { run(t, 98); }"},
+     "error",
+     NULL},
+    {"globals-overlap",
+     {"extern int *p, *q;" RUN("int k", "", "p[i] = q[i]"),
+      "int *p, *q; void g(int *a) { p = a; q = p + 1; }"},
+     "!",
+     NULL},
+    {"global-index-array",
+     {"extern int m[99];" RUN("int *a", "", "a[m[i]] = i"),
+      "int m[99]; void g(void) { for (int j = 0; j < 99; j++) m[j] = j / 2; }"},
+     "!",
+     NULL},
+    {"own-libc-does-not-compile",
+     {CALLS_RAND_R, OWN_RAND_R "int g(void) { return missing; }"},
+     "warning",
+     "b.c"},
+    {"own-libc-twice",
+     {CALLS_RAND_R, OWN_RAND_R, "int rand_r(unsigned *seed) { return 1; }"},
+     "warning",
+     "c.c"},
+    {"label-of-function", {CALLS_F, "double f(int) __asm__(\"g\");" PURE_F}, "warning", NULL},
+    {"label-of-array",
+     {LOOP("extern double x[99]; double f(int);", "x[i] = f(i)"),
+      "extern double y[99] __asm__(\"x\"); double f(int i) { return y[i + 1]; }"},
+     "warning",
+     NULL},
+    {"alias-of-array",
+     {LOOP("extern double x[99], y[99];", "x[i] = y[i + 1]"),
+      "double x[99]; extern double y[99] __attribute__((alias(\"x\")));"},
+     "warning",
+     NULL},
+    {"alias-is-rival",
+     {CALLS_F, PURE_F, "int k; double g(int i) { return k++; } double f(int) __attribute__((alias(\"g\")));"},
+     "warning",
+     NULL},
+    {"target-of-alias", {CALLS_F, PURE_F "double g(int) __attribute__((alias(\"f\")));"}, "", NULL},
+    {"lazy-table",
+     {"void init(void); double f(int);" RUN("double *restrict a", "init();", "a[i] = f(i)"), LAZY("")},
+     "warning",
+     NULL},
+    {"lazy-table-after-unseen",
+     {"void init(void); double f(int);" RUN("double *restrict a", "init();", "a[i] = f(i)"),
+      LAZY("unseen();")},
+     "warning",
+     NULL},
+    {"computed-result",
+     {"int k, mode(void);" RUN("int *a", "int m = mode();", "if (m == 7) k++"),
+      "int q; int mode(void) {" LONG("q++;") "return q & 1; }"},
+     "warning",
+     NULL},
+    {"own-setter",
+     {HOOK "static void put(void (*f)(int)) { hook = f; } void set(void (*f)(int)) { put(f); }" RUN(
+          "int *a", "", "hook(i)"),
+      BAD "void set(void (*)(int)); void g(void) { set(bad); }"},
+     "!",
+     NULL},
+    {"setter-of-void",
+     {HOOK "void set(void *f) { hook = f; }" RUN("int *a", "", "hook(i)"),
+      BAD "void set(void *); void g(void) { set((void *)bad); }"},
+     "!",
+     NULL},
+    {"third-file-sets-static",
+     {LOOP("void f(int);", "f(i)"), HOOK "void f(int i) { hook(i); } void set(void (*f)(int)) { hook = f; }",
+      BAD "void set(void (*)(int)); void g(void) { set(bad); }"},
+     "!",
+     NULL},
+    {"member-of-void",
+     {"struct s { void *f; }; void good(int i) {} void init(struct s *s) { s->f = good; }" RUN(
+          "struct s *s", "", "((void (*)(int))s->f)(i)"),
+      BAD "struct s { void *f; }; void g(struct s *s) { s->f = bad; }"},
+     "!",
+     NULL},
 };
 
 static const char *worst_level(const cJSON *file)
@@ -221,6 +318,37 @@ static void test_database(void)
     assert_run("check --no-mlm -p . -o b.c a.c", 2, "b.c");
     write_text(".loopjury", "[loopjury]\nexclude = b.c\n");
     assert_run("check --no-mlm -p . a.c", 0, "1 unproven");
+}
+
+static void write_flags(const char *of_a, const char *of_b)
+{
+    g_autofree char *text =
+        g_strdup_printf("[{\"directory\": \".\", \"file\": \"a.c\", \"command\": \"cc %s -c a.c\"},"
+                        " {\"directory\": \".\", \"file\": \"b.c\", \"command\": \"cc %s -c b.c\"}]",
+                        of_a, of_b);
+    write_text("compile_commands.json", text);
+}
+
+static void test_without_openmp(void)
+{
+    static const char *const callees[] = {
+        "#include <omp.h>\nstatic int h(void) { return omp_get_num_threads(); } double f(int i) { h(); "
+        "return i; }",
+        "int k; double f(int i) {\n#pragma omp atomic\nk++; return i; }",
+        "static int t;\n#pragma omp threadprivate(t)\ndouble f(int i) { t = i; return t; }"};
+    write_text("a.c", CALLS_F);
+    for (size_t i = 0; i < G_N_ELEMENTS(callees); i++) {
+        write_text("b.c", callees[i]);
+        write_flags("-fopenmp", "-fopenmp");
+        assert_run("check --no-mlm -p . a.c", 0, "1 safe");
+        write_flags("-fopenmp", "");
+        assert_run("check --no-mlm -p . a.c", 0, "add -fopenmp");
+        write_flags("", "");
+        assert_run("check --no-mlm -p . a.c", 0, "1 safe");
+    }
+    write_text("b.c", PURE_F);
+    write_flags("-fopenmp", "");
+    assert_run("check --no-mlm -p . a.c", 0, "1 safe");
 }
 
 static void test_shards(void)
@@ -292,6 +420,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/link/names", test_names);
     tests_add("/link/database", test_database);
+    tests_add("/link/without-openmp", test_without_openmp);
     tests_add("/link/shards", test_shards);
     tests_add("/link/cache", test_cache);
     tests_add("/link/annotate", test_annotate);
