@@ -164,10 +164,11 @@ static void note_comparison(Usage *usage, const Node *name)
 static void add_flows(Usage *usage, const Node *node, const Function *function)
 {
     const Node *first = node->count > 0 ? node->children[0] : NULL;
-    if (node->kind == NODE_ASSIGN && node->op == OP_NONE && may_hold_function(first->type)) {
+    bool may_store = first && may_hold_function(first->type);
+    if (node->kind == NODE_ASSIGN && node->op == OP_NONE && may_store) {
         if (points_to_function(first->type) || holder_of(first) != &behind_pointers)
             add_value(usage, holder_of(first), node->children[1]);
-    } else if ((node->kind == NODE_ASSIGN || node_is_step(node)) && may_hold_function(first->type)) {
+    } else if ((node->kind == NODE_ASSIGN || node_is_step(node)) && may_store) {
         add_source(usage, holder_of(first), &unknown_origin);
     } else if (node->kind == NODE_FUNCTION) {
         note_comparison(usage, node);

@@ -49,9 +49,9 @@ static bool add_homes(Search *search, const Store *summary, Term *value)
     if (base && base->kind == TERM_SELECT && base->pieces <= MAX_HOMES * MAX_HOMES)
         return add_homes(search, summary, base->operands[1]) && add_homes(search, summary, base->operands[2]);
     const Object *object = base_object(base);
-    if (!object || base->depth < own_depth(search->state))
+    if (!object || object->address->depth < own_depth(search->state))
         return value == search->state->terms->no;
-    if (summary && base->depth >= summary->loop->depth) {
+    if (summary && object->address->depth >= summary->loop->depth) {
         if (object->is_automatic)
             return false;
         base = family_of(search->state, summary, base);
@@ -93,7 +93,8 @@ static bool find_homes(Search *search, const Object *table)
     whole.address = whole.base;
     const Term *contents = memory_peek(search->state, &whole);
     const Store *store = contents->kind == TERM_LOAD ? contents->data : NULL;
-    if (!store || store->depth != table->address->depth)
+    if (!store || store->depth != table->address->depth ||
+        (table->original && table->sharing != SHARING_PRIVATE))
         return false;
     for (unsigned count = 0; store && !is_birth(store, table); store = store->older)
         if (++count > MAX_STORES || !add_store(search, NULL, store))
@@ -142,7 +143,8 @@ bool holds_own_buffer(const State *state, const Variable *variable)
     bool is_set = false;
     for (unsigned i = 0; is_own && i < variable->changes->len; i++) {
         const Node *change = variable->changes->pdata[i], *value = stored_value(change);
-        is_own = value ? change->op == OP_NONE && is_new_or_null(state->usage, value) : change->kind == NODE_DECLARE;
+        is_own = value ? change->op == OP_NONE && is_new_or_null(state->usage, value)
+                       : change->kind == NODE_DECLARE;
         is_set |= change->kind == NODE_ASSIGN;
     }
     for (unsigned i = 0; is_own && i < directives->len; i++)
@@ -180,8 +182,8 @@ Term *own_pointer(State *state, const Location *at, Term *value)
     const Team *team = state->team;
     if (!holder->variable || !holder->variable->is_thread_local)
         return is_table(holder) ? entry_of_own_table(state, at, value) : value;
-    bool is_from_before = team && !team->outer && team->numbers_threads && value->iteration == team->iteration &&
-                          value->operands[0] == holder->address;
+    bool is_from_before = team && !team->outer && team->numbers_threads &&
+                          value->iteration == team->iteration && value->operands[0] == holder->address;
     return is_from_before && holds_own_buffer(state, holder->variable)
                ? entry_by_thread(state, holder->variable, value)
                : value;
@@ -191,7 +193,7 @@ void note_published(State *state, const Location *at, Term *value)
 {
     Team *team = state->team;
     Object *block = team && value ? base_object(address_base(value)) : NULL;
-    if (block && !block->is_automatic && block->address->depth >= team->iteration->depth &&
+    if (block && block->address->depth >= team->iteration->depth &&
         !(base_object(at->base) && at->base->depth >= team->iteration->depth))
         block->is_published = team->others_blocks->is_published = true;
 }

@@ -24,7 +24,7 @@ static GBytes *key_of(const Layout *layout, const void *value)
         g_byte_array_append(g_byte_array_new(), (const guint8 *)&layout->size, sizeof layout->size);
     for (const Part *part = layout->parts; part->size > 0; part++) {
         const void *at = (const char *)value + part->offset;
-        const char *text = part->kind == PART_TEXT ? *(const char *const *)at : NULL;
+        const char *text = value && part->kind == PART_TEXT ? *(const char *const *)at : NULL;
         g_byte_array_append(key, text ? (const void *)text : at,
                             (unsigned)(text ? strlen(text) + 1 : part->size));
     }

@@ -332,8 +332,7 @@ static void write_flags(const char *of_a, const char *of_b)
 static void test_without_openmp(void)
 {
     static const char *const callees[] = {
-        "#include <omp.h>\nstatic int h(void) { return omp_get_num_threads(); } double f(int i) { h(); "
-        "return i; }",
+        "#include <omp.h>\nstatic void h() { omp_in_parallel(); } double f(int i) { h(); return i; }",
         "int k; double f(int i) {\n#pragma omp atomic\nk++; return i; }",
         "static int t;\n#pragma omp threadprivate(t)\ndouble f(int i) { t = i; return t; }"};
     write_text("a.c", CALLS_F);
