@@ -60,7 +60,7 @@ typedef struct {
     const Iteration *iteration;
     Term *number; /* of the iteration's chunk; NULL unless the schedule is static, as it is by default */
     Term *chunk;
-    bool is_spelled;
+    bool is_static, is_spelled;
 } Slice;
 
 static Slice static_slice(const RaceQuery *race, const Event *event)
@@ -79,6 +79,7 @@ static Slice static_slice(const RaceQuery *race, const Event *event)
     if (!slice.iteration || directive_has(share->directive, OMPC_ORDER, MOD_UNCONSTRAINED) ||
         (schedule && !(schedule->modifiers & MOD_STATIC)))
         return slice;
+    slice.is_static = true;
     slice.chunk = share->chunk;
     slice.is_spelled = schedule && (constructs == OMP_FOR || constructs == OMP_DISTRIBUTE);
     slice.number = iteration_number(terms, slice.iteration);
@@ -114,12 +115,23 @@ static bool are_dealt_alike(const RaceQuery *race, const Slice *a, const Slice *
             (trip_count(race, a) && trip_count(race, a) == trip_count(race, b)));
 }
 
+/* Where the iterations cannot be numbered, the first one still is the first thread's. */
+static Term *begins_in_first_thread(const RaceQuery *race, const Slice *slice)
+{
+    Terms *terms = race->query->terms;
+    if (!slice->is_static || !slice->iteration->first)
+        return terms->yes;
+    return term_or(terms,
+                   term_not(terms, term_equal(terms, slice->iteration->counter, slice->iteration->first)),
+                   term_equal(terms, race->query->iteration->counter, terms->no));
+}
+
 /* A witness leaves the first chunk, and only that, to the first thread. */
 static Term *is_dealt_plausibly(const RaceQuery *race, const Slice *slice)
 {
     Terms *terms = race->query->terms;
     if (!slice->number)
-        return terms->yes;
+        return begins_in_first_thread(race, slice);
     Term *is_first = term_equal(terms, slice->number, terms->no),
          *leads = term_equal(terms, race->query->iteration->counter, terms->no);
     return term_or(terms, term_and(terms, is_first, leads),
@@ -140,7 +152,7 @@ static Term *is_dealt_exactly(const RaceQuery *race, const Slice *slice)
 {
     Terms *terms = race->query->terms;
     if (!slice->number)
-        return terms->yes;
+        return begins_in_first_thread(race, slice);
     Term *thread = race->query->iteration->counter, *size = race->team->size, *last = trip_count(race, slice);
     if (slice->chunk ? slice->chunk->kind != TERM_CONSTANT : !last)
         return terms->no;
