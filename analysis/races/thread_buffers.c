@@ -16,7 +16,8 @@ bool has_rows_of_own_table(const RaceQuery *race, const Group *group)
         base = address_base(base->operands[0]);
     const Object *table = base_object(base);
     return table && !group->object && race->team && base->depth >= race->team->iteration->depth &&
-           table->sharing != SHARING_FIRSTPRIVATE;
+           (table->sharing != SHARING_FIRSTPRIVATE ||
+            (table->owner && table->variable && node_changes(table->owner->statement, table->variable)));
 }
 
 /* Whether the loop computes from the value what it stores in memory that is not chosen by the thread. */
