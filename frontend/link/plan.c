@@ -54,6 +54,12 @@ static void ask(Planner *planner, const GPtrArray *topics)
     LinkPlan *plan = planner->plan;
     for (unsigned i = 0; i < topics->len; i++) {
         const char *topic = topics->pdata[i];
+        const GPtrArray *definitions =
+            variable_of_topic(topic)
+                ? g_hash_table_lookup(plan->archive->definitions, variable_of_topic(topic))
+                : NULL;
+        if (definitions && definitions->len > 1) /* the files are likely to be of different programs */
+            continue;
         const GPtrArray *offers = g_hash_table_add(planner->asked, (void *)topic)
                                       ? g_hash_table_lookup(plan->archive->offers, topic)
                                       : NULL;

@@ -2,6 +2,8 @@
 
 #include "frontend/ast/operand.h"
 
+#include <string.h>
+
 /* Such a topic's code can only refute an assumption, so it is no harm to leave some out. */
 #define OPTIONAL "?"
 #define OVERLAPPING OPTIONAL "overlapping arguments of "
@@ -18,6 +20,11 @@ typedef struct {
 bool is_about_function_pointers(const char *topic)
 {
     return !g_str_has_prefix(topic, OPTIONAL);
+}
+
+const char *variable_of_topic(const char *topic)
+{
+    return g_str_has_prefix(topic, OPTIONAL) && !strchr(topic, ' ') ? topic + strlen(OPTIONAL) : NULL;
 }
 
 static void add_topic(const Search *search, const char *head, const char *name)

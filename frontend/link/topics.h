@@ -11,6 +11,7 @@
 void add_offers(Arena *arena, const Node *root, GPtrArray *topics);
 void add_asks(Arena *arena, const Node *root, GPtrArray *topics);
 void add_ask_for_callers(Arena *arena, const Function *function, GPtrArray *topics);
+const char *variable_of_topic(const char *topic); /* a global pointer or index array, or NULL */
 bool is_about_function_pointers(const char *topic);
 
 #endif
