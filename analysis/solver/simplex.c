@@ -138,7 +138,7 @@ static void pivot(Simplex *simplex, const Wide *slopes, unsigned chosen, long *w
                 continue;
             --*work;
             Wide scaled = plus_times(simplex, plus_times(simplex, 0, row[i], new), -own, slopes[i]);
-            row[i] = old == 1 ? scaled : quotient_of(scaled, old);
+            row[i] = old > 1 ? quotient_of(scaled, old) : scaled;
         }
         row[chosen] = own;
     }
