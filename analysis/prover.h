@@ -85,7 +85,6 @@ typedef enum {
     ASSUME_FIRST_VALUE_UNUSED,  /* a variable */
     ASSUME_LAST_VALUE_UNUSED,   /* a variable */
     ASSUME_PARTIALS_COMBINED,   /* a variable */
-    ASSUME_FILLED,              /* a thread's own buffer */
     ASSUME_WITHIN_SECTION,      /* an array section */
     ASSUME_SAME_SCHEDULE,       /* */
     ASSUME_SAME_ARGUMENTS,      /* a function */

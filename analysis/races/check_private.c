@@ -1,8 +1,8 @@
 #include "analysis/races/check_private.h"
 
+#include "analysis/clauses/generator.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
-#include "analysis/clauses/scratch.h"
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/uniformity.h"
@@ -74,8 +74,6 @@ bool check_first_value(RaceQuery *race, const Group *group)
             find_repair(race, group, flaw);
         return false;
     }
-    if (suspect && race->scope && assume_filled(query, group))
-        return true;
     if (suspect)
         note_loops(race,
                    record_doubt(
@@ -418,8 +416,6 @@ static bool check_flows(RaceQuery *race, const Group *group)
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);
         find_repair(race, group, take_flaw(race, RACE_CARRIED_PRIVATE, copy->variable));
-    } else if (assume_filled(query, group)) {
-        return true;
     } else if (copy->variable && race->team && !starts_alike(race, group) && is_generator(query, group)) {
         query_assume(query, ASSUME_ANY_BUFFER, copy->name);
     } else {

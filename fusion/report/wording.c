@@ -155,7 +155,6 @@ static const struct {
     [ASSUME_FIRST_VALUE_UNUSED] = {"nothing needs the value that ", " had before the loop"},
     [ASSUME_LAST_VALUE_UNUSED] = {"nothing needs the value that the loop leaves in ", ""},
     [ASSUME_PARTIALS_COMBINED] = {"the threads' partial results in ", " are combined afterwards"},
-    [ASSUME_FILLED] = {"the sizes are such that an iteration fills as much of `", "` as it reads"},
     [ASSUME_WITHIN_SECTION] = {"the loop stays within the section ", ""},
     [ASSUME_SAME_SCHEDULE] = {"its loops get the same static schedule, as GCC and Clang give them by default",
                               ""},
