@@ -56,7 +56,7 @@ void blocks(double *restrict out, const int *restrict start, const int *restrict
     {
         double *t = malloc(sizeof(double) * most);
 #pragma omp for
-        for (int i = 0; i < n; i++) { /* expect: conditional fills as much of `t` */
+        for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
             int rows = start[i + 1] - start[i];
             for (int j = 0; j < rows; j++)
                 for (int k = 0; k < m; k++)
@@ -65,7 +65,7 @@ void blocks(double *restrict out, const int *restrict start, const int *restrict
                 out[i] += t[j];
         }
 #pragma omp for
-        for (int i = 0; i < n; i++) { /* expect: conditional fills as much of `t` */
+        for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
             memset(t, 0, sizeof(double) * m * m);
             for (int j = 0; j < m; j++)
                 for (int k = 0; k < m; k++)
