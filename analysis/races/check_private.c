@@ -44,6 +44,88 @@ static bool is_read_first(const LoopQuery *query, const Group *group, const Acce
     return really_happens(query, happens);
 }
 
+/* To store a value, or to pass it to a function that may ignore it, is no use of it yet. */
+static bool is_only_copied(const Node *value)
+{
+    while (value->parent->kind == NODE_PAREN || value->parent->kind == NODE_CAST)
+        value = value->parent;
+    const Node *user = value->parent;
+    if (user->kind == NODE_CALL)
+        return user->children[0] != value && !(callee_of(user) && library_find(callee_of(user)));
+    return user->kind == NODE_DECLARE || user->kind == NODE_LIST || user->kind == NODE_RETURN ||
+           (user->kind == NODE_ASSIGN && user->op == OP_NONE);
+}
+
+static bool is_always_used(const LoopQuery *query, const Event *read)
+{
+    const GPtrArray *events = query->target.events;
+    for (unsigned i = read->order; i < events->len; i++) {
+        const Event *use = events->pdata[i];
+        if (use->kind == EVENT_READ && use->value == read->value && !is_only_copied(use->node) &&
+            term_given(query->terms, use->guard, query->iteration->guard) == query->terms->yes)
+            return true;
+    }
+    return false;
+}
+
+/* Code that sets the copy under one test expects that test to fail at times, even if a parameter decides it.
+ * A use under another test, or in a loop, may go with it all the same. */
+static bool is_set_by_option(const LoopQuery *query, const Group *group, const Access *read)
+{
+    const Event *write = NULL;
+    for (unsigned i = 0; i < group->accesses->len && group->accesses->pdata[i] != read; i++) {
+        const Access *access = group->accesses->pdata[i];
+        if (access->is_write && write)
+            return false;
+        write = access->is_write ? access->event : write;
+    }
+    return write && write->iteration == query->iteration && write->frame == query->target.frame &&
+           !group->object->is_exposed && type_is_scalar(group->object->variable->type) &&
+           is_always_used(query, read->event);
+}
+
+static Term *leaves_unset(const RaceQuery *race, const Group *group, const Access *read)
+{
+    const LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    Term *unset = term_and(terms, read->guard,
+                           is_set_by_option(query, group, read) ? is_uncovered(query, group, read, UNDER)
+                                                                : is_surely_uncovered(query, group, read));
+    /* Only a thread's first iteration is sure to find nothing that an earlier one has left. */
+    if (race->scope && group->is_written &&
+        (race->scope->chunk || is_impossible(query, has_several_threads(race, UNDER), terms->yes)))
+        return term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
+    return unset;
+}
+
+/* The condition for a thread that leaves each `single` and `section` that sets the copy to the others. */
+static Term *when_left_to_others(const RaceQuery *race, const Group *group, Term *condition)
+{
+    Terms *terms = race->query->terms;
+    Term *given = condition;
+    for (unsigned i = 0; !race->scope && i < group->accesses->len; i++) {
+        const Access *write = group->accesses->pdata[i];
+        const Scope *share = write->event->sync.scope;
+        while (share && share->team != race->team)
+            share = share->outer;
+        if (!write->is_write || !share || !(share->directive->constructs & (OMP_SINGLE | OMP_SECTIONS)))
+            continue;
+        g_autoptr(GPtrArray) chances = term_collect(terms, write->guard, TERM_CHANCE);
+        for (unsigned j = 0; j < chances->len; j++)
+            given = term_replace(terms, given, chances->pdata[j], terms->no);
+    }
+    return given == condition ? terms->no : term_and(terms, given, has_several_threads(race, UNDER));
+}
+
+static bool is_really_unset(const RaceQuery *race, const Group *group, const Access *read)
+{
+    const LoopQuery *query = race->query;
+    Term *unset = leaves_unset(race, group, read);
+    return really_happens(query, unset) ||
+           (!race->scope && (is_read_first(query, group, read) ||
+                             really_happens(query, when_left_to_others(race, group, unset))));
+}
+
 bool check_first_value(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -58,13 +140,8 @@ bool check_first_value(RaceQuery *race, const Group *group)
                           read->bounds))
             continue;
         suspect = suspect ? suspect : read->event;
-        Term *unset = term_and(terms, read->guard, is_surely_uncovered(query, group, read));
-        if (race->scope &&
-            (race->scope->chunk || is_impossible(query, has_several_threads(race, UNDER), terms->yes)))
-            unset =
-                term_and(terms, unset, term_equal(terms, query->iteration->counter, query->iteration->first));
         if (race->is_obscured || reads_in_header(race, read->event) || is_capture(query, read->event) ||
-            !(really_happens(query, unset) || (!race->scope && is_read_first(query, group, read))))
+            !is_really_unset(race, group, read))
             continue;
         Flaw *flaw = record_race(
             race, RACE_UNINITIALISED_PRIVATE, read->event,
