@@ -3,10 +3,10 @@
 #include "analysis/clauses/reduction.h"
 #include "analysis/dependence/cursors.h"
 #include "analysis/dependence/exposed_reads.h"
-#include "analysis/facts/mod_ref.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/thread_values.h"
+#include "analysis/threads/host_threads.h"
 #include "analysis/witness/witness.h"
 
 bool has_rows_of_own_table(const RaceQuery *race, const Group *group)
@@ -209,53 +209,73 @@ bool assume_restored(RaceQuery *race, const Group *group)
     return true;
 }
 
-static bool leads_to_directive(const Node *node, const void *data)
+static bool is_static(const Object *object)
 {
-    const RaceQuery *race = data;
-    return node->kind == NODE_FUNCTION &&
-           calls_by_name(race->query->state->usage, node->function, race->directive->function);
+    return object && object->variable && !object->is_automatic && !object->variable->is_thread_local;
 }
 
-/* The library's function by which the code in sight starts a thread that gets to the directive, or NULL. */
-static const Function *outer_starter(const RaceQuery *race)
+/* A TermTest: the callers that make two teams may each bring another one. */
+static bool may_differ_by_caller(const Term *term, const void *data)
 {
-    static const char *const starters[] = {"pthread_create", "thrd_create", NULL};
-    const GPtrArray *functions = race->query->state->program->functions;
-    for (unsigned i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
-        for (unsigned j = 0;
-             function->calls && g_strv_contains(starters, function->name) && j < function->calls->len; j++)
-            if (node_find(function->calls->pdata[j], leads_to_directive, race))
-                return function;
-    }
-    return NULL;
+    (void)data;
+    return term->kind == TERM_OBJECT ? !is_static(term->data)
+           : term->kind == TERM_LOAD
+               ? !term->type || term->type->kind != TYPE_POINTER
+               : term_is_leaf(term) && term->kind != TERM_COUNTER && term->kind != TERM_NAMED;
+}
+
+/* A write to static memory, or through a static table, whose place the thread's number picks. */
+static const Access *write_to_static_slot(const RaceQuery *race, const Group *group)
+{
+    const LoopQuery *query = race->query;
+    const Access *write = first_access(group, true);
+    Term *root = group->base, *thread = race->scope ? query->target.thread : query->iteration->counter;
+    while (root && root->kind == TERM_LOAD)
+        root = address_base(root->operands[0]);
+    return write && thread && write->event->at.address && is_static(base_object(root)) &&
+                   term_mentions(query->terms, write->event->at.address, thread) &&
+                   (race->scope || !is_within(write->event, OMP_ANY_LOOP, NULL))
+               ? write
+               : NULL;
 }
 
 /* Each team numbers its threads from 0. */
-static bool doubt_other_teams(RaceQuery *race, const Group *group)
+bool check_other_teams(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
-    const Access *write = first_access(group, true);
-    const Function *starter = write && group->object && group->object->variable &&
-                                      !group->object->is_automatic && query->target.thread &&
-                                      term_mentions(query->terms, write->offset, query->target.thread)
-                                  ? outer_starter(race)
-                                  : NULL;
-    if (starter)
-        record_doubt(
-            race, REASON_MAY_DEPEND, write->event,
-            query_printf(
-                query,
-                "threads from `%s` may start several teams here, whose numbers pick the same part of `%s`",
-                starter->name, group->object->name));
-    return starter != NULL;
+    const Usage *usage = query->state->usage;
+    const Access *write = write_to_static_slot(race, group);
+    const Function *starter = write ? thread_starter(usage, race->directive) : NULL;
+    if (!starter)
+        return false;
+    const Event *event = write->event;
+    bool is_same_place = !term_find(query->terms, event->at.address, may_differ_by_caller, NULL);
+    if (!is_same_place && follows_claim(race->directive))
+        return false;
+    const char *name = group->object ? group->object->name : query_text(query, event->node);
+    if (is_same_place && !event->sync.held && !may_be_synchronised(race, event, event) &&
+        is_entered_twice_at_once(usage, race->directive) && really_happens(query, write->guard)) {
+        record_race(race, RACE_DATA_RACE, event,
+                    query_printf(query,
+                                 "two threads from `%s` each start a team here, and both teams write the "
+                                 "part of `%s` that a thread's number picks",
+                                 starter->name, name));
+        return true;
+    }
+    Flaw *doubt = record_doubt(
+        race, REASON_MAY_DEPEND, event,
+        query_printf(
+            query, "threads from `%s` may start several teams here, whose numbers pick the same part of `%s`",
+            starter->name, name));
+    (void)doubt;
+    return true;
 }
 
 bool check_thread_buffer(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
     const Event *suspect = NULL;
-    if (doubt_other_teams(race, group))
+    if (check_other_teams(race, group))
         return false;
     for (unsigned i = 0; i < group->accesses->len && query->target.thread; i++) {
         const Access *read = group->accesses->pdata[i];

@@ -9,6 +9,8 @@
 /* Of memory that the thread's number picks. Returns whether the order of the iterations is yet to be checked.
  */
 bool check_thread_buffer(RaceQuery *race, const Group *group);
+/* Whether the teams of several threads may pick the same place. That is recorded as a flaw. */
+bool check_other_teams(RaceQuery *race, const Group *group);
 /* If each iteration ends by resetting entries, as with marks or a sparse accumulator, this assumes that it
  * resets all that it has changed. */
 bool assume_restored(RaceQuery *race, const Group *group);
