@@ -27,6 +27,7 @@ typedef enum {
     RACE_TASK_RACE,
     RACE_UNSAFE_CALL,
     RACE_LOOP_FORM,
+    RACE_SLICE_OVERFLOW,
     RACE_COUNT
 } RaceKind;
 

@@ -60,9 +60,12 @@ static Term *evaluate_binary(State *state, const Node *node)
         return evaluate_either(state, evaluate_condition(state, left), (const Node *[]){NULL, right},
                                terms->yes);
     Term *first = evaluate(state, left), *second = evaluate(state, right);
-    return node->op == OP_COMMA
-               ? second
-               : operate(state, node->op, node->type, first, left->type, second, right->type);
+    if (node->op == OP_COMMA)
+        return second;
+    Term *value = operate(state, node->op, node->type, first, left->type, second, right->type);
+    if (node->op == OP_MULTIPLY || node->op == OP_DIVIDE)
+        record_excess(state, node, node->op == OP_DIVIDE ? first : value, value);
+    return value;
 }
 
 static const Type *promoted(const Type *type)

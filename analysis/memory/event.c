@@ -80,6 +80,22 @@ void record_use(State *state, const Node *node, Term *value)
         event->value = value;
 }
 
+void record_excess(State *state, const Node *node, Term *part, Term *value)
+{
+    const Type *type = node->type;
+    Target *target = state->target;
+    if (!state->team || !target || state_depth(state) != target->depth || !type_is_integer(type) ||
+        type->size != type_int.size || (part->kind != TERM_WRAP && part->high <= type_highest(type)))
+        return;
+    Event *event = record_event(state, EVENT_USE, node);
+    if (!event)
+        return;
+    event->old = part;
+    event->value = value;
+    target->excesses = target->excesses ? target->excesses : arena_list(state->arena);
+    g_ptr_array_add(target->excesses, g_ptr_array_steal_index(target->events, event->order));
+}
+
 /* Beyond a few short ways to have waited, all count as such. That only withholds witnesses. */
 void record_wait(State *state)
 {

@@ -35,6 +35,7 @@ typedef struct {
     GHashTable *escaped; /* Object: its address is stored or compared, so a private copy would be noticed */
     GHashTable
         *kept; /* base -> list of Store: such addresses, where they stay within the iteration; or NULL */
+    GPtrArray *excesses; /* Event: see record_excess, also from passes that were given up; or NULL */
     bool has_unseen_writes;
     bool has_unsure_callee; /* a caller may know which function a pointer leads to */
     bool is_in_body;

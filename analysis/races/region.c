@@ -12,6 +12,7 @@
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/tasks.h"
+#include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/construct.h"
 #include "analysis/threads/published.h"
@@ -338,6 +339,8 @@ static void check_group(RaceQuery *race, const Group *group)
     if (!check_region_copy(race, group) && group->is_written && !group->is_unstable &&
         !is_iteration_local(race->query, group->base) && !(object && object->hidden == STATE_CLOCK))
         check_shared(race, group);
+    if (race->team->directive)
+        check_other_teams(race, group);
 }
 
 static bool is_argument(const Term *term, const void *team)
@@ -440,6 +443,7 @@ static void query_region(LoopQuery *query, void *data)
         take_flaw(race, RACE_NONE, NULL);
         check_each_overlap(query, take_overlap, race);
         check_groups(race, check_group);
+        check_slice_bounds(race);
         check_tasks(race);
     }
     close_race_query(race);

@@ -5,6 +5,7 @@
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/own_pointers.h"
 #include "analysis/races/schedule.h"
+#include "analysis/witness/overflow.h"
 
 static bool is_from_before(const Term *term, const void *copy)
 {
@@ -243,4 +244,15 @@ void check_thread_results(RaceQuery *race, const Group *group)
             is_computed_from(query->terms, event->guard, query->target.thread))
             query_assume(query, ASSUME_ANY_THREAD, query_text(query, event->node));
     }
+}
+
+void check_slice_bounds(RaceQuery *race)
+{
+    const char *message = NULL;
+    const Event *event =
+        race->team && !race->is_obscured && has_several_threads(race, UNDER) != race->query->terms->no
+            ? find_slice_overflow(race->query, race->team, &message)
+            : NULL;
+    if (event)
+        record_race(race, RACE_SLICE_OVERFLOW, event, message);
 }

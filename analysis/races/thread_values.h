@@ -11,6 +11,8 @@ void check_thread_results(RaceQuery *race, const Group *group);
 bool is_computed_from(Terms *terms, Term *value, const Term *leaf); /* and not just read through it */
 /* A TermTest: the thread's number, or whether it is the one that was given some work. */
 bool differs_by_thread(const Term *term, const void *team);
+/* Whether what is computed from the thread's number leaves its type. */
+void check_slice_bounds(RaceQuery *race);
 /* Of a threadprivate variable in a region. */
 void check_inherited_values(RaceQuery *race, const Group *group);
 /* Whether each thread has the same copy in the judged team and in the one around the other node. */

@@ -337,6 +337,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         check_other_copies(race);
         check_linear_counter(race, query->counter);
         check_clause_operands(race);
+        check_slice_bounds(race);
     }
     close_race_query(race);
 }

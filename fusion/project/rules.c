@@ -71,6 +71,11 @@ static const RuleInfo rules[RULE_COUNT] = {
     [RULE_LOOP_FORM] = {"loop-form", LEVEL_ERROR, "The loop's iterations cannot be counted beforehand",
                         "The body leaves the loop, or changes its counter or its bound.",
                         "Let only the header decide which iterations run."},
+    [RULE_SLICE_OVERFLOW] =
+        {"slice-overflow", LEVEL_ERROR, "The bounds of a thread's slice overflow",
+         "With the sizes in sight, a product with the thread's number leaves its type at an ordinary number "
+         "of threads.",
+         "Compute the product in a 64-bit type."},
     [RULE_LOST_PROOF] =
         {"lost-proof", LEVEL_ERROR, "A directive that was proved no longer is",
          "The baseline has it as safe or conditional. It is a warning if the proof only needs more "

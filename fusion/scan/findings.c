@@ -30,6 +30,7 @@ static const Rule race_rules[RACE_COUNT] = {
     [RACE_TASK_RACE] = RULE_TASK_RACE,
     [RACE_UNSAFE_CALL] = RULE_UNSAFE_CALL,
     [RACE_LOOP_FORM] = RULE_LOOP_FORM,
+    [RACE_SLICE_OVERFLOW] = RULE_SLICE_OVERFLOW,
 };
 
 /* One file's findings, while they are gathered. */

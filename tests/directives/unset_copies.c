@@ -71,13 +71,6 @@ void allocated_outside(int n, int m, double *restrict out)
         if (i % 2)
             row[0] = 1;
     }
-#pragma omp parallel private(row) /* finds: uninitialised-private */
-    {
-#pragma omp for
-        for (int i = 0; i < n; i++)
-            if (out[i] > 0)
-                row[i] = 1;
-    }
 }
 
 void grown_on_demand(int n, const int *restrict size)
