@@ -459,7 +459,7 @@ static double slots[4];
 static void *entered_twice(void *out)
 {
 #pragma omp parallel for num_threads(4)
-    for (int i = 0; i < 100; i++) { /* expect: unproven several teams */
+    for (int i = 0; i < 100; i++) { /* expect: race data-race */
         slots[omp_get_thread_num()] = i;
         ((int *)out)[i] = (int)slots[omp_get_thread_num()];
     }
