@@ -126,6 +126,20 @@ static bool is_really_unset(const RaceQuery *race, const Group *group, const Acc
                              really_happens(query, when_left_to_others(race, group, unset))));
 }
 
+/* With the original's value, all threads would then store to one place. */
+static bool may_store_through(const RaceQuery *race, const Event *read)
+{
+    const GPtrArray *events = race->query->target.events;
+    if (!read->at.type || read->at.type->kind != TYPE_POINTER)
+        return false;
+    for (unsigned i = 0; i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        if (event->kind == EVENT_WRITE && event->at.base && event->at.base == address_base(read->value))
+            return true;
+    }
+    return race->query->target.has_unseen_writes;
+}
+
 bool check_first_value(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -147,7 +161,7 @@ bool check_first_value(RaceQuery *race, const Group *group)
             race, RACE_UNINITIALISED_PRIVATE, read->event,
             query_printf(query, "`%s` is private, and a thread reads its copy before setting it", name));
         note_loops(race, flaw, read->event);
-        if (race->scope)
+        if (race->scope && !may_store_through(race, read->event))
             find_repair(race, group, flaw);
         return false;
     }

@@ -48,12 +48,12 @@ void set_under_an_option(int n, int wants_sums, double *restrict out)
         if (wants_sums)
             free(sums);
     }
-#pragma omp parallel for private(sums)
+    const char *name = NULL;
+#pragma omp parallel for private(name)
     for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
         if (wants_sums)
-            sums = &out[i];
-        if (sums)
-            *sums = 0;
+            name = "sums";
+        out[i] = name ? 1 : 0;
     }
 }
 
