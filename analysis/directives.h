@@ -52,13 +52,14 @@ typedef struct {
 } Flaw;
 
 typedef struct {
-    DirectiveStatus status; /* for a loop, with what the regions around it do to it */
-    GPtrArray *flaws;       /* Flaw: its own */
-    GPtrArray *inherited;   /* Flaw: those of the regions around a loop that keep it from being proved, and
-                               the assumptions of those that are not proved themselves */
-    GPtrArray *members;     /* Directive: the loops that it shares out among its threads */
-    bool is_judged;         /* false for what claims nothing by itself, such as `critical` */
-    bool asks_callers;      /* it rests on something that a call in sight may contradict */
+    DirectiveStatus status;   /* for a loop, with what the regions around it do to it */
+    GPtrArray *flaws;         /* Flaw: its own */
+    GPtrArray *inherited;     /* Flaw: those of the regions around a loop that keep it from being proved, and
+                                 the assumptions of those that are not proved themselves */
+    GPtrArray *members;       /* Directive: the loops that it shares out among its threads */
+    bool is_judged;           /* false for what claims nothing by itself, such as `critical` */
+    bool speaks_for_function; /* it answers for all that a caller's team does in its function */
+    bool asks_callers;        /* it rests on something that a call in sight may contradict */
 } DirectiveResult;
 
 /* One result for each of Program.directives, in the program's arena. */

@@ -453,6 +453,11 @@ const DirectiveResult *check_directives(const Program *program, bool whole_progr
     for (unsigned i = 0; i < count; i++)
         if (is_own_target(program->directives->pdata[i]))
             judge_device(&checker, program->directives->pdata[i]);
+    for (unsigned i = 0; i < count; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        checker.general[i].speaks_for_function =
+            is_orphaned(directive) && directive == first_orphan(program, directive->function);
+    }
     spread_flaws(program, checker.general);
     return checker.general;
 }

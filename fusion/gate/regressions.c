@@ -142,13 +142,26 @@ static void check_assumptions(const Comparison *comparison)
     }
 }
 
-/* A doubt was accepted for the clauses and the synchronisation that were there. No proof would notice that
- * they changed, so it is raised again, whatever the model says. */
+static Finding *accepted_error(const GPtrArray *silenced, const DirectiveReport *directive)
+{
+    for (unsigned i = 0; i < silenced->len; i++) {
+        Finding *finding = silenced->pdata[i];
+        if (finding->level == LEVEL_ERROR && finding->directive &&
+            finding->directive->at.line == directive->at.line)
+            return finding;
+    }
+    return NULL;
+}
+
+/* A doubt or an error was accepted for the clauses and the synchronisation that were there. No proof would
+ * notice that they changed, so it is raised again as a warning, whatever the model says. */
 static void check_acceptance(const Comparison *comparison)
 {
     FileReport *file = comparison->file;
     Finding *doubt = finding_on(file->silenced, comparison->directive, RULE_UNPROVEN_DIRECTIVE);
     const char *change = openmp_change(comparison);
+    if (!doubt && !has_new_error(file->findings, comparison->directive))
+        doubt = accepted_error(file->silenced, comparison->directive);
     if (!change || !doubt || doubt->silenced_by != SILENCER_BASELINE)
         return;
     doubt->silenced_by = SILENCER_NONE;

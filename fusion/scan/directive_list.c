@@ -37,15 +37,18 @@ static const char *digest_of(Arena *arena, const Node *body)
     return arena_printf(arena, "%.*s", DIGEST_DIGITS, hash);
 }
 
-/* They follow it in the program's list. */
-static GPtrArray *directives_within(Arena *arena, const Program *program, const Directive *outer)
+/* Those in its statement follow it in the program's list. */
+static GPtrArray *directives_within(Arena *arena, const Program *program, const Directive *outer,
+                                    bool speaks_for_function)
 {
     GPtrArray *texts = arena_list(arena);
-    for (unsigned i = outer->index + 1; body_of(outer) && i < program->directives->len; i++) {
+    const Node *body = speaks_for_function ? outer->function->body : body_of(outer);
+    for (unsigned i = speaks_for_function ? 0 : outer->index + 1; body && i < program->directives->len; i++) {
         const Directive *inner = program->directives->pdata[i];
-        if (!inner->statement || !node_contains(outer->statement, inner->statement))
+        if (inner != outer && inner->statement && node_contains(body, inner->statement))
+            g_ptr_array_add(texts, (void *)valid_text(arena, inner->text));
+        else if (!speaks_for_function)
             break;
-        g_ptr_array_add(texts, (void *)valid_text(arena, inner->text));
     }
     return texts;
 }
@@ -67,7 +70,7 @@ DirectiveReport *directive_report(Arena *arena, const Program *program, const Di
                    .function = valid_text(arena, directive->function ? directive->function->name : NULL),
                    .subject = valid_text(arena, directive_subject(program->arena, directive)),
                    .digest = digest_of(arena, body_of(directive)),
-                   .within = directives_within(arena, program, directive),
+                   .within = directives_within(arena, program, directive, result->speaks_for_function),
                    .status = result->is_judged ? result->status : DIRECTIVE_UNPROVEN,
                    .assumptions = arena_list(arena)}};
     for (unsigned i = 0; report.record.status == DIRECTIVE_CONDITIONAL && i < result->flaws->len; i++) {

@@ -131,6 +131,38 @@ static void test_accepted_doubt(void)
                "the baseline accepted that, but `omp critical` in it is gone");
 }
 
+static void test_accepted_error(void)
+{
+    accept("a.c", "void note(int);\n"
+                  "int count;\n"
+                  "void f(void) {\n"
+                  "#pragma omp parallel\n"
+                  "    {\n"
+                  "        count++;\n"
+                  "#pragma omp critical\n"
+                  "        note(1);\n"
+                  "    }\n"
+                  "}\n");
+    run_shell("sed -i '/critical/d' a.c");
+    assert_run(CHECK "a.c", 0, "warning: ");
+    assert_run(CHECK "--fail-on warning a.c", 1,
+               "the baseline accepted that, but `omp critical` in it is gone");
+}
+
+static void test_orphans(void)
+{
+    accept("a.c", "void note(int);\n"
+                  "void f(void) {\n"
+                  "#pragma omp barrier\n"
+                  "    note(1);\n"
+                  "#pragma omp barrier\n"
+                  "}\n");
+    assert_run(CHECK "--fail-on warning a.c", 0, "1 by the baseline");
+    run_shell("sed -i 3d a.c");
+    assert_run(CHECK "--fail-on warning a.c", 1,
+               "the baseline accepted that, but `omp barrier` in it is gone");
+}
+
 static void test_silencing(void)
 {
     write_text("step.c", "int step(int i) { return 2 * i; }\n");
@@ -182,6 +214,8 @@ int main(int argc, char **argv)
     tests_add("/regressions/region", test_region);
     tests_add("/regressions/assumptions", test_assumptions);
     tests_add("/regressions/accepted-doubt", test_accepted_doubt);
+    tests_add("/regressions/accepted-error", test_accepted_error);
+    tests_add("/regressions/orphans", test_orphans);
     tests_add("/regressions/silencing", test_silencing);
     tests_add("/regressions/first-version", test_first_version);
     tests_add("/regressions/damaged", test_damaged);
