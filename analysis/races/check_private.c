@@ -1,6 +1,7 @@
 #include "analysis/races/check_private.h"
 
 #include "analysis/clauses/generator.h"
+#include "analysis/clauses/once_flag.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
 #include "analysis/dependence/exposed_reads.h"
@@ -502,7 +503,7 @@ static bool check_flows(RaceQuery *race, const Group *group)
     if (assume_restored(race, group))
         return true;
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
-        !goes_with_own_block(race, group) && starts_alike(race, group) &&
+        !goes_with_own_block(race, group) && starts_alike(race, group) && !is_set_once(query, group) &&
         find_flow_witness(race, group, flows, on_other_copy)) {
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);
