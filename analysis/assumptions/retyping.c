@@ -31,7 +31,7 @@ static bool outlasts_loop(const LoopQuery *query, const Group *written, const Gr
                           const Access *read)
 {
     const Location *at = &read->event->at;
-    if (read->is_write)
+    if (read->is_write || !at->type || !at->address)
         return false;
     if (at->type->kind == TYPE_POINTER &&
         (written->has_rows || (written->base && term_mentions(query->terms, written->base, at->base))))
