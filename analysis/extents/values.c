@@ -245,6 +245,10 @@ static Lvalue locate(Walk *walk, Way *way, const Node *node)
     const Node *operand = node->count > 0 ? node->children[0] : NULL;
     if (node->kind == NODE_VARIABLE || node->kind == NODE_STRING)
         return (Lvalue){.variable = node->variable, .pointer = pointer_into(INTO_OTHER)};
+    if (!operand || !operand->type) {
+        walk->has_failed = true;
+        return (Lvalue){.pointer = value_unknown()};
+    }
     if (node->kind == NODE_MEMBER && !operand->type->element)
         return part_of(walk, way, operand, node->field->is_last && node->type->kind == TYPE_ARRAY);
     if (node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE) {

@@ -6,13 +6,14 @@ enum { MAX_FACTOR = 1 << 12, MAX_CONSTANT = 1 << 20, MAX_MONOMIALS = 7 };
 
 Form form_constant(int64_t value)
 {
-    return ABS(value) > MAX_CONSTANT ? (Form){0} : (Form){.low = (int32_t)value, .high = (int32_t)value, .divisor = 1};
+    return ABS(value) > MAX_CONSTANT ? (Form){0}
+                                     : (Form){.low = (int32_t)value, .high = (int32_t)value, .divisor = 1};
 }
 
 Form form_slot(unsigned slot)
 {
     Form form = {.divisor = 1};
-    form.factors[slot] = slot > 0;
+    form.factors[slot] = (int16_t)(slot > 0);
     return form;
 }
 
@@ -22,7 +23,8 @@ Form form_sum(Form left, Form right, int64_t factor)
         return (Form){0};
     bool is_common = left.divisor == right.divisor;
     int64_t a = is_common ? 1 : right.divisor, b = factor * (is_common ? 1 : left.divisor);
-    int64_t low = a * left.low + MIN(b * right.low, b * right.high), high = a * left.high + MAX(b * right.low, b * right.high);
+    int64_t low = a * left.low + MIN(b * right.low, b * right.high),
+            high = a * left.high + MAX(b * right.low, b * right.high);
     if (a * left.divisor > MAX_FACTOR || low < -MAX_CONSTANT || high > MAX_CONSTANT)
         return (Form){0};
     Form sum = {.low = (int32_t)low, .high = (int32_t)high, .divisor = (int32_t)(a * left.divisor)};

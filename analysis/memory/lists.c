@@ -11,7 +11,9 @@ static const Node *list_of(const Term *value)
 static Term *part_of(State *state, const Term *whole, Wide offset, const Type *type)
 {
     const Node *list = list_of(whole);
-    int at = list ? item_setting(list, offset, type) : ITEM_UNKNOWN;
+    if (!whole || !list)
+        return NULL;
+    int at = item_setting(list, offset, type);
     if (at < 0)
         return at == ITEM_NONE ? convert(state, state->terms->no, &type_int, type) : NULL;
     const Node *item = list->children[at];

@@ -95,8 +95,8 @@ static void test_typed_configuration(void)
         "exclude = 'old/' , \"a #;b\" # isn't ours",
         "exclude = it's ; old",
         "exclude = \"it's; old\"",
-        "; ours\n[loopjury] # main\nversion = 1 # format\nversion = \"1\" ; format\nexclude = old;\n"
-        "fail-on = 'error' ; for now\nflags = -DA='x # y' ; no more\ndisable = \"data-race\" # noisy",
+        ("; ours\n[loopjury] # main\nversion = 1 # format\nversion = \"1\" ; format\nexclude = old;\n"
+         "fail-on = 'error' ; for now\nflags = -DA='x # y' ; no more\ndisable = \"data-race\" # noisy"),
     };
     write_text("old/a.c", SHIFT("a"));
     write_text("src/b.c", SHIFT("b"));

@@ -126,8 +126,8 @@ static void test_all_blockers(void)
 static void test_causes(void)
 {
     static const char *const lines[] = {
-        "  directives   4 unproven\n  unproven     2 wait on `near`, 1 of them on nothing else (first at "
-        "doubts.c:4)\n                 no file of this run defines it",
+        ("  directives   4 unproven\n  unproven     2 wait on `near`, 1 of them on nothing else (first at "
+         "doubts.c:4)\n                 no file of this run defines it"),
         "1 waits on `far`, among other causes, and so does 1 region", "1 waits on the entries of `v`"};
     write_doubts();
     run_shell("for k in 1 2; do loopjury " CHECK "--shard $k/2 -o part$k doubts.c; done");
