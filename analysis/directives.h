@@ -38,6 +38,14 @@ typedef struct {
     bool replaces;       /* a clause names the variable now */
 } Repair;
 
+/* An unprotected write that iterations or threads may share, though no witness shows it. */
+typedef struct {
+    const char *variable, *message;
+    const void *subject;   /* as a flaw's */
+    Excerpt accesses[2];   /* the one that it may meet, and the write */
+    bool stores_one_value; /* as a flaw's */
+} Suspect;
+
 /* One thing that keeps a directive from being safe. */
 typedef struct {
     DirectiveStatus status;
@@ -46,9 +54,11 @@ typedef struct {
     const Assumption *assumption; /* of a conditional one */
     const void *subject;          /* the same for flaws that have one cause */
     Repair repair;
-    GPtrArray *loops;  /* Directive: within a region, the loops whose accesses it concerns */
-    bool spreads;      /* nothing that is proved of the region's other loops holds without it, */
-    GPtrArray *spared; /* Directive: but for these; or NULL */
+    bool stores_one_value; /* of a race: all that meets is stores of one and the same value */
+    GPtrArray *suspects;   /* Suspect: of a doubt; or NULL */
+    GPtrArray *loops;      /* Directive: within a region, the loops whose accesses it concerns */
+    bool spreads;          /* nothing that is proved of the region's other loops holds without it, */
+    GPtrArray *spared;     /* Directive: but for these; or NULL */
 } Flaw;
 
 typedef struct {
@@ -57,6 +67,7 @@ typedef struct {
     GPtrArray *inherited;     /* Flaw: those of the regions around a loop that keep it from being proved, and
                                  the assumptions of those that are not proved themselves */
     GPtrArray *members;       /* Directive: the loops that it shares out among its threads */
+    GPtrArray *guards;        /* Directive: each `critical`, `atomic` and `ordered` that it was seen to run */
     bool is_judged;           /* false for what claims nothing by itself, such as `critical` */
     bool speaks_for_function; /* it answers for all that a caller's team does in its function */
     bool asks_callers;        /* it rests on something that a call in sight may contradict */
@@ -66,6 +77,8 @@ typedef struct {
 const DirectiveResult *check_directives(const Program *program, bool whole_program);
 /* Why no result speaks of it, though it may cause a race; NULL if one does, or none has to. */
 const char *why_unjudged(const Directive *directive);
+/* Whether it is synchronisation that no region or loop of its own function holds. */
+bool is_stray_guard(const Directive *directive);
 const char *status_name(DirectiveStatus status);
 
 #endif

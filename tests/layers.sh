@@ -9,7 +9,7 @@ table() {
 # A room may use only those to its left. Rooms joined by | do not use each other.
 order .         frontend -> analysis | mlm | include -> fusion -> cli
 order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
-order analysis  prover.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> loops | races | contracts
+order analysis  prover.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> suspects -> loops | races | contracts -> statuses
 order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
 order include   loopjury.h
 order fusion    io -> project -> report -> scan -> gate | eval -> format -> html -> audit | annotate -> api.c

@@ -2,12 +2,14 @@
 #include "analysis/races/query.h"
 
 #include "analysis/races/reach.h"
+#include "analysis/suspects/description.h"
 
 DirectiveResult result_new(const Program *program)
 {
     return (DirectiveResult){.flaws = arena_list(program->arena),
                              .inherited = arena_list(program->arena),
-                             .members = arena_list(program->arena)};
+                             .members = arena_list(program->arena),
+                             .guards = arena_list(program->arena)};
 }
 
 static bool are_one_flaw(const Flaw *known, const Flaw *flaw)
@@ -35,6 +37,15 @@ static void join_reach(Flaw *known, const Flaw *flaw)
             g_ptr_array_remove_index(known->spared, i);
 }
 
+static void join_suspects(Flaw *known, const Flaw *flaw)
+{
+    if (!known->suspects)
+        known->suspects = flaw->suspects;
+    for (unsigned i = 0; flaw->suspects && i < flaw->suspects->len; i++)
+        if (!has_suspect(known->suspects, ((const Suspect *)flaw->suspects->pdata[i])->variable))
+            g_ptr_array_add(known->suspects, flaw->suspects->pdata[i]);
+}
+
 /* A flaw may be found at several calls, or in several of the loops that `collapse` joins. A repair must then
  * be the same for all. */
 void result_add(DirectiveResult *result, Flaw *flaw)
@@ -48,6 +59,8 @@ void result_add(DirectiveResult *result, Flaw *flaw)
             known->repair.clauses = NULL;
         g_ptr_array_extend(known->loops, flaw->loops, NULL, NULL);
         join_reach(known, flaw);
+        join_suspects(known, flaw);
+        known->stores_one_value &= flaw->stores_one_value;
         return;
     }
     g_ptr_array_add(result->flaws, flaw);
@@ -188,6 +201,18 @@ void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *g
     }
 }
 
+static void note_guards(const RaceQuery *race)
+{
+    const GPtrArray *events = race->query->target.events;
+    for (unsigned i = 0; race->query->iteration && i < events->len; i++) {
+        const Event *event = events->pdata[i];
+        const Directive *directive = event->kind == EVENT_CONSTRUCT ? event->sync.scope->directive : NULL;
+        if (directive && (directive->constructs & GUARDS) &&
+            !g_ptr_array_find(race->result->guards, directive, NULL))
+            g_ptr_array_add(race->result->guards, (void *)directive);
+    }
+}
+
 /* Without fuel, nothing that was found means anything. */
 void close_race_query(RaceQuery *race)
 {
@@ -196,6 +221,7 @@ void close_race_query(RaceQuery *race)
         doubt_budget(race->query);
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }
+    note_guards(race);
     race->result->asks_callers |= race->query->verdict.asks_callers ||
                                   (race->query->target.has_unsure_callee && race->result->flaws->len > 0);
     const GPtrArray *assumptions = race->query->verdict.assumptions;

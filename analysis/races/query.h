@@ -7,6 +7,8 @@
 #include "analysis/dependence/verdict.h"
 #include "analysis/directives.h"
 
+#define GUARDS (OMP_CRITICAL | OMP_ATOMIC | OMP_ORDERED)
+
 typedef struct {
     LoopQuery *query;
     DirectiveResult *result;

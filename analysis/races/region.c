@@ -11,9 +11,11 @@
 #include "analysis/races/region_copies.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
+#include "analysis/races/suspects.h"
 #include "analysis/races/tasks.h"
 #include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
+#include "analysis/suspects/places.h"
 #include "analysis/threads/construct.h"
 #include "analysis/threads/published.h"
 #include "analysis/threads/team.h"
@@ -276,6 +278,7 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair, con
     if (advice)
         query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
     Flaw *flaw = take_flaw(race, rule, group_subject(group));
+    flaw->stores_one_value = store_one_value(query, race->team, pairs);
     note_loops(race, flaw, a);
     note_loops(race, flaw, b);
     note_sources(race, flaw, b);
@@ -447,6 +450,7 @@ static void query_region(LoopQuery *query, void *data)
         check_tasks(race);
     }
     close_race_query(race);
+    find_suspects(race, may_meet);
 }
 
 void check_region(State *state, const Region *region, const Directive *owner, DirectiveResult *result)

@@ -15,8 +15,10 @@
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
+#include "analysis/races/suspects.h"
 #include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
+#include "analysis/suspects/places.h"
 #include "analysis/threads/operand.h"
 #include "analysis/witness/under_approximate.h"
 
@@ -51,7 +53,7 @@ static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation
                : term_and(terms, together, term_not(terms, exclude_each_other(race, pair, mode)));
 }
 
-static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
+static void name_race(RaceQuery *race, const Group *group, const Pair *pair, const GArray *pairs)
 {
     LoopQuery *query = race->query;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
@@ -62,6 +64,7 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair)
     if (advice)
         query->verdict.reason.message = query_printf(query, "%s; %s", query->verdict.reason.message, advice);
     Flaw *flaw = take_flaw(race, advice ? RACE_INEFFECTIVE_LOCK : rule, group_subject(group));
+    flaw->stores_one_value = store_one_value(query, race->team, pairs);
     RaceKind missing = find_repair(race, group, flaw);
     if (missing != RACE_NONE && !advice)
         flaw->rule = missing;
@@ -81,7 +84,7 @@ static bool show_race(void *data)
         return false;
     const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->in_parallel);
     if (pair)
-        name_race(suspects->race, suspects->group, pair);
+        name_race(suspects->race, suspects->group, pair, suspects->pairs);
     return pair != NULL;
 }
 
@@ -340,6 +343,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         check_slice_bounds(race);
     }
     close_race_query(race);
+    find_suspects(race, run_together);
 }
 
 void check_shared_loop(State *state, const Node *loop, const Scope *scope, DirectiveResult *result)

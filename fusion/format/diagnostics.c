@@ -106,6 +106,10 @@ void put_gate_summary(const Terminal *terminal, const Summary *summary, bool sho
                                 {summary->directives[DIRECTIVE_RACE], "with a race", ""},
                                 {0}});
     put_causes(terminal, summary->causes);
+    put_tallies(terminal, "unchecked",
+                (const Tally[]){{summary->unchecked_directives, "directive",
+                                 " for synchronisation that no region in sight runs"},
+                                {0}});
     put_tallies(terminal, "silenced",
                 (const Tally[]){{summary->silenced[SILENCER_COMMENT], "by comments", ""},
                                 {summary->silenced[SILENCER_CONFIGURATION], "by the configuration", ""},

@@ -33,8 +33,10 @@ function gatePanel(items, cell) {
       (report.summary.regions?.[status] ?? 0).toLocaleString("en")]);
   const levels = ["error", "warning", "note"].map((level) =>
     [badge(level), cell(`with ${level}s`, (item) => item.findings.some((finding) => finding.level === level), "", level === "error")]);
-  return items.some((item) => item.findings.length > 0 || item.loop?.directive) &&
-    [table("Directives", ["Status", "Loops", "Regions"], statuses), table("Findings", ["Level", "Places"], levels)];
+  const unchecked = report.summary.unchecked_directives ?? 0;
+  return (unchecked > 0 || items.some((item) => item.findings.length > 0 || item.loop?.directive)) &&
+    [table("Directives", ["Status", "Loops", "Regions"], statuses), table("Findings", ["Level", "Places"], levels),
+      unchecked > 0 && sentence(`Unchecked: ${counted(unchecked, "directive")} for synchronisation that no region in sight runs.`)];
 }
 
 function causes() {

@@ -83,7 +83,8 @@ static const RuleInfo rules[RULE_COUNT] = {
          "Undo the change or remove the obstacle. If the code is right, write the baseline again."},
     [RULE_UNPROVEN_DIRECTIVE] =
         {"unproven-directive", LEVEL_WARNING, "Neither a proof nor a race was found",
-         "Something stopped the proof. It is a note if the model takes the loop for parallel.",
+         "Something stopped the proof. It is a note beside a possible-race, or if the model takes the loop "
+         "for parallel.",
          "Check the place that it names. Give callees that are out of sight a contract, or leave an ignore "
          "comment."},
     [RULE_CONDITIONAL_DIRECTIVE] =
@@ -103,6 +104,15 @@ static const RuleInfo rules[RULE_COUNT] = {
                               "A body in sight does more than its contract allows, or a call does not fit "
                               "it. The contract is not used there.",
                               "Correct the contract in `.loopjury`, or the code."},
+    [RULE_POSSIBLE_RACE] =
+        {"possible-race", LEVEL_WARNING, "Threads may share an unprotected write",
+         "No input was found that shows a race, but nothing keeps iterations or threads apart at this write.",
+         "Make the variable private or a reduction, or protect both accesses. If the subscripts never "
+         "repeat, say so in a contract."},
+    [RULE_SAME_VALUE_STORE] = {"same-value-store", LEVEL_ERROR, "Threads store one value to a flag",
+                               "All that meets is stores of the same value. OpenMP calls that a race, though "
+                               "it is often tolerated.",
+                               "Use `omp atomic write` or a reduction, or disable this rule."},
 };
 
 static const char *const levels[LEVEL_COUNT] = {"note", "warning", "error"};

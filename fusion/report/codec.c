@@ -226,6 +226,8 @@ const Schema file_schema = STRUCT_OF(FileReport,
     MEMBER("findings", FileReport, findings, LIST_OF(&finding_schema)),
     MEMBER("silenced", FileReport, silenced, LIST_OF(&finding_schema)),
     MEMBER("skipped_directives", FileReport, skipped_directives, LIST_OF(&count_schema)),
+    MEMBER("unchecked_directives", FileReport, unchecked_directives, OPTIONAL(LIST_OF(&count_schema))),
+    MEMBER("checked_elsewhere", FileReport, checked_elsewhere, OPTIONAL(LIST_OF(&origin_schema))),
     MEMBER("headers", FileReport, headers, OPTIONAL(LIST_OF(&file_schema))),
     MEMBER("inputs", FileReport, inputs, OPTIONAL(&path_list_schema)),
     MEMBER("excluded_headers", FileReport, excluded_headers, OPTIONAL(&path_list_schema)));
@@ -314,6 +316,7 @@ static const Schema summary_schema = STRUCT_OF(Summary,
     GROUP("skipped", Summary,
         COUNT("directives", skipped_directives),
         INLINE(Summary, omissions, &omissions_schema)),
+    COUNT("unchecked_directives", unchecked_directives),
     COUNT("repairs", repairs),
     MEMBER("mlm", Summary, model, OR_NULL(POINTER_TO(&quality_schema))));
 

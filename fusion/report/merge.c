@@ -134,6 +134,15 @@ static void merge_directives(GPtrArray *list, const GPtrArray *others)
     merge_list(list, others, &directive_list);
 }
 
+/* Either may be NULL. */
+static void append_list(GPtrArray **list, GPtrArray *others)
+{
+    if (*list && others)
+        g_ptr_array_extend(*list, others, NULL, NULL);
+    else if (others)
+        *list = others;
+}
+
 static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
 {
     g_autofree char *real = path_real(file_on_disk(file));
@@ -151,10 +160,12 @@ static void add_file(GPtrArray *files, GHashTable *known, FileReport *file)
         merge_directives(first->directives, file->directives);
     merge_list(first->findings, file->findings, &finding_list);
     merge_list(first->silenced, file->silenced, &finding_list);
-    if (first->excluded_headers && file->excluded_headers)
-        g_ptr_array_extend(first->excluded_headers, file->excluded_headers, NULL, NULL);
-    else if (file->excluded_headers)
-        first->excluded_headers = file->excluded_headers;
+    append_list(&first->excluded_headers, file->excluded_headers);
+    append_list(&first->checked_elsewhere, file->checked_elsewhere);
+    if (first->unchecked_directives && file->unchecked_directives)
+        keep_common(first->unchecked_directives, file->unchecked_directives);
+    else
+        first->unchecked_directives = NULL;
     keep_common(first->skipped_directives, file->skipped_directives);
     first->status = MAX(first->status, file->status);
 }

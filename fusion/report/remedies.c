@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define ACCEPT "accept it with `// loopjury: ignore[unproven-directive] REASON`"
+#define ACCEPT "accept it with `// loopjury: ignore[RULE] REASON`"
 #define REVIEW "no flag or contract decides this: read the code, then " ACCEPT
 
 static const struct {

@@ -240,14 +240,16 @@ typedef struct {
     const char *path;
     const char *raw_path; /* its bytes, if those are not UTF-8; else NULL */
     FileStatus status;
-    GPtrArray *errors;              /* ErrorReport */
-    GPtrArray *loops;               /* LoopReport */
-    GPtrArray *directives;          /* DirectiveReport; NULL in a shard of the first version */
-    GPtrArray *findings, *silenced; /* Finding */
-    GPtrArray *skipped_directives;  /* unsigned: their lines */
-    GPtrArray *headers;             /* FileReport: those that it includes, until merge_files; or NULL */
-    GPtrArray *inputs;              /* the path of each file that was read for it; likewise */
-    GPtrArray *excluded_headers;    /* the paths of those with directives, until report_new; or NULL */
+    GPtrArray *errors;               /* ErrorReport */
+    GPtrArray *loops;                /* LoopReport */
+    GPtrArray *directives;           /* DirectiveReport; NULL in a shard of the first version */
+    GPtrArray *findings, *silenced;  /* Finding */
+    GPtrArray *skipped_directives;   /* unsigned: their lines */
+    GPtrArray *unchecked_directives; /* likewise, of synchronisation that no region in sight runs; or NULL */
+    GPtrArray *checked_elsewhere; /* Origin: such of other files, which it runs, until report_new; or NULL */
+    GPtrArray *headers;           /* FileReport: those that it includes, until merge_files; or NULL */
+    GPtrArray *inputs;            /* the path of each file that was read for it; likewise */
+    GPtrArray *excluded_headers;  /* the paths of those with directives, until report_new; or NULL */
 } FileReport;
 
 typedef struct {
@@ -278,7 +280,7 @@ typedef struct {
     unsigned regions[DIRECTIVE_STATUSES];
     GPtrArray *causes; /* CauseGroup, the commonest first; NULL if there is none */
     unsigned findings[LEVEL_COUNT], silenced[SILENCER_COUNT];
-    unsigned skipped_directives;
+    unsigned skipped_directives, unchecked_directives;
     Omissions omissions;
     unsigned repairs;
     const ModelQuality *model; /* NULL without votes */

@@ -1,4 +1,5 @@
 /* Counts over all loops, and how the model would have done alone. */
+#include "fusion/io/paths.h"
 #include "fusion/report/causes.h"
 
 enum { REPORT_VERSION = 1 };
@@ -67,9 +68,43 @@ static Omissions all_omissions(Arena *arena, const GPtrArray *files, const Omiss
     return all;
 }
 
+static char *line_key(const char *path, unsigned line)
+{
+    g_autofree char *real = path_real(path);
+    return g_strdup_printf("%u %s", line, real);
+}
+
+/* Leaves to each file the synchronisation that no other file's regions run either, and counts that. */
+static unsigned settle_unchecked(const GPtrArray *files)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    unsigned count = 0;
+    for (unsigned i = 0; i < files->len; i++) {
+        const GPtrArray *places = g_steal_pointer(&((FileReport *)files->pdata[i])->checked_elsewhere);
+        for (unsigned j = 0; places && j < places->len; j++) {
+            const Origin *place = places->pdata[j];
+            if (place->path)
+                g_hash_table_add(checked, line_key(place->path, place->first));
+        }
+    }
+    for (unsigned i = 0; i < files->len; i++) {
+        const FileReport *file = files->pdata[i];
+        GPtrArray *lines = file->unchecked_directives;
+        for (unsigned j = lines ? lines->len : 0; j-- > 0;) {
+            g_autofree char *key = line_key(file_on_disk(file), *(const unsigned *)lines->pdata[j]);
+            if (g_hash_table_contains(checked, key))
+                g_ptr_array_remove_index(lines, j);
+            else
+                count++;
+        }
+    }
+    return count;
+}
+
 static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *omissions)
 {
     Summary summary = {.omissions = all_omissions(arena, files, omissions),
+                       .unchecked_directives = settle_unchecked(files),
                        .causes = group_causes(arena, files)};
     unsigned votes = 0, open_yeses = 0;
     for (unsigned i = 0; i < files->len; i++) {

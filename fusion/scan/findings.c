@@ -80,11 +80,21 @@ static Finding *finding_new(const Collector *collector, Rule rule, const Excerpt
     return finding;
 }
 
+/* What silences the rule `kin` silences the finding too. */
+static void silence_as(const Collector *collector, Finding *finding, Rule kin, const Directive *directive,
+                       const GPtrArray *loops)
+{
+    Silencer silencer =
+        silencer_of(&collector->suppressions, &(Finding){.rule = kin, .at = finding->at}, directive, loops);
+    if (silencer != SILENCER_NONE && finding->silenced_by != SILENCER_COMMENT)
+        finding->silenced_by = silencer;
+}
+
 static void add_finding(const Collector *collector, Finding *finding, const Directive *directive,
                         const GPtrArray *loops)
 {
     FileReport *report = collector->report;
-    finding->silenced_by = silencer_of(&collector->suppressions, finding, directive, loops);
+    silence_as(collector, finding, finding->rule, directive, loops);
     g_ptr_array_add(finding->silenced_by == SILENCER_NONE ? report->findings : report->silenced, finding);
 }
 
@@ -102,6 +112,14 @@ static const char *with_contracts(const Collector *collector, const Directive *d
     return message;
 }
 
+static GPtrArray *accesses_under(const Collector *collector, const Directive *directive, Reason shown)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(shown.accesses) && shown.accesses[i].text; i++)
+        shown.accesses[i] = excerpt_under(collector->arena, directive, &shown.accesses[i]);
+    return accesses_of(collector->arena, &shown);
+}
+
+/* Stores of one value keep the fingerprint and the silencers of the wider rule that they also fall under. */
 static void add_race(const Collector *collector, const Directive *directive, const Flaw *flaw)
 {
     const Reason *reason = &flaw->reason;
@@ -110,14 +128,80 @@ static void add_race(const Collector *collector, const Directive *directive, con
         g_strdup_printf("%s/%s", reason->at.text, reason->accesses[0].text ? reason->accesses[0].text : "");
     Finding *finding = finding_new(collector, race_rules[flaw->rule], &at,
                                    with_contracts(collector, directive, reason->message), directive, subject);
-    Reason shown = *reason;
-    for (size_t i = 0; i < G_N_ELEMENTS(shown.accesses) && shown.accesses[i].text; i++)
-        shown.accesses[i] = excerpt_under(collector->arena, directive, &reason->accesses[i]);
-    finding->accesses = accesses_of(collector->arena, &shown);
+    if (flaw->stores_one_value) {
+        silence_as(collector, finding, finding->rule, directive, flaw->loops);
+        finding->rule = RULE_SAME_VALUE_STORE;
+        finding->message = arena_printf(collector->arena, "%s; both store the same value", finding->message);
+    }
+    finding->accesses = accesses_under(collector, directive, *reason);
     finding->parameters = parameters_of(collector->arena, reason);
     if (flaw->repair.clauses)
         finding->fix_it = fix_it_new(collector->arena, directive, &flaw->repair);
     add_finding(collector, finding, directive, flaw->loops);
+}
+
+/* Whether the result has a race on the variable, or with `or_suspect` a suspect. */
+static bool tells_of(const DirectiveResult *result, const Suspect *suspect, bool or_suspect)
+{
+    for (unsigned i = 0; i < result->flaws->len; i++) {
+        const Flaw *flaw = result->flaws->pdata[i];
+        if (flaw->status == DIRECTIVE_RACE && flaw->subject && flaw->subject == suspect->subject)
+            return true;
+        for (unsigned j = 0; or_suspect && flaw->suspects && j < flaw->suspects->len; j++)
+            if (g_str_equal(((const Suspect *)flaw->suspects->pdata[j])->variable, suspect->variable))
+                return true;
+    }
+    return false;
+}
+
+/* A region leaves a suspect to the loop that holds its write. */
+static bool is_told_elsewhere(const Collector *collector, const Directive *directive, const Suspect *suspect)
+{
+    const GPtrArray *directives = collector->unit->program->directives;
+    const Place *at = &suspect->accesses[1].place;
+    for (unsigned i = directive->index + 1; i < directives->len; i++) {
+        const Node *inner = ((const Directive *)directives->pdata[i])->statement;
+        if (!inner || !node_contains(directive->statement, inner))
+            break;
+        if (at->file == inner->place.file && inner->place.offset <= at->offset && at->offset < inner->end &&
+            tells_of(&collector->unit->results[i], suspect, true))
+            return true;
+    }
+    return tells_of(&collector->unit->results[directive->index], suspect, false);
+}
+
+static const Finding *add_suspect(const Collector *collector, const Directive *directive, const Flaw *flaw,
+                                  const Suspect *suspect)
+{
+    Excerpt at = excerpt_under(collector->arena, directive, &suspect->accesses[1]);
+    g_autofree char *subject = g_strdup_printf(
+        "%s/%s", directive_subject(collector->unit->program->arena, directive), suspect->variable);
+    Finding *finding = finding_new(collector, RULE_POSSIBLE_RACE, &at, suspect->message, directive, subject);
+    finding->accesses = accesses_under(collector, directive,
+                                       (Reason){.accesses = {suspect->accesses[0], suspect->accesses[1]}});
+    if (suspect->stores_one_value)
+        silence_as(collector, finding, RULE_SAME_VALUE_STORE, directive, flaw->loops);
+    add_finding(collector, finding, directive, flaw->loops);
+    return finding;
+}
+
+/* One finding for each variable. Returns whether there is any whose rule is not disabled. */
+static bool add_suspects(const Collector *collector, const Directive *directive,
+                         const DirectiveResult *result)
+{
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    bool has_any = false;
+    for (unsigned i = 0; i < result->flaws->len; i++) {
+        const Flaw *flaw = result->flaws->pdata[i];
+        for (unsigned j = 0; flaw->suspects && j < flaw->suspects->len; j++) {
+            const Suspect *suspect = flaw->suspects->pdata[j];
+            if (!is_told_elsewhere(collector, directive, suspect) &&
+                g_hash_table_add(told, (void *)suspect->variable))
+                has_any |=
+                    add_suspect(collector, directive, flaw, suspect)->silenced_by != SILENCER_CONFIGURATION;
+        }
+    }
+    return has_any;
 }
 
 static bool seems_parallel(const Collector *collector, const Directive *directive)
@@ -127,7 +211,7 @@ static bool seems_parallel(const Collector *collector, const Directive *directiv
 }
 
 static void add_doubt(const Collector *collector, const Directive *directive, const DirectiveResult *result,
-                      const Flaw *flaw)
+                      const Flaw *flaw, bool has_suspects)
 {
     GPtrArray *blockers = own_blockers(collector->arena, collector->unit->program, directive, result);
     const Blocker *first = blockers->pdata[0];
@@ -135,7 +219,7 @@ static void add_doubt(const Collector *collector, const Directive *directive, co
     g_autofree char *message = g_strdup_printf("not proved safe: %s", first->message);
     Finding *finding = finding_new(collector, RULE_UNPROVEN_DIRECTIVE, &at, message, directive,
                                    directive_subject(collector->unit->program->arena, directive));
-    if (seems_parallel(collector, directive))
+    if (has_suspects || seems_parallel(collector, directive))
         finding->level = LEVEL_NOTE;
     FindingCause cause = {first->cause.code, first->at};
     finding->blockers = blockers;
@@ -199,17 +283,19 @@ static void add_conditions(const Collector *collector, const Directive *directiv
     add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, with_contracts(collector, directive, message));
 }
 
-/* Every race is told. Without one, the doubts are, in one finding; and without that, the assumptions. */
+/* Every race and every suspect is told. Without a race, the doubts are, in one finding; and without that, the
+ * assumptions. */
 static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
     const Flaw *doubt = first_flaw(result->flaws, DIRECTIVE_UNPROVEN);
     for (unsigned i = 0; i < result->flaws->len; i++)
         if (((const Flaw *)result->flaws->pdata[i])->status == DIRECTIVE_RACE)
             add_race(collector, directive, result->flaws->pdata[i]);
+    bool has_suspects = add_suspects(collector, directive, result);
     if (first_flaw(result->flaws, DIRECTIVE_RACE))
         return;
     if (doubt)
-        add_doubt(collector, directive, result, doubt);
+        add_doubt(collector, directive, result, doubt, has_suspects);
     else if (result->is_judged && result->status == DIRECTIVE_SAFE && trusts_contract(collector, directive))
         add_note(collector, directive, RULE_TRUSTED_CONTRACT, with_contracts(collector, directive, "safe"));
     else

@@ -8,6 +8,7 @@
 #include "fusion/scan/blockers.h"
 #include "fusion/scan/findings.h"
 #include "fusion/scan/fuse.h"
+#include "fusion/scan/stray_guards.h"
 #include "mlm/infer/explain.h"
 
 #include <string.h>
@@ -154,6 +155,7 @@ static bool describe_file(FileReport *report, const Unit *unit, const SourceFile
         g_ptr_array_add(report->skipped_directives,
                         arena_copy(unit->arena, &place->line, sizeof place->line));
     }
+    report->unchecked_directives = unchecked_guards(unit->arena, program, unit->results, file);
     add_findings(unit->arena, report,
                  &(JudgedUnit){program, &unit->scanner->config, unit->results, unit->vouched}, file);
     return report->loops->len + report->findings->len + file->pragmas->len + file->skipped->len +
@@ -175,6 +177,7 @@ void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *progra
         ARENA_NEW(program->arena, LoopReport *, program->loops->len + 1),
         encoder};
     describe_file(report, &unit, program->files->pdata[0]);
+    report->checked_elsewhere = guards_checked_elsewhere(arena, program, unit.results);
     report->headers = arena_list(arena);
     for (unsigned i = 1; i < program->files->len; i++) {
         const SourceFile *file = program->files->pdata[i];

@@ -1,4 +1,4 @@
-#include "analysis/races/orphans.h"
+#include "analysis/statuses/orphans.h"
 
 #include "analysis/execute/call.h"
 #include "analysis/execute/call_contexts.h"

@@ -7,10 +7,11 @@
 #include "analysis/execute/statement.h"
 #include "analysis/facts/control_flow.h"
 #include "analysis/races/mapping.h"
-#include "analysis/races/orphans.h"
 #include "analysis/races/region.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/races/worksharing.h"
+#include "analysis/statuses/orphans.h"
+#include "analysis/suspects/assigned_scalars.h"
 #include "analysis/threads/construct.h"
 
 enum { MAX_CONTEXTS = 16 };
@@ -47,6 +48,12 @@ const char *why_unjudged(const Directive *directive)
                : NULL;
 }
 
+bool is_stray_guard(const Directive *directive)
+{
+    return (directive->constructs & GUARDS) && directive->statement && !unmodelled_part(directive) &&
+           !is_inside(directive, TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET);
+}
+
 static bool is_own_target(const Directive *directive)
 {
     return (directive->constructs & OMP_TARGET) && !(directive->function && directive->function->is_imported);
@@ -57,6 +64,7 @@ static void merge(DirectiveResult *all, const DirectiveResult *one)
     for (unsigned i = 0; i < one->flaws->len; i++)
         result_add(all, one->flaws->pdata[i]);
     g_ptr_array_extend(all->members, one->members, NULL, NULL);
+    g_ptr_array_extend(all->guards, one->guards, NULL, NULL);
     all->is_judged = true;
     all->asks_callers |= one->asks_callers;
 }
@@ -181,6 +189,7 @@ static void give_up(DirectiveChecker *checker, const Directive *directive)
     for (const Directive *own = directive; own && flaw.reason.code == REASON_BUDGET; own = own->inner)
         if (unmodelled_part(own))
             flaw.reason = (Reason){.code = REASON_UNMODELLED_CONSTRUCT, .message = unmodelled_part(own)};
+    suspect_assigned_scalars(checker->program, directive, &flaw);
     result_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
     checker->general[directive->index].is_judged = true;
 }
