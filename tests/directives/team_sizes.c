@@ -27,7 +27,7 @@ void set_teams(void)
     omp_set_num_teams(1);
 #pragma omp teams /* finds: nothing */
     total = 1;
-#pragma omp teams num_teams(2) /* finds: data-race */
+#pragma omp teams num_teams(2) /* finds: same-value-store */
     total = 1;
 }
 
@@ -235,11 +235,11 @@ void settings_that_do_not_last(void)
 {
     omp_set_max_active_levels(0);
     omp_set_nested(1);
-#pragma omp parallel /* finds: data-race */
+#pragma omp parallel /* finds: same-value-store */
     total = 1;
 #pragma omp target
     omp_set_num_threads(1);
-#pragma omp parallel /* finds: data-race */
+#pragma omp parallel /* finds: same-value-store */
     total = 1;
 }
 

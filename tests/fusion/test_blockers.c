@@ -118,8 +118,9 @@ static void test_all_blockers(void)
     g_assert_cmpstr(inherited, ==, "near ");
     g_assert_cmpuint(json_count(report, "summary.findings.warning"), ==, 3);
     assert_place(json_first(finding, "cause.trail"), "lib/h.h", 7, 34);
-    assert_run(CHECK "doubts.c", 0, "= also: `near` is defined elsewhere");
-    assert_run(CHECK "--format github doubts.c", 0, "; also: whether iterations collide in `a[v[i]]`");
+    assert_run(CHECK "--notes doubts.c", 0, "= also: `near` is defined elsewhere");
+    assert_run(CHECK "--notes --format github doubts.c", 0,
+               "; also: whether iterations collide in `a[v[i]]`");
     assert_run(CHECK "--format sarif doubts.c", 0, "\"also: it is not known which function this calls\"");
 }
 
@@ -179,7 +180,7 @@ static void test_page(void)
                 "in hide(), at lib/h.h:7:34,in outer(), at lib/h.h:5:5,in bump(), at lib/h.h:2:42");
     assert_page(page, "[...all('.trail').at(-1).querySelectorAll('mark')].map(mark => mark.textContent)",
                 "p[0],p[0]");
-    assert_page(page, "all('mark.access').map(mark => mark.textContent)", "outer(a)");
+    assert_page(page, "all('mark.access').map(mark => mark.textContent)", "a[v[i]],outer(a)");
     assert_page(page, "one('.causes li').textContent.split(',')[0]", "2 loops on `near`");
 }
 
