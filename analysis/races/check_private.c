@@ -118,11 +118,44 @@ static Term *when_left_to_others(const RaceQuery *race, const Group *group, Term
     return given == condition ? terms->no : term_and(terms, given, has_several_threads(race, UNDER));
 }
 
+static bool has_obstacle_before(const LoopQuery *query, unsigned order)
+{
+    for (unsigned i = 0; i < MIN(order, query->target.events->len); i++)
+        if (((const Event *)query->target.events->pdata[i])->kind == EVENT_OBSTACLE)
+            return true;
+    return false;
+}
+
+static bool follows_obstacle(const Term *term, const void *query)
+{
+    return term->kind == TERM_LOAD && term->iteration &&
+           has_obstacle_before(query, term->iteration->first_event);
+}
+
+/* The first thread to come finds memory as it was, in the first iteration of each loop, whatever code out of
+ * sight writes later on. */
+static bool is_unset_at_start(const RaceQuery *race, const Group *group, const Access *read)
+{
+    LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    if (!query->target.has_unseen_writes)
+        return false;
+    query->target.has_unseen_writes = has_obstacle_before(query, read->event->order);
+    Term *unset = leaves_unset(race, group, read);
+    for (const Iteration *loop = read->event->iteration; loop != query->iteration->outer; loop = loop->outer)
+        if (!loop->is_team)
+            unset = term_and(terms, unset, term_equal(terms, loop->counter, loop->first));
+    query->target.has_unseen_writes = false;
+    bool is_unset = !term_find(terms, unset, follows_obstacle, query) && really_happens(query, unset);
+    query->target.has_unseen_writes = true;
+    return is_unset;
+}
+
 static bool is_really_unset(const RaceQuery *race, const Group *group, const Access *read)
 {
     const LoopQuery *query = race->query;
     Term *unset = leaves_unset(race, group, read);
-    return really_happens(query, unset) ||
+    return really_happens(query, unset) || is_unset_at_start(race, group, read) ||
            (!race->scope && (is_read_first(query, group, read) ||
                              really_happens(query, when_left_to_others(race, group, unset))));
 }

@@ -9,6 +9,14 @@ void fill(double **);
 void set_under_a_guard(int n, const double *level)
 {
     double *spare = NULL;
+#pragma omp parallel for private(spare)
+    for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
+        if (level[i] > 0)
+            spare = malloc(sizeof *spare);
+        consume(spare);
+        free(spare);
+        spare = NULL;
+    }
 #pragma omp parallel for firstprivate(spare)
     for (int i = 0; i < n; i++) { /* expect: unproven */
         if (level[i] > 0)
@@ -70,6 +78,17 @@ void allocated_outside(int n, int m, double *restrict out)
     for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
         if (i % 2)
             row[0] = 1;
+    }
+}
+
+void used_under_a_guard(int n, const double *out, double *row)
+{
+#pragma omp parallel private(row) /* finds: uninitialised-private */
+    {
+#pragma omp for
+        for (int i = 0; i < n; i++)
+            if (out[i] > 0)
+                row[i] = 1;
     }
 }
 
