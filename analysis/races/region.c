@@ -315,6 +315,8 @@ static void check_shared(RaceQuery *race, const Group *group)
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
     const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
+    g_autoptr(GArray) merges = pair ? NULL : with_first_entries(race, pairs);
+    pair = pair ? pair : find_witness(race, group, merges, may_meet);
     if (pair) {
         name_race(race, group, pair, pairs);
         return;

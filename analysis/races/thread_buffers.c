@@ -209,6 +209,59 @@ bool assume_restored(RaceQuery *race, const Group *group)
     return true;
 }
 
+/* The stride, if the offset is that times the number of a slice, plus a multiple of the place in it. */
+static Term *slice_stride(Terms *terms, Term *offset, Term *number, Term *place, int64_t size)
+{
+    Term *stride = term_long_divide(terms, offset, number);
+    return offset == term_add(terms, term_multiply(terms, stride, number), term_scale(terms, place, size))
+               ? stride
+               : NULL;
+}
+
+/* Whether the one loop goes over the slices, and the other over all of a slice. */
+static bool sweeps(Terms *terms, const Access *access, const Iteration *slices, const Iteration *places,
+                   Term *stride)
+{
+    int64_t size = access->event->at.size;
+    return places->first == terms->no && places->last &&
+           term_scale(terms, term_plus(terms, places->last, 1), size) == stride &&
+           slice_stride(terms, access->offset, slices->counter, places->counter, size) == stride;
+}
+
+/* The write at the first entry of its slice, or NULL. */
+static const Access *at_first_entry(const RaceQuery *race, const Access *write, const Access *sweep)
+{
+    const LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    const Iteration *inner = sweep->event->iteration, *outer = inner->outer;
+    Term *entry =
+        write->is_write && write->offset ? term_find(terms, write->offset, is_varying_entry, query) : NULL;
+    if (!entry || !sweep->offset || inner->depth < query->target.depth + 2 ||
+        term_mentions(terms, write->guard, entry))
+        return NULL;
+    Term *stride =
+        slice_stride(terms, write->offset, query->iteration->counter, entry, write->event->at.size);
+    if (!stride ||
+        !(sweeps(terms, sweep, inner, outer, stride) || sweeps(terms, sweep, outer, inner, stride)))
+        return NULL;
+    Access first = *write;
+    first.offset = term_multiply(terms, stride, query->iteration->counter);
+    first.bounds = term_replace(terms, write->bounds, entry, terms->no);
+    return arena_copy(query->state->arena, &first, sizeof first);
+}
+
+GArray *with_first_entries(const RaceQuery *race, const GArray *pairs)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
+    for (unsigned i = 0; i < pairs->len; i++) {
+        Pair pair = g_array_index(pairs, Pair, i);
+        pair.second = at_first_entry(race, pair.second, pair.first);
+        if (pair.second)
+            g_array_append_val(found, pair);
+    }
+    return found;
+}
+
 static bool is_static(const Object *object)
 {
     return object && object->variable && !object->is_automatic && !object->variable->is_thread_local;

@@ -9,6 +9,9 @@
 /* Of memory that the thread's number picks. Returns whether the order of the iterations is yet to be checked.
  */
 bool check_thread_buffer(RaceQuery *race, const Group *group);
+/* Pairs of a scatter into the thread's own slice, and of a sweep over all threads' slices. The sweep meets
+ * whichever entry the data pick, so here they pick the first. */
+GArray *with_first_entries(const RaceQuery *race, const GArray *pairs);
 /* Whether the teams of several threads may pick the same place. That is recorded as a flaw. */
 bool check_other_teams(RaceQuery *race, const Group *group);
 /* If each iteration ends by resetting entries, as with marks or a sparse accumulator, this assumes that it
