@@ -51,10 +51,10 @@ void merged_too_early(int n, int bins, const int *key, long *work, long *all)
     {
         int rank = omp_get_thread_num();
 #pragma omp for nowait
-        for (int i = 0; i < n; i++) /* expect: unproven */
+        for (int i = 0; i < n; i++) /* expect: race missing-barrier */
             work[rank * bins + key[i]]++;
 #pragma omp for
-        for (int b = 0; b < bins; b++) /* expect: unproven */
+        for (int b = 0; b < bins; b++) /* expect: race missing-barrier */
             for (int t = 0; t < omp_get_num_threads(); t++)
                 all[b] += work[t * bins + b];
     }
