@@ -84,7 +84,7 @@ void record_excess(State *state, const Node *node, Term *part, Term *value)
 {
     const Type *type = node->type;
     Target *target = state->target;
-    if (!state->team || !target || state_depth(state) != target->depth || !type_is_integer(type) ||
+    if (!state->team || !target || part->depth > target->depth || !type_is_integer(type) ||
         type->size != type_int.size || (part->kind != TERM_WRAP && part->high <= type_highest(type)))
         return;
     Event *event = record_event(state, EVENT_USE, node);

@@ -46,7 +46,7 @@ const char *line_text(const State *state, Place place);
 /* The verdict names the assumption if this is reached. Its texts must last as long as the program. */
 void record_assumption(State *state, const Node *node, Assumption assumption);
 void record_use(State *state, const Node *node, Term *value);
-/* Of a product or a dividend that a thread computes outside of its inner loops, and that may leave its type.
+/* Of a product or a dividend that is the same in all of a thread's inner loops, and that may leave its type.
  * It goes into `old` of an event apart from the others, and the expression's value into `value`. */
 void record_excess(State *state, const Node *node, Term *part, Term *value);
 void record_wait(State *state); /* the thread may have watched for another one's sign */

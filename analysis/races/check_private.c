@@ -45,16 +45,18 @@ static bool is_read_first(const LoopQuery *query, const Group *group, const Acce
     return really_happens(query, happens);
 }
 
-/* To store a value, or to pass it to a function that may ignore it, is no use of it yet. */
+/* To store a value in a variable, or to pass it to a function that may ignore it, is no use of it yet. */
 static bool is_only_copied(const Node *value)
 {
     while (value->parent->kind == NODE_PAREN || value->parent->kind == NODE_CAST)
         value = value->parent;
     const Node *user = value->parent;
+    if (value->type->kind == TYPE_VOID)
+        return true;
     if (user->kind == NODE_CALL)
         return user->children[0] != value && !(callee_of(user) && library_find(callee_of(user)));
     return user->kind == NODE_DECLARE || user->kind == NODE_LIST || user->kind == NODE_RETURN ||
-           (user->kind == NODE_ASSIGN && user->op == OP_NONE);
+           (user->kind == NODE_ASSIGN && user->op == OP_NONE && lvalue_variable(user->children[0]));
 }
 
 static bool is_always_used(const LoopQuery *query, const Event *read)

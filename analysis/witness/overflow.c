@@ -14,12 +14,24 @@ typedef struct {
     bool wraps;
 } Excess;
 
+/* Whether the event is of the last pass over its loop, and no shared loop's own query sees it. */
+static bool is_judged_here(const LoopQuery *query, const Event *event)
+{
+    const GPtrArray *events = query->target.events;
+    const Event *before =
+        event->order > 0 && event->order <= events->len ? events->pdata[event->order - 1] : NULL;
+    return event->iteration == query->iteration ||
+           (before && before->iteration == event->iteration &&
+            !(query->target.team && event->sync.scope &&
+              (event->sync.scope->directive->constructs & OMP_ANY_LOOP)));
+}
+
 /* A store may narrow what was computed in a wider type. */
 static bool as_excess(const LoopQuery *query, const Event *event, Excess *excess)
 {
     bool narrows = event->kind == EVENT_WRITE && event->value && event->value->kind == TERM_WRAP &&
                    event->value->type->size == type_int.size;
-    if (event->iteration != query->iteration || !(narrows || (event->kind == EVENT_USE && event->old)))
+    if (!(narrows || (event->kind == EVENT_USE && event->old)) || !is_judged_here(query, event))
         return false;
     Term *part = narrows ? event->value : event->old;
     bool wraps = part->kind == TERM_WRAP;
@@ -39,9 +51,12 @@ static bool is_built_on(const Term *sum, const Term *part)
     }
     for (unsigned i = 0; i < sum_count(sum); i++) {
         const Term *atom = sum_monomial(sum, i);
+        bool is_passed_on =
+            atom->kind == TERM_WRAP || (term_is_division(atom) && atom->value == OP_DIVIDE) ||
+            ((atom->kind == TERM_FLOOR || atom->kind == TERM_QUOTIENT) && atom->value <= MAX_PARTS);
         if (atom->kind == TERM_SELECT
                 ? is_built_on(atom->operands[1], part) || is_built_on(atom->operands[2], part)
-                : atom->kind == TERM_WRAP && is_built_on(atom->operands[0], part))
+                : is_passed_on && is_built_on(atom->operands[0], part))
             return true;
     }
     return false;

@@ -130,3 +130,15 @@ void seeds_and_hashes(const char *restrict cells, int *restrict out)
         out[thread] = sum + cells[seed];
     }
 }
+
+void in_each_round(char *cells, int rounds)
+{
+#pragma omp parallel /* finds: slice-overflow */
+    for (int round = 0; round < rounds; round++) {
+        int thread = omp_get_thread_num(), threads = omp_get_num_threads();
+        long from = (long)(thread * CELLS) / threads, to = (long)((thread + 1) * CELLS) / threads;
+        for (long i = from; i < to; i++)
+            cells[i] = 0;
+#pragma omp barrier
+    }
+}

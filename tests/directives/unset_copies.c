@@ -166,3 +166,50 @@ void after_an_inner_loop(int n, const int *restrict start, double *restrict out)
             *last = 1;
     }
 }
+
+static double either(int is_given, double given)
+{
+    return is_given ? given : 0;
+}
+
+void options(int n, int mode, double *restrict out)
+{
+    double weight = 1;
+#pragma omp parallel for private(weight)
+    for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
+        if (mode)
+            weight = i;
+        out[i] = weight;
+    }
+#pragma omp parallel for private(weight)
+    for (int i = 0; i < n; i++) { /* expect: unproven */
+        if (mode)
+            weight = i;
+        (void)weight;
+        out[i] = either(mode, weight);
+    }
+#pragma omp parallel for private(weight)
+    for (int i = 0; i < n; i++) { /* expect: unproven */
+        if (mode == 0)
+            weight = i;
+        else if (mode == 1)
+            weight = -i;
+        out[i] = weight;
+    }
+}
+
+void freed_by_its_maker(void)
+{
+    double *block;
+#pragma omp parallel private(block) /* finds: unproven-directive */
+    {
+        int is_maker = 0;
+#pragma omp single
+        {
+            block = malloc(sizeof *block);
+            is_maker = 1;
+        }
+        if (is_maker)
+            free(block);
+    }
+}
