@@ -15,6 +15,7 @@
 #include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/threads/data_environment.h"
+#include "analysis/witness/unset_reads.h"
 #include "analysis/witness/witness.h"
 #include "frontend/ast/operand.h"
 
@@ -32,61 +33,6 @@ static bool is_capture(const LoopQuery *query, const Event *read)
     return copy && next->node == read->node && copy->original == base_object(read->at.base);
 }
 
-/* Whether the read happens in the first iteration of all loops around it, before any write. */
-static bool is_read_first(const LoopQuery *query, const Group *group, const Access *read)
-{
-    Terms *terms = query->terms;
-    const Access *write = first_access(group, true);
-    Term *happens = read->guard;
-    if ((write && write->event->order < read->event->order) || group->object->is_exposed)
-        return false;
-    for (const Iteration *loop = read->event->iteration; loop != query->iteration; loop = loop->outer)
-        happens = term_and(terms, happens, term_equal(terms, loop->counter, loop->first));
-    return really_happens(query, happens);
-}
-
-/* To store a value in a variable, or to pass it to a function that may ignore it, is no use of it yet. */
-static bool is_only_copied(const Node *value)
-{
-    while (value->parent->kind == NODE_PAREN || value->parent->kind == NODE_CAST)
-        value = value->parent;
-    const Node *user = value->parent;
-    if (value->type->kind == TYPE_VOID)
-        return true;
-    if (user->kind == NODE_CALL)
-        return user->children[0] != value && !(callee_of(user) && library_find(callee_of(user)));
-    return user->kind == NODE_DECLARE || user->kind == NODE_LIST || user->kind == NODE_RETURN ||
-           (user->kind == NODE_ASSIGN && user->op == OP_NONE && lvalue_variable(user->children[0]));
-}
-
-static bool is_always_used(const LoopQuery *query, const Event *read)
-{
-    const GPtrArray *events = query->target.events;
-    for (unsigned i = read->order; i < events->len; i++) {
-        const Event *use = events->pdata[i];
-        if (use->kind == EVENT_READ && use->value == read->value && !is_only_copied(use->node) &&
-            term_given(query->terms, use->guard, query->iteration->guard) == query->terms->yes)
-            return true;
-    }
-    return false;
-}
-
-/* Code that sets the copy under one test expects that test to fail at times, even if a parameter decides it.
- * A use under another test, or in a loop, may go with it all the same. */
-static bool is_set_by_option(const LoopQuery *query, const Group *group, const Access *read)
-{
-    const Event *write = NULL;
-    for (unsigned i = 0; i < group->accesses->len && group->accesses->pdata[i] != read; i++) {
-        const Access *access = group->accesses->pdata[i];
-        if (access->is_write && write)
-            return false;
-        write = access->is_write ? access->event : write;
-    }
-    return write && write->iteration == query->iteration && write->frame == query->target.frame &&
-           !group->object->is_exposed && type_is_scalar(group->object->variable->type) &&
-           is_always_used(query, read->event);
-}
-
 static Term *leaves_unset(const RaceQuery *race, const Group *group, const Access *read)
 {
     const LoopQuery *query = race->query;
@@ -101,65 +47,20 @@ static Term *leaves_unset(const RaceQuery *race, const Group *group, const Acces
     return unset;
 }
 
-/* The condition for a thread that leaves each `single` and `section` that sets the copy to the others. */
-static Term *when_left_to_others(const RaceQuery *race, const Group *group, Term *condition)
-{
-    Terms *terms = race->query->terms;
-    Term *given = condition;
-    for (unsigned i = 0; !race->scope && i < group->accesses->len; i++) {
-        const Access *write = group->accesses->pdata[i];
-        const Scope *share = write->event->sync.scope;
-        while (share && share->team != race->team)
-            share = share->outer;
-        if (!write->is_write || !share || !(share->directive->constructs & (OMP_SINGLE | OMP_SECTIONS)))
-            continue;
-        g_autoptr(GPtrArray) chances = term_collect(terms, write->guard, TERM_CHANCE);
-        for (unsigned j = 0; j < chances->len; j++)
-            given = term_replace(terms, given, chances->pdata[j], terms->no);
-    }
-    return given == condition ? terms->no : term_and(terms, given, has_several_threads(race, UNDER));
-}
-
-static bool has_obstacle_before(const LoopQuery *query, unsigned order)
-{
-    for (unsigned i = 0; i < MIN(order, query->target.events->len); i++)
-        if (((const Event *)query->target.events->pdata[i])->kind == EVENT_OBSTACLE)
-            return true;
-    return false;
-}
-
-static bool follows_obstacle(const Term *term, const void *query)
-{
-    return term->kind == TERM_LOAD && term->iteration &&
-           has_obstacle_before(query, term->iteration->first_event);
-}
-
-/* The first thread to come finds memory as it was, in the first iteration of each loop, whatever code out of
- * sight writes later on. */
-static bool is_unset_at_start(const RaceQuery *race, const Group *group, const Access *read)
-{
-    LoopQuery *query = race->query;
-    Terms *terms = query->terms;
-    if (!query->target.has_unseen_writes)
-        return false;
-    query->target.has_unseen_writes = has_obstacle_before(query, read->event->order);
-    Term *unset = leaves_unset(race, group, read);
-    for (const Iteration *loop = read->event->iteration; loop != query->iteration->outer; loop = loop->outer)
-        if (!loop->is_team)
-            unset = term_and(terms, unset, term_equal(terms, loop->counter, loop->first));
-    query->target.has_unseen_writes = false;
-    bool is_unset = !term_find(terms, unset, follows_obstacle, query) && really_happens(query, unset);
-    query->target.has_unseen_writes = true;
-    return is_unset;
-}
-
 static bool is_really_unset(const RaceQuery *race, const Group *group, const Access *read)
 {
-    const LoopQuery *query = race->query;
-    Term *unset = leaves_unset(race, group, read);
-    return really_happens(query, unset) || is_unset_at_start(race, group, read) ||
-           (!race->scope && (is_read_first(query, group, read) ||
-                             really_happens(query, when_left_to_others(race, group, unset))));
+    LoopQuery *query = race->query;
+    bool has_unseen_writes = query->target.has_unseen_writes;
+    query->target.has_unseen_writes &= has_obstacle_before(query, read->event->order);
+    Term *at_start = leaves_unset(race, group, read);
+    query->target.has_unseen_writes = has_unseen_writes;
+    Term *unset = has_unseen_writes ? leaves_unset(race, group, read) : at_start;
+    if (really_happens(query, unset) || (has_unseen_writes && happens_at_start(query, read->event, at_start)))
+        return true;
+    return !race->scope &&
+           (is_read_first(query, group, read) ||
+            really_happens(query, term_and(query->terms, when_left_to_others(query, group, unset),
+                                           has_several_threads(race, UNDER))));
 }
 
 /* With the original's value, all threads would then store to one place. */
