@@ -179,9 +179,15 @@ Term *induction_value(State *state, const Iteration *iteration, const Induction 
                                                                : value;
 }
 
-static Term *somewhere_behind(State *state, Term *pointer)
+/* `running` is the loop that has moved it so far, or NULL once that has ended. */
+static Term *somewhere_behind(State *state, Term *pointer, const Iteration *running)
 {
-    return term_add(state->terms, pointer, state_fresh(state, TERM_OPAQUE, &type_offset));
+    Term moved = {.kind = TERM_OPAQUE,
+                  .type = &type_offset,
+                  .iteration = running,
+                  .value = ++state->clock,
+                  .depth = state_depth(state)};
+    return term_add(state->terms, pointer, term_intern(state->terms, moved));
 }
 
 void set_inductions(State *state, const Iteration *iteration)
@@ -193,7 +199,8 @@ void set_inductions(State *state, const Iteration *iteration)
         if (induction->step || induction->growth)
             induction->current = induction_value(state, iteration, induction, iteration->counter);
         else
-            induction->current = induction->is_refuted ? NULL : somewhere_behind(state, induction->start);
+            induction->current =
+                induction->is_refuted ? NULL : somewhere_behind(state, induction->start, iteration);
         if (induction->current)
             memory_put(state, &induction->at, induction->current);
     }
@@ -482,7 +489,7 @@ Term *value_after(State *state, const Iteration *iteration, const Location *at)
     if (!induction)
         return NULL;
     if (!iteration->is_exact || !iteration->last || (!induction->step && !induction->growth))
-        return stays_in_object(iteration, induction) ? somewhere_behind(state, induction->start) : NULL;
+        return stays_in_object(iteration, induction) ? somewhere_behind(state, induction->start, NULL) : NULL;
     Term *end = term_plus(terms, iteration->last, 1),
          *is_reached = term_at_most(terms, iteration->first, end);
     if (is_reached->kind != TERM_CONSTANT && induction != iteration->primary &&

@@ -111,7 +111,11 @@ void iteration_leave(State *state, const Iteration *iteration)
     }
     Terms *terms = state->terms;
     for (unsigned i = 0; i < iteration->exits->len; i++) {
-        Term *is_taken = term_truth(terms, state_fresh(state, TERM_OPAQUE, &type_truth));
+        Term *is_taken = term_truth(terms, term_intern(terms, (Term){.kind = TERM_OPAQUE,
+                                                                     .type = &type_truth,
+                                                                     .iteration = iteration,
+                                                                     .value = ++state->clock,
+                                                                     .depth = state_depth(state)}));
         jump_to(state, iteration->exits->pdata[i], term_and(terms, state->guard, is_taken));
         state->guard = term_and(terms, state->guard, term_not(terms, is_taken));
     }

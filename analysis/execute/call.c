@@ -216,9 +216,12 @@ static Term *call_unseen(State *state, const Function *function, const Node *cal
     /* The library's results keep to ranges, which are not all known. */
     bool is_free =
         !state->target && !(function && function->is_library && !g_str_has_suffix(function->name, "getenv"));
-    if (!is_believed || !function->is_malloc)
-        return state_fresh(state, is_free ? TERM_INPUT : TERM_OPAQUE, call->type);
-    return allocate(state);
+    if (is_believed && function->is_malloc)
+        return allocate(state);
+    Term *result = state_fresh(state, is_free ? TERM_INPUT : TERM_OPAQUE, call->type);
+    if (state->target && state->guard != state->terms->no && !(function && function->is_library))
+        ((Event *)state->target->events->pdata[state->target->events->len - 1])->answer = result;
+    return result;
 }
 
 static bool is_summarised(const Function *function)

@@ -127,6 +127,7 @@ Iteration *run_loop(State *state, const Node *loop)
         state->fuel = -1;
     LoopInvariant *invariant = invariant_new(state, loop);
     Iteration *iteration = NULL;
+    Term *has_waited = state->has_waited;
     for (unsigned attempts = 1; !iteration && state->fuel >= 0; attempts++) {
         if (target)
             g_ptr_array_set_size(target->events, (int)events);
@@ -134,6 +135,10 @@ Iteration *run_loop(State *state, const Node *loop)
             target->has_unseen_writes = false;
             g_hash_table_remove_all(target->escaped);
         }
+        /* A thread's first iteration comes before all its waits, as does the only one of a loop that is cut.
+         */
+        if (target && (target->depth == state_depth(state) + 1 || target->cut_depth > 0))
+            state->has_waited = has_waited;
         invariant->is_wild = attempts >= MAX_ATTEMPTS;
         iteration = attempt(state, loop, invariant);
     }
@@ -186,6 +191,12 @@ void execute_loop(State *state, const Node *loop)
     execute(state, loop->children[LOOP_START]);
     if (state->guard == state->terms->no || state->fuel < 0)
         return;
+    if (state->target && state->target->cut_depth == state_depth(state) + 1) {
+        record_wait(state); /* so no witness rests on what follows the loops around it */
+        state->stops++;
+        state->guard = state->terms->no;
+        return;
+    }
     const Visitor *visitor = state->visitor;
     if (visitor && loop->loop && visitor->wanted[loop->loop->index])
         visitor->visit(state, loop, visitor->data);

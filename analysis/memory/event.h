@@ -33,6 +33,7 @@ typedef struct {
     ReasonCode code;
     const char *message;          /* of an obstacle */
     const Function *callee;       /* of an obstacle that is its absent body; or NULL */
+    const Term *answer;           /* of such an obstacle or an indirect call: its result */
     const Assumption *assumption; /* which keeps an assertion from being reached; NULL for `assert` */
     SyncContext sync;
 } Event;

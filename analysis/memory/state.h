@@ -39,6 +39,7 @@ typedef struct {
     bool has_unseen_writes;
     bool has_unsure_callee; /* a caller may know which function a pointer leads to */
     bool is_in_body;
+    unsigned cut_depth;  /* unless 0, each path ends where it meets a loop this deep. That proves nothing */
     const Team *team;    /* if a team is judged, not a loop */
     const Team *workers; /* if the loop is shared out among a team */
     Term *thread;        /* which of those runs the iteration */

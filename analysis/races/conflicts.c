@@ -3,6 +3,7 @@
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/races/degenerate_inputs.h"
 #include "analysis/threads/locks.h"
+#include "analysis/witness/unseen_order.h"
 #include "analysis/witness/witness.h"
 
 GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
@@ -24,16 +25,9 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
     return found;
 }
 
-/* Code that is not in sight may take a lock or wait at a barrier, unless it is asked for a float or a
- * pointer. */
-static bool may_synchronise(const Event *event)
+static bool may_signal(const Event *first, const Event *other)
 {
-    if (event->kind != EVENT_OBSTACLE)
-        return false;
-    const Type *type = event->node->type;
-    bool is_unseen = event->code == REASON_UNKNOWN_CALL || event->code == REASON_INDIRECT_CALL ||
-                     event->code == REASON_COMPLEX_CALL || event->code == REASON_UNSUPPORTED;
-    return is_unseen && (!type || type->kind == TYPE_VOID || type_is_integer(type));
+    return first->at.is_volatile || other->at.is_volatile || first->sync.has_waited || other->sync.has_waited;
 }
 
 bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event *other)
@@ -46,8 +40,7 @@ bool may_be_synchronised(const RaceQuery *race, const Event *first, const Event 
         is_before |= i < (race->scope ? MIN(first->order, other->order) : MAX(first->order, other->order));
         is_after |= i > MAX(first->order, other->order);
     }
-    return race->is_obscured || first->at.is_volatile || other->at.is_volatile || first->sync.has_waited ||
-           other->sync.has_waited || (is_before && (is_after || !race->scope));
+    return race->is_obscured || may_signal(first, other) || (is_before && (is_after || !race->scope));
 }
 
 static bool shows_race(RaceQuery *race, const Group *group, Pair pair, MayHappenInParallel *in_parallel,
@@ -68,6 +61,110 @@ const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pair
         if (shows_race(race, group, g_array_index(pairs, Pair, i), in_parallel, race->query->terms->yes))
             return &g_array_index(pairs, Pair, i);
     return NULL;
+}
+
+/* The same in each iteration and thread: a variable, a member, or the elements of a scratch array that an
+ * inner loop goes through. Neither data nor the iteration decide which of those. */
+static bool is_at_common_place(const RaceQuery *race, const Access *access)
+{
+    const LoopQuery *query = race->query;
+    Terms *terms = query->terms;
+    const Location *at = &access->event->at;
+    if (!at->base || at->base->depth >= race->team->iteration->depth || !access->offset ||
+        term_find(terms, access->offset, is_loop_data, query))
+        return false;
+    g_autoptr(GPtrArray) counters = term_collect(terms, access->offset, TERM_COUNTER),
+                         parts = term_conjuncts(access->guard);
+    for (unsigned i = 0; i < counters->len; i++) {
+        const Term *counter = counters->pdata[i];
+        if (counter->depth == query->target.depth)
+            return false;
+        for (unsigned j = 0; j < parts->len && counter->depth > query->target.depth; j++)
+            if (term_mentions(terms, parts->pdata[j], counter) &&
+                term_find(terms, parts->pdata[j], is_loop_data, query))
+                return false;
+    }
+    return true;
+}
+
+static int compare_guards(const void *left, const void *right)
+{
+    const Access *a = *(const Access *const *)left, *b = *(const Access *const *)right;
+    return a->guard->length != b->guard->length ? (int)a->guard->length - (int)b->guard->length
+                                                : (int)a->event->order - (int)b->event->order;
+}
+
+/* The few that are easiest to get to. */
+static GPtrArray *common_accesses(const RaceQuery *race, const Group *group, bool is_write)
+{
+    enum { MAX_ACCESSES = 6 };
+    g_autoptr(GPtrArray) all = g_ptr_array_copy(group->accesses, NULL, NULL);
+    GPtrArray *found = g_ptr_array_new();
+    g_ptr_array_sort(all, compare_guards);
+    for (unsigned i = 0; i < all->len && found->len < MAX_ACCESSES; i++) {
+        Access *access = all->pdata[i];
+        if (access->is_write == is_write && !access->is_repeat && is_at_common_place(race, access))
+            g_ptr_array_add(found, access);
+    }
+    return found;
+}
+
+typedef struct {
+    RaceQuery *race;
+    const Group *group;
+    MayHappenInParallel *in_parallel;
+    Latitude latitude;
+} Search;
+
+static const Pair *race_between(const Search *search, const Access *access, const Access *write, Order order)
+{
+    RaceQuery *race = search->race;
+    LoopQuery *query = race->query;
+    Pair pair = {access, write, order, query->terms->yes};
+    if (solver_is_spent(query->state->solver) || may_signal(access->event, write->event))
+        return NULL;
+    pair.also = term_and(query->terms, search->in_parallel(race, &pair, UNDER), is_plausible(race, &pair));
+    return pair.also != query->terms->no && !may_be_ordered_unseen(query, access->event, write->event) &&
+                   try_race_witness(query, search->group, &pair, search->latitude)
+               ? arena_copy(query->state->arena, &pair, sizeof pair)
+               : NULL;
+}
+
+/* Two threads at one store come first, as no barrier can stand between them. */
+static const Pair *find_common_race(const Search *search, const GPtrArray *writes, const GPtrArray *reads)
+{
+    enum { MAX_MIXED = 3 };
+    const Pair *pair = NULL;
+    for (unsigned i = 0; i < writes->len && !pair; i++)
+        pair = race_between(search, writes->pdata[i], writes->pdata[i], ORDER_FORWARD);
+    for (unsigned i = 0; i < MIN(writes->len, MAX_MIXED) && !pair; i++)
+        for (unsigned j = 0; j < MIN(reads->len, MAX_MIXED) && !pair; j++)
+            for (Order order = ORDER_FORWARD; order <= ORDER_BACKWARD && !pair; order++)
+                pair = race_between(search, reads->pdata[j], writes->pdata[i], order);
+    return pair;
+}
+
+/* A place that is only stored to may be meant for the one iteration that finds something, so computed data
+ * are chosen only for one that is also read. */
+const Pair *find_race(RaceQuery *race, const Group *group, const GArray *pairs,
+                      MayHappenInParallel *in_parallel)
+{
+    enum { SEARCH_WORK = 6000 };
+    const Pair *pair = find_witness(race, group, pairs, in_parallel);
+    if (pair || !race->team || (race->is_obscured && !race->keeps_order) || group->is_unstable ||
+        (group->object && group->object->hidden != STATE_NONE))
+        return pair;
+    Solver *solver = race->query->state->solver;
+    g_autoptr(GPtrArray) writes = common_accesses(race, group, true),
+                         reads = common_accesses(race, group, false);
+    Latitude most = reads->len > 0 ? CHOOSES_COMPUTED_DATA : CHOOSES_SCHEDULE;
+    for (Latitude latitude = CHOOSES_SCHEDULE; latitude <= most && writes->len > 0 && !pair; latitude++) {
+        long left = solver_allow(solver, SEARCH_WORK);
+        solver_renew_nonlinear(solver);
+        pair = find_common_race(&(Search){race, group, in_parallel, latitude}, writes, reads);
+        solver_allow(solver, left);
+    }
+    return pair;
 }
 
 Term *is_surely_uncovered(const LoopQuery *query, const Group *group, const Access *read)

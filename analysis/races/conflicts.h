@@ -12,6 +12,9 @@ GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappen
 /* Refutes the query with the first of the pairs that has a witness, and returns that pair. */
 const Pair *find_witness(RaceQuery *race, const Group *group, const GArray *pairs,
                          MayHappenInParallel *in_parallel);
+/* The same for a data race. At a place that all threads share, it also looks past what is not understood. */
+const Pair *find_race(RaceQuery *race, const Group *group, const GArray *pairs,
+                      MayHappenInParallel *in_parallel);
 /* The same for pairs from `find_flows`: the read must get the other iteration's value. */
 bool find_flow_witness(RaceQuery *race, const Group *group, const GArray *flows,
                        MayHappenInParallel *in_parallel);

@@ -1,7 +1,9 @@
 /* What a query finds, gathered into a result. */
 #include "analysis/races/query.h"
 
+#include "analysis/dependence/invariant_names.h"
 #include "analysis/races/reach.h"
+#include "analysis/races/surroundings.h"
 #include "analysis/suspects/description.h"
 
 DirectiveResult result_new(const Program *program)
@@ -134,6 +136,12 @@ static void record_obstacles_like(RaceQuery *race, const Event *first)
     spare_earlier_loops(race, flaw, alike);
 }
 
+static bool obscures(const Event *event)
+{
+    return event->kind == EVENT_OBSTACLE &&
+           (event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS);
+}
+
 /* Each obstacle is told once. Ending the program is no race. */
 void check_obstacles(RaceQuery *race)
 {
@@ -159,8 +167,7 @@ void check_obstacles(RaceQuery *race)
             query_assume(query, ASSUME_ANY_ORDER, query_text(query, event->node));
             continue;
         }
-        race->is_obscured |=
-            event->code == REASON_UNMODELLED_CONSTRUCT || event->code == REASON_TANGLED_LOCKS;
+        race->is_obscured |= obscures(event);
         if (g_hash_table_add(told, (void *)obstacle_key(event)))
             record_obstacles_like(race, event);
         race->has_obstacles = true;
@@ -184,13 +191,54 @@ static bool is_stored_to_plainly(const LoopQuery *query, const Group *group)
     return false;
 }
 
+static bool is_written_variable(const Group *group)
+{
+    const Object *object = group->object;
+    return group->is_written && object && object->variable && !object->owner &&
+           type_is_scalar(object->variable->type);
+}
+
+/* Shared variables cost little, so they are still looked at once the arrays have spent all fuel. */
+static void check_variables(RaceQuery *race, unsigned first,
+                            void (*check)(RaceQuery *race, const Group *group))
+{
+    enum { FUEL = 200000 };
+    const LoopQuery *query = race->query;
+    GPtrArray *flaws = race->result->flaws;
+    query->state->fuel = FUEL;
+    race->has_obstacles = true;
+    for (unsigned i = first; i < query->groups->len && query->state->fuel >= 0; i++) {
+        if (!is_written_variable(query->groups->pdata[i]))
+            continue;
+        g_ptr_array_set_size(flaws, (int)race->checked);
+        check(race, query->groups->pdata[i]);
+        race->checked = query->state->fuel >= 0 ? flaws->len : race->checked;
+    }
+    query->state->fuel = -1;
+}
+
+void check_shallow_code(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group))
+{
+    const GPtrArray *events = race->query->target.events;
+    check_surroundings(race);
+    for (unsigned i = 0; i < events->len; i++)
+        race->is_obscured |= obscures(events->pdata[i]);
+    race->keeps_order = !race->is_obscured;
+    race->is_obscured = true;
+    gather_groups(race->query);
+    gather_names(race->query);
+    check_variables(race, 0, check);
+    close_race_query(race);
+}
+
 /* The search for a proof about some arrays may spend all work, so a few others get a little more for a
  * witness. */
 void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group))
 {
     enum { MAX_RENEWALS = 6 };
     const LoopQuery *query = race->query;
-    for (unsigned i = 0, renewals = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
+    unsigned i = 0;
+    for (unsigned renewals = 0; i < query->groups->len && query->state->fuel >= 0; i++) {
         if (race->result->flaws->len > 0 && renewals < MAX_RENEWALS &&
             is_stored_to_plainly(query, query->groups->pdata[i])) {
             renewals++;
@@ -198,7 +246,10 @@ void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *g
         }
         limit_work(query, race->result->flaws->len > 0);
         check(race, query->groups->pdata[i]);
+        race->checked = query->state->fuel >= 0 ? race->result->flaws->len : race->checked;
     }
+    if (query->state->fuel < 0)
+        check_variables(race, i, check);
 }
 
 static void note_guards(const RaceQuery *race)
@@ -213,11 +264,14 @@ static void note_guards(const RaceQuery *race)
     }
 }
 
-/* Without fuel, nothing that was found means anything. */
+/* Without fuel, only the races that were shown before mean anything. */
 void close_race_query(RaceQuery *race)
 {
     if (race->query->state->fuel < 0) {
-        g_ptr_array_set_size(race->result->flaws, 0);
+        GPtrArray *flaws = race->result->flaws;
+        for (unsigned i = flaws->len; i-- > 0;)
+            if (i >= race->checked || ((const Flaw *)flaws->pdata[i])->status != DIRECTIVE_RACE)
+                g_ptr_array_remove_index(flaws, i);
         doubt_budget(race->query);
         take_flaw(race, RACE_NONE, NULL)->spreads = true;
     }

@@ -9,6 +9,9 @@
 
 #define GUARDS (OMP_CRITICAL | OMP_ATOMIC | OMP_ORDERED)
 
+/* How many loops deep the second run of code goes that was too large for the first. */
+enum { SHALLOW_DEPTH = 3 };
+
 typedef struct {
     LoopQuery *query;
     DirectiveResult *result;
@@ -17,7 +20,10 @@ typedef struct {
     const Team *team;   /* that is judged, or that shares the loop; NULL for `simd` */
     bool is_outermost;  /* of the loops that `collapse` joins */
     bool has_obstacles;
-    bool is_obscured; /* something that is not modelled may order any two accesses */
+    bool is_obscured;  /* something that is not modelled may order any two accesses */
+    bool keeps_order;  /* no, it is only a bound that unseen code could change, or loops that were left out */
+    bool is_too_large; /* to run */
+    unsigned checked;  /* how many of the result's flaws were found before the fuel ran out */
 } RaceQuery;
 
 DirectiveResult result_new(const Program *program);
@@ -30,6 +36,8 @@ Flaw *record_doubt(RaceQuery *race, ReasonCode code, const Event *event, const c
 void check_obstacles(RaceQuery *race);
 /* Checks each group. Once a proof is out of reach, only races are looked for. */
 void check_groups(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group));
+/* For code that was too large to run, and has now run with its deeper loops cut off. */
+void check_shallow_code(RaceQuery *race, void (*check)(RaceQuery *race, const Group *group));
 void close_race_query(RaceQuery *race);
 const void *group_subject(const Group *group);
 bool is_within(const Event *event, Construct construct, const Scope *outermost);

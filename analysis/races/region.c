@@ -314,7 +314,7 @@ static void check_shared(RaceQuery *race, const Group *group)
     if (are_all_pairs(pairs) && (try_default_schedule(race, pairs) || try_usual_premises(query, pairs)))
         return;
     bool is_state = group->object && group->object->hidden != STATE_NONE;
-    const Pair *pair = is_state ? NULL : find_witness(race, group, pairs, may_meet);
+    const Pair *pair = is_state ? NULL : find_race(race, group, pairs, may_meet);
     g_autoptr(GArray) merges = pair ? NULL : with_first_entries(race, pairs);
     pair = pair ? pair : find_witness(race, group, merges, may_meet);
     if (pair) {
@@ -346,6 +346,12 @@ static void check_group(RaceQuery *race, const Group *group)
         check_shared(race, group);
     if (race->team->directive)
         check_other_teams(race, group);
+}
+
+static void check_variable(RaceQuery *race, const Group *group)
+{
+    if (!is_iteration_local(race->query, group->base))
+        check_shared(race, group);
 }
 
 static bool is_argument(const Term *term, const void *team)
@@ -434,9 +440,16 @@ static void query_region(LoopQuery *query, void *data)
     RegionQuery *own = data;
     RaceQuery *race = &own->race;
     race->query = query;
+    query->target.cut_depth = race->is_too_large ? query->target.depth + SHALLOW_DEPTH + 1 : 0;
     race->team = run_region(query->state, own->region);
+    race->is_too_large = !race->team;
+    query->iteration = race->team ? race->team->iteration : NULL;
+    if (query->target.cut_depth > 0) {
+        if (race->team)
+            check_shallow_code(race, check_variable);
+        return;
+    }
     if (race->team) {
-        query->iteration = race->team->iteration;
         note_members(race);
         check_surroundings(race);
         check_obstacles(race);
@@ -459,4 +472,6 @@ void check_region(State *state, const Region *region, const Directive *owner, Di
 {
     RegionQuery own = {{.result = result, .directive = owner}, region};
     run_query(state, region->statement, query_region, &own);
+    if (own.race.is_too_large)
+        run_query(state, region->statement, query_region, &own);
 }

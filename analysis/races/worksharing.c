@@ -82,7 +82,7 @@ static bool show_race(void *data)
     const Suspects *suspects = data;
     if (has_rows_of_own_table(suspects->race, suspects->group))
         return false;
-    const Pair *pair = find_witness(suspects->race, suspects->group, suspects->pairs, suspects->in_parallel);
+    const Pair *pair = find_race(suspects->race, suspects->group, suspects->pairs, suspects->in_parallel);
     if (pair)
         name_race(suspects->race, suspects->group, pair, suspects->pairs);
     return pair != NULL;
@@ -177,6 +177,12 @@ static void check_group(RaceQuery *race, const Group *group)
         check_order(race, group);
 }
 
+static void check_variable(RaceQuery *race, const Group *group)
+{
+    if (group->base->depth < race->team->iteration->depth)
+        check_conflicts(race, group, run_together);
+}
+
 /* A header that this loopjury cannot read may still be one that a compiler accepts. */
 static bool keeps_form(RaceQuery *race)
 {
@@ -267,6 +273,9 @@ static void check_shared_header(RaceQuery *race)
     if (!is_perfect_nest(race->directive, query->loop))
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     "code between collapsed loops is not modelled");
+    race->keeps_order = !race->is_obscured && query->verdict.kind == VERDICT_UNKNOWN &&
+                        query->verdict.reason.code == REASON_BOUND_MAY_CHANGE &&
+                        query->target.has_unseen_writes && iteration->primary;
     race->is_obscured |= !keeps_form(race);
 }
 
@@ -325,8 +334,16 @@ static void query_shared_loop(LoopQuery *query, void *data)
                                                        .depth = query->target.depth,
                                                        .high = race->team->iteration->counter->high});
     check_form(query);
-    if (keeps_form(race))
+    if (keeps_form(race)) {
+        query->target.cut_depth = race->is_too_large ? query->target.depth + SHALLOW_DEPTH : 0;
         query->iteration = run_loop(state, query->loop);
+        race->is_too_large = !query->iteration;
+    }
+    if (query->target.cut_depth > 0) {
+        if (query->iteration && query->iteration->is_bounded)
+            check_shallow_code(race, check_variable);
+        return;
+    }
     if (query->iteration) {
         check_surroundings(race);
         check_obstacles(race);
@@ -354,4 +371,6 @@ void check_shared_loop(State *state, const Node *loop, const Scope *scope, Direc
                       .team = scope->team ? state->team : NULL,
                       .is_outermost = loop == scope->directive->statement};
     run_query(state, loop, query_shared_loop, &race);
+    if (race.is_too_large && race.team)
+        run_query(state, loop, query_shared_loop, &race);
 }

@@ -33,9 +33,11 @@ typedef enum {
     TERM_COUNTER,  /* numbers the iterations of `iteration` */
     TERM_RUNNING,  /* 1 if `iteration` gets as far as the iteration that the counter `data` numbers */
     TERM_LOAD,     /* what the address held after the Store `data`, or as an iteration of `iteration` began */
-    TERM_OPAQUE,   /* a value about which nothing is known, made at the time `value` */
-    TERM_INPUT,    /* a value that the program's input chooses */
-    TERM_CHANCE,   /* 1 or 0, as the scheduling of threads chooses */
+    /* A value about which nothing is known, made at the time `value`. With `iteration`, it says how far that
+       loop has moved a pointer, or whether it took one of its exits. */
+    TERM_OPAQUE,
+    TERM_INPUT,     /* a value that the program's input chooses */
+    TERM_CHANCE,    /* 1 or 0, as the scheduling of threads chooses */
     TERM_DISTURBED, /* 1 if another thread has held the lock that this one now gets */
     TERM_COPY,      /* the leaf `data` in another iteration, on the Side `value` */
 } TermKind;

@@ -83,11 +83,30 @@ static bool is_in_shared_loop(const State *state)
     return scope && (scope->directive->constructs & OMP_FOR) && !(scope->directive->constructs & OMP_SIMD);
 }
 
+static bool may_be_sign(const Term *term, const void *loop)
+{
+    unsigned depth = ((const Iteration *)loop)->depth;
+    return term->depth >= depth &&
+           (term->kind == TERM_OPAQUE || term->kind == TERM_DISTURBED ||
+            (term->kind == TERM_LOAD && (term->data || term->operands[0]->depth < depth)));
+}
+
+/* Its counter runs towards a bound, and no other way out of it hangs on what it sees of other threads. */
+static bool is_counted(State *state, const Iteration *iteration)
+{
+    const Node *test = iteration->node->children[LOOP_TEST];
+    const Node *comparison = test && iteration->primary ? node_bare(test) : NULL;
+    return comparison && comparison->kind == NODE_BINARY && comparison->op >= OP_LESS &&
+           comparison->op <= OP_GREATER_EQUAL && iteration->node->kind == NODE_FOR &&
+           !term_find(state->terms, term_given(state->terms, iteration->end_guard, iteration->guard),
+                      may_be_sign, iteration);
+}
+
 /* Threads that go round a loop in step, from barrier to barrier, do not wait for each other's signs. */
 void note_wait(State *state, const Iteration *iteration)
 {
     const Team *team = state->team;
-    if (scope_of_loop(state, iteration->node))
+    if (scope_of_loop(state, iteration->node) || is_counted(state, iteration))
         return;
     for (unsigned i = 0; team && i < iteration->stores->len; i++)
         if (((const Store *)iteration->stores->pdata[i])->at.base == team->barriers->address)

@@ -5,6 +5,7 @@
 #include "analysis/execute/indirect_call.h"
 #include "analysis/memory/alias.h"
 #include "analysis/memory/operators.h"
+#include "analysis/witness/value_sources.h"
 #include "frontend/ast/pattern.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct {
     const LoopQuery *query;
     Term *when; /* the iterations for which the rewriting is right */
     bool fails;
+    Latitude latitude;
 } Certainty;
 
 bool is_input(const LoopQuery *query, const Term *atom)
@@ -56,19 +58,90 @@ static Term *certain(Certainty *certainty, Term *term)
     return term_rewrite(certainty->query->terms, term, make_certain, certainty);
 }
 
+static void take_first_trip(Certainty *certainty, const Iteration *iteration)
+{
+    Terms *terms = certainty->query->terms;
+    Term *is_first = term_equal(terms, iteration->counter, certain(certainty, iteration->first));
+    certainty->when = term_and(terms, certainty->when, is_first);
+}
+
+/* What a variable held before an inner loop, for inputs that leave that loop empty. NULL if there are none.
+ */
+static Term *without_inner_loop(Certainty *certainty, const Term *load)
+{
+    State *state = certainty->query->state;
+    Terms *terms = state->terms;
+    const Store *store = load->data;
+    const Iteration *loop = store ? store->loop : NULL;
+    const Object *object = base_object(load->operands[0]);
+    if (!loop || !loop->is_bounded || !loop->last || !object || object->is_exposed || !store->older)
+        return NULL;
+    Term *is_empty = term_less(terms, loop->last, loop->first);
+    if (is_empty == terms->no)
+        return NULL;
+    Location at = location_at(state, load->operands[0], load->type);
+    Term *before = certain(certainty, memory_then(state, &at, store->older, loop->outer, loop->entry));
+    is_empty = certain(certainty, is_empty);
+    certainty->when = term_and(terms, certainty->when, is_empty);
+    return before;
+}
+
+static bool has_ordered_blocks(const LoopQuery *query)
+{
+    const Scope *scope = query->target.workers ? query->state->scope : NULL;
+    return scope && directive_clause(scope->directive, OMPC_ORDERED);
+}
+
+/* What all threads share is as it was before, for a thread that comes first and has not changed it. */
+static Term *as_first_comer(Certainty *certainty, const Term *load)
+{
+    const LoopQuery *query = certainty->query;
+    const Team *team = query->target.team ? query->target.team : query->target.workers;
+    const Store *store = load->data;
+    Location at = location_at(query->state, certain(certainty, load->operands[0]), load->type);
+    if (!at.base || (base_object(at.base) && at.base->depth >= team->iteration->depth) ||
+        (store && store->time < query->target.time))
+        return NULL;
+    if (is_written_in_loop(query, &at, G_MAXUINT)) {
+        if (!load->iteration || has_ordered_blocks(query) ||
+            is_written_in_loop(query, &at, load->iteration->first_event) ||
+            (value_sources(query, (Term *)load) & FROM_ROLE))
+            return NULL;
+        for (const Iteration *inner = load->iteration; inner->depth > query->target.depth;
+             inner = inner->outer)
+            take_first_trip(certainty, inner);
+    }
+    Term *value = memory_origin(query->state, &at, &certainty->when);
+    return value->kind == TERM_LOAD ? value : certain(certainty, value);
+}
+
+static Term *raced_load(Certainty *certainty, Term *load)
+{
+    const LoopQuery *query = certainty->query;
+    if (load->depth < query->target.depth)
+        return load;
+    Term *value = as_first_comer(certainty, load);
+    if (value || (certainty->latitude == CHOOSES_COMPUTED_DATA && follows_data(query, load)))
+        return value ? value : load;
+    Term *first = g_hash_table_lookup(query->state->firsts, load);
+    if (first)
+        take_first_trip(certainty, load->iteration);
+    value = first                                     ? certain(certainty, first)
+            : certainty->latitude == CHOOSES_SCHEDULE ? without_inner_loop(certainty, load)
+                                                      : NULL;
+    return value ? value : load;
+}
+
 /* A value that the loop reads is the one from before the loop if nothing in it writes there, or else in its
  * very first iteration. */
 static Term *certain_load(Certainty *certainty, Term *load)
 {
     const LoopQuery *query = certainty->query;
-    Terms *terms = query->terms;
     if (load->depth < query->target.depth || !load->iteration)
         return load;
     Term *first = g_hash_table_lookup(query->state->firsts, load);
     if (first) {
-        certainty->when =
-            term_and(terms, certainty->when,
-                     term_equal(terms, load->iteration->counter, certain(certainty, load->iteration->first)));
+        take_first_trip(certainty, load->iteration);
         return certain(certainty, first);
     }
     Location at = location_at(query->state, certain(certainty, load->operands[0]), load->type);
@@ -82,9 +155,7 @@ static Term *certain_load(Certainty *certainty, Term *load)
     if (is_written_in_loop(query, &at, G_MAXUINT))
         for (const Iteration *iteration = load->iteration; iteration != query->iteration->outer;
              iteration = iteration->outer)
-            certainty->when =
-                term_and(terms, certainty->when,
-                         term_equal(terms, iteration->counter, certain(certainty, iteration->first)));
+            take_first_trip(certainty, iteration);
     return certain(certainty, memory_origin(query->state, &at, &certainty->when));
 }
 
@@ -93,7 +164,7 @@ static Term *certain_copy(Certainty *certainty, Term *copy)
     if (copy->value != SIDE_SECOND)
         return copy;
     const LoopQuery *query = certainty->query;
-    Certainty other = {query, query->terms->yes, false};
+    Certainty other = {query, query->terms->yes, false, certainty->latitude};
     Term *result = second(query, certain(&other, (Term *)copy->data));
     certainty->when = term_and(query->terms, certainty->when, second(query, other.when));
     certainty->fails |= other.fails;
@@ -129,12 +200,31 @@ static Term *certain_comparison(Certainty *certainty, const Term *term)
     return compare(certainty->query->state, (Operator)term->value, &type_int, sides[0], sides[1]);
 }
 
+static bool is_inexact(const Term *term, const void *query)
+{
+    return term->kind == TERM_PRODUCT || (term->kind == TERM_APPLY && term->value != APPLY_TABLE) ||
+           (term->kind != TERM_COUNTER && term_is_leaf(term) && !is_input(query, term));
+}
+
+/* Where small integers cannot stand in for the floats, the outcome itself is the unknown. */
+static Term *open_comparison(Certainty *certainty, Term *term)
+{
+    const LoopQuery *query = certainty->query;
+    Certainty exact = *certainty;
+    Term *result = certain_comparison(&exact, term);
+    if (term_find(query->terms, result, is_inexact, query) && follows_data(query, term))
+        return term;
+    *certainty = exact;
+    return result;
+}
+
 static Term *certain_application(Certainty *certainty, Term *term)
 {
     Terms *terms = certainty->query->terms;
     double value = 0;
     if (term->value >= OP_LESS && term->value <= OP_EQUAL)
-        return certain_comparison(certainty, term);
+        return certainty->latitude == CHOOSES_COMPUTED_DATA ? open_comparison(certainty, term)
+                                                            : certain_comparison(certainty, term);
     if (literal_value(term, &value) && value == floor(value))
         return term_constant(terms, (Wide)value);
     if (!term->type || term->type->kind != TYPE_FLOAT || term->count == 0)
@@ -169,6 +259,11 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
         if (term->type && term->type->kind == TYPE_FLOAT && term->high == 1) /* drand48 stays below that */
             certainty->when = term_and(terms, certainty->when, term_less(terms, term, terms->yes));
         return term;
+    case TERM_OPAQUE:
+        if (!term->iteration || term->type != &type_offset || term->depth <= certainty->query->target.depth)
+            return term;
+        take_first_trip(certainty, term->iteration);
+        return terms->no;
     case TERM_CHANCE:
         return terms->yes;
     case TERM_DISTURBED: /* only one of the two can be the first to get there */
@@ -177,7 +272,8 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
             term_equal(terms, certainty->query->iteration->counter, certainty->query->iteration->first));
         return terms->no;
     case TERM_LOAD:
-        return certain_load(certainty, term);
+        return certainty->latitude == CHOOSES_INPUTS ? certain_load(certainty, term)
+                                                     : raced_load(certainty, term);
     case TERM_COPY:
         return certain_copy(certainty, term);
     case TERM_APPLY:
@@ -189,7 +285,12 @@ static Term *make_certain(Terms *terms, Term *term, void *data)
 
 Term *certainly(const LoopQuery *query, Term *condition)
 {
-    Certainty certainty = {query, query->terms->yes, false};
+    return certainly_with(query, condition, CHOOSES_INPUTS);
+}
+
+Term *certainly_with(const LoopQuery *query, Term *condition, Latitude latitude)
+{
+    Certainty certainty = {query, query->terms->yes, false, latitude};
     Term *result = certain(&certainty, condition);
     return certainty.fails ? NULL : term_and(query->terms, result, certainty.when);
 }

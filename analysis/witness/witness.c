@@ -2,104 +2,14 @@
 
 #include "analysis/dependence/delinearize.h"
 #include "analysis/dependence/enumerate.h"
+#include "analysis/dependence/known_entries.h"
+#include "analysis/witness/free_choices.h"
 #include "analysis/witness/message.h"
 #include "analysis/witness/ordinary_inputs.h"
 #include "analysis/witness/shared_bytes.h"
 #include "analysis/witness/small_factors.h"
-#include "analysis/witness/under_approximate.h"
 
 enum { MAX_VALUE = 1 << 24, MAX_LOADS = 8, MAX_SMALL_VALUE = 4 };
-
-/* The unknowns that need values: leaves, and what is computed before the loop in ways that are not modelled.
- */
-static void collect_atoms(const LoopQuery *query, Term *term, GPtrArray *atoms, unsigned visit)
-{
-    if (term->visit == visit)
-        return;
-    term->visit = visit;
-    bool is_folded = term->kind != TERM_APPLY || term->value == APPLY_TABLE ||
-                     (term->value <= OP_BIT_XOR && term->type && type_is_integer(term->type));
-    if (term_is_leaf(term) || !is_folded)
-        g_ptr_array_add(atoms, term);
-    for (unsigned i = 0; i < term->count && is_folded && !term_is_leaf(term); i++)
-        collect_atoms(query, term->operands[i], atoms, visit);
-}
-
-static GPtrArray *atoms_of(const LoopQuery *query, Term *term)
-{
-    GPtrArray *atoms = g_ptr_array_new();
-    collect_atoms(query, term, atoms, ++query->terms->visit);
-    return atoms;
-}
-
-static const Term *original(const Term *atom)
-{
-    return atom->kind == TERM_COPY ? atom->data : atom;
-}
-
-static bool is_counter(const Term *atom)
-{
-    return original(atom)->kind == TERM_COUNTER || (atom->kind == TERM_COPY && atom->value == SIDE_BOUND);
-}
-
-static bool is_in_own_bounds(const LoopQuery *query, const Term *atom)
-{
-    const Iteration *iteration = query->iteration;
-    return term_mentions(query->terms, iteration->first, atom) ||
-           (iteration->last && term_mentions(query->terms, iteration->last, atom));
-}
-
-/* As in `y[i * length[i] + j]` for `j < length[i]`. That is a size, and rows of several sizes overlap. */
-static bool is_own_stride(const LoopQuery *query, Term *part, const Term *atom)
-{
-    Terms *terms = query->terms;
-    const GPtrArray *events = query->target.events;
-    const Term *entry = original(atom);
-    Term *counter = atom == entry ? query->iteration->counter : second(query, query->iteration->counter);
-    if (entry->kind != TERM_LOAD || part->kind != TERM_IS_ZERO || query->target.team ||
-        sum_factor_of(part->operands[0], atom) != 0)
-        return false;
-    g_autoptr(GPtrArray) factors = polynomial_atoms(term_long_divide(terms, part->operands[0], (Term *)atom));
-    bool is_stride = g_ptr_array_find(factors, counter, NULL) &&
-                     sum_factor_of(entry->operands[0], query->iteration->counter) != 0;
-    for (unsigned i = 0; is_stride && i < events->len; i++) {
-        const Iteration *inner = ((const Event *)events->pdata[i])->iteration;
-        const Term *end =
-            inner->last && inner->first == terms->no ? term_plus(terms, inner->last, 1) : terms->no;
-        if (end->kind == TERM_LOAD && end->operands[0] == entry->operands[0])
-            return true;
-    }
-    return false;
-}
-
-/* Whether the witness may choose all unknowns of a conjunct. A subscript may not rest on data, and of the
- * values that the program computes before the loop, only bounds are taken to be free. */
-static bool is_chosen_freely(const LoopQuery *query, Term *part, bool is_subscript)
-{
-    g_autoptr(GPtrArray) atoms = atoms_of(query, part);
-    bool is_bound = false, needs_bound = false;
-    for (unsigned i = 0; i < atoms->len; i++) {
-        const Term *atom = atoms->pdata[i];
-        is_bound |= is_counter(atom) && atom->depth >= query->target.depth;
-        if (is_counter(atom))
-            continue;
-        if (atom->depth >= query->target.depth &&
-            (!is_input(query, atom) || (is_subscript && !is_own_stride(query, part, atom))))
-            return false;
-        needs_bound |= !is_input(query, atom) && !(is_subscript && is_in_own_bounds(query, atom));
-    }
-    return !needs_bound || (is_bound && !is_subscript);
-}
-
-static Term *freely_certain(const LoopQuery *query, Term *condition, bool is_subscript)
-{
-    Term *certain = certainly(query, condition);
-    g_autoptr(GPtrArray) parts = certain ? term_conjuncts(certain) : NULL;
-    for (unsigned i = 0; certain && i < parts->len; i++)
-        if (!is_chosen_freely(query, parts->pdata[i], is_subscript))
-            return NULL;
-    return certain;
-}
 
 static bool is_confirmed(const LoopQuery *query, Term *required, Term *allowed, GHashTable *values)
 {
@@ -152,7 +62,7 @@ static GHashTable *complete_values(GHashTable *fixed, Term *rest, void *data)
             continue;
         value = value ? value : term_constant(terms, CLAMP(0, atom->low, atom->high));
         if (ABS(value->value) > MAX_VALUE &&
-            (is_counter(atom) || !atom->type || !type_is_integer(atom->type)))
+            (is_counter_atom(atom) || !atom->type || !type_is_integer(atom->type)))
             return NULL;
         g_hash_table_insert(values, atom, value);
     }
@@ -302,4 +212,41 @@ bool try_witness(LoopQuery *query, const Group *group, const Pair *pair)
         if (try_equation(query, group, pair, happens, cases->pdata[i]))
             return true;
     return !cases && try_equation(query, group, pair, happens, overlap);
+}
+
+/* Slices and rows that begin where data say are not taken to overlap. */
+static Term *keep_to_own_rows(const LoopQuery *query, const Event *event)
+{
+    Terms *terms = query->terms;
+    Term *apart = terms->yes;
+    for (const Iteration *inner = event->iteration; inner != query->iteration; inner = inner->outer)
+        if (term_find(terms, inner->first, is_loop_data, query))
+            apart =
+                term_and(terms, apart,
+                         term_not(terms, term_equal(terms, inner->counter, second(query, inner->counter))));
+    return apart;
+}
+
+bool try_race_witness(LoopQuery *query, const Group *group, const Pair *pair, Latitude latitude)
+{
+    Terms *terms = query->terms;
+    const Location *a = &pair->first->event->at, *b = &pair->second->event->at;
+    if (a->size < 0 || b->size < 0)
+        return false;
+    Term *own = open_ways(query, with_known_entries(query, pair->first, pair->first->guard), latitude);
+    Term *other =
+        own == terms->no || pair->first == pair->second
+            ? own
+            : open_ways(query, with_known_entries(query, pair->second, pair->second->guard), latitude);
+    if (other == terms->no)
+        return false;
+    /* No thread waits to see whether another's iteration ends the program. */
+    Term *order = term_and(terms, pair_order(query, pair),
+                           query->iteration->gap == terms->yes ? terms->yes : both_run(query, pair));
+    Term *happens = term_and(terms, term_and(terms, own, second(query, other)),
+                             open_ways(query, term_and(terms, order, pair->also), latitude));
+    happens = term_and(terms, happens, keep_to_own_rows(query, pair->first->event));
+    return happens != terms->no &&
+           try_equation(query, group, pair, happens,
+                        bytes_overlap(terms, pair_distance(query, pair), a->size, b->size));
 }
