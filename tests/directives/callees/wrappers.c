@@ -148,7 +148,7 @@ void error_paths(double *a, int n, int size)
         a[i] = 1;
     }
 #pragma omp parallel for
-    for (int i = 0; i < n; i++) /* expect: unproven */
+    for (int i = 0; i < n; i++) /* expect: race errors */
         may_die(a[i] < 0);
 #pragma omp parallel for
     for (int i = 0; i < n; i++) { /* expect: conditional no allocation fails */
