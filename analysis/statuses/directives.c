@@ -15,6 +15,10 @@
 #include "analysis/threads/construct.h"
 
 enum { MAX_CONTEXTS = 16 };
+/* Judging a directive at a call costs as much as judging it did. Where that can only refute an assumption,
+ * and the caller is another file's, a large one is judged at so many calls that it has this many nodes in
+ * all. */
+enum { NODES_AT_FOREIGN_CALLS = 1000 };
 
 typedef struct {
     const Program *program;
@@ -69,6 +73,14 @@ static void merge(DirectiveResult *all, const DirectiveResult *one)
     all->asks_callers |= one->asks_callers;
 }
 
+static unsigned most_contexts(const DirectiveChecker *checker, const Directive *directive)
+{
+    unsigned size = directive->statement->last - directive->statement->first + 1;
+    bool is_foreign = checker->tests_assumptions && checker->root->is_imported;
+    return (is_foreign ? CLAMP(NODES_AT_FOREIGN_CALLS / size, 1, MAX_CONTEXTS) : MAX_CONTEXTS) *
+           MAX(directive->collapsed, 1);
+}
+
 /* Where the verdict of this visit belongs, or NULL if none is needed. */
 static DirectiveResult *record_for(DirectiveChecker *checker, State *state, const Directive *directive)
 {
@@ -84,7 +96,7 @@ static DirectiveResult *record_for(DirectiveChecker *checker, State *state, cons
          i++)
         if (call_leaves_open(state, ((const Flaw *)flaws->pdata[i])->assumption))
             return NULL;
-    return ++checker->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1)
+    return ++checker->calls[directive->index] <= most_contexts(checker, directive)
                ? &checker->at_calls[directive->index]
                : NULL;
 }
