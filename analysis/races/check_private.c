@@ -57,6 +57,9 @@ static bool is_really_unset(const RaceQuery *race, const Group *group, const Acc
     Term *unset = has_unseen_writes ? leaves_unset(race, group, read) : at_start;
     if (really_happens(query, unset) || (has_unseen_writes && happens_at_start(query, read->event, at_start)))
         return true;
+    /* Nothing sets it, so all that is open is whether a thread gets there. */
+    if (race->has_obstacles && !group->is_written && is_reached(query, unset, CHOOSES_COMPUTED_DATA))
+        return true;
     return !race->scope &&
            (is_read_first(query, group, read) ||
             really_happens(query, term_and(query->terms, when_left_to_others(query, group, unset),

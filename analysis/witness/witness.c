@@ -176,6 +176,20 @@ static bool try_equation(LoopQuery *query, const Group *group, const Pair *pair,
     return values != NULL;
 }
 
+static bool has_values(const LoopQuery *query, Term *required)
+{
+    required = with_agreeing_loads(query, required);
+    Term *allowed = allowed_values(query, keeps_bounds(query, query->iteration), required);
+    g_autoptr(GHashTable) values = find_values(query, required, allowed);
+    return values != NULL;
+}
+
+bool is_reached(const LoopQuery *query, Term *guard, Latitude latitude)
+{
+    Term *required = open_ways(query, guard, latitude);
+    return required != query->terms->no && has_values(query, required);
+}
+
 bool really_happens(const LoopQuery *query, Term *condition)
 {
     Terms *terms = query->terms;
@@ -186,12 +200,7 @@ bool really_happens(const LoopQuery *query, Term *condition)
             ? condition
             : term_and(terms, condition, term_equal(terms, iteration->counter, iteration->first)),
         false);
-    if (!required || !iteration->is_bounded)
-        return false;
-    required = with_agreeing_loads(query, required);
-    Term *allowed = allowed_values(query, keeps_bounds(query, iteration), required);
-    g_autoptr(GHashTable) values = find_values(query, required, allowed);
-    return values != NULL;
+    return required && iteration->is_bounded && has_values(query, required);
 }
 
 bool try_witness(LoopQuery *query, const Group *group, const Pair *pair)

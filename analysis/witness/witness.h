@@ -11,5 +11,7 @@ bool try_witness(LoopQuery *query, const Group *group, const Pair *pair);
 bool try_race_witness(LoopQuery *query, const Group *group, const Pair *pair, Latitude latitude);
 /* Whether some input makes the condition hold in one iteration. */
 bool really_happens(const LoopQuery *query, Term *condition);
+/* The same of a guard, where a witness may choose more. */
+bool is_reached(const LoopQuery *query, Term *guard, Latitude latitude);
 
 #endif

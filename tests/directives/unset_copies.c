@@ -213,3 +213,15 @@ void freed_by_its_maker(void)
             free(block);
     }
 }
+
+int fetch(int);
+
+void behind_a_call(int n, const double *row, double *restrict out)
+{
+#pragma omp parallel for private(row)
+    for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
+        if (!fetch(i))
+            continue;
+        out[i] = row[0];
+    }
+}
