@@ -43,6 +43,7 @@ typedef struct {
     const char *variable, *message;
     const void *subject;   /* as a flaw's */
     Excerpt accesses[2];   /* the one that it may meet, and the write */
+    bool is_element;       /* of an array, and no fixed place */
     bool stores_one_value; /* as a flaw's */
 } Suspect;
 

@@ -32,21 +32,22 @@ static const char *name_of(const RaceQuery *race, const Event *write)
     return suspect_name(query->state->program->arena, node);
 }
 
-static void record(const Search *search, SuspectKind kind, const Event *write, const Event *other)
+static void record(const Search *search, SuspectKind kind, const Access *write, const Access *other)
 {
     const RaceQuery *race = search->race;
     const LoopQuery *query = race->query;
     Arena *arena = query->state->program->arena;
     g_autoptr(GArray) pairs =
         kind == SUSPECT_FLAG ? find_parallel_pairs(race, search->group, search->in_parallel) : NULL;
-    Suspect suspect = {.variable = name_of(race, write),
+    Suspect suspect = {.variable = name_of(race, write->event),
                        .subject = group_subject(search->group),
-                       .accesses = {access_excerpt(query, other), access_excerpt(query, write)},
+                       .accesses = {access_excerpt(query, other->event), access_excerpt(query, write->event)},
+                       .is_element = place_shape(query, race->team, write).kind != PLACE_FIXED,
                        .stores_one_value = pairs && store_one_value(query, race->team, pairs)};
     if (suspect.stores_one_value && !race->team) /* lanes belong to one thread */
         return;
     const char *units = race->scope ? "iterations" : "threads";
-    add_suspect(arena, search->doubt, suspect_new(arena, suspect, kind, units, write->node));
+    add_suspect(arena, search->doubt, suspect_new(arena, suspect, kind, units, write->event->node));
 }
 
 /* Two parts of a region are only compared where nothing could stand for a barrier between them. */
@@ -134,8 +135,8 @@ static bool suspect_pair(Search *search, const Access *write, PlaceShape own, co
     if (pairs->len == 0 || is_excused(search, pairs, own, shape))
         return false;
     const Access *read = other == write ? first_alike(search->group, write, true) : NULL;
-    other = read && !holds_lock(race, read->event) ? read : other;
-    record(search, kind_of(search, write, other, own.kind), write->event, other->event);
+    other = read && read->event->node->kind != NODE_CALL && !holds_lock(race, read->event) ? read : other;
+    record(search, kind_of(search, write, other, own.kind), write, other);
     return true;
 }
 
@@ -175,7 +176,7 @@ static void suspect_dependence(const Search *search)
         pair.also =
             term_and(query->terms, search->in_parallel(race, &pair, UNDER), is_plausible(race, &pair));
         if (pair.also != query->terms->no && try_witness(query, search->group, &pair)) {
-            record(search, SUSPECT_DEPENDENCE, write, other);
+            record(search, SUSPECT_DEPENDENCE, pair.second, pair.first);
             return;
         }
     }

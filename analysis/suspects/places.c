@@ -81,11 +81,27 @@ static bool lists_distinct_values(const Object *array)
     return true;
 }
 
+static Term *thread_of(const LoopQuery *query)
+{
+    return query->target.team ? query->iteration->counter : query->target.thread;
+}
+
+/* As `bounds[thread]` and `start[i]` are, where an inner loop begins at the latter. */
+static bool is_bound_of_own_part(const Survey *survey, const Term *load)
+{
+    const LoopQuery *query = survey->query;
+    g_autoptr(GPtrArray) counters = term_collect(query->terms, load->operands[0], TERM_COUNTER);
+    for (const Iteration *inner = survey->access->event->iteration; inner; inner = inner->outer)
+        if (inner->first == load)
+            return true;
+    return counters->len == 1 && counters->pdata[0] == thread_of(query);
+}
+
 static PlaceKind kind_of(Survey *survey, const Term *term);
 
 static PlaceKind load_kind(Survey *survey, const Term *load)
 {
-    if (!is_left_alone(survey, load))
+    if (!is_left_alone(survey, load) || is_bound_of_own_part(survey, load))
         return PLACE_OWN;
     PlaceKind index = kind_of(survey, load->operands[0]);
     return index == PLACE_FIXED ||
@@ -205,7 +221,7 @@ static bool is_dealt_by_guard(const Survey *survey, Term *key)
     const Iteration *loop =
         key && key->kind == TERM_COUNTER && key->iteration->guard ? key->iteration : query->iteration;
     g_autoptr(GPtrArray) parts = term_conjuncts(term_given(terms, survey->access->event->guard, loop->guard));
-    Term *thread = query->target.team ? query->iteration->counter : query->target.thread;
+    Term *thread = thread_of(query);
     unsigned sides = 0;
     for (unsigned i = 0; i < parts->len; i++) {
         Term *part = parts->pdata[i];

@@ -140,6 +140,14 @@ static void add_race(const Collector *collector, const Directive *directive, con
     add_finding(collector, finding, directive, flaw->loops);
 }
 
+static const Flaw *first_flaw(const GPtrArray *flaws, DirectiveStatus status)
+{
+    for (unsigned i = 0; i < flaws->len; i++)
+        if (((const Flaw *)flaws->pdata[i])->status == status)
+            return flaws->pdata[i];
+    return NULL;
+}
+
 /* Whether the result has a race on the variable, or with `or_suspect` a suspect. */
 static bool tells_of(const DirectiveResult *result, const Suspect *suspect, bool or_suspect)
 {
@@ -185,7 +193,8 @@ static const Finding *add_suspect(const Collector *collector, const Directive *d
     return finding;
 }
 
-/* One finding for each variable. Returns whether there is any whose rule is not disabled. */
+/* One finding for each variable. Returns whether there is any whose rule is not disabled. Beside a race,
+ * subscripts say little, as it may be what spoils them. */
 static bool add_suspects(const Collector *collector, const Directive *directive,
                          const DirectiveResult *result)
 {
@@ -195,7 +204,8 @@ static bool add_suspects(const Collector *collector, const Directive *directive,
         const Flaw *flaw = result->flaws->pdata[i];
         for (unsigned j = 0; flaw->suspects && j < flaw->suspects->len; j++) {
             const Suspect *suspect = flaw->suspects->pdata[j];
-            if (!is_told_elsewhere(collector, directive, suspect) &&
+            if (!(suspect->is_element && first_flaw(result->flaws, DIRECTIVE_RACE)) &&
+                !is_told_elsewhere(collector, directive, suspect) &&
                 g_hash_table_add(told, (void *)suspect->variable))
                 has_any |=
                     add_suspect(collector, directive, flaw, suspect)->silenced_by != SILENCER_CONFIGURATION;
@@ -253,14 +263,6 @@ static void add_assumptions(GPtrArray *texts, const GPtrArray *flaws)
         if (text && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
             g_ptr_array_add(texts, g_steal_pointer(&text));
     }
-}
-
-static const Flaw *first_flaw(const GPtrArray *flaws, DirectiveStatus status)
-{
-    for (unsigned i = 0; i < flaws->len; i++)
-        if (((const Flaw *)flaws->pdata[i])->status == status)
-            return flaws->pdata[i];
-    return NULL;
 }
 
 /* A region that is not proved tells no assumptions, so those of its loops that are proved tell them. */

@@ -125,6 +125,39 @@ void tables_in_sight(double *a)
         a[twice[i]] += 1;
 }
 
+void bounds_of_own_parts(int n, const int *start, const int *col, double *a)
+{
+#pragma omp parallel for /* finds: unproven-directive */
+    for (int i = 0; i < n; i++) {
+        for (int j = start[i]; j < start[i + 1]; j++)
+            if (col[j] == i)
+                a[start[i]] += 1;
+        note(i);
+    }
+#pragma omp parallel /* finds: unproven-directive */
+    {
+        a[start[omp_get_thread_num()]] += 1;
+        note(0);
+    }
+}
+
+int beside_another_error(int n, const int *restrict v, int *restrict h, int *restrict a)
+{
+    int hits = 0;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) { /* expect: race on `hits` */
+        a[i + 1] = a[i];
+        if (v[i] * v[i] * v[i] % 1000003 == 77)
+            hits++;
+    }
+#pragma omp parallel for /* finds: loop-carried-dependence */
+    for (int i = 0; i < n; i++) {
+        a[i + 1] = a[i];
+        h[v[i]]++;
+    }
+    return hits;
+}
+
 void scratch_of_the_library(int n, int width, char *restrict line, const char *restrict text, void *lock)
 {
 #pragma omp parallel /* finds: unproven-directive */
