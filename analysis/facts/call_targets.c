@@ -3,6 +3,7 @@
 #include "analysis/facts/call_targets.h"
 
 #include "frontend/ast/operand.h"
+#include "frontend/ast/overlay.h"
 
 enum { MAX_TARGETS = 16 };
 
@@ -14,6 +15,7 @@ struct TargetFlows {
     GHashTable *sources;  /* holder -> list of the holders that it may be written as */
     GHashTable *answers;  /* Node -> CallTargets, or NULL */
     GHashTable *compared; /* Function: the code tests whether a pointer leads to it */
+    GHashTable *overlaid; /* the interned names of records that are written as another type */
     GPtrArray *indirect;  /* Node: the calls through pointers */
 };
 
@@ -165,6 +167,9 @@ static void add_flows(Usage *usage, const Node *node, const Function *function)
 {
     const Node *first = node->count > 0 ? node->children[0] : NULL;
     bool may_store = first && may_hold_function(first->type);
+    const char *overlaid = overlaid_record(node);
+    if (overlaid)
+        g_hash_table_add(usage->target_flows->overlaid, (void *)g_intern_string(overlaid));
     if (node->kind == NODE_ASSIGN && node->op == OP_NONE && may_store) {
         if (points_to_function(first->type) || holder_of(first) != &behind_pointers)
             add_value(usage, holder_of(first), node->children[1]);
@@ -196,8 +201,8 @@ static void add_flows(Usage *usage, const Node *node, const Function *function)
 static void find_flows(Usage *usage)
 {
     Arena *arena = usage->arena;
-    TargetFlows flows = {arena_set(arena), arena_set(arena), arena_set(arena), arena_set(arena),
-                         arena_list(arena)};
+    TargetFlows flows = {arena_set(arena), arena_set(arena), arena_set(arena),
+                         arena_set(arena), arena_set(arena), arena_list(arena)};
     usage->target_flows = arena_copy(arena, &flows, sizeof flows);
     const Program *program = usage->program;
     for (unsigned i = 0; i < program->top_level->len; i++) {
@@ -299,7 +304,9 @@ static void follow_lvalue(Search *search, const Node *lvalue)
         whole->kind != NODE_VARIABLE || !has_all_stores_in_sight(search->usage, whole);
     search->targets->is_free &= is_any_of_holder(lvalue);
     if (whole->kind == NODE_MEMBER)
-        search->is_unknown |= g_hash_table_contains(search->usage->target_flows->values, &unknown_origin);
+        search->is_unknown |= g_hash_table_contains(search->usage->target_flows->values, &unknown_origin) ||
+                              g_hash_table_contains(search->usage->target_flows->overlaid,
+                                                    g_intern_string(whole->field->record));
     follow_holder(search, holder_of(lvalue));
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/link/topics.h"
 
 #include "frontend/ast/operand.h"
+#include "frontend/ast/overlay.h"
 
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #define OPTIONAL "?"
 #define OVERLAPPING OPTIONAL "overlapping arguments of "
 #define CALLS OPTIONAL "calls of "
+#define OVERLAYS "overlays of "
 
 enum { MAX_COPIES = 4, MAX_ARGUMENTS = 64 };
 
@@ -181,6 +183,11 @@ static bool note_topics(const Node *node, const void *data)
     if (search->wants_offers && node->initialised &&
         (leads_to_function(node->part) || is_function(item_value(node))))
         add_member(search, node->initialised);
+    if (search->wants_offers && overlaid_record(node))
+        add_topic(search, OVERLAYS, overlaid_record(node));
+    else if (!search->wants_offers && node->kind == NODE_MEMBER && node->field &&
+             leads_to_function(node->type))
+        add_topic(search, OVERLAYS, node->field->record);
     bool is_named = (node->kind == NODE_MEMBER && node->field) ||
                     (node->kind == NODE_VARIABLE && !variable_is_local(node->variable));
     if (!is_named || (search->wants_offers && !may_be_set(node)))
