@@ -146,6 +146,12 @@ static void *build_index(void *data)
     return index;
 }
 
+bool attributes_are_believed(const Function *function)
+{
+    return function && !function->unmodelled &&
+           !(function->is_library && (function->body || function->definers));
+}
+
 const LibraryFunction *library_find(const Function *function)
 {
     static GOnce once = G_ONCE_INIT;

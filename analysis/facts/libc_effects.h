@@ -66,6 +66,9 @@ typedef struct {
 
 /* NULL unless the function is one of the library's, and this file does not define it. */
 const LibraryFunction *library_find(const Function *function);
+/* A system header's attributes speak of the library's function, not of one that the project puts in its
+ * place. */
+bool attributes_are_believed(const Function *function);
 const LibraryFunction *library_of_call(const Node *node); /* NULL unless it is a call of one */
 ArgumentUse library_use(const LibraryFunction *function, unsigned argument);
 bool library_writes(const Node *call, unsigned argument);
