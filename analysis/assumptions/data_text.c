@@ -1,5 +1,6 @@
 #include "analysis/assumptions/data_text.h"
 
+#include "analysis/dependence/table_entries.h"
 #include "analysis/dependence/verdict.h"
 
 const Node *entry_node(const LoopQuery *query, const Term *entry)
@@ -159,7 +160,8 @@ static bool is_read_densely(const LoopQuery *query, const Term *entry)
 const char *values_text(const LoopQuery *query, Term *term)
 {
     const Node *node = term->kind == TERM_LOAD ? entry_node(query, term) : NULL;
-    if (node && node->kind == NODE_INDEX && node->children[0]->type->element && is_read_densely(query, term))
+    if (node && node->kind == NODE_INDEX && node->children[0]->type->element &&
+        is_read_densely(query, term) && !lies_behind_offsets(query, term))
         return query_printf(query, "the entries of %s", query_text(query, node->children[0]));
     const char *text = data_text(query, term);
     return text ? query_printf(query, "the values of %s", text) : NULL;

@@ -79,16 +79,6 @@ static OffsetTable *table_new(OffsetTables *tables, const Term *entry)
     return table;
 }
 
-static bool counts_from_table(const Term *term, const void *base)
-{
-    const Term *first = term->kind == TERM_COUNTER && term->iteration ? term->iteration->first : NULL;
-    for (unsigned i = 0; first && i < sum_count(first); i++)
-        if (sum_monomial(first, i)->kind == TERM_LOAD && entry_table(sum_monomial(first, i)) == base)
-            return true;
-    return false;
-}
-
-/* An array may hold its segments behind their offsets. What lies in those is no offset. */
 void note_entries(OffsetTables *tables, Term *term, unsigned side)
 {
     const LoopQuery *query = tables->offer->query;
@@ -98,7 +88,7 @@ void note_entries(OffsetTables *tables, Term *term, unsigned side)
         tables->terms = term_apply(query->terms, APPLY_OTHER, NULL, NULL, (Term *[]){tables->terms, term}, 2);
     for (unsigned i = 0; i < entries->len; i++) {
         Term *entry = entries->pdata[i];
-        if (term_find(query->terms, entry->operands[0], counts_from_table, entry_table(entry)))
+        if (lies_behind_offsets(query, entry))
             continue;
         OffsetTable *table = table_of(tables, entry);
         table = table ? table : table_new(tables, entries->pdata[i]);

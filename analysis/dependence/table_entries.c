@@ -18,6 +18,20 @@ bool is_table_entry(const LoopQuery *query, Term *term)
            g_hash_table_add(query->settled, term);
 }
 
+static bool counts_from_table(const Term *term, const void *base)
+{
+    const Term *first = term->kind == TERM_COUNTER && term->iteration ? term->iteration->first : NULL;
+    for (unsigned i = 0; first && i < sum_count(first); i++)
+        if (sum_monomial(first, i)->kind == TERM_LOAD && entry_table(sum_monomial(first, i)) == base)
+            return true;
+    return false;
+}
+
+bool lies_behind_offsets(const LoopQuery *query, const Term *entry)
+{
+    return term_find(query->terms, entry->operands[0], counts_from_table, entry_table(entry)) != NULL;
+}
+
 void collect_entries(const LoopQuery *query, Term *term, GPtrArray *entries)
 {
     g_autoptr(GPtrArray) loads = term_collect(query->terms, term, TERM_LOAD);

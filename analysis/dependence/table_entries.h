@@ -9,6 +9,8 @@ bool is_table_entry(const LoopQuery *query, Term *term);
 /* Adds those in the term that the list lacks, also from within the subscripts of others. */
 void collect_entries(const LoopQuery *query, Term *term, GPtrArray *entries);
 Term *entry_table(const Term *entry); /* the base of its address */
+/* An array may hold its segments behind their offsets. Whether the entry lies in one, and so is no offset. */
+bool lies_behind_offsets(const LoopQuery *query, const Term *entry);
 /* What the loop reads there, or would if it did. */
 Term *entry_at(const LoopQuery *query, Term *address, const Type *type);
 const Event *entry_read(const LoopQuery *query, const Term *entry); /* the first; NULL if there is none */

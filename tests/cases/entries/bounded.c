@@ -166,3 +166,11 @@ void many_updates(int n, int ld, const int *a, const int *b, const int *c, const
         out[i * ld + d[i]] += 1;
     }
 }
+
+/* The array begins with offsets into itself, which do not lie in that range. */
+void behind_offsets(double *restrict out, const int *index, int n, int m)
+{
+    for (int i = 0; i < n; i++) /* expect: conditional the values of index[j] lie in 0..m - 1 */
+        for (int j = index[i]; j < index[i + 1]; j++)
+            out[i * m + index[j]] += 1;
+}
