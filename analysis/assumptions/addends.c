@@ -79,6 +79,35 @@ GArray *array_changes(const LoopQuery *query, Term *base, const Type *type, unsi
     return changes;
 }
 
+static bool follows_judged_loop(const LoopQuery *query, const Iteration *around, const Store *store)
+{
+    for (unsigned i = 0; i < around->stores->len; i++) {
+        const Store *other = around->stores->pdata[i];
+        if (other->loop && other->loop->node == query->loop)
+            return store->time > other->time;
+    }
+    return true;
+}
+
+GArray *later_changes(const LoopQuery *query, Term *base, const Type *type)
+{
+    g_autoptr(GArray) earlier = array_changes(query, base, type, G_MAXUINT);
+    unsigned filled = 0;
+    for (unsigned i = 0; i < earlier->len; i++)
+        if (g_array_index(earlier, Change, i).pass)
+            filled = g_array_index(earlier, Change, i).top->time;
+    Location at = array_at(base, type);
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    for (const Iteration *loop = query->iteration->outer; loop && loop->time > filled; loop = loop->outer) {
+        const Iteration *settled = loop->is_team ? NULL : loop->settled, *done = NULL;
+        for (unsigned i = 0; settled && i < settled->stores->len; i++)
+            if (follows_judged_loop(query, settled, settled->stores->pdata[i]))
+                add_change(query, changes, (Change){.store = settled->stores->pdata[i], .iteration = settled},
+                           &at, &done);
+    }
+    return changes;
+}
+
 bool may_have_changed(const LoopQuery *query, const Location *at, unsigned time, bool counts_own,
                       bool counts_others)
 {

@@ -32,6 +32,8 @@ Term *any_slot(Terms *terms);
 Term *slot_at(Terms *terms, Term *address, const Type *type); /* counted from the base; NULL if it is none */
 /* The stores through the array's base before a time, oldest first, with those of loops one by one. */
 GArray *array_changes(const LoopQuery *query, Term *base, const Type *type, unsigned before);
+/* Those that the loops around the judged one make after it, unless the array is filled anew before it. */
+GArray *later_changes(const LoopQuery *query, Term *base, const Type *type);
 GArray *loop_changes(const LoopQuery *query, const Change *around, const Iteration *loop, const Location *at);
 /* Whether a store since then may have touched the location. Those through its own base count only with
  * `counts_own`; those through other pointers only with `counts_others`. */

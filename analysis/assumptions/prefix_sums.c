@@ -322,7 +322,7 @@ static bool is_other_entry(const Term *load, const void *store)
 
 static bool is_any_entry(const Term *load, const void *store)
 {
-    return load->operands[0]->depth > 0 && !base_object(load->operands[0]) &&
+    return load->kind == TERM_LOAD && load->operands[0]->depth > 0 && !base_object(load->operands[0]) &&
            load->operands[0] != ((const Store *)store)->at.address;
 }
 
@@ -378,7 +378,9 @@ static bool looks_like_offsets(const LoopQuery *query, const GArray *changes)
             (!is_increment && (is_total(query, change, value) ||
                                (sum_count(value) == 1 && load_in(value, is_any_entry, store)))))
             return true;
-        for (const Iteration *loop = change->iteration; loop != change->pass->outer && !is_increment;
+        /* Positions that an index array scatters are in no order. */
+        bool may_rise = !is_increment && !term_find(query->terms, store->at.address, is_any_entry, store);
+        for (const Iteration *loop = change->iteration; loop != change->pass->outer && may_rise;
              loop = loop->outer)
             if (term_long_divide(query->terms, value, loop->counter) != query->terms->no)
                 return true;
@@ -510,6 +512,8 @@ const Widths *widths_of(const LoopQuery *query, Term *base, const Type *type)
     if (widths)
         return widths;
     widths = widths_new(query, base, type, false);
+    g_autoptr(GArray) later = later_changes(query, base, type);
+    widths->may_fall |= later->len > 0 && !looks_like_offsets(query, later);
     widths->outline = widths->is_in_sight ? widths_new(query, base, type, true) : NULL;
     g_hash_table_insert(query->settled, key, widths);
     return widths;

@@ -287,3 +287,13 @@ void with_optional_head(int n, const int *row, const double *x, int *ptr, double
             y[k++] = x[j];
     }
 }
+
+void scattered_positions(double *restrict y, const int *order)
+{
+    int start[16] = {0};
+    for (int k = 0; k < 12; k++)
+        start[order[k]] = k + 1;
+    for (int i = 0; i < 8; i++) /* expect: unknown decrease */
+        for (int j = start[i]; j < start[i + 1]; j++)
+            y[j] += i;
+}
