@@ -83,7 +83,8 @@ static bool refute(void *data)
     const Group *group = suspects->group;
     for (unsigned i = 0; i < suspects->pairs->len && !suspects->is_open && !group->is_unstable; i++) {
         Pair pair = g_array_index(suspects->pairs, Pair, i);
-        if (!node_contains(query->loop->children[LOOP_BODY], pair.first->event->site))
+        if (!node_contains(query->loop->children[LOOP_BODY], pair.first->event->site) ||
+            needs_overlapping_rows(query, &pair))
             continue;
         if (suspects->needs_exposure)
             pair.also = is_uncovered(query, group, pair.first, UNDER);

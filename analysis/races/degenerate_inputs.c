@@ -35,12 +35,57 @@ static Term *has_own_slice(const RaceQuery *race, const Access *access)
     return fits;
 }
 
+/* Whether the entry is chosen by a counter that the offset has, and by one that it lacks. */
+static bool pairs_places_with_owners(const LoopQuery *query, const Term *entry, Term *offset)
+{
+    g_autoptr(GPtrArray) counters = term_collect(query->terms, entry->operands[0], TERM_COUNTER);
+    bool has[2] = {false, false};
+    for (unsigned i = 0; i < counters->len; i++)
+        if (((const Term *)counters->pdata[i])->depth >= query->target.depth)
+            has[term_mentions(query->terms, offset, counters->pdata[i])] = true;
+    return has[0] && has[1];
+}
+
+static bool is_read_in_loop(const LoopQuery *query, const Term *base)
+{
+    for (unsigned i = 0; i < query->target.events->len; i++) {
+        const Event *event = query->target.events->pdata[i];
+        if (event->kind == EVENT_READ && event->at.base == base)
+            return true;
+    }
+    return false;
+}
+
+/* In `if (mask[k][i]) y[i] = x[k][i]`, the mask says which iteration fills a place, as an index array would.
+ * So a witness does not choose two of its entries. An update, or a constant, expects several to get there. */
+static Term *has_one_owner(const LoopQuery *query, const Pair *pair)
+{
+    Terms *terms = query->terms;
+    const Event *store = pair->first->event;
+    Term *same = terms->yes;
+    if (store != pair->second->event || !store->value || store->value->depth < query->target.depth)
+        return same;
+    g_autoptr(GPtrArray) parts = term_conjuncts(pair->first->guard);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const Term *part = parts->pdata[i], *test = part->kind == TERM_NOT ? part->operands[0] : part;
+        const Term *entry =
+            test->kind == TERM_IS_ZERO || test->kind == TERM_AT_LEAST_ZERO ? test->operands[0] : test;
+        entry = sum_count(entry) == 1 ? sum_monomial(entry, 0) : entry;
+        if (is_varying_entry(entry, query) && pairs_places_with_owners(query, entry, pair->first->offset) &&
+            !is_read_in_loop(query, store->at.base))
+            same = term_and(terms, same,
+                            term_equal(terms, entry->operands[0], second(query, entry->operands[0])));
+    }
+    return same;
+}
+
 Term *is_plausible(const RaceQuery *race, const Pair *pair)
 {
     const LoopQuery *query = race->query;
     Terms *terms = query->terms;
     Term *own = term_and(terms, rests_on_no_rows(query, pair->first), has_own_slice(race, pair->first));
     Term *other = term_and(terms, rests_on_no_rows(query, pair->second), has_own_slice(race, pair->second));
-    return term_and(terms, term_and(terms, own, second(query, other)),
-                    has_roomy_strides(query, pair, STRIDES_AND_OFFSETS));
+    return term_and(
+        terms, term_and(terms, own, second(query, other)),
+        term_and(terms, has_one_owner(query, pair), has_roomy_strides(query, pair, STRIDES_AND_OFFSETS)));
 }

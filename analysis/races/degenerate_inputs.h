@@ -1,5 +1,6 @@
 /* A race is reported only if it does not hang on an input that the code plainly does not expect: a stride of
- * 0, rows that overlap, or more threads than the work was split for. */
+ * 0, rows that overlap, a mask that gives a place to two iterations, or more threads than the work was split
+ * for. */
 #ifndef ANALYSIS_RACES_DEGENERATE_INPUTS_H
 #define ANALYSIS_RACES_DEGENERATE_INPUTS_H
 

@@ -85,6 +85,24 @@ Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spaci
     return roomy;
 }
 
+/* It runs from one entry of a table to before the next. */
+static bool is_row(const LoopQuery *query, const Iteration *loop)
+{
+    const Term *end = loop->last ? term_plus(query->terms, loop->last, 1) : NULL;
+    return end && is_varying_entry(loop->first, query) && is_varying_entry(end, query) &&
+           end->operands[0] == term_plus(query->terms, loop->first->operands[0], end->type->size);
+}
+
+bool needs_overlapping_rows(const LoopQuery *query, const Pair *pair)
+{
+    Term *offset = pair->first->offset;
+    for (const Iteration *loop = pair->first->event->iteration;
+         offset && offset == pair->second->offset && loop != query->iteration; loop = loop->outer)
+        if (is_row(query, loop) && sum_factor_of(offset, loop->counter) != 0)
+            return true;
+    return false;
+}
+
 Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration)
 {
     Terms *terms = query->terms;

@@ -1,0 +1,52 @@
+/* A mask that says which iteration fills a place is like an index array. */
+#include <stdbool.h>
+
+void chooses_owner(double *restrict y, const double *x, const bool *mask, int n)
+{
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: unproven */
+        for (int i = 0; i < n; i++)
+            if (mask[k * n + i])
+                y[i] = x[k * n + i];
+#pragma omp parallel for collapse(2)
+    for (int k = 0; k < 6; k++) /* expect: unproven */
+        for (int i = 0; i < n; i++) {
+            if (!mask[k * n + i])
+                continue;
+            y[i] = k;
+        }
+}
+
+void expects_several(double *restrict y, const double *x, const bool *mask, int n)
+{
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: race */
+        for (int i = 0; i < n; i++)
+            if (mask[k * n + i])
+                y[i] += x[k];
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: race */
+        for (int i = 0; i < n; i++)
+            if (mask[k * n + i])
+                y[i] = 1;
+}
+
+void chooses_no_owner(double *restrict y, const double *x, const bool *mask, int n)
+{
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: race */
+        for (int i = 0; i < n; i++)
+            if (mask[i])
+                y[i] = x[k];
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: race */
+        for (int i = 0; i < n; i++)
+            if (mask[k])
+                y[i] = x[k];
+#pragma omp parallel for
+    for (int k = 0; k < 6; k++) /* expect: race */
+        for (int l = 0; l < 4; l++)
+            for (int i = 0; i < n; i++)
+                if (mask[l * n + i])
+                    y[i] = x[k];
+}
