@@ -190,7 +190,7 @@ static void fill_records(State *state, const Node *call, Term **arguments)
 
 static Term *call_unseen(State *state, const Function *function, const Node *call, Term **arguments)
 {
-    bool is_believed = attributes_are_believed(function);
+    bool is_believed = function && attributes_are_believed(function);
     if (is_believed && function->is_const)
         return applied(state, function, call, arguments);
     if (is_believed && function->is_pure) {

@@ -344,7 +344,7 @@ static Targets value_of_call(Survey *survey, const Node *node)
     if (callee && body_is_known(callee) && (call.count >= callee->parameters->len))
         return callee->variants ? targets_union(call_seen(survey, &call), targets_of_kind(AREA_ANYWHERE))
                                 : call_seen(survey, &call);
-    bool is_believed = attributes_are_believed(callee);
+    bool is_believed = callee && attributes_are_believed(callee);
     bool asks_runtime =
         is_believed && !callee->body && call.count == 0 && g_str_has_prefix(callee->name, "omp_get_");
     raise_flag(survey, &own->has_effects, asks_runtime);

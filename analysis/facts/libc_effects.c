@@ -148,8 +148,7 @@ static void *build_index(void *data)
 
 bool attributes_are_believed(const Function *function)
 {
-    return function && !function->unmodelled &&
-           !(function->is_library && (function->body || function->definers));
+    return !function->unmodelled && !(function->is_library && (function->body || function->definers));
 }
 
 const LibraryFunction *library_find(const Function *function)

@@ -35,15 +35,22 @@ static Term *has_own_slice(const RaceQuery *race, const Access *access)
     return fits;
 }
 
-/* Whether the entry is chosen by a counter that the offset has, and by one that it lacks. */
-static bool pairs_places_with_owners(const LoopQuery *query, const Term *entry, Term *offset)
+/* If the entry is chosen by a counter that the offset has: that both iterations agree in those that it lacks.
+ */
+static Term *has_same_owner(const LoopQuery *query, const Term *entry, Term *offset)
 {
-    g_autoptr(GPtrArray) counters = term_collect(query->terms, entry->operands[0], TERM_COUNTER);
-    bool has[2] = {false, false};
-    for (unsigned i = 0; i < counters->len; i++)
-        if (((const Term *)counters->pdata[i])->depth >= query->target.depth)
-            has[term_mentions(query->terms, offset, counters->pdata[i])] = true;
-    return has[0] && has[1];
+    Terms *terms = query->terms;
+    g_autoptr(GPtrArray) counters = term_collect(terms, entry->operands[0], TERM_COUNTER);
+    Term *same = terms->yes;
+    bool tells_place = false;
+    for (unsigned i = 0; i < counters->len; i++) {
+        Term *counter = counters->pdata[i];
+        if (term_mentions(terms, offset, counter))
+            tells_place |= counter->depth >= query->target.depth;
+        else
+            same = term_and(terms, same, term_equal(terms, counter, second(query, counter)));
+    }
+    return tells_place ? same : terms->yes;
 }
 
 static bool is_read_in_loop(const LoopQuery *query, const Term *base)
@@ -71,10 +78,8 @@ static Term *has_one_owner(const LoopQuery *query, const Pair *pair)
         const Term *entry =
             test->kind == TERM_IS_ZERO || test->kind == TERM_AT_LEAST_ZERO ? test->operands[0] : test;
         entry = sum_count(entry) == 1 ? sum_monomial(entry, 0) : entry;
-        if (is_varying_entry(entry, query) && pairs_places_with_owners(query, entry, pair->first->offset) &&
-            !is_read_in_loop(query, store->at.base))
-            same = term_and(terms, same,
-                            term_equal(terms, entry->operands[0], second(query, entry->operands[0])));
+        if (is_varying_entry(entry, query) && !is_read_in_loop(query, store->at.base))
+            same = term_and(terms, same, has_same_owner(query, entry, pair->first->offset));
     }
     return same;
 }

@@ -6,6 +6,7 @@ static int calls;
 
 static void good(int i)
 {
+    (void)i;
 }
 static void bad(int i)
 {

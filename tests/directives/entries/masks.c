@@ -17,6 +17,16 @@ void chooses_owner(double *restrict y, const double *x, const bool *mask, int n)
         }
 }
 
+/* With a stride of 0, all would read one entry. */
+void strided_mask(double *restrict y, const bool *mask, long n, long stride)
+{
+#pragma omp parallel for
+    for (long k = 0; k < 6; k++) /* expect: unproven */
+        for (long i = 0; i < n; i++)
+            if (mask[k * stride + i])
+                y[i] = k;
+}
+
 void expects_several(double *restrict y, const double *x, const bool *mask, int n)
 {
 #pragma omp parallel for
