@@ -204,7 +204,7 @@ static bool try_premises(LoopQuery *query, const GArray *pairs, Ground weakest)
 {
     static bool (*const finishes[])(LoopQuery *, const GArray *) = {is_settled, try_parameters,
                                                                     try_without_wraps, try_layouts};
-    Attempt attempts[PREMISE_VARIANTS];
+    Attempt attempts[PREMISE_VARIANTS] = {0};
     const Attempt *found = NULL;
     unsigned made = 0;
     size_t ways = weakest == GROUND_ASSUMED ? G_N_ELEMENTS(finishes) : weakest == GROUND_USUAL ? 2 : 1;
