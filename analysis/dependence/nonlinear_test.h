@@ -1,5 +1,5 @@
-/* The last test of a pair: its subscripts and bounds with their products and quotients, as in `ij % n`, packed
- * triangles, and work that is split by hand. */
+/* The last test of a pair: its subscripts and bounds with their products and quotients, as in `ij % n`,
+ * packed triangles, and work that is split by hand. */
 #ifndef ANALYSIS_DEPENDENCE_NONLINEAR_TEST_H
 #define ANALYSIS_DEPENDENCE_NONLINEAR_TEST_H
 

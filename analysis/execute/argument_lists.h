@@ -1,4 +1,5 @@
-/* The arguments behind a variadic function's parameters. A va_list leads to those of the frame that started it. */
+/* The arguments behind a variadic function's parameters. A va_list leads to those of the frame that started
+ * it. */
 #ifndef ANALYSIS_EXECUTE_ARGUMENT_LISTS_H
 #define ANALYSIS_EXECUTE_ARGUMENT_LISTS_H
 

@@ -1,4 +1,5 @@
-/* Statements and conditions. The ways through a branch are kept apart until the next loop, as long as they are few. */
+/* Statements and conditions. The ways through a branch are kept apart until the next loop, as long as they
+ * are few. */
 #include "analysis/extents/walk.h"
 
 #include "analysis/term/term.h"
@@ -109,13 +110,15 @@ static bool is_comparison(const Node *node)
     return node->kind == NODE_BINARY && node->op >= OP_LESS && node->op <= OP_NOT_EQUAL;
 }
 
-/* With `ties`, the way on which `<=` or `>=` holds by equality goes there, which is what a swap's two stores hang on. */
+/* With `ties`, the way on which `<=` or `>=` holds by equality goes there, which is what a swap's two stores
+ * hang on. */
 static void compare(Walk *walk, const Node *node, Way *holds, Way *fails, Way *ties)
 {
     Value sides[] = {walk_value(walk, holds, node->children[0]), walk_value(walk, holds, node->children[1])};
     *fails = *holds;
     const Type *type = node->children[0]->type;
-    bool are_comparable = type->element ? sides[0].into >= 0 && sides[0].into == sides[1].into && node->children[1]->type->element
+    bool are_comparable = type->element ? sides[0].into >= 0 && sides[0].into == sides[1].into &&
+                                              node->children[1]->type->element
                                         : type_is_integer(type) && type_is_integer(node->children[1]->type);
     bool is_swapped = node->op == OP_GREATER || node->op == OP_LESS_EQUAL;
     bool is_strict = node->op == OP_LESS || node->op == OP_GREATER;
@@ -142,7 +145,8 @@ static void split(Walk *walk, const Way *way, const Node *test, Ways *holds, Way
         split(walk, way, test->children[0], fails, holds);
     } else if (test->kind == NODE_BINARY && (test->op == OP_AND || test->op == OP_OR)) {
         g_autoptr(GArray) open = ways_new();
-        split(walk, way, test->children[0], test->op == OP_AND ? open : holds, test->op == OP_AND ? fails : open);
+        split(walk, way, test->children[0], test->op == OP_AND ? open : holds,
+              test->op == OP_AND ? fails : open);
         for (unsigned i = 0; i < open->len; i++)
             split(walk, way_at(open, i), test->children[1], holds, fails);
     } else {
@@ -184,8 +188,8 @@ static void filter(Walk *walk, Ways *ways, const Node *test, Ways *fails)
     move_ways(ways, holds);
 }
 
-/* The ways are joined where the body begins, behind the test, so that the invariant need not hold for those that
- * leave. */
+/* The ways are joined where the body begins, behind the test, so that the invariant need not hold for those
+ * that leave. */
 static void walk_loop(Walk *walk, Ways *ways, const Node *loop)
 {
     Activation *own = walk->activation;
@@ -267,7 +271,8 @@ static void walk_statement(Walk *walk, Ways *ways, const Node *node)
         walk_loop(walk, ways, node);
     } else if ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && own->breaks) {
         move_ways(node->kind == NODE_BREAK ? own->breaks : own->continues, ways);
-    } else if (node->kind == NODE_DECLARE || node->kind == NODE_RETURN || (node->type && node->kind < NODE_BLOCK)) {
+    } else if (node->kind == NODE_DECLARE || node->kind == NODE_RETURN ||
+               (node->type && node->kind < NODE_BLOCK)) {
         walk_each_way(walk, ways, node);
         if (node->kind == NODE_RETURN)
             move_ways(own->returns, ways);
@@ -278,14 +283,16 @@ static void walk_statement(Walk *walk, Ways *ways, const Node *node)
 
 static bool takes_address(const Node *node, const void *variable)
 {
-    return node->kind == NODE_VARIABLE && node->variable == variable && lvalue_extent(node)->parent->op == OP_ADDRESS;
+    return node->kind == NODE_VARIABLE && node->variable == variable &&
+           lvalue_extent(node)->parent->op == OP_ADDRESS;
 }
 
 static void give_slot(Walk *walk, Way *way, const Variable *variable)
 {
     const Activation *own = walk->activation;
     if (variable_is_local(variable) && !node_find(own->function->body, takes_address, variable))
-        g_hash_table_insert(own->slots, (void *)variable, GUINT_TO_POINTER(new_slot(walk, way, variable->type)));
+        g_hash_table_insert(own->slots, (void *)variable,
+                            GUINT_TO_POINTER(new_slot(walk, way, variable->type)));
 }
 
 static void give_slots(Walk *walk, Way *way, const Node *node)
@@ -313,7 +320,8 @@ Value walk_body(Walk *walk, Way *way, const Function *function, const Value *arg
 {
     g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) ways = ways_new(), returns = ways_new();
-    Activation own = {walk->activation, function, slots, new_slot(walk, way, function->result), .returns = returns};
+    Activation own = {walk->activation, function, slots, new_slot(walk, way, function->result),
+                      .returns = returns};
     unsigned first = walk->slot_count;
     walk->activation = &own;
     walk->has_failed |= function->is_damaged || (function->lengths && function->lengths->count > 0);

@@ -16,7 +16,8 @@ typedef struct {
 } Form;
 
 typedef struct {
-    int32_t most[ZONE_SLOTS][ZONE_SLOTS]; /* of the first slot less the second; none follows from the others */
+    int32_t most[ZONE_SLOTS]
+                [ZONE_SLOTS]; /* of the first slot less the second; none follows from the others */
     bool is_empty;
 } Zone;
 
@@ -29,7 +30,7 @@ Form form_quotient(Form form, int64_t divisor, bool rounds_down);
 bool form_is_constant(const Form *form);
 
 void zone_begin(Zone *zone);
-int32_t zone_most(const Zone *zone, Form form); /* or NO_BOUND */
+int32_t zone_most(const Zone *zone, Form form);           /* or NO_BOUND */
 bool zone_shows(const Zone *zone, Form left, Form right); /* that left <= right */
 void zone_assume(Zone *zone, Form left, Form right);      /* the same */
 void zone_assign(Zone *zone, unsigned slot, Form form);

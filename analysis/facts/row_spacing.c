@@ -75,7 +75,8 @@ static bool sets_slot(const Node *node, const void *slot)
 static bool may_differ(const Node *node, const void *loop)
 {
     return is_fetched(node, NULL) &&
-           (node->kind == NODE_CALL || node_find(node, varies, loop) || node_find(((const Node *)loop)->children[LOOP_BODY], sets_slot, slot_of(node)));
+           (node->kind == NODE_CALL || node_find(node, varies, loop) ||
+            node_find(((const Node *)loop)->children[LOOP_BODY], sets_slot, slot_of(node)));
 }
 
 /* Only a table that is filled entry by entry, as `table[i] = ...` or `table[i].row = ...`. */
@@ -140,11 +141,12 @@ typedef struct {
 static bool copies_record(const Node *node, const void *data)
 {
     const Member *member = data;
-    const Node *loop = node->kind == NODE_ASSIGN && node->type->kind == TYPE_RECORD ? loop_around(node) : NULL;
+    const Node *loop =
+        node->kind == NODE_ASSIGN && node->type->kind == TYPE_RECORD ? loop_around(node) : NULL;
     const Node *subscript = loop ? subscript_of(node->children[0]) : NULL;
-    if (!subscript || !g_str_has_suffix(node->type->name, member->member->record) || step_of(subscript, loop) != 1 ||
-        node_find(node->children[1], varies, loop) || node_find(loop->children[LOOP_BODY], sets_slot, member->member) ||
-        !node_origin(node->children[1]))
+    if (!subscript || !g_str_has_suffix(node->type->name, member->member->record) ||
+        step_of(subscript, loop) != 1 || node_find(node->children[1], varies, loop) ||
+        node_find(loop->children[LOOP_BODY], sets_slot, member->member) || !node_origin(node->children[1]))
         return false;
     for (unsigned i = 0; member->stores && i < member->stores->len; i++) {
         const Node *other = ((const PointerStore *)member->stores->pdata[i])->node;

@@ -123,7 +123,8 @@ static Term *perform(State *state, const Location *at, const Access *access)
     if (!has_base(state, at))
         place.base = NULL;
     bool is_read = access->kind == EVENT_READ;
-    Term *value = is_read ? thread_view(state, own_pointer(state, &place, memory_peek(state, &place))) : access->value;
+    Term *value =
+        is_read ? thread_view(state, own_pointer(state, &place, memory_peek(state, &place))) : access->value;
     state->exchanges += place.is_volatile;
     Event *event = place.base ? record_event(state, access->kind, access->node) : NULL;
     if (event) {

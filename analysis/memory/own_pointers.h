@@ -5,7 +5,8 @@
 #include "analysis/memory/state.h"
 
 /* Says more of a pointer that was just read, if that is possible. An entry of a table of its own leads into
- * one of the objects that it put there. A threadprivate pointer is an entry of a table by the thread's number.
+ * one of the objects that it put there. A threadprivate pointer is an entry of a table by the thread's
+ * number.
  */
 Term *own_pointer(State *state, const Location *at, Term *value);
 /* Whether the threadprivate variable is only ever given new blocks, and no thread gets another's value. */

@@ -36,7 +36,7 @@ struct Team {
     GPtrArray *thread_locals; /* Variable: those that it uses */
     Object *barriers;         /* how many a thread has passed */
     Object *last_barrier;     /* a number for the latest of them */
-    Object *others_blocks; /* stands for all that the other threads allocate */
+    Object *others_blocks;    /* stands for all that the other threads allocate */
     GPtrArray *writes;        /* Location: all that it shares and changes */
     GPtrArray *locked_writes; /* Location: those of them that change under mutual exclusion */
 };

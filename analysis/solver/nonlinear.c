@@ -1,6 +1,6 @@
-/* In each case of the search, equations are substituted, the signs of factors found, and facts divided by their
- * strides, until nothing more is learnt. Then facts are multiplied, and only then is the case split. The first
- * case that nothing refutes ends the search. */
+/* In each case of the search, equations are substituted, the signs of factors found, and facts divided by
+ * their strides, until nothing more is learnt. Then facts are multiplied, and only then is the case split.
+ * The first case that nothing refutes ends the search. */
 #include "analysis/solver/nonlinear.h"
 
 #include "analysis/solver/cuts.h"
@@ -96,7 +96,8 @@ static Answer learn(Refuter *refuter, System *system, bool is_last, GPtrArray **
         return ANSWER_NO;
     unsigned known = system->facts->len;
     Term *factor = relaxation_find_signs(&relaxation);
-    if (!is_last && (system->facts->len != known || split_equations(&relaxation) || settle_choices(&relaxation)))
+    if (!is_last &&
+        (system->facts->len != known || split_equations(&relaxation) || settle_choices(&relaxation)))
         return ANSWER_UNSURE;
     if (!is_last && !factor &&
         (cut_facts(&relaxation) || cut_quotients(&relaxation) || cut_pairs(&relaxation)))

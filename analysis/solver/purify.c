@@ -18,10 +18,12 @@ void purifier_clear(Purifier *purifier)
 
 static Term *leaf_for(Terms *terms, const Term *term, Role role, Wide low, Wide high)
 {
-    return term_intern(
-        terms,
-        (Term){
-            .kind = TERM_OPAQUE, .data = term, .value = role, .depth = term->depth, .low = low, .high = high});
+    return term_intern(terms, (Term){.kind = TERM_OPAQUE,
+                                     .data = term,
+                                     .value = role,
+                                     .depth = term->depth,
+                                     .low = low,
+                                     .high = high});
 }
 
 static void define(Purifier *purifier, Term *condition)
@@ -71,8 +73,8 @@ static bool is_always_multiple(const Term *sum, const Term *divisor)
     return true;
 }
 
-/* C11 6.5.5p6. A program that divides by 0 is undefined, so any result will do there, and x / 0 is taken to be
- * 0. */
+/* C11 6.5.5p6. A program that divides by 0 is undefined, so any result will do there, and x / 0 is taken to
+ * be 0. */
 static void define_remainder(Purifier *purifier, Term *dividend, Term *divisor, Term *quotient, Term *rest)
 {
     Terms *terms = purifier->terms;
@@ -81,10 +83,10 @@ static void define_remainder(Purifier *purifier, Term *dividend, Term *divisor, 
     define(purifier,
            term_or(terms, term_not(terms, falls), is_smaller(terms, rest, term_scale(terms, divisor, -1))));
     define(purifier, term_or(terms, term_or(terms, rises, falls), term_equal(terms, quotient, terms->no)));
-    define(purifier,
-           term_or(terms, is_between(terms, terms->no, rest, dividend), term_less(terms, dividend, terms->no)));
-    define(purifier,
-           term_or(terms, is_between(terms, dividend, rest, terms->no), term_less(terms, terms->no, dividend)));
+    define(purifier, term_or(terms, is_between(terms, terms->no, rest, dividend),
+                             term_less(terms, dividend, terms->no)));
+    define(purifier, term_or(terms, is_between(terms, dividend, rest, terms->no),
+                             term_less(terms, terms->no, dividend)));
 }
 
 static Term *value_of(Purifier *purifier, Term *term);
@@ -122,8 +124,9 @@ static Term *choose(Purifier *purifier, Term *term, Term *condition, Term *then,
     then = value_of(purifier, then);
     otherwise = value_of(purifier, otherwise);
     Term *leaf = leaf_for(terms, term, ROLE_VALUE, term->low, term->high);
-    define(purifier, term_or(terms, term_and(terms, condition, term_equal(terms, leaf, then)),
-                             term_and(terms, term_not(terms, condition), term_equal(terms, leaf, otherwise))));
+    define(purifier,
+           term_or(terms, term_and(terms, condition, term_equal(terms, leaf, then)),
+                   term_and(terms, term_not(terms, condition), term_equal(terms, leaf, otherwise))));
     Term *sides[] = {then, otherwise};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && term->kind == TERM_SELECT && term->value != 0; i++)
         define(purifier,

@@ -45,7 +45,8 @@ static void add_variables(Relaxation *relaxation, const Term *sum)
         g_ptr_array_add(relaxation->monomials, monomial);
         add_condition(relaxation, system_range(relaxation->system, monomial, monomial), true);
         add_condition(relaxation,
-                      has_sign(relaxation->system->terms, monomial, monomial_sign(relaxation, monomial)), true);
+                      has_sign(relaxation->system->terms, monomial, monomial_sign(relaxation, monomial)),
+                      true);
     }
 }
 
@@ -191,7 +192,8 @@ Term *relaxation_find_signs(Relaxation *relaxation)
     for (unsigned i = 0; i < relaxation->monomials->len; i++) {
         Term *monomial = relaxation->monomials->pdata[i];
         add_condition(relaxation,
-                      has_sign(relaxation->system->terms, monomial, monomial_sign(relaxation, monomial)), true);
+                      has_sign(relaxation->system->terms, monomial, monomial_sign(relaxation, monomial)),
+                      true);
     }
     return open;
 }
@@ -234,7 +236,8 @@ static void multiply_towards(Relaxation *relaxation, const Term *fact, const Ter
         bool has_room = relaxation->monomials->len + sum_count(sum) + SPARE_VARIABLES < MAX_VARIABLES;
         if (sign == 0)
             continue;
-        bool is_steadier = factor->depth < part->depth || (factor->depth == part->depth && part->depth == sum->depth);
+        bool is_steadier =
+            factor->depth < part->depth || (factor->depth == part->depth && part->depth == sum->depth);
         if ((has_room && is_steadier) || adds_no_product(relaxation, sum, factor))
             add_product(relaxation, fact, term_scale(terms, factor, sign > 0 ? 1 : -1));
     }

@@ -92,8 +92,9 @@ Term *system_range(const System *system, const Term *atom, Term *value)
     Term *above =
         ABS(atom->low) < limit ? term_inequality(terms, term_plus(terms, value, -atom->low)) : terms->yes;
     return ABS(atom->high) < limit
-               ? term_and(terms, above,
-                          term_inequality(terms, term_subtract(terms, term_constant(terms, atom->high), value)))
+               ? term_and(
+                     terms, above,
+                     term_inequality(terms, term_subtract(terms, term_constant(terms, atom->high), value)))
                : above;
 }
 

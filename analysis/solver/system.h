@@ -20,8 +20,8 @@ System system_copy(const System *system);
 void system_clear(System *system);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(System, system_clear)
 
-/* Both tell whether anything was new. The first keeps equations as they are, unless they are linear; the second
- * takes them for definitions. */
+/* Both tell whether anything was new. The first keeps equations as they are, unless they are linear; the
+ * second takes them for definitions. */
 bool system_assume(System *system, Term *condition);
 bool system_define(System *system, Term *condition);
 /* Replaces the leaves that definitions and linear equations give. */

@@ -76,7 +76,8 @@ void read_blocks_as_rows(State *state, const Team *team, GHashTable *stable)
             Term *base = event->kind <= EVENT_WRITE ? event->at.base : NULL;
             if (base == store->value)
                 move_to_row(state, team, event, store->at.address, stable);
-            else if (base && base->kind == TERM_LOAD && is_entry_like(state, base->operands[0], team, &store->at))
+            else if (base && base->kind == TERM_LOAD &&
+                     is_entry_like(state, base->operands[0], team, &store->at))
                 move_to_row(state, team, event, base->operands[0], stable);
             else
                 continue;

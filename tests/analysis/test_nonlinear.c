@@ -53,7 +53,8 @@ static Term *any_part(World *world)
     case 1:
         return at_point(world, parameter) == terms->no
                    ? left
-                   : term_operate(terms, any(world, 0, 1) ? OP_DIVIDE : OP_REMAINDER, &type_int, left, parameter);
+                   : term_operate(terms, any(world, 0, 1) ? OP_DIVIDE : OP_REMAINDER, &type_int, left,
+                                  parameter);
     case 2:
         return term_divide(terms, (TermKind)any(world, TERM_FLOOR, TERM_REMAINDER),
                            term_multiply(terms, right, term_plus(terms, right, any(world, -1, 3))),
