@@ -162,6 +162,15 @@ static bool may_keep_result(const Summarised *own)
     return false;
 }
 
+/* What an allocator stores in unknown places is its own bookkeeping. */
+static bool serves_allocator(const Summarised *own)
+{
+    for (const Frame *frame = own->state->frame; frame->caller; frame = frame->caller)
+        if (is_allocator(frame->function, usage_mod_ref(own->state->usage, frame->function)))
+            return true;
+    return is_allocator(own->function, own->mod_ref);
+}
+
 /* A pointer that may be set to the result shows it, so that the two are not assumed to lie apart. */
 static void forget(const Summarised *own, Location at, bool is_input)
 {
@@ -171,7 +180,9 @@ static void forget(const Summarised *own, Location at, bool is_input)
         value =
             term_select(state->terms, term_truth(state->terms, state_fresh(state, TERM_OPAQUE, &type_truth)),
                         own->fresh, state_fresh(state, TERM_OPAQUE, at.type));
-    memory_put(state, &at, value)->is_input = is_input;
+    Store *store = memory_put(state, &at, value);
+    store->is_input = is_input;
+    store->is_incidental = !is_input && !at.base && !state->target && serves_allocator(own);
 }
 
 /* None of the accesses is sure to happen, so they are made under a condition that no witness can choose. */

@@ -43,14 +43,8 @@ static bool is_plain_recursion(const State *state, const Function *function)
     return !is_self_contained(usage_mod_ref(state->usage, function));
 }
 
-/* Its summary says all that matters of it, and no guard of its own gets into the result. */
-static bool is_allocator(const Function *function, const ModRef *mod_ref)
-{
-    const Type *element = function->result->element;
-    return element && element->size <= 1 && element->kind != TYPE_RECORD && returns_fresh_memory(mod_ref);
-}
-
-/* Other files bring whole solvers into sight, and no loop is judged in them. */
+/* Other files bring whole solvers into sight, and no loop is judged in them. An allocator's summary says all
+ * that matters of it, and no guard of its own gets into the result. */
 static bool is_worth_importing(const State *state, const Function *function)
 {
     const ModRef *mod_ref = usage_mod_ref(state->usage, function);

@@ -189,3 +189,9 @@ bool calls_by_name(const Usage *usage, const Function *caller, const Function *f
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     return leads_to(usage, caller, function, seen);
 }
+
+bool is_allocator(const Function *function, const ModRef *mod_ref)
+{
+    const Type *element = function->result->element;
+    return element && element->size <= 1 && element->kind != TYPE_RECORD && returns_fresh_memory(mod_ref);
+}

@@ -57,7 +57,8 @@ struct ModRef {
 const ModRef *usage_mod_ref(Usage *usage, const Function *function);
 /* Whether its body is in sight, and is the one that runs. */
 bool body_is_known(const Function *function);
-bool returns_fresh_memory(const ModRef *mod_ref); /* or a null pointer */
+bool returns_fresh_memory(const ModRef *mod_ref);                   /* or a null pointer */
+bool is_allocator(const Function *function, const ModRef *mod_ref); /* of untyped memory, as malloc is */
 /* Whether its result depends on its arguments' values alone, and it does nothing else. */
 bool is_self_contained(const ModRef *mod_ref);
 /* The call with which each way through the statement ends the program, or NULL. */

@@ -13,7 +13,8 @@ typedef struct {
     Store *store;         /* the newest that is left to look at */
     Iteration *iteration; /* the innermost loop whose beginning is yet to be crossed */
     Term *known;
-    Term **when; /* set if it goes on through loops that change the location */
+    Term *covered; /* that one of the stores behind it happened; or NULL */
+    Term **when;   /* set if it goes on through loops that change the location */
     unsigned choices;
     bool is_past; /* its loops have ended, or their invariants have held */
 } Lookup;
@@ -109,6 +110,7 @@ static Term *value_at_head(State *state, Lookup lookup)
     if (state->target && !lookup.is_past && base_object(address) && address->depth >= state->target->depth &&
         address->depth < lookup.iteration->depth && !g_hash_table_contains(state->firsts, value)) {
         lookup.known = lookup.iteration->entry;
+        lookup.covered = NULL;
         lookup.iteration = lookup.iteration->outer;
         state_note(state, state->firsts, value, look(state, lookup));
     }
@@ -184,7 +186,8 @@ static Term *look(State *state, Lookup lookup)
             value = overlap == RELATION_SAME ? store->value : look_in_copy(state, &lookup, store);
         if (!value && lookup.choices < MAX_CHOICES)
             value = reinterpreted(state, &lookup.at, store);
-        if (!value || happened == terms->yes)
+        lookup.covered = value && lookup.covered ? term_or(terms, lookup.covered, happened) : happened;
+        if (!value || lookup.covered == terms->yes)
             return value ? value : unknown_contents(state, &lookup.at, store, NULL);
         lookup.store = store->older;
         lookup.known = term_and(terms, lookup.known, term_not(terms, happened));

@@ -13,6 +13,7 @@ struct Store {
     unsigned time, depth;
     bool is_input;
     bool is_by_stream;
+    bool is_incidental; /* it may have happened, but not to the data that a witness chooses */
 };
 
 Term *memory_peek(State *state, const Location *at);

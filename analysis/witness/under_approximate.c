@@ -40,7 +40,8 @@ bool is_input(const LoopQuery *query, const Term *atom)
         const Store *store = atom->data;
         if (at.base && at.base->kind == TERM_OPAQUE && store && !store->at.base)
             return false; /* what the library hands out is the library's to choose */
-        while (store && store->depth == 0 && relation(query->state, &at, &store->at, true) == RELATION_APART)
+        while (store && store->depth == 0 &&
+               (store->is_incidental || relation(query->state, &at, &store->at, true) == RELATION_APART))
             store = store->older;
         if (store || atom->iteration)
             return store && store->is_input;

@@ -108,7 +108,7 @@ static void trace_log(Trace *trace, const Location *at, unsigned before, bool is
     const Object *object = base_object(at->base);
     bool is_set = false;
     for (const Store *store = memory_newest(state, at); store; store = store->older) {
-        if (store->time > before || !touches(trace, at, &store->at))
+        if (store->time > before || store->is_incidental || !touches(trace, at, &store->at))
             continue;
         is_set = true;
         if (store->is_input && is_element)
