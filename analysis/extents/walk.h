@@ -28,10 +28,10 @@ typedef GArray Ways; /* of Way, none of them empty */
 
 /* An integer, or a pointer's offset in elements: row * stride + rest. */
 typedef struct {
-    Form row, rest;
-    bool is_modular; /* it is only right modulo 2^64, which does for an offset */
     int into;
     unsigned stops;
+    Form row, rest;
+    bool is_modular; /* it is only right modulo 2^64, which does for an offset */
     bool is_pivot;
     bool is_element; /* it was just read from the scanned array, at this index: */
     Form index;

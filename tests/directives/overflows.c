@@ -106,12 +106,12 @@ void other_types(char *cells, int *restrict out)
         unsigned thread = omp_get_thread_num(), threads = omp_get_num_threads(), sum = 0;
         for (unsigned i = thread * CELLS / threads; i < (thread + 1) * CELLS / threads; i++)
             sum += cells[i];
-        out[thread] = sum;
+        out[thread] = (int)sum;
     }
 #pragma omp parallel /* finds: slice-overflow */
     {
         size_t size = (size_t)8 * CELLS / omp_get_num_threads();
-        int from = omp_get_thread_num() * size, sum = 0;
+        int from = omp_get_thread_num() * size, sum = 0; // NOLINT
         for (long i = from; i < from + (long)size; i++)
             sum += cells[i];
         out[omp_get_thread_num()] = sum;
@@ -127,7 +127,7 @@ void seeds_and_hashes(const char *restrict cells, int *restrict out)
             sum += cells[i];
         for (unsigned i = seed % 100; i < 100; i++)
             sum += cells[i];
-        out[thread] = sum + cells[seed];
+        out[thread] = (int)sum + cells[seed];
     }
 }
 

@@ -158,7 +158,7 @@ int beside_another_error(int n, const int *restrict v, int *restrict h, int *res
     return hits;
 }
 
-void scratch_of_the_library(int n, int width, char *restrict line, const char *restrict text, void *lock)
+void scratch_of_the_library(int width, char *restrict line, const char *restrict text, void *lock)
 {
 #pragma omp parallel /* finds: unproven-directive */
     {

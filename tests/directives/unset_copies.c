@@ -72,7 +72,7 @@ void allocated_outside(int n, int m, double *restrict out)
     for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
         for (int j = 0; j < m; j++)
             row[j] = i + j;
-        out[i] = row[0];
+        out[i] = row[0]; // NOLINT
     }
 #pragma omp parallel for private(row) schedule(dynamic, 4)
     for (int i = 0; i < n; i++) { /* expect: race uninitialised-private */
@@ -99,7 +99,7 @@ void grown_on_demand(int n, const int *restrict size)
     {
 #pragma omp for
         for (int i = 0; i < n; i++) {
-            buffer = realloc(buffer, size[i]);
+            buffer = realloc(buffer, size[i]); // NOLINT
             memset(buffer, 0, size[i]);
         }
         free(buffer);

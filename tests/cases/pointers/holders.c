@@ -7,6 +7,7 @@ static void good(int i)
 
 static void bad(int i)
 {
+    (void)i;
     calls++;
 }
 

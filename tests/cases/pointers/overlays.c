@@ -10,6 +10,7 @@ static void good(int i)
 }
 static void bad(int i)
 {
+    (void)i;
     calls++;
 }
 

@@ -9,7 +9,7 @@ void show_stack(void);
 
 static void write_list(const char *format, va_list list)
 {
-    vfprintf(stderr, format, list);
+    (void)vfprintf(stderr, format, list);
 }
 
 static void log_line(const char *format, ...)
@@ -25,7 +25,7 @@ static void log_buffered(const char *format, ...)
     static char line[80];
     va_list list;
     va_start(list, format);
-    vsnprintf(line, sizeof line, format, list);
+    (void)vsnprintf(line, sizeof line, format, list);
     va_end(list);
     puts(line);
 }

@@ -24,7 +24,7 @@ void strided_mask(double *restrict y, const bool *mask, long n, long stride)
     for (long k = 0; k < 6; k++) /* expect: unproven */
         for (long i = 0; i < n; i++)
             if (mask[k * stride + i])
-                y[i] = k;
+                y[i] = (double)k;
 }
 
 void expects_several(double *restrict y, const double *x, const bool *mask, int n)

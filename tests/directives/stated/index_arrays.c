@@ -55,7 +55,7 @@ void against_the_fill(int n, int *restrict half, int *restrict mixed, int *restr
     for (int i = 0; i < n; i++) {
         half[i] = i / 2;
         mixed[i] = 7 * i % n;
-        far[i] = rand() % (2 * n);
+        far[i] = rand() % (2 * n); // NOLINT
     }
 #pragma omp parallel for
     for (int i = 0; i < n; i++) /* expect: race */

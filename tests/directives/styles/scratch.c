@@ -13,7 +13,7 @@ void transposed(double *restrict out, int n, int m)
                 for (int k = 0; k < m; k++)
                     t[j * m + k] = i + k;
             for (int j = 0; j < m * m; j++)
-                out[i] += t[j];
+                out[i] += t[j]; // NOLINT
         }
 #pragma omp for
         for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
@@ -62,7 +62,7 @@ void blocks(double *restrict out, const int *restrict start, const int *restrict
                 for (int k = 0; k < m; k++)
                     t[k * rows + j] = i + k;
             for (int j = 0; j < rows * m; j++)
-                out[i] += t[j];
+                out[i] += t[j]; // NOLINT
         }
 #pragma omp for
         for (int i = 0; i < n; i++) { /* expect: unproven may-carry */
