@@ -72,6 +72,7 @@ typedef struct {
     bool is_judged;           /* false for what claims nothing by itself, such as `critical` */
     bool speaks_for_function; /* it answers for all that a caller's team does in its function */
     bool asks_callers;        /* it rests on something that a call in sight may contradict */
+    bool runs_in_place; /* pointers are assumed apart, yet it is proved at a call that passes one twice */
 } DirectiveResult;
 
 /* One result for each of Program.directives, in the program's arena. */

@@ -122,6 +122,16 @@ static void test_arguments(DirectiveChecker *checker, State *state)
     check_same_arguments(state, &checker->general[owner->index]);
 }
 
+static bool passes_pointer_twice(const Frame *frame)
+{
+    const GPtrArray *parameters = frame->function->parameters;
+    for (unsigned i = 0; frame->arguments && i < parameters->len; i++)
+        for (unsigned j = 0; j < i && address_base(frame->arguments[i]); j++)
+            if (frame->arguments[i] == frame->arguments[j])
+                return true;
+    return false;
+}
+
 static void visit_loop(State *state, const Node *loop, void *data)
 {
     DirectiveChecker *checker = data;
@@ -139,6 +149,10 @@ static void visit_loop(State *state, const Node *loop, void *data)
     else if (!checker->root || !g_str_equal(checker->root->name, "main") ||
              (scope->directive->constructs & (OMP_SIMD | OMP_LOOP)))
         found = checker->general[scope->directive->index]; /* a team may be running, out of sight */
+    DirectiveResult *general = &checker->general[scope->directive->index];
+    general->runs_in_place |= checker->tests_assumptions && !lacks_team &&
+                              found.status <= DIRECTIVE_CONDITIONAL && assumes(general, ASSUME_NO_OVERLAP) &&
+                              passes_pointer_twice(state->frame);
     if (found.flaws != record->flaws)
         merge(record, &found);
 }

@@ -281,7 +281,9 @@ static void add_conditions(const Collector *collector, const Directive *directiv
                           : first_flaw(result->inherited, DIRECTIVE_RACE)
                               ? "the region that runs it has a race; by itself it is "
                               : "the region that runs it is not proved safe; by itself it is ";
-    g_autofree char *message = g_strdup_printf("%ssafe if %s", opening, conditions);
+    g_autofree char *message = g_strdup_printf(
+        "%ssafe if %s%s", opening, conditions,
+        result->runs_in_place ? "; a call in sight passes one pointer twice, which does no harm there" : "");
     add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, with_contracts(collector, directive, message));
 }
 
