@@ -148,9 +148,8 @@ static void test_skipping_matches_dense_sampling(void)
 /* The loop is the same, and only the model's limit of uncertainty differs. */
 static void test_unsure_vote_is_a_risk(void)
 {
-    write_text(
-        "a.c",
-        "void f(int *a, int *to) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; i++) a[to[i]] = i; }");
+    write_text("a.c", "int g(int);\nvoid f(int *a) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; i++) "
+                      "a[i] = g(i); }");
     g_autoptr(Model) model = model_shipped(NULL);
     model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_LIMIT] = 1;
     bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0] += 50;
