@@ -124,8 +124,11 @@ static void test_accepted_doubt(void)
                   "        note(i);\n"
                   "    }\n"
                   "}\n");
-    run_shell("sed -i 's/note(i)/note(i + 1)/; s/omp critical/omp  critical/' a.c");
+    run_shell("sed -i 's/note(i)/note( i ) \\/* why *\\//; s/omp critical/omp  critical/' a.c");
     assert_run(CHECK "--fail-on note a.c", 0, "1 by the baseline");
+    run_shell("sed -i 's/note( i )/note(0)/' a.c");
+    assert_run(CHECK "a.c", 0, "warning: ");
+    assert_run(CHECK "--fail-on warning a.c", 1, "the baseline accepted that, but its code has changed");
     run_shell("sed -i '/critical/d' a.c");
     assert_run(CHECK "--fail-on warning a.c", 1,
                "the baseline accepted that, but `omp critical` in it is gone");
