@@ -33,7 +33,7 @@ plant() {
 
 run=(--loops 4000)
 plant "anti-dependences are ignored" dependence/dependence.c '{false, ORDER_FORWARD}' '{false, ORDER_BACKWARD}'
-plant "all pointers are apart" memory/alias.c 'object_is_out_of_reach(state, right, a)) ||' 'true) || true ||'
+plant "all pointers are apart" memory/alias.c 'object_is_out_of_reach(state, b, a)) ||' 'true) || true ||'
 plant "narrowing never wraps" memory/operators.c 'return fits ? value' 'return true ? value'
 plant "no value outlives its loop" facts/liveness.c 'return reader_after(usage, loop, variable) != NULL;' 'return false;'
 plant "a guarded write covers any read" dependence/exposed_reads.c 'if (!cover->is_bound)' \

@@ -153,13 +153,15 @@ static Finding *accepted_error(const GPtrArray *silenced, const DirectiveReport 
     return NULL;
 }
 
-/* A doubt or an error was accepted for the clauses and the synchronisation that were there. No proof would
- * notice that they changed, so it is raised again as a warning, whatever the model says. */
+/* An error was accepted for the clauses and the synchronisation that were there, and a doubt also for the
+ * code. No proof would notice that they changed, so it is raised again as a warning, whatever the model says.
+ */
 static void check_acceptance(const Comparison *comparison)
 {
     FileReport *file = comparison->file;
     Finding *doubt = finding_on(file->silenced, comparison->directive, RULE_UNPROVEN_DIRECTIVE);
-    const char *change = openmp_change(comparison);
+    const char *change =
+        doubt && !has_same_code(comparison) ? change_of(comparison) : openmp_change(comparison);
     if (!doubt && !has_new_error(file->findings, comparison->directive))
         doubt = accepted_error(file->silenced, comparison->directive);
     if (!change || !doubt || doubt->silenced_by != SILENCER_BASELINE)
