@@ -26,6 +26,20 @@ static GPtrArray *parameters_of(const LoopQuery *query, Term *term)
     return found;
 }
 
+static Term *without_entry(Terms *terms, Term *term, void *query)
+{
+    if (term->kind != TERM_LOAD || term->depth < ((const LoopQuery *)query)->target.depth)
+        return NULL;
+    return term_intern(terms,
+                       (Term){.kind = TERM_OPAQUE, .data = term, .type = term->type, .depth = term->depth});
+}
+
+/* A parameter that only helps to choose an entry which a guard tests bounds nothing. */
+static GPtrArray *sizes_in(const LoopQuery *query, Term *guards)
+{
+    return parameters_of(query, term_rewrite(query->terms, guards, without_entry, (void *)query));
+}
+
 static bool is_stride(const LoopQuery *query, Term *distance, const Term *parameter)
 {
     for (unsigned i = 0; i < sum_count(distance); i++) {
@@ -59,7 +73,7 @@ Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spaci
     Terms *terms = query->terms;
     Term *guards = term_and(terms, pair->first->guard, pair->second->guard), *roomy = terms->yes;
     Term *distance = pair_distance(query, pair);
-    g_autoptr(GPtrArray) used = parameters_of(query, distance), sizes = parameters_of(query, guards);
+    g_autoptr(GPtrArray) used = parameters_of(query, distance), sizes = sizes_in(query, guards);
     size_t count = 0;
     for (unsigned i = 0; i < used->len; i++) {
         Term *stride = used->pdata[i];

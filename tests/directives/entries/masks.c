@@ -60,3 +60,12 @@ void chooses_no_owner(double *restrict y, const double *x, const bool *mask, int
                 if (mask[l * n + i])
                     y[i] = x[k];
 }
+
+void fill_missing(double *restrict blocks, const int *restrict counts, int rows, int width)
+{
+#pragma omp parallel for
+    for (int row = 0; row < rows; row++) /* expect: conditional the entries of counts lie in 0..width */
+        for (int at = 0; at < counts[row]; at++)
+            if (blocks[row * width + at] == 0)
+                blocks[row * width + at] = row + 1;
+}
