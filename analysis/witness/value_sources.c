@@ -158,13 +158,28 @@ static bool picks_iterations(const LoopQuery *query, Term *guard, Term *known)
     return false;
 }
 
+/* A private copy that the iteration sets before an inner loop is to that loop as a local variable is. */
+static bool acts_as_local(const LoopQuery *query, const Location *at, const Iteration *loop)
+{
+    const Team *team = query->target.workers;
+    bool is_copy = team && loop && loop->depth > query->target.depth && base_object(at->base) &&
+                   at->base->depth >= team->iteration->depth;
+    for (unsigned i = 0; is_copy && i < loop->first_event; i++) {
+        const Event *event = query->target.events->pdata[i];
+        if (event->kind == EVENT_WRITE && !event->is_partial && event->at.address == at->address &&
+            term_given(query->terms, event->guard, loop->entry) == query->terms->yes)
+            return true;
+    }
+    return is_iteration_local(query, at->base);
+}
+
 /* Of a scalar that an inner loop sets, only that loop and the store before it count. False if the judged code
  * stores nothing there. */
 static bool trace_writes(Trace *trace, const Location *at, const Iteration *loop)
 {
     const LoopQuery *query = trace->query;
     const GPtrArray *events = query->target.events;
-    bool is_local = is_iteration_local(query, at->base), is_written = false;
+    bool is_local = acts_as_local(query, at, loop), is_written = false;
     for (unsigned i = events->len; i-- > 0 && trace->steps++ < MAX_STEPS;) {
         const Event *event = events->pdata[i];
         bool is_before = loop && i < loop->first_event;
@@ -199,7 +214,7 @@ static void trace_load(Trace *trace, const Term *load)
     }
     at = is_element ? whole_array(&at) : at;
     if (time > query->target.time) {
-        bool is_local = is_iteration_local(query, at.base);
+        bool is_local = acts_as_local(query, &at, is_element ? NULL : loop);
         const Team *team = query->target.workers;
         if (is_local && store && !store->at.base)
             trace->sources |= FROM_ARITHMETIC;

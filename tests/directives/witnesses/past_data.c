@@ -318,3 +318,17 @@ int one_thread_goes_on(const double *x, int n)
             count++;
     return count;
 }
+
+double widest_disc(const double *matrix, int n)
+{
+    double widest = 0, radius;
+#pragma omp parallel for private(radius)
+    for (int i = 0; i < n; i++) { /* expect: race widest */
+        radius = 0;
+        for (int j = 0; j < n; j++)
+            radius += fabs(matrix[i * n + j]);
+        if (radius + matrix[i * n + i] > widest)
+            widest = radius + matrix[i * n + i];
+    }
+    return widest;
+}
