@@ -153,6 +153,16 @@ static Finding *accepted_error(const GPtrArray *silenced, const DirectiveReport 
     return NULL;
 }
 
+static bool has_new_suspect(const GPtrArray *findings, const DirectiveReport *directive)
+{
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding->rule == RULE_POSSIBLE_RACE && finding->directive->at.line == directive->at.line)
+            return true;
+    }
+    return false;
+}
+
 /* An error was accepted for the clauses and the synchronisation that were there, and a doubt also for the
  * code. No proof would notice that they changed, so it is raised again as a warning, whatever the model says.
  */
@@ -160,8 +170,9 @@ static void check_acceptance(const Comparison *comparison)
 {
     FileReport *file = comparison->file;
     Finding *doubt = finding_on(file->silenced, comparison->directive, RULE_UNPROVEN_DIRECTIVE);
-    const char *change =
-        doubt && !has_same_code(comparison) ? change_of(comparison) : openmp_change(comparison);
+    bool is_edited =
+        doubt && !has_same_code(comparison) && !has_new_suspect(file->findings, comparison->directive);
+    const char *change = is_edited ? change_of(comparison) : openmp_change(comparison);
     if (!doubt && !has_new_error(file->findings, comparison->directive))
         doubt = accepted_error(file->silenced, comparison->directive);
     if (!change || !doubt || doubt->silenced_by != SILENCER_BASELINE)
