@@ -326,6 +326,11 @@ static bool is_any_entry(const Term *load, const void *store)
            load->operands[0] != ((const Store *)store)->at.address;
 }
 
+static bool is_index_entry(const Term *term, const void *store)
+{
+    return is_any_entry(term, store) || (term->kind == TERM_APPLY && term->value == APPLY_TABLE);
+}
+
 /* Whether the value is that of a variable which the loop around the store only adds to, or takes from the
  * table. */
 static bool is_total(const LoopQuery *query, const Change *change, Term *value)
@@ -379,7 +384,7 @@ static bool looks_like_offsets(const LoopQuery *query, const GArray *changes)
                                (sum_count(value) == 1 && load_in(value, is_any_entry, store)))))
             return true;
         /* Positions that an index array scatters are in no order. */
-        bool may_rise = !is_increment && !term_find(query->terms, store->at.address, is_any_entry, store);
+        bool may_rise = !is_increment && !term_find(query->terms, store->at.address, is_index_entry, store);
         for (const Iteration *loop = change->iteration; loop != change->pass->outer && may_rise;
              loop = loop->outer)
             if (term_long_divide(query->terms, value, loop->counter) != query->terms->no)

@@ -218,6 +218,31 @@ bool is_filled_beyond(const LoopQuery *query, const Term *entry, Term *least, Te
                                   is_typical_count(terms, term_plus(terms, greatest, 1))));
 }
 
+/* A running total, or a counter that runs up to one. */
+static bool is_total(const Term *term, const void *data)
+{
+    const LoopQuery *query = data;
+    if (term->kind == TERM_COUNTER && term->depth > query->target.depth && term->iteration &&
+        term->iteration->last) {
+        g_autoptr(GPtrArray) atoms = polynomial_atoms(term->iteration->last);
+        return atoms->len == 1 && is_total(atoms->pdata[0], query);
+    }
+    const Node *node = is_varying_entry(term, query) ? entry_node(query, term) : NULL;
+    return node && holds_totals(query->state->usage, node);
+}
+
+/* Totals outgrow any constant, unless the code tests them against one. */
+static bool outgrows(const LoopQuery *query, const Access *access, Term *part, const Term *count)
+{
+    for (unsigned i = 0; count->kind == TERM_CONSTANT && i < sum_count(part); i++) {
+        const Term *atom = sum_monomial(part, i);
+        if (sum_factor(part, i) > 0 && is_total(atom, query) &&
+            !guarded_end(&(Sighting){.query = query, .access = access}, atom, END_HIGH))
+            return true;
+    }
+    return false;
+}
+
 bool likely_leaves(const LoopQuery *query, const Access *access, Term *part, Term *count)
 {
     Terms *terms = query->terms;
@@ -230,5 +255,5 @@ bool likely_leaves(const LoopQuery *query, const Access *access, Term *part, Ter
         if (is_impossible(query, term_and(terms, fits, is_typical_count(terms, count)), terms->yes))
             return true;
     }
-    return may_be_one(query, access, count);
+    return may_be_one(query, access, count) || outgrows(query, access, part, count);
 }

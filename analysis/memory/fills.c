@@ -353,5 +353,9 @@ const Fill *likely_fill(State *state, const Location *array)
     while (state->team && store && store->at.base &&
            (!may_touch(&search, &store->at) || (!store->loop && !store->value && store->at.size < 0)))
         store = store->older;
+    /* Elements that change places are the fill's still. */
+    while (store && !store->loop && store->value && store->value->kind == TERM_LOAD &&
+           address_base(store->value->operands[0]) == array->base)
+        store = change_before(&search, store);
     return fill_by(&search, store, 0);
 }

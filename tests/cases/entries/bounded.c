@@ -174,3 +174,17 @@ void behind_offsets(double *restrict out, const int *index, int n, int m)
         for (int j = index[i]; j < index[i + 1]; j++)
             out[i * m + index[j]] += 1;
 }
+
+/* Running totals do not stay below a constant. */
+void shifted_rows(double *restrict out, const int *length, int n)
+{
+    int start[16] = {0};
+    for (int i = 0; i < 12; i++)
+        start[i + 1] = start[i] + (length[i] & 3);
+    for (int i = 0; i < n; i += 2) /* expect: unknown */
+        for (int j = start[i]; j < start[i + 1]; j++)
+            out[16 + j - i] += 1;
+    for (int i = 0; i < n; i += 2) /* expect: unknown */
+        for (int j = start[i]; j <= start[i + 1]; j++)
+            out[16 + j - i] += 1;
+}

@@ -330,3 +330,15 @@ void name_used_again(int n, int *list, int *bins, double *y)
             bins[i] = i / 2;
     }
 }
+
+/* The loop may read entries that were never filled, also after two have changed places. */
+void swapped_and_outrun(double *restrict out, int *restrict to, int n)
+{
+    for (int k = 0; k < n; k++)
+        to[k] = 11 - k;
+    int kept = to[1];
+    to[1] = to[2];
+    to[2] = kept;
+    for (int i = 0; i <= 8; i++) /* expect: unknown */
+        out[to[i]] = i;
+}

@@ -297,3 +297,15 @@ void scattered_positions(double *restrict y, const int *order)
         for (int j = start[i]; j < start[i + 1]; j++)
             y[j] += i;
 }
+
+static const int places[6] = {3, 5, 0, 4, 2, 1};
+
+void scattered_by_table(double *restrict y)
+{
+    int start[8] = {0};
+    for (int k = 0; k < 6; k++)
+        start[places[k]] = k + 1;
+    for (int i = 0; i < 5; i++) /* expect: unknown decrease */
+        for (int j = start[i]; j < start[i + 1]; j++)
+            y[j] += i;
+}
