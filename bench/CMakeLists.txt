@@ -19,6 +19,11 @@ add_oracle_runtime(loop_runtime run_loops.c loop_trace.c)
 add_oracle_runtime(simulated_runtime run_directives.c team.c races.c gomp.c kmpc.c)
 add_oracle_runtime(real_runtime run_directives.c real_team.c)
 
+add_executable(rewrite-oracle rewrites/main.c rewrites/kernel.c rewrites/schedule.c)
+target_link_libraries(rewrite-oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON PkgConfig::ISL ${CMAKE_DL_LIBS} m)
+target_compile_definitions(rewrite-oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>")
+add_dependencies(rewrite-oracle loopjury)
+
 # With these, one changed file of analysis/ becomes a loopjury: its object hides the one in the archive.
 set(planting_flags -w -fno-lto -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} ${GLIB_CFLAGS} ${ISL_CFLAGS} $<TARGET_OBJECTS:cli>
   $<TARGET_FILE:internals> $<TARGET_FILE:kernels> ${CLANG_LIBRARY} ${GLIB_LDFLAGS} ${ISL_LDFLAGS} ${CJSON_LDFLAGS} -lm -pthread)

@@ -20,7 +20,7 @@ add_program_tests(analysis cases LINK library)
 add_program_tests(analysis directives nonlinear openmp_table programs solver LINK internals)
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion blockers formats fusion page stored LINK internals)
-add_program_tests(cli annotate audit cache changes check contracts eval faults flags inputs link project regressions scale scan spelling suspects unread LINK internals)
+add_program_tests(cli annotate audit cache changes check contracts eval faults flags inputs link project regressions rewrites scale scan spelling suspects unread LINK internals)
 set_property(TEST flags APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cli/libclang.supp)
 target_sources(test_page PRIVATE browser.c)
 target_sources(test_blockers PRIVATE browser.c)
@@ -43,6 +43,8 @@ file(GENERATE OUTPUT objects.txt CONTENT "${objects}")
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 add_test(NAME planted-violations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plant-violations.sh ${PROJECT_BINARY_DIR})
 
+add_test(NAME rewrite-oracle COMMAND rewrite-oracle --rewrites 75)
+set_tests_properties(rewrite-oracle PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
 if(CLANG_PROGRAM)
   add_test(NAME oracle COMMAND oracle --loops 2000 --confirm)
   add_test(NAME directive-oracle COMMAND oracle --directives 1500 --confirm)
@@ -78,7 +80,7 @@ endif()
 
 # These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
 file(GLOB programs CONFIGURE_DEPENDS cases/*.c cases/*/*.c directives/*.c directives/*/*.c formats/*.c programs/*.c
-  programs/*/*.c
+  programs/*/*.c rewrites/*.c rewrites/*/*.c
   ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
 list(FILTER programs EXCLUDE REGEX "programs/spellings/") # GCC 12 lacks some of those
 add_library(programs OBJECT ${programs})

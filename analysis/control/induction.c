@@ -207,9 +207,14 @@ void set_inductions(State *state, const Iteration *iteration)
     state->guard = guard;
 }
 
+static void presume(Terms *terms, Iteration *iteration, Term *condition)
+{
+    iteration->presumed = iteration->presumed ? term_and(terms, iteration->presumed, condition) : condition;
+}
+
 /* A loop that ends only when `counter != bound` fails must start at or below the bound, or it would overflow.
  */
-static Term *as_inequality(State *state, const Iteration *iteration, Term *test)
+static Term *as_inequality(State *state, Iteration *iteration, Term *test)
 {
     Terms *terms = state->terms;
     if (test->kind != TERM_NOT || test->operands[0]->kind != TERM_IS_ZERO ||
@@ -227,6 +232,7 @@ static Term *as_inequality(State *state, const Iteration *iteration, Term *test)
     if (iteration->primary->wraps &&
         (ABS(factor) != 1 || !solver_never(state->solver, term_and(terms, iteration->entry, starts_past))))
         return test;
+    presume(terms, iteration, term_not(terms, starts_past));
     return term_less(terms, distance, terms->no);
 }
 
@@ -258,7 +264,7 @@ static Term *drop_harmless_wrap(Terms *terms, Term *term, void *data)
 
 /* A negative bound that is converted to 64 bits without a sign (C11 6.3.1.3p2) lies 2^50 steps away. A loop
  * that only its test can end is taken not to run that long. */
-static Term *with_signed_bound(State *state, const Iteration *iteration, Term *test)
+static Term *with_signed_bound(State *state, Iteration *iteration, Term *test)
 {
     enum { MAX_STEP = 4096 };
     Terms *terms = state->terms;
@@ -273,8 +279,10 @@ static Term *with_signed_bound(State *state, const Iteration *iteration, Term *t
             continue;
         Term *rest = term_subtract(terms, room, bound),
              *at_first = term_replace(terms, rest, iteration->counter, iteration->first);
-        if (at_first->depth < iteration->depth && at_first->low >= -highest / 2)
+        if (at_first->depth < iteration->depth && at_first->low >= -highest / 2) {
+            presume(terms, iteration, term_at_most(terms, terms->no, value));
             return term_at_most(terms, terms->no, term_add(terms, rest, value));
+        }
     }
     return test;
 }

@@ -136,3 +136,10 @@ const Node *leaving_jump(const Node *loop)
 {
     return node_find(loop, leaves, loop);
 }
+
+bool is_jump_or_label(const Node *node, const void *root)
+{
+    if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE)
+        return !node->target || !node_contains(root, node->target) || node->target == root;
+    return node->kind == NODE_LABEL || node->kind == NODE_GOTO || node->kind == NODE_RETURN;
+}

@@ -10,5 +10,7 @@ const Node *irregular_jump(const Node *root, const Node *body);
 const Node *retry_end(const Node *label);
 /* A `break`, `return` or `goto` that leaves the loop, or NULL. */
 const Node *leaving_jump(const Node *loop);
+/* A NodeTest: a label, or a jump that does not stay inside `root`. */
+bool is_jump_or_label(const Node *node, const void *root);
 
 #endif

@@ -2,6 +2,7 @@
  * callee's summary has grown, which happens only a bounded number of times. */
 #include "analysis/facts/mod_ref.h"
 
+#include "analysis/facts/control_flow.h"
 #include "analysis/facts/effect_survey.h"
 #include "analysis/facts/libc_effects.h"
 #include "frontend/ast/operand.h"
@@ -21,13 +22,6 @@ bool is_self_contained(const ModRef *mod_ref)
 {
     return mod_ref->effects->len + mod_ref->reads->len + mod_ref->writes->len == 0 && !mod_ref->has_effects &&
            !mod_ref->output && !mod_ref->stop && !mod_ref->assertion;
-}
-
-static bool is_jump_or_label(const Node *node, const void *root)
-{
-    if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE)
-        return !node->target || !node_contains(root, node->target) || node->target == root;
-    return node->kind == NODE_LABEL || node->kind == NODE_GOTO || node->kind == NODE_RETURN;
 }
 
 static bool never_returns(Usage *usage, const Function *callee)

@@ -125,6 +125,9 @@ static Term *perform(State *state, const Location *at, const Access *access)
     bool is_read = access->kind == EVENT_READ;
     Term *value =
         is_read ? thread_view(state, own_pointer(state, &place, memory_peek(state, &place))) : access->value;
+    if (is_read && state->target && state->target->data_reads &&
+        g_hash_table_contains(state->target->data_reads, access->node))
+        value = state_fresh(state, TERM_OPAQUE, at->type);
     state->exchanges += place.is_volatile;
     Event *event = place.base ? record_event(state, access->kind, access->node) : NULL;
     if (event) {

@@ -37,6 +37,7 @@ struct Iteration {
     Term *first, *gap;
     int sign;             /* unless 0, the primary induction is this times the counter */
     Term *last;           /* NULL if it is not known */
+    Term *presumed;       /* what is taken to hold as it begins, as it would else overflow; or NULL */
     Term *entry;          /* the guard of the loop, */
     Term *guard;          /* of its body, */
     Term *end_guard;      /* and of going on to the next iteration */

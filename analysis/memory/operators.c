@@ -1,5 +1,7 @@
 #include "analysis/memory/operators.h"
 
+#include "analysis/memory/whole_numbers.h"
+
 enum { MAX_ALIGNMENT = 1 << 16 };
 
 static Term *apply(State *state, int operation, const Type *type, Term *left, Term *right)
@@ -70,6 +72,11 @@ Term *convert(State *state, Term *value, const Type *from, const Type *to)
                 term_is_natural(state->terms, value, state->guard);
         return fits ? value : term_wrap(state->terms, value, to);
     }
+    /* A value outside the type is undefined (C11 6.3.1.4p1). */
+    Term *whole =
+        from->kind == TYPE_FLOAT && type_is_integer(to) ? whole_number_of(state->terms, value) : NULL;
+    if (whole)
+        return to->is_signed ? whole : term_wrap(state->terms, whole, to);
     if (to->kind == TYPE_POINTER && (is_address || (type_is_integer(from) && value == state->terms->no)))
         return value;
     if (from->kind == to->kind && from->size == to->size &&
@@ -96,8 +103,12 @@ Term *compare(State *state, Operator op, const Type *type, Term *left, Term *rig
         return compare(state, op == OP_GREATER ? OP_LESS : OP_LESS_EQUAL, type, right, left);
     if (op == OP_NOT_EQUAL)
         return term_not(terms, compare(state, OP_EQUAL, type, left, right));
-    if (!is_exact_type(type))
-        return term_truth(terms, apply(state, (int)op, &type_truth, left, right));
+    if (!is_exact_type(type)) {
+        Term *own = type->kind == TYPE_FLOAT ? whole_number_of(terms, left) : NULL,
+             *other = own ? whole_number_of(terms, right) : NULL;
+        return other ? compare(state, op, &type_offset, own, other)
+                     : term_truth(terms, apply(state, (int)op, &type_truth, left, right));
+    }
     if (type->element && left != terms->no && right != terms->no)
         record_escape(state, term_subtract(terms, left, right));
     return (op == OP_LESS ? term_less : op == OP_LESS_EQUAL ? term_at_most : term_equal)(terms, left, right);

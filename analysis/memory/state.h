@@ -36,6 +36,8 @@ typedef struct {
     GHashTable
         *kept; /* base -> list of Store: such addresses, where they stay within the iteration; or NULL */
     GPtrArray *excesses; /* Event: see record_excess, also from passes that were given up; or NULL */
+    GHashTable
+        *data_reads; /* Node: each of these reads gives a value of its own, whatever was stored; or NULL */
     bool has_unseen_writes;
     bool has_unsure_callee; /* a caller may know which function a pointer leads to */
     bool is_in_body;

@@ -59,7 +59,7 @@ static Term *rebuild_polynomial(Terms *terms, const Term *term, Term **parts)
     return result;
 }
 
-static Term *rebuild(Terms *terms, const Term *term, Term **parts)
+Term *term_rebuild(Terms *terms, const Term *term, Term **parts)
 {
     switch (term->kind) {
     case TERM_SUM:
@@ -104,7 +104,7 @@ static Term *rewrite(Terms *terms, Term *term, TermRule *rule, void *data, unsig
             parts[i] = rewrite(terms, term->operands[i], rule, data, rewriting);
             is_changed |= parts[i] != term->operands[i];
         }
-        result = is_changed ? rebuild(terms, term, parts) : term;
+        result = is_changed ? term_rebuild(terms, term, parts) : term;
     }
     term->rewriting = rewriting;
     term->rewritten = result ? result : term;

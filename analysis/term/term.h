@@ -228,6 +228,8 @@ bool term_mentions(Terms *terms, Term *term, const Term *part);
 /* Returns a replacement, or NULL to keep the term and rewrite its parts. */
 typedef Term *TermRule(Terms *terms, Term *term, void *data);
 Term *term_rewrite(Terms *terms, Term *term, TermRule *rule, void *data);
+/* The same operation on other operands. The term itself may be of another table. */
+Term *term_rebuild(Terms *terms, const Term *term, Term **parts);
 Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement);
 /* The term in another iteration of the loop at this depth. */
 Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side);

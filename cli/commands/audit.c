@@ -134,19 +134,68 @@ static bool find_outputs(const Request *request)
     return output_is_usable(run->arguments.output);
 }
 
+typedef struct {
+    GHashTable *originals; /* an output's Source -> its original's */
+    const loopjury_scanner *scanner;
+} Pairing;
+
+static void *compare_with_original(Arena *arena, const Source *source, const void *data)
+{
+    const Pairing *pairing = data;
+    return compare_sources(arena, g_hash_table_lookup(pairing->originals, source), source, pairing->scanner);
+}
+
+static GHashTable *by_path(const GPtrArray *sources)
+{
+    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < sources->len; i++)
+        g_hash_table_insert(table, ((Source *)sources->pdata[i])->path, sources->pdata[i]);
+    return table;
+}
+
+/* The functions of a header are compared with each file that includes it. */
+static int compare_outputs(const ProjectRun *run, const Tool *tool, const GPtrArray *outputs)
+{
+    g_autoptr(GHashTable) before = by_path(run->sources), after = by_path(tool->sources),
+                          originals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new(), asked = g_ptr_array_new(), failed = g_ptr_array_new();
+    for (unsigned i = 0; i < outputs->len; i++) {
+        Output *output = outputs->pdata[i];
+        Source *own = g_hash_table_lookup(after, file_on_disk(output->file)),
+               *original =
+                   output->original ? g_hash_table_lookup(before, file_on_disk(output->original)) : NULL;
+        if (own && original) {
+            g_hash_table_insert(originals, own, original);
+            g_ptr_array_add(sources, own);
+            g_ptr_array_add(asked, output);
+        }
+    }
+    Job job = {compare_with_original, &(Pairing){originals, run->scanner}, &file_rewrites_schema};
+    const GPtrArray *answers = run_workers(run->arena, sources, &run->arguments, &job);
+    for (unsigned i = 0; i < answers->len; i++) {
+        FileRewrites *answer = answers->pdata[i];
+        ((Output *)asked->pdata[i])->compared = answer;
+        if (answer->file.status == FILE_FAILED)
+            g_ptr_array_add(failed, &answer->file);
+    }
+    return tell_errors(failed);
+}
+
 /* Only the directives of an output are judged. Its loops have their verdicts as originals. */
 static int add_outputs(const Request *request, const Tool *tool, Audit *audit)
 {
     if (tool == request->own_original) {
-        audit_outputs(audit, tool->name, audit->report->files);
+        audit_outputs(audit, tool->name, pair_outputs(audit, audit->report->files));
         return STATUS_DONE;
     }
     loopjury_scanner scanner = *request->run.scanner;
     scanner.model = NULL;
     scanner.skips_verdicts = true;
     const GPtrArray *outputs = project_run_files(&request->run, tool->sources, &scanner);
-    audit_outputs(audit, tool->name, outputs);
-    return tell_errors(outputs);
+    const GPtrArray *pairs = pair_outputs(audit, outputs);
+    int status = tell_errors(outputs) | compare_outputs(&request->run, tool, pairs);
+    audit_outputs(audit, tool->name, pairs);
+    return status;
 }
 
 typedef struct {
@@ -201,16 +250,16 @@ int command_audit(char **arguments)
          "The programs that the tools were given", "PATH"},
         {"claims", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.reports,
          "A report of GCC, Clang or ICC, or a table of loops", "NAME=FILE"},
-        {"notes", 0, 0, G_OPTION_ARG_NONE, &run->shows_notes, "List the claims that are assumed or open, too",
-         NULL},
+        {"notes", 0, 0, G_OPTION_ARG_NONE, &run->shows_notes,
+         "List the claims and rewrites that are assumed or open, too", NULL},
         {0},
     };
     int status = STATUS_DONE;
     if (!project_run_parse(
             run, arguments,
-            "Find the wrong directives of automatic parallelizers, and the loops that they missed.\n"
+            "Find the wrong directives and rewrites of parallelizers, and the loops that they missed.\n"
             "Each PATH is a tool's output; write NAME=PATH to compare several tools.\n"
-            "The status is 1 if anything is refuted, and 2 if some input could not be read.",
+            "The status is 1 if anything is refuted or differs, and 2 if some input could not be read.",
             entries, &status))
         return status;
     const char *misuse = gather_tools(&request);

@@ -4,8 +4,8 @@
 
 const char *audit_status_name(AuditStatus status)
 {
-    static const char *const names[AUDIT_STATUSES] = {"confirmed",    "assumed", "refuted",  "missed",
-                                                      "rightly-left", "open",    "unmatched"};
+    static const char *const names[AUDIT_STATUSES] = {"confirmed",    "assumed", "refuted",   "missed",
+                                                      "rightly-left", "open",    "unmatched", "rewritten"};
     return names[status];
 }
 

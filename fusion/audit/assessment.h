@@ -12,6 +12,7 @@ typedef enum {
     AUDIT_RIGHTLY_LEFT,
     AUDIT_OPEN,
     AUDIT_UNMATCHED,
+    AUDIT_REWRITTEN,
     AUDIT_STATUSES
 } AuditStatus;
 
@@ -39,6 +40,7 @@ typedef struct {
     const LoopReport *loop; /* NULL for a stray one, which the originals lack */
     const char *path;       /* in an original, or for a stray one, where the tool has it */
     unsigned line;
+    bool is_explained; /* a stray one, by a rewrite that is decided */
 } Assessment;
 
 const char *audit_status_name(AuditStatus status);

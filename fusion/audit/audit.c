@@ -27,6 +27,7 @@ static ToolAudit add_tool(Audit *audit, const char *name, ToolKind kind)
                          .model = audit->report->summary.model ? ARENA_NEW(arena, Scorecard, 1) : NULL,
                          .assessments = arena_list(arena),
                          .strays = arena_list(arena),
+                         .rewrites = arena_list(arena),
                          .not_covered = arena_list(arena),
                          .errors = arena_list(arena)};
     g_ptr_array_add(audit->tools, tool);
@@ -108,56 +109,98 @@ static void score_originals(const ToolAudit *audit)
     }
 }
 
-/* `original` may be NULL. */
-static void assess_output(const ToolAudit *audit, const FileReport *original, const FileReport *output)
+/* Whether a directive stands on a loop around this one. */
+static bool lies_in_claim(const FileReport *file, const LoopReport *loop)
+{
+    unsigned at = 0, depth = loop->depth;
+    g_ptr_array_find(file->loops, loop, &at);
+    while (depth > 1 && at-- > 0) {
+        const LoopReport *outer = file->loops->pdata[at];
+        if (outer->depth < depth && outer->directive)
+            return true;
+        depth = MIN(depth, outer->depth);
+    }
+    return false;
+}
+
+/* NULL where the tool has left the loop as it was. */
+static Assessment *assess_twin(Arena *arena, const FileReport *output, const LoopReport *twin,
+                               const Rewrite *rewrite)
+{
+    if (!twin)
+        return assess_unmatched(arena, "the tool's output has no such loop", rewrite);
+    if (twin->directive)
+        return within_rewrite(arena, assess_directive(arena, output, twin), rewrite);
+    return rewrite && lies_in_claim(output, twin)
+               ? assessment_new(arena, AUDIT_RIGHTLY_LEFT, "it lies in a loop that the tool parallelized")
+               : NULL;
+}
+
+static void assess_output(const ToolAudit *audit, const Output *pair)
 {
     Arena *arena = audit->arena;
+    const FileReport *original = pair->original, *output = pair->file;
+    GPtrArray *rewrites = rewrite_reports(arena, output, pair->compared);
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL), matched = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < rewrites->len; i++)
+        audit->tool->scorecard.rewrites[((const RewriteReport *)rewrites->pdata[i])->rewrite.status]++;
+    g_ptr_array_extend(audit->tool->rewrites, rewrites, NULL, NULL);
     if (original)
         align_loops(original, output, twins);
     for (unsigned i = 0; original && i < original->loops->len; i++) {
         LoopReport *loop = original->loops->pdata[i], *twin = g_hash_table_lookup(twins, loop);
         g_hash_table_add(matched, twin);
-        if (!twin || twin->directive)
-            g_hash_table_insert(
-                audit->assessments, loop,
-                twin ? assess_directive(arena, output, twin)
-                     : assessment_new(arena, AUDIT_UNMATCHED, "the tool's output has no such loop"));
+        g_hash_table_insert(audit->assessments, loop,
+                            assess_twin(arena, output, twin, rewrite_of(rewrites, loop)));
     }
     const char *lack = original ? "the original has no such loop" : "no original was found for this file";
     for (unsigned i = 0; i < output->loops->len; i++) {
         const LoopReport *loop = output->loops->pdata[i];
-        if (!g_hash_table_contains(matched, loop))
-            record(audit->tool,
-                   loop->directive ? assess_directive(arena, output, loop)
-                                   : assessment_new(arena, AUDIT_UNMATCHED, lack),
-                   NULL, output->path, loop->line);
+        const Rewrite *rewrite = rewrite_of(rewrites, loop);
+        if (g_hash_table_contains(matched, loop))
+            continue;
+        Assessment *made = loop->directive
+                               ? within_rewrite(arena, assess_directive(arena, output, loop), rewrite)
+                               : assess_unmatched(arena, lack, rewrite);
+        made->is_explained = rewrite && rewrite->status != REWRITE_OPEN;
+        record(audit->tool, made, NULL, output->path, loop->line);
     }
+}
+
+GPtrArray *pair_outputs(const Audit *audit, const GPtrArray *outputs)
+{
+    GPtrArray *pairs = arena_list(audit->arena);
+    g_autoptr(Originals) originals = originals_new(audit->report->files);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < outputs->len; i++)
+        g_ptr_array_add(pairs,
+                        arena_copy(audit->arena, &(Output){.file = outputs->pdata[i]}, sizeof(Output)));
+    /* Files of the same name have the first choice. */
+    for (unsigned round = 0; round < 2; round++) {
+        for (unsigned i = 0; i < pairs->len; i++) {
+            Output *pair = pairs->pdata[i];
+            if (pair->original || pair->file->status == FILE_FAILED)
+                continue;
+            const FileReport *original =
+                round == 0 ? original_named(originals, pair->file->path) : original_of(originals, pair->file);
+            if (original && g_hash_table_add(taken, (void *)original))
+                pair->original = original;
+        }
+    }
+    return pairs;
 }
 
 void audit_outputs(Audit *audit, const char *tool, const GPtrArray *outputs)
 {
     ToolAudit own = add_tool(audit, tool, TOOL_DIRECTIVES);
-    g_autoptr(Originals) originals = originals_new(own.originals);
-    g_autofree const FileReport **paired = g_new0(const FileReport *, outputs->len + 1);
-    /* Files of the same name have the first choice. */
-    for (unsigned round = 0; round < 2; round++) {
-        for (unsigned i = 0; i < outputs->len; i++) {
-            const FileReport *output = outputs->pdata[i];
-            if (paired[i] || output->status == FILE_FAILED)
-                continue;
-            const FileReport *original =
-                round == 0 ? original_named(originals, output->path) : original_of(originals, output);
-            if (original && g_hash_table_add(own.covered, (void *)original))
-                paired[i] = original;
-        }
-    }
     for (unsigned i = 0; i < outputs->len; i++) {
+        const Output *output = outputs->pdata[i];
         g_autoptr(GString) error = g_string_new(NULL);
-        file_tell_error(outputs->pdata[i], error);
+        file_tell_error(output->file, error);
         if (error->len > 0)
             g_ptr_array_add(own.tool->errors, (void *)arena_printf(own.arena, "%s", g_strchomp(error->str)));
-        assess_output(&own, paired[i], outputs->pdata[i]);
+        g_hash_table_add(own.covered, (void *)output->original);
+        assess_output(&own, output);
     }
     score_originals(&own);
 }
@@ -228,7 +271,7 @@ unsigned audit_finish(Audit *audit)
     unsigned refuted = 0;
     for (unsigned i = 0; i < audit->tools->len; i++) {
         const ToolReport *tool = audit->tools->pdata[i];
-        refuted += tool->scorecard.counts[AUDIT_REFUTED];
+        refuted += tool->scorecard.counts[AUDIT_REFUTED] + tool->scorecard.rewrites[REWRITE_DIFFERS];
         for (unsigned j = 0; j < tool->assessments->len; j++) {
             Assessment *assessment = tool->assessments->pdata[j];
             const LoopAudit *of_loop = assessment->loop->extension.value;

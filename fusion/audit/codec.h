@@ -10,5 +10,6 @@ typedef struct {
 } LoopAudit;
 
 extern const Schema audit_schema, loop_audit_schema, lane_proofs_schema;
+extern const Schema file_rewrites_schema; /* a worker's FileRewrites */
 
 #endif

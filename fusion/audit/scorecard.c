@@ -36,7 +36,7 @@ static bool has_model_row(const GPtrArray *tools, unsigned index)
 static Table *scorecards(const Audit *audit)
 {
     Table *table = table_new((const char *[]){"tool", "claims", "confirmed", "assumed", "refuted", "missed",
-                                              "rightly left", "open", "unmatched", NULL});
+                                              "rightly left", "open", "unmatched", "rewritten", NULL});
     for (unsigned i = 0; i < audit->tools->len; i++) {
         const ToolReport *tool = audit->tools->pdata[i];
         bool needs_kind = tool->kind == TOOL_LANES && !g_str_has_suffix(tool->name, "(lanes)");
@@ -50,6 +50,43 @@ static Table *scorecards(const Audit *audit)
         add_counts(table, tool->model);
     }
     return table;
+}
+
+/* NULL if no tool has changed a function. */
+static Table *rewrite_cards(const Audit *audit)
+{
+    g_autoptr(Table) table = table_new(
+        (const char *[]){"tool", "changed functions", "equivalent", "assumed", "differs", "open", NULL});
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i];
+        if (tool->rewrites->len == 0)
+            continue;
+        table_add_row(table);
+        table_add(table, "%s", tool->name);
+        table_add(table, "%u", tool->rewrites->len);
+        for (RewriteStatus status = 0; status < REWRITE_STATUSES; status++)
+            table_add(table, "%u", tool->scorecard.rewrites[status]);
+    }
+    return table->len > 1 ? g_steal_pointer(&table) : NULL;
+}
+
+static void put_rewrites(const Terminal *terminal, const Audit *audit, RewriteStatus status)
+{
+    for (unsigned i = 0; i < audit->tools->len; i++) {
+        const ToolReport *tool = audit->tools->pdata[i];
+        for (unsigned j = 0; j < tool->rewrites->len; j++) {
+            const RewriteReport *report = tool->rewrites->pdata[j];
+            const Rewrite *rewrite = &report->rewrite;
+            if (rewrite->status != status)
+                continue;
+            put(terminal, BOLD, "%s:%u: ", report->path, rewrite->line);
+            put(terminal, status == REWRITE_DIFFERS ? "1;31" : "1;33", "%s: %s: ", tool->name,
+                rewrite_status_name(status));
+            put(terminal, status == REWRITE_DIFFERS ? BOLD : NULL, "%s%s%s", rewrite->function,
+                rewrite->function[0] ? "(): " : "", rewrite->message);
+            end_line(terminal);
+        }
+    }
 }
 
 static void put_refutation(const Terminal *terminal, const ToolReport *tool, const Assessment *item)
@@ -81,7 +118,7 @@ static void put_assessment(const Terminal *terminal, const ToolReport *tool, con
     bool is_refuted = item->status == AUDIT_REFUTED;
     put(terminal, BOLD, "%s:%u: ", item->path, item->line);
     put(terminal, is_refuted ? "1;31" : "1;33", "%s: %s%s: ", tool->name, audit_status_name(item->status),
-        item->loop || item->status == AUDIT_UNMATCHED ? "" : ", and unmatched");
+        item->loop || item->is_explained || item->status == AUDIT_UNMATCHED ? "" : ", and unmatched");
     put(terminal, is_refuted ? BOLD : NULL, "%s", item->message);
     end_line(terminal);
     if (is_refuted)
@@ -90,12 +127,14 @@ static void put_assessment(const Terminal *terminal, const ToolReport *tool, con
 
 static bool is_note(const Assessment *item)
 {
-    return item->loop && item->claim && (item->status == AUDIT_ASSUMED || item->status == AUDIT_OPEN);
+    return (item->loop || item->is_explained) && item->claim &&
+           (item->status == AUDIT_ASSUMED || item->status == AUDIT_OPEN);
 }
 
 static bool is_wrong_or_unmatched(const Assessment *item)
 {
-    return !item->loop || item->status == AUDIT_REFUTED || item->status == AUDIT_UNMATCHED;
+    return !(item->loop || item->is_explained) || item->status == AUDIT_REFUTED ||
+           item->status == AUDIT_UNMATCHED;
 }
 
 /* Those that are refuted, or all others that are listed. Returns how many of them are notes. */
@@ -138,11 +177,22 @@ char *audit_as_text(const Audit *audit, bool has_colour, bool shows_notes)
 {
     Terminal terminal = {g_string_new(NULL), has_colour};
     unsigned notes = put_assessments(&terminal, audit, false, shows_notes);
+    if (shows_notes)
+        put_rewrites(&terminal, audit, REWRITE_ASSUMED);
+    put_rewrites(&terminal, audit, REWRITE_OPEN);
     if (terminal.out->len > 0)
         end_line(&terminal);
     put_assessments(&terminal, audit, true, shows_notes);
-    g_autoptr(Table) table = scorecards(audit);
+    size_t length = terminal.out->len;
+    put_rewrites(&terminal, audit, REWRITE_DIFFERS);
+    if (terminal.out->len > length)
+        end_line(&terminal);
+    g_autoptr(Table) table = scorecards(audit), changes = rewrite_cards(audit);
     put_table(&terminal, table);
+    if (changes) {
+        end_line(&terminal);
+        put_table(&terminal, changes);
+    }
     for (unsigned i = 0; i < audit->tools->len; i++)
         put_gaps(&terminal, audit->tools->pdata[i]);
     if (notes > 0 && !shows_notes) {
@@ -168,6 +218,25 @@ static void add_row(Table *table, const Assessment *item)
     table_add(table, "%s", item->message);
 }
 
+/* A function's row has the claim `rewrite`, and no votes. */
+static void add_rewrites(Table *table, const ToolReport *tool, bool is_whole)
+{
+    for (unsigned i = 0; i < tool->rewrites->len; i++) {
+        const RewriteReport *report = tool->rewrites->pdata[i];
+        if (!is_whole && report->rewrite.status < REWRITE_DIFFERS)
+            continue;
+        table_add_row(table);
+        table_add(table, "%s", tool->name);
+        table_add(table, "%s", report->path);
+        table_add(table, "%u", report->rewrite.line);
+        const char *cells[] = {
+            report->rewrite.function, rewrite_status_name(report->rewrite.status), "rewrite", "", "",
+            report->rewrite.message};
+        for (size_t j = 0; j < G_N_ELEMENTS(cells); j++)
+            table_add(table, "%s", cells[j]);
+    }
+}
+
 static Table *assessments(const Audit *audit, bool is_whole)
 {
     Table *table = table_new((const char *[]){"tool", "file", "line", "function", "status", "claim", "prover",
@@ -177,17 +246,23 @@ static Table *assessments(const Audit *audit, bool is_whole)
         for (unsigned j = 0; j < assessment_count(tool); j++)
             if (is_whole || is_wrong_or_unmatched(assessment_at(tool, j)))
                 add_row(table, assessment_at(tool, j));
+        add_rewrites(table, tool, is_whole);
     }
     return table;
 }
 
 char *audit_as_markdown(const Audit *audit)
 {
-    g_autoptr(Table) cards = scorecards(audit), listed = assessments(audit, false);
+    g_autoptr(Table) cards = scorecards(audit), changes = rewrite_cards(audit),
+                     listed = assessments(audit, false);
     GString *out = g_string_new(NULL);
     append_markdown_table(out, cards);
+    if (changes)
+        append_markdown_table(g_string_append_c(out, '\n'), changes);
     if (listed->len > 1)
-        append_markdown_table(g_string_append(out, "\nRefuted and unmatched loops:\n\n"), listed);
+        append_markdown_table(
+            g_string_append(out, "\nRefuted and unmatched loops, and rewrites that differ or are open:\n\n"),
+            listed);
     return g_string_free(out, FALSE);
 }
 

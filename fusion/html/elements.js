@@ -20,9 +20,10 @@ const svg = (tag, attributes, ...children) =>
 
 // Each word has a sign, so that colour only repeats it.
 const LOOKS = new Map([
-  ["parallel", ["good", "✓"]], ["safe", ["good", "✓"]], ["confirmed", ["good", "✓"]],
+  ["parallel", ["good", "✓"]], ["safe", ["good", "✓"]], ["confirmed", ["good", "✓"]], ["equivalent", ["good", "✓"]],
   ["conditional", ["maybe", "~"]], ["assumed", ["maybe", "~"]],
   ["sequential", ["plain", "→"]], ["rightly-left", ["plain", "→"]], ["note", ["plain", "i"]], ["agree", ["plain", "="]],
+  ["rewritten", ["plain", "↻"]], ["differs", ["bad", "≠"]],
   ["unknown", ["open", "?"]], ["unproven", ["open", "?"]], ["open", ["open", "?"]], ["undecided", ["open", "?"]],
   ["missed", ["open", "○"]], ["unmatched", ["open", "∅"]], ["warning", ["open", "!"]],
   ["race", ["bad", "✗"]], ["refuted", ["bad", "✗"]], ["error", ["bad", "✗"]], ["disagree", ["bad", "≠"]],

@@ -49,7 +49,7 @@ function causes() {
 }
 
 function scorecards(cell) {
-  const statuses = ["confirmed", "assumed", "refuted", "missed", "rightly-left", "open", "unmatched"];
+  const statuses = ["confirmed", "assumed", "refuted", "missed", "rightly-left", "open", "unmatched", "rewritten"];
   const rows = report.tools.flatMap((tool, at) => {
     const own = [tool.name, tool.scorecard.claims, ...statuses.map((status) => cell(`${tool.name}: ${status}`,
       (item) => item.rulings.some((ruling) => ruling.tool === tool.name && ruling.status === status), "", status === "refuted"))];
@@ -57,6 +57,20 @@ function scorecards(cell) {
     return tool.model && !isShared ? [own, ["the model, on the same loops", tool.model.claims, ...statuses.map((status) => tool.model[status])]] : [own];
   });
   return table("Scorecards", ["Tool", "Claims", ...statuses.map((status) => badge(status))], rows);
+}
+
+function rewrites() {
+  const statuses = ["equivalent", "assumed", "differs", "open"];
+  const tools = report.tools.filter((tool) => tool.rewrites.length > 0);
+  const list = (status) => {
+    const own = tools.flatMap((tool) => tool.rewrites.filter((one) => one.status === status).map((one) =>
+      el("li", {}, visible(`${tool.name}: ${one.path}:${one.line}: ${one.function && `${one.function}(): `}${one.message}`))));
+    return own.length > 0 && el("details", { class: "panel wide rewrites", ...(status === "differs" && { open: "" }) },
+      el("summary", {}, badge(status), ` ${counted(own.length, "changed function")}`), el("ul", {}, own));
+  };
+  return tools.length > 0 && [table("Changed functions", ["Tool", ...statuses.map((status) => badge(status))],
+    tools.map((tool) => [tool.name, ...statuses.map((status) => tool.scorecard.rewrites[status].toLocaleString("en"))])),
+  ["differs", "open", "assumed"].map(list)];
 }
 
 function scores(title, set) {
@@ -98,5 +112,5 @@ function unread() {
 
 function overview(items, cell) {
   return el("div", { class: "overview" }, gaps(), unread(), matrix(items, cell), modelPanel(),
-    report.tools ? scorecards(cell) : data.evaluation ? evaluationPanels() : [gatePanel(items, cell), causes()]);
+    report.tools ? [scorecards(cell), rewrites()] : data.evaluation ? evaluationPanels() : [gatePanel(items, cell), causes()]);
 }

@@ -75,6 +75,12 @@ static void test_other_commands(void)
     browser_visit(page, "audit.html");
     assert_page(page, "one('[aria-label=\"<i>: missed: 1\"]').click(), all('.card').map(card => card.id)",
                 "a.c:3:1");
+    write_text("old/b.c", "void f(int *a) { for (int i = 0; i < 9; i++) a[i] = 0; }");
+    write_text("new/b.c", "void f(int *a) { for (int i = 0; i < 8; i++) a[i] = 0; }");
+    assert_run("audit --format html -o rewrites.html --original old '<i>=new'", 1, "");
+    browser_visit(page, "rewrites.html");
+    assert_page(page, "one('.rewrites[open] li').textContent.split(' leaves')[0]",
+                "<i>: new/b.c:1: f(): the original");
     browser_visit(page, "eval.html");
     assert_page(page,
                 "all('th').some(cell => cell.textContent == '<b>x') + ' ' + all('img').map(plot => "
