@@ -171,7 +171,7 @@ static void test_tables(void)
     write_text("=x.c", "void h(int *a) { for (int i = 0; i < 9; i++) a[i] = 0; }");
     assert_run("audit --no-mlm --format csv '@t==x.c'", 0, "\n'@t,'=x.c,1,h,missed,,parallel,,");
     assert_run("audit --no-mlm --format markdown --original src 'a|b=rose'", 1,
-               "| a\\|b | 4 | 2 | 1 | 1 | 1 | 1 | 1 | 0 |\n");
+               "| a\\|b | 4 | 2 | 1 | 1 | 1 | 1 | 1 | 0 | 0 |\n");
 }
 
 int main(int count, char **arguments)
