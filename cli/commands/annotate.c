@@ -7,20 +7,48 @@
 #include "fusion/io/terminal.h"
 #include "fusion/report/codec.h"
 
-enum { LEAST_WORK = 3000 };
+enum { LEAST_WORK = 30000 }; /* as bench/threshold.sh measures it */
 
 // clang-format off
 static const Schema insertion_schema = STRUCT_OF(Insertion,
     MEMBER("offset", Insertion, offset, &count_schema),
     MEMBER("loop", Insertion, loop, &count_schema),
-    MEMBER("text", Insertion, text, &bytes_schema));
+    MEMBER("text", Insertion, text, &bytes_schema),
+    MEMBER("function", Insertion, function, &bytes_schema),
+    MEMBER("callees", Insertion, callees, &bytes_list_schema));
 
 static const Schema annotated_schema = STRUCT_OF(AnnotatedFile,
     INLINE(AnnotatedFile, file, &file_schema),
     MEMBER("insertions", AnnotatedFile, insertions, LIST_OF(&insertion_schema)),
     MEMBER("decisions", AnnotatedFile, decisions, LIST_OF(&count_schema)),
     MEMBER("sha256", AnnotatedFile, sha256, OR_NULL(&text_schema)));
+
+static const Schema size_schema = STRUCT_OF(Size,
+    MEMBER("kind", Size, kind, &count_schema),
+    MEMBER("value", Size, value, &number_schema),
+    MEMBER("name", Size, name, OPTIONAL(&bytes_schema)),
+    MEMBER("left", Size, left, OPTIONAL(POINTER_TO(&size_schema))),
+    MEMBER("right", Size, right, OPTIONAL(POINTER_TO(&size_schema))));
+
+static const Schema store_schema = STRUCT_OF(SizeStore,
+    MEMBER("name", SizeStore, name, &bytes_schema),
+    MEMBER("size", SizeStore, size, POINTER_TO(&size_schema)));
+
+static const Schema call_schema = STRUCT_OF(CallEdge,
+    MEMBER("caller", CallEdge, caller, OR_NULL(&bytes_schema)),
+    MEMBER("callee", CallEdge, callee, &bytes_schema));
+
+static const Schema survey_schema = STRUCT_OF(FileSurvey,
+    INLINE(FileSurvey, file, &file_schema),
+    MEMBER("stores", FileSurvey, stores, LIST_OF(&store_schema)),
+    MEMBER("calls", FileSurvey, calls, LIST_OF(&call_schema)),
+    MEMBER("pointed_to", FileSurvey, pointed_to, &bytes_list_schema));
 // clang-format on
+
+static void *survey_one(Arena *arena, const Source *source, const void *scanner)
+{
+    return survey_source(arena, scanner, source);
+}
 
 static void *annotate_one(Arena *arena, const Source *source, const void *options)
 {
@@ -34,6 +62,7 @@ static void tell_outcome(unsigned added, unsigned files, const unsigned *left, b
         [DECISION_SMALL] = "too small to gain (see --min-work)",
         [DECISION_IN_MACRO] = "made by a macro",
         [DECISION_PREPROCESSED] = "with an #if inside, or another pragma in front",
+        [DECISION_COMMENTED_OUT] = "at or near a directive that is commented out",
         [DECISION_CALLED_IN_PARALLEL] = "in a function that threads call",
         [DECISION_UNCONFIRMED] = "whose directive `loopjury check` would not prove safe"};
     tell("%s %u directive%s to %u file%s", is_written ? "added" : "the patch adds", added, plural(added),
@@ -62,9 +91,10 @@ static GPtrArray *one_for_each_file(const GPtrArray *builds)
 }
 
 /* Writes to the files, or to `patch` if there is one. */
-static int apply(const GPtrArray *builds, GString *patch)
+static int apply(const GPtrArray *builds, Survey *survey, GString *patch)
 {
     g_autoptr(GPtrArray) files = one_for_each_file(builds);
+    leave_called_functions(files, survey);
     unsigned added = 0, changed = 0, left[DECISION_COUNT] = {0};
     int status = tell_errors(builds);
     for (unsigned i = 0; i < files->len; i++) {
@@ -99,7 +129,7 @@ int command_annotate(char **arguments)
         {"conditional", 0, 0, G_OPTION_ARG_NONE, &takes_conditional,
          "Also take loops that need an assumption, and state it", NULL},
         {"min-work", 0, 0, G_OPTION_ARG_INT, &least_work,
-         "Leave loops of fewer than about N operations (3000)", "N"},
+         "Leave loops of fewer than about N operations (30000)", "N"},
         {0},
     };
     if (!project_run_parse(&run, arguments,
@@ -115,10 +145,13 @@ int command_annotate(char **arguments)
     if (run.sources->len == 0)
         return complain_of_nothing_read();
     g_autoptr(Archive) archive = project_run_archive(&run);
-    Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work, archive},
+    Job surveying = {survey_one, run.scanner, &survey_schema};
+    g_autoptr(Survey) survey =
+        survey_new(run.arena, run_workers(run.arena, run.program, &run.arguments, &surveying));
+    Job job = {annotate_one, &(AnnotateOptions){run.scanner, takes_conditional, least_work, archive, survey},
                &annotated_schema};
     const GPtrArray *answers = run_workers(run.arena, run.sources, &run.arguments, &job);
     g_autoptr(GString) patch = is_in_place ? NULL : g_string_new(NULL);
-    status = apply(answers, patch);
+    status = apply(answers, survey, patch);
     return !patch || output_write(run.arguments.output, patch->str) ? status : STATUS_TROUBLE;
 }

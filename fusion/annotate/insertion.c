@@ -11,12 +11,14 @@ static bool is_expression(const Assumption *assumption)
            !g_regex_match_simple("\\w\\(", assumption->subject, G_REGEX_RAW, 0);
 }
 
-static char *directive_of(const Verdict *verdict)
+static char *directive_of(const Verdict *verdict, const char *guard)
 {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     for (unsigned i = 0; i < verdict->assumptions->len; i++)
         if (is_expression(verdict->assumptions->pdata[i]))
             g_ptr_array_add(tests, (void *)((const Assumption *)verdict->assumptions->pdata[i])->subject);
+    if (guard)
+        g_ptr_array_add(tests, (void *)guard);
     GString *text = g_string_new(verdict->pragma + strlen("#pragma "));
     for (unsigned i = 0; i < tests->len; i++)
         g_string_append_printf(text, tests->len > 1 ? "%s(%s)" : "%s%s", i == 0 ? " if(" : " && ",
@@ -48,7 +50,7 @@ static const char *line_break_at(Place place)
 }
 
 /* A `for` that shares its line, or continues one, gets a _Pragma. */
-static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *verdict)
+static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *verdict, const char *guard)
 {
     const char *text = loop->place.file->text, *keyword = text + loop->place.offset, *line = keyword;
     while (line > text && strchr(" \t", line[-1]))
@@ -59,7 +61,7 @@ static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *v
     while (before && before > text && strchr(" \t", before[-1]))
         before--;
     bool has_own_line = before && (before == text || before[-1] != '\\');
-    g_autofree char *directive = directive_of(verdict), *comment = comment_of(verdict),
+    g_autofree char *directive = directive_of(verdict, guard), *comment = comment_of(verdict),
                     *indent = g_strndup(line, (size_t)(keyword - line));
     g_autoptr(GString) added = g_string_new(NULL);
     if (comment)
@@ -70,7 +72,8 @@ static Insertion *insertion_new(Arena *arena, const Loop *loop, const Verdict *v
     else
         g_string_append_printf(added, "_Pragma(\"%s\") ", directive);
     Insertion insertion = {(unsigned)((has_own_line ? line : keyword) - text), loop->index,
-                           arena_printf(arena, "%s", added->str)};
+                           arena_printf(arena, "%s", added->str), function_label(arena, loop->function),
+                           named_functions(arena, loop->node)};
     return arena_copy(arena, &insertion, sizeof insertion);
 }
 
@@ -95,7 +98,7 @@ static void insert_all(Fix *fix, const GPtrArray *insertions, size_t size)
 
 /* Takes back each directive that `loopjury check` would not rate as well as the prover rated its loop. */
 static void confirm(const AnnotateOptions *options, const Source *source, const Program *program,
-                    const LinkPlan *plan, const Verdict *verdicts, Decision *decisions, GPtrArray *insertions)
+                    const LinkPlan *plan, const Verdict *verdicts, Choice *choices, GPtrArray *insertions)
 {
     const SourceFile *file = program->files->pdata[0];
     g_auto(Fix) fix = {.before = g_memdup2(file->text, file->size + 1)};
@@ -111,7 +114,7 @@ static void confirm(const AnnotateOptions *options, const Source *source, const 
             verdicts[index].kind == VERDICT_PARALLEL ? DIRECTIVE_SAFE : DIRECTIVE_CONDITIONAL;
         if (directive && results[directive->index].is_judged && results[directive->index].status <= worst)
             continue;
-        decisions[index] = DECISION_UNCONFIRMED;
+        choices[index].decision = DECISION_UNCONFIRMED;
         g_ptr_array_remove_index(insertions, i);
     }
 }
@@ -130,15 +133,16 @@ AnnotatedFile *annotate_source(Arena *arena, const AnnotateOptions *options, con
     program_link(program, plan);
     apply_settings(program, &scanner->config);
     const Verdict *verdicts = prove_loops(program, scanner->whole_program, false);
-    Decision *decisions = choose_loops(options, program, verdicts);
+    Choice *choices = choose_loops(options, program, verdicts);
     for (unsigned i = 0; i < own_loops; i++)
-        if (decisions[i] == DECISION_CHOSEN)
+        if (choices[i].decision == DECISION_CHOSEN)
             g_ptr_array_add(annotated->insertions,
-                            insertion_new(arena, program->loops->pdata[i], &verdicts[i]));
+                            insertion_new(arena, program->loops->pdata[i], &verdicts[i], choices[i].guard));
     if (annotated->insertions->len > 0)
-        confirm(options, source, program, plan, verdicts, decisions, annotated->insertions);
+        confirm(options, source, program, plan, verdicts, choices, annotated->insertions);
     for (unsigned i = 0; i < own_loops; i++)
-        g_ptr_array_add(annotated->decisions, arena_copy(arena, &(unsigned){decisions[i]}, sizeof(unsigned)));
+        g_ptr_array_add(annotated->decisions,
+                        arena_copy(arena, &(unsigned){choices[i].decision}, sizeof(unsigned)));
     const SourceFile *file = program->files->pdata[0];
     g_autofree char *checksum =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, file->text, (gssize)file->size);
@@ -159,6 +163,28 @@ void keep_common_insertions(AnnotatedFile *annotated, const AnnotatedFile *other
         if (!g_ptr_array_find_with_equal_func(other->insertions, insertions->pdata[i], is_same_insertion,
                                               NULL))
             g_ptr_array_remove_index(insertions, i);
+}
+
+void leave_called_functions(GPtrArray *files, Survey *survey)
+{
+    for (unsigned i = 0; i < files->len; i++) {
+        const GPtrArray *insertions = ((const AnnotatedFile *)files->pdata[i])->insertions;
+        for (unsigned j = 0; j < insertions->len; j++) {
+            const GPtrArray *callees = ((const Insertion *)insertions->pdata[j])->callees;
+            for (unsigned k = 0; k < callees->len; k++)
+                survey_add_threads(survey, callees->pdata[k]);
+        }
+    }
+    for (unsigned i = 0; i < files->len; i++) {
+        const AnnotatedFile *annotated = files->pdata[i];
+        for (unsigned j = annotated->insertions->len; j-- > 0;) {
+            const Insertion *insertion = annotated->insertions->pdata[j];
+            if (!survey_has_threads(survey, insertion->function))
+                continue;
+            *(unsigned *)annotated->decisions->pdata[insertion->loop] = DECISION_CALLED_IN_PARALLEL;
+            g_ptr_array_remove_index(annotated->insertions, j);
+        }
+    }
 }
 
 bool annotation_prepare(Fix *fix, const AnnotatedFile *annotated, GError **error)

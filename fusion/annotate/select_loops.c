@@ -35,6 +35,41 @@ static bool is_preprocessed(const Loop *loop)
                        "unroll|ivdep|simd|vector)\\b.*\\n(\\s*(#|//|/\\*).*\\n)*\\s*\\z");
 }
 
+/* It begins a comment or a line, unlike the one in `end omp parallel`, and no loop of its own was commented
+ * out with it. */
+static bool mentions_directive(const SourceFile *file, unsigned begin, unsigned end)
+{
+    static const char pattern[] =
+        "(^|//|/\\*)[ \\t/*#]*(\\w*pragma[\\W_]+omp|\\w*omp[ _]+(parallel|for|simd))"
+        "(?!.*\\bfor\\s*\\()";
+    g_autofree char *text =
+        begin < end ? g_strdelimit(g_strndup(file->text + begin, end - begin), "\r", '\n') : NULL;
+    return text && strpbrk(text, "/#") &&
+           g_regex_match_simple(pattern, text,
+                                G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* Between a statement and what precedes it lie only comments, skipped code and punctuation. */
+static bool follows_dead_directive(const Node *node, const void *file)
+{
+    if (!node->parent || node->place.file != file || node->parent->place.file != file ||
+        (node->kind != NODE_FOR && node->kind != NODE_BLOCK))
+        return false;
+    unsigned begin = node->parent->place.offset;
+    for (Node **sibling = node->parent->children; *sibling != node; sibling++)
+        begin = *sibling && (*sibling)->place.file == file ? (*sibling)->end : begin;
+    return mentions_directive(file, begin, node->place.offset);
+}
+
+/* The authors have tried threads on it, in it or around it, and have taken them out. */
+static bool is_commented_out(const Node *loop)
+{
+    for (const Node *around = loop->parent; around; around = around->parent)
+        if (follows_dead_directive(around, loop->place.file))
+            return true;
+    return node_find(loop, follows_dead_directive, loop->place.file) != NULL;
+}
+
 static bool is_spelled(const Loop *loop)
 {
     return !loop->node->from_macro && loop->node->end > loop->place.offset &&
@@ -51,49 +86,41 @@ static void mark_callees(bool *is_called, const Node *node)
         mark_callees(is_called, node->children[i]);
 }
 
-/* Their threads would be started from a thread. A function with an orphaned directive is called from a
- * region, if only in another file. */
-static void leave_callees(const Program *program, Decision *decisions)
+/* Their threads would be started from a thread. */
+static void leave_callees(const Survey *survey, const Program *program, Choice *choices)
 {
     bool *is_called = ARENA_NEW(program->arena, bool, program->functions->len + 1);
-    const unsigned starts_threads = OMP_PARALLEL | OMP_TEAMS | OMP_TARGET,
-                   needs_threads = OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER | OMP_MASTER;
-    for (unsigned i = 0; i < program->directives->len; i++) {
-        const Directive *directive = program->directives->pdata[i];
-        const Node *region = directive->statement;
-        while (region && !node_has_construct(region, &(Construct){starts_threads}))
-            region = region->parent;
-        mark_callees(is_called, directive->stands_alone ? NULL : directive->statement);
-        if (!region && directive->function && (directive->constructs & needs_threads))
-            is_called[directive->function->index] = true;
-    }
     for (unsigned i = 0; i < program->loops->len; i++)
-        if (decisions[i] == DECISION_CHOSEN)
+        if (choices[i].decision == DECISION_CHOSEN)
             mark_callees(is_called, ((const Loop *)program->loops->pdata[i])->node);
-    for (unsigned i = 0; i < program->loops->len; i++)
-        if (decisions[i] != DECISION_NONE &&
-            is_called[((const Loop *)program->loops->pdata[i])->function->index])
-            decisions[i] = DECISION_CALLED_IN_PARALLEL;
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        const Function *function = ((const Loop *)program->loops->pdata[i])->function;
+        if (choices[i].decision != DECISION_NONE &&
+            (is_called[function->index] ||
+             survey_has_threads(survey, function_label(program->arena, function))))
+            choices[i].decision = DECISION_CALLED_IN_PARALLEL;
+    }
 }
 
-Decision *choose_loops(const AnnotateOptions *options, const Program *program, const Verdict *verdicts)
+Choice *choose_loops(const AnnotateOptions *options, const Program *program, const Verdict *verdicts)
 {
-    Decision *decisions = ARENA_NEW(program->arena, Decision, program->loops->len + 1);
-    Estimator *estimator = estimator_new(program);
+    Choice *choices = ARENA_NEW(program->arena, Choice, program->loops->len + 1);
+    Estimator *estimator = estimator_new(options, program);
     const Node *settled = NULL; /* no loop in it is looked at */
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
         if (!verdict_is_yes(verdicts[i].kind) || loop->place.file->index > 0 ||
             (settled && node_contains(settled, loop->node)) || is_near_directive(loop->node))
             continue;
-        decisions[i] = !is_spelled(loop)                                            ? DECISION_IN_MACRO
-                       : estimate_work(estimator, loop->node) < options->least_work ? DECISION_SMALL
-                       : is_preprocessed(loop)                                      ? DECISION_PREPROCESSED
-                       : verdicts[i].kind == VERDICT_CONDITIONAL && !options->takes_conditional
-                           ? DECISION_CONDITIONAL
-                           : DECISION_CHOSEN;
-        settled = decisions[i] == DECISION_CHOSEN ? loop->node : settled;
+        choices[i].decision = !is_spelled(loop) ? DECISION_IN_MACRO
+                              : !pays_for_threads(estimator, loop->node, &choices[i].guard) ? DECISION_SMALL
+                              : is_preprocessed(loop)        ? DECISION_PREPROCESSED
+                              : is_commented_out(loop->node) ? DECISION_COMMENTED_OUT
+                              : verdicts[i].kind == VERDICT_CONDITIONAL && !options->takes_conditional
+                                  ? DECISION_CONDITIONAL
+                                  : DECISION_CHOSEN;
+        settled = choices[i].decision == DECISION_CHOSEN ? loop->node : settled;
     }
-    leave_callees(program, decisions);
-    return decisions;
+    leave_callees(options->survey, program, choices);
+    return choices;
 }

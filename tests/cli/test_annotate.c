@@ -79,6 +79,124 @@ static void test_conditional(void)
                "+/* Parallel only if pitch >= n. */\n+#pragma omp parallel for if(pitch >= n)\n");
 }
 
+/* What follows `#pragma omp parallel for` in each added line, and `|` for the line's end. */
+static void check_added(const char *arguments, const char *expected)
+{
+    g_autofree char *command = g_strdup_printf(
+        "loopjury annotate %s >patch; sed -n 's/^+ *#pragma omp parallel for//p' patch | tr '\\n' '|' >added",
+        arguments);
+    run_shell(command);
+    g_autofree char *added = read_text("added");
+    g_assert_cmpstr(added, ==, expected);
+}
+
+static void check_code(const char *code, const char *expected)
+{
+    write_text("one.c", code);
+    check_added("one.c", expected);
+}
+
+static void test_guards(void)
+{
+    check_annotation("", "void f(int *a, int n) {\nfor (int i = 0; i < n; i++) a[i] = 0;\n}\n",
+                     "void f(int *a, int n) {\n#pragma omp parallel for if(n > 7500)\nfor (int i = 0; i < n; "
+                     "i++) a[i] = 0;\n}\n");
+    check_code("void f(int *a, int n) {\nfor (int i = n - 1; i >= 0; i -= 2) a[i] = 0;\n}",
+               " if((n - 1) > 15000)|");
+    check_code("void f(int *a, int s, int e) {\nfor (int i = s; e > i; i++) a[i] = 0;\n}",
+               " if(((double)e - s) > 7500)|");
+    check_code(
+        "#define LENGTH(v) ((v)->n)\nstruct v { long n; };\nvoid f(double *restrict a, struct v *v) {\n"
+        "for (int i = 0; i < LENGTH(v); i++) a[i] = 0;\n}",
+        " if(LENGTH(v) > 7500)|");
+    check_code("void f(int n, int m, int a[n][m]) {\nfor (int i = 0; i < n; i++)\nfor (int j = 0; j < m; "
+               "j++) a[i][j] = 0;\n}",
+               " if((double)n * m > 6000)|");
+    /* The pointer may be null when there are no rows. */
+    check_code("void f(int n, const long *m, double (*restrict a)[20]) {\nfor (int i = 0; i < n; i++)\n"
+               "for (int j = 0; j < *m; j++) a[i][j % 20] = 0;\n}",
+               " if(n > 4)|");
+    check_code("void f(int n, int (*a)[9999]) {\nfor (int i = 0; i < n; i++)\nfor (int j = 0; j < 9999; j++) "
+               "a[i][j] = 0;\n}",
+               "|");
+    write_text("one.c", "void f(int *a, int n) {\nfor (int i = 0; i < n; i++) a[i] = 0;\n}");
+    check_added("--min-work 400 one.c", " if(n > 100)|");
+    check_added("--min-work 0 one.c", "|");
+}
+
+static void test_sizes(void)
+{
+    check_code("struct t { int rank, extents[8]; };\nvoid f(struct t *t, int n, int v[3]) {\n"
+               "for (int i = 0; i < n; i++) t->extents[i] = 0;\nfor (int i = 0; i < n; i++) v[i] = 0;\n}",
+               "");
+    check_code("void f(int *a, int n) { int m = n < 8 ? n : 8;\nfor (int i = 0; i < m; i++) a[i] = 0;\n}",
+               "");
+    check_code("void f(int *a, int n) { int m = n < 8 ? 8 : n;\nfor (int i = 0; i < m; i++) a[i] = 0;\n}",
+               " if(m > 7500)|");
+    check_code("int few[8];\nvoid f(int *restrict a, int n) {\nfor (int i = 0; i < n; i++) a[i] = i < 8 ? "
+               "few[i] : 0;\n}",
+               " if(n > 5000)|");
+    check_code(
+        "#include <stdlib.h>\nvoid f(int **a, int n) {\nfor (int i = 0; i < n; i++) a[i] = malloc(8);\n}",
+        "");
+    write_text("clear.c", "void clear(int *a, int n) {\nfor (int i = 0; i < n; i++) a[i] = 0;\n}\n");
+    write_text("square.c",
+               "void clear(int *, int);\nvoid square(int *a, int side) { clear(a, side * side); }\n");
+    write_text("small.c", "void square(int *, int), clear(int *, int);\n"
+                          "void g(int *a, int n) { int v[6]; square(a, 3); clear(v, 6); }\n");
+    write_text("array.c", "void clear(int *, int);\nvoid g(int n) { int v[6]; clear(v, n); }\n");
+    write_text("large.c", "void square(int *, int);\nvoid h(int *a) { square(a, 1 << 10); }\n");
+    write_text("pointer.c", "void clear(int *, int);\nvoid (*kept)(int *, int) = clear;\n");
+    check_added("clear.c square.c small.c", "");
+    check_added("clear.c array.c", "");
+    check_added("clear.c square.c large.c", "|");
+    check_added("clear.c square.c small.c large.c", " if(n > 7500)|");
+    check_added("clear.c square.c small.c pointer.c", " if(n > 7500)|");
+}
+
+static void test_commented_out(void)
+{
+    static const char *const dead[] = {"// #pragma omp parallel for",
+                                       "/*#pragma omp parallel for*/",
+                                       "/*\n * #pragma omp for\n */",
+                                       "//#pragma omp parallel for\n\n// slower; see above\n\n",
+                                       "// _Pragma(\"omp parallel for\")",
+                                       "// OMP_PARALLEL_FOR",
+                                       "// #pragma omp parallel\n{",
+                                       NULL},
+                             *const other[] = {"/* end omp parallel */", "// end #pragma omp parallel",
+                                               "// #pragma omp for\n// for (;;) {}", NULL};
+    for (unsigned i = 0; i < 2; i++)
+        for (const char *const *text = i == 0 ? dead : other; *text; text++) {
+            g_autofree char *code = g_strdup_printf(
+                "int a[99][9999];\nvoid f(void) { a[0][0] = 1;\n%s\nfor (int i = 0; i < 99; i++)\n"
+                "for (int j = 0; j < 9999; j++) a[i][j] = 0;\n%s}\n",
+                *text, g_str_has_suffix(*text, "{") ? "}" : "");
+            check_code(code, i == 0 ? "" : "|");
+        }
+}
+
+static void test_called_by_threads(void)
+{
+    write_text("work.c",
+               "int work(int k) { int a[9999];\nfor (int i = 0; i < 9999; i++) a[i] = i;\nreturn a[k]; }\n");
+    write_text("middle.c", "int work(int);\nint middle(int k) { return work(k); }\n");
+    write_text("region.c", "int middle(int);\nvoid f(void) {\n#pragma omp parallel\nmiddle(1);\n}\n");
+    write_text("twin.c",
+               "static int work(int k) { return k; }\nvoid f(void) {\n#pragma omp parallel\nwork(1);\n}\n");
+    write_text("loop.c",
+               "int middle(int);\nvoid f(int *r) {\nfor (int k = 0; k < 99; k++) r[k] = middle(k);\n}\n");
+    check_added("work.c middle.c twin.c", "|");
+    check_added("work.c middle.c region.c", "");
+    assert_run("annotate work.c middle.c loop.c", 0, "left 1 loop in a function that threads call");
+    assert_run("annotate work.c middle.c loop.c", 0, "+++ b/loop.c");
+    write_text("compile_commands.json",
+               "[{\"directory\": \".\", \"file\": \"work.c\", \"command\": \"cc\"},"
+               "{\"directory\": \".\", \"file\": \"middle.c\", \"command\": \"cc\"},"
+               "{\"directory\": \".\", \"file\": \"region.c\", \"command\": \"cc -fopenmp\"}]");
+    check_added("-p . work.c", "");
+}
+
 static void test_results_stay(void)
 {
     run_shell("cp '" SOURCE_ROOT "/tests/programs/kernels.c' a.c; gcc -O1 a.c -o plain; ./plain >expected;"
@@ -112,6 +230,10 @@ int main(int count, char **arguments)
     tests_add("/annotate/layout", test_layout);
     tests_add("/annotate/leaves-alone", test_leaves_alone);
     tests_add("/annotate/conditional", test_conditional);
+    tests_add("/annotate/guards", test_guards);
+    tests_add("/annotate/sizes", test_sizes);
+    tests_add("/annotate/commented-out", test_commented_out);
+    tests_add("/annotate/called-by-threads", test_called_by_threads);
     tests_add("/annotate/results-stay", test_results_stay);
     tests_add("/annotate/bad-input", test_bad_input);
     return g_test_run();
