@@ -30,7 +30,8 @@ static void test_layout(void)
         "",
         "void f(int *a, int n) { if (n) for (int i = 0; i < n; i++) a[i] = 0; else \\\n for (int i = 0; i < "
         "9999; i++) a[i] = 1; }",
-        "void f(int *a, int n) { if (n) _Pragma(\"omp parallel for\") for (int i = 0; i < n; i++) a[i] = 0; "
+        "void f(int *a, int n) { if (n) _Pragma(\"omp parallel for if(n > 7500)\") for (int i = 0; i < n; "
+        "i++) a[i] = 0; "
         "else \\\n _Pragma(\"omp parallel for\") for (int i = 0; i < 9999; i++) a[i] = 1; }");
     check_annotation("",
                      "int a[999][9999];\nvoid f(void) {\nfor (int i = 1; i < 999; i++)\n  for (int j = 0; j "
@@ -76,7 +77,8 @@ static void test_conditional(void)
     write_text("b.c", "void f(int *a, int rows, int n, int pitch) {\nfor (int i = 0; i < rows; i++) for (int "
                       "j = 0; j < n; j++) a[i * pitch + j] = i;\n}\n");
     assert_run("annotate --conditional b.c", 0,
-               "+/* Parallel only if pitch >= n. */\n+#pragma omp parallel for if(pitch >= n)\n");
+               "+/* Parallel only if pitch >= n. */\n+#pragma omp parallel for if((pitch >= n) && "
+               "((double)rows * n > 5000))\n");
 }
 
 /* What follows `#pragma omp parallel for` in each added line, and `|` for the line's end. */
@@ -200,7 +202,8 @@ static void test_called_by_threads(void)
 static void test_results_stay(void)
 {
     run_shell("cp '" SOURCE_ROOT "/tests/programs/kernels.c' a.c; gcc -O1 a.c -o plain; ./plain >expected;"
-              "loopjury annotate --conditional --in-place a.c; test $(grep -c 'pragma omp' a.c) = 8;"
+              "loopjury annotate --conditional --min-work 2000 --in-place a.c; test $(grep -c 'pragma omp' "
+              "a.c) = 8;"
               "loopjury check --no-mlm --fail-on warning a.c;"
               "for compiler in gcc clang-19; do $compiler -O1 -fopenmp a.c -o threaded;"
               "for threads in 2 3 8; do OMP_NUM_THREADS=$threads ./threaded | cmp - expected; done; done");
