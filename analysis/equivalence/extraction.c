@@ -90,10 +90,10 @@ static bool has_constant_arm(const Term *last)
 }
 
 /* The engine leaves out of a guard what the counter's interval says. */
-static Term *counter_bounds(Extraction *extraction, const Iteration *iteration, Term *first)
+static Term *counter_bounds(Extraction *extraction, const Iteration *iteration, Term *counter, Term *first)
 {
     Terms *terms = extraction->pair.terms;
-    Term *counter = scop_counter(terms, iteration->depth), *bounds = term_at_most(terms, first, counter);
+    Term *bounds = term_at_most(terms, first, counter);
     if (iteration->last && !has_constant_arm(iteration->last))
         return bounds;
     Wide high = MIN(iteration->counter->high, iteration->last ? iteration->last->high : UNBOUNDED);
@@ -117,14 +117,16 @@ static const Nest *nest_of(Extraction *extraction, const Iteration *iteration)
         return stop_at(extraction, iteration->node,
                        "the counter of a loop is narrower than `int`, and may wrap around");
     Term *domain = outer ? outer->domain : terms->yes, *entry = terms->yes, *test = terms->yes;
-    Term *first = import_term(extraction, iteration->first);
-    if (!first || !split_guard(extraction, iteration->entry, &domain, &entry))
+    Term *first = import_term(extraction, iteration->first),
+         *counter = import_term(extraction, iteration->counter);
+    if (!first || !counter || !split_guard(extraction, iteration->entry, &domain, &entry))
         return NULL;
     Term *presumed = iteration->presumed ? import_term(extraction, iteration->presumed) : terms->yes;
     if (!presumed)
         return NULL;
     Term *overruns = term_and(terms, domain, term_not(terms, presumed));
-    domain = term_and(terms, domain, counter_bounds(extraction, iteration, first));
+    domain = term_and(terms, domain, counter_bounds(extraction, iteration, counter, first));
+    first = term_add(terms, first, term_subtract(terms, scop_counter(terms, iteration->depth), counter));
     if (!split_guard(extraction, term_given(extraction->state->terms, iteration->guard, iteration->entry),
                      &domain, &test))
         return NULL;

@@ -1,6 +1,8 @@
 /* Each version has an engine and so terms of its own. These are built anew in the pair's table. */
 #include "analysis/equivalence/extraction.h"
 
+#include "analysis/term/divisors.h"
+
 #include <math.h>
 
 enum { MAX_EXACT = 1 << 24 };
@@ -75,12 +77,51 @@ static Term *import_application(Extraction *extraction, const Term *term, Term *
     return term_rebuild(extraction->pair.terms, &shape, parts);
 }
 
+/* A tile's loop often starts at the greater of two multiples of its step. Its counter then starts there too,
+ * and not at 0, so that what it stands for is one affine function. */
+static Term *import_counter(Extraction *extraction, const Iteration *iteration)
+{
+    Terms *terms = extraction->pair.terms;
+    const Induction *primary = iteration->primary;
+    Term *counter = scop_counter(terms, iteration->depth);
+    if (iteration->sign != 0 || !primary || !primary->step || primary->step->kind != TERM_CONSTANT ||
+        primary->step->value == 0 || !type_is_integer(primary->at.type))
+        return counter;
+    Term *start = import_term(extraction, primary->start);
+    for (unsigned i = 0; start && i < sum_count(start); i++)
+        if (sum_monomial(start, i)->kind == TERM_SELECT && term_is_affine(sum_monomial(start, i), true) &&
+            sum_factor(start, i) % primary->step->value == 0)
+            counter = term_subtract(
+                terms, counter,
+                term_scale(terms, sum_monomial(start, i), sum_factor(start, i) / primary->step->value));
+    return start ? counter : NULL;
+}
+
+static Wide common_factor(const Term *sum)
+{
+    return common_divisor(sum_count(sum) > 0 ? sum_divisor(sum) : 0, ABS(sum_constant(sum)));
+}
+
+/* max(32 * a, 64 * b) becomes 32 * max(a, 2 * b). */
+static Term *with_factor_outside(Terms *terms, Term *term)
+{
+    if (term->kind != TERM_SELECT || term->value == 0 || !term_is_affine(term, true))
+        return term;
+    Wide factor = common_divisor(common_factor(term->operands[1]), common_factor(term->operands[2]));
+    if (factor < 2)
+        return term;
+    Term *a = sum_divided(terms, term->operands[1], factor),
+         *b = sum_divided(terms, term->operands[2], factor);
+    Term *takes_a = term->value > 0 ? term_at_most(terms, a, b) : term_at_most(terms, b, a);
+    return term_scale(terms, term_select(terms, takes_a, a, b), factor);
+}
+
 static Term *import_leaf(Extraction *extraction, Term *leaf)
 {
     if (leaf->kind == TERM_NAMED)
         return extraction->pair.terms->no;
     if (leaf->kind == TERM_COUNTER && leaf->iteration && leaf->iteration->counter == leaf)
-        return scop_counter(extraction->pair.terms, leaf->iteration->depth);
+        return import_counter(extraction, leaf->iteration);
     if (leaf->kind == TERM_LOAD && is_parameter_load(extraction->state, leaf))
         return import_parameter(extraction, leaf);
     return refuse(extraction, leaf->type && leaf->type->kind == TYPE_POINTER
@@ -102,9 +143,15 @@ static Term *import_anew(Extraction *extraction, Term *term)
     }
     if (term->kind == TERM_APPLY)
         return import_application(extraction, term, parts);
+    Terms *terms = extraction->pair.terms;
+    /* So that x - x % 32 shows as a multiple of 32 (C11 6.5.5). */
+    if (term->kind == TERM_REMAINDER && term_is_affine(parts[0], true))
+        return term_subtract(
+            terms, parts[0],
+            term_scale(terms, term_divide(terms, TERM_QUOTIENT, parts[0], term->value), term->value));
     Term shape = *term;
     shape.type = term->kind == TERM_WRAP ? import_type(extraction, term->type) : NULL;
-    return term_rebuild(extraction->pair.terms, &shape, parts);
+    return with_factor_outside(terms, term_rebuild(terms, &shape, parts));
 }
 
 Term *import_term(Extraction *extraction, Term *term)

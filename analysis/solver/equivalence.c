@@ -6,7 +6,7 @@
 
 #include <isl/space.h>
 
-enum { MAX_REORDERINGS = 8, PATIENCE = 4, SAME_ELEMENT = 3 };
+enum { MAX_REORDERINGS = 8, MAX_CANDIDATES = 8, PATIENCE = 4, SAME_ELEMENT = 3 };
 
 typedef struct {
     Goal goal;
@@ -242,7 +242,31 @@ static void prove_operands(Proof *proof, const Goal *goal, isl_map *pairs)
     isl_map_free(pairs);
 }
 
-/* The affine parts of two sums of integers are compared as wholes, and the others in their order. */
+/* Puts the addends of the rewrite's sum in the order of the original's that they are most like. */
+static bool pair_addends(Proof *proof, const Goal *goal, const GPtrArray *own, GPtrArray *other,
+                         isl_map *pairs)
+{
+    for (unsigned i = 0; i < own->len; i++) {
+        unsigned best = other->len, highest = 0;
+        for (unsigned j = i; j < other->len && (j < i + MAX_CANDIDATES || best == other->len); j++) {
+            if (sum_factor_of(goal->sides[ORIGINAL].term, own->pdata[i]) !=
+                sum_factor_of(goal->sides[REWRITTEN].term, other->pdata[j]))
+                continue;
+            unsigned score =
+                i + 1 < own->len
+                    ? 1 + likeness(proof, with_terms(goal, own->pdata[i], other->pdata[j]), pairs)
+                    : 1;
+            best = score > highest ? j : best;
+            highest = MAX(highest, score);
+        }
+        if (best == other->len)
+            return false;
+        g_ptr_array_insert(other, (int)i, g_ptr_array_steal_index(other, best));
+    }
+    return own->len == other->len;
+}
+
+/* The affine parts of two sums of integers are compared as wholes, and the others one by one. */
 static void prove_sums(Proof *proof, const Goal *goal, isl_map *pairs)
 {
     Terms *terms = proof->instances->pair->terms;
@@ -258,11 +282,7 @@ static void prove_sums(Proof *proof, const Goal *goal, isl_map *pairs)
                 term_subtract(terms, rests[version], term_scale(terms, sum->operands[i], sum->factors[i]));
         }
     }
-    bool are_alike = own->len == other->len;
-    for (unsigned i = 0; are_alike && i < own->len; i++)
-        are_alike = sum_factor_of(goal->sides[ORIGINAL].term, own->pdata[i]) ==
-                    sum_factor_of(goal->sides[REWRITTEN].term, other->pdata[i]);
-    if (!are_alike) {
+    if (!pair_addends(proof, goal, own, other, pairs)) {
         fail_on(proof, goal, isl_map_wrap(pairs));
         return;
     }

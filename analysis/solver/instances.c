@@ -6,7 +6,7 @@
 #include <isl/val.h>
 
 /* isl counts its pivots and allocations. */
-enum { MAX_OPERATIONS = 40000000 };
+enum { MAX_OPERATIONS = 4000000 };
 
 static void collect_unknowns(Instances *instances, Term *term)
 {
@@ -138,6 +138,27 @@ isl_pw_aff *instance_value(Instances *instances, Term *term, unsigned depth)
                : isl_pw_aff_cond(instance_value(instances, term->operands[0], depth), then, otherwise);
 }
 
+/* A bound against a minimum or a maximum is two bounds, which isl holds far better than the pieces. */
+static isl_set *at_least_zero(Instances *instances, Term *sum, unsigned depth)
+{
+    Terms *terms = instances->pair->terms;
+    for (unsigned i = 0; i < sum_count(sum) && !is_out_of_work(instances); i++) {
+        Term *extreme = sum_monomial(sum, i);
+        if (extreme->kind != TERM_SELECT || extreme->value == 0 || is_derived_parameter(extreme))
+            continue;
+        Wide factor = sum_factor(sum, i);
+        Term *rest = term_subtract(terms, sum, term_scale(terms, extreme, factor));
+        isl_set *arms[2];
+        for (unsigned arm = 0; arm < 2; arm++)
+            arms[arm] = at_least_zero(
+                instances, term_add(terms, rest, term_scale(terms, extreme->operands[arm + 1], factor)),
+                depth);
+        return isl_set_coalesce(
+            ((extreme->value > 0) == (factor > 0) ? isl_set_intersect : isl_set_union)(arms[0], arms[1]));
+    }
+    return isl_set_coalesce(isl_pw_aff_nonneg_set(instance_value(instances, sum, depth)));
+}
+
 isl_set *instances_where(Instances *instances, Term *condition, unsigned depth)
 {
     Term **parts = condition->operands;
@@ -145,10 +166,15 @@ isl_set *instances_where(Instances *instances, Term *condition, unsigned depth)
     case TERM_CONSTANT:
         return (condition->value ? isl_set_universe : isl_set_empty)(counter_space(instances, depth));
     case TERM_AT_LEAST_ZERO:
-        return isl_set_coalesce(isl_pw_aff_nonneg_set(instance_value(instances, parts[0], depth)));
+        return at_least_zero(instances, parts[0], depth);
     case TERM_IS_ZERO:
         return isl_pw_aff_zero_set(instance_value(instances, parts[0], depth));
     case TERM_NOT:
+        if (parts[0]->kind == TERM_AT_LEAST_ZERO)
+            return at_least_zero(instances,
+                                 term_plus(instances->pair->terms,
+                                           term_scale(instances->pair->terms, parts[0]->operands[0], -1), -1),
+                                 depth);
         return isl_set_complement(instances_where(instances, parts[0], depth));
     case TERM_AND:
         return isl_set_coalesce(isl_set_intersect(instances_where(instances, parts[0], depth),

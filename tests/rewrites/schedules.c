@@ -304,6 +304,47 @@ void open_index_array(int n, double *restrict a, const double *restrict b, const
 #endif
 }
 
+void equivalent_tile_starts_at_greater_multiple(int steps, int n, double a[restrict n])
+{
+#ifndef REWRITTEN
+    for (int t = 0; t < steps; t++)
+        for (int i = 1; i < n - 1; i++)
+            a[i] = (a[i - 1] + a[i + 1]) / 2;
+#else
+    for (int tt = 0; tt < steps; tt += 16)
+        for (int ss = MAX(16 * (n / 64), tt) - 16 * (n / 64 + 1); ss < tt + 16 + n; ss += 16)
+            for (int t = tt; t < MIN(tt + 16, steps); t++)
+                for (int s = MAX(ss, t + 1); s < MIN(ss + 16, t + n - 1); s++)
+                    a[s - t] = (a[s - t - 1] + a[s - t + 1]) / 2;
+#endif
+}
+
+void differs_tile_starts_too_late(int steps, int n, double a[restrict n])
+{
+#ifndef REWRITTEN
+    for (int t = 0; t < steps; t++)
+        for (int i = 1; i < n - 1; i++)
+            a[i] = (a[i - 1] + a[i + 1]) / 2;
+#else
+    for (int tt = 0; tt < steps; tt += 4)
+        for (int ss = MAX(n - 2 - (n - 2) % 4, tt); ss < tt + 4 + n; ss += 4)
+            for (int t = tt; t < MIN(tt + 4, steps); t++)
+                for (int s = MAX(ss, t + 1); s < MIN(ss + 4, t + n - 1); s++)
+                    a[s - t] = (a[s - t - 1] + a[s - t + 1]) / 2;
+#endif
+}
+
+void equivalent_addends_swapped(int n, int *restrict a, const int *restrict b)
+{
+#ifndef REWRITTEN
+    for (int i = 0; i < n; i++)
+        a[i] = b[i] + b[n - i] == 3;
+#else
+    for (int i = n; i > 0; i--)
+        a[n - i] = b[i] + b[n - i] == 3;
+#endif
+}
+
 void open_early_exit(int n, double *restrict a, const double *restrict b)
 {
 #ifndef REWRITTEN
