@@ -54,7 +54,7 @@ static Block *block_for(Extraction *extraction, Block wanted)
 {
     for (unsigned i = 0; i < extraction->blocks->len; i++) {
         Block *known = extraction->blocks->pdata[i];
-        if (g_str_equal(known->key, wanted.key)) {
+        if (g_strcmp0(known->key, wanted.key) == 0) {
             known->is_restricted &= wanted.is_restricted;
             known->is_exposed |= wanted.is_exposed;
             return known;
@@ -293,7 +293,7 @@ Term *import_parameter(Extraction *extraction, const Term *load)
     Location at = location_at(extraction->state, load->operands[0], load->type);
     at.field = name && name->kind == NODE_MEMBER ? name->field : NULL;
     Reference read = {.subscripts = arena_list(extraction->pair.arena)};
-    if (!at.base || !locate_reference(extraction, &read, &at))
+    if (!at.base || !locate_reference(extraction, &read, &at) || !read.offset)
         return refuse(extraction, "depends on a value that is not modelled");
     if (read.leading > 0 || read.offset->kind != TERM_CONSTANT || read.array->start == START_UNSET)
         return refuse(extraction, "depends on a value that is unset, or not followed");

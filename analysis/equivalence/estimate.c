@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The bounds are of the first order, and the library's functions are not rounded exactly. */
-enum { SAFETY = 16 };
+#define SAFETY 16.0
 
 static const Estimate unsure = {.is_unsure = true};
 

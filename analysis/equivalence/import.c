@@ -41,7 +41,7 @@ static Term *import_literal(Extraction *extraction, const Term *literal, const T
     double value = 0;
     if (!float_literal(literal->data, type, &value))
         return refuse(extraction, "has a constant that is not modelled");
-    if (value == floor(value) && value <= MAX_EXACT)
+    if (value == floor(value) && value <= (double)MAX_EXACT)
         return whole_number(extraction, (Wide)value, type);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return term_apply(extraction->pair.terms, APPLY_LITERAL, type,
@@ -68,10 +68,10 @@ static Term *import_application(Extraction *extraction, const Term *term, Term *
         shape.data = g_intern_string(((const Function *)term->data)->name);
     else if (term->value >= APPLY_FUNCTION && term->value != APPLY_MINIMUM && term->value != APPLY_MAXIMUM)
         return refuse(extraction, "has a value that is not modelled");
-    const Term *number =
-        term->value == APPLY_RESIZE && parts[0]->kind == TERM_APPLY && parts[0]->value == APPLY_CONVERT
-            ? parts[0]->operands[0]
-            : NULL;
+    const Term *number = term->value == APPLY_RESIZE && parts[0] && parts[0]->kind == TERM_APPLY &&
+                                 parts[0]->value == APPLY_CONVERT
+                             ? parts[0]->operands[0]
+                             : NULL;
     if (number && number->kind == TERM_CONSTANT && ABS(number->value) <= MAX_EXACT)
         return whole_number(extraction, number->value, shape.type);
     return term_rebuild(extraction->pair.terms, &shape, parts);

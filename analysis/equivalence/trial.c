@@ -40,7 +40,7 @@ static Estimate made_up(const TrialInput *input, const Cell *place)
     if (input->seed % 2 == 1 && (bits >> 32) % 2 == 1 && type_lowest(array->type) < 0)
         number = -number;
     if (array->type->kind == TYPE_FLOAT)
-        return (Estimate){.real = (double)number / FRACTIONS, .is_real = true};
+        return (Estimate){.real = (double)number / (double)FRACTIONS, .is_real = true};
     return (Estimate){.whole = array->type->kind == TYPE_BOOL ? number % 2 : number};
 }
 

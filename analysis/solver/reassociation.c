@@ -201,7 +201,7 @@ static isl_map *likely_pairs(Proof *proof, const Computed sides[VERSIONS], unsig
         return same_elements(proof, sides);
     if (a && b && term_is_affine(a, false) && term_is_affine(b, false))
         return same_values(proof, sides);
-    if (!own && !other && a->kind == b->kind && a->count == b->count &&
+    if (a && b && !own && !other && a->kind == b->kind && a->count == b->count &&
         (a->kind != TERM_APPLY || a->value == b->value)) {
         isl_map *pairs = likely_by_operands(proof, sides, passes, false);
         if (a->count != 2 || isl_map_is_empty(pairs) != isl_bool_true)

@@ -115,7 +115,7 @@ void append_loops(GString *out, const Kernel *kernel)
     for (unsigned at = 0; at < kernel->count; at++) {
         const KernelStatement *statement = &kernel->statements[at];
         bool opens = at == 0 || statement[-1].nest != statement->nest;
-        for (unsigned level = !opens; level < statement->depth; level++)
+        for (unsigned level = !opens; level < MIN(statement->depth, MAX_DEPTH); level++)
             g_string_append_printf(out, "for (int %s = %s; %s < %s; %s++)%s\n", counters[level],
                                    statement->lows[level], counters[level], statement->highs[level],
                                    counters[level], level == 0 ? " {" : "");

@@ -221,5 +221,5 @@ int main(int count, char **arguments)
     for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++)
         printf("%u %s, ", oracle.counts[i], statuses[i]);
     printf("%.1f%% decided, %u wrong\n", decided, oracle.faults);
-    return oracle.faults > 0 || decided < LEAST_DECIDED;
+    return oracle.faults > 0 || decided < (double)LEAST_DECIDED;
 }

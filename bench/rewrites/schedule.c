@@ -17,7 +17,7 @@ enum { MAX_DRAWS = 20, MAX_OPERATIONS = 400000, MAX_LENGTH = 6000 };
 
 static const char *counter_name(const KernelStatement *statement, unsigned level)
 {
-    return level < statement->depth ? (const char *[]){"i", "j", "k"}[level] : "0";
+    return level < MIN(statement->depth, MAX_DEPTH) ? (const char *[]){"i", "j", "k"}[level] : "0";
 }
 
 static isl_union_map *read_map(isl_ctx *context, const GString *pieces)

@@ -82,7 +82,7 @@ static bool lies_in(const GPtrArray *nodes, const Node *outer)
 static bool follows_pointer(const Node *node, const void *variable)
 {
     const Node *base = node->count > 0 && node->children[0] ? node_bare(node->children[0]) : NULL;
-    return (node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->op == OP_DEREFERENCE) &&
+    return (node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->op == OP_DEREFERENCE) && base &&
            base->type->kind == TYPE_POINTER && (!variable || base->variable == variable);
 }
 
