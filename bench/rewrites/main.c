@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BATCH = 25, ELEMENTS = ROW * ROW, PADDING = 4 * ROW, STORAGE = 2 * (ELEMENTS + PADDING), SEEDS = 8 };
+enum { BATCH = 25, ELEMENTS = ROW * ROW, PADDING = 4 * ROW, STORAGE = 2 * (ELEMENTS + PADDING), SEEDS = 64 };
 
 /* More than any other order of rounding explains, as all data are positive. */
 #define TOLERANCE 1e-12
@@ -35,8 +35,10 @@ static Outcome outcome_of(double a, double b)
 static void run_both(Compiled *const functions[2], int n, int m, int ld, unsigned seed)
 {
     static double data[SEEDS][ARRAYS][STORAGE];
+    /* Only data of many magnitudes take both ways of each comparison. */
+    double reach = seed % 2 == 0 ? 0.5 : 5;
     for (unsigned i = 0; data[seed][ARRAYS - 1][STORAGE - 1] == 0; i++)
-        data[seed][i / STORAGE][i % STORAGE] = g_random_double_range(1, 2);
+        data[seed][i / STORAGE][i % STORAGE] = exp2(g_random_double_range(-reach, reach));
     for (unsigned version = 0; version < 2; version++) {
         double(*own)[STORAGE] = memory[version];
         memcpy(own, data[seed], sizeof data[seed]);
@@ -51,7 +53,7 @@ static Outcome worst_outcome(Compiled *const functions[2])
     Outcome worst = SAME;
     for (unsigned run = 0; run < G_N_ELEMENTS(sizes) * G_N_ELEMENTS(sizes) && worst < DIFFERENT; run++) {
         run_both(functions, sizes[run / G_N_ELEMENTS(sizes)], sizes[run % G_N_ELEMENTS(sizes)], ROW,
-                 run % SEEDS);
+                 (run + run / G_N_ELEMENTS(sizes)) % SEEDS);
         for (unsigned i = 0; i < ARRAYS * STORAGE; i++)
             worst = MAX(worst,
                         outcome_of(memory[0][i / STORAGE][i % STORAGE], memory[1][i / STORAGE][i % STORAGE]));
