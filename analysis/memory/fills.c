@@ -344,6 +344,12 @@ const Fill *sure_fill(State *state, const Location *array)
     return fill_by(&(Search){state, array, true}, last_change(state, array), 0);
 }
 
+static bool is_move_within(const Store *store, const Location *array)
+{
+    return !store->loop && store->value && store->value->kind == TERM_LOAD &&
+           address_base(store->value->operands[0]) == array->base;
+}
+
 const Fill *likely_fill(State *state, const Location *array)
 {
     Term *when = state->terms->yes;
@@ -354,8 +360,9 @@ const Fill *likely_fill(State *state, const Location *array)
            (!may_touch(&search, &store->at) || (!store->loop && !store->value && store->at.size < 0)))
         store = store->older;
     /* Elements that change places are the fill's still. */
-    while (store && !store->loop && store->value && store->value->kind == TERM_LOAD &&
-           address_base(store->value->operands[0]) == array->base)
-        store = change_before(&search, store);
+    for (bool is_behind = false;
+         store && (is_move_within(store, array) || (is_behind && !may_touch(&search, &store->at)));
+         is_behind = true)
+        store = store->older;
     return fill_by(&search, store, 0);
 }

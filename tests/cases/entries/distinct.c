@@ -342,3 +342,13 @@ void swapped_and_outrun(double *restrict out, int *restrict to, int n)
     for (int i = 0; i <= 8; i++) /* expect: unknown */
         out[to[i]] = i;
 }
+
+/* Nothing in sight fills the array whose entries change places. */
+void swapped_input(double *restrict out, int *restrict to, int n, int p, int q)
+{
+    int kept = to[p];
+    to[p] = to[q];
+    to[q] = kept;
+    for (int i = 0; i < n; i++) /* expect: conditional */
+        out[to[i]] = i;
+}
