@@ -122,6 +122,8 @@ Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration)
     Terms *terms = query->terms;
     Term *kept = terms->yes;
     for (; iteration && iteration->depth >= query->target.depth; iteration = iteration->outer) {
+        if (is_row(query, iteration))
+            kept = term_and(terms, kept, term_at_most(terms, terms->no, iteration->first));
         g_autoptr(GPtrArray) wraps = term_collect(terms, iteration->first, TERM_WRAP);
         if (iteration->guard)
             g_ptr_array_extend_and_steal(

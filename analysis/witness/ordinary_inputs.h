@@ -11,7 +11,8 @@ bool rests_on_parameters(const LoopQuery *query, Term *condition);
 Term *has_roomy_strides(const LoopQuery *query, const Pair *pair, Spacings spacings);
 /* Whether both are one access within a compressed row. Those meet only if rows overlap. */
 bool needs_overlapping_rows(const LoopQuery *query, const Pair *pair);
-/* That no bound of a loop around the event wraps around, as `size - 1` does for an empty array. */
+/* That no bound of a loop around the event wraps around, as `size - 1` does for an empty array, and that no
+ * row begins below 0. */
 Term *keeps_bounds(const LoopQuery *query, const Iteration *iteration);
 
 /* That what surely happens under the guard follows no pointer that `required` makes null, and divides by no

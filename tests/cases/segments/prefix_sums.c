@@ -309,3 +309,13 @@ void scattered_by_table(double *restrict y)
         for (int j = start[i]; j < start[i + 1]; j++)
             y[j] += i;
 }
+
+/* Only a row that began at -1 could reach y[0]. */
+void rows_begin_in_the_array(double *restrict y, const int *restrict start, int n)
+{
+    for (int i = 0; i < n; i++) { /* expect: sequential y[1] */
+        for (int j = start[i]; j < start[i + 1]; j++)
+            y[j + 1] += 1;
+        y[i] = i;
+    }
+}
