@@ -228,11 +228,6 @@ static Term *in_elements(Extraction *extraction, Term *bytes, int64_t size)
     return own ? term_divide(extraction->pair.terms, TERM_FLOOR, own, size) : NULL;
 }
 
-static Term *is_below(Terms *terms, Term *value, Term *limit)
-{
-    return term_and(terms, term_at_most(terms, terms->no, value), term_less(terms, value, limit));
-}
-
 /* Copies the subscripts that the source spells, with their strides in elements. C keeps each within its
  * extent (C11 6.5.6p8). */
 static const Subscript *import_subscripts(Extraction *extraction, Reference *reference, const Subscript *own,
@@ -248,7 +243,8 @@ static const Subscript *import_subscripts(Extraction *extraction, Reference *ref
     if (extraction->obstacle)
         return NULL;
     if (copy.extent && term_is_affine(copy.index, true) && term_is_affine(copy.extent, true))
-        reference->defined = term_and(terms, reference->defined, is_below(terms, copy.index, copy.extent));
+        reference->defined =
+            term_and(terms, reference->defined, is_in_extent(terms, copy.index, copy.extent));
     else
         copy.extent = NULL;
     *rest = term_subtract(terms, *rest, term_multiply(terms, copy.index, copy.stride));

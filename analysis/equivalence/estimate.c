@@ -1,5 +1,7 @@
 #include "analysis/equivalence/estimate.h"
 
+#include "analysis/equivalence/normal_form.h"
+
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -92,8 +94,7 @@ static Estimate whole_operation(const Term *term, Wide a, Wide b)
 
 static Estimate conversion(Estimate value, const Type *type)
 {
-    enum { MAX_EXACT = 1 << 24 };
-    if (type->kind == TYPE_FLOAT && !value.is_real && ABS(value.whole) <= MAX_EXACT)
+    if (type->kind == TYPE_FLOAT && !value.is_real && ABS(value.whole) <= MAX_EXACT_FLOAT)
         return (Estimate){.real = (double)value.whole, .is_real = true};
     if (type->kind == TYPE_FLOAT)
         return rounded(value.is_real ? value.real : (double)value.whole, value.error, type);

@@ -58,7 +58,9 @@ Term *import_parameter(Extraction *extraction, const Term *load);
 bool outlives_code(const Extraction *extraction, const Object *object);
 void assume_blocks_apart(Extraction *extraction);
 
-/* subscripts.c: gives each array its rank, and each reference the rest of its subscripts */
+/* subscripts.c */
+Term *is_in_extent(Terms *terms, Term *subscript, Term *extent);
+/* Gives each array its rank, and each reference the rest of its subscripts. */
 void settle_subscripts(Extraction *extraction);
 
 #endif

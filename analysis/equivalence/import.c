@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { MAX_EXACT = 1 << 24 };
-
 const Type *import_type(Extraction *extraction, const Type *type)
 {
     for (unsigned i = 0; type && i < extraction->types->len; i++)
@@ -41,7 +39,7 @@ static Term *import_literal(Extraction *extraction, const Term *literal, const T
     double value = 0;
     if (!float_literal(literal->data, type, &value))
         return refuse(extraction, "has a constant that is not modelled");
-    if (value == floor(value) && value <= (double)MAX_EXACT)
+    if (value == floor(value) && value <= (double)MAX_EXACT_FLOAT)
         return whole_number(extraction, (Wide)value, type);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return term_apply(extraction->pair.terms, APPLY_LITERAL, type,
@@ -72,7 +70,7 @@ static Term *import_application(Extraction *extraction, const Term *term, Term *
                                  parts[0]->value == APPLY_CONVERT
                              ? parts[0]->operands[0]
                              : NULL;
-    if (number && number->kind == TERM_CONSTANT && ABS(number->value) <= MAX_EXACT)
+    if (number && number->kind == TERM_CONSTANT && ABS(number->value) <= MAX_EXACT_FLOAT)
         return whole_number(extraction, number->value, shape.type);
     return term_rebuild(extraction->pair.terms, &shape, parts);
 }

@@ -57,7 +57,6 @@ static Form real_form(const NormalForm *form, double value, const Type *type)
 
 static Form converted(const NormalForm *form, Form value, const Type *from, const Type *to)
 {
-    enum { MAX_EXACT = 1 << 24 };
     if (!from || !to || g_str_equal(normal_type(form, from), normal_type(form, to)) ||
         (from->element && to->element))
         return value;
@@ -66,7 +65,8 @@ static Form converted(const NormalForm *form, Form value, const Type *from, cons
                     : type_lowest(to) <= value.added && value.added <= type_highest(to)))
         return value;
     if (!value.text && to->kind == TYPE_FLOAT &&
-        (ABS(value.added) <= MAX_EXACT || (to->size == sizeof(double) && ABS(value.added) <= G_MAXUINT32)))
+        (ABS(value.added) <= MAX_EXACT_FLOAT ||
+         (to->size == sizeof(double) && ABS(value.added) <= G_MAXUINT32)))
         return real_form(form, (double)value.added, to);
     return (Form){arena_printf(form->arena, "[%s]%s", normal_type(form, to), text_of(form, value)), 0};
 }

@@ -28,6 +28,9 @@ const Variable *variable_with_key(const NormalForm *form, const char *key); /* o
 const char *definition_text(const NormalForm *form, const Variable *variable);
 bool have_same_texts(const GPtrArray *a, const GPtrArray *b);
 
+/* A `float` holds each integer up to this. */
+enum { MAX_EXACT_FLOAT = 1 << 24 };
+
 /* normal_expression.c */
 const char *normal_type(const NormalForm *form, const Type *type);
 const char *normal_expression(const NormalForm *form, const Node *node);

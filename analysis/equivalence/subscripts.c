@@ -10,7 +10,7 @@ static bool have_same_shape(const Subscript *a, const Subscript *b)
     return !a && !b;
 }
 
-static Term *is_within(Terms *terms, Term *subscript, Term *extent)
+Term *is_in_extent(Terms *terms, Term *subscript, Term *extent)
 {
     return term_and(terms, term_at_most(terms, terms->no, subscript), term_less(terms, subscript, extent));
 }
@@ -20,7 +20,7 @@ static void add_spelled(Terms *terms, Reference *reference, const Subscript *sub
     if (subscript->outer) {
         add_spelled(terms, reference, subscript->outer);
         reference->fits =
-            term_and(terms, reference->fits, is_within(terms, subscript->index, subscript->extent));
+            term_and(terms, reference->fits, is_in_extent(terms, subscript->index, subscript->extent));
     }
     g_ptr_array_add(reference->subscripts, subscript->index);
 }
@@ -91,14 +91,14 @@ static bool delinearize(Terms *terms, Solver *solver, Reference *reference, cons
             own[i] = term_add(terms, own[i], extent);
             own[i - 1] = term_plus(terms, own[i - 1], -1);
         }
-        reference->fits = term_and(terms, reference->fits, is_within(terms, own[i], extent));
+        reference->fits = term_and(terms, reference->fits, is_in_extent(terms, own[i], extent));
     }
     Term *rows = reference->room ? quotient(terms, reference->room, strides->pdata[0]) : NULL;
     if (rows &&
         (!term_is_affine(rows, true) || term_multiply(terms, rows, strides->pdata[0]) != reference->room))
         return false;
     reference->defined =
-        rows ? term_and(terms, reference->defined, is_within(terms, own[0], rows)) : reference->defined;
+        rows ? term_and(terms, reference->defined, is_in_extent(terms, own[0], rows)) : reference->defined;
     bool is_affine = true;
     for (unsigned i = 0; i < strides->len; i++)
         is_affine &= term_is_affine(own[i], true);

@@ -104,7 +104,7 @@ static Formula formula_of(Estimator *estimator, const Node *outer)
             formula.factor /= trips.likely * trips.stride;
             formula.least *= fmax(trips.least, loop == outer ? 2 : 1) * trips.stride;
         }
-        /* Only a loop that does most of the work decides how much there is. */
+        /* Only a loop that does over a quarter of the work decides how much there is. */
         const Node *inner = heaviest_loop(estimator, loop->children[LOOP_BODY]);
         bool decides =
             inner && 4 * work_of(estimator, inner).likely * trips.likely > work_of(estimator, loop).likely;
@@ -144,8 +144,10 @@ bool pays_for_threads(Estimator *estimator, const Node *loop, const char **guard
     Trips trips = trips_in(estimator, loop);
     Work work = work_of(estimator, loop);
     *guard = NULL;
-    if (needed == 0 || trips.most < 2 || mostly_allocates(estimator, loop))
-        return needed == 0 && trips.most >= 2;
+    if (needed == 0)
+        return trips.most >= 2;
+    if (trips.most < 2 || mostly_allocates(estimator, loop))
+        return false;
     if (work.least >= needed)
         return true;
     if (trips.most <= FEW_TRIPS || work.most < needed || (trips.is_short && work.likely < needed))
