@@ -67,6 +67,10 @@ set_source_files_properties(mlm/hardware/package.c PROPERTIES
 file(GLOB page_parts CONFIGURE_DEPENDS fusion/html/*.css fusion/html/*.js)
 set_source_files_properties(fusion/html/html.c PROPERTIES
   COMPILE_DEFINITIONS PAGE_PARTS="${PROJECT_SOURCE_DIR}/fusion/html/" OBJECT_DEPENDS "${page_parts}")
+set_source_files_properties(fusion/mark/tables.c PROPERTIES
+  COMPILE_DEFINITIONS MARKS_HEADER="${PROJECT_SOURCE_DIR}/runtime/marks.h" OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/marks.h)
+file(RELATIVE_PATH installed_runtime ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/loopjury)
+set_source_files_properties(cli/commands/cc.c PROPERTIES COMPILE_DEFINITIONS INSTALLED_RUNTIME="${installed_runtime}")
 set_source_files_properties(mlm/infer/bayesian_head.c mlm/integer/graph.c PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(kernels STATIC)
@@ -109,6 +113,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT LOOPJURY_SANITIZE AND NOT CMAKE_BUIL
   add_link_options(-fno-lto)
 endif()
 
+add_subdirectory(runtime)
 if(LOOPJURY_TRAINER)
   add_subdirectory(mlm/train)
 endif()

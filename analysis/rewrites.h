@@ -30,6 +30,7 @@ typedef struct {
     RewriteStatus status;
     const char *message;
     const OutputDifference *witness; /* or NULL */
+    bool is_respelled;               /* and no more */
 } Rewrite;
 
 const char *rewrite_status_name(RewriteStatus status);

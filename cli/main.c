@@ -13,6 +13,7 @@ static const struct {
     {"check", "Find races and wrong results in OpenMP directives, as a CI gate", command_check},
     {"audit", "Find what automatic parallelizers got wrong, and what they missed", command_audit},
     {"annotate", "Add the proved directives to a program", command_annotate},
+    {"cc", "Stand in for a compiler, and build a program that records its dependences", command_cc},
     {"eval", "Measure the jurors and other tools against labelled loops", command_eval},
     {"merge", "Join the shards of a scan or a check", command_merge},
     {"tokens", "Show a program as labelled, normalised tokens", command_tokens},
@@ -68,7 +69,8 @@ int main(int count, char **arguments)
             continue;
         g_autofree char *full_name = g_strconcat("loopjury ", name, NULL);
         g_set_prgname(full_name);
-        g_auto(GStrv) own = with_jobs_apart(arguments + 1);
+        g_auto(GStrv) own =
+            commands[i].run == command_cc ? g_strdupv(arguments + 1) : with_jobs_apart(arguments + 1);
         return commands[i].run(own);
     }
     if (g_file_test(name, G_FILE_TEST_EXISTS))

@@ -3,6 +3,7 @@
 #define FRONTEND_PARSE_H
 
 #include "frontend/ast/program.h"
+#include "frontend/source/compiler_command.h"
 #include "frontend/source/flags.h" /* callers settle and join flags too */
 
 /* Reads `path` as C, with the NULL-terminated compiler flags. Compile errors are listed in the Program; NULL

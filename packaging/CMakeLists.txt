@@ -4,6 +4,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 install(TARGETS loopjury)
 install(TARGETS library EXPORT loopjury)
+install(TARGETS stub observer DESTINATION ${CMAKE_INSTALL_LIBDIR}/loopjury)
 install(FILES ${shipped_model} DESTINATION ${CMAKE_INSTALL_DATADIR}/loopjury)
 install(FILES loopjury.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES loopjury.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME loopjury)

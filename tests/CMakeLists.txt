@@ -20,7 +20,7 @@ add_program_tests(analysis cases LINK library)
 add_program_tests(analysis directives nonlinear openmp_table programs solver LINK internals)
 add_program_tests(mlm binary corpus hardware kernels model tokens LINK internals)
 add_program_tests(fusion blockers formats fusion page stored LINK internals)
-add_program_tests(cli annotate audit cache changes check contracts eval faults flags inputs link project regressions rewrites scale scan spelling suspects unread LINK internals)
+add_program_tests(cli annotate audit cache changes check contracts eval faults flags inputs link observe project regressions rewrites scale scan spelling suspects unread LINK internals)
 set_property(TEST flags APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cli/libclang.supp)
 target_sources(test_page PRIVATE browser.c)
 target_sources(test_blockers PRIVATE browser.c)
@@ -34,7 +34,7 @@ if(TARGET network)
 endif()
 
 set(objects "")
-foreach(target frontend analysis mlm fusion cli internals kernels_portable kernels_avx2 kernels_avx512 network loopjury-train)
+foreach(target frontend analysis mlm fusion cli stub observer internals kernels_portable kernels_avx2 kernels_avx512 network loopjury-train)
   if(TARGET ${target})
     string(APPEND objects "$<JOIN:$<TARGET_OBJECTS:${target}>,\n>\n")
   endif()
@@ -79,7 +79,7 @@ if(LOOPJURY_FUZZ)
 endif()
 
 # These programs are only read by the tests. Compiling them shows that they are valid C, and gives clang-tidy flags.
-file(GLOB programs CONFIGURE_DEPENDS cases/*.c cases/*/*.c directives/*.c directives/*/*.c formats/*.c programs/*.c
+file(GLOB programs CONFIGURE_DEPENDS cases/*.c cases/*/*.c directives/*.c directives/*/*.c formats/*.c observed/*.c programs/*.c
   programs/*/*.c rewrites/*.c rewrites/*/*.c
   ${PROJECT_SOURCE_DIR}/docs/examples/*.c)
 list(FILTER programs EXCLUDE REGEX "programs/spellings/") # GCC 12 lacks some of those

@@ -7,16 +7,18 @@ root=$(realpath "$1") build=$(realpath "$2") rules=$(realpath "$(dirname "$0")/l
 table() {
     cat <<'END'
 # A room may use only those to its left. Rooms joined by | do not use each other.
-order .         frontend -> analysis | mlm | include -> fusion -> cli
+order .         frontend | runtime -> analysis | mlm | include -> fusion -> cli
 order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
 order analysis  prover.h | rewrites.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> suspects -> loops | races | contracts | equivalence -> statuses
 order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
+order runtime   marks.h -> observer.h -> stub | observer
 order include   loopjury.h
-order fusion    io -> project -> report -> scan -> gate | eval -> format -> html -> audit | annotate -> api.c
+order fusion    io -> project -> report -> mark | observe -> scan -> gate | eval -> format -> html -> audit | annotate -> api.c
 order cli       support -> driver -> commands -> main.c
 
 # Other folders include only these, and use only the symbols that these declare.
 doors frontend  ast contract link.h parse.h
+doors runtime   marks.h
 doors analysis  prover.h directives.h contract_use.h rewrites.h
 
 #       The only room that sees it, its headers, and its symbols

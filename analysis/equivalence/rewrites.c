@@ -120,6 +120,7 @@ static void rule_on(Arena *arena, const Comparison *comparison, Rewrite *rewrite
         rewrite->message = arena_printf(arena, "equivalent if %s", list);
     } else {
         rewrite->status = REWRITE_EQUIVALENT;
+        rewrite->is_respelled = is_respelled;
         rewrite->message = is_respelled ? "only its directives or its spelling differ"
                                         : "each output gets the same computation on the same inputs";
     }
@@ -155,8 +156,12 @@ GPtrArray *compare_programs(Arena *arena, const Program *original, const Program
             continue;
         const Function *twin = definition_of(rewritten, function->name);
         bool is_in_file = twin && twin->body->place.file && twin->body->place.file->index == 0;
-        Rewrite rewrite = {arena_printf(arena, "%s", function->name), is_in_file ? twin->body->place.line : 1,
-                           REWRITE_OPEN, "not proved equivalent: the rewrite does not define it", NULL};
+        Rewrite rewrite = {arena_printf(arena, "%s", function->name),
+                           is_in_file ? twin->body->place.line : 1,
+                           REWRITE_OPEN,
+                           "not proved equivalent: the rewrite does not define it",
+                           NULL,
+                           false};
         g_autoptr(Arena) scratch = arena_new();
         Comparison comparison = {{twin ? normal_form_new(scratch, own, function) : NULL,
                                   twin ? normal_form_new(scratch, other, twin) : NULL},

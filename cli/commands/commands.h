@@ -4,6 +4,7 @@
 #define CLI_COMMANDS_COMMANDS_H
 
 int command_scan(char **arguments);
+int command_cc(char **arguments);
 int command_check(char **arguments);
 int command_audit(char **arguments);
 int command_annotate(char **arguments);

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/driver/workers.h"
 #include "cli/support/inputs.h"
+#include "cli/support/observed.h"
 #include "cli/support/output.h"
 #include "fusion/eval/corpus_labels.h"
 #include "fusion/report/codec.h"
@@ -142,10 +143,11 @@ int command_corpus(char **arguments)
     int variant = OUTLINE_VARIANT, limit = G_MAXINT, status = STATUS_DONE;
     gboolean whole_program = FALSE;
     g_autofree char *group = NULL, *labels = NULL;
-    g_auto(GStrv) exclusions = NULL;
+    g_auto(GStrv) exclusions = NULL, observed = NULL;
     const GOptionEntry entries[] = {
         {"variant", 0, 0, G_OPTION_ARG_INT, &variant, "The normalisation, from 0 to 5 (5)", "N"},
         {"labels", 0, 0, G_OPTION_ARG_FILENAME, &labels, "Take labels from this table too", "FILE"},
+        OBSERVED_OPTION(&observed),
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &exclusions,
          "Drop loops that match one in DIR after renaming", "DIR"},
         {"project", 0, 0, G_OPTION_ARG_STRING, &group,
@@ -175,9 +177,12 @@ int command_corpus(char **arguments)
     g_autoptr(GHashTable) excluded = exclusions ? read_exclusions(exclusions, &parsed) : NULL;
     if (exclusions && !excluded)
         return STATUS_TROUBLE;
+    g_autoptr(Traces) traces = observed ? read_observed(observed) : NULL;
+    if (observed && !traces)
+        return STATUS_TROUBLE;
     g_autoptr(GPtrArray) chosen = first_of_each_folder(sources, (unsigned)limit);
     Request request = {(const char *const *)parsed.flags,
-                       {(unsigned)variant, whole_program, group, table, excluded}};
+                       {(unsigned)variant, whole_program, group, table, excluded, traces}};
     g_autoptr(Arena) arena = arena_new();
     const GPtrArray *files =
         run_workers(arena, chosen, &parsed, &(Job){label_source, &request, &labelled_schema});

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/driver/project_run.h"
 #include "cli/support/inputs.h"
+#include "cli/support/observed.h"
 #include "cli/support/output.h"
 #include "fusion/eval/codec.h"
 #include "fusion/eval/views.h"
@@ -98,7 +99,7 @@ int command_eval(char **arguments)
         return status;
     if (suite && !labels)
         return complain_of_usage("--suite needs --labels");
-    if (run.has_no_model && (plots || !labels))
+    if (run.has_no_model && (plots || (!labels && !run.observed)))
         return complain_of_usage(plots ? "--plots needs the model"
                                        : "--no-mlm leaves nothing to measure without --labels");
     g_autoptr(LabelTable) table = labels ? read_labels(&run.arguments, labels, suite) : NULL;
@@ -108,8 +109,9 @@ int command_eval(char **arguments)
     const Report *report = project_run_report(&run);
     const Evaluation *evaluation = evaluation_new(run.arena, report, table);
     status = tell_unmatched(evaluation, tell_errors(report->files));
-    if (evaluation->all->loops == 0)
+    if (evaluation->all->loops == 0 && !(evaluation->observed && evaluation->observed->loops > 0))
         return complain("there is no loop whose truth is known");
+    tell_contradictions(report);
     g_autofree char *text = evaluation_text(&run, report, evaluation);
     bool is_written = output_write(run.arguments.output, text) &&
                       (!plots || !evaluation->curves || write_plots(evaluation, plots));

@@ -3,6 +3,7 @@
 #include "cli/driver/linked_run.h"
 #include "cli/support/formats.h"
 #include "cli/support/inputs.h"
+#include "cli/support/observed.h"
 #include "cli/support/output.h"
 #include "fusion/scan/shard.h"
 #include "mlm/integer/graph.h"
@@ -35,6 +36,7 @@ bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, c
         {"integer", 0, 0, G_OPTION_ARG_NONE, &run->is_integer,
          "Run the model as the integer graph of `export --verilog`", NULL},
         {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &run->has_no_model, "Let only the prover vote", NULL},
+        OBSERVED_OPTION(&run->observed),
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &run->has_no_cache,
          "Neither use nor keep results of other runs", NULL},
         {0},
@@ -105,6 +107,8 @@ bool project_run_prepare(ProjectRun *run)
         has_config && database ? compile_commands_read(database, config, &error) : NULL;
     if (error)
         return refuse(error->message);
+    if (run->observed && !(run->scanner->traces = run->traces = read_observed(run->observed)))
+        return false;
     run->sources = run->adds_project ? sources_with_project(run, commands)
                                      : project_sources(run->arena, (const char *const *)arguments->paths,
                                                        commands, config, &run->omissions);
@@ -186,6 +190,7 @@ int project_run_write(const ProjectRun *run, const Report *report, const char *t
 {
     bool is_written = output_write(run->arguments.output, text);
     int status = tell_errors(report->files) | tell_unread(report, run->fails_on_unread, run->allows_empty);
+    tell_contradictions(report);
     return is_written ? status : STATUS_TROUBLE;
 }
 
@@ -196,6 +201,8 @@ void project_run_clear(ProjectRun *run)
     g_clear_pointer(&run->arena, arena_free);
     arguments_clear(&run->arguments);
     loopjury_scanner_delete(run->scanner);
+    g_clear_pointer(&run->traces, traces_free);
+    g_strfreev(run->observed);
     g_free(run->build);
     g_free(run->config);
     g_free(run->format);

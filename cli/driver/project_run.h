@@ -14,6 +14,8 @@ typedef struct {
     char *build, *config, *format, *model, *shard;
     gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes, fails_on_unread,
         allows_empty;
+    char **observed;
+    Traces *traces;
     Arena *arena; /* of its reports */
     loopjury_scanner *scanner;
     GPtrArray *sources;

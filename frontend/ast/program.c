@@ -93,6 +93,20 @@ bool loop_is_intact(const Loop *loop)
     return loop->node && !loop->function->is_damaged;
 }
 
+static bool add_loop(const Node *node, const void *loops)
+{
+    if (node->loop)
+        g_ptr_array_add((GPtrArray *)loops, node->loop);
+    return false;
+}
+
+GPtrArray *function_loops(const Function *function)
+{
+    GPtrArray *loops = g_ptr_array_new();
+    node_find(function->body, add_loop, loops);
+    return loops;
+}
+
 Function *function_at(const Program *program, Place place)
 {
     for (unsigned i = 0; i < program->functions->len && place.file; i++) {

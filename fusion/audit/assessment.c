@@ -85,8 +85,22 @@ static Assessment *with_reasons(Arena *arena, AuditStatus status, const char *le
     return assessment_new(arena, status, arena_printf(arena, "%s", text->str));
 }
 
-static Assessment *assess_yes(Arena *arena, const FileReport *file, const VerdictReport *verdict)
+Assessment *refuted_by_run(Arena *arena, const FileReport *file, const LoopReport *loop)
 {
+    const ReasonReport *witness =
+        loop->observed && loop->verdict->kind != VERDICT_SEQUENTIAL ? loop->observed->witness : NULL;
+    return witness ? refuted_by(arena, arena_printf(arena, "in a run, %s", witness->message),
+                                (Refutation){.reason = witness, .path = file->path})
+                   : NULL;
+}
+
+/* A compiler may test at run time what a run has broken, so only others are refuted by one. */
+static Assessment *assess_yes(Arena *arena, const FileReport *file, const LoopReport *loop, bool by_compiler)
+{
+    const VerdictReport *verdict = loop->verdict;
+    Assessment *refuted = by_compiler ? NULL : refuted_by_run(arena, file, loop);
+    if (refuted)
+        return refuted;
     if (verdict->kind == VERDICT_PARALLEL)
         return assessment_new(arena, AUDIT_CONFIRMED, "the loop is proved parallel");
     if (verdict->kind == VERDICT_CONDITIONAL)
@@ -99,7 +113,7 @@ static Assessment *assess_yes(Arena *arena, const FileReport *file, const Verdic
 
 Assessment *assess_vote(Arena *arena, const FileReport *file, const LoopReport *loop)
 {
-    return with_claim(arena, assess_yes(arena, file, loop->verdict),
+    return with_claim(arena, assess_yes(arena, file, loop, false),
                       (ClaimText){file->path, loop->line, "parallel"});
 }
 
@@ -136,7 +150,7 @@ Assessment *assess_claim(Arena *arena, const Claim *claim)
         assessment = with_reasons(arena, AUDIT_OPEN,
                                   "the compiler may have guarded or transformed it; as written, ", verdict);
     else
-        assessment = assess_yes(arena, claim->original, verdict);
+        assessment = assess_yes(arena, claim->original, claim->loop, claim->by_compiler);
     return with_claim(arena, assessment, (ClaimText){claim->report, claim->report_line, claim->text});
 }
 
@@ -148,6 +162,9 @@ Assessment *assess_silence(Arena *arena, const LoopReport *loop)
                               arena_printf(arena, "proved parallel with %s", verdict->pragma));
     if (verdict->kind == VERDICT_SEQUENTIAL)
         return with_reasons(arena, AUDIT_RIGHTLY_LEFT, "", verdict);
+    if (loop->observed && loop->observed->witness)
+        return assessment_new(arena, AUDIT_RIGHTLY_LEFT,
+                              arena_printf(arena, "in a run, %s", loop->observed->witness->message));
     return with_reasons(
         arena, AUDIT_OPEN,
         verdict->kind == VERDICT_CONDITIONAL ? "parallel only if " : "not proved parallel: ", verdict);

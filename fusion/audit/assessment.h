@@ -53,6 +53,8 @@ Assessment *assess_claim(Arena *arena, const Claim *claim);
 Assessment *assess_vote(Arena *arena, const FileReport *file, const LoopReport *loop); /* the model's yes */
 Assessment *assess_silence(Arena *arena,
                            const LoopReport *loop); /* of a loop that the tool might have taken */
+/* NULL unless a run shows a dependence that the prover does not. */
+Assessment *refuted_by_run(Arena *arena, const FileReport *file, const LoopReport *loop);
 Assessment *with_claim(Arena *arena, Assessment *assessment, ClaimText claim);
 
 #endif

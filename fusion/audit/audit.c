@@ -123,12 +123,35 @@ static bool lies_in_claim(const FileReport *file, const LoopReport *loop)
     return false;
 }
 
-/* NULL where the tool has left the loop as it was. */
-static Assessment *assess_twin(Arena *arena, const FileReport *output, const LoopReport *twin,
-                               const Rewrite *rewrite)
+/* Whether the directive leaves a dependence of the original as it is: it has nothing that may remove one
+ * which a run took for real. */
+static bool takes_loop_as_it_is(const FileReport *output, const LoopDirective *directive)
 {
+    for (unsigned i = 0; output->directives && i < output->directives->len; i++) {
+        const DirectiveReport *own = output->directives->pdata[i];
+        if (own->at.line == directive->line && own->record.within->len > 0)
+            return false;
+    }
+    return (directive->status == DIRECTIVE_UNPROVEN || directive->status == DIRECTIVE_CONDITIONAL) &&
+           g_regex_match_simple(
+               "^omp +parallel +for\\b(?!.*\\b(reduction|linear|if|num_threads|schedule)\\b)",
+               directive->text, G_REGEX_RAW, 0);
+}
+
+/* NULL where the tool has left the loop as it was. */
+static Assessment *assess_twin(Arena *arena, const Output *pair, const LoopReport *loop,
+                               const LoopReport *twin, const Rewrite *rewrite)
+{
+    const FileReport *output = pair->file;
     if (!twin)
         return assess_unmatched(arena, "the tool's output has no such loop", rewrite);
+    Assessment *refuted = twin->directive && (!rewrite || rewrite->is_respelled) &&
+                                  pair->original != output && takes_loop_as_it_is(output, twin->directive)
+                              ? refuted_by_run(arena, pair->original, loop)
+                              : NULL;
+    if (refuted)
+        return with_claim(arena, refuted,
+                          (ClaimText){output->path, twin->directive->line, twin->directive->text});
     if (twin->directive)
         return within_rewrite(arena, assess_directive(arena, output, twin), rewrite);
     return rewrite && lies_in_claim(output, twin)
@@ -151,7 +174,7 @@ static void assess_output(const ToolAudit *audit, const Output *pair)
         LoopReport *loop = original->loops->pdata[i], *twin = g_hash_table_lookup(twins, loop);
         g_hash_table_add(matched, twin);
         g_hash_table_insert(audit->assessments, loop,
-                            assess_twin(arena, output, twin, rewrite_of(rewrites, loop)));
+                            assess_twin(arena, pair, loop, twin, rewrite_of(rewrites, loop)));
     }
     const char *lack = original ? "the original has no such loop" : "no original was found for this file";
     for (unsigned i = 0; i < output->loops->len; i++) {

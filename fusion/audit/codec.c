@@ -59,6 +59,7 @@ static const Schema rewrite_schema = STRUCT_OF(Rewrite,
     MEMBER("function", Rewrite, function, &text_schema),
     MEMBER("status", Rewrite, status, &rewrite_status_schema),
     MEMBER("message", Rewrite, message, &text_schema),
+    MEMBER("respelled", Rewrite, is_respelled, OPTIONAL(&bool_schema)),
     MEMBER("witness", Rewrite, witness, OR_NULL(POINTER_TO(&difference_schema))));
 
 static const Schema rewrite_report_schema = STRUCT_OF(RewriteReport,

@@ -33,7 +33,7 @@ GPtrArray *rewrite_reports(Arena *arena, const FileReport *output, const FileRew
         const ErrorReport *error = compared->file.errors->pdata[0];
         RewriteReport all = {
             output->path,
-            {"", 1, REWRITE_OPEN, arena_printf(arena, "not compared: %s", error->message), NULL}};
+            {"", 1, REWRITE_OPEN, arena_printf(arena, "not compared: %s", error->message), NULL, false}};
         g_ptr_array_add(reports, arena_copy(arena, &all, sizeof all));
     }
     for (unsigned i = 0; compared && i < compared->rewrites->len; i++) {

@@ -84,5 +84,10 @@ const Schema evaluation_schema = STRUCT_OF(Evaluation,
     MEMBER("all", Evaluation, all, POINTER_TO(&set_schema)),
     MEMBER("open", Evaluation, open, OPTIONAL(POINTER_TO(&set_schema))),
     MEMBER("open_confident", Evaluation, open_confident, OPTIONAL(POINTER_TO(&set_schema))),
+    MEMBER("observed", Evaluation, observed, OPTIONAL(POINTER_TO(&set_schema))),
+    MEMBER("observed_open", Evaluation, observed_open, OPTIONAL(POINTER_TO(&set_schema))),
+    MEMBER("observed_open_confident", Evaluation, observed_open_confident, OPTIONAL(POINTER_TO(&set_schema))),
+    MEMBER("never_ran", Evaluation, never_ran, OPTIONAL(&count_schema)),
+    MEMBER("incomplete", Evaluation, incomplete, OPTIONAL(&count_schema)),
     MEMBER("mlm", Evaluation, curves, OPTIONAL(POINTER_TO(&curves_schema))));
 // clang-format on

@@ -3,6 +3,7 @@
 #include "analysis/contract_use.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/json.h"
+#include "fusion/observe/observation.h"
 #include "fusion/scan/fuse.h"
 #include "mlm/tokens/corpus.h"
 #include "mlm/tokens/outline.h"
@@ -80,9 +81,9 @@ static bool has_trusted_directive(const Loop *loop, const DirectiveResult *resul
 }
 
 /* A proof outranks a table that denies it, unless it rests on an assumption. A missing directive is no label.
- */
+ * A run speaks last, as a directive knows what each thread has for itself. */
 static Label label_of(const Loop *loop, VerdictKind verdict, const DirectiveResult *results,
-                      const GPtrArray *rows)
+                      const GPtrArray *rows, Answer observed)
 {
     Answer proved = verdict_answer(verdict);
     if (!loop_is_intact(loop) || loop->place.file->index > 0)
@@ -96,9 +97,11 @@ static Label label_of(const Loop *loop, VerdictKind verdict, const DirectiveResu
         if (verdict == VERDICT_CONDITIONAL && row->label == ANSWER_SEQUENTIAL)
             return (Label){ANSWER_NONE, NULL};
     }
-    return proved == ANSWER_NONE && has_trusted_directive(loop, results)
-               ? (Label){ANSWER_PARALLEL, "directive"}
-               : (Label){proved, "prover"};
+    if (proved != ANSWER_NONE)
+        return (Label){proved == ANSWER_PARALLEL && observed == ANSWER_SEQUENTIAL ? ANSWER_NONE : proved,
+                       "prover"};
+    return has_trusted_directive(loop, results) ? (Label){ANSWER_PARALLEL, "directive"}
+                                                : (Label){observed, "observed"};
 }
 
 /* The path from the named folder's own name on, so that a corpus does not depend on where its sources lie. */
@@ -119,9 +122,11 @@ static Label *find_labels(const Program *program, const Source *source, const La
             verdicts[i].kind == VERDICT_UNKNOWN && ((const Loop *)program->loops->pdata[i])->directive;
     const DirectiveResult *results =
         needs_directives ? check_directives(program, labelling->whole_program) : NULL;
+    const TracedLoop **traced = labelling->traces ? traced_loops(labelling->traces, program) : NULL;
     Label *labels = ARENA_NEW(program->arena, Label, program->loops->len + 1);
     for (unsigned i = 0; i < program->loops->len; i++)
-        labels[i] = label_of(program->loops->pdata[i], verdicts[i].kind, results, rows);
+        labels[i] = label_of(program->loops->pdata[i], verdicts[i].kind, results, rows,
+                             traced_answer(traced ? traced[i] : NULL, &verdicts[i]));
     return labels;
 }
 

@@ -3,6 +3,7 @@
 #define FUSION_EVAL_CORPUS_LABELS_H
 
 #include "fusion/eval/label_table.h"
+#include "fusion/observe/traces.h"
 
 typedef struct {
     unsigned variant;
@@ -10,6 +11,7 @@ typedef struct {
     const char *group;       /* of all programs; NULL for each one's folder */
     const LabelTable *table; /* or NULL */
     GHashTable *excluded;    /* the keys of loops to leave out, or NULL */
+    const Traces *traces;    /* or NULL */
 } Labelling;
 
 typedef struct {

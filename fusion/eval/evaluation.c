@@ -27,6 +27,7 @@ typedef struct {
     Arena *arena;
     const LabelTable *table;
     GArray *cases;
+    bool is_of_runs; /* they give the truth */
 } Scorer;
 
 static bool is_printing(const Node *node, const void *data)
@@ -157,6 +158,8 @@ static const LoopSet *open_set(const Scorer *scorer, bool only_confident)
     }
     const LoopSet *set = set_new(scorer->arena, open);
     g_ptr_array_add(set->voters, score_voter(scorer, open, VOTER_MODEL));
+    for (Voter voter = VOTER_ALWAYS; scorer->is_of_runs && voter <= VOTER_QUIET; voter++)
+        g_ptr_array_add(set->voters, score_voter(scorer, open, voter));
     return set;
 }
 
@@ -215,11 +218,32 @@ static const LoopSet *whole_set(const Scorer *scorer, bool has_model)
     return set;
 }
 
+static void score_against_runs(Arena *arena, const Report *report, Evaluation *evaluation)
+{
+    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
+    for (unsigned i = 0; i < report->files->len; i++) {
+        const FileReport *file = report->files->pdata[i];
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            LoopReport *loop = file->loops->pdata[j];
+            Answer seen = observed_answer(loop->observed);
+            if (seen != ANSWER_NONE)
+                g_array_append_vals(cases, &(Case){loop, NULL, seen == ANSWER_PARALLEL}, 1);
+        }
+    }
+    Scorer scorer = {arena, NULL, cases, true};
+    bool has_model = report->summary.model != NULL;
+    evaluation->observed = whole_set(&scorer, has_model);
+    evaluation->observed_open = has_model ? open_set(&scorer, false) : NULL;
+    evaluation->observed_open_confident = has_model ? open_set(&scorer, true) : NULL;
+    evaluation->never_ran = report->summary.observed->all.never_ran;
+    evaluation->incomplete = report->summary.observed->all.incomplete;
+}
+
 const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table)
 {
     static const Answer no_label = ANSWER_NONE;
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    Scorer scorer = {arena, table, cases};
+    Scorer scorer = {arena, table, cases, false};
     Evaluation evaluation = {
         .version = EVALUATION_VERSION, .labels = table ? table->path : NULL, .unmatched = arena_list(arena)};
     if (table)
@@ -238,5 +262,7 @@ const Evaluation *evaluation_new(Arena *arena, const Report *report, const Label
         evaluation.open_confident = open_set(&scorer, true);
         evaluation.curves = model_curves(&scorer);
     }
+    if (report->summary.observed)
+        score_against_runs(arena, report, &evaluation);
     return arena_copy(arena, &evaluation, sizeof evaluation);
 }

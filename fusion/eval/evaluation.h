@@ -42,6 +42,9 @@ typedef struct {
     /* These are NULL without the model. The sets are those that the prover left open. */
     const LoopSet *open, *open_confident;
     const Curves *curves;
+    /* With what runs showed as the truth; NULL without traces. */
+    const LoopSet *observed, *observed_open, *observed_open_confident;
+    unsigned never_ran, incomplete;
 } Evaluation;
 
 LoopHook add_printing; /* which the report must be made with */

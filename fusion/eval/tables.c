@@ -108,6 +108,16 @@ static char *describe(const Evaluation *evaluation, View view)
                 comparison_table(evaluation->all));
     put_set(&view, evaluation->open, "that the prover left open");
     put_set(&view, evaluation->open_confident, "of those with a confident vote");
+    put_set(&view, evaluation->observed, "that ran, against what the runs showed");
+    put_set(&view, evaluation->observed_open, "that ran and that the prover left open");
+    put_set(&view, evaluation->observed_open_confident, "of those with a confident vote");
+    if (evaluation->observed) {
+        g_autofree char *note =
+            g_strdup_printf("A run is evidence, and no proof. Left out there: %u loop%s that never ran two "
+                            "iterations, and %u with accesses that were not seen.",
+                            evaluation->never_ran, plural(evaluation->never_ran), evaluation->incomplete);
+        put_section(&view, note, NULL);
+    }
     g_autoptr(GString) notes = g_string_new("Intervals are at 95%. No answer counts as sequential.");
     if (evaluation->curves && !isnan(evaluation->curves->calibration_error))
         g_string_append_printf(notes, " The model's calibration error is %.3f.",
@@ -177,6 +187,9 @@ char *evaluation_as_csv(const Evaluation *evaluation)
     add_records(table, "all", evaluation->all);
     add_records(table, "open", evaluation->open);
     add_records(table, "open_confident", evaluation->open_confident);
+    add_records(table, "observed", evaluation->observed);
+    add_records(table, "observed_open", evaluation->observed_open);
+    add_records(table, "observed_open_confident", evaluation->observed_open_confident);
     GString *out = g_string_new(NULL);
     append_csv_table(out, table);
     return g_string_free(out, FALSE);

@@ -48,6 +48,28 @@ static void put_influences(const Terminal *terminal, GPtrArray *influences)
     }
 }
 
+static void put_observed(const Terminal *terminal, const LoopReport *loop)
+{
+    const ObservedReport *observed = loop->observed;
+    bool is_surprise = observed->witness && loop->verdict->pragma;
+    put(terminal, is_surprise ? ALERT : NULL, DETAIL "observed %s", observed_name(observed->verdict));
+    if (observed->witness)
+        put(terminal, NULL, "%s: %s (line %u)",
+            !is_surprise                              ? ""
+            : loop->verdict->kind == VERDICT_PARALLEL ? ", AGAINST THE PROOF"
+                                                      : ", so a run broke an assumption",
+            observed->witness->message, observed->witness->at.line);
+    else
+        put(terminal, NULL, " in %lld iterations of %lld entr%s, which is no proof", observed->iterations,
+            observed->entries, observed->entries == 1 ? "y" : "ies");
+    for (unsigned i = 0; i < observed->unseen->len; i++)
+        put(terminal, FAINT, "%s%s", i == 0 ? "; not seen: the accesses of " : ", ",
+            (const char *)observed->unseen->pdata[i]);
+    end_line(terminal);
+    if (observed->witness && observed->witness->at.trail && loop->verdict->kind != VERDICT_SEQUENTIAL)
+        put_excerpts(terminal, DETAIL, &observed->witness->at, earlier_access(observed->witness->accesses));
+}
+
 static void put_details(const Terminal *terminal, const LoopReport *loop)
 {
     const VerdictReport *verdict = loop->verdict;
@@ -69,6 +91,8 @@ static void put_details(const Terminal *terminal, const LoopReport *loop)
     }
     for (unsigned i = 0; i < verdict->reasons->len; i++)
         put_reason(terminal, loop, verdict->reasons->pdata[i]);
+    if (loop->observed)
+        put_observed(terminal, loop);
     if (loop->vote)
         put_influences(terminal, loop->vote->influences);
     if (loop->vote && loop->vote->windows > 1) {
@@ -153,13 +177,43 @@ static void put_outcome_counts(const Terminal *terminal, const unsigned *counts)
 static void put_proportion(const Terminal *terminal, const char *title, const char *name,
                            const Proportion *proportion)
 {
-    put(terminal, NULL, "  %-13s%-10s", title, name);
+    put(terminal, NULL, "  %-13s%-9s ", title, name);
     if (isnan(proportion->value))
         put(terminal, NULL, "not defined for these loops");
     else
         put(terminal, NULL, "%.2f (95%% interval %.2f to %.2f)", proportion->value, proportion->interval.low,
             proportion->interval.high);
     end_line(terminal);
+}
+
+static void put_observed_counts(const Terminal *terminal, const char *title, const ObservedCounts *counts)
+{
+    put(terminal, NULL, "  %-13s%u independent", title, counts->verdicts[OBSERVED_INDEPENDENT]);
+    if (counts->incomplete > 0)
+        put(terminal, NULL, " (%u with accesses that were not seen)", counts->incomplete);
+    put(terminal, NULL, ", %u dependent, %u never ran two iterations", counts->verdicts[OBSERVED_DEPENDENT],
+        counts->never_ran);
+    end_line(terminal);
+    if (counts->model) {
+        put_proportion(terminal, "  the model's", " precision", &counts->model->precision);
+        put_proportion(terminal, "", " recall", &counts->model->recall);
+    }
+}
+
+static void put_observed_summary(const Terminal *terminal, const ObservedSummary *observed)
+{
+    put_observed_counts(terminal, "observed", &observed->all);
+    put_observed_counts(terminal, "those open", &observed->open);
+    if (observed->broken_assumptions > 0) {
+        put(terminal, NULL, "  %-13sa run broke those of %u loop%s", "assumptions",
+            observed->broken_assumptions, plural(observed->broken_assumptions));
+        end_line(terminal);
+    }
+    if (observed->contradictions > 0) {
+        put(terminal, ALERT, "  %-13sa run contradicts the proof of %u loop%s", "FAULT",
+            observed->contradictions, plural(observed->contradictions));
+        end_line(terminal);
+    }
 }
 
 static void put_summary(const Terminal *terminal, const Summary *summary)
@@ -193,6 +247,8 @@ char *report_as_text(const Report *report, const ViewOptions *options)
         put_findings(&terminal, file, false);
     }
     put_summary(&terminal, &report->summary);
+    if (report->summary.observed)
+        put_observed_summary(&terminal, report->summary.observed);
     if (findings_from(report, LEVEL_NOTE) > 0) {
         put(&terminal, NULL, "  %-13s", "findings");
         put_levels(&terminal, &report->summary, NULL);

@@ -101,3 +101,12 @@ char *read_whole(const char *path, GError **error)
         return g_strdup(text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0));
     return NULL;
 }
+
+char *file_digest(const char *path)
+{
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, &size, NULL)
+               ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size)
+               : NULL;
+}

@@ -18,6 +18,7 @@ GPtrArray *folder_entries(const char *folder);
 
 /* A text file without its byte-order mark. An error names the file. */
 char *read_whole(const char *path, GError **error);
+char *file_digest(const char *path); /* the SHA-256 of a regular file; NULL if it cannot be read */
 /* Sets an error that begins with the file and, unless it is 0, the line. Returns FALSE. */
 gboolean fail_at(GError **error, const char *path, unsigned line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

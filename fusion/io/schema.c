@@ -143,6 +143,7 @@ cJSON *json_encode(const Schema *schema, const void *value)
     case SCHEMA_OR_NULL:
         return is_unset(schema->item, value) ? cJSON_CreateNull() : json_encode(schema->item, value);
     case SCHEMA_OPTIONAL:
+    case SCHEMA_ADDED:
         return json_encode(schema->item, value);
     case SCHEMA_STRUCT:
     case SCHEMA_EXTENSION:
@@ -199,7 +200,8 @@ static bool has_member(const cJSON *object, const char *name, const Schema *sche
 static bool decode_struct(Decoder *decoder, const Member *members, const cJSON *object, void *value)
 {
     for (const Member *member = members; member->schema; member++) {
-        if (member->schema->kind == SCHEMA_OPTIONAL && !has_member(object, member->name, member->schema))
+        if ((member->schema->kind == SCHEMA_OPTIONAL || member->schema->kind == SCHEMA_ADDED) &&
+            !has_member(object, member->name, member->schema))
             continue;
         const cJSON *json = member->name ? cJSON_GetObjectItemCaseSensitive(object, member->name) : object;
         if (!expect(decoder, json != NULL, "is missing") ||
@@ -305,6 +307,7 @@ static bool decode(Decoder *decoder, const Schema *schema, const cJSON *json, vo
             *(double *)value = NAN;
         return cJSON_IsNull(json) || decode(decoder, schema->item, json, value);
     case SCHEMA_OPTIONAL:
+    case SCHEMA_ADDED:
         return decode(decoder, schema->item, json, value);
     case SCHEMA_EXTENSION:
         break;

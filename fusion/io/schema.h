@@ -23,6 +23,7 @@ typedef enum {
     SCHEMA_MAP,       /* GPtrArray * of structs of a name and a value, as one object */
     SCHEMA_OR_NULL,   /* `item`, which is null while it is unset: NULL, 0 or NaN */
     SCHEMA_OPTIONAL,  /* `item`, which is left out while it is unset */
+    SCHEMA_ADDED,     /* `item`, which files of earlier releases lack */
     SCHEMA_EXTENSION, /* Extension */
 } SchemaKind;
 
@@ -66,6 +67,7 @@ extern const Schema path_schema, text_list_schema, bytes_list_schema, path_list_
     (&(const Schema){.kind = SCHEMA_LIST, .size = sizeof(void *), .item = POINTER_TO(schema)})
 #define MAP_OF(schema) (&(const Schema){.kind = SCHEMA_MAP, .size = sizeof(void *), .item = (schema)})
 #define OR_NULL(schema) (&(const Schema){.kind = SCHEMA_OR_NULL, .item = (schema)})
+#define ADDED(schema) (&(const Schema){.kind = SCHEMA_ADDED, .item = (schema)})
 #define OPTIONAL(schema) (&(const Schema){.kind = SCHEMA_OPTIONAL, .item = (schema)})
 
 /* Defines `stem`_schema, for the enum whose values `stem`_name names. */

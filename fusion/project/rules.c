@@ -113,6 +113,19 @@ static const RuleInfo rules[RULE_COUNT] = {
                                "All that meets is stores of the same value. OpenMP calls that a race, though "
                                "it is often tolerated.",
                                "Use `omp atomic write` or a reduction, or disable this rule."},
+    [RULE_OBSERVED_RACE] =
+        {"observed-race", LEVEL_ERROR, "In a run, two iterations touched the same place",
+         "A trace shows it, and the directive's clauses and synchronisation do not keep the two apart.",
+         "Protect both accesses, give each thread its own copy, or remove the directive."},
+    [RULE_BROKEN_ASSUMPTION] =
+        {"broken-assumption", LEVEL_ERROR, "A run broke what the directive's proof assumes",
+         "The directive is safe under assumptions, yet a trace shows two iterations that collide.",
+         "Mend the caller or the data that break the assumption, or make the loop safe without it."},
+    [RULE_CONTRADICTED_PROOF] =
+        {"contradicted-proof", LEVEL_ERROR, "A run contradicts a proof",
+         "That is a fault of loopjury, unless the build had other flags or the program's behaviour is "
+         "undefined.",
+         "Compare the flags, and look for a broken restrict, contract or array bound. Then report it."},
 };
 
 static const char *const levels[LEVEL_COUNT] = {"note", "warning", "error"};

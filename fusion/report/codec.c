@@ -24,6 +24,7 @@ DEFINE_ENUM_SCHEMA(basis, Basis, BASIS_COUNT);
 DEFINE_ENUM_SCHEMA(file_status, FileStatus, FILE_STATUSES);
 DEFINE_ENUM_SCHEMA(level, Level, LEVEL_COUNT);
 DEFINE_ENUM_SCHEMA(ml_alone, ModelAlone, ALONE_COUNT);
+DEFINE_ENUM_SCHEMA(observed, ObservedVerdict, OBSERVED_KINDS);
 DEFINE_ENUM_SCHEMA(omission, OmissionCause, OMISSION_CAUSES);
 DEFINE_ENUM_SCHEMA(outcome, FusionOutcome, OUTCOME_COUNT);
 DEFINE_ENUM_SCHEMA(reason, ReasonCode, REASON_COUNT);
@@ -94,11 +95,19 @@ static const Schema vote_schema = STRUCT_OF(VoteReport,
     MEMBER("windows", VoteReport, windows, &count_schema),
     MEMBER("influences", VoteReport, influences, OPTIONAL(LIST_OF(&influence_schema))));
 
+static const Schema observed_report_schema = STRUCT_OF(ObservedReport,
+    MEMBER("verdict", ObservedReport, verdict, &observed_schema),
+    MEMBER("entries", ObservedReport, entries, &integer_schema),
+    MEMBER("iterations", ObservedReport, iterations, &integer_schema),
+    MEMBER("witness", ObservedReport, witness, OR_NULL(POINTER_TO(&reason_report_schema))),
+    MEMBER("unseen", ObservedReport, unseen, &text_list_schema));
+
 static const Schema fusion_schema = STRUCT_OF(Fusion,
     MEMBER("outcome", Fusion, outcome, OR_NULL(&outcome_schema)),
     MEMBER("ml_alone", Fusion, ml_alone, OR_NULL(&ml_alone_schema)),
     MEMBER("verdict", Fusion, verdict, OR_NULL(&answer_schema)),
-    MEMBER("basis", Fusion, basis, OR_NULL(&basis_schema)));
+    MEMBER("basis", Fusion, basis, OR_NULL(&basis_schema)),
+    MEMBER("ml_observed", Fusion, ml_observed, ADDED(OR_NULL(&ml_alone_schema))));
 
 static const Schema cause_schema = STRUCT_OF(Cause,
     MEMBER("code", Cause, code, OR_NULL(&reason_schema)),
@@ -146,6 +155,7 @@ static const Schema loop_schema = STRUCT_OF(LoopReport,
     MEMBER("mlm", LoopReport, vote, OR_NULL(POINTER_TO(&vote_schema))),
     MEMBER("fusion", LoopReport, fusion, &fusion_schema),
     MEMBER("directive", LoopReport, directive, OR_NULL(POINTER_TO(&loop_directive_schema))),
+    MEMBER("observed", LoopReport, observed, ADDED(OR_NULL(POINTER_TO(&observed_report_schema)))),
     MEMBER("signature", LoopReport, signature, OPTIONAL(POINTER_TO(&signature_schema))),
     MEMBER("prints", LoopReport, prints, OPTIONAL(POINTER_TO(&bool_schema))),
     INLINE(LoopReport, extension, &extension_schema));
@@ -220,6 +230,7 @@ const Schema file_schema = STRUCT_OF(FileReport,
     MEMBER("path", FileReport, path, &text_schema),
     MEMBER("raw_path", FileReport, raw_path, OPTIONAL(&path_schema)),
     MEMBER("status", FileReport, status, &file_status_schema),
+    MEMBER("traced", FileReport, has_traces, OPTIONAL(&bool_schema)),
     MEMBER("errors", FileReport, errors, LIST_OF(&error_schema)),
     MEMBER("loops", FileReport, loops, LIST_OF(&loop_schema)),
     MEMBER("directives", FileReport, directives, OPTIONAL(LIST_OF(&directive_schema))),
@@ -258,6 +269,27 @@ static const Schema quality_schema = STRUCT_OF(ModelQuality,
     MEMBER("unverifiable_yes", ModelQuality, unverifiable_yes, &count_schema),
     MEMBER("precision", ModelQuality, precision, &figure_schema),
     MEMBER("recall", ModelQuality, recall, &figure_schema));
+
+static const Schema observed_quality_schema = STRUCT_OF(ObservedQuality,
+    MEMBER("true-positive", ObservedQuality, counts[ALONE_TRUE_POSITIVE], &count_schema),
+    MEMBER("false-positive", ObservedQuality, counts[ALONE_FALSE_POSITIVE], &count_schema),
+    MEMBER("true-negative", ObservedQuality, counts[ALONE_TRUE_NEGATIVE], &count_schema),
+    MEMBER("false-negative", ObservedQuality, counts[ALONE_FALSE_NEGATIVE], &count_schema),
+    MEMBER("precision", ObservedQuality, precision, &proportion_schema),
+    MEMBER("recall", ObservedQuality, recall, &proportion_schema));
+
+static const Schema observed_counts_schema = STRUCT_OF(ObservedCounts,
+    MEMBER("independent", ObservedCounts, verdicts[OBSERVED_INDEPENDENT], &count_schema),
+    MEMBER("dependent", ObservedCounts, verdicts[OBSERVED_DEPENDENT], &count_schema),
+    MEMBER("incomplete", ObservedCounts, incomplete, &count_schema),
+    MEMBER("never_ran", ObservedCounts, never_ran, &count_schema),
+    MEMBER("mlm", ObservedCounts, model, OR_NULL(POINTER_TO(&observed_quality_schema))));
+
+static const Schema observed_summary_schema = STRUCT_OF(ObservedSummary,
+    INLINE(ObservedSummary, all, &observed_counts_schema),
+    MEMBER("open", ObservedSummary, open, &observed_counts_schema),
+    MEMBER("broken_assumptions", ObservedSummary, broken_assumptions, &count_schema),
+    MEMBER("contradictions", ObservedSummary, contradictions, &count_schema));
 
 static const Schema cause_group_schema = STRUCT_OF(CauseGroup,
     INLINE(CauseGroup, cause, &cause_schema),
@@ -318,7 +350,8 @@ static const Schema summary_schema = STRUCT_OF(Summary,
         INLINE(Summary, omissions, &omissions_schema)),
     COUNT("unchecked_directives", unchecked_directives),
     COUNT("repairs", repairs),
-    MEMBER("mlm", Summary, model, OR_NULL(POINTER_TO(&quality_schema))));
+    MEMBER("mlm", Summary, model, OR_NULL(POINTER_TO(&quality_schema))),
+    MEMBER("observed", Summary, observed, OPTIONAL(POINTER_TO(&observed_summary_schema))));
 
 const Schema report_schema = STRUCT_OF(Report,
     MEMBER("schema", Report, version, &count_schema),

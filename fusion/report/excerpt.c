@@ -85,6 +85,13 @@ GPtrArray *parameters_of(Arena *arena, const Reason *reason)
     return parameters;
 }
 
+ReasonReport *reason_report(Arena *arena, const Reason *reason)
+{
+    ReasonReport report = {reason->code, valid_text(arena, reason->message), snippet_of(arena, &reason->at),
+                           accesses_of(arena, reason), parameters_of(arena, reason)};
+    return arena_copy(arena, &report, sizeof report);
+}
+
 GPtrArray *contracts_of(Arena *arena, const Program *program, const Node *statement)
 {
     g_autoptr(GPtrArray) contracts = contracts_under(program, statement);

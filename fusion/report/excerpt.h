@@ -10,6 +10,7 @@ Excerpt directive_excerpt(const Directive *directive);
 Excerpt excerpt_under(Arena *arena, const Directive *directive, const Excerpt *excerpt);
 GPtrArray *accesses_of(Arena *arena, const Reason *reason);   /* AccessReport */
 GPtrArray *parameters_of(Arena *arena, const Reason *reason); /* Binding */
+ReasonReport *reason_report(Arena *arena, const Reason *reason);
 /* ContractReport: those that the verdict on a loop or a region rests on; or NULL. */
 GPtrArray *contracts_of(Arena *arena, const Program *program, const Node *statement);
 

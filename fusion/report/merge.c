@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Key (*key_of)(const void *item);
     bool (*is_worse)(const void *item, const void *known); /* NULL if the first stands */
+    void (*absorb)(void *kept, const void *dropped);       /* or NULL */
 } ListKind;
 
 static Key error_key(const void *item)
@@ -52,15 +53,33 @@ static bool is_worse_loop(const void *loop, const void *known)
     return badness(loop) > badness(known);
 }
 
+/* Each unit's copy of a loop has its own runs. */
+static void absorb_loop(void *kept, const void *dropped)
+{
+    LoopReport *loop = kept;
+    ObservedReport *own = (ObservedReport *)loop->observed,
+                   *other = (ObservedReport *)((const LoopReport *)dropped)->observed;
+    if (!other)
+        return;
+    ObservedReport *worse = own && own->verdict >= other->verdict ? own : other,
+                   *rest = worse == own ? other : own;
+    worse->entries += rest ? rest->entries : 0;
+    worse->iterations += rest ? rest->iterations : 0;
+    worse->unseen = rest && worse->unseen->len == 0 ? rest->unseen : worse->unseen;
+    loop->observed = worse;
+    loop->fusion.ml_observed =
+        model_alone(observed_answer(worse), loop->vote ? loop->vote->answer : ANSWER_NONE);
+}
+
 static bool is_worse_directive(const void *directive, const void *known)
 {
     return ((const DirectiveReport *)directive)->record.status >
            ((const DirectiveReport *)known)->record.status;
 }
 
-static const ListKind error_list = {error_key, NULL}, loop_list = {loop_key, is_worse_loop},
-                      directive_list = {directive_key, is_worse_directive},
-                      finding_list = {finding_key, NULL};
+static const ListKind error_list = {.key_of = error_key}, loop_list = {loop_key, is_worse_loop, absorb_loop},
+                      directive_list = {directive_key, is_worse_directive, NULL},
+                      finding_list = {.key_of = finding_key};
 
 static int compare_places(const void *left, const void *right, void *kind)
 {
@@ -96,10 +115,15 @@ static void merge_list(GPtrArray *list, const GPtrArray *others, const ListKind 
         while (twin < known && (is_matched[twin] || !are_equal(kind->key_of(list->pdata[twin]), key)))
             twin++;
         is_matched[twin] = true;
-        if (twin == known)
+        if (twin == known) {
             g_ptr_array_add(list, item);
-        else if (kind->is_worse && kind->is_worse(item, list->pdata[twin]))
-            list->pdata[twin] = item;
+            continue;
+        }
+        void *first = list->pdata[twin];
+        bool is_worse = kind->is_worse && kind->is_worse(item, first);
+        list->pdata[twin] = is_worse ? item : first;
+        if (kind->absorb)
+            kind->absorb(list->pdata[twin], is_worse ? first : item);
     }
     sort_by_place(list, kind);
 }

@@ -146,3 +146,22 @@ bool file_cites(const FileReport *file, const char *path)
         cites = file_cites(file->headers->pdata[i], path);
     return cites;
 }
+
+Answer observed_answer(const ObservedReport *observed)
+{
+    return !observed                                 ? ANSWER_NONE
+           : observed->verdict == OBSERVED_DEPENDENT ? ANSWER_SEQUENTIAL
+           : observed->unseen->len > 0               ? ANSWER_NONE
+                                                     : ANSWER_PARALLEL;
+}
+
+ModelAlone model_alone(Answer truth, Answer vote)
+{
+    static const ModelAlone kinds[ANSWER_COUNT][ANSWER_COUNT] = {
+        [ANSWER_NONE] = {[ANSWER_SEQUENTIAL] = ALONE_UNVERIFIABLE, [ANSWER_PARALLEL] = ALONE_UNVERIFIABLE},
+        [ANSWER_SEQUENTIAL] =
+            {[ANSWER_SEQUENTIAL] = ALONE_TRUE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_FALSE_POSITIVE},
+        [ANSWER_PARALLEL] = {
+            [ANSWER_SEQUENTIAL] = ALONE_FALSE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_TRUE_POSITIVE}};
+    return kinds[truth][vote];
+}

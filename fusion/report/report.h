@@ -63,6 +63,16 @@ typedef struct {
     GPtrArray *influences; /* InfluenceReport; NULL unless the vote is explained */
 } VoteReport;
 
+typedef enum { OBSERVED_INDEPENDENT, OBSERVED_DEPENDENT, OBSERVED_KINDS } ObservedVerdict;
+
+/* What runs showed. It is no proof. */
+typedef struct {
+    ObservedVerdict verdict;
+    long long entries, iterations;
+    const ReasonReport *witness; /* of a dependent loop; else NULL */
+    GPtrArray *unseen;           /* text: what it called whose accesses were not seen */
+} ObservedReport;
+
 typedef enum {
     OUTCOME_NONE,
     OUTCOME_AGREE,
@@ -88,6 +98,7 @@ typedef struct {
     ModelAlone ml_alone;
     Answer verdict;
     Basis basis;
+    ModelAlone ml_observed;
 } Fusion;
 
 /* Why a callee's body is not in sight. */
@@ -150,6 +161,7 @@ typedef struct {
     const VerdictReport *verdict; /* NULL only if the scanner skips verdicts */
     VoteReport *vote;             /* or NULL */
     Fusion fusion;
+    const ObservedReport *observed; /* or NULL */
     const LoopDirective *directive; /* or NULL */
     const LoopSignature *signature; /* only for `audit` */
     const bool *prints;             /* only for `eval` */
@@ -240,6 +252,7 @@ typedef struct {
     const char *path;
     const char *raw_path; /* its bytes, if those are not UTF-8; else NULL */
     FileStatus status;
+    bool has_traces;                 /* they were sought for its loops */
     GPtrArray *errors;               /* ErrorReport */
     GPtrArray *loops;                /* LoopReport */
     GPtrArray *directives;           /* DirectiveReport; NULL in a shard of the first version */
@@ -262,6 +275,25 @@ typedef struct {
     ModelFigure precision, recall;
 } ModelQuality;
 
+/* The model's votes against what runs showed. */
+typedef struct {
+    unsigned counts[ALONE_COUNT];
+    Proportion precision, recall;
+} ObservedQuality;
+
+typedef struct {
+    unsigned verdicts[OBSERVED_KINDS];
+    unsigned incomplete;          /* of the independent ones, those with accesses that were not seen */
+    unsigned never_ran;           /* for two iterations */
+    const ObservedQuality *model; /* NULL without votes */
+} ObservedCounts;
+
+typedef struct {
+    ObservedCounts all, open; /* the latter, of the loops that the prover left open */
+    unsigned broken_assumptions,
+        contradictions; /* loops that were dependent, though conditional or parallel */
+} ObservedSummary;
+
 /* The unproven directives that wait on one cause. */
 typedef struct {
     Cause cause;
@@ -283,7 +315,8 @@ typedef struct {
     unsigned skipped_directives, unchecked_directives;
     Omissions omissions;
     unsigned repairs;
-    const ModelQuality *model; /* NULL without votes */
+    const ModelQuality *model;       /* NULL without votes */
+    const ObservedSummary *observed; /* NULL without traces */
 } Summary;
 
 typedef struct {
@@ -307,6 +340,9 @@ void file_silence(FileReport *file, Silencer by,
 /* Whether it quotes code of that other file, or names one of its lines. */
 bool file_cites(const FileReport *file, const char *path);
 const Snippet *earlier_access(const GPtrArray *accesses); /* or NULL */
+
+Answer observed_answer(const ObservedReport *observed); /* none without one, or if accesses were not seen */
+ModelAlone model_alone(Answer truth, Answer vote);
 
 /* merge.c: one FileReport for each file, headers too, from one for each translation unit, which it uses up */
 GPtrArray *merge_files(Arena *arena, const GPtrArray *units);

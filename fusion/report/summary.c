@@ -101,11 +101,52 @@ static unsigned settle_unchecked(const GPtrArray *files)
     return count;
 }
 
+static void count_observed(Arena *arena, ObservedCounts *counts, const LoopReport *loop)
+{
+    if (!loop->observed) {
+        counts->never_ran++;
+        return;
+    }
+    counts->verdicts[loop->observed->verdict]++;
+    counts->incomplete += observed_answer(loop->observed) == ANSWER_NONE;
+    if (!loop->vote)
+        return;
+    ObservedQuality *model =
+        counts->model ? (ObservedQuality *)counts->model : ARENA_NEW(arena, ObservedQuality, 1);
+    model->counts[loop->fusion.ml_observed]++;
+    unsigned hits = model->counts[ALONE_TRUE_POSITIVE];
+    model->precision = proportion_of(hits, hits + model->counts[ALONE_FALSE_POSITIVE]);
+    model->recall = proportion_of(hits, hits + model->counts[ALONE_FALSE_NEGATIVE]);
+    counts->model = model;
+}
+
+static const ObservedSummary *summarise_observed(Arena *arena, const GPtrArray *files)
+{
+    ObservedSummary summary = {0};
+    bool has_traces = false;
+    for (unsigned i = 0; i < files->len; i++) {
+        const FileReport *file = files->pdata[i];
+        has_traces |= file->has_traces;
+        for (unsigned j = 0; j < file->loops->len; j++) {
+            const LoopReport *loop = file->loops->pdata[j];
+            count_observed(arena, &summary.all, loop);
+            if (loop->verdict && loop->verdict->kind == VERDICT_UNKNOWN)
+                count_observed(arena, &summary.open, loop);
+            if (loop->verdict && observed_answer(loop->observed) == ANSWER_SEQUENTIAL) {
+                summary.broken_assumptions += loop->verdict->kind == VERDICT_CONDITIONAL;
+                summary.contradictions += loop->verdict->kind == VERDICT_PARALLEL;
+            }
+        }
+    }
+    return has_traces ? arena_copy(arena, &summary, sizeof summary) : NULL;
+}
+
 static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *omissions)
 {
     Summary summary = {.omissions = all_omissions(arena, files, omissions),
                        .unchecked_directives = settle_unchecked(files),
-                       .causes = group_causes(arena, files)};
+                       .causes = group_causes(arena, files),
+                       .observed = summarise_observed(arena, files)};
     unsigned votes = 0, open_yeses = 0;
     for (unsigned i = 0; i < files->len; i++) {
         const FileReport *file = files->pdata[i];

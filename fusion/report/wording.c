@@ -183,3 +183,8 @@ char *assumption_text(const Assumption *assumption)
                                (const char *)others->pdata[i]);
     return g_string_free(text, FALSE);
 }
+
+const char *observed_name(ObservedVerdict verdict)
+{
+    return verdict == OBSERVED_DEPENDENT ? "dependent" : "independent";
+}

@@ -9,6 +9,7 @@ const char *answer_name(Answer answer);
 const char *basis_name(Basis basis);
 const char *file_status_name(FileStatus status);
 const char *ml_alone_name(ModelAlone alone);
+const char *observed_name(ObservedVerdict verdict);
 const char *outcome_name(FusionOutcome outcome);
 const char *reason_name(ReasonCode code);
 const char *silencer_name(Silencer silencer);

@@ -140,6 +140,34 @@ static void add_race(const Collector *collector, const Directive *directive, con
     add_finding(collector, finding, directive, flaw->loops);
 }
 
+/* It takes the place of the directive's doubts and assumptions. Its fingerprint holds for every run. */
+static void add_collision(const Collector *collector, const Directive *directive, const Collision *collision)
+{
+    Excerpt at = excerpt_under(collector->arena, directive, &collision->reason.at);
+    Finding *finding = finding_new(collector, collision->rule, &at, collision->reason.message, directive,
+                                   directive_subject(collector->unit->program->arena, directive));
+    finding->accesses = accesses_under(collector, directive, collision->reason);
+    add_finding(collector, finding, directive, NULL);
+}
+
+static void add_contradictions(const Collector *collector)
+{
+    const JudgedUnit *unit = collector->unit;
+    for (unsigned i = 0; unit->traced && unit->verdicts && i < unit->program->loops->len; i++) {
+        const Loop *loop = unit->program->loops->pdata[i];
+        if (loop->place.file != collector->file || unit->verdicts[i].kind != VERDICT_PARALLEL ||
+            traced_answer(unit->traced[i], &unit->verdicts[i]) != ANSWER_SEQUENTIAL)
+            continue;
+        Reason reason = conflict_reason(unit->program, loop, unit->traced[i],
+                                        traced_dependence(unit->traced[i], &unit->verdicts[i]));
+        g_autofree char *message = g_strdup_printf(CONTRADICTION, "loop was proved parallel", reason.message);
+        Finding *finding =
+            finding_new(collector, RULE_CONTRADICTED_PROOF, &reason.at, message, NULL, loop->function->name);
+        finding->accesses = accesses_of(collector->arena, &reason);
+        add_finding(collector, finding, NULL, NULL);
+    }
+}
+
 static const Flaw *first_flaw(const GPtrArray *flaws, DirectiveStatus status)
 {
     for (unsigned i = 0; i < flaws->len; i++)
@@ -363,10 +391,14 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
         if (directive->place.file != file)
             continue;
         list_directive(&collector, directive, &unit->results[i]);
-        add_flaws(&collector, directive, &unit->results[i]);
+        if (unit->collisions && unit->collisions[i].reason.message)
+            add_collision(&collector, directive, &unit->collisions[i]);
+        else
+            add_flaws(&collector, directive, &unit->results[i]);
         if (why_unjudged(directive))
             add_note(&collector, directive, RULE_UNMODELLED_CONSTRUCT, why_unjudged(directive));
     }
+    add_contradictions(&collector);
     add_breaches(&collector);
     add_unused_ignores(&collector);
 }

@@ -12,18 +12,14 @@ Answer verdict_answer(VerdictKind kind)
 
 Fusion fuse_votes(VerdictKind verdict, Answer vote)
 {
-    static const ModelAlone ml_alone[ANSWER_COUNT][ANSWER_COUNT] = {
-        [ANSWER_SEQUENTIAL] =
-            {[ANSWER_SEQUENTIAL] = ALONE_TRUE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_FALSE_POSITIVE},
-        [ANSWER_PARALLEL] = {
-            [ANSWER_SEQUENTIAL] = ALONE_FALSE_NEGATIVE, [ANSWER_PARALLEL] = ALONE_TRUE_POSITIVE}};
     Answer proved = verdict_answer(verdict);
     if (proved == ANSWER_NONE)
-        return vote == ANSWER_NONE ? (Fusion){0}
-                                   : (Fusion){OUTCOME_UNDECIDED, ALONE_UNVERIFIABLE, vote, BASIS_MODEL};
+        return vote == ANSWER_NONE
+                   ? (Fusion){0}
+                   : (Fusion){OUTCOME_UNDECIDED, ALONE_UNVERIFIABLE, vote, BASIS_MODEL, ALONE_NONE};
     FusionOutcome outcome = vote == ANSWER_NONE ? OUTCOME_NONE
                             : vote == proved    ? OUTCOME_AGREE
                                                 : OUTCOME_DISAGREE;
-    return (Fusion){outcome, ml_alone[proved][vote], proved,
-                    verdict == VERDICT_CONDITIONAL ? BASIS_ASSUMPTION : BASIS_PROOF};
+    return (Fusion){outcome, model_alone(proved, vote), proved,
+                    verdict == VERDICT_CONDITIONAL ? BASIS_ASSUMPTION : BASIS_PROOF, ALONE_NONE};
 }

@@ -28,12 +28,8 @@ static const VerdictReport *describe_verdict(Arena *arena, const Program *progra
         g_autofree char *text = assumption_text(verdict->assumptions->pdata[i]);
         g_ptr_array_add(report.assumptions, (void *)valid_text(arena, text));
     }
-    if (!verdict_is_yes(verdict->kind)) {
-        const Reason *reason = &verdict->reason;
-        ReasonReport item = {reason->code, valid_text(arena, reason->message), snippet_of(arena, &reason->at),
-                             accesses_of(arena, reason), parameters_of(arena, reason)};
-        g_ptr_array_add(report.reasons, arena_copy(arena, &item, sizeof item));
-    }
+    if (!verdict_is_yes(verdict->kind))
+        g_ptr_array_add(report.reasons, reason_report(arena, &verdict->reason));
     return arena_copy(arena, &report, sizeof report);
 }
 
@@ -89,8 +85,10 @@ typedef struct {
     const Verdict *verdicts;
     const DirectiveResult *results;
     bool *vouched;
-    LoopReport **reports; /* by loop; NULL for one that is not reported */
-    Encoder *encoder;     /* NULL if only the prover votes */
+    LoopReport **reports;            /* by loop; NULL for one that is not reported */
+    Encoder *encoder;                /* NULL if only the prover votes */
+    const TracedLoop *const *traced; /* these are NULL without traces */
+    const Collision *collisions;
 } Unit;
 
 static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
@@ -118,6 +116,11 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
         report->verdict = describe_verdict(arena, unit->program, loop, verdict);
         report->vote = model ? describe_vote(arena, &vote) : NULL;
         report->fusion = fuse_votes(verdict->kind, report->vote ? report->vote->answer : ANSWER_NONE);
+    }
+    if (unit->traced && unit->traced[loop->index]) {
+        report->observed = observed_report(arena, unit->program, loop, unit->traced[loop->index], verdict);
+        report->fusion.ml_observed =
+            model_alone(observed_answer(report->observed), report->vote ? report->vote->answer : ANSWER_NONE);
     }
     if (unit->scanner->describes)
         unit->scanner->describes(arena, report, loop, verdict);
@@ -157,7 +160,10 @@ static bool describe_file(FileReport *report, const Unit *unit, const SourceFile
     }
     report->unchecked_directives = unchecked_guards(unit->arena, program, unit->results, file);
     add_findings(unit->arena, report,
-                 &(JudgedUnit){program, &unit->scanner->config, unit->results, unit->vouched}, file);
+                 &(JudgedUnit){program, &unit->scanner->config, unit->results, unit->vouched, unit->traced,
+                               unit->collisions, unit->scanner->only_directed ? NULL : unit->verdicts},
+                 file);
+    report->has_traces = unit->traced != NULL;
     return report->loops->len + report->findings->len + file->pragmas->len + file->skipped->len +
                file->remarks->len >
            0;
@@ -175,7 +181,13 @@ void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *progra
         check_directives(program, scanner->whole_program),
         ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, LoopReport *, program->loops->len + 1),
-        encoder};
+        encoder,
+        NULL,
+        NULL};
+    if (scanner->traces) {
+        unit.traced = traced_loops(scanner->traces, program);
+        unit.collisions = find_collisions(program, unit.traced, (DirectiveResult *)unit.results);
+    }
     describe_file(report, &unit, program->files->pdata[0]);
     report->checked_elsewhere = guards_checked_elsewhere(arena, program, unit.results);
     report->headers = arena_list(arena);

@@ -3,6 +3,7 @@
 #define FUSION_SCAN_SCANNER_H
 
 #include "frontend/link.h"
+#include "fusion/observe/traces.h"
 #include "fusion/report/report.h"
 #include "include/loopjury.h"
 #include "mlm/infer/vote.h"
@@ -16,11 +17,12 @@ struct loopjury_scanner {
     char **flags;
     Config config;
     bool whole_program;
-    bool only_directed;  /* loops without a directive are left out */
-    bool skips_verdicts; /* only directives are judged, and the model sees only unproven ones */
-    bool traces_reach;   /* each directive lists the lines that it reaches */
-    unsigned explained;  /* so many loops of a file have their influences, disagreements first */
-    LoopHook *describes; /* or NULL */
+    bool only_directed;   /* loops without a directive are left out */
+    bool skips_verdicts;  /* only directives are judged, and the model sees only unproven ones */
+    bool traces_reach;    /* each directive lists the lines that it reaches */
+    unsigned explained;   /* so many loops of a file have their influences, disagreements first */
+    const Traces *traces; /* or NULL */
+    LoopHook *describes;  /* or NULL */
 };
 
 /* scanner.c */
