@@ -15,9 +15,9 @@ GArray *read_loops(const Model *model, const char *const *corpora, GError **erro
     for (unsigned i = samples->len; i-- > 0;)
         if (g_array_index(samples, Sample, i).windows > 1)
             g_array_remove_index(samples, i);
-    if (samples->len > 0 && corpus->variant == OUTLINE_VARIANT && model->settings.variant == OUTLINE_VARIANT)
+    if (samples->len > 0 && is_by_loop(corpus->variant) && model->settings.variant == corpus->variant)
         return g_steal_pointer(&samples);
     g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                        "it needs labelled loops and a model of variant 5");
+                        "it needs labelled loops of the model's variant, which must be 5 or above");
     return NULL;
 }

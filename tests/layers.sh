@@ -10,7 +10,7 @@ table() {
 order .         frontend | runtime -> analysis | mlm | include -> fusion -> cli
 order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
 order analysis  prover.h | rewrites.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> suspects -> loops | races | contracts | equivalence -> statuses
-order mlm       tokens -> model -> kernels | integer -> infer | hardware -> train
+order mlm       tokens -> footprint | model -> kernels | integer -> infer | hardware -> train
 order runtime   marks.h -> observer.h -> stub | observer
 order include   loopjury.h
 order fusion    io -> project -> report -> mark | observe -> scan -> gate | eval -> format -> html -> audit | annotate -> api.c

@@ -68,6 +68,8 @@ static const Rule rules[] = {
     {"plain", 2,
      "{ a[<keep><index><kept>] = <input>; a[<again>[| + 1| + 1| + 2| + 20| + n||]] = <input>; }\n"},
     {"plain", 2, "[|view|a|][<near>] = [|view|a|][<near>] <more>;\n"},
+    {"plain", 2,
+     "{ [|view|a|][<keep>[|<near>|<scattered>|]<kept>] += <input>; [|view|a|b|][<again>] += c[i]; }\n"},
     {"plain", 2, "pairs[<near>].[|x|y|] = pairs[<near>].[|x|y|] <more>;\n"},
     {"plain", 1, "flags[<near>].[|low|high|apart|] = flags[<near>].[|low|high|apart|] + 1;\n"},
     {"plain", 1, "mixed.[|words|bytes|][<near>] = mixed.[|words|bytes|][<near>] + 1;\n"},

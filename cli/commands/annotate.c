@@ -144,7 +144,7 @@ int command_annotate(char **arguments)
         return STATUS_TROUBLE;
     if (run.sources->len == 0)
         return complain_of_nothing_read();
-    g_autoptr(Archive) archive = project_run_archive(&run);
+    g_autoptr(Archive) archive = project_run_archive(&run, false);
     Job surveying = {survey_one, run.scanner, &survey_schema};
     g_autoptr(Survey) survey =
         survey_new(run.arena, run_workers(run.arena, run.program, &run.arguments, &surveying));

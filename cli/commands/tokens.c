@@ -7,7 +7,7 @@
 #include "fusion/io/escape.h"
 #include "fusion/report/codec.h"
 #include "fusion/scan/scanner.h"
-#include "mlm/tokens/outline.h"
+#include "mlm/footprint/footprint.h"
 
 typedef struct {
     const char *const *flags;
@@ -45,14 +45,14 @@ static void *tokenise(Arena *arena, const Source *source, const void *data)
     g_autoptr(Program) program = parse_source(arena, source, request->flags, &result->file);
     if (!program || program->errors->len > 0) /* the tree would lack statements */
         return result;
-    if (request->variant != OUTLINE_VARIANT) {
+    if (!is_by_loop(request->variant)) {
         g_autoptr(GPtrArray) words =
             normalise(program, 0, program->own_tokens, request->variant, label_as_written, NULL);
         add_line(arena, result->lines, words);
     }
-    for (unsigned i = 0; request->variant == OUTLINE_VARIANT && i < program->loops->len; i++) {
+    for (unsigned i = 0; is_by_loop(request->variant) && i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
-        g_auto(Outline) outline = outline_loop(program, loop, label_as_written, NULL);
+        g_auto(Outline) outline = loop_words(program, loop, request->variant, label_as_written, NULL);
         if (loop->place.file->index == 0)
             add_line(arena, result->lines, outline.words);
     }
@@ -63,7 +63,7 @@ int command_tokens(char **arguments)
 {
     int variant = RENAMING_VARIANT, status = STATUS_DONE;
     const GOptionEntry entries[] = {
-        {"variant", 0, 0, G_OPTION_ARG_INT, &variant, "The normalisation, from 0 to 5 (4)", "N"}, {0}};
+        {"variant", 0, 0, G_OPTION_ARG_INT, &variant, "The normalisation, " VARIANTS " (4)", "N"}, {0}};
     g_auto(Arguments) parsed = {0};
     if (!arguments_parse(
             &parsed, arguments,
@@ -71,7 +71,9 @@ int command_tokens(char **arguments)
             "OpenMP `for` directive, and #empty if not. The variants rename:\n"
             "  0  nothing\n  1  counters, in order of appearance\n  2  those, and all other variables\n"
             "  3  counters, by the depth of their loop\n  4  those, and all other variables\n"
-            "Variant 5 shows each loop's outline, which the shipped model reads.",
+            "The others have a line for each loop:\n  5  its outline\n  6  its footprint, which the default "
+            "model reads\n"
+            "  10 to 14  its tokens, renamed as by 0 to 4; the plain model reads 14",
             entries, &status))
         return status;
     g_autoptr(GPtrArray) sources = find_sources((const char *const *)parsed.paths, false);

@@ -141,10 +141,10 @@ static LinkedRun linked_run(const ProjectRun *run, const GPtrArray *sources, con
                        !run->has_no_cache};
 }
 
-Archive *project_run_archive(const ProjectRun *run)
+Archive *project_run_archive(const ProjectRun *run, bool keeps_loops)
 {
     loopjury_scanner scanner = *run->scanner;
-    scanner.only_directed = true;
+    scanner.only_directed = !keeps_loops;
     LinkedRun linked = linked_run(run, run->sources, &scanner);
     return linked_archive(&linked);
 }

@@ -32,7 +32,8 @@ bool project_run_prepare(ProjectRun *run);
 /* A FileReport for each file that these sources read. */
 GPtrArray *project_run_files(const ProjectRun *run, const GPtrArray *sources,
                              const loopjury_scanner *scanner);
-Archive *project_run_archive(const ProjectRun *run);                 /* of its program, or NULL */
+/* Of its program, or NULL. With `keeps_loops`, each file that has one can be had back from it. */
+Archive *project_run_archive(const ProjectRun *run, bool keeps_loops);
 Report *project_run_report(const ProjectRun *run);                   /* on its own sources */
 char *project_run_text(const ProjectRun *run, const Report *report); /* in the chosen format */
 /* Writes the text, tells the report's errors, and returns the exit status that those call for. */

@@ -86,7 +86,7 @@ void arguments_clear(Arguments *arguments)
 
 bool variant_exists(int variant)
 {
-    if (variant < 0 || variant >= VARIANT_COUNT)
-        complain_of_usage("--variant must be from 0 to 5");
-    return variant >= 0 && variant < VARIANT_COUNT;
+    if (!is_variant(variant))
+        complain_of_usage("--variant must be " VARIANTS);
+    return is_variant(variant);
 }

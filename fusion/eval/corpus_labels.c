@@ -1,12 +1,11 @@
 #include "fusion/eval/corpus_labels.h"
 
-#include "analysis/contract_use.h"
 #include "fusion/io/escape.h"
 #include "fusion/io/json.h"
 #include "fusion/observe/observation.h"
 #include "fusion/scan/fuse.h"
+#include "mlm/footprint/footprint.h"
 #include "mlm/tokens/corpus.h"
-#include "mlm/tokens/outline.h"
 
 #include <string.h>
 
@@ -86,9 +85,10 @@ static Label label_of(const Loop *loop, VerdictKind verdict, const DirectiveResu
                       const GPtrArray *rows, Answer observed)
 {
     Answer proved = verdict_answer(verdict);
-    if (!loop_is_intact(loop) || loop->place.file->index > 0)
+    if (!loop_is_intact(loop) ||
+        (loop->place.file->index > 0 && !g_str_has_suffix(loop->place.file->path, ".c")))
         return (Label){ANSWER_NONE, NULL};
-    for (unsigned i = 0; rows && i < rows->len; i++) {
+    for (unsigned i = 0; rows && loop->place.file->index == 0 && i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         if (row->line != loop->place.line || (row->column != 0 && row->column != loop->place.column))
             continue;
@@ -130,46 +130,55 @@ static Label *find_labels(const Program *program, const Source *source, const La
     return labels;
 }
 
-char *corpus_first_line(unsigned variant)
+char *corpus_first_line(unsigned variant, double weight)
 {
-    g_autoptr(cJSON) header = corpus_header(variant);
+    g_autoptr(cJSON) header = corpus_header(variant, weight);
     return cJSON_PrintUnformatted(header);
 }
 
-LabelledProgram label_program(Arena *arena, Program *program, const Source *source,
-                              const Labelling *labelling)
+static char *corpus_line(const Program *program, const Source *source, const Labelling *labelling,
+                         unsigned variant, const Label *labels, const Verdict *verdicts)
 {
-    bind_contracts(program, NULL);
-    const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
-    Label *labels = find_labels(program, source, labelling, verdicts);
-    LabelledProgram labelled = {.labellers = arena_list(arena), .found = program->loops->len};
-    for (unsigned i = 0; i < program->loops->len; i++) {
-        bool is_dropped =
-            labels[i].answer != ANSWER_NONE && is_excluded(program, program->loops->pdata[i], labelling);
-        labels[i].answer = is_dropped ? ANSWER_NONE : labels[i].answer;
-        labelled.excluded += is_dropped;
-    }
     g_autofree char *path = portable_path(source), *folder = g_path_get_dirname(path);
     g_autoptr(cJSON) record = corpus_program(path, labelling->group ? labelling->group : folder);
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
         if (labels[i].answer == ANSWER_NONE)
             continue;
-        g_ptr_array_add(labelled.labellers, (void *)arena_printf(arena, "%s", labels[i].labeller));
         g_autofree char *key = renamed_key(program, loop);
         cJSON *item = corpus_add_loop(record, loop->place.line, labels[i].labeller, key,
                                       verdicts[i].kind == VERDICT_UNKNOWN);
-        if (labelling->variant == OUTLINE_VARIANT) {
-            g_auto(Outline) outline = outline_loop(program, loop, label_word, labels);
+        if (is_by_loop(variant)) {
+            g_auto(Outline) outline = loop_words(program, loop, variant, label_word, labels);
             corpus_add_tokens(item, outline.words);
         }
     }
-    if (labelling->variant != OUTLINE_VARIANT) {
-        g_autoptr(GPtrArray) words =
-            normalise(program, 0, program->own_tokens, labelling->variant, label_word, labels);
+    if (!is_by_loop(variant)) {
+        g_autoptr(GPtrArray) words = normalise(program, 0, program->own_tokens, variant, label_word, labels);
         corpus_add_tokens(record, words);
     }
-    g_autofree char *line = labelled.labellers->len > 0 ? cJSON_PrintUnformatted(record) : NULL;
-    labelled.line = valid_text(arena, line);
+    return cJSON_PrintUnformatted(record);
+}
+
+LabelledProgram label_program(Arena *arena, Program *program, const Source *source,
+                              const Labelling *labelling)
+{
+    const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
+    Label *labels = find_labels(program, source, labelling, verdicts);
+    LabelledProgram labelled = {
+        .lines = arena_list(arena), .labellers = arena_list(arena), .found = program->loops->len};
+    for (unsigned i = 0; i < program->loops->len; i++) {
+        bool is_dropped =
+            labels[i].answer != ANSWER_NONE && is_excluded(program, program->loops->pdata[i], labelling);
+        labels[i].answer = is_dropped ? ANSWER_NONE : labels[i].answer;
+        labelled.excluded += is_dropped;
+        if (labels[i].answer != ANSWER_NONE)
+            g_ptr_array_add(labelled.labellers, (void *)arena_printf(arena, "%s", labels[i].labeller));
+    }
+    for (unsigned i = 0; labelled.labellers->len > 0 && i < labelling->variants->len; i++) {
+        g_autofree char *line = corpus_line(
+            program, source, labelling, g_array_index(labelling->variants, unsigned, i), labels, verdicts);
+        g_ptr_array_add(labelled.lines, (void *)valid_text(arena, line));
+    }
     return labelled;
 }

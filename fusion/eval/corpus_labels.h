@@ -6,7 +6,7 @@
 #include "fusion/observe/traces.h"
 
 typedef struct {
-    unsigned variant;
+    const GArray *variants; /* unsigned */
     bool whole_program;
     const char *group;       /* of all programs; NULL for each one's folder */
     const LabelTable *table; /* or NULL */
@@ -15,13 +15,13 @@ typedef struct {
 } Labelling;
 
 typedef struct {
-    const char *line;     /* of the corpus; NULL if no loop has a label */
+    GPtrArray *lines;     /* text: one for each variant's corpus; none if no loop has a label */
     GPtrArray *labellers; /* for each loop with a label, who gave it */
     unsigned found;       /* all its loops */
     unsigned excluded;    /* those with a label that were left out */
 } LabelledProgram;
 
-char *corpus_first_line(unsigned variant);
+char *corpus_first_line(unsigned variant, double weight);
 LabelledProgram label_program(Arena *arena, Program *program, const Source *source,
                               const Labelling *labelling);
 /* Adds two keys for each loop: one that renaming keeps, and one for its outline. */

@@ -1,8 +1,8 @@
 /* Marks at calls. A function that is in no list here, and that no marked file defines, is unseen. */
 #include "frontend/ast/pattern.h"
 #include "frontend/ast/print.h"
+#include "frontend/ast/uses.h"
 #include "fusion/mark/marker.h"
-#include "fusion/mark/uses.h"
 
 #include <string.h>
 

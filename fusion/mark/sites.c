@@ -1,8 +1,8 @@
 /* Which access the compiler means by a line and a column. GCC names the operator, and for a plain variable
  * the operator that uses it. Clang names where the expression begins, a member's name, or the `=`. */
 #include "frontend/ast/print.h"
+#include "frontend/ast/uses.h"
 #include "fusion/mark/marker.h"
-#include "fusion/mark/uses.h"
 
 static bool is_other_use(const Node *node, const void *data)
 {

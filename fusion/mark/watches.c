@@ -1,7 +1,7 @@
 #include "fusion/mark/watches.h"
 
+#include "frontend/ast/uses.h"
 #include "fusion/mark/sharing.h"
-#include "fusion/mark/uses.h"
 
 /* What one loop does with one variable. */
 typedef struct {

@@ -40,18 +40,25 @@ int64_t compiled_store(Arena *arena, Compiled *compiled, Archive *archive)
     return place;
 }
 
-FileReport *scan_linked(Arena *arena, const loopjury_scanner *scanner, const Source *source,
-                        const Archive *archive, const LinkPlan *plan)
+Program *linked_program(Arena *arena, const loopjury_scanner *scanner, const Source *source,
+                        const Archive *archive, const LinkPlan *plan, FileReport *report)
 {
-    FileReport *report = ARENA_NEW(arena, FileReport, 1);
-    g_autoptr(Program) program = archive_program(archive, source);
+    Program *program = archive ? archive_program(archive, source) : NULL;
     if (program)
         *report = report_of_parse(arena, source, program);
     else
         program = parse_for_scan(arena, scanner, source, report);
-    if (program) {
+    if (program)
         program_link(program, plan);
+    return program;
+}
+
+FileReport *scan_linked(Arena *arena, const loopjury_scanner *scanner, const Source *source,
+                        const Archive *archive, const LinkPlan *plan)
+{
+    FileReport *report = ARENA_NEW(arena, FileReport, 1);
+    g_autoptr(Program) program = linked_program(arena, scanner, source, archive, plan, report);
+    if (program)
         scan_program(arena, scanner, program, report);
-    }
     return report;
 }

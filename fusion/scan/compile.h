@@ -16,6 +16,9 @@ Compiled compile_source(Arena *arena, const loopjury_scanner *scanner, const Sou
 /* Takes the object file. Returns its place; if there is none, the source is finished, or has failed. */
 int64_t compiled_store(Arena *arena, Compiled *compiled, Archive *archive);
 /* The report of a source that is not finished. The archive knows it by its address. */
+/* Sets `report` as parse_source does. The archive and the plan may be NULL. */
+Program *linked_program(Arena *arena, const loopjury_scanner *scanner, const Source *source,
+                        const Archive *archive, const LinkPlan *plan, FileReport *report);
 FileReport *scan_linked(Arena *arena, const loopjury_scanner *scanner, const Source *source,
                         const Archive *archive, const LinkPlan *plan);
 

@@ -31,7 +31,8 @@ GArray *model_explain(Encoder *encoder, const Program *program, const Loop *loop
         unsigned word = at < reading.window.header ? at : at - reading.window.header + reading.window.begin;
         const Node *node = reading.outline.nodes->pdata[word];
         int *id = &g_array_index(reading.ids, int, at), own = *id;
-        if (own == WORD_MASK || (!node && model->settings.variant == OUTLINE_VARIANT))
+        if (own == WORD_MASK || (!node && (model->settings.variant == OUTLINE_VARIANT ||
+                                           model->settings.variant == FOOTPRINT_VARIANT)))
             continue;
         *id = WORD_MASK;
         g_autofree float *row = encoder_run(encoder, reading.ids, reading.label);

@@ -1,5 +1,7 @@
 #include "mlm/infer/reading.h"
 
+#include "mlm/footprint/footprint.h"
+
 void reading_clear(Reading *reading)
 {
     outline_clear(&reading->outline);
@@ -22,9 +24,9 @@ static Outline program_words(const Model *model, const Program *program, const L
 Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bool stops_at_doubt)
 {
     const Model *model = encoder->model;
-    bool is_outline = model->settings.variant == OUTLINE_VARIANT;
+    bool is_outline = is_by_loop(model->settings.variant);
     unsigned label = 0;
-    Reading reading = {.outline = is_outline ? outline_loop(program, loop, NULL, NULL)
+    Reading reading = {.outline = is_outline ? loop_words(program, loop, model->settings.variant, NULL, NULL)
                                              : program_words(model, program, loop, &label)};
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
     for (unsigned i = 0; i < reading.outline.words->len; i++)

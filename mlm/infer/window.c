@@ -12,8 +12,32 @@ static unsigned header_length(const Model *model, const GArray *ids)
     return length;
 }
 
+/* Each has the header, and then whole entries as far as they fit. */
+static GArray *footprint_windows(const Model *model, const GArray *ids)
+{
+    int semicolon = model_word_id(model, ";");
+    unsigned window = model->settings.window, header = 1;
+    while (header < MIN(ids->len, window / 2) && g_array_index(ids, int, header - 1) != semicolon)
+        header++;
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Window));
+    for (Window part = {header, header, header}; part.end < ids->len || parts->len == 0;
+         part.begin = part.end) {
+        unsigned most = MIN(part.begin + window - header, ids->len);
+        for (part.end = most; part.end > part.begin && g_array_index(ids, int, part.end - 1) != semicolon;)
+            part.end--;
+        part.end = part.end > part.begin && most < ids->len ? part.end : most;
+        g_array_append_val(parts, part);
+    }
+    return parts;
+}
+
 GArray *windows_of(const Model *model, const GArray *ids)
 {
+    if (model->settings.variant == FOOTPRINT_VARIANT)
+        return footprint_windows(model, ids);
+    if (model->settings.variant >= FIRST_LOOP_VARIANT)
+        return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Window)),
+                                   &(Window){0, 0, MIN(ids->len, model->settings.window)}, 1);
     unsigned window = model->settings.window;
     unsigned header =
         ids->len > window && model->settings.variant == OUTLINE_VARIANT ? header_length(model, ids) : 0;
@@ -29,7 +53,7 @@ GArray *windows_of(const Model *model, const GArray *ids)
 
 GArray *parts_of(const Model *model, const GArray *ids)
 {
-    if (ids->len <= model->settings.window)
+    if (ids->len <= model->settings.window || model->settings.variant != OUTLINE_VARIANT)
         return windows_of(model, ids);
     unsigned header = header_length(model, ids), sixteenth = model->settings.window / 16;
     unsigned room = MAX(5 * sixteenth, header + 3 * sixteenth) - header;

@@ -9,7 +9,8 @@ typedef struct {
     unsigned header, begin, end;
 } Window;
 
-/* Together they hold all tokens. Each window of an outline begins with its label and its loop's header. */
+/* Together they hold all tokens, but that of a loop's plain tokens only the first window is read. Each window
+ * of an outline or a footprint begins with its label and its loop's header. */
 GArray *windows_of(const Model *model, const GArray *ids);
 /* The same for a vote on an outline. A long one is cut behind statements, into parts of about a third of a
  * window, as the model overlooks more in longer ones. */

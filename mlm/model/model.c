@@ -21,8 +21,8 @@ Binary binary_named(const char *name)
 
 const char *settings_fault(const Settings *settings)
 {
-    if (settings->variant >= VARIANT_COUNT)
-        return "the variant must be from 0 to 5";
+    if (!is_variant(settings->variant))
+        return "the variant must be " VARIANTS;
     if (settings->window < MIN_WINDOW || settings->window > MAX_WINDOW)
         return "the window must be from 16 to 4096 tokens";
     if (settings->layers < 1 || settings->layers > MAX_LAYERS)

@@ -10,12 +10,14 @@ enum { FORMAT_VERSION = 1 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-cJSON *corpus_header(unsigned variant)
+cJSON *corpus_header(unsigned variant, double weight)
 {
     cJSON *header = cJSON_CreateObject();
     cJSON_AddStringToObject(header, "format", FORMAT_NAME);
     cJSON_AddNumberToObject(header, "version", FORMAT_VERSION);
     cJSON_AddNumberToObject(header, "variant", variant);
+    if (weight != 1)
+        cJSON_AddNumberToObject(header, "weight", weight);
     return header;
 }
 
@@ -53,8 +55,12 @@ static const char *read_header(Corpus *corpus, const cJSON *header)
     if (cJSON_GetNumberValue(cJSON_GetObjectItem(header, "version")) != (double)FORMAT_VERSION)
         return "a newer loopjury is needed for this version of the corpus format";
     double variant = cJSON_GetNumberValue(cJSON_GetObjectItem(header, "variant"));
-    if (!(variant >= 0 && variant < (double)VARIANT_COUNT))
-        return "the header names no variant from 0 to 5";
+    if (!is_variant(variant))
+        return "the header names no variant " VARIANTS;
+    const cJSON *weight = cJSON_GetObjectItem(header, "weight");
+    if (weight && !(cJSON_GetNumberValue(weight) > 0 && cJSON_GetNumberValue(weight) <= MAX_CORPUS_WEIGHT))
+        return "the header's weight must be above 0, and at most 100";
+    corpus->weight = weight ? (float)weight->valuedouble : 1;
     if (corpus->variant != VARIANT_COUNT && corpus->variant != (unsigned)variant)
         return "this corpus has another variant than the one before it";
     corpus->variant = (unsigned)variant;
@@ -65,14 +71,19 @@ static const char *read_tokens(Corpus *corpus, const char *group, const cJSON *o
 {
     const cJSON *tokens = cJSON_GetObjectItem(object, "tokens");
     const char *first = cJSON_IsArray(tokens) ? cJSON_GetStringValue(tokens->child) : NULL;
-    if (corpus->variant == OUTLINE_VARIANT && g_strcmp0(first, LABEL_PARALLEL) != 0 &&
+    if (is_by_loop(corpus->variant) && g_strcmp0(first, LABEL_PARALLEL) != 0 &&
         g_strcmp0(first, LABEL_EMPTY) != 0)
         return "a loop's tokens do not begin with " LABEL_PARALLEL " or " LABEL_EMPTY;
     if (!first)
         return "a program has no tokens";
-    Example example = {g_string_chunk_insert_const(corpus->texts, group), corpus->program_count, 0,
+    const char *key = cJSON_GetStringValue(cJSON_GetObjectItem(object, "key"));
+    Example example = {g_string_chunk_insert_const(corpus->texts, group),
+                       corpus->program_count,
+                       0,
                        g_new(const char *, cJSON_GetArraySize(tokens)),
-                       cJSON_IsTrue(cJSON_GetObjectItem(object, "open"))};
+                       cJSON_IsTrue(cJSON_GetObjectItem(object, "open")),
+                       key ? g_string_chunk_insert_const(corpus->texts, key) : NULL,
+                       corpus->weight};
     const cJSON *token = tokens->child;
     for (; cJSON_IsString(token); token = token->next)
         example.words[example.count++] = g_string_chunk_insert_const(corpus->texts, token->valuestring);
@@ -86,12 +97,12 @@ static const char *read_program(Corpus *corpus, const cJSON *program)
     const cJSON *loops = cJSON_GetObjectItem(program, "loops");
     if (!group || !cJSON_IsArray(loops))
         return "this line is not a program with a group and loops; the file may be cut short";
-    const char *fault = corpus->variant == OUTLINE_VARIANT ? NULL : read_tokens(corpus, group, program);
+    const char *fault = is_by_loop(corpus->variant) ? NULL : read_tokens(corpus, group, program);
     for (const cJSON *loop = loops->child; loop && !fault; loop = loop->next) {
         const char *key = cJSON_GetStringValue(cJSON_GetObjectItem(loop, "key"));
         if (key)
             g_hash_table_add(corpus->keys, g_strdup(key));
-        fault = corpus->variant == OUTLINE_VARIANT ? read_tokens(corpus, group, loop) : NULL;
+        fault = is_by_loop(corpus->variant) ? read_tokens(corpus, group, loop) : NULL;
     }
     corpus->program_count++;
     return fault;

@@ -1,5 +1,7 @@
 #include "mlm/tokens/normalise.h"
 
+enum { MAX_LOOP_TOKENS = 256 };
+
 typedef enum { COUNTERS_KEPT, COUNTERS_MONOTONIC, COUNTERS_DEPTH } CounterRule;
 
 static const struct {
@@ -89,4 +91,11 @@ GPtrArray *normalise(const Program *program, unsigned first, unsigned end, unsig
                                                : g_utf8_make_valid(token->text, -1));
     }
     return words;
+}
+
+GPtrArray *loop_tokens(const Program *program, const Loop *loop, unsigned variant, Labeller *labeller,
+                       const void *data)
+{
+    return normalise(program, loop->first_token, MIN(loop->end_token, loop->first_token + MAX_LOOP_TOKENS),
+                     variant - FIRST_LOOP_VARIANT, labeller, data);
 }

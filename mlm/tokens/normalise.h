@@ -8,8 +8,29 @@
 #define LABEL_EMPTY "#empty"
 #define LABEL_HIDDEN "[MASK]"
 
-/* Variants 0 to 4 rename a program's tokens, the last of them every variable. For 5, see outline.h. */
-enum { RENAMING_VARIANT = 4, OUTLINE_VARIANT, VARIANT_COUNT };
+/* Variants 0 to 4 rename a program's tokens, the last of them every variable. For 5 see outline.h, and for 6
+ * footprint.h. 10 to 14 rename as 0 to 4 do, but within the tokens of one loop. */
+enum {
+    RENAMING_VARIANT = 4,
+    OUTLINE_VARIANT,
+    FOOTPRINT_VARIANT,
+    FIRST_LOOP_VARIANT = 10,
+    VARIANT_COUNT = 15
+};
+
+#define VARIANTS "from 0 to 6, or from 10 to 14"
+
+static inline bool is_variant(double number)
+{
+    return (number >= 0 && number <= FOOTPRINT_VARIANT) ||
+           (number >= FIRST_LOOP_VARIANT && number < VARIANT_COUNT);
+}
+
+/* Whether each loop has words of its own, which begin with its label. */
+static inline bool is_by_loop(unsigned variant)
+{
+    return variant > RENAMING_VARIANT;
+}
 
 typedef const char *Labeller(const Loop *loop, const void *data);
 
@@ -17,5 +38,8 @@ typedef const char *Labeller(const Loop *loop, const void *data);
  * is LABEL_HIDDEN. */
 GPtrArray *normalise(const Program *program, unsigned first, unsigned end, unsigned variant,
                      Labeller *labeller, const void *data);
+
+GPtrArray *loop_tokens(const Program *program, const Loop *loop, unsigned variant, Labeller *labeller,
+                       const void *data);
 
 #endif

@@ -11,7 +11,7 @@ static const char *const readers[] = {"abs",     "labs",      "llabs",       "st
                                       "toupper", "__ctype_*", "__builtin_*", NULL};
 
 /* Mathematics, and the library's functions that only look at their arguments. */
-static bool only_reads(const Function *function, const Node *call)
+bool only_reads(const Function *function, const Node *call)
 {
     bool is_mathematics = call->count > 1 && call->type && call->type->kind == TYPE_FLOAT;
     for (unsigned i = 1; i < call->count; i++)

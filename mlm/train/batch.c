@@ -62,9 +62,11 @@ static int64_t disguise(Batch *batch, const Model *model, const Sample *sample, 
 {
     int id = g_array_index(sample->ids, int, at);
     if (masking != MASK_PAPER && (id == WORD_PARALLEL || id == WORD_EMPTY)) {
-        bool is_own = at == 0 || model->settings.variant != OUTLINE_VARIANT;
+        bool is_own = at == 0 || !is_by_loop(model->settings.variant);
         if (is_own || masking == MASK_MIXED)
-            ask_for(batch, id, at == 0 ? OWN_LABEL_WEIGHT / (float)sample->windows : INNER_LABEL_WEIGHT);
+            ask_for(batch, id,
+                    sample->weight *
+                        (at == 0 ? OWN_LABEL_WEIGHT / (float)sample->windows : INNER_LABEL_WEIGHT));
         return WORD_MASK;
     }
     if (!random || id == WORD_MASK || g_rand_double(random) >= CHOSEN_SHARE)

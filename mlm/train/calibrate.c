@@ -14,7 +14,7 @@ enum { TEMPERATURE_STEPS = 40, LEAST_OPEN_LOOPS = 100 };
 typedef struct {
     Odds odds;
     bool is_parallel, is_open;
-    double uncertainty;
+    double uncertainty, weight;
 } Trial;
 
 static double loss_at(const GArray *trials, double temperature)
@@ -22,7 +22,8 @@ static double loss_at(const GArray *trials, double temperature)
     double loss = 0;
     for (unsigned i = 0; i < trials->len; i++) {
         const Trial *trial = &g_array_index(trials, Trial, i);
-        loss += log1p(exp((trial->is_parallel ? -trial->odds.mean : trial->odds.mean) / temperature));
+        loss += trial->weight *
+                log1p(exp((trial->is_parallel ? -trial->odds.mean : trial->odds.mean) / temperature));
     }
     return loss;
 }
@@ -47,9 +48,9 @@ static int compare_uncertainties(const void *left, const void *right)
 /* The highest limit within which enough of the votes are right. */
 static float choose_limit(GArray *trials)
 {
-    unsigned open = 0, seen = 0, right = 0;
+    double open = 0, seen = 0, right = 0;
     for (unsigned i = 0; i < trials->len; i++)
-        open += g_array_index(trials, Trial, i).is_open;
+        open += g_array_index(trials, Trial, i).is_open ? g_array_index(trials, Trial, i).weight : 0;
     g_array_sort(trials, compare_uncertainties);
     float limit = trials->len > 0 ? 0 : HIGHEST_LIMIT;
     for (unsigned i = 0; i < trials->len; i++) {
@@ -58,8 +59,8 @@ static float choose_limit(GArray *trials)
             return seen > 0 && right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
         if (!trial->is_open && open >= LEAST_OPEN_LOOPS)
             continue;
-        seen++;
-        right += trial->is_parallel == (trial->odds.mean > 0);
+        seen += trial->weight;
+        right += trial->is_parallel == (trial->odds.mean > 0) ? trial->weight : 0;
         limit = right >= RIGHT_SHARE * seen ? (float)trial->uncertainty : limit;
     }
     return right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
@@ -68,15 +69,18 @@ static float choose_limit(GArray *trials)
 double calibrate(Model *model, const GArray *samples)
 {
     g_autoptr(Encoder) encoder = encoder_new(model, NULL);
+    double weight = 0;
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
-    for (unsigned i = 0; model->settings.variant == OUTLINE_VARIANT && i < samples->len; i++) {
+    for (unsigned i = 0; is_by_loop(model->settings.variant) && i < samples->len; i++) {
         const Sample *sample = &g_array_index(samples, Sample, i);
         if (sample->windows > 1)
             continue;
         g_autoptr(GArray) ids = sample_as_voted(sample);
         g_autofree float *row = encoder_run(encoder, ids, 0);
         Trial trial = {sample_odds(model, row, SAMPLING_SKIPPING),
-                       g_array_index(sample->ids, int, 0) == WORD_PARALLEL, sample->is_open, 0};
+                       g_array_index(sample->ids, int, 0) == WORD_PARALLEL, sample->is_open, 0,
+                       sample->weight};
+        weight += trial.weight;
         g_array_append_val(trials, trial);
     }
     float *calibration = model->tensors[TENSOR_CALIBRATION].values;
@@ -85,5 +89,5 @@ double calibrate(Model *model, const GArray *samples)
         g_array_index(trials, Trial, i).uncertainty =
             odds_uncertainty(model, g_array_index(trials, Trial, i).odds);
     calibration[CALIBRATION_LIMIT] = choose_limit(trials);
-    return trials->len > 0 ? loss_at(trials, calibration[CALIBRATION_TEMPERATURE]) / trials->len : NAN;
+    return trials->len > 0 ? loss_at(trials, calibration[CALIBRATION_TEMPERATURE]) / weight : NAN;
 }

@@ -9,6 +9,7 @@ typedef struct {
     GArray *ids;      /* int, with the true labels */
     unsigned windows; /* of its example */
     bool is_open;
+    float weight;
 } Sample;
 
 typedef enum {
@@ -24,8 +25,12 @@ typedef struct {
 
 /* dataset.c */
 /* Keeps one of the examples that have the same tokens, with their commoner label, and holds out about a
- * tenth by whole groups. */
+ * tenth by whole groups. From variant 6 on, each label is kept, with the weight of all its examples. */
 Split split_corpus(const Corpus *corpus, unsigned seed);
+/* Holds out these groups, or for NULL a tenth, and trains on this share of the other loops, which is the same
+ * in every variant. Fails for a group that the corpus lacks. */
+bool split_as_asked(Split *split, Corpus *corpus, unsigned seed, char *const *groups, double share,
+                    GError **error);
 void split_clear(Split *split);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Split, split_clear)
 /* The special words, then the commonest of those that several programs use. */

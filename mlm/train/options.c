@@ -10,6 +10,8 @@ static const char *fault_of(const TrainOptions *options)
         return "name the model file to write with -o";
     if (options->epochs < 1 || options->batch_tokens < 1 || options->threads < 1 || !(options->rate > 0))
         return "--epochs, --batch, --jobs and --rate must be above 0";
+    if (!(options->share > 0 && options->share <= 1))
+        return "--share must be above 0, and at most 1";
     if (options->seed < 0 || options->stop_after < 0)
         return "--seed and --stop-after cannot be negative";
     if (options->vocabulary <= SPECIAL_WORDS)
@@ -46,6 +48,7 @@ static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char
                        GError **error)
 {
     *options = *defaults;
+    options->share = 1;
     options->threads = (int)g_get_num_processors();
     Settings *settings = &options->settings;
     const GOptionEntry entries[] = {
@@ -69,6 +72,10 @@ static bool parse_over(TrainOptions *options, const TrainOptions *defaults, char
         {"vocabulary", 0, 0, G_OPTION_ARG_INT, &options->vocabulary, "Words that the model knows (500)", "N"},
         {"seed", 0, 0, G_OPTION_ARG_INT, &options->seed, "Seed of the split, the weights and the masks (1)",
          "N"},
+        {"hold-out", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->held_out,
+         "Choose and calibrate by this project, not by a tenth of all", "NAME"},
+        {"share", 0, 0, G_OPTION_ARG_DOUBLE, &options->share, "Train on only this share of the loops (1)",
+         "X"},
         {"stop-after", 0, 0, G_OPTION_ARG_INT, &options->stop_after,
          "Save a checkpoint and stop after N more steps", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->threads, "Threads (all cores)", "N"},
@@ -116,4 +123,5 @@ void train_options_clear(TrainOptions *options)
     g_free(options->start);
     g_free(options->binary);
     g_strfreev(options->corpora);
+    g_strfreev(options->held_out);
 }

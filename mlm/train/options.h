@@ -10,7 +10,8 @@ typedef struct {
     bool follows_paper; /* in its masking, its optimiser and its choice of an epoch */
     int vocabulary, epochs, batch_tokens, seed, threads;
     int stop_after; /* steps; 0 for never */
-    double rate;
+    double rate, share;
+    char **held_out; /* groups, or NULL */
     char *output;
     char *start;  /* a model to go on from, or NULL */
     char *binary; /* the name of settings.binary, or NULL */

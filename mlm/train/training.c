@@ -125,7 +125,7 @@ static void show_progress(Training *training)
 
 typedef struct {
     double loss, weight;
-    unsigned hits, yeses, parallels; /* among the labels */
+    double hits, yeses, parallels; /* among the labels */
 } Score;
 
 /* The paper judges an epoch by all masked tokens, the standard preset by the labels. */
@@ -145,9 +145,10 @@ static bool score_held_out(const Training *training, Score *score, GError **erro
             bool says_yes = (answer == WORD_PARALLEL || answer == WORD_EMPTY) && predictions[j].odds > 0;
             score->loss += predictions[j].loss * g_array_index(batch.weights, float, j);
             score->weight += g_array_index(batch.weights, float, j);
-            score->hits += says_yes && answer == WORD_PARALLEL;
-            score->yeses += says_yes;
-            score->parallels += answer == WORD_PARALLEL;
+            double weight = g_array_index(batch.weights, float, j);
+            score->hits += says_yes && answer == WORD_PARALLEL ? weight : 0;
+            score->yeses += says_yes ? weight : 0;
+            score->parallels += answer == WORD_PARALLEL ? weight : 0;
         }
     }
     return true;
@@ -169,8 +170,8 @@ static bool end_epoch(Training *training, GError **error)
     bool is_best = loss < training->progress.best_loss;
     g_printerr("%sepoch %" G_GINT64_FORMAT " of %d: held-out loss %.4f, precision %.3f, recall %.3f%s\n",
                isatty(STDERR_FILENO) ? "\r\033[K" : "", training->progress.step / training->epoch_steps,
-               training->options->epochs, loss, score.hits / (double)MAX(score.yeses, 1),
-               score.hits / (double)MAX(score.parallels, 1), is_best ? ", kept" : "");
+               training->options->epochs, loss, score.hits / MAX(score.yeses, 1),
+               score.hits / MAX(score.parallels, 1), is_best ? ", kept" : "");
     if (!is_best)
         return true;
     training->progress.best_loss = loss;
@@ -289,7 +290,9 @@ bool train_model(const TrainOptions *options, GError **error)
     g_autoptr(Corpus) corpus = corpus_read((const char *const *)options->corpora, error);
     if (!corpus)
         return false;
-    g_auto(Split) split = split_corpus(corpus, (unsigned)options->seed);
+    g_auto(Split) split = {0};
+    if (!split_as_asked(&split, corpus, (unsigned)options->seed, options->held_out, options->share, error))
+        return false;
 
     g_autoptr(Model) given = NULL;
     if (options->start || options->binary) {

@@ -1,4 +1,4 @@
-#include "fusion/mark/uses.h"
+#include "frontend/ast/uses.h"
 
 static const Node *outside_parentheses(const Node *node)
 {

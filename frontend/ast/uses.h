@@ -1,7 +1,7 @@
-/* What an expression does with a variable. This is all of the syntax that an observation rests on, and none
- * of it is the prover's. */
-#ifndef FUSION_MARK_USES_H
-#define FUSION_MARK_USES_H
+/* What an expression does with a variable. The marks of `loopjury cc` and the footprints that the model reads
+ * rest on this; the prover does not. */
+#ifndef FRONTEND_AST_USES_H
+#define FRONTEND_AST_USES_H
 
 #include "frontend/ast/program.h"
 

@@ -1,0 +1,107 @@
+/* Calls: into a body that is in sight, by what the C library does, or else as they are spelled. */
+#include "mlm/footprint/walk.h"
+#include "mlm/tokens/slice.h"
+
+#include <string.h>
+
+enum { MAX_FRAMES = 4, MAX_WORK_FOR_CALLEES = 8000, MAX_CALLEE_NODES = 6000 };
+
+/* These write through their first argument, and read through the others. */
+static const char *const writers[] = {"memset",  "memcpy",  "memmove",  "strcpy", "strncpy", "strcat",
+                                      "strncat", "sprintf", "snprintf", "qsort",  "free",    NULL};
+static const char *const allocators[] = {"malloc", "calloc", "aligned_alloc", "alloca", "strdup", NULL};
+
+static Operand run_body(Walk *walk, const Function *callee, const Node *call, const Operand *arguments)
+{
+    Walk outer = *walk;
+    walk->updates = g_hash_table_lookup(walk->updates_of, callee);
+    if (!walk->updates)
+        g_hash_table_insert(walk->updates_of, (void *)callee,
+                            walk->updates = find_updates(walk->forms.arena, callee->body));
+    g_ptr_array_add(walk->frames, (void *)callee);
+    walk->now.in_callee = true;
+    walk->result = (Operand){0};
+    for (unsigned i = 0; i < callee->parameters->len && i + 1 < call->count; i++)
+        rebind(walk, variable_location(walk, callee->parameters->pdata[i]), (Binding){arguments[i], true});
+    footprint_statement(walk, callee->body);
+    Operand result = walk->result;
+    g_ptr_array_set_size(walk->frames, (int)walk->frames->len - 1);
+    walk->updates = outer.updates;
+    walk->now = outer.now;
+    walk->result = outer.result;
+    walk->may_have_left = outer.may_have_left;
+    return result;
+}
+
+static void touch_arguments(Walk *walk, const Node *call, const Operand *arguments, bool writes_first)
+{
+    const char *name = callee_of(call)->name;
+    const Form *size = strstr(name, "mem") && call->count == 4 && arguments[2].number
+                           ? arguments[2].number
+                           : form_of_number(&walk->forms, 0);
+    for (unsigned i = call->count - 1; i-- > 0;) {
+        const Type *type = node_bare(call->children[i + 1])->type;
+        const Form *span = type && type->element && type->element->size > 1
+                               ? form_in_units(&walk->forms, size, type->element->size)
+                               : size;
+        bool is_write = writes_first && i == 0;
+        touch(walk, (Touch){.location = arguments[i].target,
+                            .verb = !is_write                                     ? "#read"
+                                    : strstr(name, "cat") || strstr(name, "sort") ? "#modify"
+                                                                                  : "#set",
+                            .span = span,
+                            .node = call,
+                            .is_write = is_write});
+    }
+}
+
+static Operand unknown_result(Walk *walk, const Node *call, const Operand *arguments, bool may_vary)
+{
+    Operand all = {.number = may_vary && !walk->looking_back
+                                 ? form_atom(&walk->forms, (Atom){.kind = ATOM_COUNTER})
+                                 : NULL};
+    if (!call->type->element && !type_is_integer(call->type))
+        return (Operand){0};
+    for (unsigned i = 0; i + 1 < call->count; i++)
+        all = (Operand){.number = any_function_of(walk, all, arguments[i], call)};
+    all.number = any_function_of(walk, all, (Operand){0}, call);
+    return !call->type->element
+               ? all
+               : (Operand){.target = location_step(
+                               &walk->forms, location_step(&walk->forms, NULL, STEP_RESULT, callee_of(call)),
+                               STEP_INDEX, all.number)};
+}
+
+Operand footprint_call(Walk *walk, const Node *call)
+{
+    const Function *callee = callee_of(call);
+    Operand *arguments = ARENA_NEW(walk->forms.arena, Operand, call->count + 1);
+    for (unsigned i = callee ? 1 : 0; i < call->count; i++)
+        arguments[i > 0 ? i - 1 : call->count] = footprint_expression(walk, call->children[i]);
+    const char *name =
+        !callee ? ""
+                : callee->name + (g_str_has_prefix(callee->name, "__builtin_") ? strlen("__builtin_") : 0);
+    bool has_body = callee && callee->body && !callee->is_damaged,
+         is_library = callee && !has_body && callee->is_library;
+    if (has_body && g_ptr_array_find(walk->frames, callee, NULL)) {
+        g_ptr_array_add(walk->oddities, (void *)call);
+        return unknown_result(walk, call, arguments, false);
+    }
+    if (has_body && walk->frames->len < MAX_FRAMES && walk->work < MAX_WORK_FOR_CALLEES &&
+        callee->body->last - callee->body->first < MAX_CALLEE_NODES)
+        return run_body(walk, callee, call, arguments);
+    if (g_str_equal(name, "omp_get_thread_num"))
+        return (Operand){.number = form_atom(&walk->forms, (Atom){.kind = ATOM_THREAD})};
+    if (is_library && g_strv_contains(allocators, name))
+        return (Operand){.target = location_step(&walk->forms, NULL, STEP_OWN, call)};
+    bool writes = is_library && g_strv_contains(writers, name);
+    if (writes || g_str_has_prefix(name, "omp_get_") || (callee && !has_body && only_reads(callee, call))) {
+        touch_arguments(walk, call, arguments, writes);
+        return unknown_result(walk, call, arguments, false);
+    }
+    OpaqueCall opaque = {call, arguments, walk->now};
+    opaque.circumstances.is_conditional |= walk->may_have_left;
+    if (!walk->looking_back)
+        g_array_append_val(walk->calls, opaque);
+    return unknown_result(walk, call, arguments, is_library);
+}
