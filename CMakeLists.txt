@@ -54,10 +54,9 @@ foreach(part mlm fusion cli)
 endforeach()
 
 set(shipped_model ${PROJECT_SOURCE_DIR}/mlm/model/loopjury.safetensors)
-set(tiny_model ${PROJECT_SOURCE_DIR}/mlm/model/tiny.safetensors)
+file(GLOB shipped_models mlm/model/*.safetensors)
 set_source_files_properties(mlm/model/shipped.c PROPERTIES
-  COMPILE_DEFINITIONS "SHIPPED_MODEL=\"${shipped_model}\";TINY_MODEL=\"${tiny_model}\""
-  OBJECT_DEPENDS "${shipped_model};${tiny_model}")
+  COMPILE_DEFINITIONS SHIPPED_MODELS="${PROJECT_SOURCE_DIR}/mlm/model/" OBJECT_DEPENDS "${shipped_models}")
 file(GLOB library_data CONFIGURE_DEPENDS frontend/contract/library/*.ini)
 set_source_files_properties(frontend/contract/shipped.c PROPERTIES
   COMPILE_DEFINITIONS LIBRARY_DATA="${PROJECT_SOURCE_DIR}/frontend/contract/library/" OBJECT_DEPENDS "${library_data}")

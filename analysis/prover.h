@@ -41,6 +41,7 @@ typedef enum {
     REASON_IRREGULAR_JUMP,
     REASON_UNSUPPORTED,
     REASON_COMPILE_ERROR,
+    REASON_FRAGMENT,
     REASON_BUDGET,
     REASON_PROLOGUE,    /* what a directive computes before the loop goes wrong; also why one is sequential */
     REASON_UNSPELLABLE, /* a compiler would not take the directive */

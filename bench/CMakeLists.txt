@@ -1,7 +1,7 @@
 # Generated programs link these, so they have no sanitizer. A fortified longjmp cannot leave a coroutine.
 function(add_oracle_runtime name)
   list(TRANSFORM ARGN PREPEND oracle/runtime/)
-  add_library(${name} STATIC oracle/runtime/inputs.c oracle/runtime/hooks.c ${ARGN})
+  add_library(${name} STATIC oracle/runtime/inputs.c oracle/runtime/hooks.c $<TARGET_OBJECTS:stub> ${ARGN})
   target_compile_options(${name} PRIVATE -O2 -fno-sanitize=all -U_FORTIFY_SOURCE)
   string(TOUPPER ${name} macro)
   target_compile_definitions(oracle PRIVATE ${macro}="$<TARGET_FILE:${name}>")
@@ -16,6 +16,9 @@ target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>" ORA
   ORACLE_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/oracle/runtime")
 add_dependencies(oracle loopjury)
 add_oracle_runtime(loop_runtime run_loops.c loop_trace.c)
+file(GLOB shadow_memory ../runtime/observer/*.c)
+list(FILTER shadow_memory EXCLUDE REGEX "/(observer|trace_file).c$")
+target_sources(loop_runtime PRIVATE ${shadow_memory})
 add_oracle_runtime(simulated_runtime run_directives.c team.c races.c gomp.c kmpc.c)
 add_oracle_runtime(real_runtime run_directives.c real_team.c)
 

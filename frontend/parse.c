@@ -2,6 +2,7 @@
 
 #include "frontend/clang/unit.h"
 #include "frontend/source/command_line.h"
+#include "frontend/source/fragment.h"
 #include "frontend/source/limits.h"
 #include "frontend/source/read_source.h"
 
@@ -56,7 +57,17 @@ Program *program_parse_text(const char *path, const char *text, const char *cons
 static Program *parse_file(const char *path, const char *const *flags, bool has_origins, GError **error)
 {
     g_autofree char *text = read_source(path, error);
-    return text && is_within_limits(text, error) ? parse_text(path, text, flags, has_origins, error) : NULL;
+    g_autoptr(Program) program =
+        text && is_within_limits(text, error) ? parse_text(path, text, flags, has_origins, error) : NULL;
+    unsigned start = 0;
+    g_autofree char *wrapped =
+        program && program->errors->len > 0 ? fragment_in_function(text, &start) : NULL;
+    if (!wrapped)
+        return g_steal_pointer(&program);
+    Program *fragment = parse_text(path, wrapped, flags, false, error);
+    if (fragment)
+        fragment_unwrap(fragment, text, start);
+    return fragment;
 }
 
 Program *program_parse(const char *path, const char *const *flags, GError **error)
@@ -67,6 +78,11 @@ Program *program_parse(const char *path, const char *const *flags, GError **erro
 Program *program_parse_with_origins(const char *path, const char *const *flags, GError **error)
 {
     return parse_file(path, flags, true, error);
+}
+
+void keep_standard_input(void)
+{
+    g_free(read_source(STANDARD_INPUT, NULL));
 }
 
 char *parser_version(void)

@@ -7,7 +7,7 @@
 #include "frontend/source/flags.h" /* callers settle and join flags too */
 
 /* Reads `path` as C, with the NULL-terminated compiler flags. Compile errors are listed in the Program; NULL
- * means that a flag is refused, or that the file could not be read at all. */
+ * means that a flag is refused, or that the file could not be read at all. The file may be a fragment. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 
 /* The same, and its definitions have their `origins`. */
@@ -15,6 +15,9 @@ Program *program_parse_with_origins(const char *path, const char *const *flags, 
 
 /* As program_parse, as if the file held this text. */
 Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error);
+
+/* The path "-" stands for standard input. This reads it, so that forked processes have it too. */
+void keep_standard_input(void);
 
 char *parser_version(void);
 

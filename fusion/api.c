@@ -49,6 +49,7 @@ void loopjury_scanner_delete(loopjury_scanner *scanner)
         return;
     g_clear_pointer(&scanner->graph, graph_free);
     g_clear_pointer(&scanner->model, model_free);
+    g_clear_pointer(&scanner->rivals, g_ptr_array_unref);
     g_strfreev(scanner->flags);
     config_clear(&scanner->config);
     g_free(scanner);

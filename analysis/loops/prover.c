@@ -58,7 +58,10 @@ static Verdict unreadable(const Prover *prover, const Loop *loop)
     Reason reason = {.code = REASON_COMPILE_ERROR,
                      .message = "a compile error may have changed or hidden parts of this loop",
                      .at = {.text = "for", .place = loop->place, .end = loop->place.offset}};
-    if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
+    if (prover->program->is_fragment) {
+        reason.code = REASON_FRAGMENT;
+        reason.message = FRAGMENT_REASON;
+    } else if (loop_is_intact(loop) && loop->node->kind != NODE_FOR) {
         reason.code = REASON_UNSUPPORTED;
         reason.message = arena_printf(prover->program->arena, "%s is not modelled", loop->node->text);
     }

@@ -206,7 +206,9 @@ static void give_up(DirectiveChecker *checker, const Directive *directive)
     Flaw flaw = {.status = DIRECTIVE_UNPROVEN, .loops = arena_list(arena), .spreads = true};
     flaw.reason = (Reason){.code = REASON_BUDGET,
                            .message = "its function is too large to analyse, or never gets here"};
-    if (function->is_damaged)
+    if (checker->program->is_fragment)
+        flaw.reason = (Reason){.code = REASON_FRAGMENT, .message = FRAGMENT_REASON};
+    else if (function->is_damaged)
         flaw.reason = (Reason){.code = REASON_COMPILE_ERROR,
                                .message = "a compile error may have changed or hidden parts of its code"};
     else if (!checker->usage->functions[function->index].is_regular)

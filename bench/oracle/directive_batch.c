@@ -11,7 +11,7 @@ static const char includes[] =
 
 /* Each build has locks of its own, as the runtimes differ in their size. */
 static const char running_prelude[] =
-    "#include \"directives.h\"\n#include <omp.h>\n#include <string.h>\n#define memset traced_memset\n"
+    "#include \"directives.h\"\n#include <omp.h>\n#include <string.h>\n#define memset loopjury_memset\n"
     "#define min(x, y) ((x) < (y) ? (x) : (y))\n#define max(x, y) ((x) > (y) ? (x) : (y))\n"
     "static omp_lock_t locks[8];\n"
     "#ifdef _OPENMP\n#define MARK(...) __VA_ARGS__\n"

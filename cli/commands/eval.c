@@ -88,7 +88,8 @@ int command_eval(char **arguments)
          "Write precision-recall.svg and calibration.svg to DIR", "DIR"},
         {0},
     };
-    g_auto(ProjectRun) run = {.formats = (const char *[]){"text", "markdown", "csv", "json", "html", NULL}};
+    g_auto(ProjectRun) run = {.formats = (const char *[]){"text", "markdown", "csv", "json", "html", NULL},
+                              .has_rivals = true};
     int status = STATUS_DONE;
     if (!project_run_parse(
             &run, arguments,
@@ -107,7 +108,7 @@ int command_eval(char **arguments)
         return STATUS_TROUBLE;
     run.scanner->describes = add_printing;
     const Report *report = project_run_report(&run);
-    const Evaluation *evaluation = evaluation_new(run.arena, report, table);
+    const Evaluation *evaluation = evaluation_new(run.arena, report, table, run.scanner->rival_names);
     status = tell_unmatched(evaluation, tell_errors(report->files));
     if (evaluation->all->loops == 0 && !(evaluation->observed && evaluation->observed->loops > 0))
         return complain("there is no loop whose truth is known");

@@ -31,8 +31,10 @@ bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, c
     };
     const GOptionEntry reporting[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &run->format, choices, "FORMAT"},
-        {"model", 0, 0, G_OPTION_ARG_FILENAME, &run->model,
-         "Use this model, or tiny: the shipped one-bit model", "FILE"},
+        {"model", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run->models,
+         run->has_rivals ? "Use this model, or default, plain or tiny; several are compared"
+                         : "Use this model, or a shipped one: default, plain or tiny",
+         "FILE"},
         {"integer", 0, 0, G_OPTION_ARG_NONE, &run->is_integer,
          "Run the model as the integer graph of `export --verilog`", NULL},
         {"no-mlm", 0, 0, G_OPTION_ARG_NONE, &run->has_no_model, "Let only the prover vote", NULL},
@@ -56,9 +58,9 @@ bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, c
         return false;
     if (!format_exists(run->format, run->formats))
         *status = STATUS_TROUBLE;
-    else if ((run->model || run->is_integer) && run->has_no_model)
-        *status = complain_of_usage(run->model ? "--model and --no-mlm exclude each other"
-                                               : "--integer and --no-mlm exclude each other");
+    else if ((run->models || run->is_integer) && run->has_no_model)
+        *status = complain_of_usage(run->models ? "--model and --no-mlm exclude each other"
+                                                : "--integer and --no-mlm exclude each other");
     return *status == STATUS_DONE;
 }
 
@@ -83,6 +85,20 @@ static GPtrArray *sources_with_project(ProjectRun *run, const GPtrArray *command
     return project_sources(run->arena, (const char *const *)paths->pdata, commands, config, &(Omissions){0});
 }
 
+static bool read_rivals(const ProjectRun *run, GError **error)
+{
+    static char *const none[] = {NULL};
+    run->scanner->rival_names = run->has_rivals && run->models ? run->models + 1 : none;
+    run->scanner->rivals = g_ptr_array_new_with_free_func((GDestroyNotify)model_free);
+    for (char *const *name = run->scanner->rival_names; *name; name++) {
+        Model *model = model_named(*name, error);
+        if (!model)
+            return false;
+        g_ptr_array_add(run->scanner->rivals, model);
+    }
+    return true;
+}
+
 bool project_run_prepare(ProjectRun *run)
 {
     const Arguments *arguments = &run->arguments;
@@ -95,12 +111,15 @@ bool project_run_prepare(ProjectRun *run)
     unsigned options =
         (run->has_no_model ? LOOPJURY_NO_MLM : 0) | (run->whole_program ? LOOPJURY_WHOLE_PROGRAM : 0);
     run->arena = arena_new();
-    run->scanner = loopjury_scanner_new(options, run->model, (const char *const *)arguments->flags, &fault);
+    const char *model =
+        !run->models ? NULL : run->models[run->has_rivals ? 0 : g_strv_length(run->models) - 1];
+    run->scanner = loopjury_scanner_new(options, model, (const char *const *)arguments->flags, &fault);
     if (!run->scanner)
         return refuse(fault);
     if (run->is_integer)
         run->scanner->graph = graph_new(run->scanner->model, &error);
-    bool has_config = !error && config_read(&run->scanner->config, run->config, &error);
+    bool has_config =
+        !error && read_rivals(run, &error) && config_read(&run->scanner->config, run->config, &error);
     const Config *config = &run->scanner->config;
     g_autofree char *database = run->build ? compile_commands_path(run->build) : NULL;
     g_autoptr(GPtrArray) commands =
@@ -124,7 +143,8 @@ bool project_run_prepare(ProjectRun *run)
         g_ptr_array_extend(run->program, run->others, NULL, NULL);
     if (project_run_has_format(run, "html"))
         run->scanner->explained = MAX(PAGE_EXPLANATIONS / MAX(run->sources->len, 1), 1);
-    inputs_add_model(run->model);
+    for (char **name = run->models; name && *name; name++)
+        inputs_add_model(*name);
     inputs_add(config->path);
     inputs_add_flags(config->flags);
     inputs_add(database);
@@ -206,6 +226,6 @@ void project_run_clear(ProjectRun *run)
     g_free(run->build);
     g_free(run->config);
     g_free(run->format);
-    g_free(run->model);
+    g_strfreev(run->models);
     g_free(run->shard);
 }

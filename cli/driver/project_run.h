@@ -11,7 +11,8 @@ typedef struct {
     bool writes_no_report;      /* so it takes no format and no model */
     bool has_shards;
     bool adds_project; /* to the named files: those of the current folder */
-    char *build, *config, *format, *model, *shard;
+    bool has_rivals;   /* it takes several models */
+    char *build, *config, *format, *shard, **models;
     gboolean has_no_cache, has_no_model, is_integer, whole_program, shows_notes, fails_on_unread,
         allows_empty;
     char **observed;

@@ -1,6 +1,7 @@
 #include "cli/support/inputs.h"
 
 #include "frontend/parse.h"
+#include "mlm/model/model.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -44,7 +45,7 @@ void inputs_add_flags(char *const *settled)
 
 void inputs_add_model(const char *name)
 {
-    if (g_strcmp0(name, "tiny") != 0)
+    if (!is_shipped_name(name))
         inputs_add(name);
 }
 

@@ -308,6 +308,7 @@ typedef struct {
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
     bool has_origins;
+    bool is_fragment;     /* its declarations are guesses, so its function counts as damaged */
     bool asks_for_openmp; /* by a flag. Its directives are read either way */
     bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */
     bool lacks_stores; /* another file sets a function pointer that matters, in code that is not imported */
@@ -331,6 +332,9 @@ void node_list_uses(Arena *arena, Node *node);
 char *place_line(Place place);
 int place_compare(Place a, Place b);
 Place place_at(Place from, unsigned offset); /* `from` itself, unless the offset lies behind it */
+
+#define STANDARD_INPUT "-" /* as a path */
+#define FRAGMENT_REASON "this is a fragment, and its declarations are only guessed"
 
 /* Whether the loop's tree can be trusted to be what the source says. */
 bool loop_is_intact(const Loop *loop);

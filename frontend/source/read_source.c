@@ -1,8 +1,11 @@
 #include "frontend/source/read_source.h"
 
+#include "frontend/ast/program.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 32 << 20, SNIFFED_BYTES = 64 };
@@ -24,19 +27,43 @@ static bool is_utf16(const char *text, size_t size)
            (count > 1 && 4 * alternating > 3 * count);
 }
 
-char *read_source(const char *path, GError **error)
+/* It is read once, and only just past the limit. */
+static char *standard_input(size_t *size)
+{
+    static GString *text;
+    char buffer[BUFSIZ];
+    bool is_read = text != NULL;
+    text = is_read ? text : g_string_new(NULL);
+    for (size_t count;
+         !is_read && text->len <= MAX_FILE_BYTES && (count = fread(buffer, 1, sizeof buffer, stdin)) > 0;)
+        g_string_append_len(text, buffer, (gssize)count);
+    *size = text->len;
+    return g_memdup2(text->str, text->len + 1);
+}
+
+static char *file_bytes(const char *path, size_t *size, GError **error)
 {
     GStatBuf status;
     if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
         return refuse(error, g_strerror(errno));
     if (!S_ISREG(status.st_mode))
         return refuse(error, "not a regular file");
-    if (status.st_size > MAX_FILE_BYTES)
-        return refuse(error, "the file is larger than the limit of 32 MB");
-    g_autofree char *text = NULL;
+    char *text = NULL;
+    *size = (size_t)status.st_size;
+    return *size > MAX_FILE_BYTES                          ? g_strdup("")
+           : g_file_get_contents(path, &text, size, error) ? text
+                                                           : NULL;
+}
+
+char *read_source(const char *path, GError **error)
+{
     size_t size = 0;
-    if (!g_file_get_contents(path, &text, &size, error))
+    g_autofree char *text =
+        g_str_equal(path, STANDARD_INPUT) ? standard_input(&size) : file_bytes(path, &size, error);
+    if (!text)
         return NULL;
+    if (size > MAX_FILE_BYTES)
+        return refuse(error, "the file is larger than the limit of 32 MB");
     if (size >= 4 && (memcmp(text, "\xff\xfe\0\0", 4) == 0 || memcmp(text, "\0\0\xfe\xff", 4) == 0))
         return refuse(error, "the file is in UTF-32; save it as UTF-8");
     if (is_utf16(text, size))

@@ -6,7 +6,7 @@
 
 static const char *voter_kind_name(VoterKind kind)
 {
-    static const char *const names[VOTER_KIND_COUNT] = {"juror", "tool", "baseline"};
+    static const char *const names[VOTER_KIND_COUNT] = {"juror", "tool", "baseline", "model"};
     return names[kind];
 }
 

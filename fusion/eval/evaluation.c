@@ -2,10 +2,19 @@
 
 #include "fusion/eval/codec.h"
 #include "fusion/scan/fuse.h"
+#include "mlm/footprint/footprint.h"
 
-enum { EVALUATION_VERSION = 1 };
+enum { EVALUATION_VERSION = 1, FIRST_RIVAL = 1 << 20 /* as a voter */ };
 
-typedef enum { VOTER_PROVER, VOTER_MODEL, VOTER_FUSION, VOTER_ALWAYS, VOTER_QUIET, OWN_VOTERS } Voter;
+typedef enum {
+    VOTER_PROVER,
+    VOTER_MODEL,
+    VOTER_FUSION,
+    VOTER_ALWAYS,
+    VOTER_QUIET,
+    VOTER_SIMPLE,
+    OWN_VOTERS
+} Voter;
 
 static const struct {
     const char *name;
@@ -14,7 +23,8 @@ static const struct {
                             {"model", VOTER_KIND_JUROR},
                             {"fusion", VOTER_KIND_JUROR},
                             {"always parallel", VOTER_KIND_BASELINE},
-                            {"parallel unless it prints", VOTER_KIND_BASELINE}};
+                            {"parallel unless it prints", VOTER_KIND_BASELINE},
+                            {"parallel if its writes are simple", VOTER_KIND_BASELINE}};
 
 /* A loop whose truth is known. */
 typedef struct {
@@ -27,7 +37,8 @@ typedef struct {
     Arena *arena;
     const LabelTable *table;
     GArray *cases;
-    bool is_of_runs; /* they give the truth */
+    char *const *rivals; /* the names of the further models, up to NULL */
+    bool is_of_runs;     /* they give the truth */
 } Scorer;
 
 static bool is_printing(const Node *node, const void *data)
@@ -41,6 +52,8 @@ void add_printing(Arena *arena, LoopReport *report, const Loop *loop, const Verd
     (void)verdict;
     bool prints = loop->node && node_find(loop->node, is_printing, NULL);
     report->prints = arena_copy(arena, &prints, sizeof prints);
+    bool is_simple = loop->node && loop->function && has_simple_footprint(loop);
+    report->is_simple = arena_copy(arena, &is_simple, sizeof is_simple);
 }
 
 static Answer answer_of(const Case *item, unsigned voter)
@@ -57,7 +70,12 @@ static Answer answer_of(const Case *item, unsigned voter)
         return ANSWER_PARALLEL;
     case VOTER_QUIET:
         return *loop->prints ? ANSWER_SEQUENTIAL : ANSWER_PARALLEL;
+    case VOTER_SIMPLE:
+        return *loop->is_simple ? ANSWER_PARALLEL : ANSWER_SEQUENTIAL;
     default:
+        if (voter >= FIRST_RIVAL)
+            return loop->rivals ? ((const VoteReport *)loop->rivals->pdata[voter - FIRST_RIVAL])->answer
+                                : ANSWER_NONE;
         return item->row ? item->row->votes[voter - OWN_VOTERS] : ANSWER_NONE;
     }
 }
@@ -65,6 +83,8 @@ static Answer answer_of(const Case *item, unsigned voter)
 static const char *name_of(const Scorer *scorer, unsigned voter)
 {
     const LabelTable *table = scorer->table;
+    if (voter >= FIRST_RIVAL)
+        return scorer->rivals[voter - FIRST_RIVAL];
     return table && voter >= OWN_VOTERS ? table->tools->pdata[voter - OWN_VOTERS] : own_voters[voter].name;
 }
 
@@ -131,7 +151,9 @@ static VoterScore *score_voter(const Scorer *scorer, const GArray *cases, unsign
         answers += answer_of(item, voter) != ANSWER_NONE;
     }
     VoterScore score = {.name = name_of(scorer, voter),
-                        .kind = voter < OWN_VOTERS ? own_voters[voter].kind : VOTER_KIND_TOOL,
+                        .kind = voter < OWN_VOTERS     ? own_voters[voter].kind
+                                : voter >= FIRST_RIVAL ? VOTER_KIND_MODEL
+                                                       : VOTER_KIND_TOOL,
                         .answers = answers,
                         .scores = scores_of(confusion)};
     return arena_copy(scorer->arena, &score, sizeof score);
@@ -158,7 +180,9 @@ static const LoopSet *open_set(const Scorer *scorer, bool only_confident)
     }
     const LoopSet *set = set_new(scorer->arena, open);
     g_ptr_array_add(set->voters, score_voter(scorer, open, VOTER_MODEL));
-    for (Voter voter = VOTER_ALWAYS; scorer->is_of_runs && voter <= VOTER_QUIET; voter++)
+    for (unsigned i = 0; scorer->rivals[i]; i++)
+        g_ptr_array_add(set->voters, score_voter(scorer, open, FIRST_RIVAL + i));
+    for (Voter voter = VOTER_ALWAYS; scorer->is_of_runs && voter < OWN_VOTERS; voter++)
         g_ptr_array_add(set->voters, score_voter(scorer, open, voter));
     return set;
 }
@@ -191,20 +215,23 @@ static const Curves *model_curves(const Scorer *scorer)
     return curves_of(scorer->arena, guesses);
 }
 
-/* Each is a Voter, or OWN_VOTERS and the number of a tool. */
-static GArray *choose_voters(const LabelTable *table, bool has_model)
+/* Each is a Voter, or OWN_VOTERS and the number of a tool, or FIRST_RIVAL and that of a model. */
+static GArray *choose_voters(const Scorer *scorer, bool has_model)
 {
+    const LabelTable *table = scorer->table;
     GArray *voters = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (unsigned voter = VOTER_PROVER; voter <= (has_model ? VOTER_FUSION : VOTER_PROVER); voter++)
         g_array_append_val(voters, voter);
+    for (unsigned i = 0; scorer->rivals[i]; i++)
+        g_array_append_vals(voters, &(unsigned){FIRST_RIVAL + i}, 1);
     for (unsigned voter = OWN_VOTERS; table && voter < OWN_VOTERS + table->tools->len; voter++)
         g_array_append_val(voters, voter);
-    return g_array_append_vals(voters, (const unsigned[]){VOTER_ALWAYS, VOTER_QUIET}, 2);
+    return g_array_append_vals(voters, (const unsigned[]){VOTER_ALWAYS, VOTER_QUIET, VOTER_SIMPLE}, 3);
 }
 
 static const LoopSet *whole_set(const Scorer *scorer, bool has_model)
 {
-    g_autoptr(GArray) voters = choose_voters(scorer->table, has_model);
+    g_autoptr(GArray) voters = choose_voters(scorer, has_model);
     const LoopSet *set = set_new(scorer->arena, scorer->cases);
     for (unsigned i = 0; i < voters->len; i++) {
         unsigned voter = g_array_index(voters, unsigned, i);
@@ -218,7 +245,8 @@ static const LoopSet *whole_set(const Scorer *scorer, bool has_model)
     return set;
 }
 
-static void score_against_runs(Arena *arena, const Report *report, Evaluation *evaluation)
+static void score_against_runs(Arena *arena, const Report *report, char *const *rivals,
+                               Evaluation *evaluation)
 {
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
     for (unsigned i = 0; i < report->files->len; i++) {
@@ -230,7 +258,7 @@ static void score_against_runs(Arena *arena, const Report *report, Evaluation *e
                 g_array_append_vals(cases, &(Case){loop, NULL, seen == ANSWER_PARALLEL}, 1);
         }
     }
-    Scorer scorer = {arena, NULL, cases, true};
+    Scorer scorer = {arena, NULL, cases, rivals, true};
     bool has_model = report->summary.model != NULL;
     evaluation->observed = whole_set(&scorer, has_model);
     evaluation->observed_open = has_model ? open_set(&scorer, false) : NULL;
@@ -239,11 +267,12 @@ static void score_against_runs(Arena *arena, const Report *report, Evaluation *e
     evaluation->incomplete = report->summary.observed->all.incomplete;
 }
 
-const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table)
+const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table,
+                                 char *const *rivals)
 {
     static const Answer no_label = ANSWER_NONE;
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    Scorer scorer = {arena, table, cases, false};
+    Scorer scorer = {arena, table, cases, rivals, false};
     Evaluation evaluation = {
         .version = EVALUATION_VERSION, .labels = table ? table->path : NULL, .unmatched = arena_list(arena)};
     if (table)
@@ -263,6 +292,6 @@ const Evaluation *evaluation_new(Arena *arena, const Report *report, const Label
         evaluation.curves = model_curves(&scorer);
     }
     if (report->summary.observed)
-        score_against_runs(arena, report, &evaluation);
+        score_against_runs(arena, report, rivals, &evaluation);
     return arena_copy(arena, &evaluation, sizeof evaluation);
 }

@@ -12,7 +12,13 @@ typedef struct {
     double p;
 } Comparison;
 
-typedef enum { VOTER_KIND_JUROR, VOTER_KIND_TOOL, VOTER_KIND_BASELINE, VOTER_KIND_COUNT } VoterKind;
+typedef enum {
+    VOTER_KIND_JUROR,
+    VOTER_KIND_TOOL,
+    VOTER_KIND_BASELINE,
+    VOTER_KIND_MODEL,
+    VOTER_KIND_COUNT
+} VoterKind;
 
 typedef struct {
     const char *name;
@@ -48,7 +54,9 @@ typedef struct {
 } Evaluation;
 
 LoopHook add_printing; /* which the report must be made with */
-/* The report's loops get their labels. `table` may be NULL, and else must outlive the evaluation. */
-const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table);
+/* The report's loops get their labels. `table` may be NULL, and else must outlive the evaluation, as
+ * must the NULL-terminated names of the further models. */
+const Evaluation *evaluation_new(Arena *arena, const Report *report, const LabelTable *table,
+                                 char *const *rivals);
 
 #endif

@@ -1,5 +1,6 @@
 #include "fusion/project/discovery.h"
 
+#include "frontend/parse.h"
 #include "fusion/io/paths.h"
 
 #include <errno.h>
@@ -76,7 +77,12 @@ GPtrArray *find_sources(const char *const *paths, bool lists_foreign)
     GPtrArray *sources = g_ptr_array_new_with_free_func(source_free);
     for (; *paths; paths++) {
         Search search = {sources, seen, *paths, lists_foreign, false};
-        visit(&search, *paths, true);
+        if (g_str_equal(*paths, STANDARD_INPUT)) {
+            keep_standard_input();
+            add_source(&search, *paths, NULL);
+        } else {
+            visit(&search, *paths, true);
+        }
         if (!search.has_found)
             add_source(&search, *paths, "there is no C file (*.c) in this folder");
     }

@@ -88,6 +88,7 @@ static const Schema influence_schema = STRUCT_OF(InfluenceReport,
     INLINE(InfluenceReport, at, OPTIONAL(&snippet_schema)));
 
 static const Schema vote_schema = STRUCT_OF(VoteReport,
+    MEMBER("model", VoteReport, model, OPTIONAL(&text_schema)),
     MEMBER("vote", VoteReport, answer, &answer_schema),
     MEMBER("probability", VoteReport, probability, OR_NULL(&number_schema)),
     MEMBER("uncertainty", VoteReport, uncertainty, OR_NULL(&number_schema)),
@@ -158,6 +159,8 @@ static const Schema loop_schema = STRUCT_OF(LoopReport,
     MEMBER("observed", LoopReport, observed, ADDED(OR_NULL(POINTER_TO(&observed_report_schema)))),
     MEMBER("signature", LoopReport, signature, OPTIONAL(POINTER_TO(&signature_schema))),
     MEMBER("prints", LoopReport, prints, OPTIONAL(POINTER_TO(&bool_schema))),
+    MEMBER("simple", LoopReport, is_simple, OPTIONAL(POINTER_TO(&bool_schema))),
+    MEMBER("rivals", LoopReport, rivals, OPTIONAL(LIST_OF(&vote_schema))),
     INLINE(LoopReport, extension, &extension_schema));
 
 static const Schema finding_directive_schema = STRUCT_OF(FindingDirective,

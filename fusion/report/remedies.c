@@ -39,6 +39,7 @@ static const struct {
     [REASON_IRREGULAR_JUMP] = {"jumps that are not modelled", "move the construct to a function of its own"},
     [REASON_UNSUPPORTED] = {"C that is not modelled", NULL},
     [REASON_COMPILE_ERROR] = {"compile errors", NULL},
+    [REASON_FRAGMENT] = {"missing declarations", "give the whole file"},
     [REASON_BUDGET] = {"the work limit", "split the construct, or move it to a smaller function"},
     [REASON_PROLOGUE] = {"what a directive computes before its loop",
                          "skip the directive where the loop is empty, or widen the counter"},

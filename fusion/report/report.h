@@ -61,6 +61,7 @@ typedef struct {
     bool is_confident;
     unsigned windows;
     GPtrArray *influences; /* InfluenceReport; NULL unless the vote is explained */
+    const char *model;     /* its name, if it is a rival's; else NULL */
 } VoteReport;
 
 typedef enum { OBSERVED_INDEPENDENT, OBSERVED_DEPENDENT, OBSERVED_KINDS } ObservedVerdict;
@@ -164,7 +165,8 @@ typedef struct {
     const ObservedReport *observed; /* or NULL */
     const LoopDirective *directive; /* or NULL */
     const LoopSignature *signature; /* only for `audit` */
-    const bool *prints;             /* only for `eval` */
+    const bool *prints, *is_simple; /* only for `eval` */
+    GPtrArray *rivals;              /* VoteReport: likewise, of the further models; or NULL */
     Extension extension;
 } LoopReport;
 

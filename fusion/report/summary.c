@@ -158,7 +158,8 @@ static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *
             const LoopReport *loop = file->loops->pdata[j];
             count_loop(&summary, loop);
             votes += loop->vote != NULL;
-            open_yeses += loop->fusion.basis == BASIS_MODEL && loop->fusion.verdict == ANSWER_PARALLEL;
+            open_yeses +=
+                loop->fusion.basis == BASIS_MODEL && loop->vote && loop->vote->answer == ANSWER_PARALLEL;
         }
     }
     summary.model = votes > 0 ? quality_of(arena, summary.ml_alone, open_yeses) : NULL;

@@ -36,6 +36,7 @@ const char *reason_name(ReasonCode code)
         [REASON_IRREGULAR_JUMP] = "irregular-jump",
         [REASON_UNSUPPORTED] = "unsupported",
         [REASON_COMPILE_ERROR] = "compile-error",
+        [REASON_FRAGMENT] = "fragment",
         [REASON_BUDGET] = "budget",
         [REASON_PROLOGUE] = "prologue",
         [REASON_UNSPELLABLE] = "unspellable",

@@ -21,8 +21,10 @@ Compiled compile_source(Arena *arena, const loopjury_scanner *scanner, const Sou
     if (inputs)
         list_inputs(arena, program, inputs);
     compiled.is_finished =
-        is_alone || (program->directives->len == 0 && (scanner->only_directed || program->loops->len == 0));
-    compiled.object_file = is_alone ? NULL : object_file_new(program, !compiled.is_finished);
+        is_alone || program->is_fragment ||
+        (program->directives->len == 0 && (scanner->only_directed || program->loops->len == 0));
+    compiled.object_file =
+        is_alone || program->is_fragment ? NULL : object_file_new(program, !compiled.is_finished);
     if (compiled.is_finished)
         scan_program(arena, scanner, program, compiled.file);
     return compiled;

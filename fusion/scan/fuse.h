@@ -6,6 +6,7 @@
 
 bool verdict_is_yes(VerdictKind kind);
 Answer verdict_answer(VerdictKind kind);
-Fusion fuse_votes(VerdictKind verdict, Answer vote);
+/* An open loop is parallel only by a confident vote. */
+Fusion fuse_votes(VerdictKind verdict, Answer vote, bool is_confident);
 
 #endif

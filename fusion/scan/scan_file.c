@@ -87,16 +87,30 @@ typedef struct {
     bool *vouched;
     LoopReport **reports;            /* by loop; NULL for one that is not reported */
     Encoder *encoder;                /* NULL if only the prover votes */
+    const GPtrArray *rivals;         /* Encoder */
     const TracedLoop *const *traced; /* these are NULL without traces */
     const Collision *collisions;
 } Unit;
+
+static GPtrArray *rival_votes(const Unit *unit, const Loop *loop)
+{
+    GPtrArray *votes = unit->rivals->len > 0 ? arena_list(unit->arena) : NULL;
+    for (unsigned i = 0; i < unit->rivals->len; i++) {
+        Vote vote = model_vote(unit->rivals->pdata[i], unit->program, loop);
+        VoteReport *report = describe_vote(unit->arena, &vote);
+        report->model = valid_text(unit->arena, unit->scanner->rival_names[i]);
+        g_ptr_array_add(votes, report);
+    }
+    return votes;
+}
 
 static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
 {
     Arena *arena = unit->arena;
     const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
-    const Model *model = loop_is_intact(loop) ? unit->scanner->model : NULL;
+    bool is_whole = loop_is_intact(loop) || (unit->program->is_fragment && unit->program->errors->len == 0);
+    const Model *model = is_whole ? unit->scanner->model : NULL;
     Vote vote = model && verdict ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
     bool is_doubted = loop->directive && unit->results[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
     unit->vouched[loop->index] =
@@ -115,7 +129,9 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
     if (verdict) {
         report->verdict = describe_verdict(arena, unit->program, loop, verdict);
         report->vote = model ? describe_vote(arena, &vote) : NULL;
-        report->fusion = fuse_votes(verdict->kind, report->vote ? report->vote->answer : ANSWER_NONE);
+        report->fusion =
+            fuse_votes(verdict->kind, report->vote ? report->vote->answer : ANSWER_NONE, vote.is_confident);
+        report->rivals = model ? rival_votes(unit, loop) : NULL;
     }
     if (unit->traced && unit->traced[loop->index]) {
         report->observed = observed_report(arena, unit->program, loop, unit->traced[loop->index], verdict);
@@ -173,6 +189,9 @@ void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *progra
 {
     apply_settings(program, &scanner->config);
     g_autoptr(Encoder) encoder = scanner->model ? encoder_new(scanner->model, scanner->graph) : NULL;
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new_with_free_func((GDestroyNotify)encoder_free);
+    for (unsigned i = 0; scanner->rivals && i < scanner->rivals->len; i++)
+        g_ptr_array_add(rivals, encoder_new(scanner->rivals->pdata[i], NULL));
     Unit unit = {
         arena,
         scanner,
@@ -182,6 +201,7 @@ void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *progra
         ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, LoopReport *, program->loops->len + 1),
         encoder,
+        rivals,
         NULL,
         NULL};
     if (scanner->traces) {

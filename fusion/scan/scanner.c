@@ -14,6 +14,9 @@ char *scanner_digest(const loopjury_scanner *scanner)
                     scanner->model ? scanner->model->checksum : "", scanner->graph ? " integer" : "",
                     scanner->whole_program, scanner->only_directed, scanner->skips_verdicts,
                     scanner->traces_reach, config->assumes_no_alias, scanner->explained);
+    for (unsigned i = 0; scanner->rivals && i < scanner->rivals->len; i++)
+        g_string_append_printf(text, " rival %s %s", ((const Model *)scanner->rivals->pdata[i])->checksum,
+                               scanner->rival_names[i]);
     if (scanner->traces)
         g_string_append_printf(text, " traces %s", g_checksum_get_string(scanner->traces->checksum));
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

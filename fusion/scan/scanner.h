@@ -12,8 +12,10 @@
 typedef void LoopHook(Arena *arena, LoopReport *report, const Loop *loop, const Verdict *verdict);
 
 struct loopjury_scanner {
-    Model *model; /* NULL if only the prover votes */
-    Graph *graph; /* the model in whole numbers, if it runs in those; else NULL */
+    Model *model;      /* NULL if only the prover votes */
+    Graph *graph;      /* the model in whole numbers, if it runs in those; else NULL */
+    GPtrArray *rivals; /* Model: further ones, whose votes are only reported; or NULL */
+    char *const *rival_names;
     char **flags;
     Config config;
     bool whole_program;

@@ -141,7 +141,8 @@ bool model_write(const Model *model, const char *path, GError **error);
 
 /* shipped.c */
 Model *model_shipped(GError **error);
-/* The shipped one for NULL, the binarised one for "tiny", and else that of the file. */
+bool is_shipped_name(const char *name); /* NULL and "default", "plain" and "tiny" */
+/* A shipped one, or else that of the file. */
 Model *model_named(const char *name, GError **error);
 
 G_END_DECLS

@@ -1,29 +1,44 @@
 /* The shipped models, built into the program so that it needs no file at run time. */
 #include "mlm/model/model.h"
 
-__asm__(".pushsection .rodata\n"
-        ".hidden shipped_begin, tiny_begin, tiny_end\n"
-        ".global shipped_begin, tiny_begin, tiny_end\n"
-        "shipped_begin: .incbin \"" SHIPPED_MODEL "\"\n"
-        "tiny_begin: .incbin \"" TINY_MODEL "\"\n"
-        "tiny_end:\n"
-        ".popsection\n");
+#define SHIPPED(name, file)                                                                                  \
+    __asm__(".pushsection .rodata\n.hidden " #name "_begin, " #name "_end\n.global " #name "_begin, " #name  \
+            "_end\n" #name "_begin: .incbin \"" SHIPPED_MODELS file ".safetensors\"\n" #name                 \
+            "_end:\n.popsection\n");                                                                         \
+    extern const unsigned char name##_begin[], name##_end[];
 
-extern const unsigned char shipped_begin[], tiny_begin[], tiny_end[];
+SHIPPED(default_model, "loopjury")
+SHIPPED(plain_model, "plain")
+SHIPPED(tiny_model, "tiny")
 
-static Model *model_between(const unsigned char *begin, const unsigned char *end, GError **error)
+static const struct Shipped {
+    const char *name;
+    const unsigned char *begin, *end;
+} shipped[] = {{"default", default_model_begin, default_model_end},
+               {"plain", plain_model_begin, plain_model_end},
+               {"tiny", tiny_model_begin, tiny_model_end}};
+
+static const struct Shipped *shipped_named(const char *name)
 {
-    return model_parse(begin, (size_t)((guintptr)end - (guintptr)begin), error);
+    for (size_t i = 0; i < G_N_ELEMENTS(shipped); i++)
+        if (!name || g_str_equal(name, shipped[i].name))
+            return &shipped[i];
+    return NULL;
+}
+
+bool is_shipped_name(const char *name)
+{
+    return shipped_named(name) != NULL;
 }
 
 Model *model_shipped(GError **error)
 {
-    return model_between(shipped_begin, tiny_begin, error);
+    return model_named(NULL, error);
 }
 
 Model *model_named(const char *name, GError **error)
 {
-    return !name                       ? model_shipped(error)
-           : g_str_equal(name, "tiny") ? model_between(tiny_begin, tiny_end, error)
-                                       : model_read(name, error);
+    const struct Shipped *own = shipped_named(name);
+    return own ? model_parse(own->begin, (size_t)((guintptr)own->end - (guintptr)own->begin), error)
+               : model_read(name, error);
 }

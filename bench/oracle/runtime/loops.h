@@ -31,11 +31,14 @@ int traced_rand(void);
 /* loop_trace.c: called by the runtime */
 typedef struct {
     bool is_reached;
-    bool is_excused;   /* an assumption did not hold */
-    bool has_conflict; /* outside the clauses; for a witness, the one that it names */
+    bool is_excused;     /* an assumption did not hold */
+    bool has_conflict;   /* outside the clauses; for a witness, the one that it names */
+    bool is_misobserved; /* the shadow memory of `loopjury cc` found a conflict where there is none, or missed
+                            one */
 } Trace;
 
-void trace_reset(const Claim *claim, const void *stack_top);
+/* `slot` lies in the frame that ends at `stack_top`. */
+void trace_reset(const Claim *claim, const void *stack_top, unsigned long *slot);
 Trace trace_result(void);
 
 #endif

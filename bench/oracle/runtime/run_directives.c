@@ -76,6 +76,7 @@ static void hold_error(int number)
 
 int main(void)
 {
+    trace_accesses();
     for (int i = 0; i < claim_count; i++) {
         if (sequential_entries[i] && !directive_claims[i].is_error)
             hold_proof(i);
