@@ -3,10 +3,12 @@
 #include "frontend/contract/contract.h"
 #include "frontend/openmp/clause_table.h"
 #include "frontend/parse.h"
+#include "frontend/source/fragment.h"
 #include "fusion/audit/compiler_remarks.h"
 #include "fusion/eval/label_table.h"
 #include "fusion/gate/baseline.h"
 #include "fusion/io/json.h"
+#include "fusion/observe/traces.h"
 #include "fusion/report/codec.h"
 #include "fusion/report/fix_it.h"
 #include "fusion/scan/shard.h"
@@ -158,12 +160,12 @@ static void read_corpus(const char *path)
     g_autoptr(Corpus) corpus = corpus_read((const char *[]){path, NULL}, &error);
     if (!is_result(corpus, error))
         return;
-    g_assert_cmpuint(corpus->variant, <, VARIANT_COUNT);
-    g_assert_true(corpus->variant == OUTLINE_VARIANT || corpus->examples->len == corpus->program_count);
+    g_assert_true(is_variant(corpus->variant));
+    g_assert_true(is_by_loop(corpus->variant) || corpus->examples->len == corpus->program_count);
     for (unsigned i = 0; i < corpus->examples->len; i++) {
         const Example *example = &g_array_index(corpus->examples, Example, i);
         g_assert_true(example->group && example->count > 0 && example->program < corpus->program_count);
-        g_assert_true(corpus->variant != OUTLINE_VARIANT || g_str_equal(example->words[0], LABEL_PARALLEL) ||
+        g_assert_true(!is_by_loop(corpus->variant) || g_str_equal(example->words[0], LABEL_PARALLEL) ||
                       g_str_equal(example->words[0], LABEL_EMPTY));
     }
 }
@@ -230,6 +232,23 @@ static void read_shard(const char *path)
         check_round_trip(&file_schema, units->pdata[i]);
 }
 
+/* It is used, or else named. */
+static void read_trace(const char *text)
+{
+    g_autoptr(Traces) traces = traces_read((const char *[]){NULL}, NULL);
+    traces_add(traces, INPUT, text);
+    g_assert_true(traces->used == 1 || (traces->remarks->len == 1 && g_hash_table_size(traces->loops) == 0));
+    g_assert_true(traces->used == 1 || strstr(traces->remarks->pdata[0], INPUT));
+}
+
+/* The text stands unchanged in its function. */
+static void read_fragment(const char *text)
+{
+    unsigned start = 0;
+    g_autofree char *function = fragment_in_function(text, &start);
+    g_assert_true(!function || (start < strlen(function) && g_str_has_prefix(function + start, text)));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -243,7 +262,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"model", read_model, true},          {"corpus", read_corpus, true},
         {"table", read_table, true},          {"baseline", read_baseline, true},
         {"claims", read_claims, true},        {"shard", read_shard, true},
-        {"contract", read_contract, false},
+        {"contract", read_contract, false},   {"trace", read_trace, false},
+        {"fragment", read_fragment, false},
     };
     size_t at = 0;
     while (g_strcmp0(g_getenv("LOOPJURY_PARSER"), readers[at].name) != 0)

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd) results=$PWD
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-parsers=(directive report model corpus table baseline claims shard contract)
+parsers=(directive report model corpus table baseline claims shard contract trace fragment)
 mkdir "${parsers[@]}"
 
 cat >seed.c <<'END'
@@ -20,10 +20,13 @@ END
 sed -n 's/^#pragma omp //p' "$root"/tests/directives/*.c | sort -u | split -l 1 -a 3 - directive/
 cat "$root"/frontend/contract/library/*.ini "$root"/tests/directives/*/.loopjury | sed -z 's/\\\n//g' | grep '^[^#[]' |
     split -l 1 -a 3 - contract/
-"$loopjury" corpus -o corpus/outlines seed.c 2>/dev/null
+"$loopjury" corpus -o corpus/footprints seed.c 2>/dev/null
 "$loopjury" corpus --variant 4 -o corpus/programs seed.c 2>/dev/null
 "$loopjury" check --no-cache --write-baseline baseline/one seed.c 2>/dev/null
 "$loopjury" scan --no-cache --shard 1/1 -o shard/one seed.c
+cp "$root"/tests/formats/trace-1.trace trace
+cp "$root"/tests/formats/run.c .
+echo 'for (real_t *p = a; p; p = p->next) { s[i].x += f(*p, "(") / (int)n; /* { */ }' >fragment/one
 cp "$root"/tests/formats/*.safetensors model
 cp "$root"/tests/formats/{scan,check}-1.json report
 cp "$root"/tests/formats/shard-1-{scan,check}.json shard

@@ -19,6 +19,11 @@ PATH=$folder/usr/bin:$PATH
 printf '#include <omp.h>\n#include <stddef.h>\nvoid f(int *a) { for (size_t i = 0; i < 9; i++) a[i] = 0; }\n' >a.c
 loopjury scan --model usr/share/loopjury/loopjury.safetensors a.c | grep '1 parallel'
 
+echo 'int main(void) { int a[9]; f(a); }' | cat a.c - >run.c
+loopjury cc gcc run.c
+LOOPJURY_TRACE=traces ./a.out
+loopjury scan --observed traces run.c | grep 'observed independent in 9 iterations'
+
 mkdir client
 # shellcheck disable=SC2016 # the backticks are Markdown's
 sed -n '/^```c$/,/^```$/{/```/!p}' "$root/docs/api.md" >client/list.c

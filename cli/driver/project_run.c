@@ -32,8 +32,8 @@ bool project_run_parse(ProjectRun *run, char **arguments, const char *summary, c
     const GOptionEntry reporting[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &run->format, choices, "FORMAT"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run->models,
-         run->has_rivals ? "Use this model, or default, plain or tiny; several are compared"
-                         : "Use this model, or a shipped one: default, plain or tiny",
+         run->has_rivals ? "Use this model, or a shipped one; several are compared"
+                         : "Use this model, or a shipped one: default, plain, tiny or outline",
          "FILE"},
         {"integer", 0, 0, G_OPTION_ARG_NONE, &run->is_integer,
          "Run the model as the integer graph of `export --verilog`", NULL},

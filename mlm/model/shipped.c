@@ -8,6 +8,7 @@
     extern const unsigned char name##_begin[], name##_end[];
 
 SHIPPED(default_model, "loopjury")
+SHIPPED(outline_model, "outline")
 SHIPPED(plain_model, "plain")
 SHIPPED(tiny_model, "tiny")
 
@@ -15,6 +16,7 @@ static const struct Shipped {
     const char *name;
     const unsigned char *begin, *end;
 } shipped[] = {{"default", default_model_begin, default_model_end},
+               {"outline", outline_model_begin, outline_model_end},
                {"plain", plain_model_begin, plain_model_end},
                {"tiny", tiny_model_begin, tiny_model_end}};
 

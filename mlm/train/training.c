@@ -2,6 +2,7 @@
  */
 #include "mlm/train/training.h"
 
+#include "mlm/tokens/normalise.h"
 #include "mlm/train/dataset.h"
 #include "mlm/train/distil.h"
 
@@ -249,7 +250,10 @@ static bool resume_or_begin(Training *training, GError **error)
 static Model *given_model(const TrainOptions *options, const Corpus *corpus, GError **error)
 {
     const char *name = options->start ? options->start : "the shipped model";
-    g_autoptr(Model) model = model_named(options->start, error);
+    const char *teacher = corpus->variant == OUTLINE_VARIANT      ? "outline"
+                          : corpus->variant >= FIRST_LOOP_VARIANT ? "plain"
+                                                                  : "default";
+    g_autoptr(Model) model = model_named(options->start ? options->start : teacher, error);
     if (!model)
         return NULL;
     if (model->settings.variant != corpus->variant) {

@@ -40,6 +40,37 @@ static void test_voters(void)
     g_assert_cmpuint(json_count(proved, "without_truth"), ==, 1);
 }
 
+static void test_several_models(void)
+{
+    write_program();
+    g_autoptr(cJSON) evaluation =
+        run_for_json("eval --format json --model default --model outline --model tiny src", 0);
+    check_matrix(evaluation, "model", "1 0 2 0");
+    check_matrix(evaluation, "model outline", "1 0 2 0");
+    check_matrix(evaluation, "parallel if its writes are simple", "1 0 2 0");
+    assert_run("eval --model default --model plain src", 0, "model plain");
+    assert_run("scan --model default --model plain src", 2, "--model");
+}
+
+static void test_fragments(void)
+{
+    write_text("set/a.c", "for (i = 0; i < n; i++)\n  a[i] = b[i].x + p->q[i][2];\n");
+    write_text("set/b.c", "sum = 0;\r\nfor (real_t *p = list; p; p = p->next) { printf(\"%d\", (int)*p); }");
+    write_text("l.tsv", "file\tline\tlabel\na.c\t1\tparallel\nb.c\t2\tsequential\n");
+    g_autoptr(cJSON) evaluation = run_for_json("eval --labels l.tsv --format json set", 0);
+    check_matrix(evaluation, "model", "1 0 1 0");
+    check_matrix(evaluation, "prover", "0 0 1 1");
+    run_shell("loopjury scan --format json - <set/a.c >out.json");
+    g_autoptr(cJSON) report = json_read("out.json", NULL);
+    const cJSON *loop = json_first(json_first(report, "files"), "loops");
+    g_assert_cmpuint(json_count(loop, "line"), ==, 1);
+    g_assert_cmpuint(json_count(loop, "column"), ==, 1);
+    g_assert_cmpstr(json_text(loop, "static.verdict"), ==, "unknown");
+    g_assert_cmpstr(json_text(loop, "mlm.vote"), ==, "parallel");
+    write_text("bad.c", "for (i = 0; i < n; i++) a[i] = ;");
+    assert_run("scan bad.c", 2, "bad.c:1:32: error: expected expression");
+}
+
 static void test_statistics(void)
 {
     g_assert_cmpfloat_with_epsilon(mcnemar_p(2, 13), 2 * (1 + 15 + 105) / 32768.0, 1e-12);
@@ -124,6 +155,8 @@ int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     tests_add("/eval/voters", test_voters);
+    tests_add("/eval/several-models", test_several_models);
+    tests_add("/eval/fragments", test_fragments);
     tests_add("/eval/statistics", test_statistics);
     tests_add("/eval/tables-from-spreadsheets", test_tables_from_spreadsheets);
     tests_add("/eval/bad-tables", test_bad_tables);

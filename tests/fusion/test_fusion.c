@@ -6,12 +6,13 @@
 #include "fusion/scan/fuse.h"
 #include "tests/support.h"
 
-static const VoteReport yes = {.answer = ANSWER_PARALLEL, .probability = 0.9},
-                        no = {.answer = ANSWER_SEQUENTIAL, .probability = 0.2};
+static const VoteReport yes = {.answer = ANSWER_PARALLEL, .probability = 0.9, .is_confident = true},
+                        no = {.answer = ANSWER_SEQUENTIAL, .probability = 0.2},
+                        guess = {.answer = ANSWER_PARALLEL, .probability = 0.6};
 
 static void check_fusion(VerdictKind verdict, const VoteReport *vote, const char *expected)
 {
-    Fusion fusion = fuse_votes(verdict, vote ? vote->answer : ANSWER_NONE);
+    Fusion fusion = fuse_votes(verdict, vote ? vote->answer : ANSWER_NONE, vote && vote->is_confident);
     const char *names[] = {outcome_name(fusion.outcome), ml_alone_name(fusion.ml_alone),
                            answer_name(fusion.verdict), basis_name(fusion.basis)};
     g_autoptr(GString) found = g_string_new(NULL);
@@ -30,6 +31,8 @@ static void test_outcomes(void)
     check_fusion(VERDICT_SEQUENTIAL, &no, "agree true-negative sequential proof");
     check_fusion(VERDICT_UNKNOWN, &yes, "undecided unverifiable parallel model");
     check_fusion(VERDICT_UNKNOWN, &no, "undecided unverifiable sequential model");
+    check_fusion(VERDICT_UNKNOWN, &guess, "undecided unverifiable sequential model");
+    check_fusion(VERDICT_PARALLEL, &guess, "agree true-positive parallel proof");
     check_fusion(VERDICT_PARALLEL, NULL, "- - parallel proof");
     check_fusion(VERDICT_UNKNOWN, NULL, "- - - -");
 }
@@ -48,7 +51,7 @@ static void test_wilson(void)
 static LoopReport *with_vote(Arena *arena, LoopReport *loop, VerdictKind verdict, const VoteReport *vote)
 {
     loop->vote = arena_copy(arena, vote, sizeof *vote);
-    loop->fusion = fuse_votes(verdict, vote->answer);
+    loop->fusion = fuse_votes(verdict, vote->answer, vote->is_confident);
     return loop;
 }
 

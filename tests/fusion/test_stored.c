@@ -144,6 +144,14 @@ static void test_corpora(void)
                  "#a0 [ #F1 ] ; #parallel for ( int #F1 = 0 ; #F1 < 9 ; #F1 ++ ) #a0 [ #F1 ] = 0 ; }\n");
 }
 
+/* It is of run.c, by `loopjury cc gcc` in another folder. */
+static void test_trace(void)
+{
+    copy_files();
+    assert_run("scan --observed trace-1.trace run.c", 0, "observed dependent: i=1 read `a[v[i]]`");
+    assert_run("scan --observed trace-1.trace run.c", 0, "observed independent in 4 iterations of 1 entry");
+}
+
 static void test_baseline(void)
 {
     copy_files();
@@ -182,6 +190,7 @@ int main(int count, char **arguments)
     tests_add("/stored/shards", test_shards);
     tests_add("/stored/models", test_models);
     tests_add("/stored/corpora", test_corpora);
+    tests_add("/stored/trace", test_trace);
     tests_add("/stored/baseline", test_baseline);
     tests_add("/stored/configuration", test_configuration);
     return g_test_run();

@@ -86,13 +86,39 @@ static void test_split(void)
                         ((const Example *)split.validation->pdata[0])->group);
 }
 
+static void test_split_as_asked(void)
+{
+    for (int i = 0; i < 40; i++) {
+        g_autofree char *path = g_strdup_printf("set/%s/%d.c", i < 4 ? "held" : "rest", i);
+        g_autofree char *source =
+            g_strdup_printf("void f(int *a) { for (int i = 0; i < 9; i++) a[%d * i + %d] = a[i];\n"
+                            "for (int k = 0; k < 5; k++) a[k]++; }",
+                            2 + i / 6, 1 + i % 6);
+        write_text(path, source);
+    }
+    g_autoptr(Corpus) corpus = make_corpus("--weight 0.5 set"), again = make_corpus("set");
+    g_auto(Split) all, half, none;
+    g_assert_true(split_as_asked(&all, corpus, 1, (char *[]){"set/held", NULL}, 1, NULL));
+    g_assert_cmpuint(all.validation->len, ==, 5);
+    g_assert_cmpuint(all.training->len, ==, 37);
+    for (unsigned i = 0; i < all.validation->len; i++)
+        g_assert_cmpstr(((const Example *)all.validation->pdata[i])->group, ==, "set/held");
+    g_assert_cmpfloat(((const Example *)all.validation->pdata[1])->weight, ==, 2);
+    g_assert_true(split_as_asked(&half, again, 1, (char *[]){"set/held", NULL}, 0.5, NULL));
+    g_assert_cmpuint(half.validation->len, ==, 5);
+    g_assert_true(half.training->len > 9 && half.training->len < 28);
+    g_assert_false(split_as_asked(&none, again, 1, (char *[]){"absent", NULL}, 1, NULL));
+    assert_run("corpus --variant 6,14 -o c-{variant} set/held", 0, "labelled 8 of 8");
+    run_shell("head -1 c-6 | grep -q '\"variant\":6' && head -1 c-14 | grep -q '\"variant\":14'");
+}
+
 /* Gives the shares of the labels that stay in sight, and of the other tokens that are to be predicted. */
 static void measure_masking(Masking masking, double *shown, double *chosen)
 {
     enum { ROWS = 2000, LABELS = 2 * ROWS };
     write_text("a.c", nest);
-    g_autoptr(Corpus) corpus = make_corpus("a.c");
-    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(Corpus) corpus = make_corpus("--variant 5 a.c");
+    g_autoptr(Model) model = model_named("outline", NULL);
     g_autoptr(GPtrArray) examples = g_ptr_array_new(), rows = g_ptr_array_new();
     g_ptr_array_add(examples, corpus->examples->data);
     g_autoptr(GArray) samples = encode_examples(model, examples, NULL);
@@ -158,6 +184,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/corpus/labels", test_labels);
     tests_add("/corpus/split", test_split);
+    tests_add("/corpus/split-as-asked", test_split_as_asked);
     tests_add("/corpus/kinds-of-label", test_kinds_of_label);
     tests_add("/corpus/exclusion", test_exclusion);
     tests_add("/corpus/masking", test_masking);

@@ -73,6 +73,58 @@ static void test_outline(void)
                   "#a0 [ #F1 ] = #a1 [ #F1 ] ; } #where #a0 = #a1 + 1 #pointer #a0 #pointer #a1\n");
 }
 
+static void check_footprint(const char *loop, const char *expected)
+{
+    g_autofree char *source =
+        g_strdup_printf("int pixGetPixel(const int *image, int at, int *out), last;\n"
+                        "static void keep(double *row, int j) { row[j] = 0; last = j; }\n"
+                        "void f(int n, int m, double *a, double b[][9], const int *v, double s) { %s }",
+                        loop);
+    write_text("a.c", source);
+    assert_run("tokens --variant 6 a.c", 0, expected);
+}
+
+static void test_footprint(void)
+{
+    check_footprint("for (int i = 0; i < n; i++) a[i] = a[i + 1] + a[1 + i] * b[0][0];",
+                    "#empty for 0 < #b0 ; #pointer #read [ #i + 1 #set [ #i ;\n");
+    check_footprint("for (int i = 0; i < n; i++) { s = a[i]; a[i] = s * s; }", "#b0 ; #at_counter ;\n");
+    check_footprint("for (int i = n; i > 0; i -= 2) s += a[i];", "for #b0 > 0 #down 2 ; #local += ;\n");
+    check_footprint(
+        "for (int i = 0; i < n; i++) { double *p = a + i * m; for (int j = 0; j < m; j++) p[j] = 0; }",
+        "; #pointer #set [ #i #k0 + #j0 ( 0 #to #k0 ) ;\n");
+    check_footprint("for (int i = 0; i < n; i++) keep(b[i], 2);",
+                    "; #at_counter ; #static #by_callee #set ;\n");
+    check_footprint("for (int i = 0; i < n; i++) { int x; pixGetPixel(v, i, &x); a[v[i]] += x; }",
+                    "; #call @get @pixel #in #of_i #own ; #pointer += [ #r0 ( #i ) ;\n");
+    check_footprint("for (int i = 0; i < n; i++) if (a[i] < 0) break;", "; #leave ;\n");
+}
+
+/* Its words are the loop's own tokens, one for one. What a name is declared as, what a callee does, and what
+ * comes before or after change neither those nor the vote. */
+static void test_plain_uses_no_analysis(void)
+{
+    static const char *const settings[] = {
+        "static void g(int i) {} void f(int n, int *restrict a, int *restrict b) { int t;\n%s\n}",
+        "int z; void g(int i) { z += i; } float f(long n, float *a) { static float t; float *b = a + "
+        "1;\n%s\nreturn t; }"};
+    g_autoptr(cJSON) first = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        g_auto(GStrv) parts = g_strsplit(settings[i], "%s", 2);
+        g_autofree char *source =
+            g_strjoinv("for (int i = 0; i < n; i++) { t = b[i]; g(i); a[i] = t + 0; }", parts);
+        write_text("a.c", source);
+        assert_run("tokens --variant 14 a.c", 0,
+                   "#empty for ( int #F1 = 0 ; #F1 < #v0 ; #F1 ++ ) { #v1 = #a0 [ #F1 ] ; g ( #F1 ) ; #a1 [ "
+                   "#F1 ] = #v1 + 0 ; }\n");
+        g_autoptr(cJSON) report = run_for_json("scan --model plain --format json a.c", 0);
+        const cJSON *vote = json_at(json_first(json_first(report, "files"), "loops"), "mlm");
+        first = first ? first : cJSON_Duplicate(vote, true);
+        g_assert_true(cJSON_Compare(first, vote, true));
+    }
+    run_shell("loopjury export -o m plain && head -c 2000 m | grep -aq '\"variant\":\"14\"'");
+}
+
 static void test_no_file_name(void)
 {
     write_text("telling-name.c", "#include <assert.h>\nstruct { int x; } s;\nvoid f(int n) { for (int i = 0; "
@@ -85,9 +137,9 @@ static void test_no_file_name(void)
 static void test_no_such_variant(void)
 {
     write_text("a.c", program);
-    g_auto(Outcome) outcome = run_loopjury("tokens --variant 6 a.c");
+    g_auto(Outcome) outcome = run_loopjury("tokens --variant 7 a.c");
     g_assert_cmpint(outcome.status, ==, 2);
-    assert_contains(outcome.err, "--variant must be from 0 to 5");
+    assert_contains(outcome.err, "--variant must be from 0 to 6, or from 10 to 14");
 }
 
 int main(int count, char **arguments)
@@ -97,6 +149,8 @@ int main(int count, char **arguments)
     tests_add("/tokens/monotonic", test_monotonic);
     tests_add("/tokens/depth", test_depth);
     tests_add("/tokens/outline", test_outline);
+    tests_add("/tokens/footprint", test_footprint);
+    tests_add("/tokens/plain-uses-no-analysis", test_plain_uses_no_analysis);
     tests_add("/tokens/no-file-name", test_no_file_name);
     tests_add("/tokens/no-such-variant", test_no_such_variant);
     return g_test_run();
