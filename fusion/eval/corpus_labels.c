@@ -85,7 +85,7 @@ static Label label_of(const Loop *loop, VerdictKind verdict, const DirectiveResu
                       const GPtrArray *rows, Answer observed)
 {
     Answer proved = verdict_answer(verdict);
-    if (!loop_is_intact(loop) ||
+    if (!loop_is_intact(loop) || loop->function->is_imported ||
         (loop->place.file->index > 0 && !g_str_has_suffix(loop->place.file->path, ".c")))
         return (Label){ANSWER_NONE, NULL};
     for (unsigned i = 0; rows && loop->place.file->index == 0 && i < rows->len; i++) {
@@ -165,13 +165,14 @@ LabelledProgram label_program(Arena *arena, Program *program, const Source *sour
 {
     const Verdict *verdicts = prove_loops(program, labelling->whole_program, false);
     Label *labels = find_labels(program, source, labelling, verdicts);
-    LabelledProgram labelled = {
-        .lines = arena_list(arena), .labellers = arena_list(arena), .found = program->loops->len};
+    LabelledProgram labelled = {.lines = arena_list(arena), .labellers = arena_list(arena)};
     for (unsigned i = 0; i < program->loops->len; i++) {
         bool is_dropped =
             labels[i].answer != ANSWER_NONE && is_excluded(program, program->loops->pdata[i], labelling);
         labels[i].answer = is_dropped ? ANSWER_NONE : labels[i].answer;
         labelled.excluded += is_dropped;
+        const Function *function = ((const Loop *)program->loops->pdata[i])->function;
+        labelled.found += !function || !function->is_imported;
         if (labels[i].answer != ANSWER_NONE)
             g_ptr_array_add(labelled.labellers, (void *)arena_printf(arena, "%s", labels[i].labeller));
     }

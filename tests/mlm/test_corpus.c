@@ -57,6 +57,16 @@ static void test_kinds_of_label(void)
     assert_run("corpus --labels labels.tsv -o labels.tsv a.c", 2, "would overwrite");
 }
 
+static void test_project(void)
+{
+    write_text("p/a.c",
+               "void fill(int *);\nvoid f(int a[9][9]) { for (int i = 0; i < 9; i++) fill(a[i]); }\n");
+    write_text("p/b.c",
+               "void fill(int *a) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; i++) a[i] = 0; }\n");
+    assert_run("corpus -o corpus p", 0, "labelled 1 of 2 loops (1 by prover)");
+    assert_run("corpus --project p -o corpus p", 0, "labelled 2 of 2 loops (2 by prover)");
+}
+
 static void test_exclusion(void)
 {
     write_text("a.c", nest);
@@ -77,7 +87,7 @@ static void test_split(void)
                                                   2 + i / 6, 1 + i % 6);
         write_text(path, source);
     }
-    g_autoptr(Corpus) corpus = make_corpus("set");
+    g_autoptr(Corpus) corpus = make_corpus("--variant 5 set");
     g_auto(Split) split = split_corpus(corpus, 1);
     g_assert_cmpuint(split.training->len + split.validation->len, ==, 25);
     g_assert_cmpuint(split.validation->len, ==, 2);
@@ -186,6 +196,7 @@ int main(int count, char **arguments)
     tests_add("/corpus/split", test_split);
     tests_add("/corpus/split-as-asked", test_split_as_asked);
     tests_add("/corpus/kinds-of-label", test_kinds_of_label);
+    tests_add("/corpus/project", test_project);
     tests_add("/corpus/exclusion", test_exclusion);
     tests_add("/corpus/masking", test_masking);
     tests_add("/corpus/exercises", test_exercises);
