@@ -6,7 +6,7 @@ build=$(realpath "$1") root=$(cd "$(dirname "$0")/.." && pwd)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-cp -r "$root"/{analysis,bench,cli,docs,frontend,fusion,include,mlm,tests} .
+cp -r "$root"/{analysis,bench,cli,docs,frontend,fusion,include,mlm,runtime,tests} .
 mkdir -p build/tests
 while read -r object; do
     copy=build/$(realpath --relative-to="$build" "$object")

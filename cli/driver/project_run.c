@@ -126,7 +126,8 @@ bool project_run_prepare(ProjectRun *run)
         has_config && database ? compile_commands_read(database, config, &error) : NULL;
     if (error)
         return refuse(error->message);
-    if (run->observed && !(run->scanner->traces = run->traces = read_observed(run->observed)))
+    run->scanner->traces = run->traces = run->observed ? read_observed(run->observed) : NULL;
+    if (run->observed && !run->traces)
         return false;
     run->sources = run->adds_project ? sources_with_project(run, commands)
                                      : project_sources(run->arena, (const char *const *)arguments->paths,

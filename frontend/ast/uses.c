@@ -117,9 +117,11 @@ static UpdateKind read_assignment(const Node *assignment, const Node *again[2])
 {
     const Node *target = assignment->children[0], *value = node_bare(assignment->children[1]),
                *guard = guard_of(assignment);
-    if (value->kind == NODE_BINARY && kind_of(value->op) &&
-        (again[0] = operand_like(target, value, kind_of(value->op))))
-        return kind_of(value->op);
+    if (value->kind == NODE_BINARY && kind_of(value->op)) {
+        again[0] = operand_like(target, value, kind_of(value->op));
+        if (again[0])
+            return kind_of(value->op);
+    }
     for (unsigned i = 1; i <= 2 && !again[0] && (value->kind == NODE_CONDITIONAL || is_extreme(value)); i++) {
         if (!are_alike(target, value->children[i]))
             continue;

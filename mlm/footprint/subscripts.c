@@ -99,7 +99,7 @@ static void spell_sum(Speller *speller, const Form *form, unsigned depth, const 
 static void spell_content(Speller *speller, const Location *location, unsigned depth, const Node *node)
 {
     const Form *index = NULL;
-    for (const Location *step = location; step; step = step->parent)
+    for (const Location *step = location; step->parent; step = step->parent)
         if (step->step == STEP_INDEX && variation_of(speller, step->subject) &&
             (!index || !(variation_of(speller, index) & BY_COUNTER)))
             index = step->subject;

@@ -9,7 +9,7 @@
 /* Stands in front of an inner loop that has no label. */
 #define LABEL_UNDECIDED "#undecided"
 
-enum { MAX_CORPUS_WEIGHT = 100 };
+#define MAX_CORPUS_WEIGHT 100.0
 
 typedef struct {
     const char *group; /* programs of one group are alike, so a split keeps them together */

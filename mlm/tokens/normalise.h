@@ -12,8 +12,8 @@
  * footprint.h. 10 to 14 rename as 0 to 4 do, but within the tokens of one loop. */
 enum {
     RENAMING_VARIANT = 4,
-    OUTLINE_VARIANT,
-    FOOTPRINT_VARIANT,
+    OUTLINE_VARIANT = 5,
+    FOOTPRINT_VARIANT = 6,
     FIRST_LOOP_VARIANT = 10,
     VARIANT_COUNT = 15
 };
@@ -22,8 +22,8 @@ enum {
 
 static inline bool is_variant(double number)
 {
-    return (number >= 0 && number <= FOOTPRINT_VARIANT) ||
-           (number >= FIRST_LOOP_VARIANT && number < VARIANT_COUNT);
+    return (number >= 0 && number <= (double)FOOTPRINT_VARIANT) ||
+           (number >= (double)FIRST_LOOP_VARIANT && number < (double)VARIANT_COUNT);
 }
 
 /* Whether each loop has words of its own, which begin with its label. */

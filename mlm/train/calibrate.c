@@ -57,7 +57,7 @@ static float choose_limit(GArray *trials)
         const Trial *trial = &g_array_index(trials, Trial, i);
         if (trial->uncertainty > HIGHEST_LIMIT)
             return seen > 0 && right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
-        if (!trial->is_open && open >= LEAST_OPEN_LOOPS)
+        if (!trial->is_open && open >= (double)LEAST_OPEN_LOOPS)
             continue;
         seen += trial->weight;
         right += trial->is_parallel == (trial->odds.mean > 0) ? trial->weight : 0;

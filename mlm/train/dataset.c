@@ -155,7 +155,7 @@ bool split_as_asked(Split *split, Corpus *corpus, unsigned seed, char *const *gr
     for (unsigned i = 0; i < split->training->len; i++) {
         Example *example = split->training->pdata[i];
         if ((example->key ? g_str_hash(example->key) : example->program) * 2654435761U / 256 % SHARE_STEPS <
-            share * SHARE_STEPS)
+            share * (double)SHARE_STEPS)
             split->training->pdata[kept++] = example;
     }
     g_ptr_array_set_size(split->training, (int)kept);

@@ -177,7 +177,7 @@ void write_trace(bool has_other_threads)
     if (!tally && !has_other_threads)
         return;
     struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    (void)clock_gettime(CLOCK_REALTIME, &now);
     char name[NAME_BYTES], hidden[sizeof folder + NAME_BYTES + 2], path[sizeof hidden];
     (void)snprintf(name, sizeof name, "%.40s-%d-%llx.trace",
                    program_invocation_short_name + strspn(program_invocation_short_name, "."), getpid(),

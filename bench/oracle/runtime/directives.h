@@ -57,4 +57,7 @@ typedef struct {
 Outcome run_in_team(Entry *entry, const Input *input, int threads, uint64_t schedule);
 extern const bool is_team_simulated;
 
+/* The stub's, as GCC's pass leaves calls to the library alone. */
+void *loopjury_memset(void *to, int byte, size_t size);
+
 #endif

@@ -1,5 +1,4 @@
-/* The compilers' ThreadSanitizer pass reports a program's accesses to the stub of `loopjury cc`.
- */
+/* The compilers' ThreadSanitizer pass reports a program's accesses to the stub of `loopjury cc`. */
 #ifndef ORACLE_HOOKS_H
 #define ORACLE_HOOKS_H
 
@@ -11,8 +10,5 @@ typedef enum { USE_READ = 0, USE_WRITE = 1, USE_ATOMIC = 2 } Use;
 void trace_access(const void *address, size_t size, Use use, const void *code);
 
 void trace_accesses(void); /* from now on */
-
-/* GCC's pass leaves calls to the library alone. */
-void *loopjury_memset(void *to, int byte, size_t size);
 
 #endif
