@@ -46,16 +46,17 @@ static void test_several_models(void)
     g_autoptr(cJSON) evaluation =
         run_for_json("eval --format json --model default --model outline --model tiny src", 0);
     check_matrix(evaluation, "model", "1 0 2 0");
-    check_matrix(evaluation, "model outline", "1 0 2 0");
+    check_matrix(evaluation, "outline", "1 0 2 0");
     check_matrix(evaluation, "parallel if its writes are simple", "1 0 2 0");
-    assert_run("eval --model default --model plain src", 0, "model plain");
+    assert_run("eval --model default --model plain src", 0, "\n  plain ");
     assert_run("scan --model default --model plain src", 2, "--model");
 }
 
 static void test_fragments(void)
 {
     write_text("set/a.c", "for (i = 0; i < n; i++)\n  a[i] = b[i].x + p->q[i][2];\n");
-    write_text("set/b.c", "sum = 0;\r\nfor (real_t *p = list; p; p = p->next) { printf(\"%d\", (int)*p); }");
+    write_text("set/b.c",
+               "sum = 0;\r\nfor (real_t *p = list; p; p = p->next) { printf(\"%d\", (int)p->x); }");
     write_text("l.tsv", "file\tline\tlabel\na.c\t1\tparallel\nb.c\t2\tsequential\n");
     g_autoptr(cJSON) evaluation = run_for_json("eval --labels l.tsv --format json set", 0);
     check_matrix(evaluation, "model", "1 0 1 0");

@@ -6,9 +6,9 @@
 #include "fusion/scan/fuse.h"
 #include "tests/support.h"
 
-static const VoteReport yes = {.answer = ANSWER_PARALLEL, .probability = 0.9, .is_confident = true},
+static const VoteReport yes = {.answer = ANSWER_PARALLEL, .probability = 0.9},
                         no = {.answer = ANSWER_SEQUENTIAL, .probability = 0.2},
-                        guess = {.answer = ANSWER_PARALLEL, .probability = 0.6};
+                        sure = {.answer = ANSWER_PARALLEL, .probability = 0.99, .is_confident = true};
 
 static void check_fusion(VerdictKind verdict, const VoteReport *vote, const char *expected)
 {
@@ -29,10 +29,9 @@ static void test_outcomes(void)
     check_fusion(VERDICT_CONDITIONAL, &no, "disagree false-negative parallel assumption");
     check_fusion(VERDICT_SEQUENTIAL, &yes, "disagree false-positive sequential proof");
     check_fusion(VERDICT_SEQUENTIAL, &no, "agree true-negative sequential proof");
-    check_fusion(VERDICT_UNKNOWN, &yes, "undecided unverifiable parallel model");
+    check_fusion(VERDICT_UNKNOWN, &sure, "undecided unverifiable parallel model");
     check_fusion(VERDICT_UNKNOWN, &no, "undecided unverifiable sequential model");
-    check_fusion(VERDICT_UNKNOWN, &guess, "undecided unverifiable sequential model");
-    check_fusion(VERDICT_PARALLEL, &guess, "agree true-positive parallel proof");
+    check_fusion(VERDICT_UNKNOWN, &yes, "undecided unverifiable sequential model");
     check_fusion(VERDICT_PARALLEL, NULL, "- - parallel proof");
     check_fusion(VERDICT_UNKNOWN, NULL, "- - - -");
 }

@@ -144,7 +144,7 @@ static void test_corpora(void)
                  "#a0 [ #F1 ] ; #parallel for ( int #F1 = 0 ; #F1 < 9 ; #F1 ++ ) #a0 [ #F1 ] = 0 ; }\n");
 }
 
-/* It is of run.c, by `loopjury cc gcc` in another folder. */
+/* It is of run.c, by `loopjury cc gcc`, with a folder that does not exist. */
 static void test_trace(void)
 {
     copy_files();
