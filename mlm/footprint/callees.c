@@ -11,6 +11,20 @@ static const char *const writers[] = {"memset",  "memcpy",  "memmove",  "strcpy"
                                       "strncat", "sprintf", "snprintf", "qsort",  "free",    NULL};
 static const char *const allocators[] = {"malloc", "calloc", "aligned_alloc", "alloca", "strdup", NULL};
 
+/* Old C calls these without their header, and their names are reserved (C11, 7.1.3). */
+static const char *const undeclared[] = {
+    "printf", "fprintf", "puts", "fputs", "putchar", "putc",  "fputc",  "scanf",  "fscanf",
+    "sscanf", "getchar", "getc", "fgetc", "gets",    "fgets", "fread",  "fwrite", "fflush",
+    "rand",   "srand",   "exit", "abort", "abs",     "labs",  "strlen", "strcmp", "sqrt",
+    "fabs",   "pow",     "exp",  "log",   "sin",     "cos",   NULL};
+
+bool is_of_library(const Function *callee)
+{
+    return callee && (!callee->body || callee->is_damaged) &&
+           (callee->is_library || g_strv_contains(undeclared, callee->name) ||
+            g_strv_contains(writers, callee->name) || g_strv_contains(allocators, callee->name));
+}
+
 static Operand run_body(Walk *walk, const Function *callee, const Node *call, const Operand *arguments)
 {
     Walk outer = *walk;
@@ -72,6 +86,15 @@ static Operand unknown_result(Walk *walk, const Node *call, const Operand *argum
                                STEP_INDEX, all.number)};
 }
 
+/* As `conj` and `cexp` are, and the intrinsics on vectors. */
+static bool is_complex_mathematics(const Node *call)
+{
+    bool takes_values = call->count > 1;
+    for (unsigned i = 1; i < call->count; i++)
+        takes_values &= call->children[i]->type && !call->children[i]->type->element;
+    return takes_values && call->type->kind == TYPE_OTHER;
+}
+
 Operand footprint_call(Walk *walk, const Node *call)
 {
     const Function *callee = callee_of(call);
@@ -81,8 +104,7 @@ Operand footprint_call(Walk *walk, const Node *call)
     const char *name =
         !callee ? ""
                 : callee->name + (g_str_has_prefix(callee->name, "__builtin_") ? strlen("__builtin_") : 0);
-    bool has_body = callee && callee->body && !callee->is_damaged,
-         is_library = callee && !has_body && callee->is_library;
+    bool has_body = callee && callee->body && !callee->is_damaged, is_library = is_of_library(callee);
     if (has_body && g_ptr_array_find(walk->frames, callee, NULL)) {
         g_ptr_array_add(walk->oddities, (void *)call);
         return unknown_result(walk, call, arguments, false);
@@ -95,7 +117,9 @@ Operand footprint_call(Walk *walk, const Node *call)
     if (is_library && g_strv_contains(allocators, name))
         return (Operand){.target = location_step(&walk->forms, NULL, STEP_OWN, call)};
     bool writes = is_library && g_strv_contains(writers, name);
-    if (writes || g_str_has_prefix(name, "omp_get_") || (callee && !has_body && only_reads(callee, call))) {
+    if (writes || g_str_has_prefix(name, "omp_get_") ||
+        (callee && !has_body && only_reads(callee, is_library, call)) ||
+        (is_library && is_complex_mathematics(call))) {
         touch_arguments(walk, call, arguments, writes);
         return unknown_result(walk, call, arguments, false);
     }

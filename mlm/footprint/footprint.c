@@ -92,7 +92,7 @@ static void spell_call(Speller *speller, const OpaqueCall *call)
     const Function *callee = callee_of(node);
     if (call->circumstances.is_conditional)
         spell(speller, "#maybe", node);
-    bool is_library = callee && callee->is_library && !callee->body;
+    bool is_library = is_of_library(callee);
     spell(speller,
           is_library            ? "#library"
           : !callee             ? "#indirect"

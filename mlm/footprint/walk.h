@@ -93,5 +93,6 @@ Operand moved_by(Walk *walk, Operand value, const Form *amount);
 
 /* callees.c */
 Operand footprint_call(Walk *walk, const Node *call);
+bool is_of_library(const Function *callee); /* and without a body */
 
 #endif

@@ -11,14 +11,14 @@ static const char *const readers[] = {"abs",     "labs",      "llabs",       "st
                                       "toupper", "__ctype_*", "__builtin_*", NULL};
 
 /* Mathematics, and the library's functions that only look at their arguments. */
-bool only_reads(const Function *function, const Node *call)
+bool only_reads(const Function *function, bool is_library, const Node *call)
 {
     bool is_mathematics = call->count > 1 && call->type && call->type->kind == TYPE_FLOAT;
     for (unsigned i = 1; i < call->count; i++)
         is_mathematics &= call->children[i]->type && !call->children[i]->type->element;
-    if (function->is_const || function->is_pure || (function->is_library && is_mathematics))
+    if (function->is_const || function->is_pure || (is_library && is_mathematics))
         return true;
-    for (const char *const *pattern = readers; function->is_library && *pattern; pattern++)
+    for (const char *const *pattern = readers; is_library && *pattern; pattern++)
         if (matches_pattern(*pattern, function->name))
             return true;
     return false;
@@ -113,7 +113,7 @@ static bool has_effect(const Roles *roles, const Node *call)
     if (is_defined_here(callee))
         return g_hash_table_contains(roles->effects, callee) ||
                !g_ptr_array_find(roles->callees, callee, NULL);
-    return !callee || !only_reads(callee, call);
+    return !callee || !only_reads(callee, callee->is_library, call);
 }
 
 bool matters(const Roles *roles, const Node *node)
@@ -162,8 +162,9 @@ static void survey_call(Roles *roles, const Node *call)
         survey(roles, callee->body);
     }
     bool is_followed = callee && g_ptr_array_find(roles->callees, callee, NULL);
-    bool may_write = !callee || (!only_reads(callee, call) && !g_str_has_prefix(callee->name, "print") &&
-                                 !g_str_equal(callee->name, "fprintf"));
+    bool may_write =
+        !callee || (!only_reads(callee, callee->is_library, call) &&
+                    !g_str_has_prefix(callee->name, "print") && !g_str_equal(callee->name, "fprintf"));
     for (unsigned i = 1; i < call->count; i++) {
         const Type *type = call->children[i]->type;
         if (is_followed && i <= callee->parameters->len)

@@ -47,7 +47,7 @@ bool is_temporary(const Roles *roles, const Variable *variable); /* each iterati
 /* Whether the code changes something that outlives it, or reads what the loop changes. */
 bool matters(const Roles *roles, const Node *node);
 
-bool only_reads(const Function *function, const Node *call); /* of one without a body */
+bool only_reads(const Function *function, bool is_library, const Node *call); /* of one without a body */
 
 /* The counter, if the header only sets it, compares it with a bound, and steps it; else NULL. */
 const Variable *plain_counter(const Node *loop);

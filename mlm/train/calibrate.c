@@ -9,7 +9,9 @@
 #define RIGHT_SHARE 0.95
 #define HIGHEST_LIMIT 0.1F
 
-enum { TEMPERATURE_STEPS = 40, LEAST_OPEN_LOOPS = 100 };
+#define LARGEST_SHIFT 3.0
+
+enum { TEMPERATURE_STEPS = 40, SHIFT_STEPS = 30, LEAST_LOOPS = 100 };
 
 typedef struct {
     Odds odds;
@@ -39,6 +41,32 @@ static float choose_temperature(const GArray *trials)
     return (float)best;
 }
 
+static void shift_odds(GArray *trials, double shift)
+{
+    for (unsigned i = 0; i < trials->len; i++)
+        g_array_index(trials, Trial, i).odds.mean += shift;
+}
+
+/* A model leans to one answer on projects unlike its corpus. This moves all log-odds by what suits the
+ * held-out ones best (Platt scaling), and returns it. With few of either label, that is nothing. */
+static float choose_shift(GArray *trials)
+{
+    double weights[2] = {0}, best = 0, least = INFINITY;
+    for (unsigned i = 0; i < trials->len; i++)
+        weights[g_array_index(trials, Trial, i).is_parallel] += g_array_index(trials, Trial, i).weight;
+    for (int step = -SHIFT_STEPS; step <= SHIFT_STEPS && MIN(weights[0], weights[1]) >= (double)LEAST_LOOPS;
+         step++) {
+        double shift = LARGEST_SHIFT * step / (double)SHIFT_STEPS;
+        shift_odds(trials, shift);
+        double loss = loss_at(trials, choose_temperature(trials));
+        shift_odds(trials, -shift);
+        best = loss < least ? shift : best;
+        least = MIN(loss, least);
+    }
+    shift_odds(trials, best);
+    return (float)best;
+}
+
 static int compare_uncertainties(const void *left, const void *right)
 {
     double a = ((const Trial *)left)->uncertainty, b = ((const Trial *)right)->uncertainty;
@@ -57,7 +85,7 @@ static float choose_limit(GArray *trials)
         const Trial *trial = &g_array_index(trials, Trial, i);
         if (trial->uncertainty > HIGHEST_LIMIT)
             return seen > 0 && right >= RIGHT_SHARE * seen ? HIGHEST_LIMIT : limit;
-        if (!trial->is_open && open >= (double)LEAST_OPEN_LOOPS)
+        if (!trial->is_open && open >= (double)LEAST_LOOPS)
             continue;
         seen += trial->weight;
         right += trial->is_parallel == (trial->odds.mean > 0) ? trial->weight : 0;
@@ -83,6 +111,8 @@ double calibrate(Model *model, const GArray *samples)
         weight += trial.weight;
         g_array_append_val(trials, trial);
     }
+    if (model->settings.variant > OUTLINE_VARIANT && model->settings.features > 0)
+        bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0] += choose_shift(trials);
     float *calibration = model->tensors[TENSOR_CALIBRATION].values;
     calibration[CALIBRATION_TEMPERATURE] = choose_temperature(trials);
     for (unsigned i = 0; i < trials->len; i++)

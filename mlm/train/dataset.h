@@ -50,8 +50,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
 void shuffle(GPtrArray *list, GRand *random);
 
 /* calibrate.c */
-/* Sets the temperature and the limit of uncertainty from held-out outlines. Without any, they are 1 and 0.1.
- * Returns the mean loss of the calibrated votes; NaN if there are none. */
+/* Sets the temperature and the limit of uncertainty from held-out loops, and may shift the log-odds. Without
+ * any, they are 1 and 0.1. Returns the mean loss of the calibrated votes; NaN if there are none. */
 double calibrate(Model *model, const GArray *samples);
 
 #endif

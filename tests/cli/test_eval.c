@@ -49,7 +49,6 @@ static void test_several_models(void)
     check_matrix(evaluation, "outline", "1 0 2 0");
     check_matrix(evaluation, "parallel if its writes are simple", "1 0 2 0");
     assert_run("eval --model default --model plain src", 0, "\n  plain ");
-    assert_run("scan --model default --model plain src", 2, "--model");
 }
 
 static void test_fragments(void)

@@ -157,6 +157,25 @@ static void test_masking(void)
 }
 
 /* The runs mostly agree with the prover, which assumes what some inputs break, and leaves some loops open. */
+/* However far a model leans, calibration brings it to the same place. */
+static void test_calibration(void)
+{
+    run_shell("'" EXERCISES "' --loops 400 --seed 9 set >log");
+    g_autoptr(Corpus) corpus = make_corpus("--labels set/labels.tsv set");
+    g_autoptr(GPtrArray) examples = g_ptr_array_new();
+    for (unsigned i = 0; i < corpus->examples->len; i++)
+        g_ptr_array_add(examples, (void *)example_at(corpus, i));
+    float biases[2];
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(Model) model = model_shipped(NULL);
+        g_autoptr(GArray) samples = encode_examples(model, examples, NULL);
+        bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0] += i == 0 ? -1 : 1;
+        calibrate(model, samples);
+        biases[i] = bayes_tensor(model, TENSOR_ODDS_BIAS)->values[0];
+    }
+    g_assert_cmpfloat_with_epsilon(biases[0], biases[1], 0.15);
+}
+
 static void test_exercises(void)
 {
     run_shell("'" EXERCISES "' --loops 200 --seed 9 set");
@@ -199,6 +218,7 @@ int main(int count, char **arguments)
     tests_add("/corpus/project", test_project);
     tests_add("/corpus/exclusion", test_exclusion);
     tests_add("/corpus/masking", test_masking);
+    tests_add("/corpus/calibration", test_calibration);
     tests_add("/corpus/exercises", test_exercises);
     tests_add("/corpus/damage", test_damage);
     return g_test_run();

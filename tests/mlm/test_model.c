@@ -8,10 +8,10 @@
 
 #define SHIPPED SOURCE_ROOT "/mlm/model/loopjury.safetensors"
 
-static cJSON *vote_on(const char *path, const char *source)
+static cJSON *vote_of(const char *name, const char *path, const char *source)
 {
     write_text(path, source);
-    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(Model) model = model_named(name, NULL);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(cJSON) entry =
         json_encode(&file_schema, compile_source(arena, &(loopjury_scanner){.model = model},
@@ -19,6 +19,11 @@ static cJSON *vote_on(const char *path, const char *source)
                                       .file);
     g_assert_cmpstr(json_text(entry, "status"), ==, "ok");
     return cJSON_Duplicate(json_at(json_first(entry, "loops"), "mlm"), true);
+}
+
+static cJSON *vote_on(const char *path, const char *source)
+{
+    return vote_of("default", path, source);
 }
 
 static void test_sees_only_code(void)
@@ -52,15 +57,40 @@ static void test_long_loop_is_read_whole(void)
         g_string_append(body, "a[i] = a[i] + 1;\n");
     g_autofree char *quiet = g_strconcat(body->str, "} }", NULL),
                     *loud = g_strconcat(body->str, "printf(\"x\"); } }", NULL);
-    g_autoptr(cJSON) before = vote_on("a.c", quiet), after = vote_on("b.c", loud);
+    g_autoptr(cJSON) before = vote_of("outline", "a.c", quiet), after = vote_of("outline", "b.c", loud);
     g_assert_cmpuint(json_count(before, "windows"), >, 2);
     g_assert_cmpstr(json_text(before, "vote"), ==, "parallel");
     g_assert_cmpstr(json_text(after, "vote"), ==, "sequential");
 }
 
+/* Each object has an entry, and the last of them has the dependence. */
+static void test_long_footprint_is_read_whole(void)
+{
+    g_autoptr(GString) body = g_string_new("void f(int n, int *z) { for (int i = 0; i < n; i++) {");
+    for (int i = 0; i < 40; i++)
+        g_string_append_printf(body, "static int a%d[999]; a%d[2 * i] = a%d[2 * i + 1];\n", i, i, i);
+    g_autofree char *source = g_strconcat(body->str, "z[i + 1] = z[i]; } }", NULL);
+    g_autoptr(cJSON) vote = vote_on("a.c", source);
+    g_assert_cmpuint(json_count(vote, "windows"), >, 2);
+    g_assert_cmpstr(json_text(vote, "vote"), ==, "sequential");
+    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 1; i <= 700; i++)
+        g_array_append_vals(ids, &(int){i % 7 == 0 ? model_word_id(model, ";") : 1000 + i}, 1);
+    g_autoptr(GArray) windows = parts_of(model, ids);
+    unsigned next = 7;
+    for (unsigned i = 0; i < windows->len; i++) {
+        Window window = g_array_index(windows, Window, i);
+        g_assert_true(window.begin == next && window.end % 7 == 0);
+        g_assert_cmpuint(7 + window.end - window.begin, <=, model->settings.window);
+        next = window.end;
+    }
+    g_assert_cmpuint(next, ==, ids->len);
+}
+
 static void test_windows_hold_every_token(void)
 {
-    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(Model) model = model_named("outline", NULL);
     const int header[] = {WORD_MASK, model_word_id(model, "for"), model_word_id(model, "++"),
                           model_word_id(model, "{")};
     unsigned window = model->settings.window;
@@ -135,10 +165,10 @@ static void check_skipping(const Model *model, const char *outline, double least
     g_assert_cmpfloat(odds_uncertainty(model, quick), >, odds_uncertainty(model, (Odds){.mean = quick.mean}));
 }
 
-/* Without a spread, any sampling would match. The shipped model gives these loops 0.011 and 1.35. */
+/* Without a spread, any sampling would match. This model gives these loops 0.011 and 1.35. */
 static void test_skipping_matches_dense_sampling(void)
 {
-    g_autoptr(Model) model = model_shipped(NULL);
+    g_autoptr(Model) model = model_named("outline", NULL);
     check_skipping(model, "[MASK] for #F1 0 < #k0 ++ { #set #a0 [ #F1 ] = #a0 [ #F1 + #k1 ] ; }", 0.01);
     check_skipping(model, "[MASK] for #F1 0 < 9 ++ { #set #a0 [ #F1 ] = 0 ; }", 0.5);
     run_shell("loopjury corpus -o corpus '" SOURCE_ROOT "/docs/examples' && '" UNCERTAINTY
@@ -226,6 +256,7 @@ int main(int count, char **arguments)
     tests_add("/model/sees-only-code", test_sees_only_code);
     tests_add("/model/tells-plain-loops-apart", test_tells_plain_loops_apart);
     tests_add("/model/long-loop-is-read-whole", test_long_loop_is_read_whole);
+    tests_add("/model/long-footprint-is-read-whole", test_long_footprint_is_read_whole);
     tests_add("/model/windows-hold-every-token", test_windows_hold_every_token);
     tests_add("/model/window-around-a-label", test_window_around_a_label);
     tests_add("/model/votes-survive-rewriting", test_votes_survive_rewriting);

@@ -76,7 +76,7 @@ static void test_outline(void)
 static void check_footprint(const char *loop, const char *expected)
 {
     g_autofree char *source =
-        g_strdup_printf("int pixGetPixel(const int *image, int at, int *out), last;\n"
+        g_strdup_printf("#include <complex.h>\nint pixGetPixel(const int *image, int at, int *out), last;\n"
                         "static void keep(double *row, int j) { row[j] = 0; last = j; }\n"
                         "void f(int n, int m, double *a, double b[][9], const int *v, double s) { %s }",
                         loop);
@@ -97,6 +97,9 @@ static void test_footprint(void)
                     "; #at_counter ; #static #by_callee #set ;\n");
     check_footprint("for (int i = 0; i < n; i++) { int x; pixGetPixel(v, i, &x); a[v[i]] += x; }",
                     "; #call @get @pixel #in #of_i #own ; #pointer += [ #r0 ( #i ) ;\n");
+    check_footprint("for (int i = 0; i < n; i++) a[i] = creal(conj(cexp(I * a[i])));",
+                    "#b0 ; #at_counter ;\n");
+    check_footprint("for (int i = 0; i < n; i++) printf(\"%f\", sqrt(s));", "#b0 ; #library printf ;\n");
     check_footprint("for (int i = 0; i < n; i++) if (a[i] < 0) break;", "; #leave ;\n");
 }
 

@@ -62,6 +62,8 @@ static void test_shipped_model(void)
     g_autoptr(Model) model = model_shipped(NULL), tiny = model_named("tiny", NULL);
     check_against_libtorch(model);
     check_against_libtorch(tiny);
+    g_autoptr(Model) plain = model_named("plain", NULL);
+    check_against_libtorch(plain);
 }
 
 static void write_corpus(void)
@@ -90,7 +92,7 @@ static void test_learns(void)
            "precision 1.000, recall 1.000, kept");
     run_ok("corpus --variant 4 -o programs set", "labelled");
     assert_run("train --from model -o further programs", 2,
-               "it reads variant 5, and the corpus has variant 4");
+               "it reads variant 6, and the corpus has variant 4");
 }
 
 static void test_binarised(void)
@@ -114,7 +116,7 @@ static void test_binarised(void)
     run_ok("train " SMALL "--binary sign -o resumed", "resuming from step 13");
     run_shell("cmp unbroken resumed");
     run_ok("corpus --variant 4 -o programs set", "labelled");
-    assert_run("train --binary sign -o other programs", 2, "the shipped model: it reads variant 5");
+    assert_run("train --binary sign -o other programs", 2, "the shipped model: it reads variant 6");
 }
 
 /* One loop each. The paper's masking mostly leaves a second loop's label in sight, and a model would learn to
