@@ -46,8 +46,10 @@ static void test_levels(void)
     assert_run("check", 2, "name at least one");
     g_autoptr(cJSON) report = run_for_json("check --format json warning.c", 0);
     const cJSON *file = json_first(report, "files");
-    g_assert_cmpstr(json_text(json_first(file, "findings"), "level"), ==,
-                    json_is(json_first(file, "loops"), "mlm.vote", "parallel") ? "note" : "warning");
+    const cJSON *vote = json_at(json_first(file, "loops"), "mlm");
+    g_assert_cmpstr(
+        json_text(json_first(file, "findings"), "level"), ==,
+        json_is(vote, "vote", "parallel") && cJSON_IsTrue(json_at(vote, "confident")) ? "note" : "warning");
 }
 
 static void test_unread_code(void)
