@@ -130,11 +130,12 @@ static void test_reused_buffers(void)
     }
 }
 
+/* The encoder has 430,080 weights in its matrices, and each loses three bytes. */
 static void test_int8(void)
 {
     run_shell("loopjury export -o whole; cmp whole '" SOURCE_ROOT
               "/mlm/model/loopjury.safetensors'; loopjury export --int8 -o small whole;"
-              "test $((3 * $(wc -c <small))) -lt $(($(wc -c <whole) * 11 / 10)); loopjury export --int8 -o "
+              "test $(($(wc -c <whole) - $(wc -c <small))) -gt 1270000; loopjury export --int8 -o "
               "again small; cmp small again");
     g_autoptr(cJSON) exact =
         run_for_json("scan --format json '" SOURCE_ROOT "/tests/directives/clauses.c'", 0);
