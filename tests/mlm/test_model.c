@@ -68,7 +68,8 @@ static void test_long_footprint_is_read_whole(void)
 {
     g_autoptr(GString) body = g_string_new("void f(int n, int *z) { for (int i = 0; i < n; i++) {");
     for (int i = 0; i < 40; i++)
-        g_string_append_printf(body, "static int a%d[999]; a%d[2 * i] = a%d[2 * i + 1];\n", i, i, i);
+        g_string_append_printf(body, "static int a%d[999]; a%d[%d * i] = a%d[%d * i + %d];\n", i, i,
+                               2 + i % 7, i, 2 + i % 7, 1 + i / 7);
     g_autofree char *source = g_strconcat(body->str, "z[i + 1] = z[i]; } }", NULL);
     g_autoptr(cJSON) vote = vote_on("a.c", source);
     g_assert_cmpuint(json_count(vote, "windows"), >, 2);

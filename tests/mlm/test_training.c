@@ -1,5 +1,6 @@
 /* The trainer, and inference in C against libtorch. */
 #include "mlm/infer/encode.h"
+#include "mlm/tokens/normalise.h"
 #include "mlm/train/dataset.h"
 #include "mlm/train/options.h"
 #include "tests/support.h"
@@ -66,7 +67,7 @@ static void test_shipped_model(void)
     check_against_libtorch(plain);
 }
 
-static void write_corpus(void)
+static void write_corpus(unsigned variant)
 {
     for (int i = 0; i < 30; i++) {
         g_autofree char *path = g_strdup_printf("set/%d.c", i);
@@ -76,12 +77,13 @@ static void write_corpus(void)
             i % 6, 1 + i / 6, i % 6, 1 + i / 6);
         write_text(path, source);
     }
-    run_ok("corpus -o corpus set", "labelled 60 of 60 loops");
+    g_autofree char *command = g_strdup_printf("corpus --variant %u -o corpus set", variant);
+    run_ok(command, "labelled 60 of 60 loops");
 }
 
 static void test_learns(void)
 {
-    write_corpus();
+    write_corpus(FOOTPRINT_VARIANT);
     run_ok("train " SMALL "-o model", " left\n");
     g_assert_false(g_file_test("model.checkpoint", G_FILE_TEST_EXISTS));
     g_auto(Outcome) outcome = run_loopjury("scan --model model set");
@@ -95,9 +97,10 @@ static void test_learns(void)
                "it reads variant 6, and the corpus has variant 4");
 }
 
+/* A corpus of outlines, as an earlier release stored them, still has a shipped teacher. */
 static void test_binarised(void)
 {
-    write_corpus();
+    write_corpus(OUTLINE_VARIANT);
     run_ok("train " SMALL "--layers 2 -o teacher", "wrote teacher");
     for (Binary binary = BINARY_SIGN; binary < BINARY_KINDS; binary++) {
         g_autofree char *command =
@@ -164,7 +167,7 @@ static void check_trouble(const char *arguments, const char *message)
 
 static void test_resumes(void)
 {
-    write_corpus();
+    write_corpus(FOOTPRINT_VARIANT);
     run_ok("train " SMALL "-o unbroken", "wrote unbroken");
     run_ok("train " SMALL "-o resumed --stop-after 13", "stopped at step 13");
     check_trouble("train " SMALL "-o resumed --seed 2", "other corpora or options");
