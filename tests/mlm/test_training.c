@@ -22,14 +22,15 @@ static double probability(double odds)
     return 1 / (1 + exp(-odds));
 }
 
-/* On the loops of the test cases, in padded batches. */
+/* On the distinct loops of the test cases, in padded batches. */
 static void check_against_libtorch(const Model *model)
 {
     g_autofree char *command = g_strdup_printf(
         "corpus --variant %u -o cases '" SOURCE_ROOT "/tests/cases' -- -DSHIFT=1", model->settings.variant);
     run_ok(command, "labelled");
     g_autoptr(Corpus) corpus = corpus_read((const char *[]){"cases", NULL}, NULL);
-    g_auto(Split) split = split_corpus(corpus, 1);
+    g_auto(Split) split;
+    g_assert_true(split_as_asked(&split, corpus, 1, NULL, 1, NULL));
     g_autoptr(GArray) samples = encode_examples(model, split.training, NULL);
     g_autoptr(GPtrArray) batches = plan_batches(samples, 2048, NULL);
     g_autoptr(Network) network = network_new(model, (Regime){.threads = 1, .samples = 1}, NULL);
