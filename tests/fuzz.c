@@ -22,6 +22,7 @@
 #include <string.h>
 
 #define INPUT "input"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* There is a result or else an error. Returns whether it is the result. */
 static bool is_result(const void *result, const GError *error)
@@ -241,11 +242,12 @@ static void read_trace(const char *text)
     g_assert_true(traces->used == 1 || strstr(traces->remarks->pdata[0], INPUT));
 }
 
-/* The text stands unchanged in its function. */
+/* The text stands unchanged in its function, but for a byte-order mark. */
 static void read_fragment(const char *text)
 {
     unsigned start = 0;
     g_autofree char *function = fragment_in_function(text, &start);
+    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     g_assert_true(!function || (start < strlen(function) && g_str_has_prefix(function + start, text)));
 }
 
