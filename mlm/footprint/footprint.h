@@ -1,4 +1,4 @@
-/* A loop as the shipped model reads it: variant 6. It is the result of a light static analysis, which
+/* A loop as the default model reads it: variant 6. It is the result of a light static analysis, which
  * docs/model.md describes: the header, then an entry for each call, jump and written object. */
 #ifndef MLM_FOOTPRINT_FOOTPRINT_H
 #define MLM_FOOTPRINT_FOOTPRINT_H

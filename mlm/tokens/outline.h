@@ -1,4 +1,4 @@
-/* A loop as the shipped model reads it: variant 5 of normalisation. Names are numbered by their role, code
+/* A loop as `--model outline` reads it: variant 5 of normalisation. Names are numbered by their role, code
  * that bears on no dependence shrinks to one token, and what the loop uses is told after it. */
 #ifndef MLM_TOKENS_OUTLINE_H
 #define MLM_TOKENS_OUTLINE_H
