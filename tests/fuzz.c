@@ -4,6 +4,7 @@
 #include "frontend/openmp/clause_table.h"
 #include "frontend/parse.h"
 #include "frontend/source/fragment.h"
+#include "frontend/source/read_source.h"
 #include "fusion/audit/compiler_remarks.h"
 #include "fusion/eval/label_table.h"
 #include "fusion/gate/baseline.h"
@@ -22,7 +23,6 @@
 #include <string.h>
 
 #define INPUT "input"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* There is a result or else an error. Returns whether it is the result. */
 static bool is_result(const void *result, const GError *error)
@@ -247,7 +247,7 @@ static void read_fragment(const char *text)
 {
     unsigned start = 0;
     g_autofree char *function = fragment_in_function(text, &start);
-    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    text = behind_byte_order_mark(text);
     g_assert_true(!function || (start < strlen(function) && g_str_has_prefix(function + start, text)));
 }
 

@@ -1,10 +1,9 @@
 #include "frontend/source/fragment.h"
 
 #include "frontend/ast/operand.h"
+#include "frontend/source/read_source.h"
 
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { MAX_DEPTH = 16 };
 
@@ -235,9 +234,7 @@ char *fragment_in_function(const char *text, unsigned *start)
     }
     g_string_append(whole, "{\n");
     *start = (unsigned)whole->len;
-    g_string_append_printf(whole, "%s\n%s }\n",
-                           text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
-                           end->str);
+    g_string_append_printf(whole, "%s\n%s }\n", behind_byte_order_mark(text), end->str);
     return g_string_free(whole, FALSE);
 }
 
@@ -272,7 +269,7 @@ void fragment_unwrap(Program *program, const char *text, unsigned start)
     for (unsigned i = 0; i < start; i++)
         shift.lines += file->text[i] == '\n';
     ((Input *)program->inputs->pdata[0])->digest = ""; /* so that no cache takes it */
-    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    text = behind_byte_order_mark(text);
     file->text = arena_printf(program->arena, "%s", text);
     file->size = strlen(text);
     for (unsigned i = 0; i < program->top_level->len; i++)

@@ -93,3 +93,9 @@ char *without_false_splices(const char *text)
     }
     return copy;
 }
+
+const char *behind_byte_order_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0);
+}

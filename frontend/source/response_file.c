@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum { MAX_FILES = 200 };
 
 /* NULL at the end of the text. */
@@ -51,7 +49,7 @@ bool add_expanded(const ResponseFiles *files, GPtrArray *words, const char *word
         g_prefix_error(error, "the response file `%s` cannot be read: ", word);
         return false;
     }
-    const char *rest = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    const char *rest = behind_byte_order_mark(text);
     for (const char *inner = next_word(files->arena, &rest); inner; inner = next_word(files->arena, &rest))
         if (!add_expanded(files, words, inner, error))
             return false;
