@@ -10,7 +10,7 @@ static const char *library_name(const Term *call)
     const Function *function = call->value == APPLY_CALL ? call->data : NULL;
     if (!function || !function->is_library)
         return NULL;
-    return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
+    return plain_name(function);
 }
 
 bool calls_math(const Term *term, const char *name)

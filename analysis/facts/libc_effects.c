@@ -228,11 +228,6 @@ bool is_standard_stream(const Variable *variable)
            g_strv_contains((const char *const[]){"stdin", "stdout", "stderr", NULL}, variable->name);
 }
 
-static const char *plain_name(const Function *function)
-{
-    return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
-}
-
 void library_range(const Function *function, Wide *low, Wide *high)
 {
     g_autofree char *word = g_strconcat(" ", plain_name(function), " ", NULL);

@@ -144,8 +144,7 @@ Specials specials_in_sight(const Program *program)
     Specials found = 0;
     for (unsigned i = 0; i < program->functions->len; i++) {
         const Function *function = program->functions->pdata[i];
-        const char *name = function->name;
-        name += g_str_has_prefix(name, "__builtin_") ? strlen("__builtin_") : 0;
+        const char *name = plain_name(function);
         for (size_t j = 0; j < G_N_ELEMENTS(makers) && function->calls && function->is_library; j++)
             if (matches_pattern(makers[j].pattern, name))
                 found |= makers[j].specials;

@@ -93,6 +93,11 @@ bool loop_is_intact(const Loop *loop)
     return loop->node && !loop->function->is_damaged;
 }
 
+const char *plain_name(const Function *function)
+{
+    return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
+}
+
 static bool add_loop(const Node *node, const void *loops)
 {
     if (node->loop)

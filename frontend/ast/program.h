@@ -339,6 +339,7 @@ Place place_at(Place from, unsigned offset); /* `from` itself, unless the offset
 /* Whether the loop's tree can be trusted to be what the source says. */
 bool loop_is_intact(const Loop *loop);
 
+const char *plain_name(const Function *function);    /* without `__builtin_` */
 GPtrArray *function_loops(const Function *function); /* Loop, in the order of the tree */
 
 /* The function whose body holds the place, or NULL. */

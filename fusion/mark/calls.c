@@ -75,11 +75,6 @@ static bool is_among(const char *patterns, const char *name, bool has_suffixes)
     return false;
 }
 
-static const char *plain_name(const Function *function)
-{
-    return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
-}
-
 static KnownCall known_call(const Function *function)
 {
     if (function->body || (!function->is_library && !g_str_has_prefix(function->name, "omp_")))

@@ -101,9 +101,7 @@ Operand footprint_call(Walk *walk, const Node *call)
     Operand *arguments = ARENA_NEW(walk->forms.arena, Operand, call->count + 1);
     for (unsigned i = callee ? 1 : 0; i < call->count; i++)
         arguments[i > 0 ? i - 1 : call->count] = footprint_expression(walk, call->children[i]);
-    const char *name =
-        !callee ? ""
-                : callee->name + (g_str_has_prefix(callee->name, "__builtin_") ? strlen("__builtin_") : 0);
+    const char *name = callee ? plain_name(callee) : "";
     bool has_body = callee && callee->body && !callee->is_damaged, is_library = is_of_library(callee);
     if (has_body && g_ptr_array_find(walk->frames, callee, NULL)) {
         g_ptr_array_add(walk->oddities, (void *)call);
