@@ -13,7 +13,8 @@ static const Rule rules[] = {
     {"function", 1, "{\n<locals><setup>@BEFORE\n<loop> @AFTER\n<ending><ending><ending>return kept;\n}\n"},
     {"loop", 1, "<header> @ITERATION {\n<body>}"},
     {"locals", 1,
-     "unsigned t = 1, s = 2, u = 3, w[8] = {1, 2, 3, 4}, kept = 0, *view = [|a|a|a + 1|a + 2|b|a + "
+     "unsigned t = 1, s = 2, u = 3, w[8] = {1, 2, 3, 4}, tile[8][8] = {{5}}, kept = 0, *view = [|a|a|a + 1|a "
+     "+ 2|b|a + "
      "40|&a[1]|p|], *walk = [|p|a|];\nint j = 0, l = 0, at = 0, found = 0, place[64] = {0}; double real = 0; "
      "struct pair both = {5, 6};\n"},
     {"setup", 5,
@@ -202,6 +203,14 @@ static const Rule rules[] = {
     {"idiom", 4,
      "{ for (l = [|0|0|0|1|]; l < <keep>[|4|8|m|]<kept>; l++) w[l] [|=|=|=|+=|] h[i][l]; for (l = 0; l "
      "[|<|<|<|<=|] <again>; l++) g[i][l] = w[l]; }\n"},
+    {"idiom", 4,
+     "{ <scratch><scratch>[||<scratch>|]for (l = 0; l < 4; l++) g[<row>][l] = <drawn> + <drawn>; }\n"},
+    {"scratch", 4,
+     "for (l = 0; l < [|4|4|8|]; l++) [|w[l]|w[l]|tile[0][l]|tile[l][1]|] = [|h[i][l]|h[i][l]|<drawn>|];\n"},
+    {"scratch", 3, "for (j = 0; j < 4; j++) for (l = 0; l < 4; l++) tile[j][l] [|=|=|=|+=|] h[i + j][l];\n"},
+    {"scratch", 3, "w[0] = c[i]; w[1] = c[i + 1]; w[2] = i; [|w[3] = w[0] + 1;|w[3] = 7;||]\n"},
+    {"scratch", 2, "for (l = [|1|1|0|]; l < 4; l++) w[l] [|+=|=|] w[l - [|1|0|]] * 3;\n"},
+    {"drawn", 1, "[|w[l]|w[l]|w[3 - l]|w[1]|tile[l][2]|tile[0][l]|c[l]|]"},
     {"idiom", 2, "{ w[[|0|1|]] = <input>; [|w[1] = c[i];|w[2] = w[0];||] a[i] = w[0] + w[[|0|1|2|]]; }\n"},
     {"idiom", 1, "{ [|memset(w, 0, sizeof w);|memset(w, 0, 8);||] w[c[i] & 7]++; a[i] = w[[|1|3|]]; }\n"},
     {"idiom", 1,

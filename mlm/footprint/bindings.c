@@ -3,11 +3,6 @@
 
 enum { MAX_LOOKING_BACK = 4, MAX_CHANGES = 64 };
 
-typedef struct {
-    const Location *location;
-    const Binding *binding; /* in `undo`, the one before; or NULL */
-} Change;
-
 const Binding *binding_at(const Walk *walk, const Location *location)
 {
     return g_hash_table_lookup(walk->bindings, location);

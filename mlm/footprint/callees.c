@@ -95,12 +95,21 @@ static bool is_complex_mathematics(const Node *call)
     return takes_values && call->type->kind == TYPE_OTHER;
 }
 
+/* `exit(0)` ends a search, and is no failure. */
+static bool is_failure(const Node *call, const Operand *arguments)
+{
+    const Function *callee = callee_of(call);
+    const Form *status = call->count == 2 ? arguments[0].number : NULL;
+    return callee && callee->is_noreturn && !(status && status->count == 0 && status->constant == 0);
+}
+
 Operand footprint_call(Walk *walk, const Node *call)
 {
     const Function *callee = callee_of(call);
     Operand *arguments = ARENA_NEW(walk->forms.arena, Operand, call->count + 1);
     for (unsigned i = callee ? 1 : 0; i < call->count; i++)
         arguments[i > 0 ? i - 1 : call->count] = footprint_expression(walk, call->children[i]);
+    walk->failure = is_failure(call, arguments) ? call : walk->failure;
     const char *name = callee ? plain_name(callee) : "";
     bool has_body = callee && callee->body && !callee->is_damaged, is_library = is_of_library(callee);
     if (has_body && g_ptr_array_find(walk->frames, callee, NULL)) {

@@ -84,6 +84,15 @@ static const Location *locate(Walk *walk, const Node *node)
     return location_step(&walk->forms, NULL, STEP_OWN, node);
 }
 
+static bool is_tested(const Node *node)
+{
+    for (; node->parent && node->type; node = node->parent)
+        if ((node->parent->kind == NODE_IF || node->parent->kind == NODE_CONDITIONAL) &&
+            node->parent->children[0] == node)
+            return true;
+    return false;
+}
+
 static Operand load(Walk *walk, const Node *node)
 {
     const Location *location = locate(walk, node);
@@ -91,7 +100,9 @@ static Operand load(Walk *walk, const Node *node)
         return (Operand){
             .target = location_step(&walk->forms, location, STEP_INDEX, form_of_number(&walk->forms, 0))};
     if (update_at(walk->updates, node) == UPDATE_NONE)
-        touch(walk, (Touch){.location = location, .verb = "#read", .node = node});
+        touch(walk, (Touch){.location = location,
+                            .verb = node->kind == NODE_VARIABLE && is_tested(node) ? "#test" : "#read",
+                            .node = node});
     return content_of(walk, location, node->type);
 }
 
@@ -118,12 +129,33 @@ static bool is_statement(const Node *node)
                                    node->parent->kind == NODE_LABEL);
 }
 
+/* For an assignment whose value reads what it replaces: a verb with that value's last operation, which takes
+ * the place of those reads. Else NULL. */
+static const char *renewal(Walk *walk, const Location *location, unsigned first_touch, const Node *value)
+{
+    unsigned count = walk->touches->len, kept = first_touch;
+    for (unsigned i = first_touch; i < count; i++) {
+        Touch one = g_array_index(walk->touches, Touch, i);
+        if (one.is_write || one.span || one.location != location)
+            g_array_index(walk->touches, Touch, kept++) = one;
+    }
+    g_array_set_size(walk->touches, kept);
+    value = node_bare(value);
+    return kept == count ? NULL
+                         : arena_printf(walk->forms.arena, "#renew%s",
+                                        value->kind == NODE_BINARY        ? operator_text(value->op)
+                                        : value->kind == NODE_CONDITIONAL ? "?"
+                                        : value->kind == NODE_CALL        ? "()"
+                                                                          : "");
+}
+
 static Operand assign(Walk *walk, const Node *node)
 {
     Forms *forms = &walk->forms;
     const Node *target = node->kind == NODE_DECLARE ? node : node_unwrapped(node->children[0]);
     const Type *type = node->kind == NODE_DECLARE ? node->variable->type : target->type;
     bool is_step = node_is_step(node), falls = node->op == OP_PRE_DECREMENT || node->op == OP_POST_DECREMENT;
+    unsigned first_touch = walk->touches->len;
     Operand value = is_step ? (Operand){.number = form_of_number(forms, 1)}
                             : footprint_expression(walk, node->children[node->count - 1]);
     const Location *location = locate(walk, target);
@@ -141,6 +173,9 @@ static Operand assign(Walk *walk, const Node *node)
                       : adds && (old.number || old.target || !type_is_integer(type)) ? "+="
                                                                                      : "#modify";
         value = op == OP_NONE ? value : combined(walk, op, old, value, node);
+    } else {
+        const char *verb = renewal(walk, location, first_touch, node->children[node->count - 1]);
+        change.verb = verb ? verb : change.verb;
     }
     touch(walk, change);
     if (g_strcmp0(change.verb, "#set") != 0 && update == UPDATE_NONE && !is_statement(node) &&

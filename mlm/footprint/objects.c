@@ -17,8 +17,9 @@ typedef struct {
     Speller *speller;
     const Location *object;
     GArray *paths;                /* Path */
+    const Path *anchor;           /* the first that writes */
     bool is_hidden[MAX_RANK];     /* all have one invariant step there */
-    const Form *common[MAX_RANK]; /* the invariant terms that all have there */
+    const Form *common[MAX_RANK]; /* the anchor's invariant terms there */
 } Accesses;
 
 static Path path_of(const Touch *touch)
@@ -58,36 +59,24 @@ static bool all_agree(const Accesses *accesses, unsigned at)
     return true;
 }
 
-static bool has_term(const Form *form, const FormTerm *term)
-{
-    for (size_t i = 0; form && i < form->count; i++)
-        if (terms_are_alike(&form->terms[i], term) && form->terms[i].coefficient == term->coefficient)
-            return true;
-    return false;
-}
-
 static const Form *common_part(const Accesses *accesses, unsigned at)
 {
-    const Form *first = index_at(path_at(accesses, 0), at);
-    Form common = {.constant = first ? first->constant : 0};
-    for (size_t i = 0; first && i < first->count; i++) {
-        bool is_common = !variation_of(accesses->speller, &(Form){0, 1, {first->terms[i]}});
-        for (unsigned j = 1; is_common && j < accesses->paths->len; j++)
-            is_common = has_term(index_at(path_at(accesses, j), at), &first->terms[i]);
-        if (is_common)
-            common.terms[common.count++] = first->terms[i];
-    }
-    for (unsigned j = 1; j < accesses->paths->len; j++)
-        common.constant = index_at(path_at(accesses, j), at) &&
-                                  index_at(path_at(accesses, j), at)->constant == common.constant
-                              ? common.constant
-                              : 0;
+    const Form *index = index_at(accesses->anchor, at);
+    Form common = {.constant = index ? index->constant : 0};
+    for (size_t i = 0; index && i < index->count; i++)
+        if (!variation_of(accesses->speller, &(Form){0, 1, {index->terms[i]}}))
+            common.terms[common.count++] = index->terms[i];
     return form_of_terms(&accesses->speller->walk->forms, common);
 }
 
 static const Form *shown_index(const Accesses *accesses, const Path *path, unsigned at)
 {
     return form_added(&accesses->speller->walk->forms, index_at(path, at), accesses->common[at], -1);
+}
+
+static bool is_counter_multiple(const Form *form)
+{
+    return form->count == 1 && form->terms[0].factors[0]->kind == ATOM_COUNTER && !form->terms[0].factors[1];
 }
 
 /* Where all accesses have one multiple of the counter, and nothing else that varies; or MAX_RANK. */
@@ -97,8 +86,7 @@ static unsigned counter_position(const Accesses *accesses)
     for (unsigned at = 0; at < first->rank; at++) {
         const Form *index =
             index_at(first, at) && all_agree(accesses, at) ? shown_index(accesses, first, at) : NULL;
-        if (index && index->count == 1 && index->terms[0].factors[0]->kind == ATOM_COUNTER &&
-            !index->terms[0].factors[1])
+        if (index && is_counter_multiple(index))
             return at;
     }
     return MAX_RANK;
@@ -182,6 +170,24 @@ static bool is_outer(const Speller *speller, const Variable *variable)
     return variable != NULL;
 }
 
+/* One that differs from the anchor's by an invariant is told by that, unless the anchor's is just the
+ * counter. */
+static void spell_index(const Accesses *accesses, const Path *path, unsigned at)
+{
+    Speller *speller = accesses->speller;
+    const Node *node = path->touch->node;
+    const Form *index = shown_index(accesses, path, at),
+               *anchor = index_at(accesses->anchor, at) ? shown_index(accesses, accesses->anchor, at) : NULL;
+    const Form *offset = anchor && anchor->count > 0 && path != accesses->anchor &&
+                                 !(is_counter_multiple(anchor) && anchor->terms[0].coefficient == 1)
+                             ? form_added(&speller->walk->forms, index, anchor, -1)
+                             : NULL;
+    bool is_relative = offset && !variation_of(speller, offset);
+    spell(speller, is_relative ? "[#same" : "[", is_relative ? node : NULL);
+    if (!is_relative || offset->count > 0 || offset->constant != 0)
+        spell_form(speller, is_relative ? offset : index, node);
+}
+
 /* `is_coarse` leaves out what a subscript without the counter is. */
 static void spell_path(const Accesses *accesses, const Path *path, bool is_coarse)
 {
@@ -204,8 +210,7 @@ static void spell_path(const Accesses *accesses, const Path *path, bool is_coars
             if (!g_str_equal(speller->outline.words->pdata[speller->outline.words->len - 1], "#any"))
                 spell(speller, "#any", touch->node);
         } else if (index) {
-            spell(speller, "[", NULL);
-            spell_form(speller, shown_index(accesses, path, at), touch->node);
+            spell_index(accesses, path, at);
         } else if (field && !field->in_union) {
             spell_numbered(speller, "#m", speller->members, GSIZE_TO_POINTER(field->offset + 1), touch->node);
         } else {
@@ -244,9 +249,34 @@ static unsigned spell_paths(const Accesses *accesses, bool is_coarse)
     return count;
 }
 
+/* A read of an element that moves with the counter, and that is also written, meets nothing that the write
+ * does not. */
+static void drop_covered_reads(Accesses *accesses)
+{
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < accesses->paths->len; i++) {
+        const Path *path = path_at(accesses, i);
+        for (unsigned at = 0; path->touch->is_write && at < path->rank; at++)
+            if (variation_of(accesses->speller, index_at(path, at)) == BY_COUNTER)
+                g_hash_table_add(written, (void *)path->touch->location);
+    }
+    unsigned kept = 0;
+    for (unsigned i = 0; i < accesses->paths->len; i++) {
+        const Touch *touch = path_at(accesses, i)->touch;
+        if (touch->is_write || touch->span || touch->in_header ||
+            !g_hash_table_contains(written, touch->location))
+            g_array_index(accesses->paths, Path, kept++) = *path_at(accesses, i);
+    }
+    g_array_set_size(accesses->paths, kept);
+    while (kept-- > 0)
+        accesses->anchor =
+            path_at(accesses, kept)->touch->is_write ? path_at(accesses, kept) : accesses->anchor;
+}
+
 static bool spell_object(Accesses *accesses)
 {
     Speller *speller = accesses->speller;
+    drop_covered_reads(accesses);
     const Path *first = path_at(accesses, 0);
     bool has_one_verb = true;
     for (unsigned i = 0; i < accesses->paths->len; i++)

@@ -46,21 +46,37 @@ static bool never_comes_back(const Node *node)
                     (node->kind == NODE_CALL && callee_of(node) && callee_of(node)->is_noreturn));
 }
 
+/* Of a branch that only reports an error and ends the program, no more is told than that. */
+static Operand walk_branch(Walk *walk, const Node *branch)
+{
+    unsigned touches = walk->touches->len, calls = walk->calls->len;
+    const Node *outer = g_steal_pointer(&walk->failure);
+    Operand value = {0};
+    if (branch && branch->type)
+        value = footprint_expression(walk, branch);
+    else
+        footprint_statement(walk, branch);
+    if (walk->failure && !walk->looking_back) {
+        g_array_set_size(walk->touches, touches);
+        g_array_set_size(walk->calls, calls);
+        g_ptr_array_add(walk->oddities, (void *)walk->failure);
+    }
+    walk->failure = outer;
+    return value;
+}
+
 Operand footprint_branches(Walk *walk, const Form *test, const Node *first, const Node *second)
 {
     const Node *branches[] = {first, second};
     Circumstances outer = walk->now;
     GArray *changes[2];
-    Operand values[2] = {0};
+    Operand values[2];
     for (int i = 0; i < 2; i++) {
         unsigned mark = walk->undo->len;
         walk->now.test = test;
         walk->now.holds = i == 0;
         walk->now.is_conditional = true;
-        if (branches[i] && branches[i]->type)
-            values[i] = footprint_expression(walk, branches[i]);
-        else
-            footprint_statement(walk, branches[i]);
+        values[i] = walk_branch(walk, branches[i]);
         changes[i] = take_back(walk, mark);
     }
     walk->now = outer;
@@ -97,6 +113,17 @@ static bool move_on(const Node *node, const void *data)
     return false;
 }
 
+static bool is_subscripted_by(const Location *location, const Form *counter)
+{
+    for (const Location *step = location; counter && step; step = step->parent) {
+        const Form *index = step->step == STEP_INDEX ? step->subject : NULL;
+        for (size_t i = 0; index && i < index->count; i++)
+            if (terms_are_alike(&index->terms[i], &counter->terms[0]))
+                return true;
+    }
+    return false;
+}
+
 static void walk_inner_loop(Walk *walk, const Node *loop)
 {
     Forms *forms = &walk->forms;
@@ -108,6 +135,7 @@ static void walk_inner_loop(Walk *walk, const Node *loop)
                                   : NULL;
     const Form *start = counter ? content_of(walk, counter, header.counter->type).number : NULL;
     const Form *bound = counter ? footprint_expression(walk, header.bound).number : NULL;
+    const Form *each = NULL;
     walk->inner_depth++;
     node_find(bound ? loop->children[LOOP_BODY] : loop, move_on, walk);
     if (bound) {
@@ -115,11 +143,8 @@ static void walk_inner_loop(Walk *walk, const Node *loop)
                    *end = header.falls ? start : bound;
         low = header.op == OP_GREATER ? form_added(forms, low, one, 1) : low;
         end = header.falls || header.op == OP_LESS_EQUAL ? form_added(forms, end, one, 1) : end;
-        rebind(walk, counter,
-               (Binding){
-                   {.number = form_atom(
-                        forms, (Atom){.kind = ATOM_INNER, .serial = walk->inner_depth, .parts = {low, end}})},
-                   true});
+        each = form_atom(forms, (Atom){.kind = ATOM_INNER, .serial = walk->inner_depth, .parts = {low, end}});
+        rebind(walk, counter, (Binding){{.number = each}, true});
     } else if (loop->kind != NODE_DO) {
         footprint_statement(walk, loop->children[LOOP_TEST]);
     }
@@ -135,6 +160,12 @@ static void walk_inner_loop(Walk *walk, const Node *loop)
     g_autoptr(GArray) changes = take_back(walk, mark), none = take_back(walk, mark);
     bool surely_runs = loop->kind == NODE_DO || (bound && start->count + bound->count == 0);
     join_branches(walk, changes, surely_runs ? NULL : none, NULL);
+    /* Where the loop does not run, another over the same range reads nothing. */
+    for (unsigned i = 0; !surely_runs && i < changes->len; i++) {
+        Change change = g_array_index(changes, Change, i);
+        if (is_subscripted_by(change.location, each))
+            rebind(walk, change.location, *change.binding);
+    }
 }
 
 static void walk_jump(Walk *walk, const Node *jump)

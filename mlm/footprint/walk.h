@@ -49,7 +49,7 @@ typedef struct {
     Forms forms;
     GArray *touches;     /* Touch */
     GArray *calls;       /* OpaqueCall */
-    GPtrArray *oddities; /* Node: jumps out of the loop, recursive calls, and what is not understood */
+    GPtrArray *oddities; /* Node: jumps out, failures, recursive calls, and what is not understood */
     Header header;
     const Form *start, *bound, *step;
     bool is_cut_short; /* by the limit of work */
@@ -63,6 +63,7 @@ typedef struct {
     Circumstances now;
     unsigned inner_depth, looking_back, work;
     bool in_header, may_have_left;
+    const Node *failure; /* a call in the open branch that ends the program with an error; or NULL */
 } Walk;
 
 /* statements.c */
@@ -77,9 +78,14 @@ struct Binding {
     Operand value;
     bool is_set; /* surely, in this iteration */
 };
+typedef struct {
+    const Location *location;
+    const Binding *binding; /* in `undo`, the one before; or NULL */
+} Change;
+
 const Binding *binding_at(const Walk *walk, const Location *location); /* or NULL */
 void rebind(Walk *walk, const Location *location, Binding binding);
-GArray *take_back(Walk *walk, unsigned mark); /* what was bound since `undo` had that length */
+GArray *take_back(Walk *walk, unsigned mark); /* Change: what was bound since `undo` had that length */
 /* Binds what two branches left, of which either may be NULL for one that does not come back. */
 void join_branches(Walk *walk, GArray *first, GArray *second, const Form *test);
 const Location *variable_location(Walk *walk, const Variable *variable);
