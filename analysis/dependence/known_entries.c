@@ -78,14 +78,32 @@ static bool varies_freely(const Term *term, const void *data)
     return term_is_leaf(term) && term->depth >= fill->loop->depth && term != loop->counter;
 }
 
+/* What an iteration leaves in its one element. In the span, one of the stores has happened. */
+static Term *stored_value(Terms *terms, const Fill *fill)
+{
+    const FillSource *first = fill->sources->pdata[0];
+    Term *value = first->store->value;
+    for (unsigned i = 1; i < fill->sources->len; i++) {
+        const FillSource *source = fill->sources->pdata[i];
+        const Iteration *loop = source->loops->pdata[0];
+        if (source->loops->len != 1 || loop != first->loops->pdata[0] ||
+            source->store->at.address != first->store->at.address)
+            return NULL;
+        value = term_select(terms, term_given(terms, source->store->guard, loop->guard), source->store->value,
+                            value);
+    }
+    return value;
+}
+
 /* The value at an address of the span, if one loop stores there a function of its counter alone. */
 static Term *filled_value(Terms *terms, const Fill *fill, Term *address)
 {
     const FillSource *source = fill->sources->pdata[0];
     const Store *store = source->store;
-    if (fill->is_shuffled || fill->sources->len != 1 || source->loops->len != 1 ||
+    Term *value = stored_value(terms, fill);
+    if (fill->is_shuffled || !value || source->loops->len != 1 ||
         term_find(terms, store->at.address, varies_freely, fill) ||
-        term_find(terms, store->value, varies_freely, fill))
+        term_find(terms, value, varies_freely, fill))
         return NULL;
     Term *counter = ((const Iteration *)source->loops->pdata[0])->counter;
     Wide step = sum_factor_of(store->at.address, counter);
@@ -93,7 +111,7 @@ static Term *filled_value(Terms *terms, const Fill *fill, Term *address)
     if (ABS(step) != store->at.size || origin->depth >= fill->loop->depth)
         return NULL;
     Term *steps = sum_divided(terms, term_subtract(terms, address, origin), store->at.size);
-    return term_replace(terms, store->value, counter, term_scale(terms, steps, step < 0 ? -1 : 1));
+    return term_replace(terms, value, counter, term_scale(terms, steps, step < 0 ? -1 : 1));
 }
 
 typedef struct {

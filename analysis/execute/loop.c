@@ -2,6 +2,7 @@
 
 #include "analysis/control/induction.h"
 #include "analysis/control/iteration.h"
+#include "analysis/control/phases.h"
 #include "analysis/execute/bound_call.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/statement.h"
@@ -66,7 +67,8 @@ static void execute_share(State *state, const Iteration *iteration)
         state->threads->expect_locks(state, held, iteration->node);
 }
 
-static void execute_iteration(State *state, Iteration *iteration)
+/* `phases` may be NULL. */
+static void execute_iteration(State *state, Iteration *iteration, const Phases *phases, unsigned phase)
 {
     Terms *terms = state->terms;
     const Node *loop = iteration->node;
@@ -77,6 +79,8 @@ static void execute_iteration(State *state, Iteration *iteration)
         iteration_running(state, iteration));
     if (loop->kind != NODE_DO)
         execute_test(state, iteration);
+    if (phases)
+        enter_phase(state, iteration, phases, phase);
     iteration->guard = state->guard;
     execute_share(state, iteration);
     execute(state, loop->children[LOOP_STEP]);
@@ -109,7 +113,7 @@ static Iteration *attempt(State *state, const Node *loop, LoopInvariant *invaria
     Control before = control_now(state);
     Iteration *iteration = iteration_begin(state, loop);
     iteration->invariant = invariant;
-    execute_iteration(state, iteration);
+    execute_iteration(state, iteration, NULL, 0);
     bool keeps_inductions = check_inductions(state, iteration, trail);
     bool has_new_exits = iteration_collect_exits(state, iteration, before) && !invariant->has_exits;
     invariant->has_exits |= has_new_exits;
@@ -156,7 +160,20 @@ static bool is_of_interest(const Node *node, const void *data)
     return node->loop && visitor->wanted[node->loop->index];
 }
 
-/* One more pass, under the invariant that held, shows the visitor what is inside. */
+static void visit_pass(State *state, const Iteration *settled, const Phases *phases, unsigned phase)
+{
+    unsigned trail = state->trail->len;
+    Control before = control_now(state);
+    Iteration *iteration = iteration_begin(state, settled->node);
+    iteration->invariant = settled->invariant;
+    iteration->settled = settled;
+    execute_iteration(state, iteration, phases, phase);
+    iteration_collect_exits(state, iteration, before);
+    iteration_end(state, iteration, trail);
+}
+
+/* One more pass, under the invariant that held, shows the visitor what is inside. The verdicts on a directive
+ * add up, so it may be seen in each phase. */
 static void visit_inside(State *state, const Iteration *settled)
 {
     const Node *loop = settled->node;
@@ -165,14 +182,11 @@ static void visit_inside(State *state, const Iteration *settled)
         is_wanted |= node_find_with_clauses(loop->children[i], is_of_interest, state->visitor) != NULL;
     if (!is_wanted)
         return;
-    unsigned trail = state->trail->len;
-    Control before = control_now(state);
-    Iteration *iteration = iteration_begin(state, loop);
-    iteration->invariant = settled->invariant;
-    iteration->settled = settled;
-    execute_iteration(state, iteration);
-    iteration_collect_exits(state, iteration, before);
-    iteration_end(state, iteration, trail);
+    Phases phases = state->threads && !state->team ? find_phases(state, settled) : (Phases){0};
+    g_autoptr(GArray) variables = phases.variables;
+    bool has_phases = variables && variables->len > 0;
+    for (unsigned phase = 0; phase <= has_phases; phase++)
+        visit_pass(state, settled, has_phases ? &phases : NULL, phase);
 }
 
 static bool runs_once(const Node *loop)
