@@ -28,10 +28,12 @@ typedef enum {
     RACE_UNSAFE_CALL,
     RACE_LOOP_FORM,
     RACE_SLICE_OVERFLOW,
+    RACE_STALE_MAPPING,
     RACE_COUNT
 } RaceKind;
 
-/* Clauses that are proved to cure a flaw. They replace what the directive says of the variable. */
+/* Clauses, or a whole directive, that are proved to cure a flaw. Clauses replace what their kind says of the
+ * variable. */
 typedef struct {
     const char *variable;
     const char *clauses; /* NULL if there is no repair */
@@ -55,11 +57,13 @@ typedef struct {
     const Assumption *assumption; /* of a conditional one */
     const void *subject;          /* the same for flaws that have one cause */
     Repair repair;
-    bool stores_one_value; /* of a race: all that meets is stores of one and the same value */
-    GPtrArray *suspects;   /* Suspect: of a doubt; or NULL */
-    GPtrArray *loops;      /* Directive: within a region, the loops whose accesses it concerns */
-    bool spreads;          /* nothing that is proved of the region's other loops holds without it, */
-    GPtrArray *spared;     /* Directive: but for these; or NULL */
+    const Directive *repaired;   /* if the repair is for another directive than the flaw's own */
+    const Node *repaired_before; /* if it is a directive of its own, before this statement */
+    bool stores_one_value;       /* of a race: all that meets is stores of one and the same value */
+    GPtrArray *suspects;         /* Suspect: of a doubt; or NULL */
+    GPtrArray *loops;            /* Directive: within a region, the loops whose accesses it concerns */
+    bool spreads;                /* nothing that is proved of the region's other loops holds without it, */
+    GPtrArray *spared;           /* Directive: but for these; or NULL */
 } Flaw;
 
 typedef struct {

@@ -96,6 +96,10 @@ typedef enum {
     ASSUME_RESTORED,            /* a thread's buffer */
     ASSUME_SAME_IN_THREADS,     /* a threadprivate variable */
     ASSUME_HOST_VALUE_UNUSED,   /* a mapped item */
+    ASSUME_ANY_CANCELLED,       /* */
+    ASSUME_CALLERS_WAIT,        /* a function */
+    ASSUME_TREE,                /* a pointer */
+    ASSUME_SAME_MAPPINGS,       /* a function */
     ASSUME_COUNT
 } AssumptionKind;
 

@@ -9,7 +9,7 @@ table() {
 # A room may use only those to its left. Rooms joined by | do not use each other.
 order .         frontend | runtime -> analysis | mlm | include -> fusion -> cli
 order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
-order analysis  prover.h | rewrites.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses -> suspects -> loops | races | contracts | equivalence -> statuses
+order analysis  prover.h | rewrites.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses | order -> suspects -> loops | races | contracts | equivalence -> tasks -> devices -> statuses
 order mlm       tokens -> footprint | model -> kernels | integer -> infer | hardware -> train
 order runtime   marks.h -> observer.h -> stub | observer
 order include   loopjury.h

@@ -219,11 +219,51 @@ static bool exclude_each_other(const LoopQuery *query, const Group *a, const Gro
     return is_impossible(query, term_and(terms, used[0], second(query, used[1])), terms->yes);
 }
 
+static bool is_tree(const Group *group)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++)
+        if (((const Access *)group->accesses->pdata[i])->event->at.is_tree)
+            return true;
+    return false;
+}
+
+static bool lies_in_tree(const LoopQuery *query, const Group *group, const Group *tree)
+{
+    return is_tree(tree) && group->base && term_mentions(query->terms, group->base, tree->base);
+}
+
+/* The node whose link leads to the group's tree, or NULL. */
+static const Term *parent_of(const Group *group)
+{
+    return is_tree(group) && !group->has_rows && group->base && group->base->kind == TERM_LOAD
+               ? address_base(group->base->operands[0])
+               : NULL;
+}
+
+/* A subtree and its parent, or two subtrees of one. The walk has assumed them apart, if it writes. */
+static bool are_apart_in_tree(LoopQuery *query, const Group *group, const Group *other)
+{
+    const Term *parent = parent_of(group);
+    if (!parent || (parent != other->base && parent != parent_of(other)))
+        return false;
+    if (parent == other->base)
+        query_assume(query, ASSUME_TREE, group_name(query, other));
+    return true;
+}
+
 /* Returns the name of the other group if the two are to be assumed apart. It may leave a doubt instead. */
 static const char *check_pair(LoopQuery *query, GHashTable *provenances, const Group *group,
                               const Group *other)
 {
     if (is_newer(query, group, other) || is_newer(query, other, group))
+        return NULL;
+    if (query->state->tasks_made > 0 &&
+        (lies_in_tree(query, group, other) || lies_in_tree(query, other, group))) {
+        doubt_pointer(query, other);
+        return NULL;
+    }
+    if (query->state->tasks_made > 0 &&
+        (are_apart_in_tree(query, group, other) || are_apart_in_tree(query, other, group)))
         return NULL;
     Overlap overlap = possible_overlap(query, group, other);
     if (overlap == OVERLAP_AT_LAST)

@@ -14,7 +14,7 @@ const Access *first_access(const Group *group, bool is_write)
 
 bool is_iteration_local(const LoopQuery *query, const Term *base)
 {
-    return base_object(base) && base->depth >= query->target.depth;
+    return base_object(base) && base->depth >= query->target.depth && !query->is_one_iteration;
 }
 
 bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned before)
@@ -22,7 +22,9 @@ bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned bef
     const GPtrArray *events = query->target.events;
     Location anytime = *at;
     if (at->base)
-        anytime.address = term_add(query->terms, at->base, second(query, location_offset(query->state, at)));
+        anytime.address = term_add(
+            query->terms, at->base,
+            term_copy(query->terms, location_offset(query->state, at), query->target.depth, SIDE_SECOND));
     for (unsigned i = 0; i < MIN(events->len, before); i++) {
         const Event *event = events->pdata[i];
         if (event->kind == EVENT_WRITE &&
@@ -32,8 +34,7 @@ bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned bef
     return false;
 }
 
-/* Whether a pointer is the same in all iterations, or an entry of a table that the loop leaves alone. */
-static bool is_stable(const LoopQuery *query, Term *base)
+bool is_stable_pointer(const LoopQuery *query, Term *base)
 {
     if (!base || base->depth < query->target.depth)
         return base != NULL;
@@ -42,7 +43,7 @@ static bool is_stable(const LoopQuery *query, Term *base)
     if (g_hash_table_contains(query->settled, base))
         return true;
     Location entry = location_at(query->state, base->operands[0], base->type);
-    return is_stable(query, entry.base) && !is_written_in_loop(query, &entry, G_MAXUINT) &&
+    return is_stable_pointer(query, entry.base) && !is_written_in_loop(query, &entry, G_MAXUINT) &&
            g_hash_table_add(query->settled, base);
 }
 
@@ -127,7 +128,7 @@ static void complete_access(const LoopQuery *query, Access *access)
         access->rests_on_data |= is_varying_entry(inner->first, query);
 }
 
-static bool repeats(const Access *a, const Access *b)
+bool access_repeats(const Access *a, const Access *b)
 {
     const Event *x = a->event, *y = b->event;
     return x->at.address == y->at.address && x->kind == y->kind && x->guard == y->guard &&
@@ -153,7 +154,7 @@ static void complete_group(const LoopQuery *query, Group *group)
         if (is_judged)
             complete_access(query, access);
         for (unsigned j = 0; j < distinct->len && !access->is_repeat; j++)
-            access->is_repeat = repeats(access, distinct->pdata[j]);
+            access->is_repeat = access_repeats(access, distinct->pdata[j]);
         if (access->is_repeat)
             continue;
         access->slice = is_judged && group->is_written ? access_slice(query, access) : NULL;
@@ -161,7 +162,7 @@ static void complete_group(const LoopQuery *query, Group *group)
         Term *base = access->event->at.base;
         group->has_rows |=
             !group->object && base && (base != group->base || base->depth >= query->target.depth);
-        group->is_unstable |= !group->object && !is_stable(query, base);
+        group->is_unstable |= !group->object && !is_stable_pointer(query, base);
     }
 }
 
@@ -216,8 +217,12 @@ static Group *group_for(LoopQuery *query, Term *base, GHashTable *known)
 
 void gather_groups(LoopQuery *query)
 {
+    gather_groups_of(query, query->target.events);
+}
+
+void gather_groups_of(LoopQuery *query, const GPtrArray *events)
+{
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    const GPtrArray *events = query->target.events;
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         const Object *object = base_object(event->at.base);

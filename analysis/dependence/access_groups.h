@@ -28,7 +28,11 @@ typedef struct {
 } Group;
 
 void gather_groups(LoopQuery *query);
+void gather_groups_of(LoopQuery *query, const GPtrArray *events); /* some of the query's */
+/* Whether a pointer is the same in all iterations, or an entry of a table that the loop leaves alone. */
+bool is_stable_pointer(const LoopQuery *query, Term *base);
 const Access *first_access(const Group *group, bool is_write); /* NULL if there is none */
+bool access_repeats(const Access *a, const Access *b);
 bool is_iteration_local(const LoopQuery *query, const Term *base);
 bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned before);
 /* The variable, if a clause that names it would reach all the group's accesses, and its address is not left

@@ -15,6 +15,8 @@ enum {
 
 Term *pair_order(const LoopQuery *query, const Pair *pair)
 {
+    if (query->is_one_iteration)
+        return query->terms->yes;
     Term *own = query->iteration->counter, *other = second(query, own);
     bool is_forward = pair->order == ORDER_FORWARD;
     Terms *terms = query->terms;
@@ -115,8 +117,8 @@ static Term *drop_wraps_of_bounds(const LoopQuery *query, Term *guards, const Ac
 /* Whether the condition says that the two iterations are one. */
 static bool equates_counters(const LoopQuery *query, const Term *condition)
 {
-    return condition ==
-           term_equal(query->terms, query->iteration->counter, second(query, query->iteration->counter));
+    return !query->is_one_iteration && condition == term_equal(query->terms, query->iteration->counter,
+                                                               second(query, query->iteration->counter));
 }
 
 /* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */

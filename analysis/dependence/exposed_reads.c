@@ -26,9 +26,7 @@ static Term *at_first_iteration(Terms *terms, Term *term, void *depth)
     return term_equal(terms, (Term *)term->data, term->iteration->first);
 }
 
-/* Whether "for some values of the bound atoms" means "for some iteration": they are all counters, and isl
- * sees every use of them. */
-static bool is_freely_bound(const Term *term)
+bool is_freely_bound(const Term *term)
 {
     if (term->kind == TERM_COPY && term->value == SIDE_BOUND)
         return ((const Term *)term->data)->kind == TERM_COUNTER;

@@ -10,7 +10,7 @@ enum { EXECUTION_WORK = 2000000, SOLVER_WORK = 25000, WITNESS_WORK = 2000 };
 
 Term *second(const LoopQuery *query, Term *term)
 {
-    return term_copy(query->terms, term, query->target.depth, SIDE_SECOND);
+    return query->is_one_iteration ? term : term_copy(query->terms, term, query->target.depth, SIDE_SECOND);
 }
 
 bool is_varying_entry(const Term *term, const void *query)

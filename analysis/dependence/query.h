@@ -50,6 +50,7 @@ typedef struct {
                               not break it */
     int64_t copied_bytes;  /* that the private copies take */
     const char *objection; /* why the latest conflicts were not assumed away, or NULL */
+    bool is_one_iteration; /* both accesses of a pair are in the same, so the second is no copy */
     unsigned passed;       /* a bit for each Check */
     Verdict verdict;       /* until it is concluded, parallel only says that nothing is held against it */
 } LoopQuery;

@@ -1,6 +1,7 @@
 #include "analysis/effects/call_extents.h"
 
 #include "analysis/control/iteration.h"
+#include "analysis/effects/task_recursion.h"
 #include "analysis/extents/extents.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/alias.h"
@@ -103,6 +104,15 @@ static void keep_uses(State *state, const Event *event)
     g_ptr_array_add(state->target->events, use);
 }
 
+static Term *array_start(State *state, const MadeCall *made, const Extents *extents, unsigned at)
+{
+    if (at < made->function->parameters->len)
+        return made->arguments[at];
+    const Variable *variable = extents->arrays[at];
+    Location named = location_of_object(state, object_of_variable(state, variable), variable->type);
+    return variable->type->kind == TYPE_ARRAY ? named.address : memory_peek(state, &named);
+}
+
 /* Each event stays in its place, and stands for any access of its kind within the extent. */
 static void spread_events(State *state, const MadeCall *made, unsigned at, const Extents *extents,
                           EventKind kind, unsigned most_exact)
@@ -110,16 +120,16 @@ static void spread_events(State *state, const MadeCall *made, unsigned at, const
     Terms *terms = state->terms;
     const Extent *extent = kind == EVENT_WRITE ? &extents->writes[at] : &extents->reads[at];
     const GPtrArray *events = state->target->events;
-    const Type *element = parameter_type(made->function, at)->element;
-    Term *index = terms->no, *base = address_base(made->arguments[at]);
+    const Type *element = extents->arrays[at]->type->element;
+    Term *index = terms->no, *start = array_start(state, made, extents, at), *base = address_base(start);
     Iteration *outer = state->iteration;
     state->guard = extent->is_touched ? made->guard : terms->no;
     const Iteration *range =
         !extent->is_touched ? outer
                             : loop_over(state, made, extent,
                                         extent->is_strided ? made->arguments[extents->stride] : NULL, &index);
-    Location place = location_at(
-        state, term_add(terms, made->arguments[at], term_scale(terms, index, element->size)), element);
+    Location place =
+        location_at(state, term_add(terms, start, term_scale(terms, index, element->size)), element);
     Term *perhaps = term_truth(terms, state_fresh(state, TERM_OPAQUE, &type_truth));
     for (unsigned i = made->first_event, end = events->len, exact = 0; i < end; i++) {
         Event *event = events->pdata[i];
@@ -204,9 +214,14 @@ void bound_accesses(State *state, const MadeCall *made)
 {
     Term *guard = state->guard;
     const GPtrArray *events = state->target->events;
-    for (unsigned at = 0; at < made->function->parameters->len && state->fuel >= 0; at++) {
-        const Type *element = parameter_type(made->function, at)->element;
-        Term *base = element && element->size > 0 ? address_base(made->arguments[at]) : NULL;
+    const Extents *with_names =
+        task_recursion_depth(state, made->function) > 0 ? usage_extents(state->usage, made->function) : NULL;
+    for (unsigned at = 0;
+         at < (with_names ? with_names->count : made->function->parameters->len) && state->fuel >= 0; at++) {
+        const Type *element =
+            (with_names ? with_names->arrays[at]->type : parameter_type(made->function, at))->element;
+        Term *base =
+            element && element->size > 0 ? address_base(array_start(state, made, with_names, at)) : NULL;
         const Extents *extents =
             has_lost_access(state, made, base) ? usage_extents(state->usage, made->function) : NULL;
         if (!extents || !extent_is_bounded(&extents->reads[at]) || !extent_is_bounded(&extents->writes[at]) ||

@@ -3,6 +3,7 @@
 #include "analysis/control/iteration.h"
 #include "analysis/effects/libc_call.h"
 #include "analysis/effects/streams.h"
+#include "analysis/effects/task_recursion.h"
 #include "analysis/facts/mod_ref.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/thread_errno.h"
@@ -24,6 +25,7 @@ typedef struct {
     GArray *touches;
     bool is_made; /* so the pointers that it follows are read */
     Term *fresh;  /* its result, if that is new memory; or NULL */
+    bool is_task_recursion;
 } Summarised;
 
 static void add_anywhere(Summarised *own, const Effect *effect)
@@ -92,7 +94,7 @@ GPtrArray *summary_writes(State *state, const Function *function, const Node *ca
 {
     g_autoptr(GArray) touches = g_array_new(FALSE, FALSE, sizeof(Touch));
     const ModRef *mod_ref = usage_mod_ref(state->usage, function);
-    find_touches(&(Summarised){state, function, call, arguments, mod_ref, touches, false, NULL});
+    find_touches(&(Summarised){state, function, call, arguments, mod_ref, touches, false, NULL, false});
     GPtrArray *writes = arena_list(state->arena);
     Location at = location_anywhere(mod_ref->is_opaque);
     if (mod_ref->is_opaque || mod_ref->has_effects || mod_ref->uses_streams)
@@ -195,7 +197,12 @@ static void make_accesses(Summarised *own)
     if (state->target)
         state->guard = term_and(state->terms, guard,
                                 term_truth(state->terms, state_fresh(state, TERM_OPAQUE, &type_truth)));
-    find_touches(own);
+    if (!own->is_task_recursion || !touch_tree(state, own->function, own->call, own->arguments))
+        find_touches(own);
+    for (unsigned i = 0; i < mod_ref->writes->len && own->is_task_recursion; i++) {
+        Location at = location_of_variable(state, mod_ref->writes->pdata[i]);
+        make_access(own, &at, own->call, true);
+    }
     for (unsigned i = 0; i < mod_ref->reads->len && state->target; i++) {
         Location at = location_of_variable(state, mod_ref->reads->pdata[i]);
         make_access(own, &at, own->call, false);
@@ -253,8 +260,9 @@ static void make_other_effects(const Summarised *own)
     const ModRef *mod_ref = own->mod_ref;
     if (mod_ref->unseen)
         record_absence(state, own->call, mod_ref->unseen);
-    else if (mod_ref->is_opaque || mod_ref->has_effects || mod_ref->writes->len > 0 ||
-             (mod_ref->has_directives && state->threads))
+    else if (mod_ref->is_opaque || mod_ref->has_effects ||
+             (!own->is_task_recursion &&
+              (mod_ref->writes->len > 0 || (mod_ref->has_directives && state->threads))))
         record_side_effects(own, NULL);
     if (mod_ref->is_opaque)
         access_anything(state, true)->is_input = chooses_values(own);
@@ -297,7 +305,9 @@ Term *call_by_summary(State *state, const Function *function, const Node *call, 
 {
     g_autoptr(GArray) touches = g_array_new(FALSE, FALSE, sizeof(Touch));
     const ModRef *mod_ref = usage_mod_ref(state->usage, function);
-    Summarised own = {state, function, call, arguments, mod_ref, touches, true, NULL};
+    Summarised own = {state,     function, call,
+                      arguments, mod_ref,  touches,
+                      true,      NULL,     task_recursion_depth(state, function) > 0};
     Term *applied = term_apply(state->terms, APPLY_CALL, call->type, function, arguments, call->count - 1);
     /* It comes first, as the stores of the call may hold its address. */
     if (call->type->kind == TYPE_POINTER && returns_fresh_memory(mod_ref))
@@ -305,8 +315,12 @@ Term *call_by_summary(State *state, const Function *function, const Node *call, 
     Term *fresh = own.fresh;
     if (!is_self_contained(mod_ref) || fresh)
         record_use(state, call, applied);
+    const Scope *scope = state->scope;
+    if (own.is_task_recursion)
+        begin_descendants(state, function, call);
     make_accesses(&own);
     make_other_effects(&own);
+    state->scope = scope;
     forget_variables(&own);
     return fresh ? fresh : result_of(&own, applied);
 }

@@ -4,6 +4,7 @@
 #include "analysis/effects/call_extents.h"
 #include "analysis/effects/call_summary.h"
 #include "analysis/effects/libc_call.h"
+#include "analysis/effects/task_recursion.h"
 #include "analysis/execute/argument_lists.h"
 #include "analysis/execute/comparison_call.h"
 #include "analysis/execute/expression.h"
@@ -252,11 +253,21 @@ static void hand_over(State *state, const Function *function, const Node *call, 
         record_escape(state, arguments[i]);
 }
 
+static Term *end_path(State *state, const Node *call)
+{
+    state->stops++;
+    state->guard = state->terms->no;
+    return state_fresh(state, TERM_OPAQUE, call->type);
+}
+
 static Term *run_or_summarise(State *state, const Function *function, const Node *call, Term **arguments,
                               GPtrArray *subscripts)
 {
     if (state->usage->functions[function->index].is_regular && has_its_arguments(function, call)) {
-        if (is_plain_recursion(state, function))
+        unsigned depth = task_recursion_depth(state, function);
+        if (depth > 0 && state->target->unrolls)
+            return depth == 1 ? call_in_frame(state, function, call, arguments, NULL) : end_path(state, call);
+        if (depth == 0 && is_plain_recursion(state, function))
             return state->frame->recursion ? recursion_step(state, call, arguments)
                                            : call_recursively(state, function, call, arguments);
         if (runs_in_place(state, function)) {
@@ -286,8 +297,12 @@ static Term *call_seen(State *state, const Function *function, const Node *call,
     MadeCall made = {
         function,    call, arguments, state->guard, state->target ? state->target->events->len : 0,
         state->clock};
+    unsigned tasks_made = state->tasks_made;
     Term *value = run_or_summarise(state, function, call, arguments, subscripts);
-    if (state->target && fits && !state->frame->recursion)
+    /* One extent for all of a call would lose which of its tasks touches what. */
+    bool has_run_tasks = state->tasks_made != tasks_made &&
+                         (task_recursion_depth(state, function) == 0 || state->target->unrolls);
+    if (state->target && fits && !state->frame->recursion && !has_run_tasks)
         bound_accesses(state, &made);
     return value;
 }

@@ -207,6 +207,7 @@ static void execute_block(State *state, const Node *block)
 
 void execute_statement(State *state, const Node *node)
 {
+    unsigned time = state->clock, tasks_made = state->tasks_made;
     switch (node->kind) {
     case NODE_BLOCK:
     case NODE_DECLARATIONS:
@@ -248,6 +249,8 @@ void execute_statement(State *state, const Node *node)
     default:
         evaluate(state, node);
     }
+    if (state->threads && (node->kind == NODE_BLOCK || node->kind == NODE_FOR))
+        state->threads->leave_block(state, node, time, tasks_made);
 }
 
 static bool is_reached(const State *state, const Node *node)

@@ -10,7 +10,7 @@ enum { MAX_ACTIVATIONS = 8 };
 
 static const Type *array_element(const Walk *walk, const Value *pointer)
 {
-    return ((const Variable *)walk->root->parameters->pdata[pointer->into])->type->element;
+    return walk->extents->arrays[pointer->into]->type->element;
 }
 
 /* How many elements a number of bytes is, if it is a whole number of them. */
@@ -55,6 +55,16 @@ static Value call_library(Walk *walk, Way *way, const Node *call, const Value *a
     return result;
 }
 
+static bool names_array(const Walk *walk, const Function *callee)
+{
+    const ModRef *mod_ref = usage_mod_ref(walk->usage, callee);
+    for (unsigned i = walk->root->parameters->len; i < walk->extents->count; i++)
+        if (g_ptr_array_find(mod_ref->reads, walk->extents->arrays[i], NULL) ||
+            g_ptr_array_find(mod_ref->writes, walk->extents->arrays[i], NULL))
+            return true;
+    return false;
+}
+
 /* The extents count elements of the callee's own types. */
 static void call_within(Walk *walk, Way *way, const Node *call, Value *arguments)
 {
@@ -68,6 +78,11 @@ static void call_within(Walk *walk, Way *way, const Node *call, Value *arguments
         if (element && arguments[i].into >= 0 && element->size != array_element(walk, &arguments[i])->size)
             arguments[i].rest = (Form){0};
     }
+    /* Another function's extents say nothing of the arrays that this one names. */
+    walk->has_failed |=
+        callee != walk->root && (extents->count > callee->parameters->len || names_array(walk, callee));
+    for (unsigned i = callee->parameters->len; i < extents->count; i++)
+        arguments[i] = named_array(walk, extents->arrays[i]);
     Extents so_far = *extents;
     note_call(walk, way, call, arguments, &so_far);
     way->sentinels = 0;
@@ -76,7 +91,7 @@ static void call_within(Walk *walk, Way *way, const Node *call, Value *arguments
 Value walk_call(Walk *walk, Way *way, const Node *call)
 {
     const Function *callee = callee_of(call);
-    g_autofree Value *arguments = g_new0(Value, call->count + 1);
+    g_autofree Value *arguments = g_new0(Value, call->count + MAX_EXTENT_PARAMETERS);
     for (unsigned i = 1; i < call->count; i++)
         arguments[i - 1] = walk_value(walk, way, call->children[i]);
     for (unsigned i = 1; i < call->count; i++)

@@ -150,6 +150,8 @@ void note_call(Walk *walk, const Way *way, const Node *call, const Value *argume
     for (unsigned i = 0; i < callee->parameters->len; i++) {
         for (unsigned j = 0; j < i && parameter_type(callee, i)->element && arguments[i].into >= 0; j++)
             walk->has_failed |= parameter_type(callee, j)->element && arguments[j].into == arguments[i].into;
+    }
+    for (unsigned i = 0; i < extents->count; i++) {
         note_argument(walk, way, arguments, i, extents, false);
         note_argument(walk, way, arguments, i, extents, true);
     }
@@ -184,9 +186,27 @@ static int find_extents(Usage *usage, const Function *function, Extents *extents
     }
     *factors |= walk.factors;
     int count = 0;
-    for (unsigned i = 0; i < function->parameters->len; i++)
+    for (unsigned i = 0; i < extents->count; i++)
         count += extent_is_bounded(&extents->reads[i]) + extent_is_bounded(&extents->writes[i]);
     return walk.has_failed ? -1 : count;
+}
+
+static Extents no_extents(const Function *function, const ModRef *mod_ref, int stride)
+{
+    Extents extents = {.stride = stride};
+    for (; extents.count < function->parameters->len; extents.count++)
+        extents.arrays[extents.count] = function->parameters->pdata[extents.count];
+    for (unsigned i = 0; mod_ref->has_directives && i < mod_ref->writes->len + mod_ref->reads->len; i++) {
+        bool is_written = i < mod_ref->writes->len;
+        const Variable *variable =
+            is_written ? mod_ref->writes->pdata[i] : mod_ref->reads->pdata[i - mod_ref->writes->len];
+        bool is_new = is_written || !g_ptr_array_find(mod_ref->writes, variable, NULL);
+        if (is_new &&
+            (variable->type->kind == TYPE_ARRAY || (variable->type->kind == TYPE_POINTER && !is_written)) &&
+            extents.count < MAX_EXTENT_PARAMETERS)
+            extents.arrays[extents.count++] = variable;
+    }
+    return extents;
 }
 
 const Extents *usage_extents(Usage *usage, const Function *function)
@@ -195,11 +215,11 @@ const Extents *usage_extents(Usage *usage, const Function *function)
     if (known->knows_extents || function->parameters->len > MAX_EXTENT_PARAMETERS || function->is_variadic)
         return known->extents;
     known->knows_extents = true;
-    Extents best = {.stride = NO_STRIDE};
+    Extents best = no_extents(function, known, NO_STRIDE);
     unsigned factors = 0, count = function->parameters->len;
     int most = find_extents(usage, function, &best, &factors);
     for (unsigned i = 0; i < count && most >= 0 && most < 2 * (int)count; i++) {
-        Extents strided = {.stride = (int)i};
+        Extents strided = no_extents(function, known, (int)i);
         int bounded = factors & (1U << i) ? find_extents(usage, function, &strided, &factors) : -1;
         best = bounded > most ? strided : best;
         most = MAX(most, bounded);

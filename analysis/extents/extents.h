@@ -20,8 +20,12 @@ typedef struct {
 
 /* They hold if the arrays lie apart, and the function does not reach one of them by a variable's name. */
 typedef struct Extents {
-    Extent reads[MAX_EXTENT_PARAMETERS], writes[MAX_EXTENT_PARAMETERS]; /* by parameter */
+    Extent reads[MAX_EXTENT_PARAMETERS], writes[MAX_EXTENT_PARAMETERS]; /* by array */
     int stride;                                                         /* a parameter, or NO_STRIDE */
+    /* The parameters. Behind them, for a function with tasks, the static arrays and unchanged pointers that
+     * it names. */
+    const Variable *arrays[MAX_EXTENT_PARAMETERS];
+    unsigned count;
 } Extents;
 
 /* NULL if the function, or one that it calls, does what is not modelled here. */

@@ -1,6 +1,7 @@
 /* Statements and conditions. The ways through a branch are kept apart until the next loop, as long as they
  * are few. */
 #include "analysis/extents/walk.h"
+#include "frontend/ast/operand.h"
 
 #include "analysis/term/term.h"
 
@@ -252,10 +253,40 @@ static void walk_each_way(Walk *walk, Ways *ways, const Node *node)
     }
 }
 
+static bool touches_memory(const Node *node, const void *data)
+{
+    (void)data;
+    return node->kind == NODE_CALL || node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
+           node->op == OP_DEREFERENCE;
+}
+
+static bool changes_copy(const Node *node, const void *data)
+{
+    const Directive *task = data;
+    const Variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+    return variable && node_is_target(node) && !directive_item(task, variable, SHARING_SHARED) &&
+           !(variable->declaration && node_contains(task->statement, variable->declaration));
+}
+
+/* Unless they race, tasks do what their statements would in place, but for what they write to their own
+ * copies. */
+static bool runs_as_plain_code(const Node *node)
+{
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if ((directive->constructs & ~(unsigned)(OMP_TASK | OMP_TASKWAIT | OMP_TASKGROUP)) ||
+            unmodelled_part(directive) ||
+            (directive->constructs == OMP_TASK && node_find(node, changes_copy, directive)))
+            return false;
+    for (unsigned i = 0; operand_code(node, i); i++)
+        if (node_find(operand_code(node, i), touches_memory, NULL))
+            return false;
+    return true;
+}
+
 static void walk_statement(Walk *walk, Ways *ways, const Node *node)
 {
     Activation *own = walk->activation;
-    walk->has_failed |= node && node->directive;
+    walk->has_failed |= node && !runs_as_plain_code(node);
     if (!node || ways->len == 0 || walk->has_failed || node->kind == NODE_EMPTY)
         return;
     if (node->kind == NODE_BLOCK || node->kind == NODE_DECLARATIONS) {

@@ -41,6 +41,15 @@ static Value pointer_into(int into)
     return value;
 }
 
+Value named_array(const Walk *walk, const Variable *variable)
+{
+    Value start = value_of_form(form_constant(0));
+    start.into = INTO_OTHER;
+    for (unsigned i = walk->root->parameters->len; i < walk->extents->count; i++)
+        start.into = walk->extents->arrays[i] == variable ? (int)i : start.into;
+    return start;
+}
+
 static bool has_row_slot(const Walk *walk, const Type *type)
 {
     return type->element && walk->extents->stride != NO_STRIDE;
@@ -141,7 +150,7 @@ Value converted(const Walk *walk, const Way *way, Value value, const Type *from,
 
 static bool counts_elements(const Walk *walk, const Value *pointer, const Type *element)
 {
-    const Variable *array = pointer->into >= 0 ? walk->root->parameters->pdata[pointer->into] : NULL;
+    const Variable *array = pointer->into >= 0 ? walk->extents->arrays[pointer->into] : NULL;
     return array && element->size > 0 && element->size == array->type->element->size;
 }
 
@@ -225,7 +234,7 @@ static Lvalue part_of(Walk *walk, Way *way, const Node *whole, bool may_grow)
 {
     Lvalue part = locate(walk, way, whole);
     if (part.variable)
-        return (Lvalue){.pointer = pointer_into(INTO_OTHER), .is_part = true};
+        return (Lvalue){.pointer = part.pointer, .is_part = true};
     part.is_part = true;
     part.pointer.rest = may_grow ? (Form){0} : part.pointer.rest;
     return part;
@@ -234,7 +243,7 @@ static Lvalue part_of(Walk *walk, Way *way, const Node *whole, bool may_grow)
 static Lvalue pointee(const Walk *walk, Value pointer, const Type *element)
 {
     pointer.rest = counts_elements(walk, &pointer, element) ? pointer.rest : (Form){0};
-    const Variable *array = pointer.into >= 0 ? walk->root->parameters->pdata[pointer.into] : NULL;
+    const Variable *array = pointer.into >= 0 ? walk->extents->arrays[pointer.into] : NULL;
     return (Lvalue){.pointer = pointer, .is_part = array && !types_are_alike(element, array->type->element)};
 }
 
@@ -244,7 +253,10 @@ static Lvalue locate(Walk *walk, Way *way, const Node *node)
     node = node_unwrapped(node);
     const Node *operand = node->count > 0 ? node->children[0] : NULL;
     if (node->kind == NODE_VARIABLE || node->kind == NODE_STRING)
-        return (Lvalue){.variable = node->variable, .pointer = pointer_into(INTO_OTHER)};
+        return (Lvalue){.variable = node->variable,
+                        .pointer = pointer_into(node->type->kind == TYPE_ARRAY
+                                                    ? named_array(walk, node->variable).into
+                                                    : INTO_OTHER)};
     if (!operand || !operand->type) {
         walk->has_failed = true;
         return (Lvalue){.pointer = value_unknown()};
@@ -264,7 +276,7 @@ static Lvalue locate(Walk *walk, Way *way, const Node *node)
         return (Lvalue){.pointer = value_unknown()};
     }
     Value index = walk_value(walk, way, node->children[1]);
-    if (operand->type->kind == TYPE_ARRAY)
+    if (operand->type->kind == TYPE_ARRAY && named_array(walk, node_bare(operand)->variable).into < 0)
         return part_of(walk, way, operand, false);
     Value pointer = walk_value(walk, way, operand);
     return pointee(walk, moved(walk, &pointer, node->type, &index, 1), node->type);
@@ -376,6 +388,8 @@ Value walk_value(Walk *walk, Way *way, const Node *node)
     walk->has_failed |= --walk->fuel < 0 || !node->type || node->type->unmodelled;
     if (walk->has_failed || way->zone.is_empty)
         return value_unknown();
+    if (node->kind == NODE_VARIABLE && named_array(walk, node->variable).into >= 0)
+        return named_array(walk, node->variable);
     if (node->kind == NODE_ASSIGN || node_is_step(node))
         return walk_update(walk, way, node);
     if (node->kind == NODE_VARIABLE || node->kind == NODE_STRING || node->kind == NODE_INDEX ||

@@ -74,7 +74,9 @@ Value walk_body(Walk *walk, Way *way, const Function *function, const Value *arg
 /* values.c */
 Value value_unknown(void);
 Value value_of_form(Form form);
-Form exact_form(const Value *value); /* of a plain integer; else one of which nothing is known */
+Value named_array(const Walk *walk,
+                  const Variable *variable); /* its start; into INTO_OTHER unless the extents have it */
+Form exact_form(const Value *value);         /* of a plain integer; else one of which nothing is known */
 Value slot_value(const Walk *walk, const Way *way, unsigned slot, const Type *type);
 void set_slot(const Walk *walk, Way *way, unsigned slot, const Type *type, const Value *value);
 void set_variable(Walk *walk, Way *way, const Variable *variable, const Value *value);

@@ -116,8 +116,8 @@ static bool passes_by_kind(Walk *walk, const Node *node)
 static bool makes_private(const Directive *directive, const Variable *variable)
 {
     bool is_counter = false;
-    for (unsigned level = 0; directive_loop(directive, level); level++)
-        is_counter |= loop_counter(directive_loop(directive, level)) == variable;
+    for (unsigned level = 0; associated_loop(directive, level); level++)
+        is_counter |= loop_counter(associated_loop(directive, level)) == variable;
     return directive_item(directive, variable, SHARING_PRIVATE) ||
            (is_counter && !(directive->constructs & OMP_SIMD) &&
             !directive_item(directive, variable, SHARING_LASTPRIVATE));

@@ -85,7 +85,7 @@ static void note_stored(State *state, Event *event, Term *value)
 {
     const Location *at = &event->at;
     bool is_own = is_own_variable(state, at);
-    if (!is_own)
+    if (!is_own || base_object(at->base)->sharing == SHARING_REDUCTION)
         event->old = thread_view(state, memory_peek(state, at));
     if (!address_base(value) && at->type && at->type->kind != TYPE_RECORD)
         return;

@@ -13,9 +13,16 @@ typedef enum {
     EVENT_ASSERTION, /* the verdict assumes that this is not reached */
     EVENT_USE,       /* `value` decides whether a loop goes on, or what a library function writes */
     EVENT_CONSTRUCT, /* the construct of `scope` begins */
+    EVENT_TASK,  /* `task` is generated; without one, a `taskwait`, or if it is partial, a call that may wait
+                  */
+    EVENT_DEATH, /* the object's lifetime ends; if it is partial, the compiler may let it last a little longer
+                  */
+    EVENT_SIGNAL, /* the flag that `awaited` reads has changed; without that, the thread has got the lock
+                     `value` */
+    EVENT_TRANSFER,
 } EventKind;
 
-typedef struct {
+typedef struct Event {
     EventKind kind;
     Location at;
     Term *guard;
@@ -36,6 +43,11 @@ typedef struct {
     const Term *answer;           /* of such an obstacle or an indirect call: its result */
     const Assumption *assumption; /* which keeps an assertion from being reached; NULL for `assert` */
     SyncContext sync;
+    union {
+        const Task *task;
+        const struct Event *awaited;
+        const Transfer *transfer;
+    };
 } Event;
 
 Event *record_event(State *state, EventKind kind, const Node *node);

@@ -26,6 +26,7 @@ typedef struct {
     bool is_punned;    /* a member of a union */
     bool is_volatile;
     bool is_bounded;    /* an array that subscripts cannot leave */
+    bool is_tree;       /* also all nodes that are reached from there */
     bool is_everything; /* also the variables that only other functions can name */
 } Location;
 

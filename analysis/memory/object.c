@@ -110,11 +110,17 @@ Location hidden_location(State *state, const Object *counter)
 }
 
 /* As a variable, so that loops find its closed form like any other's. */
-Object *hidden_counter(State *state, Term *start)
+Object *unset_counter(State *state, unsigned depth)
 {
-    Object *counter = object_new(state, counter_variable.name, state_depth(state));
+    Object *counter = object_new(state, counter_variable.name, depth);
     counter->variable = &counter_variable;
     counter->is_automatic = true;
+    return counter;
+}
+
+Object *hidden_counter(State *state, Term *start)
+{
+    Object *counter = unset_counter(state, state_depth(state));
     Location at = hidden_location(state, counter);
     memory_put(state, &at, start);
     return counter;

@@ -44,6 +44,7 @@ static inline Object *base_object(const Term *base)
 
 Object *copy_new(State *state, const Variable *variable, unsigned depth);
 Object *hidden_counter(State *state, Term *start);
+Object *unset_counter(State *state, unsigned depth);
 Location hidden_location(State *state, const Object *counter);
 
 #endif

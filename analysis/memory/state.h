@@ -41,6 +41,10 @@ typedef struct {
     bool has_unseen_writes;
     bool has_unsure_callee; /* a caller may know which function a pointer leads to */
     bool is_in_body;
+    bool pairs_tasks; /* lifetimes and transfers leave events, for the query about tasks */
+    bool unrolls; /* a recursion of tasks runs once more, and each path ends where it would go deeper. That
+                     proves nothing */
+    GPtrArray *entered;  /* for the query about devices: what threads/mappings.c counts; else NULL */
     unsigned cut_depth;  /* unless 0, each path ends where it meets a loop this deep. That proves nothing */
     const Team *team;    /* if a team is judged, not a loop */
     const Team *workers; /* if the loop is shared out among a team */
@@ -55,6 +59,8 @@ typedef struct {
     Term *(*gets_iteration)(State *state, const Node *loop);
     void (*expect_locks)(State *state, const HeldLock *before, const Node *node);
     void (*note_wait)(State *state, const Iteration *iteration);
+    void (*leave_block)(State *state, const Node *statement, unsigned time,
+                        unsigned tasks_made); /* as it began */
     void (*set_atomic)(State *state, const Node *call, bool begins);
 } ThreadOperations;
 
@@ -110,6 +116,7 @@ struct State {
     Team *team;
     const Scope *scope;
     const HeldLock *held;
+    unsigned tasks_made;
     unsigned exchanges; /* counts the places where a thread may see what another has just written */
     Term *has_waited;
     Checkpoint *checkpoint;

@@ -251,6 +251,18 @@ Term *memory_then(State *state, const Location *at, const Store *store, const It
                                 .is_past = true});
 }
 
+Term *memory_before(State *state, const Location *at, const Iteration *loop)
+{
+    Term *constant = state->constant_at(state, at);
+    Store *store = *log_of(state, at);
+    while (store && store->time > loop->time)
+        store = store->older;
+    return constant
+               ? constant
+               : look(state,
+                      (Lookup){.at = *at, .store = store, .iteration = loop->outer, .known = loop->entry});
+}
+
 const Store *memory_newest(State *state, const Location *at)
 {
     return *log_of(state, at);

@@ -25,6 +25,7 @@ Term *memory_after(State *state, const Location *at, const Store *store);
 /* What it held in an iteration that has ended, just after `store` and where `known` holds. */
 Term *memory_then(State *state, const Location *at, const Store *store, const Iteration *iteration,
                   Term *known);
+Term *memory_before(State *state, const Location *at, const Iteration *loop); /* one that is running */
 const Store *memory_newest(State *state, const Location *at); /* of the log that the location is in */
 Store *memory_put(State *state, const Location *at, Term *value);
 void memory_undo(State *state, unsigned trail_length);

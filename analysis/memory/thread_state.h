@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_MEMORY_THREAD_STATE_H
 #define ANALYSIS_MEMORY_THREAD_STATE_H
 
-#include "analysis/memory/types.h"
+#include "analysis/memory/task_state.h"
 #include "frontend/ast/directive.h"
 
 /* Where a thread stands among the others. */
@@ -31,6 +31,7 @@ struct Team {
     bool numbers_threads;     /* the counter is what omp_get_thread_num returns */
     bool may_be_alone;        /* a setting leaves it one thread, except in odd environments */
     bool makes_locks;         /* it initialises or destroys one */
+    bool hands_over;          /* a thread keeps a lock across a barrier */
     bool has_synchronised;    /* so what it forgets matters */
     GHashTable *copies;       /* threadprivate Variable -> Object */
     GPtrArray *thread_locals; /* Variable: those that it uses */
@@ -52,6 +53,9 @@ struct Scope {
     Term *has_lanes;         /* that its `if` clause lets `simd` run iterations together */
     Term *thread_limit;      /* of the teams within it, or NULL */
     GPtrArray *copies;       /* Object: the private copies that it makes */
+    Task *task;              /* if it runs as an explicit one */
+    GPtrArray *sections;     /* Section: what it maps, and for `target` all that is on the device; or NULL */
+    unsigned time;
 };
 
 typedef enum { LOCK_ROUTINE, LOCK_CRITICAL, LOCK_ATOMIC, LOCK_REDUCTION } LockKind;
@@ -64,6 +68,7 @@ struct HeldLock {
     const Iteration *iteration;
     const DirectiveClause *reduction; /* whose results are being combined */
     unsigned time, trail_length;
+    bool has_passed_barrier;
 };
 
 typedef void TeamWork(State *state, const void *data);

@@ -12,9 +12,11 @@ typedef struct Object Object;
 typedef struct Recursion Recursion;
 typedef struct Region Region;
 typedef struct Scope Scope;
+typedef struct Section Section;
 typedef struct Store Store;
 typedef struct Reliance Reliance;
 typedef struct Subscript Subscript;
+typedef struct Task Task;
 typedef struct Team Team;
 
 #endif

@@ -9,6 +9,7 @@
 #include "analysis/dependence/trip_count.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/races/conflicts.h"
+#include "analysis/races/declared_reduction.h"
 #include "analysis/races/fix_it.h"
 #include "analysis/races/schedule.h"
 #include "analysis/threads/operand.h"
@@ -16,8 +17,8 @@
 
 #include <string.h>
 
-/* REDUCE_NONE for an operator of the user's own. Partial results of `-` are added. */
-static Reduction named_reduction(const char *modifier)
+/* Partial results of `-` are added. */
+Reduction named_reduction(const char *modifier)
 {
     const char *comma = strrchr(modifier, ',');
     g_autofree char *name = g_strstrip(g_strdup(comma ? comma + 1 : modifier));
@@ -224,6 +225,29 @@ static bool is_other_operator(const LoopQuery *query, const Group *group, Reduct
     return (induction && induction->step) || run_breaks_reduction(query, group, named);
 }
 
+/* Returns the operator that it stands for, unless that is not known or it leaves a flaw. */
+static Reduction check_declared(RaceQuery *race, const Group *group, const char *clause)
+{
+    LoopQuery *query = race->query;
+    const Access *write = first_access(group, true);
+    DeclaredReduction declared = read_declared(query, group->object);
+    Reduction found = REDUCE_NONE;
+    if (declared.is_neutral == ANSWER_YES)
+        return declared.combiner;
+    if (!write || (!declared.is_other && declared.is_neutral != ANSWER_NO) || race->is_obscured ||
+        find_reduction(query, group, &found) != ANSWER_YES || !really_happens(query, write->guard))
+        return REDUCE_NONE;
+    record_race(
+        race, RACE_WRONG_REDUCTION, write->event,
+        declared.is_other
+            ? query_printf(query, "the loop combines `%s` by %s, but the combiner of %s does not",
+                           group->object->name, reduction_name(found), clause)
+            : query_printf(query,
+                           "the initializer of %s starts each copy at a value that is not neutral for %s",
+                           clause, reduction_name(declared.combiner)));
+    return REDUCE_NONE;
+}
+
 void check_reduction(RaceQuery *race, const Group *group)
 {
     LoopQuery *query = race->query;
@@ -232,6 +256,7 @@ void check_reduction(RaceQuery *race, const Group *group)
     const Event *event = (write ? write : first_access(group, false))->event;
     const char *clause = query_printf(query, "reduction(%s:%s)", item->clause->modifier, item->text);
     Reduction named = named_reduction(item->clause->modifier), found = REDUCE_NONE;
+    named = named != REDUCE_NONE ? named : check_declared(race, group, clause);
     const Term *flag = write ? stored_flag(group) : NULL;
     Answer answer =
         !write || flag || named == REDUCE_NONE ? ANSWER_UNSURE : find_reduction(query, group, &found);

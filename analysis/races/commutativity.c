@@ -14,6 +14,8 @@ static Term *may_swap(const RaceQuery *race, const Pair *pair, Approximation mod
                          (holds_lock(race, pair->first->event) && holds_lock(race, pair->second->event));
     if (!is_kept_apart || is_ordered(race, pair, race->team ? OMPC_THREADS : OMPC_SIMD, mode))
         return terms->no;
+    if (race->doacross && mode == UNDER)
+        return terms->no;
     return race->team &&
                    !(mode == OVER && (has_any_order(race->directive) || race->scope->has_lanes != terms->no))
                ? term_and(terms, has_several_threads(race, mode), in_different_chunks(race, mode))

@@ -3,15 +3,17 @@
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/races/degenerate_inputs.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/task.h"
 #include "analysis/witness/unseen_order.h"
 #include "analysis/witness/witness.h"
 
 GArray *find_parallel_pairs(const RaceQuery *race, const Group *group, MayHappenInParallel *in_parallel)
 {
     const LoopQuery *query = race->query;
-    /* To lanes and to `ordered`, an access's place in the iteration matters. */
-    bool skips_repeats = !race->scope || !((race->directive->constructs & OMP_SIMD) ||
-                                           directive_clause(race->directive, OMPC_ORDERED));
+    /* To lanes, to `ordered` and to signals, an access's place in the iteration matters. */
+    bool skips_repeats = !race->scope ? !race->signals || race->signals->len == 0
+                                      : !((race->directive->constructs & OMP_SIMD) ||
+                                          directive_clause(race->directive, OMPC_ORDERED));
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Pair));
     Pair pair = {0};
     for (PairCursor at = {0}; are_all_pairs(found) && next_pair(query, group, skips_repeats, &at, &pair);) {
@@ -240,10 +242,12 @@ static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *
         return are_atomic_alike(pair, mode) ? terms->yes : terms->no;
     if (own->kind == LOCK_REDUCTION)
         return combine_in_turn(own, other, mode) ? terms->yes : terms->no;
-    if (spans_teams(race) || !race->team ||
+    bool pairs_tasks = query->target.pairs_tasks;
+    if ((spans_teams(race) && !pairs_tasks) || !race->team ||
         (mode == OVER &&
          (is_in_own_group(race, pair->first->event) || is_in_own_group(race, pair->second->event))) ||
-        (base_object(base) && base->depth >= race->team->iteration->depth) ||
+        (pairs_tasks ? is_iteration_local(query, base)
+                     : base_object(base) && base->depth >= race->team->iteration->depth) ||
         (base_object(base) && base_object(other_base) && base != other_base))
         return terms->no;
     /* Locks that lie in the very object that both access are compared within it. */
@@ -253,11 +257,21 @@ static Term *same_lock(const RaceQuery *race, const Pair *pair, const HeldLock *
     return term_equal(terms, own->lock, second(query, other->lock));
 }
 
+/* A task may outlast the lock under which it was generated. */
 static bool protects(const RaceQuery *race, const HeldLock *held, const Event *event, Approximation mode)
 {
     State *state = race->query->state;
+    const Scope *task = deferred_task(event->sync.scope);
     return lock_covers(state, held, event) &&
-           (mode == UNDER || term_given(state->terms, held->guard, event->guard) == state->terms->yes);
+           (mode == UNDER || (term_given(state->terms, held->guard, event->guard) == state->terms->yes &&
+                              (!task || task->time < held->time)));
+}
+
+/* A thread that sets a lock once does not keep out its own tasks by it. */
+static bool is_set_once(const LoopQuery *query, const HeldLock *own, const HeldLock *other)
+{
+    return query->target.pairs_tasks && own->time == other->time &&
+           (query->is_one_iteration || own->iteration->depth < query->target.depth);
 }
 
 Term *exclude_each_other(const RaceQuery *race, const Pair *pair, Approximation mode)
@@ -266,7 +280,8 @@ Term *exclude_each_other(const RaceQuery *race, const Pair *pair, Approximation 
     Term *excludes = race->query->terms->no;
     for (const HeldLock *own = a->sync.held; is_own_lock(race, own); own = own->older)
         for (const HeldLock *other = b->sync.held; is_own_lock(race, other); other = other->older)
-            if (own->kind == other->kind && protects(race, own, a, mode) && protects(race, other, b, mode))
+            if (own->kind == other->kind && !is_set_once(race->query, own, other) &&
+                protects(race, own, a, mode) && protects(race, other, b, mode))
                 excludes = term_or(race->query->terms, excludes, same_lock(race, pair, own, other, mode));
     return excludes;
 }

@@ -57,7 +57,8 @@ void result_add(DirectiveResult *result, Flaw *flaw)
         Flaw *known = result->flaws->pdata[i];
         if (!are_one_flaw(known, flaw))
             continue;
-        if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0)
+        if (g_strcmp0(known->repair.clauses, flaw->repair.clauses) != 0 ||
+            known->repaired != flaw->repaired || known->repaired_before != flaw->repaired_before)
             known->repair.clauses = NULL;
         g_ptr_array_extend(known->loops, flaw->loops, NULL, NULL);
         join_reach(known, flaw);
@@ -66,6 +67,26 @@ void result_add(DirectiveResult *result, Flaw *flaw)
         return;
     }
     g_ptr_array_add(result->flaws, flaw);
+}
+
+void result_merge(DirectiveResult *all, const DirectiveResult *one)
+{
+    for (unsigned i = 0; i < one->flaws->len; i++)
+        result_add(all, one->flaws->pdata[i]);
+    g_ptr_array_extend(all->members, one->members, NULL, NULL);
+    g_ptr_array_extend(all->guards, one->guards, NULL, NULL);
+    all->is_judged = true;
+    all->asks_callers |= one->asks_callers;
+}
+
+void result_assume(const Program *program, DirectiveResult *result, AssumptionKind kind, const char *subject)
+{
+    Assumption assumption = {.kind = kind, .subject = subject};
+    Flaw flaw = {.status = DIRECTIVE_CONDITIONAL,
+                 .assumption = arena_copy(program->arena, &assumption, sizeof assumption),
+                 .loops = arena_list(program->arena),
+                 .spreads = true};
+    result_add(result, arena_copy(program->arena, &flaw, sizeof flaw));
 }
 
 static Flaw *add_flaw(RaceQuery *race, Flaw flaw)

@@ -16,9 +16,11 @@ typedef struct {
     LoopQuery *query;
     DirectiveResult *result;
     const Directive *directive;
-    const Scope *scope; /* of a loop */
-    const Team *team;   /* that is judged, or that shares the loop; NULL for `simd` */
-    bool is_outermost;  /* of the loops that `collapse` joins */
+    const Scope *scope;              /* of a loop */
+    const Team *team;                /* that is judged, or that shares the loop; NULL for `simd` */
+    const struct Doacross *doacross; /* of a loop with sinks */
+    const GPtrArray *signals;        /* of a region */
+    bool is_outermost;               /* of the loops that `collapse` joins */
     bool has_obstacles;
     bool is_obscured;  /* something that is not modelled may order any two accesses */
     bool keeps_order;  /* no, it is only a bound that unseen code could change, or loops that were left out */
@@ -28,6 +30,8 @@ typedef struct {
 
 DirectiveResult result_new(const Program *program);
 void result_add(DirectiveResult *result, Flaw *flaw);
+void result_merge(DirectiveResult *all, const DirectiveResult *one); /* which is then judged */
+void result_assume(const Program *program, DirectiveResult *result, AssumptionKind kind, const char *subject);
 bool flaw_reaches(const Flaw *flaw, const Directive *loop); /* one of its region's, by spreading */
 /* Turns what the query has just refuted or doubted into a flaw, and goes on. NULL if there is nothing. */
 Flaw *take_flaw(RaceQuery *race, RaceKind rule, const void *subject);

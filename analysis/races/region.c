@@ -5,6 +5,7 @@
 #include "analysis/assumptions/resolve.h"
 #include "analysis/dependence/invariant_names.h"
 #include "analysis/dependence/private_stack.h"
+#include "analysis/order/signals.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/reach.h"
@@ -12,7 +13,6 @@
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/suspects.h"
-#include "analysis/races/tasks.h"
 #include "analysis/races/thread_buffers.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/suspects/places.h"
@@ -215,6 +215,8 @@ static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation
 {
     const Event *a = pair->first->event, *b = pair->second->event;
     const Scope *share = share_of(race, a);
+    if (race->signals && is_signalled(race->query, race->signals, pair, mode == OVER ? UNDER : OVER))
+        return race->query->terms->no;
     Term *together = between_same_barriers(race->query, &a->sync, &b->sync, mode);
     return share && share == share_of(race, b)
                ? term_and(race->query->terms, together, in_different_instances(race, share))
@@ -291,8 +293,10 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair, con
 static Term *take_turns(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    return holds_lock(race, a) && holds_lock(race, b) ? run_together(race, pair, mode)
-                                                      : race->query->terms->no;
+    return holds_lock(race, a) && holds_lock(race, b) &&
+                   !(race->signals && is_signal_itself(race->query, race->signals, pair))
+               ? run_together(race, pair, mode)
+               : race->query->terms->no;
 }
 
 /* Under one lock, an update may still come before or after those of code that it does not wait for. */
@@ -361,7 +365,7 @@ static bool is_argument(const Term *term, const void *team)
 
 static bool needs_whole_team(const RaceQuery *race, const Scope *scope)
 {
-    if (scope->directive->constructs != OMP_BARRIER)
+    if (!(scope->directive->constructs & (OMP_BARRIER | OMP_SCOPE)))
         return scope->team == race->team && scope->directive != race->team->directive;
     while (scope && !(scope->directive->constructs & OMP_PARALLEL))
         scope = scope->outer;
@@ -444,6 +448,7 @@ static void query_region(LoopQuery *query, void *data)
     race->team = run_region(query->state, own->region);
     race->is_too_large = !race->team;
     query->iteration = race->team ? race->team->iteration : NULL;
+    race->signals = signals_of(query);
     if (query->target.cut_depth > 0) {
         if (race->team)
             check_shallow_code(race, check_variable);
@@ -462,7 +467,6 @@ static void query_region(LoopQuery *query, void *data)
         check_each_overlap(query, take_overlap, race);
         check_groups(race, check_group);
         check_slice_bounds(race);
-        check_tasks(race);
     }
     close_race_query(race);
     find_suspects(race, may_meet);

@@ -2,6 +2,7 @@
 
 #include "analysis/races/conflicts.h"
 #include "analysis/threads/operand.h"
+#include "analysis/threads/task.h"
 
 Term *iteration_number(Terms *terms, const Iteration *iteration)
 {
@@ -275,6 +276,9 @@ const Event *repeated_ordered_block(const RaceQuery *race)
 /* An iteration's `ordered` block begins after those of all earlier ones have ended (2.17.9). */
 bool is_ordered(const RaceQuery *race, const Pair *pair, ClauseName level, Approximation mode)
 {
+    const Scope *task = deferred_task(earlier_of(pair)->sync.scope);
+    if (mode == OVER && task && task->time > race->scope->time)
+        return false;
     return (level == OMPC_SIMD || (directive_clause(race->directive, OMPC_ORDERED) && !spans_teams(race))) &&
            has_ordered_block(race, earlier_of(pair), false, level, mode) &&
            has_ordered_block(race, later_of(pair), true, level, mode);

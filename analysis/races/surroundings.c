@@ -196,9 +196,7 @@ void check_surroundings(RaceQuery *race)
         query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
                     query_printf(query, "`%s` does not seem to have the alignment that `aligned` promises",
                                  misaligned_item(race)->text));
-    else if (is_deferred(race->directive))
-        query_doubt(query, query->loop, REASON_TASK,
-                    "what runs beside a task is not proved to be apart from it");
+
     else if (missed)
         doubt_event(query, missed, REASON_MISSED_COPY,
                     query_printf(query, "`%s` reaches the original `%s`, and not the thread's copy",

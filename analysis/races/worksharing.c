@@ -8,11 +8,13 @@
 #include "analysis/execute/call_contexts.h"
 #include "analysis/execute/loop.h"
 #include "analysis/memory/operators.h"
+#include "analysis/order/doacross.h"
 #include "analysis/races/check_private.h"
 #include "analysis/races/check_reduction.h"
 #include "analysis/races/commutativity.h"
 #include "analysis/races/conflicts.h"
 #include "analysis/races/fix_it.h"
+#include "analysis/races/loop_phases.h"
 #include "analysis/races/schedule.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/races/suspects.h"
@@ -20,6 +22,7 @@
 #include "analysis/races/thread_values.h"
 #include "analysis/suspects/places.h"
 #include "analysis/threads/operand.h"
+#include "analysis/threads/reduction_parts.h"
 #include "analysis/witness/under_approximate.h"
 
 /* Lanes belong to one thread, so stores of one value to one place do no harm. */
@@ -44,10 +47,15 @@ static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation
 {
     Terms *terms = race->query->terms;
     Term *together = share_lanes(race, pair, mode);
-    if (mode == OVER && has_any_order(race->directive) && !depends_on_thread(race, pair))
+    if (mode == OVER && (has_any_order(race->directive) || is_scanned(race->directive)) &&
+        !depends_on_thread(race, pair))
         together = terms->yes;
     if (together != terms->yes && !is_ordered(race, pair, OMPC_THREADS, mode))
         together = term_or(terms, on_different_threads(race, pair, mode), together);
+    if (race->doacross && together != terms->no)
+        together =
+            term_and(terms, together,
+                     term_not(terms, is_waited_for(race->doacross, pair, mode == OVER ? UNDER : OVER)));
     return together == terms->no
                ? together
                : term_and(terms, together, term_not(terms, exclude_each_other(race, pair, mode)));
@@ -127,8 +135,8 @@ static bool check_conflicts(RaceQuery *race, const Group *group, MayHappenInPara
 
 static bool is_counter_of(const Directive *directive, const Variable *variable)
 {
-    for (unsigned level = 0; directive_loop(directive, level); level++)
-        if (loop_counter(directive_loop(directive, level)) == variable)
+    for (unsigned level = 0; associated_loop(directive, level); level++)
+        if (loop_counter(associated_loop(directive, level)) == variable)
             return true;
     return false;
 }
@@ -189,16 +197,6 @@ static bool keeps_form(RaceQuery *race)
     const Verdict *verdict = &race->query->verdict;
     bool is_certain = verdict->kind == VERDICT_SEQUENTIAL && verdict->reason.code != REASON_NOT_CANONICAL;
     return take_flaw(race, is_certain ? RACE_LOOP_FORM : RACE_NONE, race->query->loop) == NULL;
-}
-
-/* How often code between collapsed loops runs is unspecified (2.9.2). */
-static bool is_perfect_nest(const Directive *directive, const Node *loop)
-{
-    const Node *outermost = directive->statement;
-    for (const Node *node = loop; node != outermost; node = node->parent)
-        if (node->parent->kind == NODE_BLOCK && node->parent->count > 1)
-            return false;
-    return true;
 }
 
 static bool varies_by_thread(const RaceQuery *race, const Node *operand)
@@ -270,9 +268,11 @@ static void check_shared_header(RaceQuery *race)
     if (repeated_ordered_block(race))
         query_doubt(query, repeated_ordered_block(race)->site, REASON_UNMODELLED_CONSTRUCT,
                     "an iteration may enter `omp ordered` more than once");
-    if (!is_perfect_nest(race->directive, query->loop))
-        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT,
-                    "code between collapsed loops is not modelled");
+    const char *fault = NULL;
+    race->doacross = doacross_new(query, race->scope, &fault);
+    if (fault)
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, fault);
+    check_intervening_code(race);
     race->keeps_order = !race->is_obscured && query->verdict.kind == VERDICT_UNKNOWN &&
                         query->verdict.reason.code == REASON_BOUND_MAY_CHANGE &&
                         query->target.has_unseen_writes && iteration->primary;
@@ -354,6 +354,7 @@ static void query_shared_loop(LoopQuery *query, void *data)
         check_overlaps(query);
         take_flaw(race, RACE_NONE, NULL);
         check_groups(race, check_group);
+        check_scan_phases(race);
         check_other_copies(race);
         check_linear_counter(race, query->counter);
         check_clause_operands(race);

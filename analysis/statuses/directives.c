@@ -2,16 +2,19 @@
  * more. */
 #include "analysis/directives.h"
 
+#include "analysis/devices/mapping.h"
 #include "analysis/execute/call.h"
 #include "analysis/execute/call_contexts.h"
 #include "analysis/execute/statement.h"
 #include "analysis/facts/control_flow.h"
-#include "analysis/races/mapping.h"
 #include "analysis/races/region.h"
 #include "analysis/races/thread_values.h"
 #include "analysis/races/worksharing.h"
+#include "analysis/statuses/give_up.h"
+#include "analysis/statuses/loose_tasks.h"
 #include "analysis/statuses/orphans.h"
-#include "analysis/suspects/assigned_scalars.h"
+#include "analysis/statuses/transfers.h"
+#include "analysis/tasks/check.h"
 #include "analysis/threads/construct.h"
 
 enum { MAX_CONTEXTS = 16 };
@@ -26,11 +29,12 @@ typedef struct {
     DirectiveResult *general, *at_calls, *mappings; /* by directive */
     unsigned *calls;        /* how often each was judged at a call; above MAX_CONTEXTS if one was left out */
     unsigned *mapped_calls; /* the same for its mapping */
+    DirectiveResult loop_tasks; /* of the team that the loop about to be visited has made */
     bool *is_wanted;
     bool *wanted_loops;
     bool *lacks_team;     /* by function: some call to it is in no team that is in sight */
     const Function *root; /* where execution began, if it follows calls */
-    bool follows_calls, tests_assumptions;
+    bool follows_calls, tests_assumptions, has_tasks;
 } DirectiveChecker;
 
 const char *status_name(DirectiveStatus status)
@@ -41,15 +45,8 @@ const char *status_name(DirectiveStatus status)
 
 const char *why_unjudged(const Directive *directive)
 {
-    if (directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET))
-        return NULL;
-    if (unmodelled_part(directive))
-        return unmodelled_part(directive);
-    if (directive->constructs == OMP_DEVICE_DATA && !directive->is_declarative)
-        return "what this directive moves to or from the device is not analysed";
-    return is_deferred(directive) && !is_inside(directive, TEAM_MAKERS)
-               ? "what runs beside this task is not analysed"
-               : NULL;
+    return directive->constructs & (TEAM_MAKERS | OMP_ANY_LOOP | OMP_TARGET) ? NULL
+                                                                             : unmodelled_part(directive);
 }
 
 bool is_stray_guard(const Directive *directive)
@@ -61,16 +58,6 @@ bool is_stray_guard(const Directive *directive)
 static bool is_own_target(const Directive *directive)
 {
     return (directive->constructs & OMP_TARGET) && !(directive->function && directive->function->is_imported);
-}
-
-static void merge(DirectiveResult *all, const DirectiveResult *one)
-{
-    for (unsigned i = 0; i < one->flaws->len; i++)
-        result_add(all, one->flaws->pdata[i]);
-    g_ptr_array_extend(all->members, one->members, NULL, NULL);
-    g_ptr_array_extend(all->guards, one->guards, NULL, NULL);
-    all->is_judged = true;
-    all->asks_callers |= one->asks_callers;
 }
 
 static unsigned most_contexts(const DirectiveChecker *checker, const Directive *directive)
@@ -137,9 +124,12 @@ static void visit_loop(State *state, const Node *loop, void *data)
     DirectiveChecker *checker = data;
     const Scope *scope = scope_of_loop(state, loop);
     DirectiveResult *record = scope ? record_for(checker, state, scope->directive) : NULL,
-                    found = result_new(checker->program);
+                    found = result_new(checker->program), tasks = checker->loop_tasks;
+    checker->loop_tasks.is_judged = false;
     if (!record)
         return;
+    if (tasks.is_judged)
+        result_merge(record, &tasks);
     if (checker->tests_assumptions)
         test_arguments(checker, state);
     bool lacks_team = !scope->team && (scope->directive->constructs & ~(Construct)OMP_TARGET) != OMP_SIMD;
@@ -154,7 +144,7 @@ static void visit_loop(State *state, const Node *loop, void *data)
                               found.status <= DIRECTIVE_CONDITIONAL && assumes(general, ASSUME_NO_OVERLAP) &&
                               passes_pointer_twice(state->frame);
     if (found.flaws != record->flaws)
-        merge(record, &found);
+        result_merge(record, &found);
 }
 
 /* A mapping is judged for any arguments, and its sections again at the calls in sight. */
@@ -166,7 +156,20 @@ static void visit_target(DirectiveChecker *checker, State *state, const Region *
                                    ++checker->mapped_calls[region->directive->index] > MAX_CONTEXTS))
         return;
     check_mapping(state, region, &found);
-    merge(&checker->mappings[region->directive->index], &found);
+    if (checker->has_tasks && !state->frame->caller && !(region->directive->constructs & TEAM_MAKERS))
+        check_tasks(state, region, region->directive, true, &found);
+    result_merge(&checker->mappings[region->directive->index], &found);
+}
+
+/* Such a directive is judged at its loop, which comes next. */
+static void visit_loop_team(DirectiveChecker *checker, State *state, const Region *region)
+{
+    if (!checker->has_tasks || !checker->is_wanted[region->directive->index])
+        return;
+    if (!checker->loop_tasks.is_judged)
+        checker->loop_tasks = result_new(checker->program);
+    checker->loop_tasks.is_judged = true;
+    check_tasks(state, region, region->directive, false, &checker->loop_tasks);
 }
 
 static void visit_region(State *state, const Region *region, void *data)
@@ -176,6 +179,10 @@ static void visit_region(State *state, const Region *region, void *data)
         visit_target(checker, state, region);
         return;
     }
+    if (region->directive && (region->directive->constructs & OMP_ANY_LOOP)) {
+        visit_loop_team(checker, state, region);
+        return;
+    }
     const Directive *owner = region->directive
                                  ? region->directive
                                  : first_orphan(checker->program, region->statement->parent->function);
@@ -183,7 +190,9 @@ static void visit_region(State *state, const Region *region, void *data)
     if (!record)
         return;
     check_region(state, region, owner, &found);
-    merge(record, &found);
+    if (checker->has_tasks && region->directive)
+        check_tasks(state, region, owner, false, &found);
+    result_merge(record, &found);
 }
 
 /* Without anything known of what came before. */
@@ -199,36 +208,13 @@ static void judge_alone(DirectiveChecker *checker, const Directive *directive, c
     execute(state, statement);
 }
 
-static void give_up(DirectiveChecker *checker, const Directive *directive)
-{
-    Arena *arena = checker->program->arena;
-    const Function *function = directive->function;
-    Flaw flaw = {.status = DIRECTIVE_UNPROVEN, .loops = arena_list(arena), .spreads = true};
-    flaw.reason = (Reason){.code = REASON_BUDGET,
-                           .message = "its function is too large to analyse, or never gets here"};
-    if (checker->program->is_fragment)
-        flaw.reason = (Reason){.code = REASON_FRAGMENT, .message = FRAGMENT_REASON};
-    else if (function->is_damaged)
-        flaw.reason = (Reason){.code = REASON_COMPILE_ERROR,
-                               .message = "a compile error may have changed or hidden parts of its code"};
-    else if (!checker->usage->functions[function->index].is_regular)
-        flaw.reason = (Reason){.code = REASON_IRREGULAR_JUMP,
-                               .message = "its function has jumps that are not modelled"};
-    for (const Directive *own = directive; own && flaw.reason.code == REASON_BUDGET; own = own->inner)
-        if (unmodelled_part(own))
-            flaw.reason = (Reason){.code = REASON_UNMODELLED_CONSTRUCT, .message = unmodelled_part(own)};
-    suspect_assigned_scalars(checker->program, directive, &flaw);
-    result_add(&checker->general[directive->index], arena_copy(arena, &flaw, sizeof flaw));
-    checker->general[directive->index].is_judged = true;
-}
-
 /* Execution may have stopped between two of the loops that `collapse` joins. */
 static void doubt_collapsed(DirectiveChecker *checker, const Function *function)
 {
     for (unsigned i = 0; i < checker->program->directives->len; i++) {
         const Directive *directive = checker->program->directives->pdata[i];
         if (directive->function == function && directive->collapsed > 1)
-            give_up(checker, directive);
+            give_up(checker->usage, directive, checker->general);
     }
 }
 
@@ -276,7 +262,7 @@ static void judge_functions(DirectiveChecker *checker)
         if (checker->is_wanted[i] && !checker->general[i].is_judged && !directive->function->is_damaged)
             judge_alone(checker, directive, &visitor);
         if (checker->is_wanted[i] && !checker->general[i].is_judged)
-            give_up(checker, directive);
+            give_up(checker->usage, directive, checker->general);
     }
 }
 
@@ -364,7 +350,7 @@ static void judge_calls(DirectiveChecker *checker)
             checker->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
             accept_calls(checker, directive);
         else if (checker->at_calls[i].status == DIRECTIVE_RACE)
-            merge(&checker->general[i], &checker->at_calls[i]);
+            result_merge(&checker->general[i], &checker->at_calls[i]);
         else if (checker->general[i].asks_callers)
             add_contradictions(&checker->general[i], &checker->at_calls[i]);
     }
@@ -451,9 +437,9 @@ static void judge_device(DirectiveChecker *checker, const Directive *target)
     DirectiveResult *result = &checker->general[target->index];
     const GPtrArray *directives = checker->program->directives;
     if (checker->mappings[target->index].is_judged)
-        merge(result, &checker->mappings[target->index]);
+        result_merge(result, &checker->mappings[target->index]);
     else
-        give_up(checker, target);
+        give_up(checker->usage, target, checker->general);
     for (unsigned i = target->index + 1; i < directives->len; i++) {
         const Directive *inner = directives->pdata[i];
         if ((inner->constructs & OMP_ANY_LOOP) && node_contains(target->statement, inner->statement))
@@ -478,6 +464,7 @@ const DirectiveResult *check_directives(const Program *program, bool whole_progr
                                 .lacks_team = ARENA_NEW(arena, bool, program->functions->len + 1),
                                 .wanted_loops = ARENA_NEW(arena, bool, program->loops->len + 1)};
     checker.usage->obeys_directives = true;
+    checker.has_tasks = has_deferred_tasks(program);
     for (unsigned i = 0; i < count; i++) {
         checker.general[i] = result_new(program);
         checker.at_calls[i] = result_new(program);
@@ -495,6 +482,8 @@ const DirectiveResult *check_directives(const Program *program, bool whole_progr
         checker.general[i].speaks_for_function =
             is_orphaned(directive) && directive == first_orphan(program, directive->function);
     }
+    check_loose_tasks(checker.usage, checker.general);
+    check_transfers(checker.usage, checker.general);
     spread_flaws(program, checker.general);
     return checker.general;
 }

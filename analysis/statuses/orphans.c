@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#define TEAM_USERS (OMP_FOR | OMP_DISTRIBUTE | OMP_LOOP | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER)
+#define TEAM_USERS (OMP_FOR | OMP_DISTRIBUTE | OMP_LOOP | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER | OMP_SCOPE)
 
 enum { MAX_VISITS = 256 }; /* to imported loops, from one function */
 

@@ -42,7 +42,7 @@ bool is_between_lock_calls(const Node *node, const Node *root)
 bool may_protect(const Directive *directive, const Variable *variable)
 {
     if (!unmodelled_part(directive))
-        return false;
+        return directive->ordered > 0;
     const char *text = directive->expanded ? directive->expanded : directive->text;
     return directive->is_unread || has_name(text, "ordered") ||
            (variable && has_name(text, variable->name) &&

@@ -265,8 +265,8 @@ bool store_one_value(const LoopQuery *query, const Team *team, const GArray *pai
     for (unsigned i = 0; i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
         const Event *a = pair->first->event, *b = pair->second->event;
-        if (a->kind != EVENT_WRITE || !a->value || a->value != b->value || a->value->depth >= depth ||
-            a->is_partial || b->is_partial || a->at.address != b->at.address ||
+        if (a->kind != EVENT_WRITE || b->kind != EVENT_WRITE || !a->value || a->value != b->value ||
+            a->value->depth >= depth || a->is_partial || b->is_partial || a->at.address != b->at.address ||
             a->at.address->depth >= query->target.depth || !types_are_alike(a->at.type, b->at.type))
             return false;
     }

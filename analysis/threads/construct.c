@@ -5,10 +5,14 @@
 #include "analysis/threads/atomic.h"
 #include "analysis/threads/data_environment.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/mappings.h"
 #include "analysis/threads/nesting.h"
 #include "analysis/threads/operand.h"
+#include "analysis/threads/reduction_parts.h"
 #include "analysis/threads/runtime.h"
+#include "analysis/threads/task.h"
 #include "analysis/threads/team.h"
+#include "analysis/threads/waiting.h"
 
 /* The leaves of a directive that are yet to be entered, outermost first. */
 typedef struct {
@@ -17,6 +21,7 @@ typedef struct {
     Construct left;
     const Team *team; /* that was running when the directive was met */
     const Iteration *around;
+    Task *task; /* that its next scope runs as, or NULL */
 } Leaves;
 
 bool ends_in_barrier(const Scope *scope)
@@ -46,6 +51,8 @@ static Term *chance(State *state)
 Term *gets_iteration(State *state, const Node *loop)
 {
     const Scope *scope = scope_of_loop(state, loop);
+    if (scope && is_scanned(scope->directive) && loop == scope->directive->statement)
+        begin_scanned_iteration(state, scope);
     bool is_judged = state->target && state->target->workers && state->target->node == loop;
     bool is_shared_out = scope && scope->team && scope->team->directive != scope->directive;
     return is_shared_out && !is_judged ? chance(state) : state->terms->yes;
@@ -78,7 +85,8 @@ static Scope *enter_scope(State *state, const Directive *directive, const Team *
                    .frame = state->frame,
                    .team = team,
                    .around = around,
-                   .copies = arena_list(state->arena)};
+                   .copies = arena_list(state->arena),
+                   .time = ++state->clock};
     Scope *entered = arena_copy(state->arena, &scope, sizeof scope);
     state->scope = entered;
     return entered;
@@ -165,21 +173,32 @@ static void execute_innermost(State *state, const Leaves *leaves)
                          : directive->constructs & OMP_TARGET ? state->scope->thread_limit
                                                               : NULL;
     Scope *scope = enter_scope(state, directive, sharing_team(state, leaves), leaves->around);
+    const HeldLock *held = state->held;
+    unsigned tasks_made = state->tasks_made;
+    begin_task(scope, leaves->task);
     scope->chunk = chunk;
     scope->has_lanes = has_lanes;
     scope->thread_limit = thread_limit;
     record_event(state, EVENT_CONSTRUCT, leaves->statement);
     if (directive->constructs & OMP_SINGLE)
         state->guard = term_and(state->terms, guard, chance(state));
+    if (directive->constructs == OMP_DEVICE_DATA)
+        begin_mappings(state, scope);
     make_copies(state, scope);
     if (directive->constructs & (OMP_CRITICAL | OMP_ATOMIC))
         execute_exclusively(state, leaves);
     else
         execute_inner(state, leaves);
+    if (state->tasks_made != tasks_made && state->target && state->target->pairs_tasks)
+        end_copies(state, scope);
     drop_copies(state, scope);
+    end_mappings(state, scope);
+    end_task(state, scope, held);
     state->guard = guard;
     state->scope = scope->outer;
-    if (ends_in_barrier(scope))
+    combine_task_reductions(state, scope);
+    if (ends_in_barrier(scope) ||
+        (directive->constructs == OMP_SCOPE && !directive_clause(directive, OMPC_NOWAIT)))
         pass_barrier(state, leaves->statement);
     broadcast_copies(state, directive);
 }
@@ -195,10 +214,17 @@ static void execute_on_device(State *state, const void *data)
     Term *thread_limit = value_of_clause(state, leaf, OMPC_THREAD_LIMIT);
     Scope *scope = enter_scope(state, leaf, NULL, leaves->around);
     scope->thread_limit = thread_limit;
-    if (!state->team || state->team->directive != leaves->directive) /* else its mapping is judged */
+    const HeldLock *held = state->held;
+    begin_task(scope, g_steal_pointer(&leaves->task));
+    begin_mappings(state, scope);
+    bool judges_mappings = (state->team && state->team->directive == leaves->directive) ||
+                           (state->target && state->target->entered);
+    if (!judges_mappings)
         make_target_copies(state, scope);
     execute_leaves(state, leaves);
     drop_copies(state, scope);
+    end_mappings(state, scope);
+    end_task(state, scope, held);
     state->scope = scope->outer;
 }
 
@@ -231,15 +257,6 @@ static void execute_leaves(State *state, const void *data)
         execute_innermost(state, &rest);
 }
 
-bool is_deferred(const Directive *directive)
-{
-    return (directive->constructs & OMP_TASK) || directive_clause(directive, OMPC_NOGROUP) ||
-           directive_clause(directive, OMPC_TASK_REDUCTION) ||
-           directive_clause(directive, OMPC_IN_REDUCTION) ||
-           ((directive->constructs & (OMP_TARGET | OMP_DEVICE_DATA)) &&
-            directive_clause(directive, OMPC_NOWAIT));
-}
-
 void execute_construct(State *state, const Node *statement, const Directive *directive)
 {
     if (unmodelled_part(directive))
@@ -248,15 +265,28 @@ void execute_construct(State *state, const Node *statement, const Directive *dir
     if (misplacement)
         record_obstacle(state, statement, REASON_UNMODELLED_CONSTRUCT, "%s", misplacement);
     evaluate_operands(state, directive);
-    if (is_deferred(directive))
-        record_obstacle(state, statement, REASON_TASK,
-                        "what runs beside a task is not proved to be apart from it");
+    Task *task = generate_task(state, statement, directive);
+    if (directive->constructs == OMP_CANCEL)
+        cancel_construct(state, statement, directive);
+    if (directive->constructs == OMP_SCAN)
+        pass_scan(state, directive);
     if (directive->constructs & OMP_BARRIER)
         pass_barrier(state, statement);
     state->exchanges += (directive->constructs & OMP_FLUSH) != 0;
-    execute_leaves(state,
-                   &(Leaves){statement, directive, directive->constructs, state->team, state->iteration});
+    execute_leaves(
+        state, &(Leaves){statement, directive, directive->constructs, state->team, state->iteration, task});
 }
 
-const ThreadOperations thread_operations = {
-    execute_construct, execute_region, evaluate_runtime, gets_iteration, expect_locks, note_wait, set_atomic};
+static void leave_block(State *state, const Node *statement, unsigned time, unsigned tasks_made)
+{
+    const Scope *scope = state->scope;
+    if (scope && scope->frame == state->frame && statement->parent == scope->directive->statement &&
+        is_scanned(scope->directive))
+        end_scanned_iteration(state, scope);
+    if (state->tasks_made != tasks_made && state->target && state->target->pairs_tasks)
+        end_lifetimes(state, statement, time);
+}
+
+const ThreadOperations thread_operations = {execute_construct, execute_region, evaluate_runtime,
+                                            gets_iteration,    expect_locks,   note_wait,
+                                            leave_block,       set_atomic};

@@ -8,8 +8,7 @@ extern const ThreadOperations thread_operations;
 
 /* Runs the statement under this directive and the inner ones. */
 void execute_construct(State *state, const Node *statement, const Directive *directive);
-bool is_deferred(
-    const Directive *directive); /* it makes a task that may outlive it, or shares a reduction with one */
+
 bool ends_in_barrier(const Scope *scope);
 /* The scope whose directive applies to the loop, or NULL. */
 const Scope *scope_of_loop(const State *state, const Node *loop);

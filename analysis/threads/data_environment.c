@@ -3,6 +3,8 @@
 #include "analysis/facts/liveness.h"
 #include "analysis/memory/access.h"
 #include "analysis/threads/locks.h"
+#include "analysis/threads/mappings.h"
+#include "analysis/threads/reduction_parts.h"
 #include "frontend/ast/operand.h"
 
 /* All the bytes of an object, as an access by its name. */
@@ -38,6 +40,19 @@ static Term *copy_pointee(State *state, Object *pointer)
     return section->address;
 }
 
+/* A task's copies get their values as it is generated (OpenMP 5.2, 5.4.4). */
+static Term *capture(State *state, const Scope *scope, const Location *from, const Node *name)
+{
+    const Scope *own = state->scope, *reader = scope->task ? scope->outer : own;
+    if (reader && (scope->directive->constructs & OMP_TARGET) && reader->outer && reader->outer->task &&
+        reader->outer->directive->index == scope->directive->index)
+        reader = reader->outer->outer;
+    state->scope = reader;
+    Term *value = access_read(state, from, name);
+    state->scope = own;
+    return value;
+}
+
 /* In a loop, a reduction's copy begins like the original, so that the loop can be compared with its
  * sequential self. */
 static void add_copy(State *state, Scope *scope, const Node *name, Sharing sharing, const Item *item)
@@ -52,10 +67,11 @@ static void add_copy(State *state, Scope *scope, const Node *name, Sharing shari
     copy->sharing = sharing;
     Term *value = NULL;
     if (sharing == SHARING_FIRSTPRIVATE || sharing == SHARING_LINEAR)
-        value = access_read(state, &from, name);
+        value = capture(state, scope, &from, name);
     else if (sharing == SHARING_REDUCTION && variable->type->kind == TYPE_POINTER && item->rank > 0)
         value = copy_pointee(state, copy);
-    else if (sharing == SHARING_REDUCTION && (scope->directive->constructs & OMP_ANY_LOOP))
+    else if (sharing == SHARING_REDUCTION && (scope->directive->constructs & OMP_ANY_LOOP) &&
+             item->clause->name != OMPC_IN_REDUCTION)
         value = memory_peek(state, &from);
     Location to = whole(state, copy);
     to.is_named = false;
@@ -86,8 +102,9 @@ static bool stays_in_place(const State *state, const Scope *scope, const Item *i
     bool goes_back = sharing == SHARING_REDUCTION || sharing == SHARING_LINEAR ||
                      directive_item(directive, item->node->variable, SHARING_LASTPRIVATE);
     const Target *target = state->target;
+    const Team *team = directive->constructs == OMP_SCOPE ? state->team : scope->team;
     return goes_back && target &&
-           !(target->team && (scope->team == target->team || directive == target->team->directive));
+           !(target->team && (team == target->team || directive == target->team->directive));
 }
 
 static void copy_item(State *state, Scope *scope, const Item *item)
@@ -96,8 +113,10 @@ static void copy_item(State *state, Scope *scope, const Item *item)
     Sharing sharing = item->clause->sharing;
     if (sharing == SHARING_COPYIN && state->team && variable->is_thread_local)
         copy_in(state, item);
-    if (item->clause->name == OMPC_IN_REDUCTION) /* the task group combines its copy, out of sight */
+    if (item->clause->name == OMPC_IN_REDUCTION) {
+        join_reduction(state, scope, item);
         sharing = SHARING_REDUCTION;
+    }
     if (sharing < SHARING_PRIVATE || sharing > SHARING_REDUCTION || is_copied(scope, variable) ||
         stays_in_place(state, scope, item))
         return;
@@ -137,6 +156,10 @@ static Sharing implicit_sharing(State *state, const Scope *scope, const Variable
         team = team->outer;
     const Object *object = object_of_variable(state, variable);
     bool is_own = object->is_automatic && (!team || object->address->depth >= team->iteration->depth);
+    for (const Scope *outer = scope->outer; outer;
+         outer = outer->outer) /* what is mapped to a device is shared there */
+        is_own &= outer->directive->constructs != OMP_TARGET || object->birth > outer->time ||
+                  is_copied_to_device(outer->directive, variable);
     return is_own ? SHARING_FIRSTPRIVATE : SHARING_SHARED;
 }
 
@@ -159,39 +182,11 @@ static void copy_implicitly(State *state, Scope *scope, const Node *node)
             copy_implicitly(state, scope, node->children[i]);
 }
 
-static bool is_named_in(const Directive *directive, const Variable *variable)
-{
-    for (unsigned i = 0; i < directive->items->len; i++) {
-        const Item *item = directive->items->pdata[i];
-        bool maps_it = item->clause->name == OMPC_MAP && item->rank == 0 && !item->is_member;
-        if (item->node->variable == variable &&
-            (maps_it || item->clause->name == OMPC_DEVICE_ADDRESS ||
-             item->clause->name == OMPC_IN_REDUCTION || item->clause->sharing > SHARING_SHARED))
-            return true;
-    }
-    return false;
-}
-
-bool is_copied_to_device(const Directive *target, const Variable *variable)
-{
-    const Item *item = directive_item(target, variable, SHARING_NONE);
-    if (item && item->clause->name == OMPC_TARGET_COPY)
-        return true;
-    for (unsigned i = 0; i < target->clauses->len && variable->type->kind != TYPE_POINTER; i++) {
-        const DirectiveClause *clause = target->clauses->pdata[i];
-        if (clause->name == OMPC_DEFAULTMAP && (clause->modifiers & MOD_FROM) &&
-            !(clause->modifiers & MOD_NOT_SCALAR))
-            return false;
-    }
-    return (type_is_scalar(variable->type) || variable->type->kind == TYPE_OTHER) &&
-           !is_named_in(target, variable);
-}
-
-/* One that the region only reads needs no copy. */
+/* One that the region only reads needs no copy, unless the host goes on meanwhile. */
 static void copy_changed(State *state, Scope *scope, const Node *node)
 {
     const Variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
-    if (variable && !variable->is_thread_local && node_changes(node, variable) &&
+    if (variable && !variable->is_thread_local && (scope->task || node_changes(node, variable)) &&
         !is_copied(scope, variable) && is_copied_to_device(scope->directive, variable) &&
         !is_privatized(node, variable) &&
         !(variable->declaration && node_contains(scope->directive->statement, variable->declaration)))
@@ -217,8 +212,8 @@ void make_copies(State *state, Scope *scope)
 {
     const Directive *directive = scope->directive;
     const DirectiveClause *rule = directive_clause(directive, OMPC_DEFAULT);
-    for (unsigned level = 0; directive_loop(directive, level); level++) {
-        const Node *name = counter_name(directive_loop(directive, level));
+    for (unsigned level = 0; associated_loop(directive, level); level++) {
+        const Node *name = counter_name(associated_loop(directive, level));
         if (name)
             add_copy(state, scope, name, SHARING_PRIVATE, NULL);
     }

@@ -24,6 +24,9 @@ void acquire(State *state, LockKind kind, Term *lock, const DirectiveClause *red
                      .reduction = reduction,
                      .time = ++state->clock,
                      .trail_length = state->trail->len};
+    if (kind == LOCK_ROUTINE && state->team && state->team->hands_over && state->target &&
+        state->target->team == state->team && guard != state->terms->no)
+        record_event(state, EVENT_SIGNAL, state->team->iteration->node)->value = lock;
     state->held = arena_copy(state->arena, &held, sizeof held);
 }
 
@@ -50,7 +53,9 @@ static const HeldLock *without(State *state, const HeldLock *held, const HeldLoc
 void release(State *state, LockKind kind, Term *lock, const Node *node)
 {
     const HeldLock *held = state->held;
-    while (held && (held->kind != kind || held->lock != lock))
+    while (held && (held->kind != kind || held->lock != lock ||
+                    (kind == LOCK_ROUTINE && state->guard != state->terms->no &&
+                     term_given(state->terms, held->guard, state->guard) == state->terms->no)))
         held = held->older;
     if (!held || held->iteration != state->iteration) {
         note_tangle(state, node);
@@ -75,47 +80,31 @@ void expect_locks(State *state, const HeldLock *before, const Node *node)
     }
 }
 
-static bool is_in_shared_loop(const State *state)
+static const HeldLock *past_barrier(State *state, const HeldLock *held, const HeldLock *before)
 {
-    const Scope *scope = state->scope;
-    while (scope && !(scope->directive->constructs & (OMP_FOR | OMP_PARALLEL | OMP_TASK | OMP_SIMD)))
-        scope = scope->outer;
-    return scope && (scope->directive->constructs & OMP_FOR) && !(scope->directive->constructs & OMP_SIMD);
+    if (held == before)
+        return held;
+    HeldLock *copy = arena_copy(state->arena, held, sizeof *held);
+    copy->has_passed_barrier = term_given(state->terms, state->guard, held->guard) == state->terms->yes;
+    copy->older = past_barrier(state, held->older, before);
+    return copy;
 }
 
-static bool may_be_sign(const Term *term, const void *loop)
+void keep_locks(State *state, const HeldLock *before, const Node *barrier)
 {
-    unsigned depth = ((const Iteration *)loop)->depth;
-    return term->depth >= depth &&
-           (term->kind == TERM_OPAQUE || term->kind == TERM_DISTURBED ||
-            (term->kind == TERM_LOAD && (term->data || term->operands[0]->depth < depth)));
-}
-
-/* Its counter runs towards a bound, and no other way out of it hangs on what it sees of other threads. */
-static bool is_counted(State *state, const Iteration *iteration)
-{
-    const Node *test = iteration->node->children[LOOP_TEST];
-    const Node *comparison = test && iteration->primary ? node_bare(test) : NULL;
-    return comparison && comparison->kind == NODE_BINARY && comparison->op >= OP_LESS &&
-           comparison->op <= OP_GREATER_EQUAL && iteration->node->kind == NODE_FOR &&
-           !term_find(state->terms, term_given(state->terms, iteration->end_guard, iteration->guard),
-                      may_be_sign, iteration);
-}
-
-/* Threads that go round a loop in step, from barrier to barrier, do not wait for each other's signs. */
-void note_wait(State *state, const Iteration *iteration)
-{
-    const Team *team = state->team;
-    if (scope_of_loop(state, iteration->node) || is_counted(state, iteration))
+    bool is_plain = state->iteration == state->team->iteration;
+    for (const HeldLock *held = state->held; held != before; held = held->older)
+        is_plain &=
+            held->kind == LOCK_ROUTINE && held->lock->depth < state->iteration->depth &&
+            term_mentions(state->terms, term_given(state->terms, held->guard, state->iteration->guard),
+                          state->iteration->counter);
+    if (!is_plain || state->held == before) {
+        expect_locks(state, before, barrier);
         return;
-    for (unsigned i = 0; team && i < iteration->stores->len; i++)
-        if (((const Store *)iteration->stores->pdata[i])->at.base == team->barriers->address)
-            return;
+    }
     record_wait(state);
-    /* Waiting only takes races away. An iteration that waits for a later one would not end without a team. */
-    if (team && !is_in_shared_loop(state))
-        record_obstacle(state, iteration->node, REASON_WAITING_LOOP,
-                        "a loop may wait for another thread, and what that orders is not modelled");
+    state->team->hands_over = true;
+    state->held = past_barrier(state, state->held, before);
 }
 
 bool lock_covers(State *state, const HeldLock *held, const Event *event)

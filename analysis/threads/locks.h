@@ -8,8 +8,8 @@ void acquire(State *state, LockKind kind, Term *lock, const DirectiveClause *red
 void release(State *state, LockKind kind, Term *lock, const Node *node);
 /* Locks that were taken since `before` and may still be held are synchronisation that is not modelled. */
 void expect_locks(State *state, const HeldLock *before, const Node *node);
-void note_wait(State *state,
-               const Iteration *iteration); /* a loop of no fixed length, in which threads exchange values */
+/* A thread may keep a lock across a barrier, and so hand something over to the one that sets it next. */
+void keep_locks(State *state, const HeldLock *before, const Node *barrier);
 bool lock_covers(State *state, const HeldLock *held, const Event *event);
 
 #endif

@@ -8,13 +8,13 @@ static Construct forbidden_around(const Directive *directive)
         OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_TASK | OMP_TASKLOOP | OMP_LOOP | OMP_SIMD | OMP_ATOMIC;
     if (constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TARGET))
         return 0;
-    if (constructs & (OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER))
+    if (constructs & (OMP_FOR | OMP_SECTIONS | OMP_SINGLE | OMP_BARRIER | OMP_SCOPE))
         return shares | OMP_CRITICAL | OMP_ORDERED | OMP_MASTER;
     if (constructs & OMP_DISTRIBUTE)
         return shares | OMP_DISTRIBUTE;
     if (constructs & OMP_MASTER)
         return shares;
-    if (constructs == OMP_ORDERED && !directive_clause(directive, OMPC_SIMD))
+    if ((constructs & (OMP_ORDERED | OMP_DOACROSS)) && !directive_clause(directive, OMPC_SIMD))
         return OMP_CRITICAL | OMP_ORDERED | OMP_LOOP | OMP_TASK | OMP_TASKLOOP;
     return constructs & OMP_CRITICAL ? OMP_SIMD | OMP_LOOP : 0;
 }

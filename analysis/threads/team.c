@@ -92,7 +92,7 @@ void pass_barrier(State *state, const Node *node)
     const HeldLock *outside = state->held;
     while (outside && outside->time > team->iteration->time)
         outside = outside->older;
-    expect_locks(state, outside, node);
+    keep_locks(state, outside, node);
     Location count = hidden_location(state, team->barriers),
              last = hidden_location(state, team->last_barrier);
     memory_put(state, &count, term_plus(state->terms, memory_peek(state, &count), 1));
@@ -293,8 +293,7 @@ Team *run_region(State *state, const Region *region)
 void execute_region(State *state, const Region *region)
 {
     const Visitor *visitor = state->visitor;
-    bool is_one_loop = region->directive && (region->directive->constructs & OMP_ANY_LOOP);
-    if (visitor && visitor->visit_region && !is_one_loop)
+    if (visitor && visitor->visit_region)
         visitor->visit_region(state, region, visitor->data);
     Team *team = run_region(state, region);
     if (!team)

@@ -94,7 +94,7 @@ static bool has_ordered_blocks(const LoopQuery *query)
 }
 
 /* What all threads share is as it was before, for a thread that comes first and has not changed it. */
-static Term *as_first_comer(Certainty *certainty, const Term *load)
+static Term *as_first_comer(Certainty *certainty, const Term *load, bool may_be_sign)
 {
     const LoopQuery *query = certainty->query;
     const Team *team = query->target.team ? query->target.team : query->target.workers;
@@ -106,7 +106,7 @@ static Term *as_first_comer(Certainty *certainty, const Term *load)
     if (is_written_in_loop(query, &at, G_MAXUINT)) {
         if (!load->iteration || has_ordered_blocks(query) ||
             is_written_in_loop(query, &at, load->iteration->first_event) ||
-            (value_sources(query, (Term *)load) & FROM_ROLE))
+            (may_be_sign && (value_sources(query, (Term *)load) & FROM_ROLE)))
             return NULL;
         for (const Iteration *inner = load->iteration; inner->depth > query->target.depth;
              inner = inner->outer)
@@ -116,12 +116,80 @@ static Term *as_first_comer(Certainty *certainty, const Term *load)
     return value->kind == TERM_LOAD ? value : certain(certainty, value);
 }
 
+/* Without a schedule, any iteration may be its thread's first, and find a firstprivate copy as it was made.
+ */
+static Term *in_new_copy(Certainty *certainty, const Term *load)
+{
+    const LoopQuery *query = certainty->query;
+    const Object *copy = base_object(load->operands[0]);
+    const Team *team = query->target.workers;
+    if (!copy || !team || copy->sharing != SHARING_FIRSTPRIVATE || copy->owner != team->directive ||
+        !load->iteration || load->iteration->depth <= query->target.depth ||
+        query->state->scope->directive != copy->owner || directive_clause(copy->owner, OMPC_SCHEDULE) ||
+        directive_clause(copy->owner, OMPC_ORDERED) || copy->is_exposed)
+        return NULL;
+    for (unsigned i = 0; i < load->iteration->first_event; i++) {
+        const Event *event = query->target.events->pdata[i];
+        if (event->kind == EVENT_WRITE && event->at.base == copy->address &&
+            term_given(query->terms, event->guard, load->iteration->entry) != query->terms->no)
+            return NULL;
+    }
+    for (const Iteration *inner = load->iteration; inner->depth > query->target.depth; inner = inner->outer)
+        take_first_trip(certainty, inner);
+    Location at = location_at(query->state, copy->address, load->type);
+    return certain(certainty, memory_origin(query->state, &at, &certainty->when));
+}
+
+static bool is_chance(const Term *term, const void *data)
+{
+    (void)data;
+    return term->kind == TERM_CHANCE;
+}
+
+static bool is_under_other_lock(const Event *event, const Event *read)
+{
+    const HeldLock *held = event->sync.held;
+    return event->kind <= EVENT_WRITE && event->at.address == read->at.address && held && !held->older &&
+           held->kind == LOCK_CRITICAL && held->lock != read->sync.held->lock;
+}
+
+/* What the thread that comes first finds in a critical section, of a variable that one of another name uses
+ * too. Such a variable passes no sign. */
+static Term *before_all_turns(Certainty *certainty, const Term *load)
+{
+    const LoopQuery *query = certainty->query;
+    const GPtrArray *events = query->target.events;
+    const Store *forgetting = load->data;
+    const Event *read = NULL;
+    bool has_rival = false;
+    for (unsigned i = 0; forgetting && i < events->len && !read; i++) {
+        const Event *event = events->pdata[i];
+        const HeldLock *held = event->sync.held;
+        if (event->kind == EVENT_READ && event->value == load && held && held->kind == LOCK_CRITICAL &&
+            !held->older && forgetting->time < held->time && forgetting->guard != held->guard &&
+            term_given(query->terms, held->guard, forgetting->guard) == query->terms->yes)
+            read = event;
+    }
+    for (unsigned i = 0; read && i < events->len; i++)
+        has_rival |= is_under_other_lock(events->pdata[i], read);
+    Term *before = has_rival
+                       ? memory_then(query->state, &read->at, forgetting->older, read->iteration, read->guard)
+                       : NULL;
+    if (!before || term_find(query->terms, before, is_chance, NULL))
+        return NULL;
+    take_first_trip(certainty, query->iteration);
+    return before->kind == TERM_LOAD && before->iteration ? as_first_comer(certainty, before, false)
+                                                          : certain(certainty, before);
+}
+
 static Term *raced_load(Certainty *certainty, Term *load)
 {
     const LoopQuery *query = certainty->query;
     if (load->depth < query->target.depth)
         return load;
-    Term *value = as_first_comer(certainty, load);
+    Term *value = before_all_turns(certainty, load);
+    value = value ? value : in_new_copy(certainty, load);
+    value = value ? value : as_first_comer(certainty, load, true);
     if (value || (certainty->latitude == CHOOSES_COMPUTED_DATA && follows_data(query, load)))
         return value ? value : load;
     Term *first = g_hash_table_lookup(query->state->firsts, load);

@@ -52,14 +52,19 @@ static const Node *nested_loop(const Node *body)
     return found;
 }
 
-const Node *directive_loop(const Directive *directive, unsigned level)
+const Node *associated_loop(const Directive *directive, unsigned level)
 {
     const Node *loop = directive->statement;
-    if (!loop || loop->kind != NODE_FOR || level >= directive->collapsed)
+    if (!loop || loop->kind != NODE_FOR || level >= MAX(directive->collapsed, directive->ordered))
         return NULL;
     for (; loop && level > 0; level--)
         loop = nested_loop(loop->children[LOOP_BODY]);
     return loop;
+}
+
+const Node *directive_loop(const Directive *directive, unsigned level)
+{
+    return level < directive->collapsed ? associated_loop(directive, level) : NULL;
 }
 
 const Variable *loop_counter(const Node *loop)

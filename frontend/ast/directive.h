@@ -30,6 +30,10 @@ typedef enum {
     OMP_HARMLESS = 1 << 21,    /* it has no bearing on which accesses may meet */
     OMP_UNMODELLED = 1 << 22,  /* also a directive that could not be read */
     OMP_DEVICE_DATA = 1 << 23, /* it changes what is mapped to a device, or how */
+    OMP_DOACROSS = 1 << 24,    /* `ordered` with a source or with sinks */
+    OMP_SCAN = 1 << 25,
+    OMP_CANCEL = 1 << 26,
+    OMP_SCOPE = 1 << 27,
     OMP_ANY_LOOP = OMP_DISTRIBUTE | OMP_FOR | OMP_TASKLOOP | OMP_LOOP | OMP_SIMD,
 } Construct;
 
@@ -49,6 +53,8 @@ typedef enum {
 typedef enum {
     OMPC_OTHER,
     OMPC_ARGUMENT, /* what the directive itself has in parentheses: a critical section's name, or a list */
+    OMPC_ACQUIRE,
+    OMPC_ACQUIRE_RELEASE, /* also seq_cst */
     OMPC_ALIGNED,
     OMPC_BIND,
     OMPC_CAPTURE,
@@ -57,14 +63,20 @@ typedef enum {
     OMPC_DEFAULT,
     OMPC_DEFAULTMAP,
     OMPC_DEPEND,
-    OMPC_DEVICE_ADDRESS, /* is_device_ptr and has_device_addr */
+    OMPC_DEVICE,
+    OMPC_DEVICE_ADDRESS, /* is_device_ptr, use_device_ptr and their kin */
     OMPC_DIST_SCHEDULE,
+    OMPC_DOACROSS, /* also `depend` on `ordered` */
+    OMPC_EXCLUSIVE,
     OMPC_FILTER,
     OMPC_FINAL,
+    OMPC_FROM,
     OMPC_GRAINSIZE,
     OMPC_IF,
+    OMPC_INCLUSIVE,
     OMPC_IN_REDUCTION,
     OMPC_MAP,
+    OMPC_MERGEABLE,
     OMPC_NOGROUP,
     OMPC_NOWAIT,
     OMPC_NUM_TASKS,
@@ -73,6 +85,7 @@ typedef enum {
     OMPC_ORDER,
     OMPC_ORDERED,
     OMPC_READ,
+    OMPC_RELEASE,
     OMPC_SAFELEN,
     OMPC_SCHEDULE,
     OMPC_SIMD,
@@ -80,6 +93,8 @@ typedef enum {
     OMPC_TASK_REDUCTION,
     OMPC_THREADS,
     OMPC_THREAD_LIMIT,
+    OMPC_TO,
+    OMPC_UNTIED,
     OMPC_WRITE,
 } ClauseName;
 
@@ -101,18 +116,30 @@ typedef enum {
     MOD_TASKLOOP = 1 << 13,
     MOD_OTHER_LEAF = 1 << 14, /* the name of one that makes no threads or lanes */
     MOD_IN = 1 << 15,
-    MOD_DEPOBJ = 1 << 16,
-    MOD_SCALAR = 1 << 17,
-    MOD_NOT_SCALAR = 1 << 18, /* a category of `defaultmap` */
+    MOD_MUTEX = 1 << 16,
+    MOD_IN_SET = 1 << 17,
+    MOD_ALL_MEMORY = 1 << 18,
+    MOD_SCALAR = 1 << 19, /* this and the next two are the categories of `defaultmap` */
+    MOD_AGGREGATE = 1 << 20,
+    MOD_POINTER = 1 << 21,
+    MOD_INSCAN = 1 << 22,
+    MOD_TASK = 1 << 23,
+    MOD_ALWAYS = 1 << 24,
+    MOD_DELETE = 1 << 25,
 } Modifier;
 
 typedef struct {
     ClauseName name;
     Modifier modifiers;
-    const char *modifier; /* a reduction's identifier */
+    const char *modifier; /* a reduction's identifier, or the declarations of iterators */
     const char *argument; /* what is within the parentheses, behind any modifiers; or "" */
     Sharing sharing;
     Node *value; /* its expression, chunk size or linear step, if it has one */
+    GPtrArray
+        *values; /* Node: a sink's vector; or the begin, the end and the step of each iterator; else NULL */
+    /* Of a reduction that the user declares: a block that declares omp_orig, omp_out, omp_in and omp_priv,
+     * sets the last, and then combines. Else NULL. */
+    Node *declared;
 } DirectiveClause;
 
 enum { MAX_SECTION_RANK = 4 };
@@ -125,6 +152,9 @@ typedef struct {
     bool is_member; /* or has too many subscripts */
     unsigned rank;  /* how many subscripts or sections follow the name */
     Node *starts[MAX_SECTION_RANK], *lengths[MAX_SECTION_RANK]; /* a length is NULL for "all the rest" */
+    /* Of such a member in `depend`, and of any item with iterators: a block that declares those, and whose
+     * last statement but one is the item's first element. Else NULL. */
+    Node *locator;
 } Item;
 
 struct Directive {
@@ -150,6 +180,7 @@ struct Directive {
     Node *statement;     /* what it applies to; an empty statement or the next one, if it stands alone */
     Directive *inner;    /* the next directive on the same statement */
     unsigned collapsed;  /* how many loops it applies to */
+    unsigned ordered;    /* how many form its doacross nest, or 0 */
 };
 
 /* One that has only its text and its place yet; NULL unless the text of the pragma is OpenMP's. */
@@ -161,6 +192,8 @@ const char *unmodelled_part(const Directive *directive); /* as a sentence; NULL 
 const Item *directive_item(const Directive *directive, const Variable *variable, Sharing sharing);
 /* One of the loops that it applies to, the outermost being 0; NULL if the nest has no such loop. */
 const Node *directive_loop(const Directive *directive, unsigned level);
+const Node *associated_loop(const Directive *directive,
+                            unsigned level); /* the same, with those of `ordered(n)` */
 /* The variable that a loop's first clause sets, or NULL. */
 const Variable *loop_counter(const Node *loop);
 

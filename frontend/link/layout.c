@@ -83,7 +83,8 @@ static const Layout operand_layout = LAYOUT(Operand, false,
 
 static const Layout clause_layout = LAYOUT(DirectiveClause, false,
     NUMBER(DirectiveClause, name), NUMBER(DirectiveClause, modifiers), TEXT(DirectiveClause, modifier),
-    TEXT(DirectiveClause, argument), NUMBER(DirectiveClause, sharing), POINTER(DirectiveClause, value, &node_layout));
+    TEXT(DirectiveClause, argument), NUMBER(DirectiveClause, sharing), POINTER(DirectiveClause, value, &node_layout),
+    LIST(DirectiveClause, values, &node_layout), POINTER(DirectiveClause, declared, &node_layout));
 
 G_STATIC_ASSERT(MAX_SECTION_RANK == 4);
 static const Layout item_layout = LAYOUT(Item, false,
@@ -92,7 +93,8 @@ static const Layout item_layout = LAYOUT(Item, false,
     POINTER(Item, starts[0], &node_layout), POINTER(Item, lengths[0], &node_layout),
     POINTER(Item, starts[1], &node_layout), POINTER(Item, lengths[1], &node_layout),
     POINTER(Item, starts[2], &node_layout), POINTER(Item, lengths[2], &node_layout),
-    POINTER(Item, starts[3], &node_layout), POINTER(Item, lengths[3], &node_layout));
+    POINTER(Item, starts[3], &node_layout), POINTER(Item, lengths[3], &node_layout),
+    POINTER(Item, locator, &node_layout));
 
 const Layout directive_layout = LAYOUT(Directive, false,
     TEXT(Directive, text), TEXT(Directive, expanded), TEXT(Directive, name), PLACE(Directive, place),
@@ -102,7 +104,8 @@ const Layout directive_layout = LAYOUT(Directive, false,
     LIST(Directive, operands, &operand_layout), LIST(Directive, mentions, &node_layout),
     LIST(Directive, clauses, &clause_layout), LIST(Directive, items, &item_layout),
     POINTER(Directive, function, &function_layout), POINTER(Directive, statement, &node_layout),
-    POINTER(Directive, inner, &directive_layout), NUMBER(Directive, collapsed));
+    POINTER(Directive, inner, &directive_layout), NUMBER(Directive, collapsed),
+    NUMBER(Directive, ordered));
 
 static const Layout error_layout = LAYOUT(CompileError, false,
     TEXT(CompileError, path), NUMBER(CompileError, line), NUMBER(CompileError, column), TEXT(CompileError, message));

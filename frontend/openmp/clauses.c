@@ -1,20 +1,11 @@
 /* A directive's clauses. What a compiler would refuse is an error of the file. */
 #include "frontend/ast/pattern.h"
-#include "frontend/openmp/clause_table.h"
+#include "frontend/openmp/reading.h"
 #include "frontend/openmp/table.h"
 
 #include <string.h>
 
 enum { MAX_COLLAPSED = 64 };
-
-typedef struct {
-    Program *program;
-    Directive *directive;
-    const char *fault;
-    const char *word;  /* the name of the clause that is being read */
-    const char *text;  /* and all of it */
-    GPtrArray *unique; /* the names so far of those that may stand only once */
-} Reading;
 
 static void add_error(Program *program, const Directive *directive, const char *cause)
 {
@@ -25,104 +16,11 @@ static void add_error(Program *program, const Directive *directive, const char *
     g_ptr_array_add(program->errors, arena_copy(program->arena, &error, sizeof error));
 }
 
-static void refuse(Reading *reading, const char *subject, const char *fault)
-{
-    if (!reading->fault)
-        reading->fault = arena_printf(reading->program->arena, "`%s` %s", subject, fault);
-}
-
-static void leave_clause(const Reading *reading)
-{
-    leave_unmodelled(reading->program->arena, reading->directive, "`%s`", reading->text);
-}
-
-static char *trimmed(const Reading *reading, const char *begin, const char *end)
-{
-    return g_strstrip((char *)arena_printf(reading->program->arena, "%.*s", (int)(end - begin), begin));
-}
-
-/* The last character of a string or character literal. */
-static const char *literal_end(const char *text)
-{
-    const char *end = text + 1;
-    while (*end && *end != *text)
-        end += end[0] == '\\' && end[1] ? 2 : 1;
-    return *end ? end : text;
-}
-
-/* The first of these characters that is outside of all brackets and literals and of any `?:`, or the text's
- * end. */
-static const char *find_outside(const char *text, const char *characters)
-{
-    const char *start = text;
-    int depth = 0, choices = 0;
-    for (; *text && !(depth == 0 && strchr(characters, *text) && (*text != ':' || choices == 0)); text++) {
-        bool separates_digits = text > start && g_ascii_isxdigit(text[-1]) && g_ascii_isxdigit(text[1]);
-        if (*text == '"' || (*text == '\'' && !separates_digits))
-            text = literal_end(text);
-        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
-        choices += depth == 0 ? (*text == '?') - (*text == ':' && choices > 0) : 0;
-    }
-    return text;
-}
-
-static Node *number(const Reading *reading, const char *text)
-{
-    return read_operand(reading->program, reading->directive, text);
-}
-
-/* `[start:length]` or `[index]`, any number of times (2.1.5). */
-static void read_section(Reading *reading, Item *item, const char *text)
-{
-    for (; *text == '[' && item->rank < MAX_SECTION_RANK; item->rank++) {
-        const char *close = find_outside(text + 1, "]"), *colon = MIN(find_outside(text + 1, ":]"), close);
-        const char *start = trimmed(reading, text + 1, colon);
-        const char *length = colon < close ? trimmed(reading, colon + 1, close) : "1";
-        item->starts[item->rank] = number(reading, start[0] ? start : "0");
-        item->lengths[item->rank] = length[0] ? number(reading, length) : NULL;
-        text = *close ? close + 1 + strspn(close + 1, " ") : close;
-    }
-    item->is_member = *text != '\0';
-    if (item->is_member && !strchr("[.-", *text))
-        refuse(reading, item->text, "is not a variable; a comma may be missing");
-}
-
-static void read_item(Reading *reading, const DirectiveClause *clause, const char *text)
-{
-    const char *begin = text + strspn(text, "*( "), *end = begin + word_length(begin);
-    const char *name = trimmed(reading, begin, end);
-    Item item = {.clause = clause, .text = text};
-    item.node = name[0] ? read_operand_name(reading->program, reading->directive, name) : NULL;
-    if (!item.node) {
-        if (begin != text && clause->sharing == SHARING_NONE) /* a cast, or the shape of an array */
-            leave_clause(reading);
-        else if (clause->name != OMPC_DEPEND || !g_str_equal(text, "omp_all_memory"))
-            refuse(reading, name[0] ? name : reading->word,
-                   name[0] ? "is not declared here" : "lacks a variable");
-        return;
-    }
-    if (begin == text)
-        read_section(reading, &item, end + strspn(end, " "));
-    else
-        item.is_member = true;
-    bool may_be_part = clause->sharing == SHARING_NONE || clause->sharing == SHARING_REDUCTION;
-    if (!may_be_part && (item.rank > 0 || item.is_member))
-        refuse(reading, text, "is only a part of a variable");
-    g_ptr_array_add(reading->directive->items, arena_copy(reading->program->arena, &item, sizeof item));
-}
-
-static void read_list(Reading *reading, const DirectiveClause *clause, const char *text)
-{
-    for (const char *end = NULL; !end || *end; text = end + 1) {
-        end = find_outside(text, ",");
-        read_item(reading, clause, trimmed(reading, text, end));
-    }
-}
-
 static void add_modifier(Reading *reading, DirectiveClause *clause, const char *name)
 {
     const ModifierRow *row = modifier_row(reading->word, name);
-    if (!row || row->support == UNMODELLED)
+    /* These have readers of their own, and are out of place where they get here. */
+    if (!row || row->support == UNMODELLED || is_among(name, "iterator sink source"))
         leave_clause(reading);
     else
         clause->modifiers |= row->modifier;
@@ -158,17 +56,17 @@ static void read_stepped(Reading *reading, DirectiveClause *clause, const char *
         else
             step = is_wrapped ? strchr(part, '(') : part;
     }
-    clause->value = number(reading, step);
-    read_list(reading, clause, list);
+    clause->value = read_clause_expression(reading, step);
+    read_items(reading, clause, list);
 }
 
 static void read_schedule(Reading *reading, DirectiveClause *clause)
 {
     const char *comma = find_outside(clause->argument, ","),
                *kind = trimmed(reading, clause->argument, comma);
-    clause->value = *comma ? number(reading, comma + 1) : NULL;
+    clause->value = *comma ? read_clause_expression(reading, comma + 1) : NULL;
     if (!modifier_row(reading->word, kind))
-        refuse(reading, kind, "is no kind of schedule");
+        refuse_clause(reading, kind, "is no kind of schedule");
     add_modifier(reading, clause, kind);
 }
 
@@ -179,12 +77,13 @@ static void read_reduction(Reading *reading, DirectiveClause *clause, const char
     if (comma)
         read_modifiers(reading, clause, trimmed(reading, head, comma));
     if (!clause->modifier[0])
-        refuse(reading, reading->word, "needs an operator, as in `reduction(+:sum)`");
+        refuse_clause(reading, reading->word, "needs an operator, as in `reduction(+:sum)`");
     else if (!reading->directive->unmodelled)
-        read_list(reading, clause, clause->argument);
+        read_items(reading, clause, clause->argument);
+    read_declared_reduction(reading, clause);
 }
 
-/* `head` is what stands before the colon, or "". Behind a modifier that is not modelled, such as `iterator`,
+/* `head` is what stands before the colon, or "". Behind a modifier that is not modelled, such as `mapper`,
  * names may mean anything. */
 static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm form, const char *head)
 {
@@ -194,10 +93,11 @@ static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm 
     } else if (form == FORM_STEPPED) {
         read_stepped(reading, clause, head[0] ? head : argument, head[0] ? argument : "");
     } else if (form == FORM_RANGE && head[0]) {
-        if (number(reading, head)->kind != NODE_INTEGER)
+        if (read_clause_expression(reading, head)->kind != NODE_INTEGER)
             leave_clause(reading);
     } else {
-        read_modifiers(reading, clause, head);
+        read_modifiers(reading, clause,
+                       clause->name == OMPC_DEPEND ? read_iterators(reading, clause, head) : head);
     }
     if (clause->sharing != SHARING_NONE &&
         (clause->modifiers & MOD_OTHER_LEAF)) { /* the threads share that copy */
@@ -209,11 +109,11 @@ static void read_argument(Reading *reading, DirectiveClause *clause, ClauseForm 
     else if (form == FORM_SCHEDULE)
         read_schedule(reading, clause);
     else if (form == FORM_LIST && !(head[0] && reading->directive->unmodelled))
-        read_list(reading, clause, argument);
+        read_items(reading, clause, argument);
     else if ((form == FORM_EXPRESSION || form == FORM_RANGE) && *find_outside(argument, ","))
         leave_clause(reading);
     else if (form == FORM_EXPRESSION || form == FORM_RANGE)
-        clause->value = number(reading, argument);
+        clause->value = read_clause_expression(reading, argument);
 }
 
 /* `open` and `close` are its parentheses, or NULL. */
@@ -230,10 +130,15 @@ static void add_clause(Reading *reading, const ClauseRow *row, const char *open,
     if (row->name == OMPC_IF &&
         (reading->directive->constructs & (OMP_TARGET | OMP_TEAMS | OMP_PARALLEL)) == OMP_TEAMS)
         leave_clause(reading); /* it may bound the league */
-    if (row->support == UNMODELLED || (row->form == FORM_BARE && open))
+    if (reading->directive->constructs == OMP_DOACROSS &&
+        (row->name == OMPC_DEPEND || row->name == OMPC_DOACROSS))
+        read_doacross(reading, clause, colon < close ? trimmed(reading, open + 1, colon) : "");
+    else if (row->name == OMPC_ORDERED && open)
+        clause->value = read_clause_expression(reading, clause->argument);
+    else if (row->support == UNMODELLED || (row->form == FORM_BARE && open))
         leave_clause(reading);
     else if (row->form > FORM_BARE && !clause->argument[0])
-        refuse(reading, reading->word, "needs an argument in parentheses");
+        refuse_clause(reading, reading->word, "needs an argument in parentheses");
     else if (row->form > FORM_BARE && open)
         read_argument(reading, clause, row->form, colon < close ? trimmed(reading, open + 1, colon) : "");
 }
@@ -262,18 +167,19 @@ static const char *read_clause(Reading *reading, const char *text, const ClauseR
     rest += strspn(rest, " ");
     const char *close = *rest == '(' ? find_outside(rest + 1, ")") : NULL;
     if (!row || (close && !*close)) {
-        refuse(reading, reading->word, row ? "lacks its closing parenthesis" : "is not a clause");
+        refuse_clause(reading, reading->word, row ? "lacks its closing parenthesis" : "is not a clause");
         return "";
     }
     reading->text = trimmed(reading, text, close ? close + 1 : rest);
     if (is_tolerated(reading->directive->name, reading->word))
         leave_clause(reading);
     else if (row->directives && !has_leaf_among(reading->directive, row->directives))
-        refuse(reading, reading->word,
-               arena_printf(reading->program->arena, "is not allowed on `omp %s`", reading->directive->name));
+        refuse_clause(
+            reading, reading->word,
+            arena_printf(reading->program->arena, "is not allowed on `omp %s`", reading->directive->name));
     add_clause(reading, row, close ? rest : NULL, close);
     if (is_repeated(reading, row))
-        refuse(reading, reading->word, "is given twice");
+        refuse_clause(reading, reading->word, "is given twice");
     return close ? close + 1 : rest;
 }
 
@@ -305,7 +211,7 @@ static void check_repeats(Reading *reading)
             continue;
         if (other && (MIN(sharing, other->clause->sharing) != SHARING_FIRSTPRIVATE ||
                       MAX(sharing, other->clause->sharing) != SHARING_LASTPRIVATE))
-            refuse(reading, item->text, "is in two data-sharing clauses");
+            refuse_clause(reading, item->text, "is in two data-sharing clauses");
         g_hash_table_insert(seen, item->node->variable, (void *)item);
     }
 }
@@ -339,16 +245,30 @@ static void check_loops(Reading *reading)
     bool is_plain = count && count->kind == NODE_INTEGER;
     directive->collapsed = is_plain ? (unsigned)CLAMP(count->value, 0, MAX_COLLAPSED) : 1;
     if (directive->statement->kind != NODE_FOR && !directive->statement->loop)
-        refuse(reading, directive->name, "must stand before a `for` loop");
+        refuse_clause(reading, directive->name, "must stand before a `for` loop");
     else if ((count && !is_plain) || directive->statement->kind != NODE_FOR) {
         directive->constructs = OMP_UNMODELLED;
         leave_unmodelled(reading->program->arena, directive, "%s",
                          count && !is_plain ? "this count of collapsed loops" : directive->statement->text);
     } else if (directive->collapsed == 0 || !directive_loop(directive, directive->collapsed - 1)) {
         if (!node_find(directive->statement, is_transformed, NULL))
-            refuse(reading, "collapse", "does not match the loops that are nested here");
+            refuse_clause(reading, "collapse", "does not match the loops that are nested here");
         directive->collapsed = 1;
         leave_unmodelled(reading->program->arena, directive, "`collapse` of transformed loops");
+    }
+}
+
+static void check_doacross_loops(Reading *reading)
+{
+    Directive *directive = reading->directive;
+    const DirectiveClause *ordered = directive_clause(directive, OMPC_ORDERED);
+    const Node *count = ordered && ordered->value ? node_bare(ordered->value) : NULL;
+    if (!count || directive->is_draft)
+        return;
+    directive->ordered = count->kind == NODE_INTEGER ? (unsigned)CLAMP(count->value, 0, MAX_COLLAPSED) : 0;
+    if (directive->ordered < directive->collapsed || !associated_loop(directive, directive->ordered - 1)) {
+        directive->ordered = 0;
+        leave_unmodelled(reading->program->arena, directive, "this count of ordered loops");
     }
 }
 
@@ -361,8 +281,8 @@ static bool has_attribute(const Node *node, const Directive *outer)
             for (unsigned i = 0; i < directive->items->len; i++)
                 if (((const Item *)directive->items->pdata[i])->node->variable == node->variable)
                     return true;
-            for (unsigned i = 0; directive_loop(directive, i); i++)
-                if (loop_counter(directive_loop(directive, i)) == node->variable)
+            for (unsigned i = 0; associated_loop(directive, i); i++)
+                if (loop_counter(associated_loop(directive, i)) == node->variable)
                     return true;
         }
     }
@@ -399,15 +319,16 @@ void read_clauses(Program *program, Directive *directive)
     Reading reading = {.program = program, .directive = directive, .unique = unique};
     const char *text = read_name(program->arena, directive);
     if (!text)
-        refuse(&reading, directive->name[0] ? directive->name : directive->text, "is not a directive");
+        refuse_clause(&reading, directive->name[0] ? directive->name : directive->text, "is not a directive");
     else
         read_all(&reading, text);
     check_repeats(&reading);
     if (!directive->stands_alone &&
         (!directive->statement || directive->statement->kind == NODE_DECLARATIONS))
-        refuse(&reading, directive->name, "must stand before a statement");
+        refuse_clause(&reading, directive->name, "must stand before a statement");
     else if (directive->constructs & OMP_ANY_LOOP)
         check_loops(&reading);
+    check_doacross_loops(&reading);
     if (reading.fault) {
         add_error(program, directive, reading.fault);
         directive->constructs = OMP_UNMODELLED;

@@ -90,14 +90,16 @@ const char *read_name(Arena *arena, Directive *directive)
         return NULL;
     }
     g_autoptr(GString) name = g_string_new(row->name);
-    text = read_leaves(directive, row, behind_name(text, row->name), name);
+    text = behind_name(text, row->name);
+    /* `cancel` names the construct around it. */
+    text = row->construct == OMP_CANCEL ? text + word_length(text) : read_leaves(directive, row, text, name);
     directive->name = arena_printf(arena, "%s", g_strdelimit(name->str, "_", ' '));
     bool is_doacross = directive->constructs == OMP_ORDERED && strchr(text, '(');
     directive->stands_alone |= is_doacross;
-    if (is_doacross || (directive->constructs & OMP_UNMODELLED)) {
+    directive->constructs = is_doacross ? OMP_DOACROSS : directive->constructs;
+    if (directive->constructs & OMP_UNMODELLED) {
         directive->constructs = OMP_UNMODELLED;
-        leave_unmodelled(arena, directive, "`omp %s`%s", directive->name,
-                         is_doacross ? " with dependences" : "");
+        leave_unmodelled(arena, directive, "`omp %s`", directive->name);
     }
     return text;
 }

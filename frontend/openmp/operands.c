@@ -223,10 +223,16 @@ static void list_mentions(Program *program, Directive *directive)
     }
 }
 
-static bool is_change(const Node *node, const void *data)
+/* Other than of a variable that the operand declares for itself. */
+static bool is_change(const Node *node, const void *code)
 {
-    (void)data;
-    return node->kind == NODE_ASSIGN || node_is_step(node);
+    if (node->kind != NODE_ASSIGN && !node_is_step(node))
+        return false;
+    const Variable *variable = node_origin(node->children[0]);
+    const Node *declaration = variable && variable->type->kind != TYPE_POINTER ? variable->declaration : NULL;
+    while (declaration && declaration != code)
+        declaration = declaration->parent;
+    return !declaration;
 }
 
 /* Whether it is a subscript, a step or a number of things. */
@@ -264,7 +270,7 @@ void finish_operands(Program *program, Directive *directive)
             refuse_operand(program, directive, operand, "is not a number");
         else if (!type_is_integer(type) && type->kind != TYPE_OTHER && is_count(directive, operand->value))
             refuse_operand(program, directive, operand, "is not an integer");
-        if (is_unread || node_find(operand->code, is_change, NULL))
+        if (is_unread || node_find(operand->code, is_change, operand->code))
             leave_unmodelled(program->arena, directive, "%s`%s`", is_unread ? "" : "the side effect of ",
                              operand->text);
         if (is_unread)

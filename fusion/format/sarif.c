@@ -116,32 +116,43 @@ static void add_related(const Related *related, const char *path, const Snippet 
     }
 }
 
+/* Columns count characters (3.30.2). */
+static void add_position(cJSON *region, const char *const keys[2], const char *text, size_t offset)
+{
+    const char *start = text;
+    unsigned line = 1;
+    for (const char *at = start; at < text + offset; at++) {
+        if (*at != '\n' && (*at != '\r' || at[1] == '\n'))
+            continue;
+        line++;
+        start = at + 1;
+    }
+    g_autofree char *before = g_utf8_make_valid(start, text + offset - start);
+    cJSON_AddNumberToObject(region, keys[0], line);
+    cJSON_AddNumberToObject(region, keys[1], (double)g_utf8_strlen(before, -1) + 1);
+}
+
 /* 3.55. `source` is the file's text, which is read for its first repair. A file that has changed has none. */
 static void add_fix(cJSON *result, const char *path, const Finding *finding, Fix *source)
 {
     const FixItEdit *edit = finding->fix_it ? finding->fix_it->edit : NULL;
     if (edit && !source->before && !fix_read(source, path, edit->sha256, NULL))
         g_clear_pointer(&source->before, g_free);
-    if (!edit || !finding->directive || !source->before ||
-        (size_t)edit->offset + edit->length > strlen(source->before))
+    if (!edit || !source->before || (size_t)edit->offset + edit->length > strlen(source->before))
         return;
     g_autoptr(GString) text = g_string_new_len(source->before + edit->offset, edit->length);
     if (!g_utf8_validate(text->str, -1, NULL))
         return;
-    const Snippet *at = &finding->directive->at;
-    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", text->str, 0, 0);
-    unsigned breaks = g_strv_length(lines) - 1, start = character_column(at, at->column);
+
     cJSON *fix = json_append_object(cJSON_AddArrayToObject(result, "fixes"));
     add_message(fix, "description", finding->fix_it->message);
     cJSON *change = json_append_object(cJSON_AddArrayToObject(fix, "artifactChanges"));
     add_artifact(change, path);
     cJSON *replacement = json_append_object(cJSON_AddArrayToObject(change, "replacements")),
           *region = cJSON_AddObjectToObject(replacement, "deletedRegion");
-    cJSON_AddNumberToObject(region, "startLine", at->line);
-    cJSON_AddNumberToObject(region, "startColumn", start);
-    cJSON_AddNumberToObject(region, "endLine", at->line + breaks);
-    cJSON_AddNumberToObject(region, "endColumn",
-                            (breaks > 0 ? 1 : start) + (unsigned)g_utf8_strlen(lines[breaks], -1));
+    add_position(region, (const char *[]){"startLine", "startColumn"}, source->before, edit->offset);
+    add_position(region, (const char *[]){"endLine", "endColumn"}, source->before,
+                 (size_t)edit->offset + edit->length);
     edit_directive(text, &finding->fix_it->repair);
     add_message(replacement, "insertedContent", text->str);
 }

@@ -10,7 +10,8 @@ const Node *chunk_size(const Directive *directive)
 static bool shares_out(const Directive *directive)
 {
     Construct constructs = directive->constructs;
-    return !directive->unmodelled && !(constructs & OMP_UNMODELLED) &&
+    return !directive->unmodelled && directive->ordered == 0 &&
+           !directive_has(directive, OMPC_OTHER, MOD_INSCAN) && !(constructs & OMP_UNMODELLED) &&
            ((constructs & (OMP_FOR | OMP_DISTRIBUTE)) ||
             ((constructs & OMP_LOOP) && (constructs & (OMP_PARALLEL | OMP_TEAMS)))) &&
            !(chunk_size(directive) &&

@@ -126,6 +126,10 @@ static const RuleInfo rules[RULE_COUNT] = {
          "That is a fault of loopjury, unless the build had other flags or the program's behaviour is "
          "undefined.",
          "Compare the flags, and look for a broken restrict, contract or array bound. Then report it."},
+    [RULE_STALE_MAPPING] =
+        {"stale-mapping", LEVEL_ERROR, "The host and the device have different values",
+         "One side reads data whose current value is on the other, and no directive moves it in between.",
+         "Map the data with to, from or tofrom. While they stay on the device, use target update."},
 };
 
 static const char *const levels[LEVEL_COUNT] = {"note", "warning", "error"};

@@ -4,7 +4,8 @@
 
 #include "fusion/report/report.h"
 
-const FixIt *fix_it_new(Arena *arena, const Directive *directive, const Repair *repair);
+const FixIt *fix_it_new(Arena *arena, const Directive *own,
+                        const Flaw *flaw);                /* NULL if the repair is for another file */
 bool edit_directive(GString *text, const Repair *repair); /* false if a macro hides what it has to change */
 
 #endif

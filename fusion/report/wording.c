@@ -168,6 +168,11 @@ static const struct {
     [ASSUME_SAME_ARGUMENTS] = {"all threads call ", " with the same arguments"},
     [ASSUME_DEVICE_VALUE_UNUSED] = {"the host does not need the value that the device gives ", ""},
     [ASSUME_HOST_VALUE_UNUSED] = {"the device does not need the host's value of ", ""},
+    [ASSUME_ANY_CANCELLED] = {"it does not matter how much work is done before `cancel` takes effect", ""},
+    [ASSUME_CALLERS_WAIT] = {"the callers of ", " wait for its tasks before they use what those do"},
+    [ASSUME_TREE] = {"no node is reached twice from ", ""},
+    [ASSUME_SAME_MAPPINGS] = {"other files that call ",
+                              " pass arrays that lie apart, and have not mapped them"},
 };
 
 char *assumption_text(const Assumption *assumption)

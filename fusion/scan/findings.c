@@ -31,6 +31,7 @@ static const Rule race_rules[RACE_COUNT] = {
     [RACE_UNSAFE_CALL] = RULE_UNSAFE_CALL,
     [RACE_LOOP_FORM] = RULE_LOOP_FORM,
     [RACE_SLICE_OVERFLOW] = RULE_SLICE_OVERFLOW,
+    [RACE_STALE_MAPPING] = RULE_STALE_MAPPING,
 };
 
 /* One file's findings, while they are gathered. */
@@ -136,7 +137,7 @@ static void add_race(const Collector *collector, const Directive *directive, con
     finding->accesses = accesses_under(collector, directive, *reason);
     finding->parameters = parameters_of(collector->arena, reason);
     if (flaw->repair.clauses)
-        finding->fix_it = fix_it_new(collector->arena, directive, &flaw->repair);
+        finding->fix_it = fix_it_new(collector->arena, directive, flaw);
     add_finding(collector, finding, directive, flaw->loops);
 }
 

@@ -94,10 +94,25 @@ static void test_repairs_cure(void)
         "$parse $file || ! $parse '" SOURCE_ROOT "'/tests/directives/$file || exit; done");
 }
 
+static void test_repairs_of_tasks(void)
+{
+    static const char *const lines[] = {"#pragma omp task depend(in: x)\r\n",
+                                        "\r\n        #pragma omp taskwait\r\n        y = x;",
+                                        "#pragma omp task firstprivate(i)\r\n", "map(tofrom: result[0 : 2])"};
+    run_shell("sed 's/$/\\r/' '" SOURCE_ROOT "'/tests/directives/tasks/repairs.c >repairs.c");
+    assert_run("check --no-mlm repairs.c", 1, "add #pragma omp taskwait before line");
+    assert_run("check --no-mlm --fix --fail-on note repairs.c", 0, "applied 4 repairs");
+    g_autofree char *text = read_text("repairs.c");
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        g_assert_nonnull(strstr(text, lines[i]));
+    run_shell("gcc -fopenmp -w -c repairs.c && clang-19 -fopenmp -w -fsyntax-only repairs.c");
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
     tests_add_files("directives", check_file);
     tests_add("/repairs/cure", test_repairs_cure);
+    tests_add("/repairs/tasks", test_repairs_of_tasks);
     return g_test_run();
 }

@@ -1,10 +1,11 @@
-#include "analysis/races/mapping.h"
+#include "analysis/devices/mapping.h"
 
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/facts/liveness.h"
 #include "analysis/races/region_copies.h"
 #include "analysis/races/surroundings.h"
 #include "analysis/threads/data_environment.h"
+#include "analysis/threads/mappings.h"
 #include "analysis/threads/operand.h"
 #include "analysis/threads/team.h"
 #include "analysis/witness/ordinary_inputs.h"
@@ -53,22 +54,6 @@ static bool overruns_array(const LoopQuery *query, const Mapping *mapping)
     return is_impossible(query, fits, has_bytes) && !is_impossible(query, has_bytes, query->terms->yes);
 }
 
-/* A section must be contiguous (OpenMP 5.2, 5.8.3), so it has whole rows, or a part of only one. */
-static bool has_gaps(State *state, const Item *item)
-{
-    const Type *type = item->node->type;
-    bool is_one_row = true;
-    for (unsigned i = 0; i < item->rank && type->element; i++, type = type->element) {
-        Term *length = item->lengths[i] ? operand_value(state, item->lengths[i]) : NULL;
-        if (!is_one_row && (operand_value(state, item->starts[i]) != state->terms->no ||
-                            (length && term_multiply(state->terms, length, size_of(state, type->element)) !=
-                                           size_of(state, type))))
-            return true;
-        is_one_row &= length == state->terms->yes;
-    }
-    return false;
-}
-
 /* Of a reduction or a last value, the variable is mapped both ways (5.2, 17.2). */
 static void add_item(MappingQuery *own, const Item *item)
 {
@@ -85,9 +70,7 @@ static void add_item(MappingQuery *own, const Item *item)
     Location at = location_of_object(state, object_of_variable(state, variable), variable->type);
     if (variable->type->kind == TYPE_POINTER && (item->rank > 0 || clause->name == OMPC_DEVICE_ADDRESS))
         at = location_at(state, memory_peek(state, &at), NULL);
-    bool has_rows =
-        item->rank > 1 && variable->type->element && variable->type->element->kind == TYPE_POINTER;
-    if (item->is_member || has_rows || has_gaps(state, item) || !at.base ||
+    if (!is_plain_section(state, item) || !at.base ||
         (item->rank > 0 && !section_ends(state, item, mapping.ends))) {
         doubt_mapping(&own->race, own->region->statement,
                       query_printf(own->race.query, "the mapping of `%s` is not modelled", item->text));
@@ -207,7 +190,8 @@ static void check_result(RaceQuery *race, const Group *group, const Mapping *map
             race, write->site,
             query_printf(query, "what the device writes to %s does not come back, and the host may read it",
                          mapping->text));
-    else
+    else if (!variable || !(query->state->usage->is_sealed || variable->storage == STORAGE_STATIC) ||
+             query->state->usage->variables[variable->index].is_exposed)
         query_assume(query, ASSUME_DEVICE_VALUE_UNUSED, mapping->text);
 }
 
@@ -231,18 +215,12 @@ static void check_access(RaceQuery *race, const Group *group, const Access *acce
                                    mapping->text));
 }
 
-/* A directive elsewhere that maps data may have put it on the device already, and then no value moves
- * (5.2, 5.8.3). */
-static const Directive *other_mapper(const Program *program, const Variable *variable)
+bool keeps_data_on_device(const Program *program)
 {
-    for (unsigned i = 0; i < program->directives->len; i++) {
-        const Directive *directive = program->directives->pdata[i];
-        bool may_be_declared =
-            variable && (!variable_is_local(variable) || variable->type->kind == TYPE_RECORD);
-        if ((directive->constructs & OMP_DEVICE_DATA) && (!directive->is_declarative || may_be_declared))
-            return directive;
-    }
-    return NULL;
+    for (unsigned i = 0; i < program->directives->len; i++)
+        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_DEVICE_DATA)
+            return true;
+    return false;
 }
 
 static bool is_on_host(const LoopQuery *query, const Group *group)
@@ -266,14 +244,9 @@ static void check_group(MappingQuery *own, const Group *group)
     bool is_in_clause = first->node->kind == NODE_VARIABLE && first->frame == query->target.frame;
     bool is_named = variable && (is_in_clause || node_mentions(query->loop, variable));
     bool is_copied = is_named && is_copied_to_device(race->directive, variable);
-    const Directive *mapper =
-        is_copied && variable_is_local(variable) ? NULL : other_mapper(query->state->program, variable);
-    if (mapper) {
-        doubt_mapping(race, first->site,
-                      query_printf(query, "what the `omp %s` of %s puts on the device is not followed",
-                                   mapper->name, line_text(query->state, mapper->place)));
+    if (keeps_data_on_device(query->state->program) &&
+        (!is_copied || is_declared_on_device(query->state->program, variable)))
         return;
-    }
     Mapping implicit = {group->base,
                         variable,
                         variable ? variable->name : NULL,
@@ -296,7 +269,7 @@ static void check_group(MappingQuery *own, const Group *group)
 static void check_returned(MappingQuery *own, const Mapping *mapping)
 {
     LoopQuery *query = own->race.query;
-    if (mapping->moves != MOD_FROM)
+    if (mapping->moves != MOD_FROM || keeps_data_on_device(query->state->program))
         return;
     for (unsigned i = 0; i < query->groups->len; i++) {
         const Group *group = query->groups->pdata[i];
