@@ -22,6 +22,20 @@ target_sources(loop_runtime PRIVATE ${shadow_memory})
 add_oracle_runtime(simulated_runtime run_directives.c team.c races.c gomp.c kmpc.c)
 add_oracle_runtime(real_runtime run_directives.c real_team.c)
 
+add_library(task_driver STATIC tasks/runtime/driver.c)
+add_library(task_runtime STATIC tasks/runtime/segments.c tasks/runtime/tasks.c tasks/runtime/doacross.c)
+foreach(name task_driver task_runtime)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all -fno-lto -fno-omit-frame-pointer)
+endforeach()
+find_library(OFFLOAD_LIBRARY omptarget HINTS ${CLANG_INCLUDE_DIR}/../lib)
+get_filename_component(offload_libraries "${OFFLOAD_LIBRARY}" DIRECTORY)
+add_executable(task-oracle tasks/main.c tasks/task_grammar.c tasks/device_grammar.c expand.c)
+target_link_libraries(task-oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON)
+target_compile_definitions(task-oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>" ORACLE_CLANG="${CLANG_PROGRAM}"
+  OFFLOAD_TARGET="${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu" OFFLOAD_LIBRARIES="${offload_libraries}"
+  DRIVER="$<TARGET_FILE:task_driver>" TASK_RUNTIME="$<TARGET_FILE:task_runtime>")
+add_dependencies(task-oracle loopjury task_driver task_runtime)
+
 add_executable(rewrite-oracle rewrites/main.c rewrites/kernel.c rewrites/schedule.c)
 target_link_libraries(rewrite-oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON PkgConfig::ISL ${CMAKE_DL_LIBS} m)
 target_compile_definitions(rewrite-oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>")
