@@ -51,7 +51,7 @@ static const struct {
     {"target", "target parallel for @", NULL},
     {"atomic", "parallel for", "atomic @"},
     {"ordered", "parallel for ordered", "ordered @"},
-    {"task", "parallel for", "task @"},
+    {"task", "parallel for", "task @\n#pragma omp atomic"},
 };
 
 /* Each trial is a pair of functions: one with a right loop, and one with a race. */
@@ -84,8 +84,8 @@ static void add_clause_trial(Trials *trials, const char *directives, const char 
     size_t i = 0;
     while (i < G_N_ELEMENTS(hosts) && !is_among(hosts[i].leaf, directives))
         i++;
-    /* A task is never proved, and the clauses of other directives are as unmodelled as those are. */
-    if (i < G_N_ELEMENTS(hosts) && (support == UNMODELLED || !g_str_equal(hosts[i].leaf, "task")))
+    /* The clauses of other directives are as unmodelled as those are. */
+    if (i < G_N_ELEMENTS(hosts))
         add_trial(trials, hosts[i].before, hosts[i].within, clause, support);
 }
 
@@ -154,7 +154,7 @@ static void test_rows_act(void)
     add_clause_trials(&trials);
     add_modifier_trials(&trials);
     add_directive_trials(&trials);
-    add_clause_trial(&trials, "for", "ordered(1)", UNMODELLED);
+
     add_clause_trial(&trials, "for", "private(for:x)", UNMODELLED);
     add_clause_trial(&trials, "for", "ompx_anything(1)", UNMODELLED);
     add_trial(&trials, "teams parallel for", NULL, "", UNMODELLED);

@@ -69,7 +69,7 @@ int no_reduction(void)
     for (int i = 0; i < N; i++) /* expect: race wrong-reduction */
         s = u[i] - s;
 #pragma omp parallel for reduction(merge : s)
-    for (int i = 0; i < N; i++) /* expect: unproven unclear-reduction */
+    for (int i = 0; i < N; i++) /* expect: safe */
         s += u[i];
     return s;
 }

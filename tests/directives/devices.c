@@ -52,7 +52,7 @@ int directions(void)
 {
     int a[N] = {0}, b[N] = {0}, scratch[N];
 #pragma omp target parallel for map(from : a)
-    for (int i = 0; i < N; i++) /* expect: unproven host's value */
+    for (int i = 0; i < N; i++) /* expect: race stale-mapping */
         a[i] += 1;
 #pragma omp target parallel for map(from : a)
     for (int i = 0; i < N / 2; i++) /* expect: unproven may not have set all */
@@ -63,7 +63,7 @@ int directions(void)
         b[i] = scratch[i];
     }
 #pragma omp target parallel for map(to : b)
-    for (int i = 0; i < N; i++) /* expect: unproven does not come back */
+    for (int i = 0; i < N; i++) /* expect: race stale-mapping */
         b[i] = 2;
     return a[0] + b[0];
 }
@@ -99,7 +99,7 @@ int deferred(void)
 {
     int a[N];
 #pragma omp target parallel for nowait
-    for (int i = 0; i < N; i++) /* expect: unproven task */
+    for (int i = 0; i < N; i++) /* expect: race task-race */
         a[i] = i;
     return a[0];
 }

@@ -204,7 +204,7 @@ void ordered_blocks(void)
         r[i] = before + u[i];
     }
 #pragma omp parallel for ordered(1)
-    for (int i = 1; i < N; i++) { /* expect: unproven unmodelled-construct */
+    for (int i = 1; i < N; i++) { /* expect: safe */
 #pragma omp ordered depend(sink : i - 1)
         r[i] = r[i - 1] + u[i];
 #pragma omp ordered depend(source)

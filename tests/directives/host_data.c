@@ -51,7 +51,7 @@ int main(void)
     int *cells = calloc(N, sizeof *cells), *alias = cells;
     fill(table);
 #pragma omp target teams distribute map(to : cells[0 : N])
-    for (int i = 0; i < N; i++) /* expect: unproven does not come back */
+    for (int i = 0; i < N; i++) /* expect: race stale-mapping */
         cells[i] = i;
     int first = alias[0];
     free(alias);

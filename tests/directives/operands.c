@@ -130,7 +130,7 @@ void read_by_a_section(void)
 {
     int count = 1;
 #pragma omp parallel for private(count)
-    for (int i = 0; i < 8; i++) { /* expect: conditional */
+    for (int i = 0; i < 8; i++) { /* expect: race lost-last-value */
         count = sizes[i];
         a[i] = count;
     }

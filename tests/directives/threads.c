@@ -131,7 +131,7 @@ void tasks(void)
         x = 1;
         y = x;
     }
-#pragma omp parallel /* finds: unproven-directive */
+#pragma omp parallel /* finds: nothing */
 #pragma omp single
     {
 #pragma omp task depend(out : x)
@@ -154,12 +154,12 @@ void tasks(void)
 #pragma omp taskwait
         y = x;
     }
-#pragma omp parallel /* finds: unproven-directive */
+#pragma omp parallel /* finds: nothing */
 #pragma omp single
     for (int i = 0; i < 8; i++) {
 #pragma omp task
         a[i] = i;
     }
-#pragma omp task /* finds: unmodelled-construct */
+#pragma omp task /* finds: conditional-directive */
     x = 1;
 }

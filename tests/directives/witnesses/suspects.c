@@ -185,7 +185,7 @@ void beside_unmodelled_construct(int n, double *a)
     for (int i = 0; i < n; i++) { /* expect: unproven likely repair: private(t) */
         t = a[i];
         a[i] = t * t;
-#pragma omp cancel for if (a[i] > 9)
+#pragma omp error at(execution) severity(warning)
     }
 }
 

@@ -1,4 +1,3 @@
-// may stay open
 // The counters of an ordered(2) nest are predetermined private, so default(none) needs no clause for them.
 #include <stdio.h>
 int main(void)

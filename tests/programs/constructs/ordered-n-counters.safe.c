@@ -1,4 +1,3 @@
-// may stay open
 // ordered(2) associates both loops, so j is private too, and each iteration writes its own element.
 #include <stdio.h>
 int g[20][20];

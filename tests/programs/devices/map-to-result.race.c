@@ -1,4 +1,3 @@
-// may stay open
 // b is mapped only to the device, so with separate memory the host prints its old value.
 #include <stdio.h>
 int main(void)

@@ -1,4 +1,3 @@
-// may stay open
 // The host changes a[] while it is mapped and sends no update, so a device with its own memory reads old
 // values.
 #include <stdio.h>

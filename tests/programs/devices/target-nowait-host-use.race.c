@@ -1,4 +1,3 @@
-// may stay open
 // The target task is deferred by nowait, so the host reads a[] while the task may still write it.
 #include <stdio.h>
 #define N 4096

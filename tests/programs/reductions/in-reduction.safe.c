@@ -1,4 +1,3 @@
-// may stay open
 // The tasks of the taskloop take part in the group's reduction, so each adds to a private copy.
 #include <stdio.h>
 int main(void)

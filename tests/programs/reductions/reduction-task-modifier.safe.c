@@ -1,4 +1,3 @@
-// may stay open
 // The task modifier lets the explicit tasks join the region's reduction, each with a private copy.
 #include <stdio.h>
 int main(void)
