@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/verdict.h"
 #include "analysis/devices/flow_query.h"
+#include "analysis/execute/call_contexts.h"
 #include "analysis/tasks/trial.h"
 #include "analysis/threads/mappings.h"
 #include "analysis/threads/team.h"
@@ -94,17 +95,30 @@ static void note_directive(FlowQuery *own, const Event *event)
         doubt_flow(own, NULL, event, fault);
 }
 
+/* Why data may move in other ways than the clauses say, or NULL. */
+static const char *declared_fault(const Directive *directive)
+{
+    if (g_strcmp0(directive->name, "requires") == 0)
+        return has_name(directive->expanded, "unified_shared_memory") ||
+                       has_name(directive->expanded, "self_maps")
+                   ? "memory that the host shares with the device is not modelled"
+                   : NULL;
+    if (!directive->is_declarative || !(directive->constructs & OMP_DEVICE_DATA))
+        return NULL;
+    return g_str_equal(directive->name, "declare mapper") ? "what a mapper moves is not followed"
+                                                          : unmodelled_part(directive);
+}
+
 static void check_declarations(FlowQuery *own)
 {
     LoopQuery *query = own->race.query;
     const GPtrArray *directives = query->state->program->directives;
     for (unsigned i = 0; i < directives->len; i++) {
-        const Directive *directive = directives->pdata[i];
-        if (!directive->is_declarative || !(directive->constructs & OMP_DEVICE_DATA) ||
-            !unmodelled_part(directive))
+        const char *fault = declared_fault(directives->pdata[i]);
+        if (!fault)
             continue;
         own->race.is_obscured = true;
-        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, unmodelled_part(directive));
+        query_doubt(query, query->loop, REASON_UNMODELLED_CONSTRUCT, fault);
         blame(own, take_flaw(&own->race, RACE_NONE, NULL), NULL, NULL);
     }
 }
