@@ -113,12 +113,18 @@ static const Type *element_type(const Type *type)
     return type->kind == TYPE_ARRAY ? element_type(type->element) : type;
 }
 
+/* Only an operator of the user's own takes a struct. */
+static bool has_declared_operator(const Group *group)
+{
+    return group->object && group->object->item && group->object->item->clause->declared;
+}
+
 static bool has_one_type(const Group *group, const Type *type)
 {
     bool is_number = type && (type_is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_OTHER);
     for (unsigned i = 0; i < group->accesses->len && is_number; i++) {
         const Location *at = &((const Access *)group->accesses->pdata[i])->event->at;
-        if (at->field || !types_are_alike(at->type, type))
+        if ((at->field && !has_declared_operator(group)) || !types_are_alike(at->type, type))
             return false;
     }
     return is_number;
@@ -246,7 +252,8 @@ static Fold fold_of(const LoopQuery *query, const Group *group)
 {
     const Event *write = first_access(group, true)->event;
     const Variable *variable = named_variable(query, group);
-    return (Fold){query->state, write->at.base, variable ? element_type(variable->type) : write->at.type,
+    return (Fold){query->state, write->at.base,
+                  variable && !has_declared_operator(group) ? element_type(variable->type) : write->at.type,
                   NULL};
 }
 
@@ -256,10 +263,12 @@ Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *red
     Fold fold = fold_of(query, group);
     const Variable *variable = named_variable(query, group);
     if (!has_one_type(group, fold.type)) /* a number may be updated through a copy of its bytes */
-        return variable && type_is_scalar(variable->type) && first_access(group, false) ? ANSWER_UNSURE
-                                                                                        : ANSWER_NO;
+        return has_declared_operator(group) ||
+                       (variable && type_is_scalar(variable->type) && first_access(group, false))
+                   ? ANSWER_UNSURE
+                   : ANSWER_NO;
     if (!reads_only_to_update(group))
-        return ANSWER_NO;
+        return write->at.field ? ANSWER_UNSURE : ANSWER_NO;
     const Induction *induction =
         query->iteration->invariant ? find_induction(query->iteration->invariant, &write->at) : NULL;
     *reduction = REDUCE_SUM;

@@ -199,6 +199,8 @@ static void walk_loop(Walk *walk, Ways *ways, const Node *loop)
     g_autofree Way *head = g_new0(Way, 2);
     Way *next = head + 1;
     walk_statement(walk, ways, loop->children[LOOP_START]);
+    for (unsigned i = 0; i < ways->len; i++)
+        begin_merge(walk, way_at(ways, i), loop);
     if (loop->kind != NODE_DO)
         filter(walk, ways, loop->children[LOOP_TEST], skips);
     gather(ways, head);
@@ -328,8 +330,14 @@ static void give_slot(Walk *walk, Way *way, const Variable *variable)
 
 static void give_slots(Walk *walk, Way *way, const Node *node)
 {
+    const Variable *cursors[3];
     if (node->kind == NODE_DECLARE)
         give_slot(walk, way, node->variable);
+    if (merge_cursors(node, cursors)) {
+        unsigned slot = new_slot(walk, way, cursors[0]->type);
+        walk->types[slot] = NULL; /* it need not fit any */
+        g_hash_table_insert(walk->activation->slots, (void *)node, GUINT_TO_POINTER(slot));
+    }
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             give_slots(walk, way, node->children[i]);

@@ -41,7 +41,8 @@ typedef struct Activation Activation;
 struct Activation {
     Activation *caller;
     const Function *function;
-    GHashTable *slots; /* Variable -> its slot; behind a pointer's comes its row's, if there is a stride */
+    GHashTable *slots; /* Variable, or the loop of a merge -> its slot; behind a pointer's comes its row's, if
+                          there is a stride */
     unsigned result;   /* a slot, or 0 */
     Ways *returns, *breaks, *continues;
 };
@@ -82,6 +83,11 @@ void set_slot(const Walk *walk, Way *way, unsigned slot, const Type *type, const
 void set_variable(Walk *walk, Way *way, const Variable *variable, const Value *value);
 Value converted(const Walk *walk, const Way *way, Value value, const Type *from, const Type *to);
 Value walk_value(Walk *walk, Way *way, const Node *node);
+
+/* merges.c */
+/* Of a loop that runs while two variables are below their ends: those, and a third that it steps. */
+bool merge_cursors(const Node *loop, const Variable *cursors[3]);
+void begin_merge(const Walk *walk, Way *way, const Node *loop); /* if it has a slot */
 
 /* callees.c */
 Value walk_call(Walk *walk, Way *way, const Node *call);

@@ -1,6 +1,7 @@
 #include "analysis/extents/zone.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum { MAX_FACTOR = 1 << 12, MAX_CONSTANT = 1 << 20, MAX_MONOMIALS = 7 };
 
@@ -65,6 +66,7 @@ bool form_is_constant(const Form *form)
 void zone_begin(Zone *zone)
 {
     zone->is_empty = false;
+    zone->balance = 0;
     for (unsigned i = 0; i < ZONE_SLOTS; i++)
         for (unsigned j = 0; j < ZONE_SLOTS; j++)
             zone->most[i][j] = i == j ? 0 : NO_BOUND;
@@ -106,7 +108,7 @@ static int64_t best_pairing(const Zone *zone, Monomial *parts, unsigned count)
     return best;
 }
 
-int32_t zone_most(const Zone *zone, Form form)
+static int32_t most_by_differences(const Zone *zone, Form form)
 {
     Monomial parts[MAX_MONOMIALS] = {{0}};
     unsigned count = 1;
@@ -123,6 +125,20 @@ int32_t zone_most(const Zone *zone, Form form)
         return NO_BOUND;
     most += form.high;
     return as_bound(most / form.divisor - (most % form.divisor < 0));
+}
+
+static Form balance_of(const uint8_t cursors[3])
+{
+    return form_sum(form_sum(form_slot(cursors[0]), form_slot(cursors[1]), 1), form_slot(cursors[2]), -1);
+}
+
+int32_t zone_most(const Zone *zone, Form form)
+{
+    int32_t most = most_by_differences(zone, form);
+    if (!zone->balance || form.divisor != 1 || form.factors[zone->cursors[2]] == 0)
+        return most;
+    Form zero = form_sum(balance_of(zone->cursors), form_slot(zone->balance), -1);
+    return MIN(most, most_by_differences(zone, form_sum(form, zero, form.factors[zone->cursors[2]])));
 }
 
 bool zone_shows(const Zone *zone, Form left, Form right)
@@ -158,7 +174,7 @@ void zone_assume(Zone *zone, Form left, Form right)
                 add_bound(zone, i, j, zone_most(zone, form_sum(difference(i, j), slack, 1)));
 }
 
-void zone_assign(Zone *zone, unsigned slot, Form form)
+static void set_bounds(Zone *zone, unsigned slot, Form form)
 {
     int32_t above[ZONE_SLOTS], below[ZONE_SLOTS];
     for (unsigned i = 0; i < ZONE_SLOTS; i++) {
@@ -175,6 +191,28 @@ void zone_assign(Zone *zone, unsigned slot, Form form)
     }
 }
 
+void zone_assign(Zone *zone, unsigned slot, Form form)
+{
+    uint8_t balance = zone->balance;
+    const uint8_t *cursor = balance ? memchr(zone->cursors, (int)slot, sizeof zone->cursors) : NULL;
+    Form step = cursor ? form_sum(form, form_slot(slot), -1) : (Form){0};
+    set_bounds(zone, slot, form);
+    if (!cursor && slot != balance)
+        return;
+    zone->balance = 0;
+    if (!form_is_constant(&step))
+        return;
+    set_bounds(zone, balance, form_sum(form_slot(balance), step, cursor == &zone->cursors[2] ? -1 : 1));
+    zone->balance = balance;
+}
+
+void zone_balance(Zone *zone, unsigned slot, const uint8_t cursors[3])
+{
+    zone_assign(zone, slot, balance_of(cursors));
+    zone->balance = (uint8_t)slot;
+    memcpy(zone->cursors, cursors, sizeof zone->cursors);
+}
+
 /* Indices are mostly bounded by each other, give or take one. */
 int32_t widened_bound(int32_t bound)
 {
@@ -187,7 +225,9 @@ bool zone_join(Zone *zone, const Zone *other, bool widens)
         *zone = other->is_empty ? *zone : *other;
         return !other->is_empty;
     }
-    bool has_grown = false;
+    bool has_grown = zone->balance && (zone->balance != other->balance ||
+                                       memcmp(zone->cursors, other->cursors, sizeof zone->cursors) != 0);
+    zone->balance = has_grown ? 0 : zone->balance;
     for (unsigned i = 0; i < ZONE_SLOTS; i++) {
         for (unsigned j = 0; j < ZONE_SLOTS; j++) {
             if (other->most[i][j] <= zone->most[i][j])

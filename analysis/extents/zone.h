@@ -19,6 +19,9 @@ typedef struct {
     int32_t most[ZONE_SLOTS]
                 [ZONE_SLOTS]; /* of the first slot less the second; none follows from the others */
     bool is_empty;
+    /* Unless it is 0, this slot is the first two of the others less the third. It stays as it is while a
+     * merge moves its cursors. */
+    uint8_t balance, cursors[3];
 } Zone;
 
 Form form_constant(int64_t value);
@@ -34,6 +37,7 @@ int32_t zone_most(const Zone *zone, Form form);           /* or NO_BOUND */
 bool zone_shows(const Zone *zone, Form left, Form right); /* that left <= right */
 void zone_assume(Zone *zone, Form left, Form right);      /* the same */
 void zone_assign(Zone *zone, unsigned slot, Form form);
+void zone_balance(Zone *zone, unsigned slot, const uint8_t cursors[3]);
 /* Makes the zone include the other one, and returns whether it had to grow. */
 bool zone_join(Zone *zone, const Zone *other, bool widens);
 /* A widened zone is only fit for more widening, until it is closed. */

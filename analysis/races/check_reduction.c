@@ -230,7 +230,7 @@ static Reduction check_declared(RaceQuery *race, const Group *group, const char 
 {
     LoopQuery *query = race->query;
     const Access *write = first_access(group, true);
-    DeclaredReduction declared = read_declared(query, group->object);
+    DeclaredReduction declared = read_declared(query, group);
     Reduction found = REDUCE_NONE;
     if (declared.is_neutral == ANSWER_YES)
         return declared.combiner;

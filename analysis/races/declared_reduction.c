@@ -6,9 +6,36 @@
 
 enum { OMP_ORIG, OMP_OUT, OMP_IN, OMP_PRIV, VARIABLES };
 
+/* The variable itself, or one of its members. */
 typedef struct {
+    Wide offset;
+    const Type *type;
+} Part;
+
+typedef struct {
+    Part part;
     Term *before[VARIABLES], *combined;
 } Values;
+
+/* False unless the write is to one number at a fixed place. */
+static bool add_part(State *state, GArray *parts, const Event *write)
+{
+    const Term *offset = location_offset(state, &write->at);
+    const Type *type = write->at.type;
+    if (offset->kind != TERM_CONSTANT || !type || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT) ||
+        write->at.is_bit_field || write->at.is_punned)
+        return false;
+    for (const Part *part = (const Part *)parts->data; part < (const Part *)parts->data + parts->len; part++)
+        if (part->offset == offset->value)
+            return types_are_alike(part->type, type);
+    g_array_append_vals(parts, &(Part){offset->value, type}, 1);
+    return true;
+}
+
+static Location part_of(State *state, const Object *object, Part part)
+{
+    return location_at(state, term_plus(state->terms, object->address, part.offset), part.type);
+}
 
 /* A NodeTest: at the clause, the name may mean something else than at the declaration. */
 static bool is_callers_local(const Node *node, const void *declarations)
@@ -17,8 +44,8 @@ static bool is_callers_local(const Node *node, const void *declarations)
            (!node->variable->declaration || node->variable->declaration->parent != declarations);
 }
 
-/* False if the combiner or the initializer does anything else. */
-static bool run_declared(State *state, const Node *block, Values *values)
+/* False if the combiner or the initializer does anything else. `parts` gains those that the combiner sets. */
+static bool run_declared(State *state, const Node *block, Values *values, GArray *parts)
 {
     const Node *declarations = block->children[0];
     const GPtrArray *events = state->target->events;
@@ -28,15 +55,17 @@ static bool run_declared(State *state, const Node *block, Values *values)
         return false;
     for (unsigned i = 0; i < VARIABLES; i++) {
         const Variable *variable = declarations->children[i]->variable;
-        at[i] = location_of_object(state, object_of_variable(state, variable), variable->type);
+        Location whole = location_of_object(state, object_of_variable(state, variable), variable->type);
+        at[i] = part_of(state, object_of_variable(state, variable), values->part);
         execute_statement(state, declarations->children[i]);
         if (i != OMP_PRIV)
-            memory_put(state, &at[i], NULL)->depth = state->target->depth;
+            memory_put(state, &whole, NULL)->depth = state->target->depth;
     }
     for (unsigned i = 1; i + 2 < block->count; i++)
         execute_statement(state, block->children[i]);
     for (unsigned i = 0; i < VARIABLES; i++)
         values->before[i] = memory_peek(state, &at[i]);
+    unsigned combining = events->len;
     execute_statement(state, block->children[block->count - 2]);
     values->combined = memory_peek(state, &at[OMP_OUT]);
     bool is_plain = true;
@@ -46,6 +75,8 @@ static bool run_declared(State *state, const Node *block, Values *values)
         is_plain &=
             event->kind == EVENT_USE || (event->kind <= EVENT_WRITE && object && object->is_automatic &&
                                          (object->birth > time || !object->variable));
+        if (i >= combining && event->kind == EVENT_WRITE && event->at.base == at[OMP_OUT].base)
+            is_plain &= add_part(state, parts, event);
     }
     g_ptr_array_set_size(state->target->events, (int)first);
     return is_plain;
@@ -86,12 +117,12 @@ static Wide identity_of(Reduction reduction, const Type *type)
 static Answer starts_neutral(const LoopQuery *query, const Object *copy, Reduction reduction,
                              const Values *values)
 {
-    const Type *type = copy->variable->type;
+    const Type *type = values->part.type;
     bool is_extreme = reduction >= REDUCE_MINIMUM,
          is_idempotent = reduction > REDUCE_PRODUCT && reduction != REDUCE_BIT_XOR;
     if (values->before[OMP_PRIV] == values->before[OMP_ORIG] && is_idempotent)
         return ANSWER_YES;
-    Location at = location_of_object(query->state, copy, type);
+    Location at = part_of(query->state, copy, values->part);
     const Term *original = certainly(query, memory_peek(query->state, &at));
     const Term *first = values->before[OMP_PRIV] == values->before[OMP_ORIG]
                             ? original
@@ -109,18 +140,16 @@ static Answer starts_neutral(const LoopQuery *query, const Object *copy, Reducti
                : ANSWER_NO;
 }
 
-DeclaredReduction read_declared(const LoopQuery *query, const Object *copy)
+static DeclaredReduction read_part(const LoopQuery *query, const Object *copy, GArray *parts, unsigned at)
 {
     State *state = query->state;
     const Node *block = copy->item->clause->declared;
-    const Type *type = copy->variable ? copy->variable->type : NULL;
+    Values values = {.part = g_array_index(parts, Part, at)};
+    const Type *type = values.part.type;
     unsigned trail = state->trail->len;
     DeclaredReduction declared = {REDUCE_NONE, false, ANSWER_UNSURE};
-    Values values;
-    if (!block || !type || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT) ||
-        !types_are_alike(type, block->children[0]->children[0]->variable->type))
-        return declared;
-    bool is_plain = run_declared(state, block, &values);
+
+    bool is_plain = run_declared(state, block, &values, parts);
     memory_undo(state, trail);
     if (!is_plain)
         return declared;
@@ -137,4 +166,27 @@ DeclaredReduction read_declared(const LoopQuery *query, const Object *copy)
     if (declared.combiner != REDUCE_NONE)
         declared.is_neutral = starts_neutral(query, copy, declared.combiner, &values);
     return declared;
+}
+
+/* The members of a struct must all be combined by one operator. */
+DeclaredReduction read_declared(const LoopQuery *query, const Group *group)
+{
+    const Object *copy = group->object;
+    const Node *block = copy->item->clause->declared;
+    const DeclaredReduction unknown = {REDUCE_NONE, false, ANSWER_UNSURE};
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    bool is_plain = block && copy->variable && copy->variable->type->kind != TYPE_ARRAY &&
+                    types_are_alike(copy->variable->type, block->children[0]->children[0]->variable->type);
+    for (unsigned i = 0; is_plain && i < group->accesses->len; i++) {
+        const Access *access = group->accesses->pdata[i];
+        is_plain = !access->is_write || add_part(query->state, parts, access->event);
+    }
+    unsigned written = parts->len;
+    DeclaredReduction all = is_plain && written > 0 ? read_part(query, copy, parts, 0) : unknown;
+    for (unsigned i = 1; i < parts->len && all.is_neutral == ANSWER_YES; i++) {
+        DeclaredReduction part = read_part(query, copy, parts, i);
+        bool is_lost = part.is_other && i < written;
+        all = part.combiner == all.combiner || is_lost ? part : unknown;
+    }
+    return all;
 }

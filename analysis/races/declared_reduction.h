@@ -4,7 +4,7 @@
 #define ANALYSIS_RACES_DECLARED_REDUCTION_H
 
 #include "analysis/clauses/reduction_operator.h"
-#include "analysis/dependence/query.h"
+#include "analysis/dependence/access_groups.h"
 #include "analysis/solver/answer.h"
 
 typedef struct {
@@ -13,6 +13,6 @@ typedef struct {
     Answer is_neutral;  /* whether the copies begin with a value that leaves the result as it is */
 } DeclaredReduction;
 
-DeclaredReduction read_declared(const LoopQuery *query, const Object *copy);
+DeclaredReduction read_declared(const LoopQuery *query, const Group *group); /* of a thread's copy */
 
 #endif

@@ -99,3 +99,28 @@ void without_a_number(void)
         a[i] = a[i - 1];
     }
 }
+
+struct tally {
+    int sum, count;
+};
+
+#pragma omp declare reduction(both : struct tally : omp_out.sum += omp_in.sum,                               \
+                                  omp_out.count += omp_in.count) initializer(omp_priv = {0, 0})
+#pragma omp declare reduction(only_sum : struct tally : omp_out.sum += omp_in.sum)                           \
+    initializer(omp_priv = {0, 0})
+
+int declared_for_a_struct(void)
+{
+    struct tally all = {0, 0};
+#pragma omp parallel for reduction(both : all)
+    for (int i = 0; i < N; i++) { /* expect: safe */
+        all.sum += a[i];
+        all.count++;
+    }
+#pragma omp parallel for reduction(only_sum : all)
+    for (int i = 0; i < N; i++) { /* expect: race wrong-reduction */
+        all.sum += a[i];
+        all.count++;
+    }
+    return all.sum / all.count;
+}

@@ -74,3 +74,42 @@ void counts(int n)
     counts(n - 1);
 #pragma omp taskwait
 }
+
+static void merge(int *a, int *spare, int low, int middle, int high, int slip)
+{
+    int i = low, j = middle, k = low;
+    while (i < middle && j < high)
+        spare[k++] = a[i] < a[j] ? a[i++] : a[j++];
+    while (i < middle)
+        spare[k++] = a[i++];
+    while (j < high + slip)
+        spare[k++] = a[j++];
+    for (i = low; i < high; i++)
+        a[i] = spare[i];
+}
+
+void merge_sort(int *a, int *spare, int low, int high)
+{
+    if (high - low < 2)
+        return;
+    int middle = low + (high - low) / 2;
+#pragma omp task /* finds: conditional-directive */
+    merge_sort(a, spare, low, middle);
+#pragma omp task
+    merge_sort(a, spare, middle, high);
+#pragma omp taskwait
+    merge(a, spare, low, middle, high, 0);
+}
+
+void merges_one_too_many(int *a, int *spare, int low, int high)
+{
+    if (high - low < 2)
+        return;
+    int middle = low + (high - low) / 2;
+#pragma omp task /* finds: unproven-directive */
+    merges_one_too_many(a, spare, low, middle);
+#pragma omp task
+    merges_one_too_many(a, spare, middle, high);
+#pragma omp taskwait
+    merge(a, spare, low, middle, high, 1);
+}
