@@ -32,7 +32,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE LOOPJURY_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${LOOPJURY_WERROR}>:-Werror>)
 if(LOOPJURY_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1> -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

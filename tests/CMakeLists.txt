@@ -46,9 +46,10 @@ add_test(NAME planted-violations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plant-viola
 add_test(NAME rewrite-oracle COMMAND rewrite-oracle --rewrites 75)
 set_tests_properties(rewrite-oracle PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
 if(CLANG_PROGRAM)
-  add_test(NAME oracle COMMAND oracle --loops 2000 --confirm)
-  add_test(NAME directive-oracle COMMAND oracle --directives 1500 --confirm)
-  add_test(NAME task-oracle COMMAND task-oracle --tasks 300 --mappings 100)
+  set(sanitized $<BOOL:${LOOPJURY_SANITIZE}>) # these are the first programs of the plain build's runs
+  add_test(NAME oracle COMMAND oracle --loops $<IF:${sanitized},500,2000> --confirm)
+  add_test(NAME directive-oracle COMMAND oracle --directives $<IF:${sanitized},400,1500> --confirm)
+  add_test(NAME task-oracle COMMAND task-oracle --tasks $<IF:${sanitized},100,300> --mappings 100)
   set_tests_properties(oracle directive-oracle task-oracle PROPERTIES ENVIRONMENT G_SLICE=always-malloc)
 endif()
 if(CLANG_PROGRAM AND NOT LOOPJURY_SANITIZE)
