@@ -17,3 +17,7 @@ awk -F ' \\| ' '/^\| loopjury \| [01]/ { whole = $6 } /^\| tiny \| [01]/ { tiny 
 
 LOOPJURY=$BUILD/loopjury RUNS=1 "$root/bench/observe.sh" "$stored/run.c" | tee "$folder/table"
 grep -qE '^geometric mean +[0-9.]+ +[0-9.]+$' "$folder/table"
+
+# Times are not judged here, so the status may be 1.
+LOOPJURY=$BUILD/loopjury SCALE=0.05 "$root/bench/growth.sh" >"$folder/table" || (($? == 1))
+(($(grep -cE '^[a-z-]+ +[0-9]+( +[0-9.]+){5}$' "$folder/table") == 9))

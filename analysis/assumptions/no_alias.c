@@ -99,6 +99,8 @@ static Overlap possible_overlap(const LoopQuery *query, const Group *written, co
     Overlap overlap = OVERLAP_NONE;
     for (unsigned i = 0; i < written->accesses->len && !(written->object && other->object); i++) {
         const Access *a = written->accesses->pdata[i];
+        if (query->state->fuel < 0)
+            return OVERLAP_ANY;
         for (unsigned j = 0; j < other->accesses->len && !a->is_repeat; j++) {
             const Access *b = other->accesses->pdata[j];
             query->state->fuel--;

@@ -142,6 +142,9 @@ static bool is_threadprivate(const Object *object)
     return object && object->variable && object->variable->is_thread_local;
 }
 
+/* A repeat that lies further back only costs a second look. */
+enum { MAX_COMPARED = 1024 };
+
 static void complete_group(const LoopQuery *query, Group *group)
 {
     bool is_judged = (group->is_written && !is_iteration_local(query, group->base)) ||
@@ -153,7 +156,8 @@ static void complete_group(const LoopQuery *query, Group *group)
         Access *access = group->accesses->pdata[i];
         if (is_judged)
             complete_access(query, access);
-        for (unsigned j = 0; j < distinct->len && !access->is_repeat; j++)
+        for (unsigned j = distinct->len - MIN(distinct->len, MAX_COMPARED);
+             j < distinct->len && !access->is_repeat; j++)
             access->is_repeat = access_repeats(access, distinct->pdata[j]);
         if (access->is_repeat)
             continue;

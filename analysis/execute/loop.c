@@ -122,12 +122,20 @@ static Iteration *attempt(State *state, const Node *loop, LoopInvariant *invaria
     return keeps_inductions && check_writes(state, iteration) && !has_new_exits ? iteration : NULL;
 }
 
+static unsigned loops_around(const State *state)
+{
+    unsigned count = 0;
+    for (const Iteration *iteration = state->iteration; iteration; iteration = iteration->outer)
+        count += !iteration->is_team;
+    return count;
+}
+
 Iteration *run_loop(State *state, const Node *loop)
 {
     const Visitor *visitor = g_steal_pointer(&state->visitor);
     Target *target = state->target;
     unsigned events = target ? target->events->len : 0;
-    if (state_depth(state) >= MAX_LOOP_DEPTH)
+    if (loops_around(state) >= MAX_LOOP_DEPTH)
         state->fuel = -1;
     LoopInvariant *invariant = invariant_new(state, loop);
     Iteration *iteration = NULL;

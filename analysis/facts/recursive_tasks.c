@@ -2,6 +2,7 @@
 
 #include "analysis/facts/control_flow.h"
 #include "analysis/facts/mod_ref.h"
+#include "frontend/ast/operand.h"
 
 #define OF_TASKS (OMP_TASK | OMP_TASKWAIT | OMP_TASKGROUP | OMP_CRITICAL | OMP_ATOMIC | OMP_HARMLESS)
 

@@ -472,10 +472,23 @@ static void query_region(LoopQuery *query, void *data)
     find_suspects(race, may_meet);
 }
 
+/* A region that could not run has no events to tell its loops by. */
+static void add_written_members(const Node *node, const Directive *owner, DirectiveResult *result)
+{
+    for (const Directive *directive = node->directive; directive; directive = directive->inner)
+        if (directive != owner && (directive->constructs & OMP_ANY_LOOP))
+            g_ptr_array_add(result->members, (void *)directive);
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->children[i])
+            add_written_members(node->children[i], owner, result);
+}
+
 void check_region(State *state, const Region *region, const Directive *owner, DirectiveResult *result)
 {
     RegionQuery own = {{.result = result, .directive = owner}, region};
     run_query(state, region->statement, query_region, &own);
-    if (own.race.is_too_large)
-        run_query(state, region->statement, query_region, &own);
+    if (!own.race.is_too_large)
+        return;
+    add_written_members(region->statement, owner, result);
+    run_query(state, region->statement, query_region, &own);
 }

@@ -147,7 +147,7 @@ Node *read_code(Reader *reader, CXCursor cursor)
 {
     if (reader->nesting >= MAX_NESTING) {
         Node *node = reader_node(reader, NODE_OPAQUE, cursor, 0);
-        node->type = read_type(reader, clang_getCursorType(cursor));
+        node->type = clang_isExpression(cursor.kind) ? read_type(reader, clang_getCursorType(cursor)) : NULL;
         node->text = "code nested this deeply";
         reader->too_deep = true;
         return node;

@@ -72,7 +72,8 @@ static size_t size_of(GHashTable *macros, Word word, unsigned depth)
 
 /* For each level of brackets. */
 typedef struct {
-    unsigned operators, branches;
+    unsigned operators, branches,
+        headers; /* the last are of statements that hold each other without braces */
 } Level;
 
 static const char *excess_at(Level *level, Word before, Word word)
@@ -81,6 +82,12 @@ static const char *excess_at(Level *level, Word before, Word word)
         level->operators = 0;
     else if (strchr("+-*/%&|^<>?=.", *word.text) && ++level->operators > MAX_OPERATORS)
         return "an expression has more than the limit of 10,000 operators in a row";
+    if (strchr(";}", *word.text))
+        level->headers = 0;
+    if ((is_word(word, "if") || is_word(word, "for") || is_word(word, "while") || is_word(word, "do") ||
+         is_word(word, "switch")) &&
+        ++level->headers > MAX_NESTING)
+        return "code is nested more than the limit of 2,000 levels deep";
     if (is_word(word, "if"))
         level->branches = is_word(before, "else") ? level->branches + 1 : 0;
     return level->branches > MAX_NESTING

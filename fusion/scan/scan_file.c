@@ -111,11 +111,13 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
     bool is_whole = loop_is_intact(loop) || (unit->program->is_fragment && unit->program->errors->len == 0);
     const Model *model = is_whole ? unit->scanner->model : NULL;
-    Vote vote = model && verdict ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
+    bool has_vote =
+        model && verdict && (!unit->scanner->votes_if_unknown || verdict->kind == VERDICT_UNKNOWN);
+    Vote vote = has_vote ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
     bool is_doubted = loop->directive && unit->results[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
     unit->vouched[loop->index] =
-        verdict ? vote.is_parallel && vote.is_confident
-                : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
+        has_vote ? vote.is_parallel && vote.is_confident
+                 : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
     LoopReport *report = unit->reports[loop->index] = ARENA_NEW(arena, LoopReport, 1);
     *report = (LoopReport){.line = loop->place.line,
                            .column = loop->place.column,
@@ -128,10 +130,10 @@ static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
                                                         : NULL};
     if (verdict) {
         report->verdict = describe_verdict(arena, unit->program, loop, verdict);
-        report->vote = model ? describe_vote(arena, &vote) : NULL;
+        report->vote = has_vote ? describe_vote(arena, &vote) : NULL;
         report->fusion =
             fuse_votes(verdict->kind, report->vote ? report->vote->answer : ANSWER_NONE, vote.is_confident);
-        report->rivals = model ? rival_votes(unit, loop) : NULL;
+        report->rivals = has_vote ? rival_votes(unit, loop) : NULL;
     }
     if (unit->traced && unit->traced[loop->index]) {
         report->observed = observed_report(arena, unit->program, loop, unit->traced[loop->index], verdict);
@@ -151,7 +153,7 @@ static void explain_votes(const Unit *unit)
     for (size_t round = 0; round < G_N_ELEMENTS(outcomes); round++) {
         for (unsigned i = 0; i < loops->len && left > 0; i++) {
             const LoopReport *report = unit->reports[i];
-            if (!report || report->fusion.outcome != outcomes[round])
+            if (!report || !report->vote || report->fusion.outcome != outcomes[round])
                 continue;
             g_autoptr(GArray) influences = model_explain(unit->encoder, unit->program, loops->pdata[i]);
             report->vote->influences = describe_influences(unit->arena, influences, loops->pdata[i]);

@@ -10,10 +10,11 @@ char *scanner_digest(const loopjury_scanner *scanner)
                             config->pure,   config->flags,    config->ignored_flags};
     g_autofree char *parser = parser_version();
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d%d %u", parser,
+    g_string_printf(text, LOOPJURY_VERSION " %s %s%s %d%d%d%d%d %u%s", parser,
                     scanner->model ? scanner->model->checksum : "", scanner->graph ? " integer" : "",
                     scanner->whole_program, scanner->only_directed, scanner->skips_verdicts,
-                    scanner->traces_reach, config->assumes_no_alias, scanner->explained);
+                    scanner->traces_reach, config->assumes_no_alias, scanner->explained,
+                    scanner->votes_if_unknown ? " if unknown" : "");
     for (unsigned i = 0; scanner->rivals && i < scanner->rivals->len; i++)
         g_string_append_printf(text, " rival %s %s", ((const Model *)scanner->rivals->pdata[i])->checksum,
                                scanner->rival_names[i]);

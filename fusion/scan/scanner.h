@@ -19,12 +19,13 @@ struct loopjury_scanner {
     char **flags;
     Config config;
     bool whole_program;
-    bool only_directed;   /* loops without a directive are left out */
-    bool skips_verdicts;  /* only directives are judged, and the model sees only unproven ones */
-    bool traces_reach;    /* each directive lists the lines that it reaches */
-    unsigned explained;   /* so many loops of a file have their influences, disagreements first */
-    const Traces *traces; /* or NULL */
-    LoopHook *describes;  /* or NULL */
+    bool only_directed;    /* loops without a directive are left out */
+    bool votes_if_unknown; /* the model sees only the loops that the prover leaves open */
+    bool skips_verdicts;   /* only directives are judged, and the model sees only unproven ones */
+    bool traces_reach;     /* each directive lists the lines that it reaches */
+    unsigned explained;    /* so many loops of a file have their influences, disagreements first */
+    const Traces *traces;  /* or NULL */
+    LoopHook *describes;   /* or NULL */
 };
 
 /* scanner.c */

@@ -131,9 +131,9 @@ static bool spell_footprint(Speller *speller)
     for (unsigned i = 0; i < walk->oddities->len; i++) {
         const Node *node = walk->oddities->pdata[i];
         spell(speller,
-              node->kind == NODE_CALL     ? (callee_of(node)->is_noreturn ? "#fails" : "#recursion")
-              : node->kind == NODE_OPAQUE ? "#other"
-                                          : "#leave",
+              node->kind == NODE_CALL ? (callee_of(node)->is_noreturn ? "#fails" : "#recursion")
+              : node->kind == NODE_OPAQUE || node->loop ? "#other"
+                                                        : "#leave",
               node);
         end_entry(speller);
     }

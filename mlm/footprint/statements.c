@@ -124,8 +124,19 @@ static bool is_subscripted_by(const Location *location, const Form *counter)
     return false;
 }
 
+/* Each level of a nest looks through all below it. */
+static bool lies_too_deep(const Node *node, const void *outer)
+{
+    enum { MAX_LEVELS = 16 };
+    return node->loop && node->loop->depth > ((const Loop *)outer)->depth + MAX_LEVELS;
+}
+
 static void walk_inner_loop(Walk *walk, const Node *loop)
 {
+    if (loop->loop && node_find(loop, lies_too_deep, loop->loop)) {
+        g_ptr_array_add(walk->oddities, (void *)loop);
+        return;
+    }
     Forms *forms = &walk->forms;
     Header header = header_of(loop);
     Circumstances outer = walk->now;
