@@ -22,6 +22,19 @@ static void by_libtorch(Matrix sum, G_GNUC_UNUSED Matrix start, Matrix left, Mat
     network_add_product(sum.values, left.values, right.values, left.rows, left.columns, right.columns);
 }
 
+static IntegerProduct *timed;
+
+/* It takes the bytes of `right` for pairs, and its first row for scales. */
+static void by_integers(Matrix sum, Matrix start, Matrix left, Matrix right)
+{
+    timed(sum, start, left,
+          &(ModelTensor){.rows = (unsigned)right.rows,
+                         .columns = (unsigned)right.columns,
+                         .scales = right.values,
+                         .pairs = (int16_t *)right.values},
+          0);
+}
+
 static Matrix matrix_of(size_t rows, size_t columns)
 {
     return (Matrix){g_aligned_alloc0(rows * columns, sizeof(float), LANES * sizeof(float)), rows, columns,
@@ -56,7 +69,7 @@ static void show(const char *name, Product *product, const Settings *settings)
                                   {window, width, settings->hidden},
                                   {window, settings->hidden, width},
                                   {window, width / settings->heads, usual}};
-    g_print("%-10s", name);
+    g_print("%-18s", name);
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
         g_autofree char *cell = product
                                     ? g_strdup_printf("%.0f", speed_of(product, shapes[i]))
@@ -75,6 +88,12 @@ int main(void)
     for (const Kernels *kernels = all_kernels; kernels->name; kernels++)
         if (kernels->is_supported())
             show(kernels->name, kernels->set_product, &model->settings);
+    for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
+        g_autofree char *name = g_strconcat(kernels->name, ", 8 bits", NULL);
+        timed = kernels->set_integer_product;
+        if (kernels->is_supported())
+            show(name, by_integers, &model->settings);
+    }
     show("OpenBLAS", by_openblas, &model->settings);
     show("libtorch", by_libtorch, &model->settings);
     return 0;

@@ -41,6 +41,8 @@ static double linear_seconds(const Model *model)
         if (matrix->signs) {
             kernels->binarise(bits, x, model->settings.binary);
             kernels->set_bit_product(sum, sum, bits, matrix->signs, 0);
+        } else if (matrix->pairs) {
+            kernels->set_integer_product(sum, sum, x, matrix, 0);
         } else if (is_layer_matrix(model, i % model->tensor_count)) {
             kernels->set_product(sum, sum, x,
                                  (Matrix){matrix->values, matrix->rows, matrix->columns, matrix->columns});

@@ -34,7 +34,7 @@ if(TARGET network)
 endif()
 
 set(objects "")
-foreach(target frontend analysis mlm fusion cli stub observer internals kernels_portable kernels_avx2 kernels_avx512 network loopjury-train)
+foreach(target frontend analysis mlm fusion cli stub observer internals kernels_portable kernels_avx2 kernels_avx512 kernels_vnni network loopjury-train)
   if(TARGET ${target})
     string(APPEND objects "$<JOIN:$<TARGET_OBJECTS:${target}>,\n>\n")
   endif()

@@ -105,6 +105,8 @@ static const char *declared_fault(const Directive *directive)
                    : NULL;
     if (!directive->is_declarative || !(directive->constructs & OMP_DEVICE_DATA))
         return NULL;
+    if (has_name(directive->expanded, "local") || has_name(directive->expanded, "link"))
+        return "a variable that is local to the device, or linked to it, is not modelled";
     return g_str_equal(directive->name, "declare mapper") ? "what a mapper moves is not followed"
                                                           : unmodelled_part(directive);
 }

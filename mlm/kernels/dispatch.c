@@ -12,6 +12,11 @@ static bool has_avx512(void)
            __builtin_cpu_supports("avx512vl");
 }
 
+static bool has_vnni(void)
+{
+    return has_avx512() && __builtin_cpu_supports("avx512vnni");
+}
+
 static bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
@@ -24,10 +29,11 @@ static bool has_avx2(void)
 
 const Kernels all_kernels[] = {
 #ifdef __x86_64__
-    {"AVX-512", has_avx512, KERNELS(avx512)},
-    {"AVX2", has_avx2, KERNELS(avx2)},
+    {"VNNI", has_vnni, KERNELS(avx512), set_integer_product_vnni},
+    {"AVX-512", has_avx512, KERNELS(avx512), set_integer_product_avx512},
+    {"AVX2", has_avx2, KERNELS(avx2), set_integer_product_avx2},
 #endif
-    {"portable", always, KERNELS(portable)},
+    {"portable", always, KERNELS(portable), set_integer_product_portable},
     {0},
 };
 

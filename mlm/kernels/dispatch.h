@@ -29,6 +29,8 @@ typedef void Exponential(Matrix scores, float scale, float *sums);
 
 /* The same as a Product with the columns of `right` from `first` on, by XNOR and population counts. */
 typedef void BitProduct(Matrix sum, Matrix start, Bits left, const Signs *right, size_t first);
+/* The same with a tensor that has pairs. */
+typedef void IntegerProduct(Matrix sum, Matrix start, Matrix left, const ModelTensor *right, size_t first);
 /* A bit is set for each value from 0 up, after what `binary` makes of it. Dithering changes `x`. */
 typedef void Packing(Bits bits, Matrix x, Binary binary);
 
@@ -69,6 +71,9 @@ Product set_product_portable, set_product_avx2, set_product_avx512;
 RectifiedProduct add_rectified_portable, add_rectified_avx2, add_rectified_avx512;
 Exponential exponentiate_portable, exponentiate_avx2, exponentiate_avx512;
 
+/* integers.c */
+IntegerProduct set_integer_product_portable, set_integer_product_avx2, set_integer_product_avx512,
+    set_integer_product_vnni;
 /* encoder.c */
 Forward encode_portable, encode_avx2, encode_avx512;
 
@@ -82,6 +87,7 @@ typedef struct {
     BitProduct *set_bit_product;
     Packing *binarise;
     Forward *encode;
+    IntegerProduct *set_integer_product;
 } Kernels;
 
 /* The fastest first, and the portable ones last; then one without a name. */

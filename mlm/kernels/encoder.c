@@ -87,6 +87,8 @@ static void set_linear(Matrix sum, Matrix start, Operand x, const ModelTensor *f
 {
     if (factors->signs)
         NAMED(set_bit_product, KIND)(sum, start, x.bits, factors->signs, left);
+    else if (factors->pairs)
+        best_kernels()->set_integer_product(sum, start, x.floats, factors, left);
     else
         NAMED(set_product, KIND)(sum, start, x.floats,
                                  part_of(weights(factors), 0, factors->rows, left, sum.columns));

@@ -117,6 +117,7 @@ void model_free(Model *model)
         g_free(model->tensors[i].name);
         g_aligned_free(model->tensors[i].values);
         g_free(model->tensors[i].scales);
+        g_free(model->tensors[i].pairs);
         signs_free(model->tensors[i].signs);
     }
     g_free(model->tensors);
@@ -157,6 +158,17 @@ const ModelTensor *bayes_tensor(const Model *model, unsigned which)
     return &model->tensors[model->tensor_count - BAYES_TENSORS + which];
 }
 
+void tensor_pair(ModelTensor *tensor)
+{
+    size_t columns = tensor->columns;
+    tensor->pairs = tensor->rows <= MOST_PAIRED_ROWS ? g_new0(int16_t, (tensor->rows + 1) * columns) : NULL;
+    for (size_t row = 0; tensor->pairs && row < tensor->rows; row++)
+        for (size_t column = 0; column < columns; column++)
+            if (tensor->scales[column] != 0)
+                tensor->pairs[2 * (row / 2 * columns + column) + row % 2] =
+                    (int16_t)lroundf(tensor->values[row * columns + column] / tensor->scales[column]);
+}
+
 static void round_tensor(ModelTensor *tensor)
 {
     tensor->scales = g_new0(float, tensor->columns);
@@ -172,9 +184,12 @@ static void round_tensor(ModelTensor *tensor)
 
 void model_round(Model *model)
 {
-    for (unsigned i = 0; i < model->tensor_count; i++)
-        if (is_layer_matrix(model, i) && !model->tensors[i].scales)
-            round_tensor(&model->tensors[i]);
+    for (unsigned i = 0; i < model->tensor_count; i++) {
+        if (!is_layer_matrix(model, i) || model->tensors[i].scales)
+            continue;
+        round_tensor(&model->tensors[i]);
+        tensor_pair(&model->tensors[i]);
+    }
 }
 
 int model_word_id(const Model *model, const char *word)

@@ -89,6 +89,8 @@ typedef struct {
     float *values;
     float *scales; /* if it is rounded, each value is a whole multiple of its column's; else NULL */
     Signs *signs;  /* if those multiples are 1 and -1; else NULL */
+    int16_t
+        *pairs; /* if they have 8 bits: (rows / 2, columns, 2), as the integer kernels read them; or NULL */
 } ModelTensor;
 
 typedef struct {
@@ -119,7 +121,9 @@ const ModelTensor *bayes_tensor(const Model *model, unsigned which);
 int model_word_id(const Model *model, const char *word);
 /* A word's score, from the last layer's normalised row. */
 float model_logit(const Model *model, const float *row, unsigned word);
-void model_round(Model *model); /* the matrices of its layers, to 8 bits */
+enum { MOST_PAIRED_ROWS = 1024 };
+void tensor_pair(ModelTensor *tensor); /* sets its pairs, from its values and scales */
+void model_round(Model *model);        /* the matrices of its layers, to 8 bits */
 
 /* binarise.c */
 /* Leaves each matrix of a binarised encoder its signs, and the mean size of each column. */

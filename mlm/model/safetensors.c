@@ -157,6 +157,8 @@ static bool read_tensor(Model *model, unsigned number, const Contents *contents,
     }
     if (type == TYPE_SIGNS)
         tensor_pack(model, number);
+    else if (tensor->scales)
+        tensor_pair(tensor);
     return true;
 }
 

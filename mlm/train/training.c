@@ -268,8 +268,10 @@ static Model *given_model(const TrainOptions *options, const Corpus *corpus, GEr
                     name);
         return NULL;
     }
-    for (unsigned i = 0; i < model->tensor_count; i++)
+    for (unsigned i = 0; i < model->tensor_count; i++) {
         g_clear_pointer(&model->tensors[i].scales, g_free);
+        g_clear_pointer(&model->tensors[i].pairs, g_free);
+    }
     return g_steal_pointer(&model);
 }
 

@@ -151,6 +151,51 @@ static void test_int8(void)
     assert_run("export -o whole whole", 2, "would overwrite");
 }
 
+static void check_integer_product(const ModelTensor *right, Matrix left, size_t first)
+{
+    g_autofree float *start = random_values(), *plain = g_new0(float, SIZE), *all = g_new0(float, SIZE),
+                     *alone = g_new0(float, SIZE);
+    size_t columns = right->columns - first;
+    set_integer_product_portable((Matrix){plain, left.rows, columns, STRIDE}, (Matrix){.values = start}, left,
+                                 right, first);
+    for (size_t i = 0; i < left.rows * columns; i++) {
+        double sum = start[i % columns];
+        for (size_t k = 0; k < left.columns; k++)
+            sum += (double)left.values[i / columns * STRIDE + k] *
+                   right->values[k * right->columns + first + i % columns];
+        g_assert_cmpfloat_with_epsilon(plain[i / columns * STRIDE + i % columns], sum, 0.01);
+    }
+    for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
+        if (!kernels->is_supported())
+            continue;
+        kernels->set_integer_product((Matrix){all, left.rows, columns, STRIDE}, (Matrix){.values = start},
+                                     left, right, first);
+        for (size_t row = 0; row < left.rows; row++)
+            kernels->set_integer_product(
+                (Matrix){alone + row * STRIDE, 1, columns, STRIDE}, (Matrix){.values = start},
+                (Matrix){left.values + row * STRIDE, 1, left.columns, STRIDE}, right, first);
+        for (size_t i = 0; i < SIZE; i++)
+            g_assert_true(all[i] == plain[i] && alone[i] == plain[i]);
+    }
+}
+
+/* Each gives the portable one's bits, for a row alone as among others. */
+static void test_integer_products(void)
+{
+    static const unsigned shapes[][4] = {{1, 1, 1, 0}, {13, 96, 96, 0}, {9, 7, 101, 3}, {6, 131, 64, 32}};
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        g_autofree float *left = random_values(), *values = random_values(),
+                         *scales = g_new(float, shapes[i][2]);
+        ModelTensor right = {
+            .rows = shapes[i][1], .columns = shapes[i][2], .values = values, .scales = scales};
+        for (size_t column = 0; column < right.columns; column++)
+            scales[column] = column % 2 ? 0.25F : 0.03125F;
+        tensor_pair(&right);
+        check_integer_product(&right, (Matrix){left, shapes[i][0], right.rows, STRIDE}, shapes[i][3]);
+        g_free(right.pairs);
+    }
+}
+
 int main(int count, char **arguments)
 {
     g_test_init(&count, &arguments, NULL);
@@ -158,5 +203,6 @@ int main(int count, char **arguments)
     tests_add("/kernels/encoders-agree", test_encoders);
     tests_add("/kernels/reused-buffers", test_reused_buffers);
     tests_add("/kernels/int8", test_int8);
+    tests_add("/kernels/integer-products", test_integer_products);
     return g_test_run();
 }
