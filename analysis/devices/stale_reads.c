@@ -172,7 +172,7 @@ static const char *tell_flow(const Flow *flow, const Section *section, bool is_s
                            flow->write->processor == ON_HOST ? "host" : "device",
                            line_text(query->state, flow->write->event->node->place),
                            is_sure ? "has not been" : "may not have been");
-    if (flow->victim)
+    if (flow->victim && flow->read->section)
         return query_printf(query,
                             "`%s` is read here after the `omp %s` of %s has overwritten it with the %s's "
                             "copy, and %s; it needs `map(tofrom: %s)`, or `target update %s(%s)` before that",

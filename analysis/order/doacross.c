@@ -76,9 +76,11 @@ static const char *add_directive(Doacross *nest, const Event *event)
 {
     const GPtrArray *clauses = event->sync.scope->directive->clauses;
     const char *fault = NULL;
-    for (unsigned i = 0; i < nest->rank; i++)
-        if (!(nest->loops[i] = loop_at(nest, event, i)) || event->frame != nest->query->target.frame)
+    for (unsigned i = 0; i < nest->rank; i++) {
+        nest->loops[i] = loop_at(nest, event, i);
+        if (!nest->loops[i] || event->frame != nest->query->target.frame)
             return "a sink or a source outside of the ordered loops is not modelled";
+    }
     for (unsigned i = 0; i < clauses->len && !fault; i++) {
         const DirectiveClause *clause = clauses->pdata[i];
         if (clause->name == OMPC_DOACROSS && clause->values)
@@ -259,7 +261,7 @@ Term *is_waited_for(const Doacross *nest, const Pair *pair, Approximation mode)
                (is_forward ? pair->second : pair->first)->event, .is_later_copy = is_forward};
     for (unsigned i = 0; i < nest->rank; i++) {
         const Iteration *loop = nest->loops[i];
-        if (loop_at(nest, gap.earlier, i) != loop || loop_at(nest, gap.later, i) != loop)
+        if (!loop || loop_at(nest, gap.earlier, i) != loop || loop_at(nest, gap.later, i) != loop)
             return mode == OVER ? query->terms->yes : query->terms->no;
         gap.at[i] = is_forward ? second(query, loop->counter) : loop->counter;
         gap.ahead[i] =

@@ -77,7 +77,7 @@ static void leave_mapping(State *state, const Section *section, const char *caus
 
 static bool are_equal(const Section *a, const Section *b)
 {
-    return a->address == b->address && a->bytes == b->bytes;
+    return b && a->address == b->address && a->bytes == b->bytes;
 }
 
 Section *section_of(const GPtrArray *sections, const Term *base)

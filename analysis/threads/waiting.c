@@ -102,7 +102,7 @@ static bool is_settled(State *state, unsigned first_store, GHashTable *known)
         void *before = NULL;
         bool is_new = !g_hash_table_lookup_extended(known, at->address, NULL, &before);
         is_settled &= !is_new && (!before || before == value);
-        value = (is_new || before == value) && value->kind == TERM_CONSTANT ? value : NULL;
+        value = value && (is_new || before == value) && value->kind == TERM_CONSTANT ? value : NULL;
         g_hash_table_insert(known, at->address, value);
         if (!value)
             memory_put(state, at, NULL);

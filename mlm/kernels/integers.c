@@ -41,7 +41,8 @@ static float round_row(int16_t *restrict rounded, const float *restrict values, 
     float factor = limit / highest;
     for (size_t i = 0; i < count; i++)
         rounded[i] = (int16_t)(int32_t)(values[i] * factor + rounder - rounder);
-    rounded[count - 1 + count % 2] = count % 2 ? 0 : rounded[count - 1];
+    if (count % 2)
+        rounded[count] = 0;
     return highest / limit;
 }
 

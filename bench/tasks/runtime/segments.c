@@ -8,8 +8,8 @@ enum { MAX_ACCESSES = 1 << 16, MAX_LOCKS = 64, RACE_STATUS = 3 };
 
 typedef struct {
     uintptr_t begin, end;
-    unsigned segment;
     uint64_t locks;
+    unsigned segment;
     bool is_write;
 } Access;
 
@@ -68,7 +68,7 @@ static void touch(const volatile void *address, unsigned size, bool is_write, ui
 {
     if (access_count == MAX_ACCESSES)
         abort();
-    Access own = {(uintptr_t)address, (uintptr_t)address + size, running.number, running.locks | locks,
+    Access own = {(uintptr_t)address, (uintptr_t)address + size, running.locks | locks, running.number,
                   is_write};
     check(own);
     accesses[access_count++] = own;
@@ -108,7 +108,7 @@ void __tsan_func_entry(void *caller)
 void __tsan_func_exit(void)
 {
     const uintptr_t *own = __builtin_frame_address(0);
-    Access frame = {(uintptr_t)own, own[0], running.number, 0, true};
+    Access frame = {(uintptr_t)own, own[0], 0, running.number, true};
     check(frame);
     forget_accesses(frame.begin, frame.end);
 }
