@@ -104,7 +104,7 @@ int main(int count, char **arguments)
     if (!samples || model->settings.features == 0) {
         g_printerr("uncertainty: %s\n",
                    error ? error->message
-                         : "it needs corpora and a Bayesian model, of variant 5; see --help");
+                         : "it needs corpora and a Bayesian model; see --help");
         return 2;
     }
     g_autofree char *text = measure(model, samples);
