@@ -263,6 +263,9 @@ static bool is_reached(const State *state, const Node *node)
 
 void execute(State *state, const Node *node)
 {
+    enum { MAX_BYTES = 128 << 20 }; /* of a query, or of the run that leads to it */
+    if (arena_bytes(state->arena) > MAX_BYTES)
+        state->fuel = -1;
     if (!node || --state->fuel < 0 || !is_reached(state, node))
         return;
     Control before = control_now(state);

@@ -195,13 +195,15 @@ static void visit_region(State *state, const Region *region, void *data)
     result_merge(record, &found);
 }
 
-/* Without anything known of what came before. */
-static void judge_alone(DirectiveChecker *checker, const Directive *directive, const Visitor *visitor)
+/* Without anything known of what came before. `done` has the statements that have run so. */
+static void judge_alone(DirectiveChecker *checker, const Directive *directive, const Visitor *visitor,
+                        GHashTable *done)
 {
     const Node *statement = directive->statement;
     for (const Node *node = statement->parent; node; node = node->parent)
         statement = node_has_construct(node, &(Construct){TEAM_MAKERS}) ? node : statement;
-    if (is_orphaned(directive) || irregular_jump(statement, directive->function->body))
+    if (is_orphaned(directive) || !g_hash_table_add(done, (void *)statement) ||
+        irregular_jump(statement, directive->function->body))
         return;
     g_autoptr(State) state = visiting_state(checker->usage, visitor);
     state_enter(state, directive->function, NULL);
@@ -260,7 +262,7 @@ static void judge_functions(DirectiveChecker *checker)
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
         if (checker->is_wanted[i] && !checker->general[i].is_judged && !directive->function->is_damaged)
-            judge_alone(checker, directive, &visitor);
+            judge_alone(checker, directive, &visitor, done);
         if (checker->is_wanted[i] && !checker->general[i].is_judged)
             give_up(checker->usage, directive, checker->general);
     }

@@ -8,7 +8,7 @@ struct Arena {
     GPtrArray *blocks;
     GPtrArray *lists, *sets;
     char *next;
-    size_t left;
+    size_t left, bytes;
 };
 
 Arena *arena_new(void)
@@ -39,7 +39,12 @@ void arena_empty(Arena *arena)
     memset(first, 0, arena->blocks->len == 1 ? (size_t)(arena->next - first) : BLOCK_SIZE);
     g_ptr_array_set_size(arena->blocks, 1);
     arena->next = first;
-    arena->left = BLOCK_SIZE;
+    arena->left = arena->bytes = BLOCK_SIZE;
+}
+
+size_t arena_bytes(const Arena *arena)
+{
+    return arena->bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -48,6 +53,7 @@ void *arena_alloc(Arena *arena, size_t size)
     if (size > arena->left) {
         arena->left = MAX(size, BLOCK_SIZE);
         arena->next = g_malloc0(arena->left);
+        arena->bytes += arena->left;
         g_ptr_array_add(arena->blocks, arena->next);
     }
     void *piece = arena->next;

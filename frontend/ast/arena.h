@@ -13,6 +13,7 @@ void arena_empty(Arena *arena); /* all that it gave is gone, and it can be used 
 
 /* Zeroed and aligned for any type. */
 void *arena_alloc(Arena *arena, size_t size);
+size_t arena_bytes(const Arena *arena); /* without its lists and sets */
 void *arena_copy(Arena *arena, const void *data, size_t size);
 const char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
