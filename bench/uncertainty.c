@@ -103,8 +103,7 @@ int main(int count, char **arguments)
     g_autoptr(GArray) samples = model ? read_loops(model, (const char *const *)arguments + 1, &error) : NULL;
     if (!samples || model->settings.features == 0) {
         g_printerr("uncertainty: %s\n",
-                   error ? error->message
-                         : "it needs corpora and a Bayesian model; see --help");
+                   error ? error->message : "it needs corpora and a Bayesian model; see --help");
         return 2;
     }
     g_autofree char *text = measure(model, samples);
