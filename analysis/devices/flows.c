@@ -215,13 +215,13 @@ static const Blame *blame_for(const GArray *blames, const Flaw *flaw)
     return NULL;
 }
 
-void check_flows(State *state, const Region *region, DirectiveResult *results)
+bool check_flows(State *state, const Region *region, DirectiveResult *results)
 {
     g_autoptr(GArray) blames = g_array_new(FALSE, FALSE, sizeof(Blame));
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     DirectiveResult found = result_new(state->program);
-    run_query(state, region->statement, query_flows,
-              &(FlowQuery){{.result = &found}, region, blames, seen, false});
+    FlowQuery own = {{.result = &found}, region, blames, seen, false};
+    run_query(state, region->statement, query_flows, &own);
     for (unsigned i = 0; i < found.flaws->len; i++) {
         Flaw *flaw = found.flaws->pdata[i];
         const Blame *blame = blame_for(blames, flaw);
@@ -235,4 +235,5 @@ void check_flows(State *state, const Region *region, DirectiveResult *results)
     }
     for (unsigned i = 0; i < seen->len; i++)
         results[((const Directive *)seen->pdata[i])->index].is_judged = true;
+    return own.race.team && !own.race.is_obscured;
 }

@@ -7,7 +7,7 @@
 #include "analysis/memory/state.h"
 
 /* The region is a whole function. Each directive for the device that it gets to is then judged in `results`.
- */
-void check_flows(State *state, const Region *region, DirectiveResult *results);
+ * False if it may have missed some. */
+bool check_flows(State *state, const Region *region, DirectiveResult *results);
 
 #endif

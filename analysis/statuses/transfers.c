@@ -14,9 +14,15 @@ static bool uses_device(const Directive *directive)
            directive->statement && !directive->function->is_imported;
 }
 
-static void visit_root(State *state, const Region *region, void *found)
+typedef struct {
+    DirectiveResult *found; /* by directive */
+    bool is_complete;
+} Run;
+
+static void visit_root(State *state, const Region *region, void *data)
 {
-    check_flows(state, region, found);
+    Run *run = data;
+    run->is_complete = check_flows(state, region, run->found);
     state->fuel = -1; /* nothing more is asked of this run */
 }
 
@@ -47,9 +53,19 @@ static bool leads_to_device(const Usage *usage, const Function *root)
 static bool is_root(const Usage *usage, const Function *function)
 {
     const FunctionUse *use = &usage->functions[function->index];
-    return function->body && !function->is_imported && use->is_regular &&
+    return function->body && !function->is_imported &&
            (use->call_count == 0 || use->is_called_from_afar || use->is_pointed_to) &&
            leads_to_device(usage, function);
+}
+
+static bool run_root(Usage *usage, const Function *root, DirectiveResult *found)
+{
+    Run run = {found, false};
+    Visitor visitor = {.data = &run, .visit_region = visit_root, .threads = &thread_operations};
+    g_autoptr(State) state = visiting_state(usage, &visitor);
+    if (usage->functions[root->index].is_regular)
+        execute_function(state, root, true);
+    return run.is_complete;
 }
 
 static bool has_doubted_target(const Program *program, const DirectiveResult *results)
@@ -70,13 +86,11 @@ void check_transfers(Usage *usage, DirectiveResult *results)
     DirectiveResult *found = ARENA_NEW(usage->arena, DirectiveResult, program->directives->len);
     for (unsigned i = 0; i < program->directives->len; i++)
         found[i] = result_new(program);
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        if (!is_root(usage, program->functions->pdata[i]))
-            continue;
-        Visitor visitor = {.data = found, .visit_region = visit_root, .threads = &thread_operations};
-        g_autoptr(State) state = visiting_state(usage, &visitor);
-        execute_function(state, program->functions->pdata[i], true);
-    }
+    g_autofree bool *is_missed = g_new0(bool, program->functions->len);
+    for (unsigned i = 0; i < program->functions->len; i++)
+        if (is_root(usage, program->functions->pdata[i]) &&
+            !run_root(usage, program->functions->pdata[i], found))
+            mark_reached(usage, program->functions->pdata[i], is_missed);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (!uses_device(directive) || (!(directive->constructs & OMP_TARGET) && unmodelled_part(directive)))
@@ -85,7 +99,8 @@ void check_transfers(Usage *usage, DirectiveResult *results)
             if (decides || ((const Flaw *)found[i].flaws->pdata[j])->status == DIRECTIVE_RACE)
                 result_add(&results[i], found[i].flaws->pdata[j]);
         results[i].is_judged = true;
-        if (decides && !found[i].is_judged)
+        if (decides && (!found[i].is_judged ||
+                        (is_missed[directive->function->index] && found[i].status < DIRECTIVE_UNPROVEN)))
             give_up(usage, directive, results);
         else if (decides && !usage->functions[directive->function->index].is_closed &&
                  !g_str_equal(directive->function->name, "main"))
