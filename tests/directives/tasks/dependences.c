@@ -147,3 +147,27 @@ void factorisation(void)
         }
     }
 }
+
+#ifndef SHIFT /* GCC 12 lacks these */
+void sets_and_all_memory(void)
+{
+#pragma omp parallel /* finds: nothing */
+#pragma omp single
+    {
+#pragma omp task depend(inoutset : x)
+        a[0] = 1;
+#pragma omp task depend(in : x) depend(out : y)
+        y = a[0];
+#pragma omp task depend(inout : omp_all_memory)
+        y++;
+    }
+#pragma omp parallel /* finds: task-race */
+#pragma omp single
+    {
+#pragma omp task depend(inoutset : x)
+        x += 1;
+#pragma omp task depend(inoutset : x)
+        x += 2;
+    }
+}
+#endif

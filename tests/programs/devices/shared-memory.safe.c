@@ -1,5 +1,7 @@
 // may stay open
+#ifndef SHIFT /* GCC 12 lacks it */
 #pragma omp requires unified_shared_memory
+#endif
 
 int main(void)
 {
