@@ -37,7 +37,6 @@ typedef struct {
 /* flows.c */
 void blame(FlowQuery *own, Flaw *flaw, const Directive *directive, const Section *repaired);
 void doubt_flow(FlowQuery *own, const Directive *directive, const Event *event, const char *message);
-const char *section_text(const Section *section);
 const Section *allocation_of(const Section *section);
 bool is_callers(const FlowQuery *own,
                 const Term *base); /* code out of sight may have mapped it, or read it later */

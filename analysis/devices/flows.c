@@ -26,11 +26,6 @@ void doubt_flow(FlowQuery *own, const Directive *directive, const Event *event, 
     blame(own, record_doubt(&own->race, REASON_MAPPING, event, message), directive, NULL);
 }
 
-const char *section_text(const Section *section)
-{
-    return section->item ? section->item->text : section->name->variable->name;
-}
-
 const Section *allocation_of(const Section *section)
 {
     return section->allocation ? section->allocation : section;

@@ -215,14 +215,6 @@ static void check_access(RaceQuery *race, const Group *group, const Access *acce
                                    mapping->text));
 }
 
-bool keeps_data_on_device(const Program *program)
-{
-    for (unsigned i = 0; i < program->directives->len; i++)
-        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_DEVICE_DATA)
-            return true;
-    return false;
-}
-
 static bool is_on_host(const LoopQuery *query, const Group *group)
 {
     const Object *object = group->object;

@@ -7,7 +7,4 @@
 
 void check_mapping(State *state, const Region *region, DirectiveResult *result);
 
-/* Then a region's clauses do not tell what moves. check_mapping leaves all but its scalars to check_flows. */
-bool keeps_data_on_device(const Program *program);
-
 #endif

@@ -4,6 +4,7 @@
 #include "analysis/dependence/verdict.h"
 #include "analysis/devices/flow_query.h"
 #include "analysis/order/instances.h"
+#include "analysis/threads/mappings.h"
 #include "analysis/witness/witness.h"
 
 typedef struct {
@@ -29,12 +30,6 @@ static Term *holds_byte(const Flow *flow, const Stretch *stretch, const Touch *t
                     term_less(terms, before, instance_term(stretch, role, touch->bytes)));
 }
 
-static Term *with_every_share(Terms *terms, Term *term, void *data)
-{
-    (void)data;
-    return term->kind == TERM_CHANCE ? terms->yes : NULL;
-}
-
 /* Less what it says of the team's size, and that the thread is one of those. */
 static Term *without_team(Terms *terms, Term *guard, const Iteration *team)
 {
@@ -58,7 +53,7 @@ static Term *by_some_thread(Terms *terms, const Touch *touch, Approximation mode
                              !(touch->offset && term_mentions(terms, touch->offset, team->counter))))
             guard = rest;
     }
-    return term_rewrite(terms, guard, with_every_share, NULL);
+    return term_by_any_thread(terms, guard);
 }
 
 /* A later write has a pair of its own with the read. An allocation is no such write, as it brings no value.

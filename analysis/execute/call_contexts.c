@@ -74,7 +74,7 @@ void visit_callers_in_sight(const Usage *usage, bool *followed, const Visitor *v
     visit_from_roots(usage, followed, visitor, run_root, is_called);
 }
 
-static void mark_with_callees(const Usage *usage, const Function *function, bool *marks)
+void mark_with_callees(const Usage *usage, const Function *function, bool *marks)
 {
     const GPtrArray *callees = usage->functions[function->index].callees;
     if (marks[function->index])

@@ -13,6 +13,7 @@ typedef bool RootRunner(const Function *function, const Visitor *visitor);
  * visitor's, and gains the functions on the way. */
 void visit_call_contexts(const Usage *usage, bool *followed, const Visitor *visitor, RootRunner *run_root);
 
+void mark_with_callees(const Usage *usage, const Function *function, bool *marks); /* by Function.index */
 /* By Function.index: whether it has callers in sight that visit_call_contexts does not go through. */
 bool *with_further_callers(const Usage *usage);
 /* Follows the calls in sight of any function, from as far out as possible. Other files may make more, so

@@ -226,13 +226,6 @@ typedef struct {
 
 static void follow_value(Search *search, const Node *value);
 
-static const Function *function_around(const Node *node)
-{
-    while (node->parent)
-        node = node->parent;
-    return node->function;
-}
-
 static bool does_more_than_choose(const Node *node, const void *data)
 {
     (void)data;
@@ -254,7 +247,7 @@ static bool is_any_of_holder(const Node *lvalue)
  * argument goes with the call's others, so it is left to the verdict at that call. */
 static bool can_be_asked_for(const Node *value)
 {
-    const Function *setter = function_around(value);
+    const Function *setter = function_of(value);
     const Node *store = value->parent;
     if (store->kind == NODE_ASSIGN ? !is_any_of_holder(store->children[0])
                                    : store->kind != NODE_RETURN && store->kind != NODE_DECLARE)
@@ -287,7 +280,7 @@ static bool has_all_stores_in_sight(const Usage *usage, const Node *name)
     const Variable *variable = storage_of(name->variable);
     const VariableUse *use = &usage->variables[variable->index];
     if (variable->storage == STORAGE_PARAMETER) {
-        const Function *function = function_around(name);
+        const Function *function = function_of(name);
         if (!function || !usage->functions[function->index].is_closed)
             return false;
     }

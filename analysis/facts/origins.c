@@ -34,13 +34,6 @@ bool is_constant_expression(const Node *node)
     return !node_find(node, is_computed, NULL);
 }
 
-static const Function *function_of(const Node *node)
-{
-    while (node->parent)
-        node = node->parent;
-    return node->function;
-}
-
 static Wide magnitude(Search *search, const Node *node, const Function *function);
 
 static void search_stores(Search *search, const GPtrArray *changes)

@@ -170,13 +170,6 @@ static Span span_of_cursor(const Search *search, const Store *summary, const Sto
 
 static Span span_of(const Search *search, const Store *store);
 
-/* Some thread of a team gets each share of the work. */
-static Term *by_any_thread(Terms *terms, Term *term, void *data)
-{
-    (void)data;
-    return term->kind == TERM_CHANCE ? terms->yes : NULL;
-}
-
 /* What each iteration is sure to set: in all arms of a branch, and by stores side by side. */
 static Span span_of_iteration(const Search *search, const Iteration *loop, const GPtrArray *stores)
 {
@@ -195,7 +188,7 @@ static Span span_of_iteration(const Search *search, const Iteration *loop, const
                 happens = term_or(terms, happens,
                                   term_given(terms, ((const Store *)stores->pdata[j])->guard, loop->guard));
         if (!search->is_sure)
-            happens = term_rewrite(terms, happens, by_any_thread, NULL);
+            happens = term_by_any_thread(terms, happens);
         if (!is_implied(search->state, happens, loop->guard))
             continue;
         all = !all.begin               ? *span

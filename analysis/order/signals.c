@@ -4,6 +4,7 @@
 #include "analysis/dependence/exposed_reads.h"
 #include "analysis/memory/alias.h"
 #include "analysis/threads/task.h"
+#include "analysis/threads/team.h"
 
 #include <string.h>
 
@@ -42,22 +43,15 @@ static const Event *only_store(const LoopQuery *region, const Event *signal)
     return region->target.has_unseen_writes ? NULL : store;
 }
 
-static const Scope *share_of(const LoopQuery *region, const Event *event)
-{
-    const Scope *scope = event->sync.scope;
-    while (scope && scope->team != region->target.team)
-        scope = scope->outer;
-    return scope;
-}
-
 /* Whether no other thread than the one that has the event makes the store. */
 static bool is_by_storer(const LoopQuery *region, const Event *event, const Event *store)
 {
     Terms *terms = region->terms;
     Term *thread = region->iteration->counter,
          *differ = term_not(terms, term_equal(terms, thread, second(region, thread)));
-    const Scope *share = share_of(region, store);
-    return (share && share == share_of(region, event) && !(share->directive->constructs & OMP_ANY_LOOP)) ||
+    const Scope *share = share_of(region->target.team, store);
+    return (share && share == share_of(region->target.team, event) &&
+            !(share->directive->constructs & OMP_ANY_LOOP)) ||
            is_impossible(region, differ, term_and(terms, event->guard, second(region, store->guard)));
 }
 

@@ -20,15 +20,6 @@
 #include "analysis/threads/published.h"
 #include "analysis/threads/team.h"
 
-/* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
-static const Scope *share_of(const RaceQuery *race, const Event *event)
-{
-    const Scope *scope = event->sync.scope;
-    while (scope && scope->team != race->team)
-        scope = scope->outer;
-    return scope;
-}
-
 /* A race on a total also concerns the loops whose partial results go into it. */
 static void note_sources(const RaceQuery *race, Flaw *flaw, const Event *write)
 {
@@ -69,7 +60,7 @@ typedef struct {
 static Slice static_slice(const RaceQuery *race, const Event *event)
 {
     Terms *terms = race->query->terms;
-    const Scope *share = share_of(race, event);
+    const Scope *share = share_of(race->team, event);
     Slice slice = {.iteration = event->iteration};
     Construct constructs = share ? share->directive->constructs : 0;
     if (!(constructs & (OMP_FOR | OMP_DISTRIBUTE)))
@@ -175,7 +166,7 @@ static Term *escapes_order(const RaceQuery *race, const Slice *slice, const Even
 {
     Terms *terms = race->query->terms;
     if (!slice->number || !slice->is_spelled ||
-        !directive_clause(share_of(race, own)->directive, OMPC_ORDERED))
+        !directive_clause(share_of(race->team, own)->directive, OMPC_ORDERED))
         return terms->yes;
     return other->order < own->order ? term_equal(terms, slice->number, terms->no) : terms->no;
 }
@@ -214,11 +205,11 @@ static Term *between_same_barriers(const LoopQuery *query, const SyncContext *a,
 static Term *run_together(const RaceQuery *race, const Pair *pair, Approximation mode)
 {
     const Event *a = pair->first->event, *b = pair->second->event;
-    const Scope *share = share_of(race, a);
+    const Scope *share = share_of(race->team, a);
     if (race->signals && is_signalled(race->query, race->signals, pair, mode == OVER ? UNDER : OVER))
         return race->query->terms->no;
     Term *together = between_same_barriers(race->query, &a->sync, &b->sync, mode);
-    return share && share == share_of(race, b)
+    return share && share == share_of(race->team, b)
                ? term_and(race->query->terms, together, in_different_instances(race, share))
                : together;
 }
@@ -244,7 +235,7 @@ static Term *may_meet(const RaceQuery *race, const Pair *pair, Approximation mod
 
 static bool shares_lanes(const RaceQuery *race, const Access *access)
 {
-    const Scope *share = share_of(race, access->event);
+    const Scope *share = share_of(race->team, access->event);
     return share && (share->directive->constructs & OMP_SIMD);
 }
 
@@ -269,7 +260,7 @@ static void name_race(RaceQuery *race, const Group *group, const Pair *pair, con
     const Event *a = pair->first->event, *b = pair->second->event;
     const char *advice = lock_advice(race, pair);
     RaceKind rule = advice ? RACE_INEFFECTIVE_LOCK : RACE_DATA_RACE;
-    const Scope *share = share_of(race, a), *other = share_of(race, b);
+    const Scope *share = share_of(race->team, a), *other = share_of(race->team, b);
     bool are_sections = share && other && share->directive == other->directive &&
                         (share->directive->constructs & OMP_SECTIONS);
     if (!advice && a->site != b->site && !are_sections &&

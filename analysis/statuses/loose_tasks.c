@@ -48,13 +48,6 @@ static const Directive *first_loose_task(const Program *program, const Function 
     return NULL;
 }
 
-static const Function *function_of(const Node *node)
-{
-    while (node->parent)
-        node = node->parent;
-    return node->function;
-}
-
 /* Then those teams' queries have run it, with their arguments. A recursion is only ever judged for any. */
 static bool runs_only_in_teams(const Usage *usage, const Function *function, unsigned depth)
 {

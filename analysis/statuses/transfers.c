@@ -1,12 +1,12 @@
 #include "analysis/statuses/transfers.h"
 
 #include "analysis/devices/flows.h"
-#include "analysis/devices/mapping.h"
 #include "analysis/execute/call.h"
 #include "analysis/execute/call_contexts.h"
 #include "analysis/races/query.h"
 #include "analysis/statuses/give_up.h"
 #include "analysis/threads/construct.h"
+#include "analysis/threads/mappings.h"
 
 static bool uses_device(const Directive *directive)
 {
@@ -26,21 +26,11 @@ static void visit_root(State *state, const Region *region, void *data)
     state->fuel = -1; /* nothing more is asked of this run */
 }
 
-static void mark_reached(const Usage *usage, const Function *function, bool *is_reached)
-{
-    const GPtrArray *callees = usage->functions[function->index].callees;
-    if (is_reached[function->index])
-        return;
-    is_reached[function->index] = true;
-    for (unsigned i = 0; i < callees->len; i++)
-        mark_reached(usage, callees->pdata[i], is_reached);
-}
-
 static bool leads_to_device(const Usage *usage, const Function *root)
 {
     const Program *program = usage->program;
     g_autofree bool *is_reached = g_new0(bool, program->functions->len);
-    mark_reached(usage, root, is_reached);
+    mark_with_callees(usage, root, is_reached);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (uses_device(directive) && is_reached[directive->function->index])
@@ -90,7 +80,7 @@ void check_transfers(Usage *usage, DirectiveResult *results)
     for (unsigned i = 0; i < program->functions->len; i++)
         if (is_root(usage, program->functions->pdata[i]) &&
             !run_root(usage, program->functions->pdata[i], found))
-            mark_reached(usage, program->functions->pdata[i], is_missed);
+            mark_with_callees(usage, program->functions->pdata[i], is_missed);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (!uses_device(directive) || (!(directive->constructs & OMP_TARGET) && unmodelled_part(directive)))

@@ -9,6 +9,7 @@
 #include "analysis/races/schedule.h"
 #include "analysis/suspects/places.h"
 #include "analysis/tasks/task_query.h"
+#include "analysis/threads/mappings.h"
 #include "analysis/threads/task.h"
 #include "analysis/witness/witness.h"
 
@@ -18,21 +19,13 @@ typedef struct {
     const Group *group;
 } Level;
 
-static bool maps_by_hand(const Program *program)
-{
-    for (unsigned i = 0; i < program->directives->len; i++)
-        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_DEVICE_DATA)
-            return true;
-    return false;
-}
-
 /* The device runs beside even one thread, but on copies of its own if the program keeps data there. */
 Term *has_other_workers(const TaskQuery *own, const Scope *task)
 {
     const LoopQuery *query = own->race.query;
     const Team *team = own->race.team;
     if (task->directive->constructs & (OMP_TARGET | OMP_DEVICE_DATA))
-        return maps_by_hand(query->state->program) ? query->terms->no : query->terms->yes;
+        return keeps_data_on_device(query->state->program) ? query->terms->no : query->terms->yes;
     if (!team->directive && g_str_equal(first_function(query)->name, "main"))
         return query->terms->no;
     return has_several_threads(&own->race, UNDER);

@@ -128,6 +128,17 @@ Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement)
     return term_rewrite(terms, term, replace_one, (Term *[]){old, replacement});
 }
 
+static Term *take_chance(Terms *terms, Term *term, void *data)
+{
+    (void)data;
+    return term->kind == TERM_CHANCE ? terms->yes : NULL;
+}
+
+Term *term_by_any_thread(Terms *terms, Term *guard)
+{
+    return term_rewrite(terms, guard, take_chance, NULL);
+}
+
 typedef struct {
     unsigned depth;
     Side side;

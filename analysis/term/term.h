@@ -231,6 +231,8 @@ Term *term_rewrite(Terms *terms, Term *term, TermRule *rule, void *data);
 /* The same operation on other operands. The term itself may be of another table. */
 Term *term_rebuild(Terms *terms, const Term *term, Term **parts);
 Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement);
+/* With each TERM_CHANCE taken: some thread of a team gets each share of the work. */
+Term *term_by_any_thread(Terms *terms, Term *guard);
 /* The term in another iteration of the loop at this depth. */
 Term *term_copy(Terms *terms, Term *term, unsigned depth, Side side);
 

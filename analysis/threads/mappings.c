@@ -68,11 +68,15 @@ bool is_plain_section(State *state, const Item *item)
     return !item->is_member;
 }
 
+const char *section_text(const Section *section)
+{
+    return section->item ? section->item->text : section->name->variable->name;
+}
+
 static void leave_mapping(State *state, const Section *section, const char *cause)
 {
     record_obstacle(state, section->directive->statement, REASON_MAPPING,
-                    "the mapping of `%s` is not modelled%s",
-                    section->item ? section->item->text : section->name->variable->name, cause);
+                    "the mapping of `%s` is not modelled%s", section_text(section), cause);
 }
 
 static bool are_equal(const Section *a, const Section *b)
@@ -419,12 +423,10 @@ void map_declared_variables(State *state)
     }
 }
 
-bool has_entered_data(State *state)
+bool keeps_data_on_device(const Program *program)
 {
-    const GPtrArray *all = state->target->entered;
-    for (unsigned i = 0; i < all->len; i++)
-        if (!((const Entered *)all->pdata[i])->is_declared &&
-            count_in(state, all->pdata[i]) != state->terms->no)
+    for (unsigned i = 0; i < program->directives->len; i++)
+        if (((const Directive *)program->directives->pdata[i])->constructs & OMP_DEVICE_DATA)
             return true;
     return false;
 }

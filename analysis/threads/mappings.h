@@ -21,7 +21,8 @@ void end_mappings(State *state, const Scope *scope);
 void map_declared_variables(State *state);
 bool is_declared_on_device(const Program *program, const Variable *variable);
 Section *section_of(const GPtrArray *sections, const Term *base); /* NULL if they have none of it */
-bool has_entered_data(
-    State *state); /* whether something that `target enter data` mapped may be there still */
+const char *section_text(const Section *section);
+/* Then a region's clauses do not tell what moves. check_mapping leaves all but its scalars to check_flows. */
+bool keeps_data_on_device(const Program *program);
 
 #endif

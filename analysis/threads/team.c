@@ -306,3 +306,11 @@ void execute_region(State *state, const Region *region)
         memory_put(state, &at, NULL);
     }
 }
+
+const Scope *share_of(const Team *team, const Event *event)
+{
+    const Scope *scope = event->sync.scope;
+    while (scope && scope->team != team)
+        scope = scope->outer;
+    return scope;
+}

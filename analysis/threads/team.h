@@ -11,6 +11,8 @@
 void execute_region(State *state, const Region *region);
 /* Runs the region until it is known what it writes. Leaves the state as it was, but for the events. */
 Team *run_region(State *state, const Region *region);
+/* The construct that gave the event to one thread of the team, or NULL if all threads may get there. */
+const Scope *share_of(const Team *team, const Event *event);
 void pass_barrier(State *state, const Node *node);
 void note_shared_writes(State *state, GPtrArray *list, Team *team, Store *const *stores, unsigned count);
 void forget_locations(State *state, const GPtrArray *locations, unsigned depth);

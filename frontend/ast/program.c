@@ -138,6 +138,13 @@ const Node *node_bare(const Node *node)
     return node;
 }
 
+const Function *function_of(const Node *node)
+{
+    while (node->parent)
+        node = node->parent;
+    return node->function;
+}
+
 bool node_contains(const Node *outer, const Node *inner)
 {
     return outer->first <= inner->first && inner->first <= outer->last;

@@ -344,6 +344,7 @@ GPtrArray *function_loops(const Function *function); /* Loop, in the order of th
 
 /* The function whose body holds the place, or NULL. */
 Function *function_at(const Program *program, Place place);
+const Function *function_of(const Node *node); /* whose body holds it, or NULL */
 
 /* The expression inside any parentheses; `node_bare` also looks through implicit casts. */
 const Node *node_unwrapped(const Node *node);
