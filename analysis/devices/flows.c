@@ -75,16 +75,17 @@ static void note_directive(FlowQuery *own, const Event *event)
     const Directive *directive =
         query->state->program->directives->pdata[event->sync.scope->directive->index];
     const char *device = device_of(query, directive), *fault = NULL;
-    if (g_ptr_array_find(own->seen, directive, NULL))
-        return;
-    if (own->seen->len > 0 ? !device || g_strcmp0(device, device_of(query, own->seen->pdata[0])) != 0
-                           : !device && !(directive->constructs & OMP_TARGET))
+    bool is_new = !g_ptr_array_find(own->seen, directive, NULL);
+    if (is_new &&
+        (own->seen->len > 0 ? !device || g_strcmp0(device, device_of(query, own->seen->pdata[0])) != 0
+                            : !device && !(directive->constructs & OMP_TARGET)))
         fault = "which device has which data is not followed";
     for (const Scope *scope = event->sync.scope->outer; scope; scope = scope->outer)
         if (scope->directive->index != directive->index &&
             (scope->directive->constructs & (OMP_PARALLEL | OMP_TEAMS | OMP_TASKLOOP)))
             fault = "several threads may map the same data at once";
-    g_ptr_array_add(own->seen, (void *)directive);
+    if (is_new)
+        g_ptr_array_add(own->seen, (void *)directive);
     own->race.is_obscured |= fault != NULL;
     if (fault)
         doubt_flow(own, NULL, event, fault);
@@ -193,7 +194,6 @@ static void run_again(DirectiveResult *result, void *data)
 
 static void try_both_ways(const Trial *trial, const Blame *blame)
 {
-
     DirectiveClause clause = {
         .name = OMPC_MAP, .modifiers = MOD_TO | MOD_FROM, .modifier = "", .argument = ""};
     Item item = *blame->item;
