@@ -312,6 +312,27 @@ static void add_contradictions(DirectiveResult *general, const DirectiveResult *
     }
 }
 
+static bool is_judged_at_all_calls(const DirectiveChecker *checker, const Directive *directive,
+                                   const bool *missed)
+{
+    return !missed[directive->function->index] &&
+           checker->calls[directive->index] <= MAX_CONTEXTS * MAX(directive->collapsed, 1);
+}
+
+/* Where all calls are in sight, each thread may pass a buffer of its own. Then only a call shows a race. */
+static void doubt_missed_teams(DirectiveChecker *checker, const bool *missed)
+{
+    const Program *program = checker->program;
+    for (unsigned i = 0; i < program->directives->len; i++) {
+        const Directive *directive = program->directives->pdata[i];
+        if (is_orphaned(directive) && checker->usage->functions[directive->function->index].is_closed &&
+            !is_judged_at_all_calls(checker, directive, missed) &&
+            assumes(&checker->general[first_orphan(program, directive->function)->index],
+                    ASSUME_SAME_ARGUMENTS))
+            doubt_unseen_team(program, &checker->general[i]);
+    }
+}
+
 /* A caller's region leaves the pairs within an orphaned loop to that loop, so it is judged at every call. One
  * call is enough for a race. A proof needs all of them. */
 static void judge_calls(DirectiveChecker *checker)
@@ -335,6 +356,7 @@ static void judge_calls(DirectiveChecker *checker)
                         &(Visitor){visit_loop, checker, checker->wanted_loops, followed, missed, visit_region,
                                    &thread_operations},
                         run_root);
+    doubt_missed_teams(checker, missed);
     for (unsigned i = 0; i < program->directives->len; i++) {
         const Directive *directive = program->directives->pdata[i];
         if (!checker->is_wanted[i])
@@ -348,8 +370,8 @@ static void judge_calls(DirectiveChecker *checker)
         if (!checker->at_calls[i].is_judged)
             continue;
         bool may_improve = is_orphaned(directive) || checker->general[i].status != DIRECTIVE_SAFE;
-        if (may_improve && checker->usage->functions[function].is_closed && !missed[function] &&
-            checker->calls[i] <= MAX_CONTEXTS * MAX(directive->collapsed, 1))
+        if (may_improve && checker->usage->functions[function].is_closed &&
+            is_judged_at_all_calls(checker, directive, missed))
             accept_calls(checker, directive);
         else if (checker->at_calls[i].status == DIRECTIVE_RACE)
             result_merge(&checker->general[i], &checker->at_calls[i]);

@@ -59,6 +59,18 @@ void check_same_arguments(State *state, DirectiveResult *result)
                   "the threads share this work, but call its function with different arguments");
 }
 
+void doubt_unseen_team(const Program *program, DirectiveResult *result)
+{
+    if (result->status != DIRECTIVE_RACE)
+        return;
+    for (unsigned i = result->flaws->len; i-- > 0;)
+        if (((const Flaw *)result->flaws->pdata[i])->status == DIRECTIVE_RACE)
+            g_ptr_array_remove_index(result->flaws, i);
+    result->status = DIRECTIVE_UNPROVEN;
+    doubt(program, result, REASON_BUDGET,
+          "it races if the threads pass the same arguments, and not all calls could be followed");
+}
+
 typedef struct {
     Usage *usage;
     DirectiveResult *results;

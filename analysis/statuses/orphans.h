@@ -16,5 +16,7 @@ void check_same_arguments(State *state, DirectiveResult *result);
 /* A region leaves the pairs within an orphaned loop to that loop. One in another file is judged there for any
  * caller; here, its flaws at each call become those of the directive whose team makes the call. */
 void check_imported_loops(Usage *usage, DirectiveResult *results);
+/* Turns the races that were found for a team out of sight into a doubt. */
+void doubt_unseen_team(const Program *program, DirectiveResult *result);
 
 #endif
