@@ -30,14 +30,15 @@ static void name_given(GError **error, char *const *settled)
     (*error)->message = g_string_free(message, FALSE);
 }
 
-static Program *parse_text(const char *path, const char *text, const char *const *flags, bool has_origins,
+static Program *parse_text(const char *path, const char *text, const char *const *flags, unsigned extras,
                            GError **error)
 {
     g_auto(GStrv) settled = flags_settled(flags, &(FlagOrigin){0}, error);
     if (!settled)
         return NULL;
     g_autoptr(Program) program = program_new();
-    program->has_origins = has_origins;
+    program->has_origins = extras & PARSE_ORIGINS;
+    program->has_all_digests = extras & PARSE_DIGESTS;
     if (!read_unit(program, path, text, parser_arguments(program, settled), error)) {
         name_given(error, settled);
         return NULL;
@@ -51,20 +52,20 @@ static Program *parse_text(const char *path, const char *text, const char *const
 
 Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error)
 {
-    return parse_text(path, text, flags, false, error);
+    return parse_text(path, text, flags, 0, error);
 }
 
-static Program *parse_file(const char *path, const char *const *flags, bool has_origins, GError **error)
+Program *program_parse_with(const char *path, const char *const *flags, unsigned extras, GError **error)
 {
     g_autofree char *text = read_source(path, error);
     g_autoptr(Program) program =
-        text && is_within_limits(text, error) ? parse_text(path, text, flags, has_origins, error) : NULL;
+        text && is_within_limits(text, error) ? parse_text(path, text, flags, extras, error) : NULL;
     unsigned start = 0;
     g_autofree char *wrapped =
         program && program->errors->len > 0 ? fragment_in_function(text, &start) : NULL;
     if (!wrapped)
         return g_steal_pointer(&program);
-    Program *fragment = parse_text(path, wrapped, flags, false, error);
+    Program *fragment = parse_text(path, wrapped, flags, extras & PARSE_DIGESTS, error);
     if (fragment)
         fragment_unwrap(fragment, text, start);
     return fragment;
@@ -72,12 +73,7 @@ static Program *parse_file(const char *path, const char *const *flags, bool has_
 
 Program *program_parse(const char *path, const char *const *flags, GError **error)
 {
-    return parse_file(path, flags, false, error);
-}
-
-Program *program_parse_with_origins(const char *path, const char *const *flags, GError **error)
-{
-    return parse_file(path, flags, true, error);
+    return program_parse_with(path, flags, 0, error);
 }
 
 void keep_standard_input(void)

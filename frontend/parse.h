@@ -10,8 +10,12 @@
  * means that a flag is refused, or that the file could not be read at all. The file may be a fragment. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 
-/* The same, and its definitions have their `origins`. */
-Program *program_parse_with_origins(const char *path, const char *const *flags, GError **error);
+typedef enum {
+    PARSE_ORIGINS = 1, /* its definitions have their `origins` */
+    PARSE_DIGESTS = 2, /* all its inputs have a digest, the system's headers too */
+} ParseExtras;
+
+Program *program_parse_with(const char *path, const char *const *flags, unsigned extras, GError **error);
 
 /* As program_parse, as if the file held this text. */
 Program *program_parse_text(const char *path, const char *text, const char *const *flags, GError **error);

@@ -313,7 +313,8 @@ static bool check_written(const Search *search, unsigned at)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < query->groups->len; i++) {
         const Group *other = query->groups->pdata[i];
-        if (i == at || (other->is_written && i < at))
+        if (i == at || (other->is_written && i < at) ||
+            (group->object && other->object && query->state->tasks_made == 0))
             continue;
         const char *name = check_pair(query, search->provenances, group, other);
         if (!goes_on(search, group, other))

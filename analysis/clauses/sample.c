@@ -234,14 +234,19 @@ static Number value_by_kind(Sample *sample, Term *term)
     }
 }
 
+typedef struct {
+    Number value;
+    unsigned move;
+} Known;
+
 Number sample_value(Sample *sample, Term *term)
 {
-    const Number *known = g_hash_table_lookup(sample->values, term);
-    if (known)
-        return *known;
-    Number value = value_by_kind(sample, term);
-    g_hash_table_insert(sample->values, term, g_memdup2(&value, sizeof value));
-    return value;
+    Known *known = g_hash_table_lookup(sample->values, term);
+    if (!known)
+        g_hash_table_insert(sample->values, term, known = g_new0(Known, 1));
+    if (known->move != sample->moves)
+        *known = (Known){value_by_kind(sample, term), sample->moves};
+    return known->value;
 }
 
 Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed)
@@ -249,6 +254,7 @@ Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed)
     return (Sample){.fold = fold,
                     .constants = constants,
                     .seed = seed,
+                    .moves = 1,
                     .values = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 
@@ -259,7 +265,7 @@ void sample_clear(Sample *sample)
 
 void sample_move_to(Sample *sample, unsigned iteration)
 {
-    g_hash_table_remove_all(sample->values);
+    sample->moves++;
     sample->iteration = iteration;
 }
 

@@ -16,9 +16,10 @@ typedef struct {
     const GArray *constants; /* Wide: data lie near these, or near 0; may be NULL */
     unsigned seed, iteration;
     Number running;     /* what a read through the fold's base gets */
-    GHashTable *values; /* Term -> Number, which it owns */
-    bool fails;         /* something that is not modelled was applied to the running value */
-    bool has_guessed;   /* a value was made up */
+    GHashTable *values; /* Term -> its Number, which holds until the next move */
+    unsigned moves;
+    bool fails;       /* something that is not modelled was applied to the running value */
+    bool has_guessed; /* a value was made up */
 } Sample;
 
 Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed);

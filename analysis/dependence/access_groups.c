@@ -1,7 +1,7 @@
 #include "analysis/dependence/access_groups.h"
 
-#include "analysis/dependence/dependence.h"
 #include "analysis/dependence/known_entries.h"
+#include "analysis/dependence/slices.h"
 #include "analysis/memory/alias.h"
 
 const Access *first_access(const Group *group, bool is_write)
@@ -254,6 +254,14 @@ static bool is_declaration_of(const Node *node, const void *variable)
     return node->kind == NODE_DECLARE && node->variable == variable;
 }
 
+/* An `extern` declaration in a block need not be the one that the variable names. */
+static bool is_declared_in(const Node *root, const Variable *variable)
+{
+    if (variable_is_local(variable))
+        return variable->declaration && node_contains(root, variable->declaration);
+    return node_find(root, is_declaration_of, variable);
+}
+
 /* Where the loop takes a variable's address and stores what can hold one, a copy's would dangle. */
 static bool leaves_address(const LoopQuery *query, const Group *group)
 {
@@ -274,8 +282,7 @@ const Variable *named_variable(const LoopQuery *query, const Group *group)
 {
     const Variable *variable = group->object ? group->object->variable : NULL;
     if (!variable || leaves_address(query, group) ||
-        node_find(query->counter ? query->loop->children[LOOP_BODY] : query->loop, is_declaration_of,
-                  variable))
+        is_declared_in(query->counter ? query->loop->children[LOOP_BODY] : query->loop, variable))
         return NULL;
     for (unsigned i = 0; i < group->accesses->len; i++)
         if (!((const Access *)group->accesses->pdata[i])->event->at.is_named)

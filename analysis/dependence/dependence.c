@@ -4,14 +4,10 @@
 #include "analysis/dependence/cursors.h"
 #include "analysis/dependence/delinearize.h"
 #include "analysis/dependence/nonlinear_test.h"
+#include "analysis/dependence/slices.h"
 #include "analysis/memory/alias.h"
 
-enum {
-    MAX_MASK = 255,
-    MAX_STRIDE_CHOICES = 3,
-
-    MAX_SLICE_LEVELS = 8
-};
+enum { MAX_MASK = 255, MAX_STRIDE_CHOICES = 3 };
 
 Term *pair_order(const LoopQuery *query, const Pair *pair)
 {
@@ -114,13 +110,6 @@ static Term *drop_wraps_of_bounds(const LoopQuery *query, Term *guards, const Ac
     return guards;
 }
 
-/* Whether the condition says that the two iterations are one. */
-static bool equates_counters(const LoopQuery *query, const Term *condition)
-{
-    return !query->is_one_iteration && condition == term_equal(query->terms, query->iteration->counter,
-                                                               second(query, query->iteration->counter));
-}
-
 /* The subscripts of two elements of one array must agree one by one, if all but the first stay in bounds. */
 static bool subscripts_differ(const LoopQuery *query, const Pair *pair)
 {
@@ -143,36 +132,6 @@ static bool subscripts_differ(const LoopQuery *query, const Pair *pair)
             return false;
     }
     return false;
-}
-
-/* This is subscripts_differ for the commonest case, made once for each access and not for each pair. */
-Term *access_slice(const LoopQuery *query, const Access *access)
-{
-    Terms *terms = query->terms;
-    const Location *at = &access->event->at;
-    const Subscript *x = at->subscripts;
-    if (!x || !access->offset || x->stride->kind != TERM_CONSTANT || x->stride->value != at->size ||
-        (x->outer && !access->is_in_bounds))
-        return NULL;
-    Term *parts[3 * MAX_SLICE_LEVELS + 1], *rest = access->offset;
-    unsigned count = 0;
-    bool is_own = false;
-    for (; x; x = x->outer) {
-        if (count == 3 * MAX_SLICE_LEVELS || x->stride->depth >= query->target.depth ||
-            (x->outer && !x->extent))
-            return NULL;
-        bool tells_apart = !is_own && x->index->depth == query->target.depth &&
-                           equates_counters(query, term_equal(terms, x->index, second(query, x->index)));
-        is_own |= tells_apart;
-        parts[count++] = x->stride;
-        parts[count++] = x->outer ? x->extent : terms->no;
-        parts[count++] = tells_apart ? x->index : terms->no;
-        rest = term_subtract(terms, rest, term_multiply(terms, x->index, x->stride));
-    }
-    parts[count++] = rest;
-    return is_own && rest->depth < query->target.depth
-               ? term_apply(terms, APPLY_OTHER, NULL, NULL, parts, count)
-               : NULL;
 }
 
 /* Those of the cases that cannot be ruled out, each together with `core`. */

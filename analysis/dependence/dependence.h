@@ -21,7 +21,6 @@ typedef struct {
 Term *pair_order(const LoopQuery *query, const Pair *pair);
 Term *pair_guards(const LoopQuery *query, const Pair *pair);
 Term *pair_same_base(const LoopQuery *query, const Pair *pair);
-Term *access_slice(const LoopQuery *query, const Access *access);
 Term *pair_distance(const LoopQuery *query, const Pair *pair);
 /* Conditions, one of which holds wherever the two touch one byte. It stops after `limit` of them. */
 GPtrArray *conflict_cases(const LoopQuery *query, const Pair *pair, bool ignores_wraps, unsigned limit);

@@ -21,12 +21,16 @@ static bool is_stale(const LoopQuery *query, const Event *read)
 
 /* Whether the read's text has its value before the loop too. A library function may get a number by its
  * address: the node is then `n` of `&n`, or else the pointer. */
-static bool is_nameable(const LoopQuery *query, const Event *read)
+static bool is_nameable(const LoopQuery *query, const Event *read, GHashTable *changed)
 {
     const Node *node = read->node, *bare = node_bare(node);
     bool is_lent = node->parent && node->parent->op == OP_ADDRESS && node->kind == NODE_VARIABLE;
-    if (!is_lent && node_find(node, varies_in_loop, query->loop))
+    if (!is_lent &&
+        (g_hash_table_contains(changed, node->variable) || node_find(node, varies_in_loop, query->loop))) {
+        if (node->kind == NODE_VARIABLE)
+            g_hash_table_add(changed, node->variable);
         return false;
+    }
     if (!is_lent && !node->type->element)
         return !is_stale(query, read);
     return (is_lent || (bare->kind == NODE_VARIABLE && bare->type->element &&
@@ -40,6 +44,7 @@ static const char *text_of(const LoopQuery *query, Term *term, const char *cast)
 void gather_names(LoopQuery *query)
 {
     const GPtrArray *events = query->target.events;
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < events->len; i++) {
         const Event *event = events->pdata[i];
         Term *value = event->value;
@@ -47,7 +52,7 @@ void gather_names(LoopQuery *query)
             value->depth >= query->target.depth || value->kind == TERM_CONSTANT || !event->at.type ||
             !type_is_integer(event->at.type) || g_hash_table_contains(query->names, value) ||
             !event->node->type || term_find(query->terms, value, is_set_unseen, query->state) ||
-            !is_nameable(query, event))
+            !is_nameable(query, event, changed))
             continue;
         g_hash_table_insert(query->names, value,
                             (void *)query_printf(query,

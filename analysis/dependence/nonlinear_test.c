@@ -23,6 +23,8 @@ static Term *takes_whole_steps(const LoopQuery *query, const Access *access)
 bool never_meet(const LoopQuery *query, const Pair *pair, Term *conflict, Term *guards)
 {
     Terms *terms = query->terms;
+    if (query->seeks_witness)
+        return false;
     Term *steps = term_and(terms, takes_whole_steps(query, pair->first),
                            second(query, takes_whole_steps(query, pair->second)));
     Term *given = term_and(terms, term_and(terms, steps, guards), query->iteration->entry);

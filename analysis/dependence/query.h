@@ -51,6 +51,7 @@ typedef struct {
     int64_t copied_bytes;  /* that the private copies take */
     const char *objection; /* why the latest conflicts were not assumed away, or NULL */
     bool is_one_iteration; /* both accesses of a pair are in the same, so the second is no copy */
+    bool seeks_witness;    /* a proof is out of reach */
     unsigned passed;       /* a bit for each Check */
     Verdict verdict;       /* until it is concluded, parallel only says that nothing is held against it */
 } LoopQuery;

@@ -180,21 +180,37 @@ static void visit_pass(State *state, const Iteration *settled, const Phases *pha
     iteration_end(state, iteration, trail);
 }
 
+typedef struct {
+    const Visitor *visitor;
+    const Node **last;
+} Interests;
+
+static bool note_interest(const Node *node, const void *data)
+{
+    const Interests *interests = data;
+    if (is_of_interest(node, interests->visitor))
+        *interests->last = node;
+    return false;
+}
+
 /* One more pass, under the invariant that held, shows the visitor what is inside. The verdicts on a directive
  * add up, so it may be seen in each phase. */
 static void visit_inside(State *state, const Iteration *settled)
 {
     const Node *loop = settled->node;
-    bool is_wanted = false;
-    for (unsigned i = LOOP_TEST; i <= LOOP_BODY; i++)
-        is_wanted |= node_find_with_clauses(loop->children[i], is_of_interest, state->visitor) != NULL;
-    if (!is_wanted)
+    const Node *last = NULL, *outer_last = state->last_to_visit;
+    static const unsigned parts[] = {LOOP_TEST, LOOP_BODY, LOOP_STEP};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        node_find_with_clauses(loop->children[parts[i]], note_interest, &(Interests){state->visitor, &last});
+    if (!last)
         return;
+    state->last_to_visit = state->threads || loop->kind == NODE_DO ? NULL : last;
     Phases phases = state->threads && !state->team ? find_phases(state, settled) : (Phases){0};
     g_autoptr(GArray) variables = phases.variables;
     bool has_phases = variables && variables->len > 0;
     for (unsigned phase = 0; phase <= has_phases; phase++)
         visit_pass(state, settled, has_phases ? &phases : NULL, phase);
+    state->last_to_visit = outer_last;
 }
 
 static bool runs_once(const Node *loop)
@@ -222,6 +238,11 @@ void execute_loop(State *state, const Node *loop)
     const Visitor *visitor = state->visitor;
     if (visitor && loop->loop && visitor->wanted[loop->loop->index])
         visitor->visit(state, loop, visitor->data);
+    if (visitor && loop == state->last_to_visit) {
+        state->stops++;
+        state->guard = state->terms->no;
+        return;
+    }
     const HeldLock *held = state->held;
     unsigned exchanges = state->exchanges;
     const Iteration *iteration = run_loop(state, loop);

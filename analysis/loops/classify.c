@@ -179,7 +179,8 @@ static void classify_groups(LoopQuery *query)
             bool is_state = group->object && group->object->hidden != STATE_NONE;
             if (is_state != (round == 0) || group->object == counter)
                 continue;
-            limit_work(query, query->verdict.kind == VERDICT_UNKNOWN);
+            query->seeks_witness = query->verdict.kind == VERDICT_UNKNOWN;
+            limit_work(query, query->seeks_witness);
             cleared += !group->is_written || is_iteration_local(query, group->base) ||
                        (!group->is_unstable && classify_group(query, group));
         }

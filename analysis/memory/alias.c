@@ -122,9 +122,8 @@ static bool may_be_fetched(const State *state, const Term *base)
     return base_object(base) && base_object(base)->is_published && state->target && state->target->team;
 }
 
-Relation relation(State *state, const Location *a, const Location *b, bool within_target)
+Relation relation_by_pointers(State *state, const Location *a, const Location *b, bool within_target)
 {
-    state->fuel--;
     if (a->base && a->base == b->base)
         return relation_on_base(a, b);
     if (types_are_apart(state, a, b) || bases_are_apart(state, a, b, within_target))

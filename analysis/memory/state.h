@@ -91,7 +91,8 @@ struct State {
     Arena *arena;
     Terms *terms;
     Solver *solver;
-    const Visitor *visitor; /* NULL while a loop's invariant is being sought */
+    const Visitor *visitor;    /* NULL while a loop's invariant is being sought */
+    const Node *last_to_visit; /* in the pass that shows the visitor a body, which may end there; or NULL */
     Target *target;
     Frame *frame;
     Iteration *iteration;

@@ -28,9 +28,14 @@ static Term *at_least_zero(Terms *terms, Term *term)
     return unary(terms, TERM_AT_LEAST_ZERO, sum_divided(terms, term, sum_divisor(term)));
 }
 
-Term *term_at_most(Terms *terms, Term *left, Term *right)
+static Term *at_most(Terms *terms, Term *left, Term *right, G_GNUC_UNUSED int operation)
 {
     return at_least_zero(terms, term_subtract(terms, right, left));
+}
+
+Term *term_at_most(Terms *terms, Term *left, Term *right)
+{
+    return term_recall(terms, at_most, left, right, RECENT_AT_MOST);
 }
 
 Term *term_inequality(Terms *terms, Term *sum)
@@ -45,7 +50,7 @@ Term *term_less(Terms *terms, Term *left, Term *right)
     return term_at_most(terms, term_plus(terms, left, 1), right);
 }
 
-Term *term_equal(Terms *terms, Term *left, Term *right)
+static Term *equal(Terms *terms, Term *left, Term *right, G_GNUC_UNUSED int operation)
 {
     Term *term = term_subtract(terms, left, right);
     if (term->low > 0 || term->high < 0 || term->kind == TERM_CONSTANT)
@@ -57,6 +62,11 @@ Term *term_equal(Terms *terms, Term *left, Term *right)
     if (sum_count(term) == 1 && term_is_condition(sum_monomial(term, 0)))
         return sum_constant(term) == 0 ? term_not(terms, term) : sum_monomial(term, 0);
     return unary(terms, TERM_IS_ZERO, term);
+}
+
+Term *term_equal(Terms *terms, Term *left, Term *right)
+{
+    return term_recall(terms, equal, left, right, RECENT_EQUAL);
 }
 
 Term *term_truth(Terms *terms, Term *value)
@@ -159,14 +169,21 @@ static Term *given(Terms *terms, Term *condition, Term *known, unsigned levels)
     return holds(terms, known, term_not(terms, condition)) ? terms->no : condition;
 }
 
+static Term *join(Terms *terms, Term *known, Term *condition, int operation)
+{
+    Term *rest = given(terms, condition, known, 2);
+    return operation == RECENT_AND ? append(terms, known, rest) : rest;
+}
+
 Term *term_given(Terms *terms, Term *condition, Term *known)
 {
-    return given(terms, condition, known, 2);
+    return condition->kind == TERM_CONSTANT ? condition
+                                            : term_recall(terms, join, known, condition, RECENT_GIVEN);
 }
 
 Term *term_and(Terms *terms, Term *left, Term *right)
 {
-    return append(terms, left, term_given(terms, right, left));
+    return right == terms->yes ? left : term_recall(terms, join, left, right, RECENT_AND);
 }
 
 static bool share_monomial(const Term *one, const Term *other)

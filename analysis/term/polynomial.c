@@ -118,17 +118,29 @@ static inline bool merge(Parts *parts, Term *left, Term *right, Wide factor)
            add_scaled(sum_constant(left), sum_constant(right), factor, &parts->constant);
 }
 
-/* left + factor * right, or NULL if that is too large. */
-static Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
+static Term *merged(Terms *terms, Term *left, Term *right, Wide factor)
 {
     Parts parts;
+    return merge(&parts, left, right, factor)
+               ? make_sum(terms, parts.constant, parts.monomials, parts.factors, parts.count)
+               : NULL;
+}
+
+static Term *merged_narrow(Terms *terms, Term *left, Term *right, int factor)
+{
+    return merged(terms, left, right, factor);
+}
+
+/* left + factor * right, or NULL if that is too large. */
+static inline Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
+{
     if (right == terms->no || factor == 0)
         return left;
     if (left == terms->no && factor == 1)
         return right;
-    return merge(&parts, left, right, factor)
-               ? make_sum(terms, parts.constant, parts.monomials, parts.factors, parts.count)
-               : NULL;
+    return factor > G_MININT && factor < RECENT_AND
+               ? term_recall(terms, merged_narrow, left, right, (int)factor)
+               : merged(terms, left, right, factor);
 }
 
 Difference term_difference(Term *left, Term *right)

@@ -18,6 +18,7 @@ Terms *terms_new(Arena *arena)
     terms->arena = arena;
     terms->slot_count = FIRST_SLOTS;
     terms->slots = g_new0(struct Slot, FIRST_SLOTS);
+    terms->recent = g_new0(Recent, 1 << RECENT_BITS);
     terms->newer = g_array_new(FALSE, FALSE, sizeof(struct Slot));
     terms->links = g_ptr_array_new();
     terms->chain = g_ptr_array_new();
@@ -29,6 +30,7 @@ Terms *terms_new(Arena *arena)
 void terms_free(Terms *terms)
 {
     g_free(terms->slots);
+    g_free(terms->recent);
     g_array_unref(terms->newer);
     g_ptr_array_unref(terms->links);
     g_ptr_array_unref(terms->chain);
@@ -73,6 +75,7 @@ void terms_restore(Terms *terms, Arena *arena)
     terms->arena = arena;
     terms->count = terms->lasting;
     terms->lasting = 0;
+    terms->epoch++;
 }
 
 Wide type_lowest(const Type *type)

@@ -91,13 +91,26 @@ struct Term {
     Term *negation; /* NULL until it is needed */
 };
 
-enum { SMALL_CONSTANTS = 128 };
+enum { SMALL_CONSTANTS = 128, RECENT_BITS = 12 };
+
+/* What an operation gave for two terms. A body asks the same of its subscripts again and again. */
+typedef struct {
+    const Term *left, *right;
+    Term *result;
+    int operation;
+    unsigned epoch;
+} Recent;
+
+/* Below these, an operation is left + operation * right. */
+enum { RECENT_AND = G_MAXINT - 8, RECENT_GIVEN, RECENT_AT_MOST, RECENT_EQUAL };
 
 typedef struct {
     Arena *arena;
     struct Slot *slots; /* open addressing: a search makes no shape and calls no function */
     unsigned slot_count, count;
     Term *small[2 * SMALL_CONSTANTS];
+    Recent *recent; /* a newer one takes the place of an older */
+    unsigned epoch; /* rises whenever terms leave the table */
     unsigned visit, rewriting;
     Term *no, *yes;   /* also 0 and 1 */
     GPtrArray *chain; /* a long conjunction, and before it each of its beginnings */
@@ -121,6 +134,20 @@ Term *term_intern(Terms *terms, Term shape);
 /* The same for a constant, a sum, or a condition. `factors` is NULL unless it is a sum. */
 Term *term_compound(Terms *terms, TermKind kind, Wide value, Term **operands, Wide *factors, unsigned count);
 Term *term_constant(Terms *terms, Wide value);
+
+typedef Term *Operation(Terms *terms, Term *left, Term *right, int operation);
+
+static inline Term *term_recall(Terms *terms, Operation *compute, Term *left, Term *right, int operation)
+{
+    unsigned hash = ((left->id * 0x9e3779b1U + right->id) * 0x85ebca6bU + (unsigned)operation) * 0xc2b2ae35U;
+    Recent *recent = &terms->recent[hash >> (32 - RECENT_BITS)];
+    if (recent->left != left || recent->right != right || recent->operation != operation ||
+        recent->epoch != terms->epoch) {
+        Term *result = compute(terms, left, right, operation);
+        *recent = (Recent){left, right, result, operation, terms->epoch};
+    }
+    return recent->result;
+}
 
 /* Whether the solver sees the term as an unknown. */
 bool term_is_unknown(const Term *term);

@@ -308,6 +308,7 @@ typedef struct {
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
     bool has_origins;
+    bool has_all_digests; /* else an input may lack one, unless it is among the files */
     bool is_fragment;     /* its declarations are guesses, so its function counts as damaged */
     bool asks_for_openmp; /* by a flag. Its directives are read either way */
     bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */

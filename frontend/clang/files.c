@@ -189,8 +189,8 @@ void add_input(Reader *reader, const char *path, const char *text, size_t size)
 {
     if (!g_hash_table_add(reader->listed, (void *)path))
         return;
-    g_autofree char *digest = input_digest(text, size);
-    Input input = {path, arena_printf(reader->arena, "%s", digest)};
+    g_autofree char *digest = text ? input_digest(text, size) : NULL;
+    Input input = {path, digest ? arena_printf(reader->arena, "%s", digest) : NULL};
     g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
 }
 
@@ -211,7 +211,9 @@ void list_inputs(Reader *reader, CXTranslationUnit unit)
         if (g_hash_table_contains(reader->listed, path) || g_str_equal(path, PROBE_HEADER))
             continue;
         const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
-        add_input(reader, path, contents ? contents : "", size);
+        bool is_digested = reader->program->has_all_digests ||
+                           (unit == reader->unit && source_file(reader, handles->pdata[i]));
+        add_input(reader, path, !is_digested ? NULL : contents ? contents : "", size);
     }
 }
 

@@ -38,12 +38,20 @@ bool is_at_file_scope(const Variable *variable)
             (!declaration || !declaration->parent || !declaration->parent->parent));
 }
 
-static void put_number(GString *out, Wide value)
+static void put_long_number(GString *out, Wide value)
 {
     Bits bits = value < 0 ? ~((Bits)value << 1) : (Bits)value << 1;
     for (; bits > 0x7f; bits >>= 7)
         g_string_append_c(out, (char)(bits | 0x80));
     g_string_append_c(out, (char)bits);
+}
+
+static inline void put_number(GString *out, Wide value)
+{
+    if (value >= 0 && value <= 0x3f)
+        g_string_append_c(out, (char)(value << 1));
+    else
+        put_long_number(out, value);
 }
 
 static void put_bytes(GString *out, const char *bytes, size_t size)

@@ -119,7 +119,7 @@ const Layout program_layout = LAYOUT(Program, false,
     LIST(Program, errors, &error_layout), LIST(Program, inputs, &input_layout),
     PART(Program, tokens, PART_TOKENS, KEPT_ALWAYS, &token_layout), NUMBER(Program, own_tokens),
     LIST(Program, clause_macros, NULL), NUMBER(Program, strict_aliasing), NUMBER(Program, signed_overflow_wraps),
-    NUMBER(Program, has_origins), NUMBER(Program, is_fragment),
+    NUMBER(Program, has_origins), NUMBER(Program, has_all_digests), NUMBER(Program, is_fragment),
     LIST(Program, aliased, NULL), NUMBER(Program, asks_for_openmp),
     NUMBER(Program, has_hidden_uses), LEFT_OUT(Program, lacks_stores), LEFT_OUT(Program, assumes_no_alias),
     LEFT_OUT(Program, contracts), LEFT_OUT(Program, reliances), LEFT_OUT(Program, breaches));

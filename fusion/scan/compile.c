@@ -15,7 +15,7 @@ Compiled compile_source(Arena *arena, const loopjury_scanner *scanner, const Sou
                         GPtrArray *inputs)
 {
     Compiled compiled = {ARENA_NEW(arena, FileReport, 1), true, NULL};
-    g_autoptr(Program) program = parse_for_scan(arena, scanner, source, compiled.file);
+    g_autoptr(Program) program = parse_for_scan(arena, scanner, source, inputs != NULL, compiled.file);
     if (!program)
         return compiled;
     if (inputs)
@@ -49,7 +49,7 @@ Program *linked_program(Arena *arena, const loopjury_scanner *scanner, const Sou
     if (program)
         *report = report_of_parse(arena, source, program);
     else
-        program = parse_for_scan(arena, scanner, source, report);
+        program = parse_for_scan(arena, scanner, source, false, report);
     if (program)
         program_link(program, plan);
     return program;

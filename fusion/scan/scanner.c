@@ -46,12 +46,13 @@ FileReport report_of_parse(Arena *arena, const Source *source, const Program *pr
     return file;
 }
 
-static Program *parse_by(__typeof__(program_parse) *parse, Arena *arena, const Source *source,
-                         const char *const *flags, FileReport *file)
+static Program *parse_by(unsigned extras, Arena *arena, const Source *source, const char *const *flags,
+                         FileReport *file)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) all = flags_joined(source->flags, (char *const *)flags);
-    Program *program = source->fault ? NULL : parse(source->path, (const char *const *)all, &error);
+    Program *program =
+        source->fault ? NULL : program_parse_with(source->path, (const char *const *)all, extras, &error);
     if (!program) {
         *file = file_report_failed(arena, source->path, error ? error->message : source->fault);
         return NULL;
@@ -62,13 +63,14 @@ static Program *parse_by(__typeof__(program_parse) *parse, Arena *arena, const S
 
 Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file)
 {
-    return parse_by(program_parse, arena, source, flags, file);
+    return parse_by(0, arena, source, flags, file);
 }
 
-Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source, FileReport *file)
+Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source, bool is_cached,
+                        FileReport *file)
 {
-    return parse_by(scanner->traces_reach ? program_parse_with_origins : program_parse, arena, source,
-                    (const char *const *)scanner->flags, file);
+    return parse_by((scanner->traces_reach ? PARSE_ORIGINS : 0U) | (is_cached ? PARSE_DIGESTS : 0U), arena,
+                    source, (const char *const *)scanner->flags, file);
 }
 
 void apply_settings(Program *program, const Config *config)

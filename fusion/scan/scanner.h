@@ -32,7 +32,7 @@ struct loopjury_scanner {
 char *scanner_digest(const loopjury_scanner *scanner); /* of all its settings that bear on a FileReport */
 /* Sets `file` to a report with the source's errors, also where there is no Program. */
 Program *parse_source(Arena *arena, const Source *source, const char *const *flags, FileReport *file);
-Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source,
+Program *parse_for_scan(Arena *arena, const loopjury_scanner *scanner, const Source *source, bool is_cached,
                         FileReport *file);                                              /* likewise */
 FileReport report_of_parse(Arena *arena, const Source *source, const Program *program); /* that report */
 /* The source as if it held this text, linked by the plan if there is one, and under the configuration; NULL

@@ -8,6 +8,7 @@ Encoder *encoder_new(const Model *model, const Graph *graph)
     encoder->model = model;
     encoder->graph = graph;
     encoder->rows = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    encoder->odds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return encoder;
 }
 
@@ -15,6 +16,7 @@ void encoder_free(Encoder *encoder)
 {
     buffers_clear(&encoder->buffers);
     g_hash_table_unref(encoder->rows);
+    g_hash_table_unref(encoder->odds);
     g_free(encoder);
 }
 
@@ -60,4 +62,14 @@ Odds encoder_odds(const Encoder *encoder, const float *row, Sampling sampling)
 {
     return encoder->graph ? (Odds){.mean = row[WORD_PARALLEL] - row[WORD_EMPTY]}
                           : sample_odds(encoder->model, row, sampling);
+}
+
+Odds encoder_recall_odds(Encoder *encoder, const float *row)
+{
+    Odds *odds = g_hash_table_lookup(encoder->odds, row);
+    if (!odds) {
+        odds = g_memdup2((Odds[]){encoder_odds(encoder, row, SAMPLING_SKIPPING)}, sizeof(Odds));
+        g_hash_table_insert(encoder->odds, (void *)row, odds);
+    }
+    return *odds;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const Graph *graph; /* if it is set, it runs in place of the floats */
     Buffers buffers;
     GHashTable *rows; /* ids and label -> what encoder_recall made of them */
+    GHashTable *odds; /* each of those -> its sampled Odds */
 } Encoder;
 
 /* Borrows both. The graph may be NULL. */
@@ -28,5 +29,6 @@ const float *encoder_recall(Encoder *encoder, const GArray *ids, unsigned label)
 /* model_logit and sample_odds, for a row of either kind. A graph draws no samples. */
 float encoder_logit(const Encoder *encoder, const float *row, unsigned word);
 Odds encoder_odds(const Encoder *encoder, const float *row, Sampling sampling);
+Odds encoder_recall_odds(Encoder *encoder, const float *row); /* sampled once for each recalled row */
 
 #endif

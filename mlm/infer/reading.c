@@ -48,7 +48,7 @@ Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bo
         reading.window = window;
         if (i + 1 < windows->len &&
             (stops_at_doubt || (odds < 0 && odds_are_sure(model, (Odds){.mean = odds})))) {
-            Odds sampled = encoder_odds(encoder, row, SAMPLING_SKIPPING);
+            Odds sampled = encoder_recall_odds(encoder, row);
             if (stops_at_doubt ? odds < 0 || !odds_are_sure(model, sampled) : odds_are_sure(model, sampled))
                 break;
         }

@@ -16,7 +16,7 @@ static Vote vote_on(Encoder *encoder, const Program *program, const Loop *loop, 
 {
     const Model *model = encoder->model;
     g_auto(Reading) reading = read_loop(encoder, program, loop, stops_at_doubt);
-    Odds odds = encoder_odds(encoder, reading.row, SAMPLING_SKIPPING);
+    Odds odds = encoder_recall_odds(encoder, reading.row);
     bool is_parallel =
         model->settings.features > 0 ? odds.mean > 0 : is_likeliest(encoder, reading.row, WORD_PARALLEL);
     return (Vote){is_parallel, odds_are_sure(model, odds) && is_parallel == (odds.mean > 0),
