@@ -118,6 +118,7 @@ typedef struct {
     bool is_write;
     /* Excerpt: where it leads into another file, the further calls and last the place itself; else NULL */
     GPtrArray *trail;
+    const Directive *task;    /* of an access in a race: the innermost explicit task around it; or NULL */
     const Function *function; /* that holds a step of a trail; may be NULL */
 } Excerpt;
 

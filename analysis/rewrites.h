@@ -24,6 +24,11 @@ typedef struct {
     const char *original, *rewritten;
 } OutputDifference;
 
+/* The lines of a definition; both 0 if it is not in the scanned file. */
+typedef struct {
+    unsigned first, last;
+} LineRange;
+
 typedef struct {
     const char *function;
     unsigned line; /* in the rewritten file; 1 if that lacks the function */
@@ -31,6 +36,7 @@ typedef struct {
     const char *message;
     const OutputDifference *witness; /* or NULL */
     bool is_respelled;               /* and no more */
+    LineRange original, rewritten;
 } Rewrite;
 
 const char *rewrite_status_name(RewriteStatus status);

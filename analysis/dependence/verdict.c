@@ -85,7 +85,13 @@ Excerpt access_excerpt(const LoopQuery *query, const Event *event)
 {
     bool is_shown = query->state->threads && event->node->place.file == query->loop->place.file;
     bool is_write = event->kind == EVENT_WRITE;
-    return is_shown ? query_excerpt(query, event->node, is_write) : site_excerpt(query, event, is_write);
+    Excerpt excerpt =
+        is_shown ? query_excerpt(query, event->node, is_write) : site_excerpt(query, event, is_write);
+    const Scope *scope = event->sync.scope;
+    while (scope && !scope->task)
+        scope = scope->outer;
+    excerpt.task = scope ? query->state->program->directives->pdata[scope->directive->index] : NULL;
+    return excerpt;
 }
 
 static void decide(LoopQuery *query, VerdictKind kind, Excerpt at, ReasonCode code, const char *message)

@@ -145,6 +145,14 @@ static const Function *definition_of(const Program *program, const char *name)
     return NULL;
 }
 
+static LineRange lines_of(const Function *function)
+{
+    const Node *root = function ? function->body->parent : NULL;
+    if (!root || !root->place.file || root->place.file->index != 0)
+        return (LineRange){0};
+    return (LineRange){root->place.line, place_at(root->place, root->end).line};
+}
+
 GPtrArray *compare_programs(Arena *arena, const Program *original, const Program *rewritten)
 {
     GPtrArray *rewrites = arena_list(arena);
@@ -161,7 +169,9 @@ GPtrArray *compare_programs(Arena *arena, const Program *original, const Program
                            REWRITE_OPEN,
                            "not proved equivalent: the rewrite does not define it",
                            NULL,
-                           false};
+                           false,
+                           lines_of(function),
+                           lines_of(twin)};
         g_autoptr(Arena) scratch = arena_new();
         Comparison comparison = {{twin ? normal_form_new(scratch, own, function) : NULL,
                                   twin ? normal_form_new(scratch, other, twin) : NULL},

@@ -157,7 +157,8 @@ static void check_section(RaceQuery *race, const Group *group, const Item *item)
             continue;
         record_race(race, RACE_WRONG_REDUCTION, access->event,
                     query_printf(query,
-                                 "`%s` goes beyond the section %s, which is all that a thread has a copy of",
+                                 "a subscript of `%s` changes in the loop, so it goes beyond the section %s, "
+                                 "which is chosen before the loop and is all that a thread has a copy of",
                                  query_text(query, access->event->node), item->text));
         return;
     }

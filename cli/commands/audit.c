@@ -229,8 +229,9 @@ static int add_claims(const Request *request, const Tool *tool, Audit *audit)
 
 static char *audit_text(const ProjectRun *run, const Audit *audit)
 {
-    return project_run_has_format(run, "json")       ? schema_print(&report_schema, audit->report)
-           : project_run_has_format(run, "html")     ? report_as_html("audit", audit->report, NULL)
+    return project_run_has_format(run, "json") ? schema_print(&report_schema, audit->report)
+           : project_run_has_format(run, "html")
+               ? report_as_html("audit", audit->report, NULL, audit->outputs)
            : project_run_has_format(run, "markdown") ? audit_as_markdown(audit)
            : project_run_has_format(run, "csv")
                ? audit_as_csv(audit)

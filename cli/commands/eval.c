@@ -57,7 +57,7 @@ static bool write_plots(const Evaluation *evaluation, const char *folder)
 
 static char *evaluation_text(const ProjectRun *run, const Report *report, const Evaluation *evaluation)
 {
-    return project_run_has_format(run, "html")       ? report_as_html("eval", report, evaluation)
+    return project_run_has_format(run, "html")       ? report_as_html("eval", report, evaluation, NULL)
            : project_run_has_format(run, "json")     ? schema_print(&evaluation_schema, evaluation)
            : project_run_has_format(run, "markdown") ? evaluation_as_markdown(evaluation)
            : project_run_has_format(run, "csv")

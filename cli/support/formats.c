@@ -17,7 +17,7 @@ static char *as_json(const Report *report, const ViewOptions *options)
 
 static char *as_html(const Report *report, const ViewOptions *options)
 {
-    return report_as_html(options->is_check ? "check" : "scan", report, NULL);
+    return report_as_html(options->is_check ? "check" : "scan", report, NULL, NULL);
 }
 
 static const struct {

@@ -15,7 +15,7 @@ typedef struct {
 
 Audit *audit_new(Arena *arena, Report *report)
 {
-    return arena_copy(arena, &(Audit){arena, report, arena_list(arena)}, sizeof(Audit));
+    return arena_copy(arena, &(Audit){arena, report, arena_list(arena), arena_list(arena)}, sizeof(Audit));
 }
 
 static ToolAudit add_tool(Audit *audit, const char *name, ToolKind kind)
@@ -163,7 +163,7 @@ static void assess_output(const ToolAudit *audit, const Output *pair)
 {
     Arena *arena = audit->arena;
     const FileReport *original = pair->original, *output = pair->file;
-    GPtrArray *rewrites = rewrite_reports(arena, output, pair->compared);
+    GPtrArray *rewrites = rewrite_reports(arena, original, output, pair->compared);
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL), matched = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < rewrites->len; i++)
         audit->tool->scorecard.rewrites[((const RewriteReport *)rewrites->pdata[i])->rewrite.status]++;
@@ -223,6 +223,7 @@ void audit_outputs(Audit *audit, const char *tool, const GPtrArray *outputs)
         if (error->len > 0)
             g_ptr_array_add(own.tool->errors, (void *)arena_printf(own.arena, "%s", g_strchomp(error->str)));
         g_hash_table_add(own.covered, (void *)output->original);
+        g_ptr_array_add(audit->outputs, (void *)output->file);
         assess_output(&own, output);
     }
     score_originals(&own);

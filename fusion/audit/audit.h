@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Report *report;
-    GPtrArray *tools; /* ToolReport */
+    GPtrArray *tools;   /* ToolReport */
+    GPtrArray *outputs; /* FileReport: what they wrote */
 } Audit;
 
 /* A file that a tool wrote. */

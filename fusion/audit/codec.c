@@ -54,16 +54,23 @@ static const Schema difference_schema = STRUCT_OF(OutputDifference,
     MEMBER("original", OutputDifference, original, &text_schema),
     MEMBER("rewritten", OutputDifference, rewritten, &text_schema));
 
+static const Schema lines_schema = STRUCT_OF(LineRange,
+    MEMBER("first", LineRange, first, &count_schema),
+    MEMBER("last", LineRange, last, &count_schema));
+
 static const Schema rewrite_schema = STRUCT_OF(Rewrite,
     MEMBER("line", Rewrite, line, &count_schema),
     MEMBER("function", Rewrite, function, &text_schema),
     MEMBER("status", Rewrite, status, &rewrite_status_schema),
     MEMBER("message", Rewrite, message, &text_schema),
     MEMBER("respelled", Rewrite, is_respelled, OPTIONAL(&bool_schema)),
+    MEMBER("lines", Rewrite, rewritten, OPTIONAL(&lines_schema)),
+    MEMBER("original_lines", Rewrite, original, OPTIONAL(&lines_schema)),
     MEMBER("witness", Rewrite, witness, OR_NULL(POINTER_TO(&difference_schema))));
 
 static const Schema rewrite_report_schema = STRUCT_OF(RewriteReport,
     MEMBER("path", RewriteReport, path, &text_schema),
+    MEMBER("original_path", RewriteReport, original_path, &text_schema),
     INLINE(RewriteReport, rewrite, &rewrite_schema));
 
 const Schema file_rewrites_schema = STRUCT_OF(FileRewrites,

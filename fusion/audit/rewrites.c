@@ -26,18 +26,22 @@ static const DirectiveReport *doubted_region(const FileReport *output, const cha
     return NULL;
 }
 
-GPtrArray *rewrite_reports(Arena *arena, const FileReport *output, const FileRewrites *compared)
+GPtrArray *rewrite_reports(Arena *arena, const FileReport *original, const FileReport *output,
+                           const FileRewrites *compared)
 {
     GPtrArray *reports = arena_list(arena);
     if (compared && compared->file.status == FILE_FAILED) {
         const ErrorReport *error = compared->file.errors->pdata[0];
-        RewriteReport all = {
-            output->path,
-            {"", 1, REWRITE_OPEN, arena_printf(arena, "not compared: %s", error->message), NULL, false}};
+        RewriteReport all = {output->path,
+                             original->path,
+                             {.function = "",
+                              .line = 1,
+                              .status = REWRITE_OPEN,
+                              .message = arena_printf(arena, "not compared: %s", error->message)}};
         g_ptr_array_add(reports, arena_copy(arena, &all, sizeof all));
     }
     for (unsigned i = 0; compared && i < compared->rewrites->len; i++) {
-        RewriteReport report = {output->path, *(const Rewrite *)compared->rewrites->pdata[i]};
+        RewriteReport report = {output->path, original->path, *(const Rewrite *)compared->rewrites->pdata[i]};
         const DirectiveReport *region =
             report.rewrite.status <= REWRITE_ASSUMED ? doubted_region(output, report.rewrite.function) : NULL;
         if (region) {

@@ -12,7 +12,7 @@ typedef struct {
 } FileRewrites;
 
 typedef struct {
-    const char *path;
+    const char *path, *original_path;
     Rewrite rewrite; /* with an empty name, it stands for all functions of the file */
 } RewriteReport;
 
@@ -20,7 +20,8 @@ typedef struct {
 FileRewrites *compare_sources(Arena *arena, const Source *original, const Source *output,
                               const loopjury_scanner *scanner);
 /* RewriteReport. Code that is proved in one thread stays open if a region of it is not proved. */
-GPtrArray *rewrite_reports(Arena *arena, const FileReport *output, const FileRewrites *compared);
+GPtrArray *rewrite_reports(Arena *arena, const FileReport *original, const FileReport *output,
+                           const FileRewrites *compared);
 const Rewrite *rewrite_of(const GPtrArray *reports, const LoopReport *loop); /* or NULL */
 
 /* These take a `rewrite` that may be NULL. A directive is confirmed only if the code under it is. */

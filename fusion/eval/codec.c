@@ -43,7 +43,7 @@ static const Schema voter_schema = STRUCT_OF(VoterScore,
 static const Schema set_schema = STRUCT_OF(LoopSet,
     MEMBER("loops", LoopSet, loops, &count_schema),
     MEMBER("parallel", LoopSet, parallel, &count_schema),
-    MEMBER("majority", LoopSet, majority, OR_NULL(&number_schema)),
+    MEMBER("majority", LoopSet, majority, OR_NULL(&share_schema)),
     MEMBER("voters", LoopSet, voters, LIST_OF(&voter_schema)));
 
 static const Schema unmatched_schema = STRUCT_OF(UnmatchedRow,
@@ -74,7 +74,7 @@ static const Schema curves_schema = STRUCT_OF(Curves,
     MEMBER("coverage", Curves, coverage, LIST_OF(&coverage_point_schema)),
     GROUP("calibration", Curves,
         MEMBER("bins", Curves, bins, LIST_OF(&bin_schema)),
-        MEMBER("error", Curves, calibration_error, OR_NULL(&number_schema))));
+        MEMBER("error", Curves, calibration_error, OR_NULL(&share_schema))));
 
 const Schema evaluation_schema = STRUCT_OF(Evaluation,
     MEMBER("schema", Evaluation, version, &count_schema),

@@ -164,7 +164,7 @@ static const LoopSet *set_new(Arena *arena, const GArray *cases)
     unsigned parallels = 0;
     for (unsigned i = 0; i < cases->len; i++)
         parallels += g_array_index(cases, Case, i).is_parallel;
-    LoopSet set = {cases->len, parallels, rounded(share(MAX(parallels, cases->len - parallels), cases->len)),
+    LoopSet set = {cases->len, parallels, share(MAX(parallels, cases->len - parallels), cases->len),
                    arena_list(arena)};
     return arena_copy(arena, &set, sizeof set);
 }

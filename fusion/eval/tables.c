@@ -1,6 +1,5 @@
 /* An evaluation as tables. */
 #include "fusion/eval/views.h"
-#include "fusion/io/table_writer.h"
 
 #include <math.h>
 
@@ -72,57 +71,54 @@ static Table *comparison_table(const LoopSet *set)
     return table;
 }
 
-typedef struct {
-    Terminal terminal;
-    bool is_markdown;
-} View;
-
-static void put_section(const View *view, const char *title, Table *taken)
+static void section_free(void *section)
 {
-    g_autoptr(Table) table = taken;
-    put(&view->terminal, table ? BOLD : NULL, "%s", title);
-    end_line(&view->terminal);
-    if (table && view->is_markdown)
-        append_markdown_table(g_string_append_c(view->terminal.out, '\n'), table);
-    else if (table)
-        put_table(&view->terminal, table);
-    end_line(&view->terminal);
+    g_free(((EvaluationSection *)section)->title);
+    g_clear_pointer(&((EvaluationSection *)section)->table, g_ptr_array_unref);
+    g_free(section);
 }
 
-static void put_set(const View *view, const LoopSet *set, const char *which)
+static void add_section(GPtrArray *sections, const char *title, Table *taken)
+{
+    g_ptr_array_add(sections,
+                    g_memdup2(&(EvaluationSection){g_strdup(title), taken}, sizeof(EvaluationSection)));
+}
+
+static void add_set(GPtrArray *sections, const LoopSet *set, const char *which)
 {
     if (!set || set->loops == 0)
         return;
     g_autofree char *title =
         g_strdup_printf("%u loop%s %s, %u parallel; the commoner label is right for %.3f", set->loops,
                         plural(set->loops), which, set->parallel, set->majority);
-    put_section(view, title, score_table(set));
+    add_section(sections, title, score_table(set));
 }
 
-static char *describe(const Evaluation *evaluation, View view)
+GPtrArray *evaluation_sections(const Evaluation *evaluation)
 {
+    GPtrArray *sections = g_ptr_array_new_with_free_func(section_free);
     bool has_labels = evaluation->labels != NULL;
-    put_set(&view, evaluation->all, has_labels ? "with a label" : "that the prover decided");
-    put_section(&view,
+    add_set(sections, evaluation->all, has_labels ? "with a label" : "that the prover decided");
+    add_section(sections,
                 "McNemar's test: the loops that only the row gets right, to those that only the column does",
                 comparison_table(evaluation->all));
-    put_set(&view, evaluation->open, "that the prover left open");
-    put_set(&view, evaluation->open_confident, "of those with a confident vote");
-    put_set(&view, evaluation->observed, "that ran, against what the runs showed");
-    put_set(&view, evaluation->observed_open, "that ran and that the prover left open");
-    put_set(&view, evaluation->observed_open_confident, "of those with a confident vote");
+    add_set(sections, evaluation->open, "that the prover left open");
+    add_set(sections, evaluation->open_confident, "of those with a confident vote");
+    add_set(sections, evaluation->observed, "that ran, against what the runs showed");
+    add_set(sections, evaluation->observed_open, "that ran and that the prover left open");
+    add_set(sections, evaluation->observed_open_confident, "of those with a confident vote");
     if (evaluation->observed) {
         g_autofree char *note =
             g_strdup_printf("A run is evidence, and no proof. Left out there: %u loop%s that never ran two "
                             "iterations, and %u with accesses that were not seen.",
                             evaluation->never_ran, plural(evaluation->never_ran), evaluation->incomplete);
-        put_section(&view, note, NULL);
+        add_section(sections, note, NULL);
     }
     g_autoptr(GString) notes = g_string_new("Intervals are at 95%. No answer counts as sequential.");
     if (evaluation->curves && !isnan(evaluation->curves->calibration_error))
         g_string_append_printf(notes, " The model's calibration error is %.3f.",
                                evaluation->curves->calibration_error);
-    put_section(&view, notes->str, NULL);
+    add_section(sections, notes->str, NULL);
     unsigned left_out = evaluation->without_truth + evaluation->unmatched->len;
     g_string_printf(
         notes,
@@ -130,18 +126,35 @@ static char *describe(const Evaluation *evaluation, View view)
                    : "The prover is the truth here, so it and fusion cannot err. Left out: %u open loop%s.",
         left_out, plural(left_out));
     if (left_out > 0 || !has_labels)
-        put_section(&view, notes->str, NULL);
-    return g_string_free(g_string_truncate(view.terminal.out, view.terminal.out->len - 1), FALSE);
+        add_section(sections, notes->str, NULL);
+    return sections;
+}
+
+static char *describe(const Evaluation *evaluation, bool has_colour, bool is_markdown)
+{
+    Terminal terminal = {g_string_new(NULL), has_colour};
+    g_autoptr(GPtrArray) sections = evaluation_sections(evaluation);
+    for (unsigned i = 0; i < sections->len; i++) {
+        const EvaluationSection *section = sections->pdata[i];
+        put(&terminal, section->table ? BOLD : NULL, "%s", section->title);
+        end_line(&terminal);
+        if (section->table && is_markdown)
+            append_markdown_table(g_string_append_c(terminal.out, '\n'), section->table);
+        else if (section->table)
+            put_table(&terminal, section->table);
+        end_line(&terminal);
+    }
+    return g_string_free(g_string_truncate(terminal.out, terminal.out->len - 1), FALSE);
 }
 
 char *evaluation_as_text(const Evaluation *evaluation, bool has_colour)
 {
-    return describe(evaluation, (View){{g_string_new(NULL), has_colour}, false});
+    return describe(evaluation, has_colour, false);
 }
 
 char *evaluation_as_markdown(const Evaluation *evaluation)
 {
-    return describe(evaluation, (View){{g_string_new(NULL), false}, true});
+    return describe(evaluation, false, true);
 }
 
 static void add_number(Table *table, double number)
@@ -163,9 +176,9 @@ static void add_records(Table *table, const char *name, const LoopSet *set)
         add_matrix(table, &voter->scores.confusion);
         for (size_t j = 0; j < FIGURES; j++) {
             const Proportion *figure = figure_at(&voter->scores, j);
-            add_number(table, figure->value);
-            add_number(table, figure->interval.low);
-            add_number(table, figure->interval.high);
+            add_number(table, rounded(figure->value));
+            add_number(table, rounded(figure->interval.low));
+            add_number(table, rounded(figure->interval.high));
         }
         for (unsigned j = 0; voter->comparisons && j < count_jurors(set); j++)
             add_number(table, ((const Comparison *)voter->comparisons->pdata[j])->p);

@@ -1,6 +1,7 @@
 #include "fusion/format/diagnostics.h"
 
 #include "fusion/format/format.h"
+#include "fusion/report/tallies.h"
 
 enum { MAX_CAUSES = 10 };
 
@@ -45,25 +46,13 @@ void put_findings(const Terminal *terminal, const FileReport *file, bool shows_n
     }
 }
 
-typedef struct {
-    unsigned count;
-    const char *noun, *rest;
-} Tally;
-
-/* A line with those of the counts that are not 0. */
-static void put_tallies(const Terminal *terminal, const char *title, const Tally *tallies)
+static void put_tally(const Terminal *terminal, const Summary *summary, TallyKind kind)
 {
-    bool is_first = true;
-    for (; tallies->noun; tallies++) {
-        if (tallies->count == 0)
-            continue;
-        put(terminal, NULL, is_first ? "  %-13s" : "%s", is_first ? title : ", ");
-        put(terminal, NULL, "%u %s%s%s", tallies->count, tallies->noun,
-            tallies->rest[0] == ' ' ? plural(tallies->count) : "", tallies->rest);
-        is_first = false;
-    }
-    if (!is_first)
-        end_line(terminal);
+    g_autofree char *text = tally_text(summary, kind);
+    if (!text)
+        return;
+    put(terminal, NULL, "  %-13s%s", tally_title(kind), text);
+    end_line(terminal);
 }
 
 static void put_cause(const Terminal *terminal, const char *title, const CauseGroup *group)
@@ -99,30 +88,10 @@ static void put_causes(const Terminal *terminal, const GPtrArray *groups)
 
 void put_gate_summary(const Terminal *terminal, const Summary *summary, bool shows_notes)
 {
-    put_tallies(terminal, "directives",
-                (const Tally[]){{summary->directives[DIRECTIVE_SAFE], "safe", ""},
-                                {summary->directives[DIRECTIVE_CONDITIONAL], "conditional", ""},
-                                {summary->directives[DIRECTIVE_UNPROVEN], "unproven", ""},
-                                {summary->directives[DIRECTIVE_RACE], "with a race", ""},
-                                {0}});
+    put_tally(terminal, summary, TALLY_DIRECTIVES);
     put_causes(terminal, summary->causes);
-    put_tallies(terminal, "unchecked",
-                (const Tally[]){{summary->unchecked_directives, "directive",
-                                 " for synchronisation that no region in sight runs"},
-                                {0}});
-    put_tallies(terminal, "silenced",
-                (const Tally[]){{summary->silenced[SILENCER_COMMENT], "by comments", ""},
-                                {summary->silenced[SILENCER_CONFIGURATION], "by the configuration", ""},
-                                {summary->silenced[SILENCER_BASELINE], "by the baseline", ""},
-                                {summary->silenced[SILENCER_UNCHANGED], "in unchanged code", ""},
-                                {0}});
-    put_tallies(
-        terminal, "not read",
-        (const Tally[]){{summary->skipped_directives, "directive", " that #if leaves out"},
-                        {summary->omissions.counts[OMITTED_OTHER_LANGUAGE], "file", " in other languages"},
-                        {summary->omissions.counts[OMITTED_EXCLUDED], "file", " by `exclude`"},
-                        {summary->omissions.counts[OMITTED_NOT_BUILT], "file", " with no compile command"},
-                        {0}});
+    for (TallyKind kind = TALLY_UNCHECKED; kind < TALLY_KINDS; kind++)
+        put_tally(terminal, summary, kind);
     unsigned notes = summary->findings[LEVEL_NOTE], repairs = summary->repairs;
     if (notes > 0 && !shows_notes) {
         put(terminal, FAINT, "`loopjury check --notes` shows the note%s", plural(notes));

@@ -4,7 +4,9 @@
 
 #include "fusion/eval/evaluation.h"
 
-/* `command` is the one that made the report. `evaluation` may be NULL. It reads the report's files. */
-char *report_as_html(const char *command, const Report *report, const Evaluation *evaluation);
+/* `command` is the one that made the report. It reads the report's files, and the FileReports of `outputs`.
+ * The last two may be NULL. */
+char *report_as_html(const char *command, const Report *report, const Evaluation *evaluation,
+                     const GPtrArray *outputs);
 
 #endif

@@ -2,7 +2,7 @@
 
 const SHOWN_LINES = 14;
 const SHOWN_BYTES = 400;
-const sourceTexts = new Map(data.sources.map((source) => [source.path, source.text]));
+const sourceTexts = new Map(data.sources.map((source) => [source.name, source.text]));
 const sourceLines = new Map();
 
 function linesOf(path) {
@@ -10,12 +10,9 @@ function linesOf(path) {
   return sourceLines.get(path);
 }
 
-// Control characters, and those that reorder text, are spelled out.
-const visible = (text) => text.replace(/[\0-\x08\x0a-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g,
-  (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`);
-
 // A mark is an excerpt of the report, with a `look` and a `label`. Its columns count bytes.
 function markedLine(text, marks) {
+  if (make === makeWords) return text;
   const bytes = new TextEncoder().encode(text);
   const first = bytes.length > SHOWN_BYTES && marks.length ? Math.max(0, marks[0].column - SHOWN_BYTES / 4) : 0;
   const last = Math.min(bytes.length, first + SHOWN_BYTES);
@@ -32,10 +29,14 @@ function markedLine(text, marks) {
   return [first > 0 && "…", pieces, last < bytes.length && "…"];
 }
 
-function accessMarks(witness) {
+// A mark of no length only keeps its line in sight.
+const wholeLine = (line) => ({ line, column: 1, length: 0 });
+
+function accessMarks(witness, look = "access") {
   const accesses = witness.accesses ?? [];
-  if (accesses.length === 0) return witness.line ? [{ ...witness, look: "cause", label: witness.message ?? "the cause" }] : [];
-  return accesses.map((access) => ({ ...access, look: "access", label: `${access.kind} of ${access.text}`, tag: access.kind }));
+  if (accesses.length === 0) return witness.line ? [{ ...witness, look: "cause", label: witness.message?.replaceAll("`", "") ?? "the cause" }] : [];
+  return accesses.flatMap((access) => [{ ...access, look, label: `${access.kind} of ${access.text}`, tag: access.kind },
+    ...(access.task?.line ? [wholeLine(access.task.line)] : [])]);
 }
 
 // Shows the first lines of the range and every marked one. A button opens the rest.
@@ -57,24 +58,28 @@ function listing(lineAt, first, last, marks, isWhole = false) {
   return box;
 }
 
-// For a file that the page does not hold, the witness brings its own lines.
-function quotation(witness) {
-  const lines = new Map([witness.directive, witness, ...(witness.accesses ?? [])].filter((part) => part?.source)
-    .map((part) => [part.line, part.source]));
-  const first = witness.directive?.line ?? witness.line;
-  return listing((line) => lines.get(line), first, first, accessMarks(witness));
+function listingOf(path, first, last, marks) {
+  const lines = linesOf(path);
+  return listing((line) => lines[line - 1], first, last, marks);
 }
 
-// The way from these places into other files. Each step brings its own line, and is shown once.
+// A witness in a tool's output, with the lines of its directive.
+function quotation({ tool, witness }) {
+  const first = witness.directive?.line ?? witness.line;
+  return [aside(visible(`As ${tool} wrote it, in ${witness.path}:`)), listingOf(witness.path, first, witness.directive?.end_line ?? first, accessMarks(witness))];
+}
+
+// The way from these places into other files, call by call. Each step brings its own line, and is shown once.
 function trails(...places) {
   const steps = new Map();
   for (const step of places.flatMap((place) => place?.trail ?? [])) {
     const key = `${step.path}:${step.line}`;
     steps.set(key, [...(steps.get(key) ?? []), step]);
   }
-  return [...steps.values()].map(([step, ...others]) => el("div", { class: "trail" },
-    el("p", { class: "faint" }, visible(`${step.function ? `in ${step.function}(), ` : ""}at ${step.path}:${step.line}:${step.column}`)),
-    listing(() => step.source ?? undefined, step.line, step.line, [step, ...others].map((one) => ({ ...one, look: "cause", label: one.text })))));
+  const start = places.find((place) => place?.trail);
+  return steps.size > 0 && [aside(`The way there, from line ${start.line}:`), el("ol", { class: "trail" }, [...steps.values()].map(([step, ...others]) => el("li", {},
+    aside(visible(`${step.function ? `in ${step.function}(), ` : ""}at ${step.path}:${step.line}:${step.column}`)),
+    listing(() => step.source ?? undefined, step.line, step.line, [step, ...others].map((one) => ({ ...one, look: "cause", label: one.text }))))))];
 }
 
 const trailsOf = (witness) => trails(witness.cause ?? witness, ...(witness.accesses ?? []));

@@ -10,6 +10,7 @@ const Schema bool_schema = {.kind = SCHEMA_BOOL, .size = sizeof(bool)};
 const Schema count_schema = {.kind = SCHEMA_COUNT, .size = sizeof(unsigned)};
 const Schema integer_schema = {.kind = SCHEMA_INTEGER, .size = sizeof(long long)};
 const Schema number_schema = {.kind = SCHEMA_NUMBER, .size = sizeof(double)};
+const Schema share_schema = {.kind = SCHEMA_NUMBER, .size = sizeof(double), .count = 4};
 const Schema text_schema = {.kind = SCHEMA_TEXT, .size = sizeof(char *)};
 const Schema bytes_schema = {.kind = SCHEMA_BYTES, .size = sizeof(char *)};
 const Schema path_schema = {.kind = SCHEMA_PATH, .size = sizeof(char *)};
@@ -115,6 +116,12 @@ static cJSON *encode_path(const char *path)
     return cJSON_CreateString(escaped);
 }
 
+static cJSON *encode_number(double number, unsigned places)
+{
+    double scale = pow(10, places);
+    return cJSON_CreateNumber(places > 0 ? round(number * scale) / scale : number);
+}
+
 cJSON *json_encode(const Schema *schema, const void *value)
 {
     switch (schema->kind) {
@@ -125,7 +132,7 @@ cJSON *json_encode(const Schema *schema, const void *value)
     case SCHEMA_INTEGER:
         return cJSON_CreateNumber((double)*(const long long *)value);
     case SCHEMA_NUMBER:
-        return cJSON_CreateNumber(*(const double *)value);
+        return encode_number(*(const double *)value, schema->count);
     case SCHEMA_TEXT:
         return json_of_text(pointer_at(value));
     case SCHEMA_BYTES:

@@ -41,7 +41,8 @@ struct Schema {
     const Schema *item;
     const Member *members; /* up to one without a schema */
     const char *(*name_of)(unsigned value);
-    unsigned count; /* of an enum's values; one may have no name */
+    unsigned count; /* of an enum's values, one of which may have no name; or of the places that a number is
+                       written to */
 };
 
 /* Further members for an object, from code that its own schema does not know. They are never read back. */
@@ -50,7 +51,8 @@ typedef struct {
     const void *value;
 } Extension;
 
-extern const Schema bool_schema, count_schema, integer_schema, number_schema, text_schema, bytes_schema;
+extern const Schema bool_schema, count_schema, integer_schema, number_schema, share_schema, text_schema,
+    bytes_schema;
 extern const Schema path_schema, text_list_schema, bytes_list_schema, path_list_schema, extension_schema;
 
 #define MEMBER(name, Type, field, schema) {name, offsetof(Type, field), sizeof(((Type *)0)->field), schema}

@@ -51,11 +51,16 @@ static const Schema snippet_schema = STRUCT_OF(Snippet,
     MEMBER("source", Snippet, source, OR_NULL(&text_schema)),
     MEMBER("trail", Snippet, trail, OPTIONAL(LIST_OF(&step_schema))));
 
+static const Schema task_schema = STRUCT_OF(TaskReport,
+    MEMBER("text", TaskReport, text, &text_schema),
+    MEMBER("line", TaskReport, line, OR_NULL(&count_schema)));
+
 static const Schema access_schema = STRUCT_OF(AccessReport,
     MEMBER("text", AccessReport, text, &text_schema),
     MEMBER("kind", AccessReport, kind, &access_kind_schema),
     INLINE(AccessReport, at, &snippet_schema),
-    MEMBER("iteration", AccessReport, iteration, OR_NULL(POINTER_TO(&integer_schema))));
+    MEMBER("iteration", AccessReport, iteration, OR_NULL(POINTER_TO(&integer_schema))),
+    MEMBER("task", AccessReport, task, OPTIONAL(POINTER_TO(&task_schema))));
 
 static const Schema binding_schema = STRUCT_OF(Binding,
     MEMBER("name", Binding, name, &bytes_schema),
@@ -257,11 +262,11 @@ const Schema omissions_schema = STRUCT_OF(Omissions,
     MEMBER("files", Omissions, files, OPTIONAL(LIST_OF(&omitted_schema))));
 
 static const Schema range_schema = STRUCT_OF(Range,
-    MEMBER("low", Range, low, OR_NULL(&number_schema)),
-    MEMBER("high", Range, high, OR_NULL(&number_schema)));
+    MEMBER("low", Range, low, OR_NULL(&share_schema)),
+    MEMBER("high", Range, high, OR_NULL(&share_schema)));
 
 const Schema proportion_schema = STRUCT_OF(Proportion,
-    MEMBER("value", Proportion, value, OR_NULL(&number_schema)),
+    MEMBER("value", Proportion, value, OR_NULL(&share_schema)),
     MEMBER("interval", Proportion, interval, &range_schema));
 
 static const Schema figure_schema = STRUCT_OF(ModelFigure,

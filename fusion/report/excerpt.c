@@ -60,6 +60,16 @@ Excerpt excerpt_under(Arena *arena, const Directive *directive, const Excerpt *e
     return own;
 }
 
+static const TaskReport *task_of(Arena *arena, const Excerpt *access)
+{
+    const Directive *task = access->task;
+    if (!task)
+        return NULL;
+    TaskReport report = {valid_text(arena, task->text),
+                         task->place.file == access->place.file ? task->place.line : 0};
+    return arena_copy(arena, &report, sizeof report);
+}
+
 GPtrArray *accesses_of(Arena *arena, const Reason *reason)
 {
     GPtrArray *accesses = arena_list(arena);
@@ -68,7 +78,8 @@ GPtrArray *accesses_of(Arena *arena, const Reason *reason)
         AccessReport access = {
             valid_text(arena, excerpt->text), excerpt->is_write ? ACCESS_KIND_WRITE : ACCESS_KIND_READ,
             snippet_of(arena, excerpt),
-            reason->has_counters ? arena_copy(arena, &reason->counters[i], sizeof(long long)) : NULL};
+            reason->has_counters ? arena_copy(arena, &reason->counters[i], sizeof(long long)) : NULL,
+            task_of(arena, excerpt)};
         g_ptr_array_add(accesses, arena_copy(arena, &access, sizeof access));
     }
     return accesses;

@@ -1,5 +1,6 @@
 /* What the jurors said of a project. Every output format is a view of these structs, and codec.c gives their
- * JSON. All of a report lives in one arena. Its texts are UTF-8, and its shares are rounded to four places.
+ * JSON. All of a report lives in one arena. Its texts are UTF-8, and a share is rounded only where it is
+ * written.
  */
 #ifndef FUSION_REPORT_REPORT_H
 #define FUSION_REPORT_REPORT_H
@@ -17,11 +18,18 @@ typedef enum { ANSWER_NONE, ANSWER_SEQUENTIAL, ANSWER_PARALLEL, ANSWER_COUNT } A
 
 typedef enum { ACCESS_KIND_READ, ACCESS_KIND_WRITE, ACCESS_KIND_COUNT } AccessReportKind;
 
+/* The construct that made a task. */
+typedef struct {
+    const char *text;
+    unsigned line; /* 0 if it is in another file */
+} TaskReport;
+
 typedef struct {
     const char *text;
     AccessReportKind kind;
     Snippet at;
     const long long *iteration; /* the counter's value; or NULL */
+    const TaskReport *task;     /* the innermost explicit one that makes the access; or NULL */
 } AccessReport;
 
 typedef struct {

@@ -26,16 +26,11 @@ double rounded(double figure)
     return round(figure * 1e4) / 1e4;
 }
 
-Range range_of(double low, double high)
-{
-    return (Range){rounded(low), rounded(high)};
-}
-
 Proportion proportion_of(unsigned hits, unsigned trials)
 {
     double low = 0, high = 0;
     wilson_interval(hits, trials, &low, &high);
-    return (Proportion){rounded(share(hits, trials)), range_of(low, high)};
+    return (Proportion){share(hits, trials), {low, high}};
 }
 
 /* F1 is 2J / (1 + J) for the proportion J = TP / (TP + FP + FN), so Wilson's interval for J carries over. */
@@ -43,8 +38,7 @@ static Proportion f1_of(unsigned hits, unsigned errors)
 {
     double low = 0, high = 0;
     wilson_interval(hits, hits + errors, &low, &high);
-    return (Proportion){rounded(share(2 * hits, 2 * hits + errors)),
-                        range_of(2 * low / (1 + low), 2 * high / (1 + high))};
+    return (Proportion){share(2 * hits, 2 * hits + errors), {2 * low / (1 + low), 2 * high / (1 + high)}};
 }
 
 Scores scores_of(Confusion confusion)
@@ -143,7 +137,7 @@ static void add_calibration(Arena *arena, Curves *curves, const GArray *guesses)
                                proportion_of(parallels[bin], loops[bin])};
         g_ptr_array_add(curves->bins, arena_copy(arena, &item, sizeof item));
     }
-    curves->calibration_error = guesses->len > 0 ? rounded(gap / guesses->len) : NAN;
+    curves->calibration_error = guesses->len > 0 ? gap / guesses->len : NAN;
 }
 
 Curves *curves_of(Arena *arena, GArray *guesses)

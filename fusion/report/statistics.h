@@ -1,5 +1,5 @@
-/* Figures for votes whose truth is known. All intervals are at 95%. In the structs, a figure is rounded, and
- * is NaN where it is not defined. */
+/* Figures for votes whose truth is known. All intervals are at 95%. A figure is NaN where it is not defined.
+ */
 #ifndef FUSION_REPORT_STATISTICS_H
 #define FUSION_REPORT_STATISTICS_H
 
@@ -19,7 +19,6 @@ typedef struct {
 double share(unsigned part, unsigned whole); /* NaN if there is no whole */
 double rounded(double figure);               /* to four places */
 void wilson_interval(unsigned hits, unsigned trials, double *low, double *high);
-Range range_of(double low, double high);
 Proportion proportion_of(unsigned hits, unsigned trials);
 
 /* By truth, then by answer. */

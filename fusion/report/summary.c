@@ -10,10 +10,10 @@ static const ModelQuality *quality_of(Arena *arena, const unsigned *ml_alone, un
              parallels = hits + ml_alone[ALONE_FALSE_NEGATIVE];
     ModelQuality quality = {
         .unverifiable_yes = open_yeses,
-        .precision = {proportion_of(hits, yeses), range_of(share(hits, yeses + open_yeses),
-                                                           share(hits + open_yeses, yeses + open_yeses))},
+        .precision = {proportion_of(hits, yeses),
+                      {share(hits, yeses + open_yeses), share(hits + open_yeses, yeses + open_yeses)}},
         .recall = {proportion_of(hits, parallels),
-                   range_of(share(hits, parallels), share(hits + open_yeses, parallels + open_yeses))}};
+                   {share(hits, parallels), share(hits + open_yeses, parallels + open_yeses)}}};
     return arena_copy(arena, &quality, sizeof quality);
 }
 

@@ -177,11 +177,13 @@ static void test_page(void)
     assert_run(CHECK "--format html -o page.html doubts.c race.c", 1, "");
     g_autoptr(Browser) page = browser_open("page.html");
     assert_page(page, "[...new Set(all('.trail p').map(place => place.textContent))]",
-                "in hide(), at lib/h.h:7:34,in outer(), at lib/h.h:5:5,in bump(), at lib/h.h:2:42");
-    assert_page(page, "[...all('.trail').at(-1).querySelectorAll('mark')].map(mark => mark.textContent)",
+                "in outer(), at lib/h.h:5:5,in bump(), at lib/h.h:2:42,in hide(), at lib/h.h:7:34");
+    assert_page(page, "[...all('.trail li')[1].querySelectorAll('mark')].map(mark => mark.textContent)",
                 "p[0],p[0]");
-    assert_page(page, "all('mark.access').map(mark => mark.textContent)", "a[v[i]],outer(a)");
-    assert_page(page, "one('.causes li').textContent.split(',')[0]", "2 loops on `near`");
+    assert_page(page, "all('mark.access').map(mark => mark.textContent)", "outer(a),a[v[i]]");
+    assert_page(page, "one('.causes li').textContent.split(',')[0]", "2 loops on near");
+    assert_page(page, "one('.causes button').click(), all('.card').map(card => card.id)",
+                "doubts.c:5:1,doubts.c:8:1,doubts.c:12:1");
 }
 
 int main(int count, char **arguments)
