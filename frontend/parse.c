@@ -1,6 +1,7 @@
 #include "frontend/parse.h"
 
 #include "frontend/clang/unit.h"
+#include "frontend/cxx/dialect.h"
 #include "frontend/source/command_line.h"
 #include "frontend/source/fragment.h"
 #include "frontend/source/limits.h"
@@ -39,7 +40,9 @@ static Program *parse_text(const char *path, const char *text, const char *const
     g_autoptr(Program) program = program_new();
     program->has_origins = extras & PARSE_ORIGINS;
     program->has_all_digests = extras & PARSE_DIGESTS;
-    if (!read_unit(program, path, text, parser_arguments(program, settled), error)) {
+    program->is_cxx = is_read_as_cxx(path, settled);
+    if (!read_unit(program, path, text, parser_arguments(program, settled),
+                   program->is_cxx ? cxx_dialect() : NULL, error)) {
         name_given(error, settled);
         return NULL;
     }
@@ -62,7 +65,7 @@ Program *program_parse_with(const char *path, const char *const *flags, unsigned
         text && is_within_limits(text, error) ? parse_text(path, text, flags, extras, error) : NULL;
     unsigned start = 0;
     g_autofree char *wrapped =
-        program && program->errors->len > 0 ? fragment_in_function(text, &start) : NULL;
+        program && program->errors->len > 0 && !program->is_cxx ? fragment_in_function(text, &start) : NULL;
     if (!wrapped)
         return g_steal_pointer(&program);
     Program *fragment = parse_text(path, wrapped, flags, extras & PARSE_DIGESTS, error);

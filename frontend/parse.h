@@ -1,4 +1,4 @@
-/* C source to a Program. */
+/* C or C++ source to a Program. */
 #ifndef FRONTEND_PARSE_H
 #define FRONTEND_PARSE_H
 
@@ -6,7 +6,7 @@
 #include "frontend/source/compiler_command.h"
 #include "frontend/source/flags.h" /* callers settle and join flags too */
 
-/* Reads `path` as C, with the NULL-terminated compiler flags. Compile errors are listed in the Program; NULL
+/* Reads `path` with the NULL-terminated compiler flags. Compile errors are listed in the Program; NULL
  * means that a flag is refused, or that the file could not be read at all. The file may be a fragment. */
 Program *program_parse(const char *path, const char *const *flags, GError **error);
 

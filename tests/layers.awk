@@ -54,7 +54,7 @@ function brings_library(header, home) {
 
 function check_include(user, header, is_quoted, home) {
     for (home in headers_of)
-        if (room_of(user) != home && brings_library(header, home))
+        if (room_of(user) !~ "^" home "$" && brings_library(header, home))
             fault(user " includes " header ", but only " home " may see that library")
     if (!(header in files)) {
         if (is_quoted)
@@ -74,7 +74,7 @@ function check_use(user, name, home) {
         return
     }
     for (home in symbols_of)
-        if (room_of(user) != home && name ~ symbols_of[home])
+        if (room_of(user) !~ "^" home "$" && name ~ symbols_of[home])
             fault(user " uses " name ", but only " home " may see that library")
 }
 

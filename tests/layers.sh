@@ -8,7 +8,7 @@ table() {
     cat <<'END'
 # A room may use only those to its left. Rooms joined by | do not use each other.
 order .         frontend | runtime -> analysis | mlm | include -> fusion -> cli
-order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> parse.h -> parse.c
+order frontend  ast -> contract | openmp | link.h -> source | link -> clang -> cxx -> parse.h -> parse.c
 order analysis  prover.h | rewrites.h -> directives.h | contract_use.h -> term -> solver | facts -> memory | extents -> control -> effects -> execute -> threads | dependence -> assumptions | witness | clauses | order -> suspects -> loops | races | contracts | equivalence -> tasks -> devices -> statuses
 order mlm       tokens -> footprint | model -> kernels | integer -> infer | hardware -> train
 order runtime   marks.h -> observer.h -> stub | observer
@@ -21,9 +21,9 @@ doors frontend  ast contract link.h parse.h
 doors runtime   marks.h
 doors analysis  prover.h directives.h contract_use.h rewrites.h
 
-#       The only room that sees it, its headers, and its symbols
+#       The only rooms that see it, its headers, and its symbols
 library analysis/solver  ^isl/               ^isl_
-library frontend/clang   ^clang-c/           ^clang_
+library frontend/(clang|cxx) ^clang-c/           ^clang_
 library mlm/train        ^(torch|ATen|c10)/  ^_ZNK?(5torch|2at|3c10)
 
 # At most so many .c files are in a folder, and so many of these folders' touch JSON.

@@ -17,7 +17,15 @@ static const char *section_text(const LoopQuery *query, const Node *node, bool i
     if (node_find(node, varies_in_loop, query->loop))
         return NULL;
     if (node->kind == NODE_VARIABLE)
-        return is_outermost || reads_what_loop_writes(query, node) ? NULL : node->variable->name;
+        return is_outermost || node->type->is_reference || node->variable->is_hidden ||
+                       reads_what_loop_writes(query, node)
+                   ? NULL
+                   : node->variable->name;
+    const Variable *reference = node->op == OP_DEREFERENCE && node->children[0]->type->is_reference
+                                    ? node->children[0]->variable
+                                    : NULL;
+    if (reference) /* a clause names it as it does a variable (OpenMP 5.2, 5.5.5) */
+        return is_outermost && !reference->is_hidden ? reference->name : NULL;
     bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
     if ((!is_index && node->op != OP_DEREFERENCE) || (!is_outermost && node->type->kind != TYPE_ARRAY))
         return NULL;

@@ -125,7 +125,7 @@ static void bind_unseen(const Program *program, Function *function)
     if (own && (!place || !library_find(function)))
         function->contract = own;
     else if (!function->unmodelled && function->absence == ABSENT_UNDEFINED && !library_find(function))
-        shipped_find(program->arena, function->name, function->is_library, try_shipped,
+        shipped_find(program->arena, function_symbol(function), function->is_library, try_shipped,
                      &(Search){program, function});
 }
 

@@ -292,5 +292,11 @@ const Variable *named_variable(const LoopQuery *query, const Group *group)
 
 const Variable *clause_variable(const LoopQuery *query, const Group *group)
 {
-    return g_hash_table_contains(query->target.escaped, group->object) ? NULL : named_variable(query, group);
+    const Variable *variable =
+        g_hash_table_contains(query->target.escaped, group->object) ? NULL : named_variable(query, group);
+    /* Constructors would make the copies, and a class has no reduction of OpenMP's own. */
+    bool is_class =
+        variable && query->state->program->is_cxx &&
+        (variable->type->is_constructed || variable->type->kind == TYPE_OTHER || variable->is_hidden);
+    return is_class ? NULL : variable;
 }

@@ -17,7 +17,12 @@ static bool refuse(LoopQuery *query, const Node *node, ReasonCode code, const ch
 
 static bool refuse_header(LoopQuery *query, const Node *node, const char *message)
 {
-    return refuse(query, node, REASON_NOT_CANONICAL, message);
+    if (!query->loop->text)
+        return refuse(query, node, REASON_NOT_CANONICAL, message);
+    query_doubt(query, query->loop, REASON_UNSUPPORTED,
+                query_printf(query, "%s is not modelled", query->loop->text));
+    query->verdict.is_final = true;
+    return false;
 }
 
 static bool is_counter(const LoopQuery *query, const Node *node)

@@ -275,6 +275,8 @@ static void make_other_effects(const Summarised *own)
         errno_may_be_set(state, own->call);
     if (mod_ref->assertion)
         record_event(state, EVENT_ASSERTION, own->call);
+    if (mod_ref->exception && state->target)
+        note_exception(state, own->call);
     if (mod_ref->stop && state->target) {
         Term *guard = state->guard;
         stop_program(state, own->call, own->function);

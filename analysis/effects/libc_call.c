@@ -30,15 +30,24 @@ Term *allocate_filled(State *state)
     return address;
 }
 
+void note_exception(State *state, const Node *call)
+{
+    record_obstacle(state, call, REASON_UNSUPPORTED,
+                    "an exception may be thrown here, and none may leave a parallel loop or region");
+}
+
 void stop_program(State *state, const Node *call, const Function *function)
 {
     if (state->target && g_str_equal(function->name, "__assert_fail")) {
         record_event(state, EVENT_ASSERTION, call);
         return;
     }
-    record_obstacle(state, call, REASON_MAY_STOP,
-                    "`%s` may end the program, and the order decides what has happened by then",
-                    function->name);
+    if (function_throws(function))
+        note_exception(state, call);
+    else
+        record_obstacle(state, call, REASON_MAY_STOP,
+                        "`%s` may end the program, and the order decides what has happened by then",
+                        function->name);
     state->guard = state->terms->no;
     state->stops++;
 }

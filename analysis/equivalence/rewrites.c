@@ -139,7 +139,7 @@ static const Function *definition_of(const Program *program, const char *name)
 {
     for (unsigned i = 0; i < program->functions->len; i++) {
         const Function *function = program->functions->pdata[i];
-        if (function->body && g_str_equal(function->name, name))
+        if (function->body && g_str_equal(function_symbol(function), name))
             return function;
     }
     return NULL;
@@ -162,7 +162,7 @@ GPtrArray *compare_programs(Arena *arena, const Program *original, const Program
         const Function *function = original->functions->pdata[i];
         if (!function->body || !function->body->place.file)
             continue;
-        const Function *twin = definition_of(rewritten, function->name);
+        const Function *twin = definition_of(rewritten, function_symbol(function));
         bool is_in_file = twin && twin->body->place.file && twin->body->place.file->index == 0;
         Rewrite rewrite = {arena_printf(arena, "%s", function->name),
                            is_in_file ? twin->body->place.line : 1,

@@ -172,6 +172,7 @@ static void inherit_flags(Survey *survey, const ModRef *callee)
     raise_flag(survey, &own->calls_elsewhere, callee->calls_elsewhere);
     note_example(survey, &own->output, callee->output);
     note_example(survey, &own->stop, callee->stop);
+    note_example(survey, &own->exception, callee->exception);
     note_example(survey, &own->assertion, callee->assertion);
 }
 
@@ -255,6 +256,8 @@ static void note_library_flags(Survey *survey, const Call *call, const LibraryFu
     raise_flag(survey, &own->sets_errno, library_sets_errno(call->callee));
     raise_flag(survey, &own->uses_streams, library_stream(known, call->node) >= 0);
     note_example(survey, &own->output, is_output ? call->node : NULL);
+    if (function_throws(call->callee))
+        note_example(survey, &own->exception, call->node);
     if (known->result == RESULT_NEVER)
         note_example(survey, g_str_equal(call->callee->name, "__assert_fail") ? &own->assertion : &own->stop,
                      call->node);

@@ -91,6 +91,20 @@ static const LibraryFunction others[] = {
     {"clock_gettime", "-i", RESULT_OPAQUE, STATE_CLOCK},
 
     {"exit _exit _Exit quick_exit abort trap unreachable __assert_fail", "-", RESULT_NEVER, STATE_NONE},
+
+    /* The steps that the C++ library's operations are lowered to. */
+    {"__cxx_value", "-", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_choice", "-", RESULT_INPUT, STATE_NONE},
+    {"__cxx_allocate", "-", RESULT_FRESH, STATE_NONE},
+    {"__cxx_read", "Rn", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_inspect", "b-", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_find", "b-", RESULT_WITHIN, STATE_NONE},
+    {"__cxx_write", "Wn-", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_reorder", "un", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_update", "u-", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_print", "-", RESULT_OPAQUE, STATE_STREAMS},
+    {"__cxx_clock", "-", RESULT_OPAQUE, STATE_CLOCK},
+    {THROW_SYMBOL, "-", RESULT_NEVER, STATE_NONE},
 };
 
 /* C11 7.21, 7.22.2 and 7.24, POSIX, and GCC's manual for the builtins. RAND_MAX is an int, and no object has
@@ -158,7 +172,7 @@ const LibraryFunction *library_find(const Function *function)
         return function->contract->outline;
     return function->body || function->unmodelled || function->definers
                ? NULL
-               : g_hash_table_lookup(g_once(&once, build_index, NULL), function->name);
+               : g_hash_table_lookup(g_once(&once, build_index, NULL), function_symbol(function));
 }
 
 ArgumentUse library_use(const LibraryFunction *function, unsigned argument)

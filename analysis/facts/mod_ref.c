@@ -31,7 +31,8 @@ static bool never_returns(Usage *usage, const Function *callee)
     if (body_is_known(callee))
         return usage_mod_ref(usage, callee)->never_returns;
     const LibraryFunction *known = library_find(callee);
-    return known && known->result == RESULT_NEVER && !g_str_equal(callee->name, "__assert_fail");
+    return known && known->result == RESULT_NEVER && !g_str_equal(callee->name, "__assert_fail") &&
+           !function_throws(callee);
 }
 
 /* The call that control gets to if it takes no jump. */

@@ -41,6 +41,7 @@ struct ModRef {
     GPtrArray *results;            /* Area: its result may point into these */
     const Node *output;            /* a library call by which it writes to a stream, or NULL */
     const Node *stop;              /* a call by which it may end the program, or NULL */
+    const Node *exception;         /* a `throw` that it may reach, or NULL */
     const Node *assertion;         /* likewise, by a failed `assert` */
     const Function *unseen;        /* one that it calls and that has no body, or NULL */
     unsigned weight;               /* its nodes and those of its callees, without recursion */

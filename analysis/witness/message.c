@@ -60,6 +60,8 @@ static const char *element_text(const Moment *moment, const Node *node)
 {
     const LoopQuery *query = moment->query;
     node = node_unwrapped(node);
+    if (node->kind == NODE_MEMBER && node->field->is_hidden)
+        return element_text(moment, node->children[0]);
     if (node->kind == NODE_MEMBER && node->children[0]->type->kind == TYPE_RECORD &&
         node_unwrapped(node->children[0])->op == OP_NONE)
         return query_printf(query, "%s.%s", element_text(moment, node->children[0]), node->field->name);

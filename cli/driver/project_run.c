@@ -5,6 +5,7 @@
 #include "cli/support/inputs.h"
 #include "cli/support/observed.h"
 #include "cli/support/output.h"
+#include "frontend/parse.h"
 #include "fusion/scan/shard.h"
 #include "mlm/integer/graph.h"
 
@@ -76,7 +77,7 @@ static GPtrArray *sources_with_project(ProjectRun *run, const GPtrArray *command
     const Config *config = &run->scanner->config;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (char **path = run->arguments.paths; *path; path++)
-        if (g_str_has_suffix(*path, ".c"))
+        if (language_of_name(*path) != LANGUAGE_OTHER)
             g_ptr_array_add(paths, *path);
     if (paths->len > 0)
         g_ptr_array_unref(project_sources(run->arena, (const char *const *)paths->pdata, commands, config,
@@ -103,7 +104,7 @@ bool project_run_prepare(ProjectRun *run)
 {
     const Arguments *arguments = &run->arguments;
     if (!arguments->paths && !run->build) {
-        complain_of_usage("name at least one C file or folder, or a build folder with -p");
+        complain_of_usage("name at least one C or C++ file or folder, or a build folder with -p");
         return false;
     }
     g_autoptr(GError) error = NULL;

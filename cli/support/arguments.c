@@ -73,7 +73,7 @@ bool arguments_parse(Arguments *parsed, char **arguments, const char *summary, c
     if (!arguments_parse_all(parsed, arguments, summary, (const GOptionEntry *[]){entries, NULL}, status))
         return false;
     if (!parsed->paths)
-        *status = complain_of_usage("name at least one C file or folder");
+        *status = complain_of_usage("name at least one C or C++ file or folder");
     return parsed->paths != NULL;
 }
 

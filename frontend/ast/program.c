@@ -93,6 +93,21 @@ bool loop_is_intact(const Loop *loop)
     return loop->node && !loop->function->is_damaged;
 }
 
+const char *function_symbol(const Function *function)
+{
+    return function->symbol ? function->symbol : function->name;
+}
+
+const char *variable_symbol(const Variable *variable)
+{
+    return variable->symbol ? variable->symbol : variable->name;
+}
+
+bool function_throws(const Function *function)
+{
+    return function && function->symbol && g_str_equal(function->symbol, THROW_SYMBOL);
+}
+
 const char *plain_name(const Function *function)
 {
     return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);

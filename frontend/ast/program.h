@@ -1,4 +1,5 @@
-/* One C file as plain data, after preprocessing. Everything in a Program lives in its arena. */
+/* One C file as plain data, after preprocessing; or a C++ file, lowered to the same. Everything in a Program
+ * lives in its arena. */
 #ifndef FRONTEND_AST_PROGRAM_H
 #define FRONTEND_AST_PROGRAM_H
 
@@ -27,7 +28,8 @@ typedef struct {
     size_t size;
     unsigned index;     /* in Program.files */
     GPtrArray *pragmas; /* Directive: its `#pragma omp` lines as they are spelled, in order */
-    GPtrArray *skipped; /* Place: the directives in code that the preprocessor left out */
+    GPtrArray
+        *skipped; /* Place: the directives that the preprocessor left out, or that no instantiation has */
     GPtrArray *remarks; /* Remark */
     bool is_imported;   /* another translation unit read it, and this one holds only some of its code */
 } SourceFile;
@@ -74,6 +76,9 @@ struct Type {
     bool is_volatile;       /* or _Atomic */
     bool has_volatile_part; /* a member or an element, at any depth */
     bool has_const_part;    /* likewise */
+    bool is_reference;      /* a pointer that the source uses as what it points to */
+    bool is_owner;          /* a container's pointer to its elements, which no other container has */
+    bool is_constructed;    /* a class whose objects cannot be made or copied as mere bytes */
     const char *unmodelled; /* an attribute of it or of a member, or NULL */
     Type *element;          /* of a pointer or an array */
     int64_t count;          /* of an array; -1 where it is no constant */
@@ -87,6 +92,7 @@ typedef struct {
     const char *record;
     int64_t offset, size; /* in bytes. For a bit-field, of its whole memory location (C11 3.14) */
     bool is_bit_field, in_union, is_last;
+    bool is_hidden; /* the source does not name it: a base class, or a part of a library's class */
 } Field;
 
 typedef enum {
@@ -98,7 +104,8 @@ typedef enum {
 
 struct Variable {
     const char *name;
-    unsigned index; /* in Program.variables */
+    const char *symbol; /* as a function's */
+    unsigned index;     /* in Program.variables */
     Type *type;
     Type *written_type; /* of a parameter: before an array became a pointer */
     Storage storage;
@@ -131,7 +138,8 @@ typedef enum {
 
 struct Function {
     const char *name;
-    unsigned index; /* in Program.functions */
+    const char *symbol; /* what the linker and the library's tables know it by; NULL if that is its name */
+    unsigned index;     /* in Program.functions */
     Type *result;
     GPtrArray *parameters; /* Variable */
     Node *lengths;         /* a block that sets the lengths of array parameters */
@@ -239,9 +247,10 @@ struct Node {
     Place place;
     unsigned end; /* the offset behind it */
     bool from_macro;
-    bool is_implicit;   /* a cast or `;` that the source does not spell, a list with designators, an opaque
-                           `for` */
-    const char *text;   /* a literal's spelling or a label's name */
+    bool is_implicit; /* a cast or `;` that the source does not spell, a list with designators, an opaque
+                         `for` */
+    const char
+        *text; /* a literal's spelling, a label's name, or what keeps a `for`'s header from being judged */
     const char *string; /* a string literal in its quotes, also where a macro made it */
     Wide value;
     Variable *variable;
@@ -307,6 +316,7 @@ typedef struct {
 
     GPtrArray *clause_macros; /* char: the words of a suggested directive that a macro would replace */
     bool strict_aliasing, signed_overflow_wraps;
+    bool is_cxx;
     bool has_origins;
     bool has_all_digests; /* else an input may lack one, unless it is among the files */
     bool is_fragment;     /* its declarations are guesses, so its function counts as damaged */
@@ -340,6 +350,11 @@ Place place_at(Place from, unsigned offset); /* `from` itself, unless the offset
 /* Whether the loop's tree can be trusted to be what the source says. */
 bool loop_is_intact(const Loop *loop);
 
+#define THROW_SYMBOL "__cxx_throw" /* of the function that stands for `throw` */
+
+const char *function_symbol(const Function *function);
+const char *variable_symbol(const Variable *variable);
+bool function_throws(const Function *function);      /* whether it is that one */
 const char *plain_name(const Function *function);    /* without `__builtin_` */
 GPtrArray *function_loops(const Function *function); /* Loop, in the order of the tree */
 

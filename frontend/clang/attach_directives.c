@@ -26,6 +26,16 @@ static Directive *use_directive(Reader *reader, Directive *spelled)
     return directive;
 }
 
+static bool is_in_hole(const Reader *reader, Place place)
+{
+    for (unsigned i = 0; i < reader->holes->len; i++) {
+        const Extent *hole = reader->holes->pdata[i];
+        if (hole->place.file == place.file && hole->place.offset <= place.offset && place.offset < hole->end)
+            return true;
+    }
+    return false;
+}
+
 /* Adds the file's directives before this offset that no statement has taken yet. */
 static void take_before(Attacher *attacher, const SourceFile *file, unsigned offset, GPtrArray *taken)
 {
@@ -40,7 +50,8 @@ static void take_before(Attacher *attacher, const SourceFile *file, unsigned off
             high = middle;
     }
     for (; lines && low < lines->len && ((const Directive *)lines->pdata[low])->place.offset < offset; low++)
-        g_ptr_array_add(taken, use_directive(attacher->reader, lines->pdata[low]));
+        if (!is_in_hole(attacher->reader, ((const Directive *)lines->pdata[low])->place))
+            g_ptr_array_add(taken, use_directive(attacher->reader, lines->pdata[low]));
     g_hash_table_insert(attacher->reached, (void *)file, GUINT_TO_POINTER(MAX(reached, offset)));
 }
 
@@ -58,8 +69,14 @@ static Node *take_directives(Attacher *attacher, Node *statement, GPtrArray *tak
     }
 }
 
+/* A block that the source does not spell may hold a loop behind what prepares it. */
 static void apply(Node *statement, Directive *const *directives, unsigned count)
 {
+    Node *last = statement->kind == NODE_BLOCK && statement->is_implicit && statement->count > 0
+                     ? statement->children[statement->count - 1]
+                     : NULL;
+    if (last && last->kind == NODE_FOR && count > 0 && (directives[count - 1]->constructs & OMP_ANY_LOOP))
+        apply(last, &directives[--count], 1);
     for (unsigned i = count; i-- > 0;) {
         directives[i]->statement = statement;
         directives[i]->inner = statement->directive;
@@ -114,7 +131,7 @@ static bool holds_statement(const Node *node, unsigned at)
 
 static void attach_within(Attacher *attacher, Node *node)
 {
-    if (node->kind == NODE_BLOCK) {
+    if (node->kind == NODE_BLOCK && !node->is_implicit) {
         attach_in_block(attacher, node);
         return;
     }
@@ -212,6 +229,17 @@ static bool counts_alone(const Reader *reader, const Directive *spelled)
     return !overlay_of(reader, spelled->place.file)->is_system || spelled->constructs == OMP_THREADPRIVATE;
 }
 
+/* In C++, one that no function has is in a template that is never instantiated, or in code that is not read.
+ */
+static void add_unused(Reader *reader, Directive *spelled)
+{
+    if (reader->dialect && !spelled->is_declarative && !spelled->is_unread &&
+        reader->program->errors->len == 0)
+        g_ptr_array_add(spelled->place.file->skipped, &spelled->place);
+    else
+        use_directive(reader, spelled);
+}
+
 void finish_directives(Reader *reader)
 {
     Program *program = reader->program;
@@ -219,7 +247,7 @@ void finish_directives(Reader *reader)
     for (unsigned i = 0; i < reader->spelled->len; i++)
         if (!g_hash_table_contains(reader->used, reader->spelled->pdata[i]) &&
             counts_alone(reader, reader->spelled->pdata[i]))
-            use_directive(reader, reader->spelled->pdata[i]);
+            add_unused(reader, reader->spelled->pdata[i]);
     g_ptr_array_sort(program->directives, compare_directives);
     for (unsigned i = 0; i < program->directives->len; i++) {
         Directive *directive = program->directives->pdata[i];
@@ -231,6 +259,6 @@ void finish_directives(Reader *reader)
     }
     for (unsigned i = 0; i < program->directives->len; i++)
         spread_caveat(program, program->directives->pdata[i]);
-    for (unsigned i = 0; i < program->directives->len; i++)
+    for (unsigned i = 0; i < program->directives->len && !program->is_cxx; i++)
         check_default(program, program->directives->pdata[i]);
 }

@@ -50,6 +50,9 @@ static const struct {
     /* Their effect is in the sizes, offsets and types that libclang gives. */
     {" aligned align alignas Alignas packed mode vector_size ext_vector_type ms_struct gcc_struct ",
      ATTRIBUTE_HARMLESS},
+    /* C++'s, whose effect is in the tree or in the symbols. */
+    {" final override abi_tag constinit no_unique_address lifetimebound carries_dependency ",
+     ATTRIBUTE_HARMLESS},
     /* OpenMP's, which are read as directives. */
     {" directive sequence decl ", ATTRIBUTE_HARMLESS},
     {" const ", ATTRIBUTE_CONST},
@@ -204,11 +207,15 @@ static void apply(Survey *survey, CXCursor declaration, Attribute attribute)
         reader->program->strict_aliasing = false;
     } else if (attribute.kind == ATTRIBUTE_OPTIMIZE) {
         read_options(reader->program, text_from(reader, attribute.location));
-    } else if (declaration.kind == CXCursor_FunctionDecl) {
-        apply_to_function(survey, read_function(reader, declaration), declaration, attribute);
+    } else if (kind_is_function(declaration.kind) || declaration.kind == CXCursor_FunctionTemplate) {
+        if (!reader->dialect || entity_of(reader, declaration)) /* else it is a template's, or unused */
+            apply_to_function(survey, read_function(reader, declaration), declaration, attribute);
     } else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
         if (entity_of(reader, declaration))
             apply_to_variable(survey, entity_of(reader, declaration), declaration, attribute);
+    } else if (attribute.kind == ATTRIBUTE_UNMODELLED && reader->dialect) {
+        reader->program->strict_aliasing = false;
+        reader->program->has_hidden_uses = true;
     } else if (attribute.kind == ATTRIBUTE_UNMODELLED) {
         CXCursor owner =
             declaration.kind == CXCursor_FieldDecl ? clang_getCursorSemanticParent(declaration) : declaration;
@@ -289,6 +296,9 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
         read_attribute(survey, cursor, parent);
     if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_TypeRef) {
         CXCursor declaration = clang_getCursorReferenced(cursor);
+        if (survey->reader->dialect && declaration.kind != CXCursor_TypedefDecl &&
+            !entity_of(survey->reader, declaration))
+            return CXChildVisit_Recurse;
         if (g_hash_table_add(survey->visited, (void *)declaration.data[0]) &&
             (declaration.kind == CXCursor_FunctionDecl ||
              clang_Location_isInSystemHeader(clang_getCursorLocation(declaration))))
@@ -333,11 +343,12 @@ static enum CXChildVisitResult survey_external(CXCursor cursor, CXCursor parent,
     if (!clang_isDeclaration(cursor.kind) || !is_read(survey->reader, cursor))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_UnexposedDecl) { /* assembly, or a lone `;` */
-        symbols_assembly(survey->symbols,
-                         reader_string(survey->reader, clang_getCursorPrettyPrinted(cursor, NULL)));
+        const char *text = reader_string(survey->reader, clang_getCursorPrettyPrinted(cursor, NULL));
+        if (strstr(text, "asm"))
+            symbols_assembly(survey->symbols, text);
         return CXChildVisit_Continue;
     }
-    if (cursor.kind == CXCursor_FunctionDecl && clang_Cursor_hasAttrs(cursor))
+    if (cursor.kind == CXCursor_FunctionDecl && clang_Cursor_hasAttrs(cursor) && !survey->reader->dialect)
         read_function(survey->reader, cursor);
     clang_visitChildren(cursor, survey_cursor, survey);
     apply_dropped(survey, cursor);

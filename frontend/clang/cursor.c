@@ -14,6 +14,31 @@ Place reader_place(const Reader *reader, CXSourceLocation location)
     return place.file ? place : (Place){0};
 }
 
+/* In C++ much code stands in headers, where it is shown as it is written too. */
+static bool is_written_at(const Reader *reader, CXSourceLocation location, Place place)
+{
+    if (clang_Location_isFromMainFile(location))
+        return true;
+    if (!reader->dialect || !place.file || place.file->index == 0)
+        return false;
+    CXSourceLocation written =
+        clang_getLocationForOffset(reader->unit, reader->handles->pdata[place.file->index], place.offset);
+    return clang_equalLocations(location, written);
+}
+
+Extent cursor_extent(const Reader *reader, CXCursor cursor)
+{
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    return (Extent){reader_place(reader, clang_getRangeStart(range)),
+                    reader_place(reader, clang_getRangeEnd(range)).offset};
+}
+
+bool kind_is_function(enum CXCursorKind kind)
+{
+    return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod || kind == CXCursor_Constructor ||
+           kind == CXCursor_Destructor || kind == CXCursor_ConversionFunction;
+}
+
 Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count)
 {
     CXSourceRange extent = clang_getCursorExtent(cursor);
@@ -24,8 +49,8 @@ Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count
     node->place = reader_place(reader, clang_getRangeStart(extent));
     Place end = reader_place(reader, clang_getRangeEnd(extent));
     node->end = end.file == node->place.file ? end.offset : node->place.offset;
-    node->from_macro = !clang_Location_isFromMainFile(clang_getRangeStart(extent)) ||
-                       !clang_Location_isFromMainFile(clang_getRangeEnd(extent));
+    node->from_macro = !is_written_at(reader, clang_getRangeStart(extent), node->place) ||
+                       !is_written_at(reader, clang_getRangeEnd(extent), end);
     return node;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static Variable *new_variable(Reader *reader, const char *name, Type *type, Storage storage)
+Variable *new_variable(Reader *reader, const char *name, Type *type, Storage storage)
 {
     Variable *variable = ARENA_NEW(reader->arena, Variable, 1);
     *variable =
@@ -79,10 +79,12 @@ Function *read_function(Reader *reader, CXCursor declaration)
     function->is_noreturn = never_returns(reader, first) || never_returns(reader, declaration);
     g_ptr_array_add(reader->program->functions, function);
     g_hash_table_insert(reader->declarations, (void *)first.data[0], function);
+    if (reader->dialect)
+        reader->dialect->describe_function(reader, function, declaration);
     return function;
 }
 
-static Node *declare(Reader *reader, CXCursor cursor, Variable *variable, Node *initializer)
+Node *declare(Reader *reader, CXCursor cursor, Variable *variable, Node *initializer)
 {
     Node *node = reader_node(reader, NODE_DECLARE, cursor, 1);
     node->variable = variable;
@@ -138,7 +140,7 @@ static bool copies_decayed_type(Reader *reader, const GArray *code, const Node *
            read_code(reader, operand)->type->kind == TYPE_POINTER;
 }
 
-static void read_declaration(Reader *reader, CXCursor cursor, GPtrArray *nodes)
+void read_declaration(Reader *reader, CXCursor cursor, GPtrArray *nodes)
 {
     Variable *variable = read_variable(reader, cursor);
     g_autoptr(GArray) code = cursor_code(cursor);
@@ -296,9 +298,14 @@ static enum CXChildVisitResult list_name(CXCursor cursor, CXCursor parent, CXCli
 {
     const NameList *list = data;
     bool is_type = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
-                   cursor.kind == CXCursor_EnumDecl;
+                   cursor.kind == CXCursor_EnumDecl || cursor.kind == CXCursor_ClassDecl ||
+                   cursor.kind == CXCursor_ClassTemplate;
+    if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
+        return reader_place(list->reader, clang_getCursorLocation(cursor)).file ? CXChildVisit_Recurse
+                                                                                : CXChildVisit_Continue;
     if (!is_type && cursor.kind != CXCursor_MacroDefinition && cursor.kind != CXCursor_TypedefDecl &&
-        cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_EnumConstantDecl &&
+        cursor.kind != CXCursor_TypeAliasDecl && cursor.kind != CXCursor_VarDecl &&
+        cursor.kind != CXCursor_EnumConstantDecl &&
         (cursor.kind != CXCursor_FunctionDecl || clang_isCursorDefinition(cursor)))
         return CXChildVisit_Continue;
     CXSourceRange extent = clang_getCursorExtent(cursor.kind == CXCursor_EnumConstantDecl ? parent : cursor);

@@ -20,7 +20,8 @@ static void damage_all(Program *program)
 }
 
 /* An error in a body stays in that function, unless the preprocessor raised it. Any other may have changed
- * a macro, a type or a declaration, on which every function may rest. */
+ * a macro, a type or a declaration, on which every function may rest. In C++ so may any,
+ * by way of a template or a deduced type. */
 static void read_error(Reader *reader, CXDiagnostic diagnostic)
 {
     CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
@@ -30,7 +31,8 @@ static void read_error(Reader *reader, CXDiagnostic diagnostic)
         message = arena_printf(reader->arena, "%s; name its folder after `--`, as in `-- -IFOLDER`", message);
     add_error(reader, location, message);
     Function *function = function_at(reader->program, reader_place(reader, location));
-    if (function && (g_str_equal(category, "Semantic Issue") || g_str_equal(category, "Parse Issue")))
+    if (function && !reader->dialect &&
+        (g_str_equal(category, "Semantic Issue") || g_str_equal(category, "Parse Issue")))
         function->is_damaged = true;
     else
         damage_all(reader->program);

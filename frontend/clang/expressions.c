@@ -49,7 +49,7 @@ static Node *read_operands(Reader *reader, NodeKind kind, CXCursor cursor, unsig
 }
 
 /* Only for cursors without side effects, which clang_Cursor_Evaluate would ignore. */
-static Node *read_constant(Reader *reader, CXCursor cursor)
+Node *read_constant(Reader *reader, CXCursor cursor)
 {
     CXEvalResult result = clang_Cursor_Evaluate(cursor);
     Node *node = NULL;

@@ -117,7 +117,9 @@ static void add_header(CXFile handle, CXSourceLocation *stack, unsigned depth, C
     Reader *reader = walk->reader;
     size_t size = 0;
     bool is_system = depth > 0 && is_systems(reader, handle);
-    const char *text = is_system ? clang_getFileContents(reader->unit, handle, &size) : NULL;
+    /* The code of C++'s system headers is not read, so neither are their directives. */
+    const char *text =
+        is_system && !reader->dialect ? clang_getFileContents(reader->unit, handle, &size) : NULL;
     bool is_known =
         text && g_hash_table_contains(reader->borrowed, reader_string(reader, clang_getFileName(handle)));
     if (is_system && !is_known && !(text && may_yield_directive(walk, text, size)))

@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-typedef struct {
-    Place place;
-    unsigned end;
-} Extent;
-
 /* What the first parse shows of the places where marks may go. */
 typedef struct {
     Reader *reader;
@@ -25,14 +20,15 @@ static enum CXChildVisitResult add_function(CXCursor cursor, CXCursor parent, CX
 {
     (void)parent;
     Survey *survey = data;
-    if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
-        CXSourceRange range = clang_getCursorExtent(cursor);
-        Extent extent = {reader_place(survey->reader, clang_getRangeStart(range)),
-                         reader_place(survey->reader, clang_getRangeEnd(range)).offset};
-        if (extent.place.file)
-            g_array_append_val(survey->functions, extent);
-    }
-    return CXChildVisit_Continue;
+    if (clang_isPreprocessing(cursor.kind) || (!kind_is_function(cursor.kind) && !survey->reader->dialect))
+        return CXChildVisit_Continue;
+    Extent extent = cursor_extent(survey->reader, cursor);
+    bool has_body = cursor.kind == CXCursor_LambdaExpr ||
+                    ((kind_is_function(cursor.kind) || cursor.kind == CXCursor_FunctionTemplate) &&
+                     clang_isCursorDefinition(cursor));
+    if (has_body && extent.place.file)
+        g_array_append_val(survey->functions, extent);
+    return extent.place.file && !has_body ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static bool is_in_function(const Survey *survey, Place place)

@@ -3,6 +3,7 @@
 #define FRONTEND_CLANG_READER_H
 
 #include "frontend/ast/directive.h"
+#include "frontend/clang/unit.h"
 
 #include <clang-c/Index.h>
 
@@ -36,6 +37,25 @@ typedef struct {
 } Overlay;
 
 typedef struct {
+    Place place;
+    unsigned end;
+} Extent;
+
+typedef struct Reader Reader;
+
+/* What another language than C adds to the reader. */
+struct Dialect {
+    void (*read_top_level)(Reader *reader);
+    Node *(*read_code)(Reader *reader, CXCursor cursor); /* it leaves to read_c_code what C has too */
+    void (*adjust_type)(Reader *reader, Type *result, CXType type);
+    void (*describe_function)(Reader *reader, Function *function, CXCursor declaration);
+    void (*finish)(Reader *reader); /* once the clauses are read */
+};
+
+struct Reader {
+    const Dialect *dialect; /* NULL for C */
+    void *lowering;         /* the dialect's own state */
+    GPtrArray *holes;       /* Extent: the parts of the function being read that are not in its tree */
     Program *program;
     Arena *arena;
     CXIndex index;
@@ -68,7 +88,7 @@ typedef struct {
     unsigned nesting;
     unsigned node_count;
     bool too_deep;
-} Reader;
+};
 
 /* reader.c */
 const char *reader_string(Reader *reader, CXString string); /* disposes of `string` */
@@ -76,8 +96,10 @@ const char *reader_string(Reader *reader, CXString string); /* disposes of `stri
 /* cursor.c */
 Place reader_place(const Reader *reader, CXSourceLocation location);
 Node *reader_node(Reader *reader, NodeKind kind, CXCursor cursor, unsigned count);
-GArray *cursor_children(CXCursor cursor); /* CXCursor */
-GArray *cursor_code(CXCursor cursor);     /* only the children that are expressions or statements */
+Extent cursor_extent(const Reader *reader, CXCursor cursor);
+bool kind_is_function(enum CXCursorKind kind); /* but no template */
+GArray *cursor_children(CXCursor cursor);      /* CXCursor */
+GArray *cursor_code(CXCursor cursor);          /* only the children that are expressions or statements */
 /* The tokens from the cursor's first one through the first balanced pair of parentheses, where they are
  * spelled: in a macro's definition, if they come from one. */
 GPtrArray *cursor_words(Reader *reader, CXCursor cursor);
@@ -111,6 +133,9 @@ bool type_varies(const Type *type);
 bool kind_is_array(enum CXTypeKind kind);
 
 /* declarations.c */
+Variable *new_variable(Reader *reader, const char *name, Type *type, Storage storage);
+Node *declare(Reader *reader, CXCursor cursor, Variable *variable, Node *initializer);
+void read_declaration(Reader *reader, CXCursor cursor, GPtrArray *nodes); /* adds NODE_DECLARE */
 Variable *read_variable(Reader *reader, CXCursor declaration);
 Function *read_function(Reader *reader, CXCursor declaration);
 Node *read_declarations(Reader *reader, CXCursor statement);
@@ -121,6 +146,8 @@ void read_origins(Reader *reader);
 /* expressions.c, statements.c */
 Node *read_expression(Reader *reader, CXCursor cursor);
 Node *read_code(Reader *reader, CXCursor cursor); /* a statement or an expression */
+Node *read_c_code(Reader *reader, CXCursor cursor);
+Node *read_constant(Reader *reader, CXCursor cursor); /* an integer, or NULL. It ignores side effects */
 Node *read_parts(Reader *reader, NodeKind kind, CXCursor cursor);
 Node *read_opaque(Reader *reader, CXCursor cursor, const char *what);
 

@@ -143,6 +143,11 @@ static Node *read_statement(Reader *reader, CXCursor cursor)
     }
 }
 
+Node *read_c_code(Reader *reader, CXCursor cursor)
+{
+    return clang_isExpression(cursor.kind) ? read_expression(reader, cursor) : read_statement(reader, cursor);
+}
+
 Node *read_code(Reader *reader, CXCursor cursor)
 {
     if (reader->nesting >= MAX_NESTING) {
@@ -153,8 +158,7 @@ Node *read_code(Reader *reader, CXCursor cursor)
         return node;
     }
     reader->nesting++;
-    Node *node =
-        clang_isExpression(cursor.kind) ? read_expression(reader, cursor) : read_statement(reader, cursor);
+    Node *node = reader->dialect ? reader->dialect->read_code(reader, cursor) : read_c_code(reader, cursor);
     reader->nesting--;
     return node;
 }

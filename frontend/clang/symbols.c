@@ -130,14 +130,14 @@ static void link_functions(const Symbols *symbols, GHashTable *table)
     bool has_aliases = false;
     for (unsigned i = 0; i < functions->len; i++) {
         Function *function = functions->pdata[i];
-        add_name(symbols, table, function, function->name, function->body)->is_weak |=
+        add_name(symbols, table, function, function_symbol(function), function->body)->is_weak |=
             function->is_replaceable;
         if (!function->is_static && (function->body || g_hash_table_contains(symbols->targets, function)))
-            note_names(symbols, function, function->name, false);
+            note_names(symbols, function, function_symbol(function), false);
     }
     for (unsigned i = 0; i < functions->len; i++) {
         Function *function = functions->pdata[i];
-        const char *label = label_of(symbols, function, function->name);
+        const char *label = label_of(symbols, function, function_symbol(function));
         Symbol symbol = resolve(table, label);
         function->is_replaceable = symbol.is_weak;
         if (function->body)
@@ -147,7 +147,8 @@ static void link_functions(const Symbols *symbols, GHashTable *table)
         if (((const Function *)symbol.holder)->body && !symbol.is_weak) {
             definitions[i] = symbol.holder;
             has_aliases = true;
-        } else if (!g_str_equal(label, function->name) || g_hash_table_contains(symbols->targets, function)) {
+        } else if (!g_str_equal(label, function_symbol(function)) ||
+                   g_hash_table_contains(symbols->targets, function)) {
             function->unmodelled = "alias"; /* so it is not the library's function of its name */
         }
     }
@@ -174,8 +175,8 @@ static void link_variables(const Symbols *symbols, GHashTable *table)
                                 variable->type->kind != TYPE_ARRAY && variable->type->kind != TYPE_RECORD;
         if (!has_symbol(symbols, variable))
             continue;
-        Symbol *symbol = add_name(symbols, table, variable, variable->name, variable->is_defined);
-        note_names(symbols, variable, variable->name, true);
+        Symbol *symbol = add_name(symbols, table, variable, variable_symbol(variable), variable->is_defined);
+        note_names(symbols, variable, variable_symbol(variable), true);
         symbol->is_weak |= variable->is_weak;
         symbol->is_unusual |= variable->is_unusual;
     }
@@ -183,7 +184,7 @@ static void link_variables(const Symbols *symbols, GHashTable *table)
         Variable *variable = variables->pdata[i];
         if (!has_symbol(symbols, variable))
             continue;
-        Symbol symbol = resolve(table, label_of(symbols, variable, variable->name));
+        Symbol symbol = resolve(table, label_of(symbols, variable, variable_symbol(variable)));
         variable->is_weak = symbol.is_weak;
         variable->is_unusual = symbol.is_unusual || symbol.target;
         variable->alias_of = symbol.holder != variable && !symbol.target ? symbol.holder : NULL;

@@ -133,6 +133,8 @@ Type *read_type(Reader *reader, CXType type)
         result = ARENA_NEW(reader->arena, Type, 1);
         g_hash_table_insert(reader->types, type.data[0], result);
         fill_type(reader, result, type);
+        if (reader->dialect)
+            reader->dialect->adjust_type(reader, result, type);
     }
     return result;
 }
@@ -190,7 +192,8 @@ static void widen_to_location(Field *field, const GArray *fields, unsigned at, i
 /* Clang spells a record without a tag by its typedef, if it has one, and else by its place. */
 static const char *record_name(Reader *reader, CXCursor record)
 {
-    for (; record.kind == CXCursor_StructDecl || record.kind == CXCursor_UnionDecl;
+    for (; record.kind == CXCursor_StructDecl || record.kind == CXCursor_UnionDecl ||
+           record.kind == CXCursor_ClassDecl;
          record = clang_getCursorSemanticParent(record)) {
         const char *name = reader_string(reader, clang_getTypeSpelling(clang_getCursorType(record)));
         if (!strchr(name, '('))

@@ -23,7 +23,7 @@ static void read_tree(Reader *reader)
     Program *program = reader->program;
     list_unread_attributes(reader);
     sort_directives(reader);
-    read_top_level(reader);
+    (reader->dialect ? reader->dialect->read_top_level : read_top_level)(reader);
     read_attributes(reader);
     read_errors(reader);
     read_variants(reader);
@@ -33,6 +33,8 @@ static void read_tree(Reader *reader)
     for (unsigned i = 0; i < program->loops->len; i++)
         ((Loop *)program->loops->pdata[i])->index = i;
     finish_directives(reader);
+    if (reader->dialect)
+        reader->dialect->finish(reader);
     spell_program(program);
     if (program->has_origins)
         read_origins(reader);
@@ -124,7 +126,8 @@ static bool parse_with_directives(Reader *reader, GError **error)
     return (!has_marks && !has_variants) || parse_unit(reader, error);
 }
 
-bool read_unit(Program *program, const char *path, const char *text, GPtrArray *arguments, GError **error)
+bool read_unit(Program *program, const char *path, const char *text, GPtrArray *arguments,
+               const Dialect *dialect, GError **error)
 {
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL), declarations = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL), used = g_hash_table_new(NULL, NULL);
@@ -133,9 +136,12 @@ bool read_unit(Program *program, const char *path, const char *text, GPtrArray *
                           macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(CXCursor));
     Reader reader = {
+        .dialect = dialect,
+        .holes = arena_list(program->arena),
         .program = program,
         .arena = program->arena,
-        .index = clang_createIndex(0, 0),
+        /* Only so does the unit list the functions that are instantiated from templates. */
+        .index = clang_createIndex(dialect != NULL, 0),
         .path = path[0] == '-' ? arena_printf(program->arena, "./%s", path) : path,
         .arguments = arguments,
         .types = types,

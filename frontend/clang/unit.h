@@ -4,8 +4,12 @@
 
 #include "frontend/ast/program.h"
 
-/* Fills an empty program from the text. `arguments` is the command line, which this may add to. */
-bool read_unit(Program *program, const char *path, const char *text, GPtrArray *arguments, GError **error);
+typedef struct Dialect Dialect;
+
+/* Fills an empty program from the text. `arguments` is the command line, which this may add to. `dialect` is
+ * NULL for C. */
+bool read_unit(Program *program, const char *path, const char *text, GPtrArray *arguments,
+               const Dialect *dialect, GError **error);
 char *libclang_version(void);
 
 #endif

@@ -97,7 +97,7 @@ static Function *replace_weak(Linker *linker, Function *weak)
     weak->calls = NULL;
     for (unsigned i = 0; i < program->top_level->len; i++)
         redirect(program->top_level->pdata[i], weak, strong);
-    g_hash_table_insert(linker->functions, g_strdup(weak->name), strong);
+    g_hash_table_insert(linker->functions, g_strdup(function_symbol(weak)), strong);
     return strong;
 }
 
@@ -106,7 +106,7 @@ static Function *function_for(Linker *linker, Function *read)
     bool is_defined = !linker->has_name;
     if (is_nameless(linker))
         return add_function(linker->program, read);
-    g_autofree char *key = name_key(linker, read->name, read->is_static);
+    g_autofree char *key = name_key(linker, function_symbol(read), read->is_static);
     Function *known = g_hash_table_lookup(linker->functions, key);
     if (!known) {
         g_hash_table_insert(linker->functions, g_steal_pointer(&key), read);
@@ -137,7 +137,8 @@ static void reconcile(Variable *known, const Variable *read)
 static Variable *variable_for(Linker *linker, Variable *read, bool is_shared)
 {
     bool is_defined = is_shared && !linker->has_name, is_static = read->storage == STORAGE_STATIC;
-    g_autofree char *key = is_shared && !is_nameless(linker) ? name_key(linker, read->name, is_static) : NULL;
+    g_autofree char *key =
+        is_shared && !is_nameless(linker) ? name_key(linker, variable_symbol(read), is_static) : NULL;
     Variable *known = key ? g_hash_table_lookup(linker->variables, key) : NULL;
     if (known) {
         reconcile(known, read);
@@ -263,13 +264,13 @@ static void list_own(Linker *linker)
     for (unsigned i = 0; i < program->functions->len; i++) {
         Function *function = program->functions->pdata[i];
         if (!function->is_static &&
-            (function->body || !g_hash_table_contains(linker->functions, function->name)))
-            g_hash_table_insert(linker->functions, g_strdup(function->name), function);
+            (function->body || !g_hash_table_contains(linker->functions, function_symbol(function))))
+            g_hash_table_insert(linker->functions, g_strdup(function_symbol(function)), function);
     }
     for (unsigned i = 0; i < program->variables->len; i++) {
         Variable *variable = program->variables->pdata[i];
         if (variable->storage == STORAGE_EXTERNAL)
-            g_hash_table_insert(linker->variables, g_strdup(variable->name), variable);
+            g_hash_table_insert(linker->variables, g_strdup(variable_symbol(variable)), variable);
     }
     for (unsigned i = 0; i < program->top_level->len && linker->plan->symbols->len > 0; i++)
         node_find_with_clauses(program->top_level->pdata[i], list_likes, linker);

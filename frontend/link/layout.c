@@ -26,14 +26,16 @@ const Layout type_layout = LAYOUT(Type, true,
     NUMBER(Type, kind), TEXT(Type, name), NUMBER(Type, size), NUMBER(Type, is_signed), NUMBER(Type, is_enum),
     NUMBER(Type, is_union), NUMBER(Type, is_const), NUMBER(Type, is_restrict), NUMBER(Type, is_volatile),
     NUMBER(Type, has_volatile_part), NUMBER(Type, has_const_part), TEXT(Type, unmodelled),
+    NUMBER(Type, is_reference), NUMBER(Type, is_owner), NUMBER(Type, is_constructed),
     POINTER(Type, element, &type_layout), NUMBER(Type, count), POINTER(Type, length, &variable_layout));
 
 const Layout field_layout = LAYOUT(Field, true,
     TEXT(Field, name), TEXT(Field, record), NUMBER(Field, offset), NUMBER(Field, size),
-    NUMBER(Field, is_bit_field), NUMBER(Field, in_union), NUMBER(Field, is_last));
+    NUMBER(Field, is_bit_field), NUMBER(Field, in_union), NUMBER(Field, is_last), NUMBER(Field, is_hidden));
 
 const Layout variable_layout = LAYOUT(Variable, true,
-    TEXT(Variable, name), WHOLE(Variable, index, NUMBER, NULL), POINTER(Variable, type, &type_layout),
+    TEXT(Variable, name), TEXT(Variable, symbol),
+    WHOLE(Variable, index, NUMBER, NULL), POINTER(Variable, type, &type_layout),
     POINTER(Variable, written_type, &type_layout), NUMBER(Variable, storage),
     LOCAL(Variable, is_defined, NUMBER, NULL), NUMBER(Variable, is_thread_local), NUMBER(Variable, is_hidden),
     NUMBER(Variable, is_unusual), NUMBER(Variable, is_weak), NUMBER(Variable, has_hidden_uses),
@@ -44,7 +46,8 @@ const Layout variable_layout = LAYOUT(Variable, true,
     WHOLE(Variable, origins, ORIGINS, NULL));
 
 const Layout function_layout = LAYOUT(Function, true,
-    TEXT(Function, name), WHOLE(Function, index, NUMBER, NULL), POINTER(Function, result, &type_layout),
+    TEXT(Function, name), TEXT(Function, symbol),
+    WHOLE(Function, index, NUMBER, NULL), POINTER(Function, result, &type_layout),
     WHOLE(Function, parameters, LIST, &variable_layout), WHOLE(Function, lengths, POINTER, &node_layout),
     WHOLE(Function, body, POINTER, &node_layout), WHOLE(Function, calls, LIST, &node_layout),
     LIST(Function, variants, &function_layout), NUMBER(Function, is_static), NUMBER(Function, is_variadic),
@@ -120,7 +123,7 @@ const Layout program_layout = LAYOUT(Program, false,
     PART(Program, tokens, PART_TOKENS, KEPT_ALWAYS, &token_layout), NUMBER(Program, own_tokens),
     LIST(Program, clause_macros, NULL), NUMBER(Program, strict_aliasing), NUMBER(Program, signed_overflow_wraps),
     NUMBER(Program, has_origins), NUMBER(Program, has_all_digests), NUMBER(Program, is_fragment),
-    LIST(Program, aliased, NULL), NUMBER(Program, asks_for_openmp),
+    LIST(Program, aliased, NULL), NUMBER(Program, asks_for_openmp), NUMBER(Program, is_cxx),
     NUMBER(Program, has_hidden_uses), LEFT_OUT(Program, lacks_stores), LEFT_OUT(Program, assumes_no_alias),
     LEFT_OUT(Program, contracts), LEFT_OUT(Program, reliances), LEFT_OUT(Program, breaches));
 

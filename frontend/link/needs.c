@@ -14,7 +14,7 @@ typedef struct {
 bool is_implementations(const Function *function)
 {
     return function->is_library &&
-           (g_str_has_prefix(function->name, "omp_") || g_str_has_prefix(function->name, "__"));
+           (g_str_has_prefix(function->name, "omp_") || g_str_has_prefix(function_symbol(function), "__"));
 }
 
 static const Node *root_of(const Node *node)
@@ -38,8 +38,8 @@ static bool note_name(const Node *node, const void *data)
         g_ptr_array_add(search->reached, (void *)root_of(own));
     if (function ? !function->is_static && !is_implementations(function)
                  : variable->storage == STORAGE_EXTERNAL) {
-        Reference need = {function ? function->name : variable->name, NULL, function != NULL,
-                          search->is_in_loop};
+        Reference need = {function ? function_symbol(function) : variable_symbol(variable), NULL,
+                          function != NULL, search->is_in_loop};
         g_ptr_array_add(search->table->needs, arena_copy(search->arena, &need, sizeof need));
     }
     return false;

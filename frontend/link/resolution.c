@@ -1,6 +1,7 @@
 /* A run may hold several programs, and does not say which files make up which. So all definitions of a name
  * that could be linked must agree. Within one program, a strong one replaces the weak (System V ABI, "Symbol
- * Table"). A call may go to an inline definition or to the external one (C11 6.7.4p7). */
+ * Table"). A call may go to an inline definition or to the external one (C11 6.7.4p7), but
+ * in C++ all definitions of an inline function are the same ([basic.def.odr]). */
 #include "frontend/link/resolution.h"
 
 bool can_be_linked(const SymbolTable *a, const SymbolTable *b)
@@ -66,7 +67,7 @@ Resolution resolve_name(Arena *arena, const Archive *archive, const SymbolTable 
     if (aliased && !(mine && !mine->is_variable && !mine->is_weak && !mine->is_inline))
         return absent(arena, name, ABSENT_ALIASED, aliased, NULL);
     bool is_settled = mine && (mine->is_weak ? !chosen || chosen->is_weak || archive->mains > 1
-                                             : !mine->is_inline || own->has_errors);
+                                             : !mine->is_inline || own->has_errors || own->is_cxx);
     if (!chosen || is_settled)
         return (Resolution){.name = name};
     chosen = mine && !mine->is_weak ? mine : chosen;

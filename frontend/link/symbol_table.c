@@ -25,7 +25,7 @@ static const Layout symbol_layout = LAYOUT(Symbol, false,
 
 const Layout symbol_table_layout = LAYOUT(SymbolTable, false,
     TEXT(SymbolTable, path), NUMBER(SymbolTable, has_errors), NUMBER(SymbolTable, has_main),
-    NUMBER(SymbolTable, asks_for_openmp),
+    NUMBER(SymbolTable, asks_for_openmp), NUMBER(SymbolTable, is_cxx),
     LIST(SymbolTable, symbols, &symbol_layout), LIST(SymbolTable, needs, &reference_layout),
     LIST(SymbolTable, asks, NULL), LIST(SymbolTable, late_asks, NULL),
     NUMBER(SymbolTable, program_size), NUMBER(SymbolTable, definitions_size));
@@ -68,7 +68,7 @@ static Symbol *symbol_of(Exporter *exporter, const Node *root)
     const Function *function = root->function;
     const Variable *variable = variable_of(root);
     symbol = ARENA_NEW(exporter->arena, Symbol, 1);
-    *symbol = (Symbol){.name = function ? function->name : variable->name,
+    *symbol = (Symbol){.name = function ? function_symbol(function) : variable_symbol(variable),
                        .is_variable = !function,
                        .is_external = function ? !function->is_static : variable->storage == STORAGE_EXTERNAL,
                        .is_weak = function ? function->is_replaceable : variable->is_weak,
@@ -132,7 +132,7 @@ static void add_references(Exporter *exporter, Symbol *symbol, const Node *root,
         const Function *function = contents->functions->pdata[i];
         if (function != root->function &&
             (function->is_static ? function->body != NULL : !is_implementations(function)))
-            add_reference(exporter, symbol, function->name,
+            add_reference(exporter, symbol, function_symbol(function),
                           function->is_static ? function->body->parent : NULL,
                           g_hash_table_contains(called, function));
     }
@@ -140,7 +140,7 @@ static void add_references(Exporter *exporter, Symbol *symbol, const Node *root,
         const Variable *variable = contents->variables->pdata[i];
         const Node *own = variable->storage == STORAGE_STATIC ? root_of_variable(variable) : NULL;
         if (variable != variable_of(root) && (own || variable->storage == STORAGE_EXTERNAL))
-            add_reference(exporter, symbol, variable->name, own, false);
+            add_reference(exporter, symbol, variable_symbol(variable), own, false);
     }
 }
 
@@ -242,6 +242,7 @@ SymbolTable *symbol_table_new(Arena *arena, const Program *program, GByteArray *
     *table = (SymbolTable){.path = ((const SourceFile *)program->files->pdata[0])->path,
                            .has_errors = program->errors->len > 0 || has_unread_declaration(program),
                            .asks_for_openmp = program->asks_for_openmp,
+                           .is_cxx = program->is_cxx,
                            .symbols = arena_list(arena)};
     Exporter exporter = {arena,
                          program,

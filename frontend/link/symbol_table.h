@@ -35,7 +35,7 @@ struct Symbol {
 
 struct SymbolTable {
     const char *path;
-    bool has_errors, has_main, asks_for_openmp;
+    bool has_errors, has_main, asks_for_openmp, is_cxx;
     GPtrArray *symbols;          /* Symbol */
     GPtrArray *needs;            /* Reference: the external names in its own code */
     GPtrArray *asks, *late_asks; /* char; the latter get what room is left */

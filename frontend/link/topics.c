@@ -52,7 +52,7 @@ static void add_name(const Search *search, const char *head, const char *name, c
 
 static void add_arguments(const Search *search, const Function *function)
 {
-    add_name(search, "arguments of ", function->name, function->is_static ? function->body : NULL);
+    add_name(search, "arguments of ", function_symbol(function), function->is_static ? function->body : NULL);
 }
 
 static bool leads_to_function(const Type *type)
@@ -168,9 +168,9 @@ static void add_call(const Search *search, const Node *call, const Function *cal
         if (is_function(call->children[i]))
             add_arguments(search, callee);
         else if (call->children[i]->type->element && !callee->body && passes_twice(call, i))
-            add_topic(search, OVERLAPPING, callee->name);
+            add_topic(search, OVERLAPPING, function_symbol(callee));
         else if (!callee->body && is_telling(call, i))
-            add_topic(search, CALLS, callee->name);
+            add_topic(search, CALLS, function_symbol(callee));
     }
 }
 
@@ -197,12 +197,12 @@ static bool note_topics(const Node *node, const void *data)
     const Variable *variable = node->field ? NULL : node->variable;
     bool is_static = variable && variable->storage == STORAGE_STATIC;
     if (has_function && variable)
-        add_name(search, "", variable->name, is_static ? variable->declaration : NULL);
+        add_name(search, "", variable_symbol(variable), is_static ? variable->declaration : NULL);
     else if (has_function)
         add_member(search, node->field);
     else if (variable && !is_static && node->type->element &&
              (node->type->kind == TYPE_POINTER || type_is_integer(node->type->element)))
-        add_topic(search, OPTIONAL, variable->name);
+        add_topic(search, OPTIONAL, variable_symbol(variable));
     return false;
 }
 
@@ -225,6 +225,6 @@ void add_asks(Arena *arena, const Node *root, GPtrArray *topics)
 
 void add_ask_for_callers(Arena *arena, const Function *function, GPtrArray *topics)
 {
-    g_ptr_array_add(topics, (void *)arena_printf(arena, OVERLAPPING "%s", function->name));
-    g_ptr_array_add(topics, (void *)arena_printf(arena, CALLS "%s", function->name));
+    g_ptr_array_add(topics, (void *)arena_printf(arena, OVERLAPPING "%s", function_symbol(function)));
+    g_ptr_array_add(topics, (void *)arena_printf(arena, CALLS "%s", function_symbol(function)));
 }

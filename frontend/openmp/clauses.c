@@ -329,7 +329,11 @@ void read_clauses(Program *program, Directive *directive)
     else if (directive->constructs & OMP_ANY_LOOP)
         check_loops(&reading);
     check_doacross_loops(&reading);
-    if (reading.fault) {
+    if (reading.fault && program->is_cxx) { /* it has names and loops that this reader does not know */
+        directive->constructs = OMP_UNMODELLED;
+        directive->unmodelled = NULL;
+        leave_unmodelled(program->arena, directive, "this directive (%s)", reading.fault);
+    } else if (reading.fault) {
         add_error(program, directive, reading.fault);
         directive->constructs = OMP_UNMODELLED;
         leave_unmodelled(program->arena, directive, "a directive with an error");

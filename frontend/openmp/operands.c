@@ -158,6 +158,15 @@ static Operand *untaken(const Directive *directive, const char *text)
     return NULL;
 }
 
+static Node *referent_of(Program *program, const Directive *directive, Node *reference)
+{
+    Node *node = operand_node(program, directive, NODE_UNARY, 1);
+    node->op = OP_DEREFERENCE;
+    node->type = reference->type->element;
+    node->children[0] = reference;
+    return node;
+}
+
 Node *read_operand(Program *program, const Directive *directive, const char *text)
 {
     text = g_strstrip((char *)arena_printf(program->arena, "%s", text));
@@ -168,6 +177,7 @@ Node *read_operand(Program *program, const Directive *directive, const char *tex
     if (!operand) {
         node = directive->is_draft ? plain_number(program, directive, "1")
                                    : read_operand_name(program, directive, text);
+        node = node && node->type->is_reference ? referent_of(program, directive, node) : node;
         node = node ? node : operand_node(program, directive, NODE_OPAQUE, 0);
         node->text = text;
         operand = add_operand(program, directive, text, node);
@@ -177,16 +187,23 @@ Node *read_operand(Program *program, const Directive *directive, const char *tex
     return operand->value;
 }
 
-GPtrArray *operand_texts(const Program *program, const Directive *directive)
+Directive draft_of(const Program *program, const Directive *directive)
 {
     Program scratch = *program;
     Directive draft = *directive;
     scratch.errors = arena_list(program->arena);
     draft.is_draft = true;
+    draft.statement = NULL;
     draft.clauses = arena_list(program->arena);
     draft.items = arena_list(program->arena);
     draft.operands = arena_list(program->arena);
     read_clauses(&scratch, &draft);
+    return draft;
+}
+
+GPtrArray *operand_texts(const Program *program, const Directive *directive)
+{
+    Directive draft = draft_of(program, directive);
     GPtrArray *texts = arena_list(program->arena);
     for (unsigned i = 0; i < draft.operands->len; i++)
         g_ptr_array_add(texts, (void *)((const Operand *)draft.operands->pdata[i])->text);
@@ -253,7 +270,9 @@ static void refuse_operand(Program *program, Directive *directive, const Operand
         directive->place.file->path, directive->place.line, directive->place.column,
         arena_printf(program->arena, "bad OpenMP directive: `%s` %s", operand->text, fault)};
     directive->constructs = OMP_UNMODELLED;
-    if (!directive->function->is_damaged) /* that error may be the cause */
+    if (program->is_cxx) /* it may be a member, or convert to a number */
+        leave_unmodelled(program->arena, directive, "`%s`", operand->text);
+    else if (!directive->function->is_damaged) /* that error may be the cause */
         g_ptr_array_add(program->errors, arena_copy(program->arena, &error, sizeof error));
 }
 

@@ -4,6 +4,8 @@
 
 #include "frontend/ast/operand.h"
 
+/* A copy with its clauses and items, whose names and expressions stand for nothing yet. */
+Directive draft_of(const Program *program, const Directive *directive);
 /* The texts that read_clauses will ask read_operand for, but for plain numbers. */
 GPtrArray *operand_texts(const Program *program, const Directive *directive);
 /* Gives the directive the tree of one of those texts. Its statement must be linked. */

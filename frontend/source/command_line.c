@@ -22,7 +22,6 @@ static const Wrapper wrappers[] = {
 };
 
 static const char *const fixed_flags[] = {
-    "-xc",
     "-ferror-limit=0",
     /* With -fopenmp, libclang hides the bodies of constructs. Later values than this one break omp.h. */
     "-D_OPENMP=201511",
@@ -35,6 +34,10 @@ static const char *const fixed_flags[] = {
     "-Wno-incompatible-function-pointer-types",
     "-Wno-return-type",
 };
+
+/* What g++ 12 accepts, with a warning or without. */
+static const char cxx_flags[] = "-xc++ -Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
+                                "-Wno-dynamic-exception-spec -Wno-enum-constexpr-conversion";
 
 const Wrapper *header_wrappers(void)
 {
@@ -68,6 +71,7 @@ GPtrArray *parser_arguments(Program *program, char *const *settled)
                                      is_on(settled, "-fno-strict-overflow", "-fstrict-overflow", false);
     program->asks_for_openmp = is_on(settled, "-fopenmp -fopenmp=* -qopenmp -fiopenmp", "-fno-openmp", false);
     GPtrArray *arguments = arena_list(program->arena);
+    add_words(program, arguments, program->is_cxx ? cxx_flags : "-xc");
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_flags); i++)
         g_ptr_array_add(arguments, (void *)fixed_flags[i]);
     if (is_on(settled, "-O* -fopenmp-version=*", "", false))
@@ -77,6 +81,10 @@ GPtrArray *parser_arguments(Program *program, char *const *settled)
         add_words(program, arguments, "-U_OPENMP");
     for (char *const *flag = settled; *flag; flag++) {
         const char *translation = flag_translation(*flag);
+        /* One set of flags may serve files of both languages. */
+        if (g_str_has_prefix(*flag, "-std=") ? (strstr(*flag, "++") != NULL) != program->is_cxx
+                                             : program->is_cxx && g_str_equal(*flag, "-fgnu89-inline"))
+            continue;
         if (g_str_equal(*flag, "-include")) /* the driver would take a precompiled one that lies beside it */
             add_words(program, arguments, "-Xclang -include -Xclang");
         else if (translation)

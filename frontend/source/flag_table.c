@@ -72,6 +72,15 @@ static const struct {
      "-ftrapping-math -frounding-math -fsignaling-nans -fsanitize=* -fopenacc -fopenmp -fopenmp=* -qopenmp "
      "-fiopenmp -fopenmp-simd -qopenmp-simd -fopenmp-version=31 -fopenmp-version=40 -fopenmp-version=45 "
      "-fopenmp-version=50 -fopenmp-version=51 -fopenmp-version=52 -fopenmp-version=60"},
+    /* The same for C++. */
+    {FLAG_HONOURED,
+     "-nostdinc++ -frtti -fcxx-exceptions -fchar8_t -faligned-new* -fsized-deallocation "
+     "-foperator-names -faccess-control -ftemplate-depth* -fconstexpr-depth=* -fconstexpr-steps=*"},
+    {FLAG_HARMLESS,
+     "-ftemplate-backtrace-limit=* -fconstexpr-* -fconcepts* -fcoroutines -fabi-version=* -felide-* "
+     "-fimplicit-* -fimplement-inlines -fenforce-eh-specs -fext-numeric-literals -fnew-ttp-matching "
+     "-fstrict-vtable-pointers "
+     "-fpretty-templates -fweak -fthreadsafe-statics"},
     /* Messages, instrumentation, and the form of the output. */
     {FLAG_HARMLESS,
      "-freport-bug -flarge-source-files -fdisable-tree-* -fdisable-rtl-* -fdisable-ipa-* -fasan-* "
@@ -90,7 +99,7 @@ static const struct {
      "-fdirect-access-external-data -fdata-sections -ffunction-sections -funique-* -faddrsig "
      "-fintegrated-* -fasynchronous-unwind-tables -funwind-tables -fnon-call-exceptions -fgnu-unique "
      "-frandom-seed* -fkeep-* -fmerge-* -foffload* --offload-* -fopenmp-targets=* -fopenmp-use-tls "
-     "-fopenmp-cuda-mode -frtti -fthreadsafe-statics"},
+     "-fopenmp-cuda-mode"},
     /* Optimisations. */
     {FLAG_HARMLESS,
      "-faggressive-* -falign-* -fallocation-dce -fallow-store-data-races -fauto-inc-dec -fbit-tests "

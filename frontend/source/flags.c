@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define C_LANGUAGES "c c-header cpp-output"
+#define CXX_LANGUAGES "c++ c++-header c++-cpp-output"
 
 /* A compiler puts the flags for its preprocessor behind its own, wherever they stand, and Clang those for its
  * front end last. */
@@ -100,11 +101,14 @@ static bool settle_valued(Settling *settling, const ValuedFlag *flag, const char
     if (flag->use != FLAG_HONOURED || (flag->kind == VALUE_FOLDER && g_str_equal(value, "-")))
         return settle_by_use(settling, whole, flag->use == FLAG_HONOURED ? FLAG_REFUSED : flag->use);
     switch (flag->kind) {
-    case VALUE_LANGUAGE: /* in a command, another language may be that of another file */
-        return is_listed(C_LANGUAGES " none", value) ||
+    case VALUE_LANGUAGE: /* in a command, it may be that of another file */
+        if (is_listed(CXX_LANGUAGES, value) && !settling->origin->is_command)
+            add(settling, NOTE_LANGUAGE "c++");
+        return is_listed(C_LANGUAGES " " CXX_LANGUAGES " none", value) ||
                (settling->origin->is_command &&
                 is_listed("c++* assembler* objective-* cuda f77* f95*", value)) ||
-               refuse(settling, whole, "names another language than C, or is an unknown compiler flag");
+               refuse(settling, whole,
+                      "names another language than C or C++, or is an unknown compiler flag");
     case VALUE_PRECOMPILED:
         return settle_precompiled(settling, whole, value);
     case VALUE_TOOLS:
@@ -129,13 +133,14 @@ static bool settle_operand(Settling *settling, const char *word, bool is_first)
 {
     const FlagOrigin *origin = settling->origin;
     if (origin->is_command) {
-        bool is_for_shell = is_listed("$* `* CPATH=* C_INCLUDE_PATH=*", word),
+        bool is_for_shell = is_listed("$* `* CPATH=* C_INCLUDE_PATH=* CPLUS_INCLUDE_PATH=*", word),
              is_for_msvc =
                  is_listed("/D* /U* /I* /FI* /std:*", word) && !g_file_test(word, G_FILE_TEST_EXISTS);
         return !(is_for_shell || is_for_msvc) || settle_by_use(settling, word, FLAG_REFUSED);
     }
-    bool is_compiler = is_first && g_regex_match_simple("(cc|clang)(-[\\d.]+)?$", word, G_REGEX_RAW, 0) &&
-                       !g_str_has_suffix(word, ".cc");
+    bool is_compiler =
+        is_first && g_regex_match_simple("(cc|clang|(^|[^.])[cg]\\+\\+)(-[\\d.]+)?$", word, G_REGEX_RAW, 0) &&
+        !g_str_has_suffix(word, ".cc");
     return !word[0] || is_compiler || g_regex_match_simple("\\.(o|a|so[\\d.]*)$", word, G_REGEX_RAW, 0) ||
            (origin->sources && g_strv_contains((const char *const *)origin->sources, word)) ||
            refuse(settling, word, "is no compiler flag, and would not be read; name files before `--`");
@@ -273,8 +278,28 @@ char **flags_settled(const char *const *flags, const FlagOrigin *origin, GError 
     return g_strdupv(words);
 }
 
+/* As in GCC's manual, "Options Controlling the Kind of Output". */
+Language language_of_name(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return !suffix                                               ? LANGUAGE_OTHER
+           : g_str_equal(suffix, ".c")                           ? LANGUAGE_C
+           : is_listed(".cc .cp .cxx .cpp .CPP .c++ .C", suffix) ? LANGUAGE_CXX
+                                                                 : LANGUAGE_OTHER;
+}
+
+bool is_read_as_cxx(const char *path, char *const *settled)
+{
+    g_auto(GStrv) noted = flags_noted(settled, NOTE_LANGUAGE);
+    if (noted[0])
+        return g_str_equal(noted[g_strv_length(noted) - 1], "c++");
+    const char *suffix = strrchr(path, '.');
+    return language_of_name(path) == LANGUAGE_CXX ||
+           (suffix && is_listed(".hh .H .hp .hxx .hpp .HPP .h++ .tcc", suffix));
+}
+
 /* -x holds for the files behind it. If the command does not show the file, the last one counts. */
-bool command_is_for_c(const char *const *command, const char *folder, const char *file)
+Language language_of_command(const char *const *command, const char *folder, const char *file)
 {
     g_autoptr(Arena) arena = arena_new();
     GPtrArray *words = arena_list(arena);
@@ -282,18 +307,25 @@ bool command_is_for_c(const char *const *command, const char *folder, const char
     for (; *command; command++)
         add_expanded(&files, words, *command, NULL);
     const char *language = "none";
+    bool is_cxx_driver = false, has_flags = false;
     for (unsigned i = 0; i < words->len; i++) {
         const char *word = words->pdata[i], *value = NULL;
         const ValuedFlag *flag = valued_flag(word, &value);
         g_autofree char *path = word[0] == '-' ? NULL : g_canonicalize_filename(word, folder);
         if (g_strcmp0(path, file) == 0)
             break;
+        has_flags |= word[0] == '-';
+        is_cxx_driver |= !has_flags && g_regex_match_simple("[cg]\\+\\+(-[\\d.]+)?$", word, G_REGEX_RAW, 0);
         value = flag && !value && i + 1 < words->len ? words->pdata[++i] : value;
         /* Intel's compilers name a processor so, in capitals. */
         if (flag && value && flag->kind == VALUE_LANGUAGE && g_ascii_islower(value[0]))
             language = value;
     }
-    return g_str_equal(language, "none") ? g_str_has_suffix(file, ".c") : is_listed(C_LANGUAGES, language);
+    if (g_str_equal(language, "none"))
+        return is_cxx_driver && language_of_name(file) == LANGUAGE_C ? LANGUAGE_CXX : language_of_name(file);
+    return is_listed(C_LANGUAGES, language)     ? LANGUAGE_C
+           : is_listed(CXX_LANGUAGES, language) ? LANGUAGE_CXX
+                                                : LANGUAGE_OTHER;
 }
 
 char **flags_joined(char *const *first, char *const *second)
@@ -348,6 +380,7 @@ char **flags_search_folders(char *const *settled)
     add_named_folders(folders, settled, root);
     add_variable(folders, "CPATH");
     add_variable(folders, "C_INCLUDE_PATH");
+    add_variable(folders, "CPLUS_INCLUDE_PATH");
     add_system_folders(folders, root);
     return g_strv_builder_end(folders);
 }

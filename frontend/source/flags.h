@@ -9,6 +9,9 @@
 #define NOTE "--loopjury-"
 #define NOTE_LEFT_OUT NOTE "left-out="
 #define NOTE_RESPONSE_FILE NOTE "response-file="
+#define NOTE_LANGUAGE NOTE "language="
+
+typedef enum { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_CXX } Language;
 
 /* All zero for flags that a user gives in the current folder. */
 typedef struct {
@@ -21,8 +24,11 @@ typedef struct {
 /* Reads response files, unwraps -Wp and its kin, and gives each flag one spelling, with its value as a word
  * of its own and its paths from the current folder. Settling them again changes nothing. */
 char **flags_settled(const char *const *flags, const FlagOrigin *origin, GError **error);
-/* Whether the command compiles the file as C, by -x or else by its name. The paths are absolute. */
-bool command_is_for_c(const char *const *command, const char *folder, const char *file);
+Language language_of_name(const char *path); /* of a source file, by its suffix */
+/* What the command compiles the file as: by -x, or else by its name and the compiler's. The paths are
+ * absolute. */
+Language language_of_command(const char *const *command, const char *folder, const char *file);
+bool is_read_as_cxx(const char *path, char *const *settled);  /* a header too */
 char **flags_joined(char *const *first, char *const *second); /* either may be NULL */
 char **flags_noted(char *const *settled, const char *note);   /* the values of these notes */
 char **flags_search_folders(char *const *settled);            /* for headers; the system's too */

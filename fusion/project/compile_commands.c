@@ -34,7 +34,7 @@ static char **with_target(char **words)
 {
     static const char *const names =
         "(?:^|/)((?:i[3-6]86|aarch64|arm|riscv|powerpc|ppc|s390|mips|sparc|loongarch|x86_64-w64)"
-        "[\\w.-]*)-(?:gcc|cc|clang)(?:-[\\d.]+)?$";
+        "[\\w.-]*)-(?:gcc|cc|clang|[gc]\\+\\+|clang\\+\\+)(?:-[\\d.]+)?$";
     g_autofree char *target = NULL;
     for (char **word = words; *word && **word != '-' && !target; word++) {
         g_auto(GStrv) parts = strchr(*word, '-') ? g_regex_split_simple(names, *word, G_REGEX_RAW, 0) : NULL;
@@ -46,8 +46,12 @@ static char **with_target(char **words)
 static Source source_of(char **words, const char *folder, const char *file, const Config *config)
 {
     Source source = {.path = path_shown(file), .root = ""};
-    source.is_foreign = !command_is_for_c((const char *const *)words, folder, file);
-    g_auto(GStrv) all = with_target(words);
+    Language language = language_of_command((const char *const *)words, folder, file);
+    source.is_foreign = language == LANGUAGE_OTHER;
+    char *note = (language == LANGUAGE_CXX) == is_read_as_cxx(file, NULL) ? NULL
+                 : language == LANGUAGE_CXX                               ? NOTE_LANGUAGE "c++"
+                                                                          : NOTE_LANGUAGE "c";
+    g_auto(GStrv) targeted = with_target(words), all = flags_joined(targeted, (char *[]){note, NULL});
     g_autoptr(GError) fault = NULL;
     FlagOrigin origin = {.folder = folder, .harmless = config->ignored_flags, .is_command = true};
     source.flags = flags_settled((const char *const *)all, &origin, &fault);

@@ -22,12 +22,11 @@ void source_free(void *source)
     g_free(source);
 }
 
-/* C++, CUDA and Fortran. */
+/* CUDA and Fortran. */
 static bool is_foreign(const Search *search, const char *path)
 {
     return search->lists_foreign &&
-           g_regex_match_simple("\\.(C|(?i:cc|cpp|cxx|c\\+\\+|cu|hh|hpp|hxx|f|for|f77|f90|f95|f03|f08))$",
-                                path, G_REGEX_RAW, 0);
+           g_regex_match_simple("\\.(?i:cu|f|for|f77|f90|f95|f03|f08)$", path, G_REGEX_RAW, 0);
 }
 
 static void add_source(Search *search, const char *path, const char *fault)
@@ -49,7 +48,7 @@ static void search_folder(Search *search, const char *path)
     }
     for (unsigned i = 0; i < paths->len; i++)
         visit(search, paths->pdata[i],
-              g_str_has_suffix(paths->pdata[i], ".c") || is_foreign(search, paths->pdata[i]));
+              language_of_name(paths->pdata[i]) != LANGUAGE_OTHER || is_foreign(search, paths->pdata[i]));
 }
 
 static void visit(Search *search, const char *path, bool is_wanted)
@@ -84,7 +83,7 @@ GPtrArray *find_sources(const char *const *paths, bool lists_foreign)
             visit(&search, *paths, true);
         }
         if (!search.has_found)
-            add_source(&search, *paths, "there is no C file (*.c) in this folder");
+            add_source(&search, *paths, "there is no C or C++ file (*.c, *.cpp) in this folder");
     }
     return sources;
 }

@@ -1,12 +1,12 @@
 #include "fusion/report/unread.h"
 
 static const char *const of_one_file[OMISSION_CAUSES] = {
-    [OMITTED_OTHER_LANGUAGE] = "this file is not read: it is in another language than C",
+    [OMITTED_OTHER_LANGUAGE] = "this file is not read: it is in another language than C or C++",
     [OMITTED_EXCLUDED] = "this file is not read: `exclude` matches it",
     [OMITTED_NOT_BUILT] = "this file is not read: it has no compile command"};
 
 static const char *const of_some_files[OMISSION_CAUSES] = {
-    [OMITTED_OTHER_LANGUAGE] = "files in other languages than C are not read",
+    [OMITTED_OTHER_LANGUAGE] = "files in other languages than C and C++ are not read",
     [OMITTED_EXCLUDED] = "files that `exclude` matches are not read",
     [OMITTED_NOT_BUILT] = "files with no compile command are not read"};
 
