@@ -10,7 +10,7 @@ endfunction()
 
 find_program(CLANG_PROGRAM NAMES clang-19 clang)
 add_executable(oracle oracle/main.c oracle/batch.c oracle/loop_batch.c oracle/loop_grammar.c oracle/directive_batch.c
-  oracle/directive_grammar.c oracle/assumptions.c oracle/helpers.c oracle/layout.c expand.c)
+  oracle/directive_grammar.c oracle/assumptions.c oracle/cxx_form.c oracle/helpers.c oracle/layout.c expand.c)
 target_link_libraries(oracle PRIVATE PkgConfig::GLIB PkgConfig::CJSON)
 target_compile_definitions(oracle PRIVATE LOOPJURY="$<TARGET_FILE:loopjury>" ORACLE_CLANG="${CLANG_PROGRAM}"
   ORACLE_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/oracle/runtime")

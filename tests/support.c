@@ -39,7 +39,7 @@ void tests_add_files(const char *folder, void (*test)(const void *path))
                         *file = g_build_filename(path, name, NULL);
         if (g_file_test(file, G_FILE_TEST_IS_DIR))
             tests_add_files(inner + 1, test);
-        else if (g_str_has_suffix(name, ".c"))
+        else if (g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".cpp"))
             g_test_add_data_func_full(inner, g_steal_pointer(&file), test, g_free);
     }
 }

@@ -5,6 +5,7 @@
 #include "analysis/dependence/verdict.h"
 #include "analysis/facts/row_spacing.h"
 #include "analysis/memory/alias.h"
+#include "analysis/memory/owners.h"
 
 enum { MAX_CHOICES = 16 };
 
@@ -322,7 +323,7 @@ static bool check_written(const Search *search, unsigned at)
         if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, (void *)name);
     }
-    if (group->has_rows)
+    if (group->has_rows && !owners_differ_by_address(group->base, query->target.depth))
         assume_rows_apart(query, group);
     if (!query->state->program->assumes_no_alias && names->len > 0) {
         GPtrArray *others = arena_list(query->state->program->arena);

@@ -64,8 +64,9 @@ Location store_footprint(const Store *store, const Iteration *iteration)
 static bool is_same_location(const Location *a, const Location *b)
 {
     return a->base == b->base && a->size == b->size && a->type == b->type && a->field == b->field &&
-           a->is_everything == b->is_everything && a->is_punned == b->is_punned &&
-           a->is_bit_field == b->is_bit_field && (a->size < 0 || a->address == b->address);
+           a->is_everything == b->is_everything && a->is_element == b->is_element &&
+           a->is_punned == b->is_punned && a->is_bit_field == b->is_bit_field &&
+           (a->size < 0 || a->address == b->address);
 }
 
 bool add_location(State *state, GPtrArray *list, const Location *at)

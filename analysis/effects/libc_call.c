@@ -295,6 +295,10 @@ static Term *result_of(State *state, const Call *call)
         return bounded(state, call, applied(state, call, node->type));
     case RESULT_FIRST:
         return convert(state, arguments[0], node->children[1]->type, node->type);
+    case RESULT_KNOWN:
+        return arguments[0]->kind == TERM_CONSTANT
+                   ? arguments[0]
+                   : state_derived(state, node->type, applied(state, call, NULL));
     case RESULT_WITHIN:
         return node->type->element ? place_within(state, arguments[0], applied(state, call, NULL))
                                    : state_fresh(state, TERM_OPAQUE, node->type);

@@ -48,6 +48,7 @@ typedef enum {
     RESULT_FILE,   /* a new stream that leads to no memory */
     RESULT_ERRNO,  /* its address */
     RESULT_FIRST,  /* its first argument */
+    RESULT_KNOWN,  /* the same if that is a constant, and else no value that a witness may choose */
     RESULT_WITHIN, /* a place behind its first argument, or NULL */
     RESULT_FRESH,  /* new memory */
     RESULT_TABLE,  /* a constant table */

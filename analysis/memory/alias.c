@@ -1,6 +1,7 @@
 #include "analysis/memory/alias.h"
 
 #include "analysis/facts/points_to.h"
+#include "analysis/memory/owners.h"
 
 /* The time by which a pointer had its value. */
 static unsigned pointer_age(const Term *base)
@@ -76,6 +77,7 @@ bool bases_are_apart(State *state, const Location *a, const Location *b, bool wi
 {
     const Object *left = base_object(a->base), *right = base_object(b->base);
     return (left && object_is_out_of_reach(state, a, b)) || (right && object_is_out_of_reach(state, b, a)) ||
+           owner_excludes(a, b) || owner_excludes(b, a) ||
            restrict_separates(state, a->base, b->base, within_target) ||
            restrict_separates(state, b->base, a->base, within_target);
 }

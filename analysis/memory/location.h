@@ -25,8 +25,9 @@ typedef struct {
     bool is_bit_field; /* the bytes are shared with other members */
     bool is_punned;    /* a member of a union */
     bool is_volatile;
-    bool is_bounded;    /* an array that subscripts cannot leave */
-    bool is_tree;       /* also all nodes that are reached from there */
+    bool is_bounded; /* an array that subscripts cannot leave */
+    bool is_element; /* without a base: it lies among a container's elements, and those hold no container */
+    bool is_tree;    /* also all nodes that are reached from there */
     bool is_everything; /* also the variables that only other functions can name */
 } Location;
 

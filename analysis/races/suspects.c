@@ -227,6 +227,8 @@ void find_suspects(RaceQuery *race, MayHappenInParallel *in_parallel)
     LoopQuery *query = race->query;
     State *state = query->state;
     Flaw *first = flaw_on(race, DIRECTIVE_UNPROVEN, NULL);
+    if (state->program->is_cxx && race->is_obscured) /* a clause that is not modelled may copy any object */
+        return;
     if (first && !query->iteration)
         suspect_assigned_scalars(state->program, race->directive, first);
     if (!first || !query->iteration ||

@@ -2,6 +2,7 @@
 
 #include "analysis/control/iteration.h"
 #include "analysis/memory/alias.h"
+#include "analysis/memory/owners.h"
 #include "analysis/threads/locks.h"
 #include "analysis/threads/operand.h"
 #include "frontend/ast/operand.h"
@@ -61,6 +62,7 @@ static Location shared_footprint(State *state, const Team *team, const Store *st
         return at;
     Location wide = location_anywhere(false);
     wide.type = at.is_punned || at.is_bit_field ? NULL : at.type;
+    wide.is_element = holds_no_owner(at.base);
     if (object && at.base->depth >= team->iteration->depth)
         wide.address = wide.base = team->others_blocks->address;
     else if (is_complete && team->passes <= EXACT_PASSES + 1 && is_fixed_row(state, team, at.base))

@@ -1,5 +1,7 @@
 #include "bench/oracle/batch.h"
 
+#include "bench/oracle/cxx_form.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -73,6 +75,8 @@ GString *plain_text(const Batch *batch, const Sample *sample, unsigned number)
         size_t length = 1 + strspn(mark + 1, G_CSET_A_2_Z);
         g_string_erase(text, mark - text->str, (gssize)length + (mark[length] == ' '));
     }
+    if (batch->is_cxx)
+        respell_as_cxx(text);
     return text;
 }
 

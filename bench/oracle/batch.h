@@ -33,6 +33,7 @@ typedef struct {
     unsigned count;
     const char *loopjury, *folder; /* the folder is for files */
     bool is_split;                 /* loopjury gets the programs in several files */
+    bool is_cxx;                   /* it gets them as C++ */
     unsigned layout;               /* which says where the helpers lie */
 } Batch;
 

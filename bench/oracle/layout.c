@@ -1,5 +1,6 @@
 #include "bench/oracle/layout.h"
 
+#include "bench/oracle/cxx_form.h"
 #include "bench/oracle/helpers.h"
 
 #include <string.h>
@@ -136,6 +137,8 @@ cJSON *batch_ask(const Batch *batch, const char *command, const char *includes, 
     GString *files[FILE_COUNT];
     for (File file = 0; file < FILE_COUNT; file++)
         files[file] = g_string_new(file <= FILE_AWAY ? includes : "");
+    for (File file = 0; file <= FILE_AWAY && batch->is_cxx; file++)
+        g_string_append(files[file], cxx_prelude);
     if (is_split)
         split_helpers(files, batch->layout);
     else
@@ -156,7 +159,7 @@ cJSON *batch_ask(const Batch *batch, const char *command, const char *includes, 
             g_strv_builder_add(builder, file_names[file]);
         g_string_free(files[file], TRUE);
     }
-    g_strv_builder_add_many(builder, "--", "-I", ORACLE_HEADERS, NULL);
+    g_strv_builder_add_many(builder, "--", "-I", ORACLE_HEADERS, batch->is_cxx ? "-xc++" : NULL, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autofree char *json = batch_output(batch, (const char *const *)arguments, 1);
     cJSON *report = cJSON_Parse(json);

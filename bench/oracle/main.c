@@ -11,7 +11,7 @@ enum { BATCH_SAMPLES = 250, TWINS = 2, SPLIT_EVERY = 2, DEFAULT_LOOPS = 100000, 
 typedef struct {
     char *loopjury;
     int seed, max_faults, jobs;
-    gboolean splits_all, shows_worse;
+    gboolean splits_all, shows_worse, is_cxx;
 } Settings;
 
 /* The run of one subject, which the jobs share. */
@@ -87,6 +87,7 @@ static void run_batch(Oracle *oracle, Batch *batch, unsigned first)
 {
     const Subject *subject = oracle->subject;
     batch->layout = first / BATCH_SAMPLES + (unsigned)oracle->settings->seed;
+    batch->is_cxx = oracle->settings->is_cxx;
     batch->is_split = oracle->settings->splits_all || first / BATCH_SAMPLES % SPLIT_EVERY == SPLIT_EVERY - 1;
     for (unsigned i = 0; i < batch->count; i++) {
         guint32 number = first + i;
@@ -188,6 +189,7 @@ int main(int count, char **arguments)
          NULL},
         {"split-all", 0, 0, G_OPTION_ARG_NONE, &settings.splits_all,
          "Split all programs over files, and not only half of them", NULL},
+        {"cxx", 0, 0, G_OPTION_ARG_NONE, &settings.is_cxx, "Give loopjury the programs as C++", NULL},
         {"show-worse", 0, 0, G_OPTION_ARG_NONE, &settings.shows_worse,
          "Print those whose verdict is worse than in one file", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &settings.jobs, "How many batches to run at a time (1)", "N"},

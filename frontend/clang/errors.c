@@ -52,3 +52,14 @@ void read_errors(Reader *reader)
         damage_all(reader->program);
     }
 }
+
+unsigned count_errors(const Reader *reader)
+{
+    unsigned errors = 0;
+    for (unsigned i = 0, count = clang_getNumDiagnostics(reader->unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(reader->unit, i);
+        errors += clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}

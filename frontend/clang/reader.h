@@ -163,6 +163,7 @@ void link_tree(Reader *reader, Node *root);
 
 /* errors.c */
 void read_errors(Reader *reader);
+unsigned count_errors(const Reader *reader);
 
 /* token_scan.c: what the tree lacks */
 void read_pragmas(Reader *reader);

@@ -69,17 +69,6 @@ static bool parse_plainly(Reader *reader, GPtrArray *flags, GError **error)
     return parse_unit(reader, error);
 }
 
-static unsigned count_errors(const Reader *reader)
-{
-    unsigned errors = 0;
-    for (unsigned i = 0, count = clang_getNumDiagnostics(reader->unit); i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(reader->unit, i);
-        errors += clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return errors;
-}
-
 /* From OpenMP 5.0 on, Clang's omp.h defines a function twice, as variants. Its declaration is enough. */
 static void mend_runtime_header(Reader *reader)
 {

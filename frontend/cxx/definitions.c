@@ -259,14 +259,16 @@ static void lower_unit(Reader *reader)
                            .stand_ins = arena_set(arena),
                            .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     make_basic_types(lowering);
-    clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), survey_cursor,
-                        &(Survey){lowering, lowering->definitions, false});
+    if (count_errors(reader) == 0) /* else nothing in the tree can be relied on */
+        clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), survey_cursor,
+                            &(Survey){lowering, lowering->definitions, false});
     for (unsigned i = 0; i < lowering->definitions->len; i++) {
         CXCursor cursor = g_array_index(lowering->definitions, CXCursor, i);
         (cursor.kind == CXCursor_VarDecl ? lower_global : lower_definition)(lowering, cursor);
     }
-    for (unsigned i = 0; i < reader->program->variables->len; i++) {
-        Type *type = ((const Variable *)reader->program->variables->pdata[i])->type;
+    g_autoptr(GList) types = g_hash_table_get_values(reader->types);
+    for (const GList *link = types; link; link = link->next) {
+        Type *type = link->data;
         const Class *class = class_of(lowering, type);
         type->is_constructed = class && (!class->is_plain || !class->starts_blank || class->is_closure);
     }

@@ -157,14 +157,15 @@ static Node *call_by_tag(const Call *call, Node *object, const GPtrArray *argume
         else
             is_closed &= heir->has_single_bases && base_offset(lowering, heir, call->owner) < 0;
     }
+    Node *tag = held(site, intrinsic(site, "__cxx_known", "a virtual call", lowering->types.offset,
+                                     NODES(tag_of(site, object))));
     Node *result = is_closed && classes->len > 0 ? NULL : unknown_target(call, object, arguments);
     for (unsigned i = classes->len; i-- > 0;) {
         Node *target = call_target(call, final_overrider(call, classes->pdata[i]), object, arguments);
         result =
-            result
-                ? chosen(site, binary(site, OP_EQUAL, tag_of(site, object), tag_for(site, classes->pdata[i])),
-                         target, result)
-                : target;
+            result ? chosen(site, binary(site, OP_EQUAL, again(site, tag), tag_for(site, classes->pdata[i])),
+                            target, result)
+                   : target;
     }
     return result;
 }

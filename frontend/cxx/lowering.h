@@ -101,7 +101,7 @@ struct Lowering {
     GArray *definitions;    /* CXCursor: the functions to lower. It grows meanwhile */
     GArray *heirs;          /* CXCursor: the user's classes that have a base */
     GHashTable *scoped;     /* Variable: the hidden ones that are destroyed at the end of their scope */
-    GHashTable *stand_ins;  /* Variable: those that do the work of a clause, which then leaves them alone */
+    GHashTable *stand_ins;  /* Directive -> the names whose copies are constructed by lowered code */
     GPtrArray *arrays;      /* GArray: those of the classes */
     bool has_own_allocator, has_unlisted_heirs;
     Body body;

@@ -112,7 +112,10 @@ static void construct_copy(Rewriting *rewriting, Renaming *renaming, const Item 
                                .size = original->type->size,
                                .count = -1},
                        sizeof(Type));
-    g_hash_table_insert(renaming->lowering->stand_ins, renaming->stand_in, rewriting->directive);
+    GHashTable *stand_ins = renaming->lowering->stand_ins;
+    if (!g_hash_table_contains(stand_ins, rewriting->directive))
+        g_hash_table_insert(stand_ins, rewriting->directive, arena_list(renaming->lowering->arena));
+    g_ptr_array_add(g_hash_table_lookup(stand_ins, rewriting->directive), (void *)renaming->name);
 }
 
 static void rewrite_item(Rewriting *rewriting, Renaming *renaming, const Item *item)
@@ -201,8 +204,41 @@ static bool is_fixed_header(const Directive *directive)
     return !(directive->constructs & OMP_ANY_LOOP) || loop->kind != NODE_FOR || !loop->text;
 }
 
+static bool is_declared_in(const Node *node, const void *variable)
+{
+    return node->kind == NODE_DECLARE && node->variable == variable;
+}
+
+typedef struct {
+    Lowering *lowering;
+    const Node *region; /* the innermost `parallel` around the task in its function, or NULL */
+    GHashTable *declared, *done;
+} Task;
+
+static bool is_captured_object(const Node *node, const void *data)
+{
+    const Task *task = data;
+    const Variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+    return variable && variable_is_local(variable) && !variable->is_hidden &&
+           !g_hash_table_contains(task->declared, variable) &&
+           (variable->type->is_reference || !is_plain(task->lowering, variable->type)) &&
+           !g_hash_table_contains(task->done, variable->name) &&
+           (!task->region || node_find(task->region, is_declared_in, variable));
+}
+
+/* What is not shared around a task is firstprivate in it (OpenMP 5.2, 5.1.1). */
+static void copy_into_task(Rewriting *rewriting, const Task *task)
+{
+    static const DirectiveClause clause = {.sharing = SHARING_FIRSTPRIVATE};
+    for (const Node *use; (use = node_find(*rewriting->statement, is_captured_object, task));) {
+        g_hash_table_add(task->done, (void *)use->variable->name);
+        rewrite_item(rewriting, &(Renaming){task->lowering, use->variable->name, task->declared, NULL},
+                     &(Item){.clause = &clause, .text = use->variable->name});
+    }
+}
+
 /* The directive is the outermost on its statement. */
-static void rewrite_directive(Lowering *lowering, Node **statement)
+static void rewrite_directive(Lowering *lowering, Node **statement, const Node *region)
 {
     Directive *directive = (*statement)->directive;
     Node *at = made(&(Site){lowering, *statement, NULL}, NODE_EMPTY, NULL, NULL, 0);
@@ -214,10 +250,12 @@ static void rewrite_directive(Lowering *lowering, Node **statement)
     if (!is_fixed_header(directive))
         directive->caveat = arena_printf(lowering->arena, "%s is not modelled", directive->statement->text);
     node_find(*statement, note_declaration, declared);
-    const GPtrArray *items =
-        directive->is_unread ? NULL : draft_of(lowering->reader->program, directive).items;
-    for (unsigned i = items ? items->len : 0; i-- > 0;) {
+    Directive draft = draft_of(lowering->reader->program, directive);
+    const GPtrArray *items = draft.items;
+    for (unsigned i = items->len; i-- > 0;) {
         const Item *item = items->pdata[i];
+        if (item->clause->sharing == SHARING_NONE)
+            continue;
         Renaming renaming = {lowering, item->node->variable->name, declared, NULL};
         bool is_last = false;
         for (unsigned j = 0; j < items->len; j++)
@@ -227,6 +265,8 @@ static void rewrite_directive(Lowering *lowering, Node **statement)
             g_hash_table_add(done, (void *)renaming.name))
             rewrite_item(&rewriting, &renaming, item);
     }
+    if (directive->constructs == OMP_TASK && !directive_clause(&draft, OMPC_DEFAULT))
+        copy_into_task(&rewriting, &(Task){lowering, region, declared, done});
     if (rewriting.within.steps) {
         Directive *team =
             directive->constructs == OMP_PARALLEL ? directive : split_off_team(lowering, directive);
@@ -246,7 +286,7 @@ static bool has_copies(Lowering *lowering, const Directive *directive)
 }
 
 /* Stacked directives get a block each, so that there is a place between them. */
-static void rewrite_statement(Lowering *lowering, Node **slot)
+static void rewrite_statement(Lowering *lowering, Node **slot, const Node *region)
 {
     Node *node = *slot;
     Directive *outermost = node->directive;
@@ -254,17 +294,19 @@ static void rewrite_statement(Lowering *lowering, Node **slot)
         wrap(&(Site){lowering, node, NULL}, slot, NULL, outermost, outermost);
         node = *slot;
     }
+    bool has_team = node_has_construct(node, &(Construct){OMP_PARALLEL});
     if (outermost && !outermost->stands_alone)
-        rewrite_directive(lowering, slot);
+        rewrite_directive(lowering, slot, region);
+    region = has_team ? *slot : region;
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
-            rewrite_statement(lowering, &node->children[i]);
+            rewrite_statement(lowering, &node->children[i], region);
 }
 
 void lower_sharing(Lowering *lowering, Node **body)
 {
     if (node_find(*body, node_has_construct, &(Construct){~0U}))
-        rewrite_statement(lowering, body);
+        rewrite_statement(lowering, body, NULL);
 }
 
 static bool is_listed_in(const Directive *directive, const Variable *variable)
@@ -336,12 +378,19 @@ static bool finish_item(Lowering *lowering, Directive *directive, Item *item)
     Sharing sharing = item->clause->sharing;
     bool is_located =
         sharing == SHARING_REDUCTION || (sharing == SHARING_NONE && item->clause->name != OMPC_ARGUMENT);
-    if (g_hash_table_lookup(lowering->stand_ins, variable) == directive)
+    GPtrArray *constructed = g_hash_table_lookup(lowering->stand_ins, directive);
+    if (constructed && g_ptr_array_find_with_equal_func(constructed, variable->name, g_str_equal, NULL))
         return directive->constructs == OMP_TASK;
     if (!variable_is_local(variable) && !(variable->declaration && function_of(variable->declaration)) &&
         sharing != SHARING_SHARED && has_twin(program, variable) &&
         !(directive->statement && node_mentions(directive->statement, variable)))
         leave_unmodelled(lowering->arena, directive, "`%s`, which several scopes declare,", item->text);
+    const Class *class =
+        class_of(lowering, variable->type->is_reference ? variable->type->element : variable->type);
+    if (class && (sharing == SHARING_PRIVATE || sharing == SHARING_FIRSTPRIVATE) &&
+        (!class->is_inert || (sharing == SHARING_PRIVATE && !class->library && !class->starts_blank)))
+        leave_unmodelled(lowering->arena, directive, "a copy of `%s` that the construct does not use",
+                         item->text);
     bool is_class = !is_plain(lowering, variable->type) || (item->rank > 0 && !variable->type->element);
     if (variable->type->is_reference && is_located && item->rank == 0 && !item->is_member &&
         variable->type->element->kind != TYPE_ARRAY &&

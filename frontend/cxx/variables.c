@@ -67,8 +67,9 @@ Node *lower_name(Lowering *lowering, CXCursor cursor)
         node->function = read_function(lowering->reader, declaration);
     } else if (declaration.kind == CXCursor_EnumConstantDecl) {
         node = lower_constant(lowering, cursor);
-    } else if (declaration.kind == CXCursor_NonTypeTemplateParameter &&
+    } else if (declaration.kind != CXCursor_VarDecl && cursor.kind == CXCursor_DeclRefExpr &&
                !clang_Cursor_isNull(child_at(cursor, -1))) {
+        /* A template's parameter holds its argument. */
         node = placed(&site, lower(lowering, child_at(cursor, -1)));
     } else if (declaration.kind == CXCursor_VarDecl && !is_automatic(declaration)) {
         node = constant_named(lowering, cursor, declaration);

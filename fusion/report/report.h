@@ -323,6 +323,7 @@ typedef struct {
     GPtrArray *causes; /* CauseGroup, the commonest first; NULL if there is none */
     unsigned findings[LEVEL_COUNT], silenced[SILENCER_COUNT];
     unsigned skipped_directives, unchecked_directives;
+    bool has_cxx; /* so that a skipped directive may be a template's */
     Omissions omissions;
     unsigned repairs;
     const ModelQuality *model;       /* NULL without votes */

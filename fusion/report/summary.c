@@ -1,4 +1,5 @@
 /* Counts over all loops, and how the model would have done alone. */
+#include "frontend/parse.h"
 #include "fusion/io/paths.h"
 #include "fusion/report/causes.h"
 
@@ -152,6 +153,7 @@ static Summary summarise(Arena *arena, const GPtrArray *files, const Omissions *
         const FileReport *file = files->pdata[i];
         summary.files[file->status]++;
         summary.skipped_directives += file->skipped_directives->len;
+        summary.has_cxx |= language_of_name(file->path) == LANGUAGE_CXX;
         count_findings(&summary, file);
         count_regions(&summary, file);
         for (unsigned j = 0; j < file->loops->len; j++) {

@@ -22,7 +22,10 @@ GArray *unread_parts(const Report *report)
         const FileReport *file = report->files->pdata[i];
         for (unsigned j = 0; j < file->skipped_directives->len; j++)
             add(parts, file_on_disk(file), *(const unsigned *)file->skipped_directives->pdata[j],
-                "this directive is not read: #if leaves it out under these flags");
+                report->summary.has_cxx
+                    ? "this directive is not read: #if leaves it out under these flags, no code instantiates "
+                      "its template, or it lies in code that is not modelled"
+                    : "this directive is not read: #if leaves it out under these flags");
     }
     const Omissions *omissions = &report->summary.omissions;
     for (unsigned i = 0; omissions->files && i < omissions->files->len; i++) {

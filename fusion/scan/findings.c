@@ -8,6 +8,7 @@
 #include "fusion/report/wording.h"
 #include "fusion/scan/blockers.h"
 #include "fusion/scan/directive_list.h"
+#include "fusion/scan/instances.h"
 #include "fusion/scan/suppression.h"
 
 enum { FINGERPRINT_DIGITS = 16 };
@@ -73,7 +74,7 @@ static Finding *finding_new(const Collector *collector, Rule rule, const Excerpt
         .rule = rule,
         .level = rule_info(rule)->level,
         .at = snippet_of(arena, at),
-        .message = valid_text(arena, message),
+        .message = valid_text(arena, with_instance(collector->unit->program, directive, message)),
         .function = valid_text(arena, directive && directive->function ? directive->function->name : NULL),
         .accesses = arena_list(arena),
         .directive = directive ? describe_directive(collector, directive) : NULL};
@@ -389,7 +390,7 @@ void add_findings(Arena *arena, FileReport *report, const JudgedUnit *unit, cons
     const GPtrArray *directives = unit->program->directives;
     for (unsigned i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
-        if (directive->place.file != file)
+        if (directive->place.file != file || directive_is_outranked(unit->program, unit->results, directive))
             continue;
         list_directive(&collector, directive, &unit->results[i]);
         if (unit->collisions && unit->collisions[i].reason.message)

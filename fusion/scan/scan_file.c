@@ -8,6 +8,7 @@
 #include "fusion/scan/blockers.h"
 #include "fusion/scan/findings.h"
 #include "fusion/scan/fuse.h"
+#include "fusion/scan/instances.h"
 #include "fusion/scan/stray_guards.h"
 #include "mlm/infer/explain.h"
 
@@ -168,7 +169,8 @@ static bool describe_file(FileReport *report, const Unit *unit, const SourceFile
     const Program *program = unit->program;
     for (unsigned i = 0; i < program->loops->len; i++) {
         const Loop *loop = program->loops->pdata[i];
-        if (loop->place.file == file && (loop->directive || !unit->scanner->only_directed))
+        if (loop->place.file == file && (loop->directive || !unit->scanner->only_directed) &&
+            !loop_is_outranked(program, unit->results, unit->verdicts, loop))
             g_ptr_array_add(report->loops, describe_loop(unit, loop));
     }
     for (unsigned i = 0; i < file->skipped->len; i++) {
