@@ -4,7 +4,7 @@
 
 #include "fusion/report/report.h"
 
-#define NOTHING_READ "no C file was read"
+#define NOTHING_READ "no source file was read"
 
 typedef struct {
     const char *path; /* "." where a shard has only counts */

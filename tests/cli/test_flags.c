@@ -111,7 +111,7 @@ static void test_refusals(void)
     write_text("fine.c", "int x;\n");
     assert_run("check fine.c -- w.c", 2, "`w.c` is no compiler flag");
     assert_run("tokens fine.c -- -D", 2, "`-D` lacks its value");
-    assert_run("check fine.c -- -x c++", 2, "`-x c++` names another language");
+    assert_run("check fine.c -- -x cuda", 2, "`-x cuda` names another language");
     assert_run("check fine.c -- gcc -c fine.c -o fine.o libz.a -lm", 0, "in 1 file");
     write_database("..", "w.c", "cc $CFLAGS -fnever-heard-of -c w.c");
     assert_run("check -p build", 2, "`$CFLAGS`");
@@ -184,7 +184,7 @@ static void test_real_commands(void)
     write_database("..", "k.inc", "cc -x c k.inc -x c++ other");
     assert_run("check -p build", 1, RACE);
     assert_run("check -p build .", 1, RACE);
-    write_database("..", "w.c", "cc -xc++ -fno-such-flag @absent w.c");
+    write_database("..", "w.c", "cc -xcuda -fno-such-flag @absent w.c");
     assert_run("check -p build", 2, "1 file in other languages");
     write_text("w.c", "#define SHIFT ((char)-1 > 0)\n" LOOP);
     write_database("..", "w.c", "/opt/aarch64-linux-gnu-gcc -c w.c");

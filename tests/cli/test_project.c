@@ -14,7 +14,7 @@ static void write_project(void)
     write_text("src/a.c", "#include \"shift.h\"\n#if STEP == 2\n" SHIFT("a") "#endif\n");
     write_text("src/b.c", "#include <shift.h>\nvoid b(int *a) { shift(a); }\n");
     write_text("src/windows.c", "#include <windows.h>\n");
-    write_text("src/c.cpp", "int c() { return 0; }\n");
+    write_text("src/c.cu", "int c() { return 0; }\n");
     write_text("src/d.f90", "end\n");
 }
 
@@ -35,7 +35,7 @@ static void test_cmake(void)
     assert_run("check -p build src", 1, "2 files in other languages, 1 file with no compile command");
     assert_run("check -p build src/windows.c", 2, "'windows.h' file not found");
     assert_run("scan -p build src/b.c", 0, "include/shift.h\n");
-    assert_run("check src/c.cpp", 2, "1 file in other languages");
+    assert_run("check src/c.cu", 2, "1 file in other languages");
 }
 
 static void test_bear(void)
@@ -45,7 +45,7 @@ static void test_bear(void)
     write_text("compile_commands.json",
                "[{\"directory\": \"src\", \"file\": \"a.c\", \"arguments\": [\"gcc\", \"-c\", \"-I\", "
                "\"../include\", \"@flags\", \"-MF\", \"a.d\", \"a.c\"]},\n"
-               " {\"directory\": \"src\", \"file\": \"c.cpp\", \"command\": \"g++ -c c.cpp\"}]");
+               " {\"directory\": \"src\", \"file\": \"c.cu\", \"command\": \"nvcc -c c.cu\"}]");
     assert_run("check -p .", 1, "src/a.c:7:20: error");
     assert_run("check -p compile_commands.json", 1, "1 file in other languages");
     g_assert_false(g_file_test("src/a.d", G_FILE_TEST_EXISTS));

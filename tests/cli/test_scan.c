@@ -94,7 +94,7 @@ static void test_bad_input(void)
     write_text("model", "This is not a model.");
     g_assert_cmpint(mkfifo("pipe.c", 0600), ==, 0);
     check_trouble("scan absent.c good.c", "absent.c: error: No such file", true);
-    check_trouble("scan empty good.c", "empty: error: there is no C file", true);
+    check_trouble("scan empty good.c", "empty: error: there is no C or C++ file", true);
     check_trouble("scan syntax.c good.c", "syntax.c:2:9: error: expected expression (and 1 more)", true);
     check_trouble("scan header.c good.c", "header.c:1:10: error: 'absent.h' file not found; name its folder",
                   true);

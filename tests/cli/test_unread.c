@@ -8,7 +8,7 @@
 static void write_project(void)
 {
     write_text("src/a.c", "#include \"../vendor/v.h\"\n#ifdef FAST\n" SHIFT "#endif\n");
-    write_text("src/k.cpp", SHIFT);
+    write_text("src/k.cu", SHIFT);
     write_text("src/old.c", SHIFT);
     write_text("src/idle.c", SHIFT);
     write_text("vendor/v.h", "#define f g\nstatic " SHIFT "#undef f\n");
@@ -22,16 +22,16 @@ static void test_nothing_read(void)
 {
     write_project();
     run_shell("mkdir empty");
-    assert_run("check src/k.cpp", 2, "no C file was read");
-    assert_run("scan src/old.c", 2, "no C file was read");
-    assert_run("check empty", 2, "there is no C file");
-    assert_run("annotate src/old.c", 2, "no C file was read");
-    assert_run("audit --original fine src/k.cpp", 2, "no C file was read");
+    assert_run("check src/k.cu", 2, "no source file was read");
+    assert_run("scan src/old.c", 2, "no source file was read");
+    assert_run("check empty", 2, "there is no C or C++ file");
+    assert_run("annotate src/old.c", 2, "no source file was read");
+    assert_run("audit --original fine src/k.cu", 2, "no source file was read");
     assert_run("check --write-baseline known src/old.c", 2, "known is not written");
     assert_run("check --format sarif src/old.c", 2, "\"executionSuccessful\":\tfalse");
     assert_run("check --allow-empty src/old.c", 0, "1 file by `exclude`");
-    assert_run("check --shard 1/1 -o part src/old.c", 2, "no C file was read");
-    assert_run("merge part", 2, "no C file was read");
+    assert_run("check --shard 1/1 -o part src/old.c", 2, "no source file was read");
+    assert_run("merge part", 2, "no source file was read");
     run_shell("for k in 1 2; do loopjury check --shard $k/2 -o $k fine; done; loopjury merge 1 2");
 }
 
@@ -50,7 +50,7 @@ static void test_formats(void)
         g_assert_cmpint(whole.status, ==, 0);
         g_assert_cmpstr(whole.out, ==, merged.out);
         for (const char *const *path =
-                 (const char *[]){"src/k.cpp", "src/old.c", "src/idle.c", "vendor/v.h", NULL};
+                 (const char *[]){"src/k.cu", "src/old.c", "src/idle.c", "vendor/v.h", NULL};
              *path; path++)
             assert_contains(whole.out, *path);
         assert_contains(whole.out, i == 0 ? "\"skipped_directives\":\t[5]" : "#if leaves it out");
@@ -61,7 +61,7 @@ static void test_failing(void)
 {
     write_project();
     assert_run("check --fail-on-unread fine", 0, "in 1 file");
-    assert_run("check --fail-on-unread fine src/k.cpp", 2, "src/k.cpp: this file is not read");
+    assert_run("check --fail-on-unread fine src/k.cu", 2, "src/k.cu: this file is not read");
     assert_run("scan --fail-on-unread src/a.c", 2, "src/a.c:5: this directive is not read");
     run_shell("loopjury check --shard 1/1 -o lax fine src/old.c; loopjury merge lax;"
               "loopjury check --fail-on-unread --shard 1/1 -o strict fine src/old.c");
