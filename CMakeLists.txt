@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(loopjury VERSION 0.2.0 LANGUAGES C
-  DESCRIPTION "Proves which C loops can run in parallel, and finds OpenMP races")
+  DESCRIPTION "Proves which C and C++ loops can run in parallel, and finds OpenMP races")
 
 option(LOOPJURY_TRAINER "Build loopjury-train where libtorch is found" ON)
 option(LOOPJURY_SANITIZE "Build with ASan and UBSan" OFF)

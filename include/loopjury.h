@@ -33,8 +33,8 @@ loopjury_scanner *loopjury_scanner_new(unsigned options, const char *model_path,
                                        const char *const *compiler_flags, char **error);
 void loopjury_scanner_delete(loopjury_scanner *scanner);
 
-/* Scans C files, and the C files below folders; `paths` ends with NULL. There is always a report: what could
- * not be analysed is among its errors. */
+/* Scans C and C++ files, and those below folders; `paths` ends with NULL. There is always a report: what
+ * could not be analysed is among its errors. */
 loopjury_report *loopjury_scan(const loopjury_scanner *scanner, const char *const *paths);
 void loopjury_report_delete(loopjury_report *report);
 

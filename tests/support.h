@@ -9,7 +9,7 @@
 /* Adds a test that runs in an empty folder of its own. */
 void tests_add(const char *name, void (*test)(void));
 
-/* Adds a test for each C file in or below this folder of tests/. It gets the file's path. */
+/* Adds a test for each C or C++ file in or below this folder of tests/. It gets the file's path. */
 void tests_add_files(const char *folder, void (*test)(const void *path));
 
 void write_text(const char *path, const char *text);

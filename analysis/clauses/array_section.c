@@ -10,6 +10,20 @@ static const Event *event_at(const Group *group, unsigned at)
     return ((const Access *)group->accesses->pdata[at])->event;
 }
 
+const char *own_name_of(const LoopQuery *query, const Node *node)
+{
+    const Variable *base = node->count == 1 ? node->children[0]->variable : NULL;
+    if (!base || !query->state->program->is_cxx || !clause_can_name(query, base))
+        return NULL;
+    if (node->op == OP_DEREFERENCE && base->type->is_reference)
+        return base->name;
+    bool is_member =
+        node->kind == NODE_MEMBER && base->storage == STORAGE_PARAMETER && g_str_equal(base->name, "this");
+    return is_member && type_is_scalar(node->type) && g_str_equal(query_code(query, node), node->field->name)
+               ? node->field->name
+               : NULL;
+}
+
 /* An array or one element as a section, such as `c[i:1][j:1]`; NULL where OpenMP has no spelling for it. */
 static const char *section_text(const LoopQuery *query, const Node *node, bool is_outermost)
 {
@@ -17,15 +31,12 @@ static const char *section_text(const LoopQuery *query, const Node *node, bool i
     if (node_find(node, varies_in_loop, query->loop))
         return NULL;
     if (node->kind == NODE_VARIABLE)
-        return is_outermost || node->type->is_reference || node->variable->is_hidden ||
+        return is_outermost || node->type->is_reference || !clause_can_name(query, node->variable) ||
                        reads_what_loop_writes(query, node)
                    ? NULL
                    : node->variable->name;
-    const Variable *reference = node->op == OP_DEREFERENCE && node->children[0]->type->is_reference
-                                    ? node->children[0]->variable
-                                    : NULL;
-    if (reference) /* a clause names it as it does a variable (OpenMP 5.2, 5.5.5) */
-        return is_outermost && !reference->is_hidden ? reference->name : NULL;
+    if (node->op == OP_DEREFERENCE && node->children[0]->type->is_reference)
+        return is_outermost ? own_name_of(query, node) : NULL;
     bool is_index = node->kind == NODE_INDEX && node->children[0]->type->element;
     if ((!is_index && node->op != OP_DEREFERENCE) || (!is_outermost && node->type->kind != TYPE_ARRAY))
         return NULL;

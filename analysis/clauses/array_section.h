@@ -11,5 +11,7 @@ const char *range_section(LoopQuery *query, const Group *group);
 /* Whether any section is conceivable: one must begin with a plain identifier (2.19.5.1), not with
  * `s->values`. */
 bool has_base_variable(const LoopQuery *query, const Group *group);
+/* C++'s clauses also name a reference, and a member within its class (OpenMP 5.2, 3.2.1). Else NULL. */
+const char *own_name_of(const LoopQuery *query, const Node *lvalue);
 
 #endif

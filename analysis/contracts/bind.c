@@ -118,7 +118,7 @@ static BoundContract *own_contract(const Program *program, const Function *funct
 
 static void bind_unseen(const Program *program, Function *function)
 {
-    BoundContract *own = own_contract(program, function);
+    BoundContract *own = strchr(function->name, ':') ? NULL : own_contract(program, function);
     const Node *place = own ? try_on(program, own, function) : NULL;
     if (place)
         tell_misfit(program, own, place);

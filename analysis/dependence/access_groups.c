@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/known_entries.h"
 #include "analysis/dependence/slices.h"
+#include "analysis/dependence/verdict.h"
 #include "analysis/memory/alias.h"
 
 const Access *first_access(const Group *group, bool is_write)
@@ -290,13 +291,38 @@ const Variable *named_variable(const LoopQuery *query, const Group *group)
     return variable;
 }
 
+typedef struct {
+    const LoopQuery *query;
+    const Variable *variable;
+} Naming;
+
+/* A default argument and a member's initialiser stand elsewhere, and a name may have its scope before it. */
+static bool is_named_otherwise(const Node *node, const void *data)
+{
+    const Naming *naming = data;
+    const Node *loop = naming->query->loop;
+    if (node->kind != NODE_VARIABLE || node->variable != naming->variable)
+        return false;
+    return node->place.file != loop->place.file || node->place.offset < loop->place.offset ||
+           node->place.offset >= loop->end ||
+           !g_str_equal(query_code(naming->query, node), node->variable->name);
+}
+
+bool clause_can_name(const LoopQuery *query, const Variable *variable)
+{
+    return !query->state->program->is_cxx ||
+           (!variable->is_hidden &&
+            (variable_is_local(variable) ||
+             !node_find(query->loop, is_named_otherwise, &(Naming){query, variable})));
+}
+
 const Variable *clause_variable(const LoopQuery *query, const Group *group)
 {
     const Variable *variable =
         g_hash_table_contains(query->target.escaped, group->object) ? NULL : named_variable(query, group);
     /* Constructors would make the copies, and a class has no reduction of OpenMP's own. */
-    bool is_class =
-        variable && query->state->program->is_cxx &&
-        (variable->type->is_constructed || variable->type->kind == TYPE_OTHER || variable->is_hidden);
+    bool is_class = variable && query->state->program->is_cxx &&
+                    (variable->type->is_constructed || variable->type->kind == TYPE_OTHER ||
+                     !clause_can_name(query, variable));
     return is_class ? NULL : variable;
 }

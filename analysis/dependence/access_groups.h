@@ -38,6 +38,7 @@ bool is_written_in_loop(const LoopQuery *query, const Location *at, unsigned bef
 /* The variable, if a clause that names it would reach all the group's accesses, and its address is not left
  * behind. */
 const Variable *named_variable(const LoopQuery *query, const Group *group);
+bool clause_can_name(const LoopQuery *query, const Variable *variable); /* by its bare name */
 /* The same, if nothing else would notice the copy. */
 const Variable *clause_variable(const LoopQuery *query, const Group *group);
 

@@ -285,6 +285,12 @@ static Term *new_block(State *state, const Function *function, Term *const *argu
     return address;
 }
 
+static bool is_iostream(Term *address)
+{
+    const Object *object = base_object(address_base(address));
+    return object && object->variable && variable_is_iostream(object->variable);
+}
+
 static Term *result_of(State *state, const Call *call)
 {
     Terms *terms = state->terms;
@@ -299,6 +305,8 @@ static Term *result_of(State *state, const Call *call)
         return arguments[0]->kind == TERM_CONSTANT
                    ? arguments[0]
                    : state_derived(state, node->type, applied(state, call, NULL));
+    case RESULT_OWN_STREAM:
+        return is_iostream(arguments[0]) ? terms->no : terms->yes;
     case RESULT_WITHIN:
         return node->type->element ? place_within(state, arguments[0], applied(state, call, NULL))
                                    : state_fresh(state, TERM_OPAQUE, node->type);

@@ -95,6 +95,7 @@ static const LibraryFunction others[] = {
     /* The steps that the C++ library's operations are lowered to. */
     {"__cxx_value", "-", RESULT_OPAQUE, STATE_NONE},
     {"__cxx_known", "-", RESULT_KNOWN, STATE_NONE},
+    {"__cxx_is_own_stream", "-", RESULT_OWN_STREAM, STATE_NONE},
     {"__cxx_choice", "-", RESULT_INPUT, STATE_NONE},
     {"__cxx_allocate", "-", RESULT_FRESH, STATE_NONE},
     {"__cxx_read", "Rn", RESULT_OPAQUE, STATE_NONE},

@@ -45,13 +45,14 @@ typedef enum {
     RESULT_PURE, /* depends only on the arguments and on what it reads */
     RESULT_OPAQUE,
     RESULT_INPUT,
-    RESULT_FILE,   /* a new stream that leads to no memory */
-    RESULT_ERRNO,  /* its address */
-    RESULT_FIRST,  /* its first argument */
-    RESULT_KNOWN,  /* the same if that is a constant, and else no value that a witness may choose */
-    RESULT_WITHIN, /* a place behind its first argument, or NULL */
-    RESULT_FRESH,  /* new memory */
-    RESULT_TABLE,  /* a constant table */
+    RESULT_FILE,       /* a new stream that leads to no memory */
+    RESULT_ERRNO,      /* its address */
+    RESULT_FIRST,      /* its first argument */
+    RESULT_KNOWN,      /* the same if that is a constant, and else no value that a witness may choose */
+    RESULT_OWN_STREAM, /* whether its argument is not known to lead to std::cout or its kin */
+    RESULT_WITHIN,     /* a place behind its first argument, or NULL */
+    RESULT_FRESH,      /* new memory */
+    RESULT_TABLE,      /* a constant table */
     RESULT_ABSOLUTE,
     RESULT_MINIMUM,
     RESULT_MAXIMUM,

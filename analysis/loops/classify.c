@@ -2,6 +2,7 @@
 
 #include "analysis/assumptions/no_alias.h"
 #include "analysis/assumptions/resolve.h"
+#include "analysis/clauses/array_section.h"
 #include "analysis/clauses/linear.h"
 #include "analysis/clauses/privatize.h"
 #include "analysis/clauses/reduction.h"
@@ -164,7 +165,8 @@ static bool classify_group(LoopQuery *query, const Group *group)
                                  query_text(query, write->node)));
     return classify_conflicts(query, group, flows,
                               as_private == ANSWER_UNSURE || as_reduction == ANSWER_UNSURE ||
-                                  solver_is_spent(query->state->solver) || may_be_linear(query, group));
+                                  solver_is_spent(query->state->solver) || may_be_linear(query, group) ||
+                                  (write->frame == query->target.frame && own_name_of(query, write->node)));
 }
 
 /* Input and output come first, as they make the plainest reason. */

@@ -61,6 +61,7 @@ static void tell_outcome(unsigned added, unsigned files, const unsigned *left, b
         [DECISION_CONDITIONAL] = "parallel only under an assumption (see --conditional)",
         [DECISION_SMALL] = "too small to gain (see --min-work)",
         [DECISION_IN_MACRO] = "made by a macro",
+        [DECISION_GENERIC] = "in a template, or in a function that is constexpr or has structured bindings",
         [DECISION_PREPROCESSED] = "with an #if inside, or another pragma in front",
         [DECISION_COMMENTED_OUT] = "at or near a directive that is commented out",
         [DECISION_CALLED_IN_PARALLEL] = "in a function that threads call",
@@ -134,7 +135,7 @@ int command_annotate(char **arguments)
     };
     if (!project_run_parse(&run, arguments,
                            "Add the proved OpenMP directive to the outermost parallel loops, as a patch.\n"
-                           "Folders are searched for *.c files.",
+                           "Folders are searched for C and C++ files.",
                            entries, &status))
         return status;
     if (least_work < 0 || (is_in_place && run.arguments.output))

@@ -168,8 +168,10 @@ int command_cc(char **arguments)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) error = NULL;
     CompilerCommand command;
-    if (!compiler_command_read(arena, words, &command, NULL) || command.sources->len == 0 ||
-        is_probe(&command)) {
+    bool is_read = compiler_command_read(arena, words, &command, NULL);
+    if (is_read && command.cxx_source && !strstr(command.cxx_source, "conftest."))
+        tell_unmarked(command.cxx_source, "only C can be marked");
+    if (!is_read || command.sources->len == 0 || is_probe(&command)) {
         execvp(words[0], words);
         complain("%s: %s", words[0], g_strerror(errno));
         return CANNOT_RUN;

@@ -149,7 +149,7 @@ int command_check(char **arguments)
     int status = STATUS_DONE;
     if (!project_run_parse(
             &check.run, arguments,
-            "Find races and wrong results in OpenMP directives. Folders are searched for *.c files.\n"
+            "Find races and wrong results in OpenMP directives. Folders are searched for C and C++ files.\n"
             "The status is 1 for a finding at the failing level, and 2 if some code could not be analysed.",
             entries, &status))
         return status;

@@ -18,7 +18,7 @@ int command_scan(char **arguments)
     if (!project_run_parse(
             &run, arguments,
             "Give the prover's and the model's vote on every `for` loop, and show where they differ.\n"
-            "Folders are searched for *.c files.",
+            "Folders are searched for C and C++ files.",
             entries, &status))
         return status;
     if (if_unknown && run.has_no_model)

@@ -9,7 +9,7 @@
  * status. */
 bool options_parse(char **arguments, const char *summary, const GOptionEntry *const *tables, int *status);
 
-/* Of the commands that read C files. */
+/* Of the commands that read source files. */
 typedef struct {
     char **paths;
     char **flags; /* those behind `--`, settled */

@@ -108,6 +108,17 @@ bool function_throws(const Function *function)
     return function && function->symbol && g_str_equal(function->symbol, THROW_SYMBOL);
 }
 
+char *function_short_name(const Function *function)
+{
+    const char *begin = function->name;
+    int depth = 0;
+    for (const char *at = begin; *at; at++) {
+        depth += (*at == '<') - (*at == '>' && depth > 0);
+        begin = depth == 0 && *at == ':' ? at + 1 : begin;
+    }
+    return g_strndup(begin, strcspn(begin, "<"));
+}
+
 const char *plain_name(const Function *function)
 {
     return function->name + (g_str_has_prefix(function->name, "__builtin_") ? strlen("__builtin_") : 0);
@@ -151,6 +162,12 @@ const Node *node_bare(const Node *node)
     while (node->kind == NODE_PAREN || (node->kind == NODE_CAST && node->is_implicit))
         node = node->children[0];
     return node;
+}
+
+const Node *node_spelled(const Node *node)
+{
+    node = node_bare(node);
+    return node->kind == NODE_MEMBER && node->field->is_hidden ? node_spelled(node->children[0]) : node;
 }
 
 const Function *function_of(const Node *node)
@@ -242,4 +259,12 @@ bool types_are_alike(const Type *a, const Type *b)
 bool variable_is_local(const Variable *variable)
 {
     return variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER;
+}
+
+bool variable_is_iostream(const Variable *variable)
+{
+    static const char *const names[] = {"cout",  "cerr",  "clog", "cin", "wcout",
+                                        "wcerr", "wclog", "wcin", NULL};
+    return variable->symbol && g_strv_contains(names, variable->name) &&
+           (g_str_has_prefix(variable->symbol, "_ZSt") || g_str_has_prefix(variable->symbol, "_ZNSt"));
 }

@@ -151,10 +151,11 @@ struct Function {
     bool is_const, is_pure, is_noreturn, is_malloc; /* attributes */
     bool is_replaceable;                            /* weak: the linker may choose another body */
     bool has_hidden_callers;                        /* a constructor, for one */
-    const Function *weak_alias;    /* another name, which the linker may give to another body; or NULL */
-    const char *unmodelled;        /* an attribute, or NULL */
-    bool is_damaged;               /* a compile error may have changed or removed parts */
-    bool is_imported;              /* its body is another translation unit's; no loop of it is judged */
+    const Function *weak_alias; /* another name, which the linker may give to another body; or NULL */
+    const char *unmodelled;     /* an attribute, or NULL */
+    bool takes_no_directives; /* C++: it is a template's or constexpr, or has what Clang takes in no region */
+    bool is_damaged;          /* a compile error may have changed or removed parts */
+    bool is_imported;         /* its body is another translation unit's; no loop of it is judged */
     const BoundContract *contract; /* what stands for its body, or NULL; set once the program is linked */
     GPtrArray *origins;            /* Origin, its own lines first; NULL unless the program has_origins */
     Absence absence;
@@ -355,6 +356,7 @@ bool loop_is_intact(const Loop *loop);
 const char *function_symbol(const Function *function);
 const char *variable_symbol(const Variable *variable);
 bool function_throws(const Function *function);      /* whether it is that one */
+char *function_short_name(const Function *function); /* without its scopes and a template's arguments */
 const char *plain_name(const Function *function);    /* without `__builtin_` */
 GPtrArray *function_loops(const Function *function); /* Loop, in the order of the tree */
 
@@ -365,6 +367,7 @@ const Function *function_of(const Node *node); /* whose body holds it, or NULL *
 /* The expression inside any parentheses; `node_bare` also looks through implicit casts. */
 const Node *node_unwrapped(const Node *node);
 const Node *node_bare(const Node *node);
+const Node *node_spelled(const Node *node); /* bare, and of a container's elements, the container */
 const Variable *
 node_origin(const Node *node); /* that which an element, a member or an address starts from, or NULL */
 bool node_contains(const Node *outer, const Node *inner);
@@ -385,5 +388,7 @@ bool type_is_integer(const Type *type);
 bool type_is_scalar(const Type *type);
 bool types_are_alike(const Type *a, const Type *b); /* in kind, size and sign; never if one is NULL */
 bool variable_is_local(const Variable *variable);
+/* std::cout and its kin, which threads may use at once ([iostream.objects.overview]). */
+bool variable_is_iostream(const Variable *variable);
 
 #endif

@@ -87,7 +87,7 @@ static bool is_owner(const char *pattern, const Node *owner)
         return true;
     owner = node_bare(owner);
     while (owner->op == OP_DEREFERENCE || owner->kind == NODE_INDEX)
-        owner = node_bare(owner->children[0]);
+        owner = node_spelled(owner->children[0]);
     return owner->kind == NODE_MEMBER
                ? is_named(pattern, owner->field->name)
                : owner->kind == NODE_VARIABLE && is_named(pattern, owner->variable->name);
@@ -95,7 +95,7 @@ static bool is_owner(const char *pattern, const Node *owner)
 
 bool contract_is_about(const Contract *contract, const Node *node, char *letter)
 {
-    node = node_bare(node);
+    node = node_spelled(node);
     if (node->kind != (contract->owner ? NODE_MEMBER : NODE_VARIABLE) ||
         !pattern_gives(contract->name, strlen(contract->name),
                        contract->owner ? node->field->name : node->variable->name, letter) ||
@@ -103,7 +103,9 @@ bool contract_is_about(const Contract *contract, const Node *node, char *letter)
         return false;
     while (contract->function && node->parent)
         node = node->parent;
-    return !contract->function || (node->function && is_named(contract->function, node->function->name));
+    g_autofree char *function =
+        contract->function && node->function ? function_short_name(node->function) : NULL;
+    return !contract->function || is_named(contract->function, function);
 }
 
 const Node *called_pointer(const Node *call)

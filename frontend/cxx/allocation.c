@@ -2,6 +2,11 @@
  * pointers that stand for them. */
 #include "frontend/cxx/library.h"
 
+static bool has_own_allocator(Lowering *lowering, const Type *type)
+{
+    return lowering->has_own_allocator || (lowering->has_class_allocator && class_of(lowering, type));
+}
+
 static Node *allocated(Site *site, Type *type, Node *count, bool is_zeroed)
 {
     Lowering *lowering = site->lowering;
@@ -54,7 +59,7 @@ Node *lower_new(Lowering *lowering, CXCursor cursor)
 {
     Site site = site_at(lowering, cursor);
     Type *type = type_of(lowering, cursor)->element;
-    if (lowering->has_own_allocator || has_placement(lowering, cursor) || type->size < 0)
+    if (has_own_allocator(lowering, type) || has_placement(lowering, cursor) || type->size < 0)
         return lower_unknown(lowering, cursor, "this form of `new`");
     CXCursor last = child_at(cursor, -1);
     if (clang_Cursor_isNull(last) ||
@@ -84,7 +89,7 @@ static void delete_object(Site *site, Node *pointer, bool is_array)
 {
     Lowering *lowering = site->lowering;
     const Class *class = class_of(lowering, pointer->type->element);
-    if (lowering->has_own_allocator ||
+    if (has_own_allocator(lowering, pointer->type->element) ||
         (class && ((class->is_polymorphic && !class->is_final) || (is_array && !class->is_inert)))) {
         const char *what = class ? arena_printf(lowering->arena, "the destructor of `%s`", class->type->name)
                                  : "this form of `delete`";
@@ -240,7 +245,7 @@ static Node *make_smart_pointer(const Call *call)
 {
     Site *site = call->site;
     const Class *class = class_of(site->lowering, call->type);
-    if (!class->element || !call->destination || site->lowering->has_own_allocator ||
+    if (!class->element || !call->destination || has_own_allocator(site->lowering, class->element) ||
         !(holds_array(class) ? call->spelled == 1 : can_construct_from_arguments(call, class->element)))
         return NULL;
     Node *pointer =

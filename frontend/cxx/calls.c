@@ -147,9 +147,7 @@ static Node *call_generated(const Call *call, Special special)
     }
     Node *from = argument_at(call, 0);
     if (call->owner->is_plain)
-        return call->object      ? assigned(site, call->object, from)
-               : is_lvalue(from) ? made(site, NODE_PAREN, from->type, NODES(from))
-                                 : from;
+        return call->object ? assigned(site, call->object, from) : from;
     from = stable_object(site, from);
     Node *object = stable_object(site, call->object);
     copy_object(site, object, from, special);
@@ -192,10 +190,12 @@ static Node *object_of_method(Site *site, CXCursor cursor, const Class *owner)
 {
     Lowering *lowering = site->lowering;
     CXCursor base = is_operator_syntax(cursor) ? clang_Cursor_getArgument(cursor, 0)
-                                               : child_at(without_casts(child_at(cursor, 0)), 0);
+                                               : object_expression(without_casts(child_at(cursor, 0)));
     Node *object = clang_Cursor_isNull(base) ? lower_this(site) : lower(lowering, base);
     if (clang_Cursor_isNull(base) || canonical_type(base).kind != CXType_Record)
         object = pointee(&(Site){lowering, object, NULL}, object);
+    if (!is_lvalue(object) && !clang_CXXMethod_isConst(clang_getCursorReferenced(cursor)))
+        object = pointee(&(Site){lowering, object, NULL}, address_of(site, object));
     return as_base(site, object, owner);
 }
 
@@ -251,8 +251,8 @@ Node *lower_call(Lowering *lowering, CXCursor cursor, Node *destination)
     else if (has_object)
         call.object = object_of_method(&site, cursor, call.owner);
     else if (call.owner && without_casts(child_at(cursor, 0)).kind == CXCursor_MemberRefExpr &&
-             !clang_Cursor_isNull(child_at(without_casts(child_at(cursor, 0)), 0)))
-        run(&site, address_of(&site, lower(lowering, child_at(without_casts(child_at(cursor, 0)), 0))));
+             !clang_Cursor_isNull(object_expression(without_casts(child_at(cursor, 0)))))
+        run(&site, address_of(&site, lower(lowering, object_expression(without_casts(child_at(cursor, 0))))));
     bool is_dynamic = has_object && clang_CXXMethod_isVirtual(callee) &&
                       (is_operator_syntax(cursor) || clang_Cursor_isDynamicCall(cursor));
     Node *result = call_by_kind(&call, is_dynamic);
@@ -262,8 +262,10 @@ Node *lower_call(Lowering *lowering, CXCursor cursor, Node *destination)
         run(&site, result->kind == NODE_CAST ? NULL : result);
         return site_value(&site, NULL);
     }
-    if (!site.steps && !is_constructor && is_lvalue(result) && result->kind != NODE_VARIABLE)
+    if (!site.steps && !is_constructor && result->kind != NODE_VARIABLE && is_lvalue(result))
         placed(&site, result);
-    return is_reference(clang_getCursorResultType(callee)) && is_lvalue(result) ? site_object(&site, result)
-                                                                                : site_value(&site, result);
+    if (is_reference(clang_getCursorResultType(callee)) && is_lvalue(result))
+        return site_object(&site, result);
+    bool is_copy = is_lvalue(result) && !site.steps && !(is_constructor && call.object);
+    return site_value(&site, is_copy ? value_of(&site, result) : result);
 }

@@ -2,6 +2,8 @@
 #include "frontend/cxx/dialect.h"
 #include "frontend/cxx/lowering.h"
 
+#include <string.h>
+
 static bool is_class(CXCursor cursor)
 {
     return cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_StructDecl ||
@@ -52,8 +54,10 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
     bool is_function = kind_is_function(cursor.kind);
     if (is_function || cursor.kind == CXCursor_FunctionTemplate) {
         const char *name = cursor_name(lowering, cursor);
-        lowering->has_own_allocator |=
-            g_str_has_prefix(name, "operator new") || g_str_has_prefix(name, "operator delete");
+        bool is_member = clang_getCursorSemanticParent(cursor).kind != CXCursor_TranslationUnit &&
+                         cursor.kind != CXCursor_FunctionDecl;
+        if (g_str_has_prefix(name, "operator new") || g_str_has_prefix(name, "operator delete"))
+            *(is_member ? &lowering->has_class_allocator : &lowering->has_own_allocator) = true;
     }
     if (!survey->is_in_template && clang_isDeclaration(cursor.kind) && is_dependent(cursor)) {
         clang_visitChildren(cursor, survey_cursor, &(Survey){lowering, NULL, true});
@@ -205,6 +209,15 @@ static void lower_body(Lowering *lowering, CXCursor definition, CXCursor code)
     link_function(lowering, definition, body);
 }
 
+static bool is_constexpr(Lowering *lowering, CXCursor definition)
+{
+    g_autoptr(GPtrArray) words = cursor_words(lowering->reader, definition);
+    for (unsigned i = 0; i < words->len; i++)
+        if (is_among(words->pdata[i], "constexpr consteval"))
+            return true;
+    return false;
+}
+
 static void lower_definition(Lowering *lowering, CXCursor definition)
 {
     Reader *reader = lowering->reader;
@@ -223,6 +236,7 @@ static void lower_definition(Lowering *lowering, CXCursor definition)
     g_ptr_array_set_size(reader->holes, 0);
     function->is_inline = clang_Cursor_isFunctionInlined(definition) ||
                           !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(definition));
+    function->takes_no_directives = strchr(function->name, '<') || is_constexpr(lowering, definition);
     function->is_variadic = clang_Cursor_isVariadic(definition);
     function->has_hidden_callers = function->is_static && clang_CXXMethod_isVirtual(definition);
     lower_body(lowering, definition, code);

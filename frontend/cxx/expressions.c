@@ -88,9 +88,20 @@ Node *member_named(Site *site, Node *object, CXCursor field)
     return part.type->is_reference ? pointee(site, member) : member;
 }
 
+/* The member's template arguments are among its children too. */
+CXCursor object_expression(CXCursor member)
+{
+    CXCursor first = child_at(member, 0);
+    CXType type = canonical_type(first);
+    type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
+           : kind_is_array(type.kind)  ? clang_getArrayElementType(type)
+                                       : type;
+    return type.kind == CXType_Record ? first : clang_getNullCursor();
+}
+
 static Node *lower_member(Lowering *lowering, CXCursor cursor)
 {
-    CXCursor member = clang_getCursorReferenced(cursor), base = child_at(cursor, 0);
+    CXCursor member = clang_getCursorReferenced(cursor), base = object_expression(cursor);
     Site site = site_at(lowering, cursor);
     bool is_implicit = clang_Cursor_isNull(base);
     if (member.kind == CXCursor_VarDecl || member.kind == CXCursor_EnumConstantDecl) {
@@ -163,10 +174,20 @@ static Node *lower_list(Lowering *lowering, CXCursor cursor)
         return materialize(lowering, cursor);
     CXCursor first = child_at(cursor, 0);
     Site site = site_at(lowering, cursor);
-    if (type_is_scalar(type))
-        return clang_Cursor_isNull(first) ? number(&site, 0, type)
-                                          : cast_to(&site, lower(lowering, first), type);
-    return read_c_code(lowering->reader, cursor);
+    if (type_is_scalar(type) && clang_Cursor_isNull(first))
+        return number(&site, 0, type);
+    Node *list = read_c_code(lowering->reader, cursor);
+    bool is_hidden = false;
+    for (unsigned i = 0; i < list->count; i++) {
+        const Type *own = item_value(list->children[i])->type,
+                   *part = type_is_scalar(type) ? type : list->children[i]->part;
+        is_hidden |= part ? is_conversion_hidden(lowering, own, part) : class_of(lowering, own) != NULL;
+    }
+    if (is_hidden) {
+        list = opaque(&site, "a conversion in this list", list->children, list->count);
+        list->type = type;
+    }
+    return type_is_scalar(type) && !is_hidden ? cast_to(&site, list->children[0], type) : list;
 }
 
 static Node *lower_value(Lowering *lowering, CXCursor cursor)

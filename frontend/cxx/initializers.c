@@ -102,20 +102,35 @@ static void initialize_with_value(Site *site, Node *object)
     construct_default(site, object);
 }
 
+bool is_conversion_hidden(Lowering *lowering, const Type *from, const Type *to)
+{
+    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER) {
+        const Class *derived = class_of(lowering, from->element), *base = class_of(lowering, to->element);
+        return derived && base && base_offset(lowering, derived, base) != 0;
+    }
+    return (from->kind != TYPE_ARRAY || to->kind != TYPE_POINTER) &&
+           class_of(lowering, from) != class_of(lowering, to) &&
+           !(to->kind == TYPE_OTHER && type_is_scalar(from));
+}
+
 void initialize_from(Site *site, Node *object, Node *value, bool moves)
 {
     Lowering *lowering = site->lowering;
-    const Class *class = class_of(lowering, object->type), *from = class_of(lowering, value->type);
+    const Class *class = class_of(lowering, object->type);
     bool is_text = class && class->library == STD_STRING && value->type->element &&
                    type_is_integer(value->type->element);
     if (object->type->is_reference) {
         Type *referent = object->type->element;
+        const Class *base = class_of(lowering, referent);
+        if (!class_of(lowering, value->type) != !base)
+            run(site, opaque(site, "this conversion", NULL, 0));
+        value = base && referent->kind != TYPE_ARRAY ? as_base(site, value, base) : value;
         run(site,
             assigned(site, again(site, object),
                      address_of(site, type_is_scalar(referent) ? cast_to(site, value, referent) : value)));
     } else if (is_text) {
         construct_container(site, object, reading_of(site, value));
-    } else if (class != from && !(object->type->kind == TYPE_OTHER && type_is_scalar(value->type))) {
+    } else if (is_conversion_hidden(lowering, value->type, object->type)) {
         run(site, opaque(site,
                          arena_printf(lowering->arena, "this conversion to `%s`",
                                       class ? class->type->name : "a number"),

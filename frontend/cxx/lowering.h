@@ -103,7 +103,9 @@ struct Lowering {
     GHashTable *scoped;     /* Variable: the hidden ones that are destroyed at the end of their scope */
     GHashTable *stand_ins;  /* Directive -> the names whose copies are constructed by lowered code */
     GPtrArray *arrays;      /* GArray: those of the classes */
-    bool has_own_allocator, has_unlisted_heirs;
+    bool has_own_allocator,
+        has_class_allocator; /* the user declares an `operator new` or `delete`; as a member */
+    bool has_unlisted_heirs;
     Body body;
 };
 
@@ -163,6 +165,8 @@ CXCursor without_wrappers(CXCursor expression); /* those that leave it the same 
 bool is_default_argument(CXCursor expression);
 bool is_built_in_place(Lowering *lowering, const Type *type, CXCursor initializer);
 bool is_blank(Lowering *lowering, const Type *type, CXCursor initializer); /* it leaves the object unset */
+/* Whether it takes a call or another address, neither of which the items of a list show. */
+bool is_conversion_hidden(Lowering *lowering, const Type *from, const Type *to);
 void initialize(Site *site, Node *object, CXCursor initializer);
 void initialize_from(Site *site, Node *object, Node *value, bool moves);
 Node *temporary_object(Site *site, Type *type); /* a stable lvalue, which the full expression destroys */
@@ -183,6 +187,7 @@ Node *lower_code(Reader *reader, CXCursor cursor);
 Node *lower(Lowering *lowering, CXCursor cursor);
 Node *lower_constant(Lowering *lowering, CXCursor cursor); /* a number, or NULL. It ignores side effects */
 Node *lower_this(Site *site);
+CXCursor object_expression(CXCursor member); /* a null cursor for an implicit `this` */
 Node *member_named(Site *site, Node *object, CXCursor field);
 Node *lower_unknown(Lowering *lowering, CXCursor cursor, const char *what);
 void add_hole(Lowering *lowering, CXCursor cursor);

@@ -132,6 +132,13 @@ Node *cast_to(const Site *site, Node *value, Type *type)
     return cast;
 }
 
+Node *value_of(const Site *site, Node *lvalue)
+{
+    Node *cast = made(site, NODE_CAST, decayed_type(site->lowering->reader, lvalue->type), NODES(lvalue));
+    cast->is_implicit = true;
+    return cast;
+}
+
 Node *unary(const Site *site, Operator op, Node *operand)
 {
     Node *node =

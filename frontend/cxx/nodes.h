@@ -36,6 +36,7 @@ Node *placed(const Site *site, Node *node); /* so that messages show the site's 
 Node *number(const Site *site, Wide value, Type *type);
 Node *use(const Site *site, Variable *variable);
 Node *cast_to(const Site *site, Node *value, Type *type);
+Node *value_of(const Site *site, Node *lvalue); /* so that it is no lvalue */
 Node *unary(const Site *site, Operator op, Node *operand);
 Node *binary(const Site *site, Operator op, Node *left, Node *right); /* with C's conversions */
 Node *assigned(const Site *site, Node *target, Node *value);

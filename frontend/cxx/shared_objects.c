@@ -132,13 +132,20 @@ static Node *stream_itself(Site *site, Node *stream)
     return stable_object(site, stream);
 }
 
-/* Threads may use these at once, though their characters may then mix ([iostream.objects.overview]). */
 static bool is_standard_stream(const Node *stream)
 {
-    return stream->kind == NODE_VARIABLE && stream->variable->symbol &&
-           is_among(stream->variable->name, "cout cerr clog cin wcout wcerr wclog wcin") &&
-           (g_str_has_prefix(stream->variable->symbol, "_ZSt") ||
-            g_str_has_prefix(stream->variable->symbol, "_ZNSt"));
+    return stream->kind == NODE_VARIABLE && variable_is_iostream(stream->variable);
+}
+
+/* A reference to an `ostream` may be one of them. */
+static void advance_unless_standard(const Call *call, Node *stream, Node *given)
+{
+    Site *site = call->site, body = site_beside(site);
+    run(&body, advance(call, stream, held(site, given)));
+    run_if(site,
+           library_step(call, "__cxx_is_own_stream", site->lowering->types.truth,
+                        NODES(address_of(site, again(site, stream)))),
+           &body);
 }
 
 static void use_stream(const Call *call, Node *stream, Node *given)
@@ -146,7 +153,7 @@ static void use_stream(const Call *call, Node *stream, Node *given)
     Site *site = call->site;
     const Class *class = class_of(site->lowering, stream->type);
     if (!is_standard_stream(stream))
-        run(site, advance(call, stream, given));
+        advance_unless_standard(call, stream, given);
     if (!strstr(class->type->name, "stringstream"))
         run(site, library_step(call, "__cxx_print", site->lowering->types.nothing,
                                NODES(is_standard_stream(stream) ? given : number(site, 0, NULL))));

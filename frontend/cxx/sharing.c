@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     GHashTable *declared; /* Variable: those of the statement itself */
     Variable *stand_in;   /* NULL while the name is only sought */
+    Extent extent;        /* of the statement */
 } Renaming;
 
 static bool note_declaration(const Node *node, const void *declared)
@@ -118,13 +119,40 @@ static void construct_copy(Rewriting *rewriting, Renaming *renaming, const Item 
     g_ptr_array_add(g_hash_table_lookup(stand_ins, rewriting->directive), (void *)renaming->name);
 }
 
+static bool is_member_of_this(const Node *node, const void *data)
+{
+    const Renaming *renaming = data;
+    const Variable *self = renaming->lowering->body.self;
+    return self && node->kind == NODE_MEMBER && node_origin(node) == self &&
+           g_str_equal(node->field->name, renaming->name) && !is_use(node, renaming);
+}
+
+/* A default argument or a member's initialiser, which may name the original where the construct has a copy.
+ */
+static bool is_named_elsewhere(const Node *node, const void *data)
+{
+    const Renaming *renaming = data;
+    Extent within = renaming->extent;
+    return is_use(node, renaming) && (node->kind == NODE_MEMBER || !variable_is_local(node->variable)) &&
+           (node->place.file != within.place.file || node->place.offset < within.place.offset ||
+            node->place.offset >= within.end);
+}
+
 static void rewrite_item(Rewriting *rewriting, Renaming *renaming, const Item *item)
 {
     Lowering *lowering = renaming->lowering;
     Site *before = &rewriting->before;
     Sharing sharing = item->clause->sharing;
     const Node *found = node_find(*rewriting->statement, is_use, renaming);
-    if (!found || sharing < SHARING_PRIVATE || sharing > SHARING_REDUCTION)
+    if (sharing < SHARING_PRIVATE || sharing > SHARING_REDUCTION)
+        return;
+    renaming->extent = (Extent){(*rewriting->statement)->place, (*rewriting->statement)->end};
+    /* Compilers differ on whether `this->name` is the copy. */
+    if (((!found || found->kind == NODE_MEMBER) &&
+         node_find(*rewriting->statement, is_member_of_this, renaming)) ||
+        node_find(*rewriting->statement, is_named_elsewhere, renaming))
+        leave_item(rewriting, item);
+    if (!found)
         return;
     Node *original = found->type->is_reference ? pointee(before, again(before, found)) : again(before, found);
     const Class *class = class_of(lowering, original->type);
@@ -232,7 +260,8 @@ static void copy_into_task(Rewriting *rewriting, const Task *task)
     static const DirectiveClause clause = {.sharing = SHARING_FIRSTPRIVATE};
     for (const Node *use; (use = node_find(*rewriting->statement, is_captured_object, task));) {
         g_hash_table_add(task->done, (void *)use->variable->name);
-        rewrite_item(rewriting, &(Renaming){task->lowering, use->variable->name, task->declared, NULL},
+        rewrite_item(rewriting,
+                     &(Renaming){task->lowering, use->variable->name, task->declared, NULL, {{0}, 0}},
                      &(Item){.clause = &clause, .text = use->variable->name});
     }
 }
@@ -256,7 +285,7 @@ static void rewrite_directive(Lowering *lowering, Node **statement, const Node *
         const Item *item = items->pdata[i];
         if (item->clause->sharing == SHARING_NONE)
             continue;
-        Renaming renaming = {lowering, item->node->variable->name, declared, NULL};
+        Renaming renaming = {lowering, item->node->variable->name, declared, NULL, {{0}, 0}};
         bool is_last = false;
         for (unsigned j = 0; j < items->len; j++)
             is_last |= g_str_equal(((const Item *)items->pdata[j])->text, item->text) &&
@@ -370,6 +399,11 @@ static bool has_twin(const Program *program, const Variable *variable)
     return false;
 }
 
+static const Type *innermost_type(const Type *type)
+{
+    return type->element ? innermost_type(type->element) : type;
+}
+
 /* Returns whether the item stays. A reference is a pointer to a section of one element. */
 static bool finish_item(Lowering *lowering, Directive *directive, Item *item)
 {
@@ -391,6 +425,8 @@ static bool finish_item(Lowering *lowering, Directive *directive, Item *item)
         (!class->is_inert || (sharing == SHARING_PRIVATE && !class->library && !class->starts_blank)))
         leave_unmodelled(lowering->arena, directive, "a copy of `%s` that the construct does not use",
                          item->text);
+    if (sharing == SHARING_REDUCTION && innermost_type(variable->type)->kind >= TYPE_RECORD)
+        leave_unmodelled(lowering->arena, directive, "a reduction of the object `%s`", item->text);
     bool is_class = !is_plain(lowering, variable->type) || (item->rank > 0 && !variable->type->element);
     if (variable->type->is_reference && is_located && item->rank == 0 && !item->is_member &&
         variable->type->element->kind != TYPE_ARRAY &&

@@ -235,7 +235,9 @@ static Node *lower_range_for(Lowering *lowering, CXCursor cursor)
     run(&inside, made(&inside, NODE_BLOCK, NULL, NODES(statement)));
     Node *start = made(&at, NODE_DECLARATIONS, NULL, NODES(declaration_of(&at, counter, first)));
     Node *loop = made(&site, NODE_FOR, NULL, NODES(start, test, step, site_block(&inside)));
-    loop->text = has_indices || has_nodes ? NULL : test->text;
+    loop->text = has_indices ? NULL
+                 : has_nodes ? "a loop over a container without random access"
+                             : test->text;
     if (!site.steps)
         return loop;
     run(&site, loop);

@@ -172,6 +172,15 @@ static bool names_local(const Node *node, const void *data)
     return node->kind == NODE_VARIABLE && variable_is_local(node->variable) && !node->variable->is_hidden;
 }
 
+/* A NodeTest that passes none. */
+static bool note_hidden_use(const Node *node, const void *program)
+{
+    if (node->kind == NODE_VARIABLE && !variable_is_local(node->variable))
+        node->variable->has_hidden_uses |= !node->type->is_const || !type_is_scalar(node->type);
+    ((Program *)program)->has_hidden_uses |= node->kind == NODE_FUNCTION && !node->function->is_library;
+    return false;
+}
+
 /* It is initialised once, before `main` or when control first gets there, and safely so
  * ([basic.start.dynamic], [stmt.dcl]). Its first value is then not known. What else that does happens unseen,
  * or in any iteration. */
@@ -199,6 +208,7 @@ static void declare_static(Site *site, Variable *variable, CXCursor declaration,
                        node_find(steps->pdata[i], names_local, NULL);
     code->text = arena_printf(lowering->arena, "the initialisation of `%s`", variable->name);
     variable->has_hidden_uses = true;
+    node_find(code, note_hidden_use, lowering->reader->program);
     variable->is_unusual |= has_effects && variable->is_thread_local && !is_in_function;
     lowering->reader->program->has_hidden_uses |= has_effects;
     Node *value = made(site, NODE_OPAQUE, variable->type, NULL, 0);
@@ -219,7 +229,7 @@ static void declare_bindings(Site *site, Variable *whole, CXCursor declaration, 
     const Class *class = class_of(lowering, object->type);
     bool has_elements = object->type->kind == TYPE_ARRAY || (class && class->library == STD_ARRAY);
     unsigned at = 0;
-    whole->is_hidden = true;
+    whole->is_hidden = lowering->reader->function->takes_no_directives = true;
     g_hash_table_add(lowering->scoped, whole);
     for (unsigned i = 0; i < children->len; i++) {
         CXCursor binding = g_array_index(children, CXCursor, i);

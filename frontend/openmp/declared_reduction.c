@@ -44,7 +44,9 @@ void read_declared_reduction(Reading *reading, DirectiveClause *clause)
     const GPtrArray *items = reading->directive->items;
     const Item *item = items->len > 0 ? items->pdata[items->len - 1] : NULL;
     const char *close = types ? find_outside(types, ")") : "";
-    if (!*close || !item || item->clause != clause || item->rank > 0 || item->is_member)
+    /* In C++, the name may be overloaded, and what is typed here may not compile. */
+    if (reading->program->is_cxx || !*close || !item || item->clause != clause || item->rank > 0 ||
+        item->is_member)
         return;
     const char *colon = find_outside(types, ":)"), *start = argument_of(reading, close + 1, "initializer");
     const char *combiner =

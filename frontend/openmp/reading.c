@@ -27,11 +27,23 @@ static const char *literal_end(const char *text)
     return *end ? end : text;
 }
 
+static bool is_scope_operator(const char *start, const char *at)
+{
+    return at > start && g_str_has_prefix(at, "::") && (g_ascii_isalnum(at[-1]) || strchr("_>", at[-1])) &&
+           (g_ascii_isalpha(at[2]) || at[2] == '_');
+}
+
 const char *find_outside(const char *text, const char *characters)
 {
     const char *start = text;
     int depth = 0, choices = 0;
-    for (; *text && !(depth == 0 && strchr(characters, *text) && (*text != ':' || choices == 0)); text++) {
+    for (; *text; text++) {
+        if (is_scope_operator(start, text) && !strchr(characters, ']')) { /* a section may have two colons */
+            text++;
+            continue;
+        }
+        if (depth == 0 && strchr(characters, *text) && (*text != ':' || choices == 0))
+            break;
         bool separates_digits = text > start && g_ascii_isxdigit(text[-1]) && g_ascii_isxdigit(text[1]);
         if (*text == '"' || (*text == '\'' && !separates_digits))
             text = literal_end(text);

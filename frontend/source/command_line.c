@@ -36,8 +36,9 @@ static const char *const fixed_flags[] = {
 };
 
 /* What g++ 12 accepts, with a warning or without. */
-static const char cxx_flags[] = "-xc++ -Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
-                                "-Wno-dynamic-exception-spec -Wno-enum-constexpr-conversion";
+static const char cxx_flags[] =
+    "-xc++ -Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
+    "-Wno-dynamic-exception-spec -Wno-enum-constexpr-conversion -Wno-invalid-constexpr";
 
 const Wrapper *header_wrappers(void)
 {

@@ -1,6 +1,7 @@
 #include "frontend/source/compiler_command.h"
 
 #include "frontend/source/flag_table.h"
+#include "frontend/source/flags.h"
 #include "frontend/source/response_file.h"
 
 #include <string.h>
@@ -35,6 +36,10 @@ static void read_operand(Splitting *splitting, const char *word)
     CompilerCommand *command = splitting->command;
     bool is_c = splitting->language ? g_str_equal(splitting->language, "c") : g_str_has_suffix(word, ".c");
     splitting->makes_code &= !g_str_equal(word, "-"); /* standard input is read only once */
+    if (!is_c && !command->cxx_source &&
+        (splitting->language ? g_str_equal(splitting->language, "c++")
+                             : language_of_name(word) == LANGUAGE_CXX))
+        command->cxx_source = word;
     if (is_c)
         g_ptr_array_add(command->sources, (void *)word);
     if (splitting->language && !is_c)
@@ -112,6 +117,7 @@ bool compiler_command_read(Arena *arena, char *const *words, CompilerCommand *co
     }
     if (!splitting.makes_code)
         g_ptr_array_set_size(command->sources, 0);
+    command->cxx_source = splitting.makes_code ? command->cxx_source : NULL;
     command->linking = splitting.links ? command->linking : NULL;
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *output;       /* or NULL */
     const char *standard;     /* the -std flag, or NULL */
     const char *obstacle;     /* a flag that no other instrumentation can stand beside, or NULL */
+    const char *cxx_source;   /* the first C++ file, which stays as it is; or NULL */
     bool has_openmp;
 } CompilerCommand;
 

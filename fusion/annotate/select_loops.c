@@ -112,7 +112,8 @@ Choice *choose_loops(const AnnotateOptions *options, const Program *program, con
         if (!verdict_is_yes(verdicts[i].kind) || loop->place.file->index > 0 ||
             (settled && node_contains(settled, loop->node)) || is_near_directive(loop->node))
             continue;
-        choices[i].decision = !is_spelled(loop) ? DECISION_IN_MACRO
+        choices[i].decision = !is_spelled(loop)                     ? DECISION_IN_MACRO
+                              : loop->function->takes_no_directives ? DECISION_GENERIC
                               : !pays_for_threads(estimator, loop->node, &choices[i].guard) ? DECISION_SMALL
                               : is_preprocessed(loop)        ? DECISION_PREPROCESSED
                               : is_commented_out(loop->node) ? DECISION_COMMENTED_OUT

@@ -3,27 +3,30 @@
 #include "frontend/ast/directive.h"
 #include "frontend/contract/contract.h"
 
+#include <string.h>
+
 static char *variable_subject(const Node *use)
 {
     const Node *body = use;
     while (body->parent)
         body = body->parent;
-    return variable_is_local(use->variable) && body->function
-               ? g_strdup_printf("%s:%s", body->function->name, use->variable->name)
+    g_autofree char *function = body->function ? function_short_name(body->function) : NULL;
+    return variable_is_local(use->variable) && function
+               ? g_strdup_printf("%s:%s", function, use->variable->name)
                : g_strdup(use->variable->name);
 }
 
 /* `name`, `function:name` or `owner->name` */
 static char *subject_of(const Node *node)
 {
-    node = node_bare(node);
+    node = node_spelled(node);
     if (node->kind == NODE_VARIABLE)
         return variable_subject(node);
     if (node->kind != NODE_MEMBER || !node->field->name)
         return NULL;
-    const Node *owner = node_bare(node->children[0]);
+    const Node *owner = node_spelled(node->children[0]);
     while (owner->op == OP_DEREFERENCE || owner->kind == NODE_INDEX)
-        owner = node_bare(owner->children[0]);
+        owner = node_spelled(owner->children[0]);
     const char *name = owner->kind == NODE_MEMBER     ? owner->field->name
                        : owner->kind == NODE_VARIABLE ? owner->variable->name
                                                       : NULL;
@@ -104,7 +107,9 @@ static char *extent_text(const Node *call, const Node *argument, const GPtrArray
 
 char *draft_for_call(const Node *call, const Function *callee)
 {
-    if (call->kind != NODE_CALL || call->count == 0)
+    /* No contract names a method, an operator, or a function in a namespace. */
+    if (call->kind != NODE_CALL || call->count == 0 ||
+        (callee && (strpbrk(callee->name, ":<") || g_str_has_prefix(callee->name, "operator"))))
         return NULL;
     /* In a summary's blocker, the call is that of another function, which leads to the callee. */
     if (callee && callee_of(call) && callee_of(call) != callee && callee->calls && callee->calls->len > 0)

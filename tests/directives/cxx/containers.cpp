@@ -186,3 +186,33 @@ void no_witness(vector<double> &v)
     for (int i = 0; i < 100; i++) /* expect: conditional */
         v[i * stride] = i;
 }
+
+#pragma omp declare reduction(                                                                               \
+        merge : std::vector<int> : omp_out.insert(omp_out.end(), omp_in.begin(), omp_in.end()))
+#pragma omp declare reduction(plus : std::vector<double> : std::transform(                                   \
+        omp_out.begin(), omp_out.end(), omp_in.begin(), omp_out.begin(), std::plus<double>()))               \
+    initializer(omp_priv = decltype(omp_orig)(omp_orig.size()))
+
+void own_reductions(vector<double> &sums, int n)
+{
+    vector<int> found;
+#pragma omp parallel for reduction(merge : found)
+    for (int i = 0; i < 100; i++) /* expect: unproven */
+        found.push_back(i);
+#pragma omp parallel for reduction(plus : sums)
+    for (int i = 0; i < 100; i++) /* expect: unproven */
+        sums[0] += i;
+#pragma omp parallel for num_threads(std::min(n, 4)) if (sums.size() > 9) schedule(dynamic, found.size() + 1)
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        sums[i] = *++found.begin();
+}
+
+static int hidden[101];
+static const std::pair<int *, int> window(hidden, 1);
+
+void through_initialiser()
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: conditional */
+        window.first[i] = hidden[i + 1];
+}

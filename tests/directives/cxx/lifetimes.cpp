@@ -232,3 +232,54 @@ void exceptions(int n)
             out[i] = 0;
     }
 }
+
+struct Ticket {
+    operator int() const
+    {
+        return made++;
+    }
+};
+struct Plain {
+    int number;
+    void add(int i)
+    {
+        number += i;
+    }
+};
+struct Tagged {
+    int number;
+    Born born;
+};
+
+void hidden_calls(Ticket ticket, Plain plain)
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) { /* expect: unproven a conversion in this list */
+        Plain own = {ticket};
+    }
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) { /* expect: race made */
+        Tagged own[2] = {{i}};
+    }
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        Plain{plain}.add(i);
+#pragma omp parallel for reduction(+ : made)
+    for (int i = 0; i < 100; i++) { /* expect: unproven a copy of `made` */
+        Numbered numbered;
+    }
+}
+
+static void count_in_task(int &count)
+{
+#pragma omp task
+    count++;
+}
+
+void tasks(int n)
+{
+#pragma omp parallel /* finds: nothing */
+#pragma omp single
+    for (int i = 0; i < 100; i++)
+        count_in_task(n);
+}

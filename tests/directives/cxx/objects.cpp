@@ -122,3 +122,18 @@ void draws()
         out[i] = normal(own);
     }
 }
+
+static std::ostream &operator<<(std::ostream &stream, const Cell &cell)
+{
+    return stream << cell.value;
+}
+
+void own_inserter(std::ostringstream &text)
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: conditional the order of its output */
+        std::cout << Cell(i) << '\n';
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: race */
+        text << Cell(i);
+}

@@ -130,19 +130,22 @@ void clauses(double &sum, double &scratch)
         grid::cells[k] = scratch;
 }
 
-static void add_up(double &sum)
-{
+struct Total {
+    double sum;
+    void add_up()
+    {
 #pragma omp for reduction(+ : sum)
-    for (int k = 0; k < 100; k++) /* expect: conditional */
-        sum += grid::cells[k];
-}
+        for (int k = 0; k < 100; k++) /* expect: conditional */
+            sum += grid::cells[k];
+    }
+};
 
 double orphaned()
 {
-    double sum = 0;
+    Total total = {0};
 #pragma omp parallel /* finds: nothing */
-    add_up(sum);
-    return sum;
+    total.add_up();
+    return total.sum;
 }
 
 void conditions(int *next)
