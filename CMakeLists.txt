@@ -41,7 +41,7 @@ if(LOOPJURY_FUZZ)
 endif()
 
 foreach(part frontend analysis mlm fusion cli)
-  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/*/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${part}/*.c ${part}/*/*.c ${part}/cxx/*/*.c)
   list(FILTER sources EXCLUDE REGEX "/mlm/(train|kernels)/[^/]*$")
   add_library(${part} OBJECT ${sources})
   target_link_libraries(${part} PUBLIC PkgConfig::GLIB m)

@@ -4,7 +4,7 @@
 
 static bool is_owner(const Term *base)
 {
-    return base && base->kind == TERM_LOAD && base->type && base->type->is_owner;
+    return base && base->kind == TERM_LOAD && base->type && base->type->is_owner && base->type->element;
 }
 
 /* What the container itself lies in. */

@@ -77,7 +77,7 @@ struct Type {
     bool has_volatile_part; /* a member or an element, at any depth */
     bool has_const_part;    /* likewise */
     bool is_reference;      /* a pointer that the source uses as what it points to */
-    bool is_owner;          /* a container's pointer to its elements, which no other container has */
+    bool is_owner;          /* a container's own: its size, or its pointer to elements that no other has */
     bool is_constructed;    /* a class whose objects cannot be made or copied as mere bytes */
     const char *unmodelled; /* an attribute of it or of a member, or NULL */
     Type *element;          /* of a pointer or an array */

@@ -1,6 +1,6 @@
 /* Calls of functions, methods, operators and constructors. A function takes `this`, then the place for a
  * result that is not plain, and then its own parameters. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 #include <string.h>
 

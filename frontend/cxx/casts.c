@@ -1,6 +1,6 @@
 /* Conversions that C lacks: among classes, and to references. libclang does not say which one a cast is, so
  * the types tell. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 static const Class *pointed_class(Lowering *lowering, CXType type)
 {

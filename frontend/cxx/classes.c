@@ -1,5 +1,5 @@
 /* Classes: their parts, their special members, and where their bases lie. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 #include <limits.h>
 #include <string.h>

@@ -263,6 +263,7 @@ static void lower_unit(Reader *reader)
     *lowering = (Lowering){reader,
                            arena,
                            .pointers = arena_set(arena),
+                           .owned = arena_set(arena),
                            .records = arena_set(arena),
                            .classes = arena_set(arena),
                            .instances = arena_set(arena),

@@ -1,6 +1,6 @@
 /* Virtual calls ([class.virtual]). Where its table's address would be, an object holds a number for its
  * class. A call goes to the final overrider of the class that has that number, if it is in sight. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 enum { MAX_TARGETS = 12 };
 

@@ -1,5 +1,5 @@
 /* Expressions: which of them C has too, which are lowered, and that any other is opaque. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 Node *lower(Lowering *lowering, CXCursor cursor)
 {

@@ -1,5 +1,5 @@
 /* Initialisation ([dcl.init]), and temporary objects ([class.temporary]). */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 static bool is_same_class(CXCursor a, CXCursor b)
 {

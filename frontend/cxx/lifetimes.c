@@ -1,6 +1,6 @@
 /* What constructs, copies and destroys an object where the source names no function for it
  * ([class.base.init], [class.copy.ctor], [class.copy.assign], [class.dtor]). */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 enum { MAX_OBJECT_DEPTH = 8 };
 

@@ -94,6 +94,7 @@ struct Lowering {
     Arena *arena;
     BasicTypes types;
     GHashTable *pointers;   /* Type -> the Type of pointers to it */
+    GHashTable *owned;      /* Type -> the same as a container's own */
     GHashTable *records;    /* the address of a Type's name -> CXType */
     GHashTable *classes;    /* clang's declaration -> Class */
     GHashTable *instances;  /* likewise -> GPtrArray of CXCursor: the methods that are instantiated */
@@ -212,15 +213,21 @@ Node *call_virtual(const Call *call, GPtrArray *arguments);
 /* allocation.c */
 Node *lower_new(Lowering *lowering, CXCursor cursor);
 Node *lower_delete(Lowering *lowering, CXCursor cursor);
-void construct_from_arguments(const Call *call, Node *object); /* as `emplace` and `make_unique` do */
-bool can_construct_from_arguments(const Call *call, const Type *type);
+bool has_own_allocator(Lowering *lowering, const Type *type);
+Node *allocated(Site *site, Type *type, Node *count, bool is_zeroed); /* `count` is NULL for one */
+Node *new_array(Site *site, Type *type, Node *count, bool is_zeroed);
+void delete_object(Site *site, Node *pointer, bool is_array);
 
 /* lambdas.c */
 void make_closure(Site *site, Node *object, CXCursor lambda);
 void open_closure(Site *site, Node *closure); /* at the start of its body: declares what it has captured */
 
 /* statements.c */
+bool has_init_statement(Lowering *lowering, CXCursor cursor);
 Node *lower_statement(Lowering *lowering, CXCursor cursor); /* NULL for what C has too */
+
+/* ranges.c */
+Node *lower_range_for(Lowering *lowering, CXCursor cursor);
 
 /* scopes.c */
 void close_scopes(Lowering *lowering, Node **body,

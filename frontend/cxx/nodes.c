@@ -351,6 +351,8 @@ Node *declared(Site *site, Variable *variable, Node *initializer)
 Node *held(Site *site, Node *value)
 {
     Type *type = value->kind == NODE_LIST ? value->type : decayed_type(site->lowering->reader, value->type);
+    if (type->is_owner) /* a copy is no container's */
+        type = type->element ? pointer_type(site->lowering, type->element) : site->lowering->types.size;
     return declared(site, hidden_variable(site->lowering, "a temporary", type), value);
 }
 

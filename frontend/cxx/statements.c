@@ -1,5 +1,5 @@
 /* The statements that C lacks, or has in a plainer form. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/lowering.h"
 
 static Node *declarations_of(Site *site, const GPtrArray *nodes)
 {
@@ -69,7 +69,7 @@ static bool declares_in_condition(CXCursor cursor)
 }
 
 /* libclang does not show one of `switch`, or of a range-based `for`. */
-static bool has_init_statement(Lowering *lowering, CXCursor cursor)
+bool has_init_statement(Lowering *lowering, CXCursor cursor)
 {
     g_autoptr(GPtrArray) words = cursor_words(lowering->reader, cursor);
     unsigned depth = 0;
@@ -142,106 +142,6 @@ static Node *lower_for(Lowering *lowering, CXCursor cursor)
     if (loop->kind == NODE_FOR)
         loop->text = why_unjudged(lowering, loop, cursor);
     return loop;
-}
-
-/* Whether it is the same object whenever it is evaluated. */
-static bool is_fixed(const Node *object)
-{
-    object = node_unwrapped(object);
-    if (object->kind == NODE_VARIABLE)
-        return object->type->kind != TYPE_POINTER || object->type->is_reference ||
-               g_str_equal(object->variable->name, "this");
-    return (object->kind == NODE_MEMBER || object->op == OP_DEREFERENCE) &&
-           (object->type->kind != TYPE_POINTER || object->type->is_reference) &&
-           is_fixed(object->children[0]);
-}
-
-/* The range is evaluated once, and a temporary one lives as long as the loop ([stmt.ranged]). */
-static Node *range_object(Site *site, CXCursor range)
-{
-    Lowering *lowering = site->lowering;
-    CXCursor inner = without_wrappers(range);
-    Type *type = type_of(lowering, inner);
-    if (makes_object(lowering, inner)) {
-        Node *object = declared(site, hidden_variable(lowering, "the range", type), NULL);
-        g_hash_table_add(lowering->scoped, object->variable);
-        initialize(site, object, inner);
-        return object;
-    }
-    lowering->body.temporaries = g_array_new(FALSE, FALSE, sizeof(Temporary));
-    Node *object = lower(lowering, range);
-    if (!is_fixed(object))
-        object = pointee(&(Site){lowering, object, NULL}, held(site, address_of(site, object)));
-    g_autoptr(GArray) temporaries = g_steal_pointer(&lowering->body.temporaries);
-    Site front = site_beside(site);
-    for (unsigned i = 0; i < temporaries->len; i++) {
-        const Temporary *temporary = &g_array_index(temporaries, Temporary, i);
-        declared(&front, temporary->object, NULL);
-        g_hash_table_add(lowering->scoped, temporary->object);
-        if (temporary->is_made) {
-            declared(&front, temporary->is_made, NULL);
-            run(&front, opaque(site, "the lifetime of this temporary", NULL, 0));
-        }
-    }
-    for (unsigned i = 0; front.steps && i < front.steps->len; i++)
-        g_ptr_array_insert(site->steps, (int)i, front.steps->pdata[i]);
-    return object;
-}
-
-/* A loop over the indices of a contiguous range, and else one from node to node. */
-static Node *lower_range_for(Lowering *lowering, CXCursor cursor)
-{
-    g_autoptr(GArray) children = cursor_children(cursor);
-    if (children->len != 3 || has_init_statement(lowering, cursor))
-        return lower_unknown(lowering, cursor, "this form of a range-based `for`");
-    CXCursor declaration = g_array_index(children, CXCursor, 0), range = g_array_index(children, CXCursor, 1);
-    Site site = site_at(lowering, cursor), at = site_at(lowering, range);
-    Type *type = type_of(lowering, range);
-    const Class *class = type->kind == TYPE_ARRAY ? NULL : class_of(lowering, type);
-    bool has_indices = class ? is_contiguous(class) : type->kind == TYPE_ARRAY && type->count >= 0;
-    bool has_nodes = class && class->library == STD_NODES;
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    Node *object = range_object(&site, range), *first = NULL, *test = NULL, *step = NULL, *element = NULL;
-    Variable *counter = new_variable(lowering->reader, "index",
-                                     has_indices ? lowering->types.offset
-                                     : has_nodes ? pointer_type(lowering, class->element)
-                                                 : lowering->types.offset,
-                                     STORAGE_AUTOMATIC);
-    counter->is_defined = true;
-    if (has_indices) {
-        first = number(&at, 0, counter->type);
-        test = binary(&at, OP_LESS, use(&at, counter), size_of_container(&at, again(&at, object)));
-        step = unary(&at, OP_POST_INCREMENT, use(&at, counter));
-        element = subscripted(&at, contents_of(&at, again(&at, object)), use(&at, counter));
-    } else if (has_nodes) {
-        first = next_node(&at, contents_of(&at, again(&at, object)));
-        test = use(&at, counter);
-        step = assigned(&at, use(&at, counter), next_node(&at, use(&at, counter)));
-        element = pointee(&at, use(&at, counter));
-    } else {
-        const char *what =
-            arena_printf(lowering->arena, "a loop over `%s`", class ? class->type->name : "this range");
-        Type *own = type_of(lowering, declaration);
-        test = opaque(&at, what, NODES(address_of(&at, again(&at, object))));
-        test->type = lowering->types.truth;
-        element = opaque(&at, what, NULL, 0);
-        element->type = pointer_type(lowering, own->is_reference ? own->element : own);
-        element = pointee(&at, element);
-    }
-    declare_from(lowering, declaration, element, nodes);
-    Node *statement = lower(lowering, g_array_index(children, CXCursor, 2));
-    Site inside = {lowering, statement, NULL};
-    run(&inside, declarations_of(&at, nodes));
-    run(&inside, made(&inside, NODE_BLOCK, NULL, NODES(statement)));
-    Node *start = made(&at, NODE_DECLARATIONS, NULL, NODES(declaration_of(&at, counter, first)));
-    Node *loop = made(&site, NODE_FOR, NULL, NODES(start, test, step, site_block(&inside)));
-    loop->text = has_indices ? NULL
-                 : has_nodes ? "a loop over a container without random access"
-                             : test->text;
-    if (!site.steps)
-        return loop;
-    run(&site, loop);
-    return site_block(&site);
 }
 
 static Node *lower_return(Lowering *lowering, CXCursor cursor)

@@ -1,5 +1,5 @@
 /* Variables: their names, and their declarations. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 #include <string.h>
 

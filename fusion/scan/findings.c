@@ -317,13 +317,27 @@ static void add_conditions(const Collector *collector, const Directive *directiv
     add_note(collector, directive, RULE_CONDITIONAL_DIRECTIVE, with_contracts(collector, directive, message));
 }
 
+/* One call of the library may race on a container and on its elements. */
+static bool repeats_race(const GPtrArray *flaws, unsigned at)
+{
+    const Reason *own = &((const Flaw *)flaws->pdata[at])->reason;
+    for (unsigned i = 0; i < at; i++) {
+        const Flaw *other = flaws->pdata[i];
+        if (other->status == DIRECTIVE_RACE && other->reason.at.place.file == own->at.place.file &&
+            other->reason.at.place.offset == own->at.place.offset)
+            return true;
+    }
+    return false;
+}
+
 /* Every race and every suspect is told. Without a race, the doubts are, in one finding; and without that, the
  * assumptions. */
 static void add_flaws(const Collector *collector, const Directive *directive, const DirectiveResult *result)
 {
     const Flaw *doubt = first_flaw(result->flaws, DIRECTIVE_UNPROVEN);
     for (unsigned i = 0; i < result->flaws->len; i++)
-        if (((const Flaw *)result->flaws->pdata[i])->status == DIRECTIVE_RACE)
+        if (((const Flaw *)result->flaws->pdata[i])->status == DIRECTIVE_RACE &&
+            !(collector->unit->program->is_cxx && repeats_race(result->flaws, i)))
             add_race(collector, directive, result->flaws->pdata[i]);
     bool has_suspects = add_suspects(collector, directive, result);
     if (first_flaw(result->flaws, DIRECTIVE_RACE))

@@ -202,3 +202,65 @@ void not_followed(Point &point, double Point::*member, Shape *shape)
     for (int i = 0; i < 100; i++) /* expect: unproven `dynamic_cast` */
         out[i] = dynamic_cast<Tally *>(shape) != nullptr;
 }
+
+struct Graph {
+    struct Neighbours {
+        const int *first, *last;
+        const int *begin() const
+        {
+            return first;
+        }
+        const int *end() const
+        {
+            return last;
+        }
+    };
+    int *starts, *edges;
+    Neighbours around(int node) const
+    {
+        return {edges + starts[node], edges + starts[node + 1]};
+    }
+};
+
+struct Upto {
+    struct Iterator {
+        int at;
+        int operator*() const
+        {
+            return at;
+        }
+        void operator++()
+        {
+            at++;
+        }
+        bool operator!=(const Iterator &other) const
+        {
+            return at != other.at;
+        }
+    };
+    int count;
+    Iterator begin() const
+    {
+        return {0};
+    }
+    Iterator end() const
+    {
+        return {count};
+    }
+};
+
+void own_ranges(const Graph &graph)
+{
+    double sum = 0;
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        for (int other : graph.around(i))
+            out[i] += other;
+#pragma omp parallel for
+    for (int other : graph.around(0)) /* expect: race reduction(+:sum) */
+        sum += other;
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        for (int k : Upto{i})
+            out[i] += k;
+}

@@ -10,7 +10,7 @@
  * then read no argument. */
 typedef Node *Model(const Call *call);
 
-/* library.c */
+/* classes.c */
 void classify_library_class(Lowering *lowering, Class *class);
 void represent_library_class(Lowering *lowering, Type *result, CXType type);
 Model call_library;
@@ -41,18 +41,31 @@ void fill_elements(Site *site, Node *first, Node *count, Node *value);
 Node *next_node(const Site *site, Node *iterator);
 Node *view_of(Site *site, Type *type, Node *elements, Node *size);
 
-/* values.c: iterators, complex numbers, pairs, times, and the functions on numbers and ranges */
-Model call_iterator, call_complex, call_pair, call_time, call_free_function;
-void swap_objects(Site *site, Node *one, Node *other);
+/* values.c */
+Model call_iterator, call_complex, call_pair, call_time;
 Operator operator_of(const Call *call,
                      bool *assigns); /* OP_NONE for `=`, and for what is no operator of C's */
+Node *complex_part(Site *site, Node *number, bool is_imaginary);
+Node *value_of_arguments(const Call *call);
+Node *make_pair(const Call *call, Node *pair);
 
-/* shared_objects.c: atomics, mutexes, streams and random engines */
-Model call_atomic, call_mutex, call_stream, call_random;
+/* functions.c */
+Model call_free_function;
+void swap_objects(Site *site, Node *one, Node *other);
+
+/* synchronisation.c */
+Model call_atomic, call_mutex;
 void unlock_guard(Site *site, Node *guard);
+
+/* streams.c */
+Model call_stream, call_random;
 Node *state_of(Site *site, Node *object);
 
-/* allocation.c */
+/* emplacement.c */
+bool can_construct_from_arguments(const Call *call, const Type *type);
+void construct_from_arguments(const Call *call, Node *object);
+
+/* smart_pointers.c */
 Model call_smart_pointer;
 void construct_smart_pointer(Site *site, Node *object);
 void copy_smart_pointer(Site *site, Node *to, Node *from, Special how);

@@ -1,6 +1,6 @@
 /* Which of the library's classes are understood, and which model a call goes to. The names of inner classes
  * are those of libstdc++ and libc++. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 static const struct {
     const char *names;

@@ -1,7 +1,7 @@
 /* Containers. One has a size and a pointer to its elements. It keeps that block for life, as if it had room
  * for any number: to use a pointer into a block that has been replaced is undefined anyway
  * ([vector.capacity]). What may move the elements updates them all. */
-#include "frontend/cxx/library.h"
+#include "frontend/cxx/library/library.h"
 
 enum { WORD_BITS = 64 };
 
@@ -16,16 +16,15 @@ static const Class *container_class(const Site *site, const Node *container)
     return class_of(site->lowering, container->type);
 }
 
-static Type *owner_type(Lowering *lowering, Type *element)
+static Type *owned(Lowering *lowering, Type *type)
 {
-    Type *pointer = pointer_type(lowering, element),
-         *owner = g_hash_table_lookup(lowering->pointers, &pointer->element);
-    if (!owner) {
-        owner = arena_copy(lowering->arena, pointer, sizeof *pointer);
-        owner->is_owner = true;
-        g_hash_table_insert(lowering->pointers, &pointer->element, owner);
+    Type *own = g_hash_table_lookup(lowering->owned, type);
+    if (!own) {
+        own = arena_copy(lowering->arena, type, sizeof *type);
+        own->is_owner = true;
+        g_hash_table_insert(lowering->owned, type, own);
     }
-    return owner;
+    return own;
 }
 
 Node *contents_of(Site *site, Node *container)
@@ -35,10 +34,11 @@ Node *contents_of(Site *site, Node *container)
     if (!class)
         return container;
     Type *element = class->element;
-    Type *type =
-        class->library == STD_ARRAY ? array_type(lowering, element, class->type->size / MAX(element->size, 1))
-        : class->library == STD_VIEW || class->library >= STD_UNIQUE_POINTER ? pointer_type(lowering, element)
-                                                                             : owner_type(lowering, element);
+    Type *type = class->library == STD_ARRAY
+                     ? array_type(lowering, element, class->type->size / MAX(element->size, 1))
+                 : class->library == STD_VIEW || class->library >= STD_UNIQUE_POINTER
+                     ? pointer_type(lowering, element)
+                     : owned(lowering, pointer_type(lowering, element));
     return hidden_member(site, container, "data", type, 0);
 }
 
@@ -46,7 +46,10 @@ Node *size_of_container(Site *site, Node *container)
 {
     Type *size = site->lowering->types.size;
     if (container->type->kind != TYPE_ARRAY && container_class(site, container)->library != STD_ARRAY)
-        return hidden_member(site, container, "size", size, size->size);
+        return hidden_member(
+            site, container, "size",
+            container_class(site, container)->library == STD_VIEW ? size : owned(site->lowering, size),
+            size->size);
     return number(site, contents_of(site, container)->type->count, size);
 }
 
