@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# CPU time and peak memory of loopjury, beside parsing alone, GCC's parallelizer and Polly, on a folder's C files.
+# CPU time and peak memory of loopjury, beside parsing alone, GCC's parallelizer and Polly, on a folder's C and C++ files.
 # Usage: speed.sh FOLDER... [-- COMPILER FLAGS]
 # LOOPJURY names the program, RUNS how many rounds to take the best of (3), and PEERS=no leaves out GCC and Polly.
 set -euo pipefail
@@ -16,7 +16,7 @@ flags=("${@:2}")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 export XDG_CACHE_HOME=$folder
-find "${paths[@]}" -name '*.c' -print0 >"$folder/files"
+find "${paths[@]}" -regextype posix-extended -regex '.*\.(c|cc|cpp|cxx)' -print0 >"$folder/files"
 
 # measure NAME COMMAND...
 measure() {

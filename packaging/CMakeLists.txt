@@ -30,6 +30,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_NAME loopjury)
 # Programs are parsed with the C library's headers, Clang's own, and omp.h.
 string(REGEX MATCH "llvm-([0-9]+)" unused ${CLANG_INCLUDE_DIR})
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libc6-dev, libclang-common-${CMAKE_MATCH_1}-dev, libomp-${CMAKE_MATCH_1}-dev")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS libstdc++-dev)
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "git, loopjury-train")
 set(CPACK_DEBIAN_TRAINER_PACKAGE_NAME loopjury-train)
 set(CPACK_DEBIAN_TRAINER_PACKAGE_DEPENDS "loopjury (= ${PROJECT_VERSION})")
