@@ -304,6 +304,20 @@ static bool has_value(const GPtrArray *cursors, const Term *value)
     return false;
 }
 
+/* The numbers of the events that may be such reads. Every access of every pair asks for them. */
+static const GPtrArray *possible_cursors(const LoopQuery *query)
+{
+    GPtrArray *reads = g_hash_table_lookup(query->settled, query->target.events);
+    if (reads)
+        return reads;
+    reads = arena_list(query->state->arena);
+    for (unsigned i = 0; i < query->target.events->len; i++)
+        if (may_be_cursor(query, event_at(query, i)))
+            g_ptr_array_add(reads, GUINT_TO_POINTER(i));
+    g_hash_table_insert(query->settled, query->target.events, reads);
+    return reads;
+}
+
 GPtrArray *cursors_of(const LoopQuery *query, const Access *access, CursorChoice choice, RisingTables *rising)
 {
     Terms *terms = query->terms;
@@ -314,11 +328,12 @@ GPtrArray *cursors_of(const LoopQuery *query, const Access *access, CursorChoice
         term_find(terms, access->offset, note_clue, &(Clues){query, choice, unknowns});
     if (access->guard)
         term_find(terms, access->guard, note_clue, &(Clues){query, WITHOUT_CLOSED_FORM, unknowns});
-    for (unsigned i = g_hash_table_size(unknowns) > 0 ? MIN(access->event->order, query->target.events->len)
-                                                      : 0;
+    const GPtrArray *reads = g_hash_table_size(unknowns) > 0 ? possible_cursors(query) : NULL;
+    for (unsigned i = reads ? reads->len : 0;
          i-- > 0 && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;) {
-        const Event *read = event_at(query, i);
-        if (!may_be_cursor(query, read) || repeats(tried, read) || has_value(cursors, read->value) ||
+        unsigned at = GPOINTER_TO_UINT(reads->pdata[i]);
+        const Event *read = event_at(query, at);
+        if (at >= access->event->order || repeats(tried, read) || has_value(cursors, read->value) ||
             !term_find(terms, read->value, is_among, unknowns) ||
             term_and(terms, access->event->guard, read->guard) == terms->no)
             continue;
