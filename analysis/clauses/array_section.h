@@ -12,6 +12,6 @@ const char *range_section(LoopQuery *query, const Group *group);
  * `s->values`. */
 bool has_base_variable(const LoopQuery *query, const Group *group);
 /* C++'s clauses also name a reference, and a member within its class (OpenMP 5.2, 3.2.1). Else NULL. */
-const char *own_name_of(const LoopQuery *query, const Node *lvalue);
+const char *own_name_of(const LoopQuery *query, const Node *node);
 
 #endif

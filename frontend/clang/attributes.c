@@ -149,7 +149,7 @@ static void apply_to_function(Survey *survey, Function *function, CXCursor decla
 {
     AttributeKind kind = attribute.kind;
     /* That is how <tgmath.h> chooses. The tree has the chosen function, and no other file knows its name. */
-    if (g_str_equal(attribute.name, "overloadable") && function->is_library && function->is_static &&
+    if (g_strcmp0(attribute.name, "overloadable") == 0 && function->is_library && function->is_static &&
         function->body)
         return;
     function->is_const |= kind == ATTRIBUTE_CONST;

@@ -170,7 +170,7 @@ static Node *call_by_kind(const Call *call, bool is_dynamic)
     Lowering *lowering = call->site->lowering;
     Special special = special_kind(call->callee);
     bool is_systems = is_systems_own(lowering, call->callee);
-    if (special != SPECIAL_COUNT && special != SPECIAL_DEFAULT &&
+    if (call->owner && special != SPECIAL_COUNT && special != SPECIAL_DEFAULT &&
         (is_systems || clang_CXXMethod_isDefaulted(call->callee)) && !(is_dynamic && !is_systems) &&
         call->owner->library != STD_BIT_REFERENCE)
         return call_generated(call, special);

@@ -206,9 +206,8 @@ static bool has_default_value(CXCursor member)
 CXCursor default_member_value(CXCursor member)
 {
     g_autoptr(GArray) code = cursor_code(member);
-    CXCursor last = code->len > (unsigned)clang_Cursor_isBitField(member)
-                        ? g_array_index(code, CXCursor, code->len - 1)
-                        : clang_getNullCursor();
+    CXCursor last = code->len > clang_Cursor_isBitField(member) ? g_array_index(code, CXCursor, code->len - 1)
+                                                                : clang_getNullCursor();
     return clang_equalLocations(clang_getRangeEnd(clang_getCursorExtent(last)),
                                 clang_getRangeEnd(clang_getCursorExtent(member)))
                ? last

@@ -1,6 +1,8 @@
 /* Initialisation ([dcl.init]), and temporary objects ([class.temporary]). */
 #include "frontend/cxx/library/library.h"
 
+#include <string.h>
+
 static bool is_same_class(CXCursor a, CXCursor b)
 {
     CXType left = clang_getUnqualifiedType(canonical_type(a)),
@@ -82,8 +84,7 @@ bool is_built_in_place(Lowering *lowering, const Type *type, CXCursor initialize
 static bool has_brackets(Lowering *lowering, CXCursor expression)
 {
     const Node *at = site_at(lowering, expression).at;
-    char last = at->from_macro || at->end <= at->place.offset ? '\0' : at->place.file->text[at->end - 1];
-    return last == ')' || last == '}';
+    return !at->from_macro && at->end > at->place.offset && strchr(")}", at->place.file->text[at->end - 1]);
 }
 
 bool is_blank(Lowering *lowering, const Type *type, CXCursor initializer)

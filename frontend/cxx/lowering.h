@@ -220,7 +220,7 @@ void delete_object(Site *site, Node *pointer, bool is_array);
 
 /* lambdas.c */
 void make_closure(Site *site, Node *object, CXCursor lambda);
-void open_closure(Site *site, Node *closure); /* at the start of its body: declares what it has captured */
+void open_closure(Site *site, Node *object); /* at the start of its body: declares what it has captured */
 
 /* statements.c */
 bool has_init_statement(Lowering *lowering, CXCursor cursor);

@@ -56,7 +56,7 @@ static void rename_uses(const Renaming *renaming, Node **slot)
     for (unsigned i = 0; i < node->count; i++)
         if (node->children[i])
             rename_uses(renaming, &node->children[i]);
-    if (node->kind == NODE_MEMBER && node->children[0]->op == OP_ADDRESS)
+    if (node->kind == NODE_MEMBER && node->children[0] && node->children[0]->op == OP_ADDRESS)
         node->children[0] = node->children[0]->children[0];
 }
 

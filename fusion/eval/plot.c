@@ -63,8 +63,9 @@ static Plot begin_plot(const char *title, const char *across, const char *up, do
         put_text(&plot, LEFT - 5, at.y + 4, " text-anchor=\"end\"", label);
         put_text(&plot, at.x, TOP + SIDE + 18, " text-anchor=\"middle\"", label);
     }
-    put_text(&plot, LEFT + SIDE / 2.0, TOP + SIDE + 37, " text-anchor=\"middle\"", across);
-    put_text(&plot, -(TOP + SIDE / 2.0), 12, " text-anchor=\"middle\" transform=\"rotate(-90)\"", up);
+    double half = (double)SIDE / 2;
+    put_text(&plot, (double)LEFT + half, TOP + SIDE + 37, " text-anchor=\"middle\"", across);
+    put_text(&plot, -((double)TOP + half), 12, " text-anchor=\"middle\" transform=\"rotate(-90)\"", up);
     return plot;
 }
 

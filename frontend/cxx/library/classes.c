@@ -246,8 +246,9 @@ Node *reading_of_arguments(const Call *call, unsigned first)
         bool is_range = value->type->element && i + 1 < call->spelled &&
                         (argument_type(call, i + 1)->element || value->type->element->size == 1);
         g_ptr_array_add(values, is_range ? library_step(call, "__cxx_inspect", lowering->types.size,
-                                                        NODES(value, argument_at(call, ++i)))
+                                                        NODES(value, argument_at(call, i + 1)))
                                          : reading_of(call->site, value));
+        i += is_range;
     }
     return library_step(call, "__cxx_value", lowering->types.size, (Node **)values->pdata, values->len);
 }

@@ -141,8 +141,9 @@ Node *call_random(const Call *call)
     bool draws = is_named(call, "operator()"), is_engine = call->owner && call->owner->library == STD_ENGINE;
     if (is_named(call, "min max") && !call->object && call->spelled == 0)
         return lower_constant(lowering, call->cursor);
-    if (!call->object || (draws && !is_engine &&
-                          (call->spelled != 1 || library_of(lowering, argument_type(call, 0)) != STD_ENGINE)))
+    if (!call->object || !call->owner ||
+        (draws && !is_engine &&
+         (call->spelled != 1 || library_of(lowering, argument_type(call, 0)) != STD_ENGINE)))
         return NULL;
     for (unsigned i = 0; i < call->spelled && !draws; i++)
         if (!type_is_scalar(argument_type(call, i)))
