@@ -45,7 +45,7 @@ bool is_generator(const LoopQuery *query, const Group *group)
         const Event *event = ((const Access *)group->accesses->pdata[i])->event;
         if (event->kind != EVENT_WRITE)
             continue;
-        bool is_seed = is_seed_argument(event->node);
+        bool is_seed = is_seed_argument(event->node) || (event->at.type && event->at.type->is_random);
         if (!is_seed && (!event->value ||
                          takes_in(&(Generator){query, group->base}, event->value, ++query->terms->visit)))
             return false;

@@ -149,6 +149,21 @@ static bool reads_own_string(const LoopQuery *query, const Group *group, const E
     return is_written;
 }
 
+static bool follows_discard(const LoopQuery *query, const Group *group, const Event *read)
+{
+    for (unsigned i = 0; i < group->accesses->len; i++) {
+        const Event *write = ((const Access *)group->accesses->pdata[i])->event;
+        if (!write->is_discard || write->order > read->order || write->frame->recursion)
+            continue;
+        /* The write is one to each byte, in a loop of its own. */
+        const Iteration *bytes = write->iteration;
+        if (shared_depth(bytes, read->iteration) + 1 == bytes->depth &&
+            term_given(query->terms, bytes->entry, read->guard) == query->terms->yes)
+            return true;
+    }
+    return false;
+}
+
 static bool has_narrower_write(const Group *group, int64_t size)
 {
     for (unsigned i = 0; i < group->accesses->len; i++) {
@@ -174,6 +189,8 @@ Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *rea
 {
     Terms *terms = query->terms;
     Covering covering = {query, read, read->offset, read->event->at.size, mode};
+    if (follows_discard(query, group, read->event))
+        return terms->no;
     if (covering.size < 0)
         return mode == OVER ? terms->yes : terms->no;
     if (reads_own_string(query, group, read->event))

@@ -94,7 +94,10 @@ Term *touch_bytes(State *state, const Bytes *bytes)
                                                                      : state_fresh(state, TERM_OPAQUE, NULL);
     unsigned first = state->target ? state->target->events->len : 0;
     run_over(state, bytes, start.high);
-    for (unsigned i = first; state->target && i < state->target->events->len && bytes->is_string; i++)
-        ((Event *)state->target->events->pdata[i])->string = bytes->pointer;
+    for (unsigned i = first; state->target && i < state->target->events->len; i++) {
+        Event *event = state->target->events->pdata[i];
+        event->string = bytes->is_string ? bytes->pointer : event->string;
+        event->is_discard = bytes->is_discard;
+    }
     return contents;
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool is_exact;  /* it touches all up to the limit */
     bool is_input;  /* what it writes comes from the program's input */
     bool is_string; /* of narrow characters: read up to its terminator, or written with it */
+    bool is_discard;
 } Bytes;
 
 /* Returns a term for what is read there, or NULL. */

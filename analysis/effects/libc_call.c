@@ -131,6 +131,7 @@ static void use_argument(State *state, Call *call, unsigned at)
     bytes.is_exact = strchr("RW", (int)use);
     bytes.is_input = (use == USE_INPUT && call->known->hidden != STATE_CLOCK) || use == USE_FILL;
     bytes.is_string = element->size <= 1 && is_string(call, use);
+    bytes.is_discard = use == USE_DISCARD;
     Term *contents = touch_bytes(state, &bytes);
     if (contents)
         g_ptr_array_add(call->operands, contents);

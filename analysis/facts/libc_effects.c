@@ -104,6 +104,7 @@ static const LibraryFunction others[] = {
     {"__cxx_write", "Wn-", RESULT_OPAQUE, STATE_NONE},
     {"__cxx_reorder", "un", RESULT_OPAQUE, STATE_NONE},
     {"__cxx_update", "u-", RESULT_OPAQUE, STATE_NONE},
+    {"__cxx_discard", "d-", RESULT_OPAQUE, STATE_NONE},
     {"__cxx_print", "-", RESULT_OPAQUE, STATE_STREAMS},
     {"__cxx_clock", "-", RESULT_OPAQUE, STATE_CLOCK},
     {THROW_SYMBOL, "-", RESULT_NEVER, STATE_NONE},

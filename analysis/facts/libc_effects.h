@@ -14,6 +14,7 @@ typedef enum {
     USE_READ = 'b', /* reads some bytes from there on */
     USE_WRITE = 'x',
     USE_UPDATE = 'u',
+    USE_DISCARD = 'd', /* writes so that nothing which the block held can be read again */
     USE_READ_STRING = 'r',
     USE_WRITE_STRING = 'w',
     USE_APPEND = 'a',
@@ -27,7 +28,7 @@ typedef enum {
 } ArgumentUse;
 
 #define READING_USES "RburaPS"
-#define WRITING_USES "Wxuwasife"
+#define WRITING_USES "Wxudwasife"
 
 typedef enum {
     STATE_NONE,

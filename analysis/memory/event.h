@@ -36,6 +36,8 @@ typedef struct Event {
     unsigned order;
     Term *string;    /* where the string begins, if this reads one, or writes one with its terminator */
     bool is_partial; /* a write that may leave bytes as they were */
+    bool
+        is_discard; /* a write after which nothing that its block held is read, as by a container's `clear` */
     Operator update; /* by which a call only combines a value into the place; or OP_NONE */
     ReasonCode code;
     const char *message;          /* of an obstacle */

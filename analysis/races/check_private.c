@@ -370,7 +370,8 @@ static bool starts_alike(const RaceQuery *race, const Group *group)
     State *state = race->query->state;
     const Variable *variable = group->object->variable;
     Location at = location_of_object(state, group->object, variable->type);
-    return group->object->owner == race->directive || variable->is_thread_local ||
+    return group->object->owner == race->directive ||
+           (variable->is_thread_local && !variable->type->is_constructed) ||
            (type_is_scalar(variable->type) && is_uniform_value(state, race->team, memory_peek(state, &at)));
 }
 
@@ -421,6 +422,18 @@ static bool goes_with_own_block(const RaceQuery *race, const Group *group)
     return false;
 }
 
+/* A container's size is also read only to keep what it holds, as by `resize`, which makes it no stale value.
+ */
+static bool is_size_of_container(const GArray *flows)
+{
+    for (unsigned i = 0; i < flows->len; i++) {
+        const Type *type = g_array_index(flows, Pair, i).first->event->at.type;
+        if (type && type->is_owner)
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether no value passes between iterations, other than a partial result. */
 static bool check_flows(RaceQuery *race, const Group *group)
 {
@@ -443,7 +456,7 @@ static bool check_flows(RaceQuery *race, const Group *group)
         return true;
     if (is_partial != ANSWER_UNSURE && copy->variable && !is_collected(race, copy) &&
         !goes_with_own_block(race, group) && starts_alike(race, group) && !is_set_once(query, group) &&
-        find_flow_witness(race, group, flows, on_other_copy)) {
+        !is_size_of_container(flows) && find_flow_witness(race, group, flows, on_other_copy)) {
         query->verdict.reason.message = query_printf(query, "%s; but each thread has its own `%s`",
                                                      query->verdict.reason.message, copy->name);
         find_repair(race, group, take_flaw(race, RACE_CARRIED_PRIVATE, copy->variable));

@@ -78,6 +78,7 @@ struct Type {
     bool has_const_part;    /* likewise */
     bool is_reference;      /* a pointer that the source uses as what it points to */
     bool is_owner;          /* a container's own: its size, or its pointer to elements that no other has */
+    bool is_random;         /* the state of a library's random generator */
     bool is_constructed;    /* a class whose objects cannot be made or copied as mere bytes */
     const char *unmodelled; /* an attribute of it or of a member, or NULL */
     Type *element;          /* of a pointer or an array */

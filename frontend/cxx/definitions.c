@@ -44,6 +44,15 @@ static void note_instance(Lowering *lowering, CXCursor method)
     g_ptr_array_add(methods, arena_copy(lowering->arena, &method, sizeof method));
 }
 
+static bool may_take_enum(CXCursor function)
+{
+    CXType type = canonical_type(function);
+    for (int i = 0; i < clang_getNumArgTypes(type); i++)
+        if (clang_getNonReferenceType(clang_getArgType(type, (unsigned)i)).kind == CXType_Record)
+            return false;
+    return function.kind != CXCursor_CXXMethod;
+}
+
 static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Survey *survey = data;
@@ -58,6 +67,8 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
                          cursor.kind != CXCursor_FunctionDecl;
         if (g_str_has_prefix(name, "operator new") || g_str_has_prefix(name, "operator delete"))
             *(is_member ? &lowering->has_class_allocator : &lowering->has_own_allocator) = true;
+        if (is_among(name, "operator< operator> operator== operator<=> operator+ operator++"))
+            lowering->has_enum_operator |= may_take_enum(cursor);
     }
     if (!survey->is_in_template && clang_isDeclaration(cursor.kind) && is_dependent(cursor)) {
         clang_visitChildren(cursor, survey_cursor, &(Survey){lowering, NULL, true});

@@ -18,6 +18,8 @@ void make_basic_types(Lowering *lowering)
     types->integer = basic_type(lowering, TYPE_INTEGER, "int", 4, true);
     types->offset = basic_type(lowering, TYPE_INTEGER, "long", types->address->size, true);
     types->size = basic_type(lowering, TYPE_INTEGER, "unsigned long", types->address->size, false);
+    types->random = arena_copy(lowering->arena, types->size, sizeof *types->size);
+    types->random->is_random = true;
     types->function = basic_type(lowering, TYPE_FUNCTION, "void", -1, false);
 }
 

@@ -7,7 +7,7 @@
 typedef struct Lowering Lowering;
 
 typedef struct {
-    Type *nothing, *truth, *character, *integer, *offset, *size, *address, *function;
+    Type *nothing, *truth, *character, *integer, *offset, *size, *address, *function, *random;
 } BasicTypes;
 
 /* Where the made nodes stand, and the steps that run before their value. */

@@ -39,7 +39,9 @@ Node *variable_object(Site *site, Variable *variable)
 static Node *constant_named(Lowering *lowering, CXCursor cursor, CXCursor declaration)
 {
     const Type *type = type_of(lowering, declaration);
-    bool is_constant = declaration.kind == CXCursor_VarDecl && type->is_const && !type->is_volatile;
+    /* libclang gives an instance of a variable template no kind of its own. */
+    bool is_variable = declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_UnexposedDecl;
+    bool is_constant = is_variable && type->is_const && !type->is_volatile;
     return is_constant && (type_is_integer(type) || type->kind == TYPE_FLOAT)
                ? lower_constant(lowering, cursor)
                : NULL;
@@ -67,7 +69,7 @@ Node *lower_name(Lowering *lowering, CXCursor cursor)
         node->function = read_function(lowering->reader, declaration);
     } else if (declaration.kind == CXCursor_EnumConstantDecl) {
         node = lower_constant(lowering, cursor);
-    } else if (declaration.kind != CXCursor_VarDecl && cursor.kind == CXCursor_DeclRefExpr &&
+    } else if (!clang_isDeclaration(declaration.kind) && cursor.kind == CXCursor_DeclRefExpr &&
                !clang_Cursor_isNull(child_at(cursor, -1))) {
         /* A template's parameter holds its argument. */
         node = placed(&site, lower(lowering, child_at(cursor, -1)));

@@ -49,9 +49,12 @@ static CXType template_argument(CXType type, int at)
     return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, (unsigned)MAX(at, 0)));
 }
 
+/* That includes the program's specialisation of a library's template, as of `std::hash`. */
 static bool is_users(Lowering *lowering, CXType type)
 {
-    return type.kind == CXType_Record && !is_in_std(lowering, clang_getTypeDeclaration(type));
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    return type.kind == CXType_Record &&
+           !(is_in_std(lowering, declaration) && is_systems_own(lowering, declaration));
 }
 
 /* Whether the library compares it without the user's operators. */
@@ -268,7 +271,7 @@ static Model *model_of_operands(const Call *call)
 Node *call_library(const Call *call)
 {
     Lowering *lowering = call->site->lowering;
-    if (!is_in_std(lowering, call->callee))
+    if (!is_in_std(lowering, call->callee) || may_call_back(call))
         return NULL;
     bool is_limit = call->owner && call->arguments->len == 0 &&
                     g_str_equal(cursor_name(lowering, call->owner->declaration), "numeric_limits");

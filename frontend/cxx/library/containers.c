@@ -102,8 +102,7 @@ static void allocate_elements(Site *site, Node *object, Node *size)
                        step_on(site, object, "__cxx_allocate", data->type, NODES(number(site, 0, NULL)))));
 }
 
-/* It changes the size, and may move or change any element. */
-static void rearrange(Site *site, Node *object, Node *size)
+static void change_elements(Site *site, Node *object, Node *size, const char *how)
 {
     const Class *class = container_class(site, object);
     use_allocator(site, object);
@@ -113,8 +112,19 @@ static void rearrange(Site *site, Node *object, Node *size)
                    arena_printf(site->lowering->arena, "what `%s` does with its elements", class->type->name),
                    NULL, 0));
     run(site, assigned(site, count_of(site, object), size));
-    run(site,
-        step_on(site, object, "__cxx_update", site->lowering->types.nothing, NODES(data_of(site, object))));
+    run(site, step_on(site, object, how, site->lowering->types.nothing, NODES(data_of(site, object))));
+}
+
+/* It changes the size, and may move or change any element. */
+static void rearrange(Site *site, Node *object, Node *size)
+{
+    change_elements(site, object, size, "__cxx_update");
+}
+
+/* The same, where no old element is left. */
+static void replace_elements(Site *site, Node *object, Node *size)
+{
+    change_elements(site, object, size, "__cxx_discard");
 }
 
 static bool is_zero(const Node *value)
@@ -255,7 +265,7 @@ static bool set_contents(const Call *call)
         allocate_elements(site, object, again(site, count));
     } else {
         value = value && !is_zero(value) && is_plain(lowering, value->type) ? held(site, value) : value;
-        rearrange(site, object, again(site, count));
+        replace_elements(site, object, again(site, count));
     }
     if (takes_count(call))
         fill_elements(site, data_of(site, object), count, value);
@@ -447,13 +457,18 @@ static Node *change(const Call *call)
             (call->type == call->owner->type || class_of(lowering, call->type) == call->owner))
         return NULL;
     Node *object = stable_object(site, call->object), *given = reading_of_arguments(call, 0);
-    rearrange(
-        site, object,
-        is_named(call, "clear")                   ? number(site, 0, NULL)
-        : is_named(call, "reserve shrink_to_fit") ? binary(site, OP_COMMA, given, count_of(site, object))
-        : is_named(call, "pop_back")
-            ? binary(site, OP_SUBTRACT, count_of(site, object), number(site, 1, lowering->types.size))
-            : library_step(call, "__cxx_value", lowering->types.size, NODES(count_of(site, object), given)));
+    if (is_named(call, "clear assign operator="))
+        replace_elements(site, object,
+                         call->spelled ? library_step(call, "__cxx_value", lowering->types.size, NODES(given))
+                                       : number(site, 0, NULL));
+    else
+        rearrange(
+            site, object,
+            is_named(call, "reserve shrink_to_fit") ? binary(site, OP_COMMA, given, count_of(site, object))
+            : is_named(call, "pop_back")
+                ? binary(site, OP_SUBTRACT, count_of(site, object), number(site, 1, lowering->types.size))
+                : library_step(call, "__cxx_value", lowering->types.size,
+                               NODES(count_of(site, object), given)));
     if (call->type->kind == TYPE_VOID || class_of(lowering, call->type) == call->owner)
         return call->type->kind == TYPE_VOID ? nothing(call) : object;
     if (is_reference(clang_getCursorResultType(call->callee)))

@@ -72,9 +72,26 @@ static bool has_part_of_type(const Node *node, const void *whole)
            node->kind != NODE_VARIABLE;
 }
 
+/* The parts of an array or a pair are swapped by an unqualified call, which may find the program's own
+ * function ([swappable.requirements]). */
+static bool may_swap_by_program(Lowering *lowering, const Type *type, bool is_part)
+{
+    if (type->kind == TYPE_ARRAY)
+        return may_swap_by_program(lowering, type->element, true);
+    const Class *class = class_of(lowering, type);
+    if (class && class->library == STD_ARRAY)
+        return may_swap_by_program(lowering, class->element, true);
+    for (unsigned i = 0; class && class->library == STD_PAIR && i < class->subobjects->len; i++)
+        if (may_swap_by_program(lowering, g_array_index(class->subobjects, Subobject, i).type, true))
+            return true;
+    return is_part && class && !class->library;
+}
+
 /* The second must stay the same object when the first has changed. */
 void swap_objects(Site *site, Node *one, Node *other)
 {
+    if (may_swap_by_program(site->lowering, one->type, false))
+        run(site, opaque(site, "the `swap` of each element", NULL, 0));
     one = stable_object(site, one);
     bool may_move = (other->kind != NODE_VARIABLE && node_find(other, is_variable, one->variable)) ||
                     node_find(other, has_part_of_type, other);

@@ -53,6 +53,9 @@ Node *make_pair(const Call *call, Node *pair);
 Model call_free_function;
 void swap_objects(Site *site, Node *one, Node *other);
 
+/* callbacks.c */
+bool may_call_back(const Call *call);
+
 /* synchronisation.c */
 Model call_atomic, call_mutex;
 void unlock_guard(Site *site, Node *guard);

@@ -5,7 +5,10 @@
 
 Node *state_of(Site *site, Node *object)
 {
-    return hidden_member(site, object, "state", site->lowering->types.size, 0);
+    LibraryClass library = library_of(site->lowering, object->type);
+    bool is_random = library == STD_ENGINE || library == STD_CACHING_DISTRIBUTION;
+    return hidden_member(site, object, "state",
+                         is_random ? site->lowering->types.random : site->lowering->types.size, 0);
 }
 
 static Node *advance(const Call *call, Node *stable, Node *given)

@@ -137,3 +137,21 @@ struct Owner {
             add(i);
     }
 };
+
+template <int N> constexpr int zero = N - N;
+template <int N> int counter = 0;
+template <typename T> constexpr T half = T(0.5);
+
+/* The name of a variable template has its argument below it, as that of a template's parameter has. */
+void variables()
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: race out */
+        out[i * zero<3>] = i;
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: unproven */
+        counter<3> += i;
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        out[i] = half<double>;
+}
