@@ -70,6 +70,9 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
         if (is_among(name, "operator< operator> operator== operator<=> operator+ operator++"))
             lowering->has_enum_operator |= may_take_enum(cursor);
     }
+    if (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+        cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+        lowering->has_tuple_size |= g_str_equal(cursor_name(lowering, cursor), "tuple_size");
     if (!survey->is_in_template && clang_isDeclaration(cursor.kind) && is_dependent(cursor)) {
         clang_visitChildren(cursor, survey_cursor, &(Survey){lowering, NULL, true});
         return CXChildVisit_Continue;

@@ -106,6 +106,7 @@ struct Lowering {
     GPtrArray *arrays;      /* GArray: those of the classes */
     bool has_own_allocator,
         has_class_allocator; /* the user declares an `operator new` or `delete`; as a member */
+    bool has_tuple_size;     /* the user specialises `std::tuple_size` */
     bool has_enum_operator;  /* the user declares an operator that the library may apply to an enumeration */
     bool has_unlisted_heirs;
     Body body;

@@ -233,6 +233,12 @@ static void declare_bindings(Site *site, Variable *whole, CXCursor declaration, 
     unsigned at = 0;
     whole->is_hidden = lowering->reader->function->takes_no_directives = true;
     g_hash_table_add(lowering->scoped, whole);
+    /* With a `std::tuple_size`, a class is taken apart by its own `get` ([dcl.struct.bind]). */
+    if (lowering->has_tuple_size && class && !class->library && !has_elements) {
+        run(site, opaque(site, "this structured binding", NODES(address_of(site, object))));
+        add_steps(site, nodes);
+        return;
+    }
     for (unsigned i = 0; i < children->len; i++) {
         CXCursor binding = g_array_index(children, CXCursor, i);
         if (binding.kind != CXCursor_UnexposedDecl)

@@ -246,6 +246,10 @@ Node *reading_of_arguments(const Call *call, unsigned first)
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     for (unsigned i = first; i < call->spelled; i++) {
         Node *value = argument_at(call, i);
+        if (is_moved(call, i) && !is_plain(lowering, value->type)) {
+            value = stable_object(call->site, value);
+            leave_moved(call->site, again(call->site, value));
+        }
         bool is_range = value->type->element && i + 1 < call->spelled &&
                         (argument_type(call, i + 1)->element || value->type->element->size == 1);
         g_ptr_array_add(values, is_range ? library_step(call, "__cxx_inspect", lowering->types.size,

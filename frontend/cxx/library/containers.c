@@ -127,6 +127,19 @@ static void replace_elements(Site *site, Node *object, Node *size)
     change_elements(site, object, size, "__cxx_discard");
 }
 
+void leave_moved(Site *site, Node *object)
+{
+    const Class *class = container_class(site, object);
+    for (unsigned i = 0; class && class->library == STD_PAIR && i < class->subobjects->len; i++)
+        leave_moved(site,
+                    subobject(site, again(site, object), &g_array_index(class->subobjects, Subobject, i)));
+    if (class && class->library > STD_UNKNOWN && class->library <= STD_NODES &&
+        object->type->kind != TYPE_ARRAY)
+        rearrange(
+            site, object,
+            step_on(site, object, "__cxx_value", site->lowering->types.size, NODES(count_of(site, object))));
+}
+
 static bool is_zero(const Node *value)
 {
     value = node_bare(value);
@@ -359,10 +372,10 @@ static Node *access_sequence(const Call *call)
     if (is_named(call, "back"))
         return subscripted(site, data_of(site, object),
                            binary(site, OP_SUBTRACT, count_of(site, object), number(site, 1, NULL)));
-    if (library_of(site->lowering, call->type) != STD_VIEW)
+    if (library_of(site->lowering, call->type) != STD_VIEW ||
+        (is_named(call, "subspan first") && call->spelled == 0))
         return NULL;
-    Node *from = is_named(call, "subspan") && call->spelled > 0 ? held(site, argument_at(call, 0))
-                                                                : number(site, 0, NULL);
+    Node *from = is_named(call, "subspan") ? held(site, argument_at(call, 0)) : number(site, 0, NULL);
     Node *count = call->spelled > (unsigned)is_named(call, "subspan")
                       ? argument_at(call, call->spelled - 1)
                       : binary(site, OP_SUBTRACT, count_of(site, object), again(site, from));
@@ -525,6 +538,8 @@ static Node *change_sequence(const Call *call)
 Node *call_container(const Call *call)
 {
     Site *site = call->site;
+    if (call->owner && (call->owner->library == STD_STRING || call->owner->library == STD_VIEW))
+        check_positions(call);
     if (call->callee.kind == CXCursor_Constructor)
         return construct(call);
     if (!call->object)

@@ -36,10 +36,14 @@ bool is_contiguous(const Class *class);
 void construct_container(Site *site, Node *object,
                          Node *size); /* with unknown elements, unless it is empty */
 void copy_container(Site *site, Node *to, Node *from, Special how);
+void leave_moved(Site *site, Node *object); /* a stable one, from which the library may have moved */
 void destroy_container(Site *site, Node *object);
 void fill_elements(Site *site, Node *first, Node *count, Node *value);
 Node *next_node(const Site *site, Node *iterator);
 Node *view_of(Site *site, Type *type, Node *elements, Node *size);
+
+/* strings.c */
+void check_positions(const Call *call);
 
 /* values.c */
 Model call_iterator, call_complex, call_pair, call_time;

@@ -79,11 +79,26 @@ static bool takes_pointer(const Call *call, const Class *own)
     return call->spelled == 0 || (element && (!from || !to || base_offset(lowering, from, to) == 0));
 }
 
+/* The last owner frees a shared object, which is not modelled. So it must not have had a life before. */
+static bool adopts_object(const Call *call, const Class *own)
+{
+    Lowering *lowering = call->site->lowering;
+    if (own->library != STD_SHARED_POINTER || call->spelled == 0)
+        return false;
+    const Type *type = argument_type(call, 0);
+    CXCursor argument = without_wrappers(g_array_index(call->arguments, CXCursor, 0));
+    if (argument.kind == CXCursor_CXXNewExpr)
+        return !is_inert(lowering, type->element);
+    return argument.kind != CXCursor_CXXNullPtrLiteralExpr &&
+           library_of(lowering, type) != STD_SHARED_POINTER;
+}
+
 static Node *replace_pointer(const Call *call)
 {
     Site *site = call->site;
     bool is_new = call->callee.kind == CXCursor_Constructor;
-    if (!takes_pointer(call, class_of(site->lowering, call->object->type)))
+    const Class *own = class_of(site->lowering, call->object->type);
+    if (!takes_pointer(call, own) || adopts_object(call, own))
         return NULL;
     Node *value = call->spelled ? argument_at(call, 0) : number(site, 0, NULL),
          *object = stable_object(site, call->object);

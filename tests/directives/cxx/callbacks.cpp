@@ -94,3 +94,35 @@ void deletes()
     for (int i = 0; i < 100; i++) /* expect: unproven */
         std::unique_ptr<Counted> own(new Counted);
 }
+
+struct Split {
+    int first;
+    template <int AT> int get() const
+    {
+        return calls++;
+    }
+};
+template <> struct std::tuple_size<Split> : std::integral_constant<std::size_t, 1> {
+};
+template <> struct std::tuple_element<0, Split> {
+    using type = int;
+};
+
+void binds()
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) { /* expect: unproven binding */
+        auto [first] = Split{i};
+        out[i] = first;
+    }
+}
+
+void adopts(double **blocks)
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: unproven shared_ptr */
+        std::shared_ptr<double> own(blocks[i / 2]);
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        std::shared_ptr<double> own(new double);
+}

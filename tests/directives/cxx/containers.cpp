@@ -216,3 +216,31 @@ void through_initialiser()
     for (int i = 0; i < 100; i++) /* expect: conditional */
         window.first[i] = hidden[i + 1];
 }
+
+void moves(std::string &text)
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: race text */
+        std::string longer = std::move(text) + "s";
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) { /* expect: race text */
+        std::map<std::string, int> counts;
+        counts[std::move(text)] = i;
+    }
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        std::string longer = text + "s" + "t";
+}
+
+void positions(const std::string &text)
+{
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: unproven exception */
+        std::string rest = text.substr(i);
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: unproven exception */
+        std::string rest(text, 3);
+#pragma omp parallel for
+    for (int i = 0; i < 100; i++) /* expect: safe */
+        std::string start = text.substr(0, i);
+}
