@@ -94,3 +94,10 @@ list(FILTER programs EXCLUDE REGEX "programs/spellings/") # GCC 12 lacks some of
 add_library(programs OBJECT ${programs})
 target_compile_options(programs PRIVATE -w -O0 -fopenmp -fno-sanitize=all -DSHIFT=1)
 set_target_properties(programs PROPERTIES C_EXTENSIONS ON)
+if(TARGET network) # there is a C++ compiler; this target only gives clang-tidy flags
+  enable_language(CXX)
+  file(GLOB cxx_programs CONFIGURE_DEPENDS directives/cxx/*.cpp)
+  add_library(cxx_programs OBJECT EXCLUDE_FROM_ALL ${cxx_programs})
+  target_compile_options(cxx_programs PRIVATE -w -fopenmp)
+  set_target_properties(cxx_programs PROPERTIES CXX_STANDARD 17)
+endif()

@@ -28,8 +28,10 @@ bool has_readable_arguments(const Call *call);
 Node *reading_of(Site *site, Node *value);
 Node *reading_of_arguments(const Call *call, unsigned first);
 
-/* containers.c */
+/* container_calls.c */
 Model call_container;
+
+/* containers.c */
 Node *contents_of(Site *site, Node *container); /* an array or a pointer */
 Node *size_of_container(Site *site, Node *container);
 bool is_contiguous(const Class *class);
