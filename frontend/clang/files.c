@@ -6,6 +6,8 @@
 #include <string.h>
 
 /* A header that one parse has read keeps its SourceFile in the next. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static SourceFile *file_named(Reader *reader, const char *path, const char *text, size_t size)
 {
     GPtrArray *files = reader->program->files;
@@ -49,9 +51,9 @@ bool seems_to_hold_directive(const char *text, size_t size)
     const char *end = text + size;
     for (const char *at = text; (at = memmem(at, (size_t)(end - at), "omp", strlen("omp"))); at++) {
         const char *before = at, *after = at + strlen("omp");
-        if (end - after < 2 || !strchr(" \t:_", *after))
+        if (end - after < 2 || !strchr(" \t:_" NO_BREAK_SPACE, *after))
             continue;
-        while (before > text && strchr(" \t_", before[-1]))
+        while (before > text && strchr(" \t_" NO_BREAK_SPACE, before[-1]))
             before--;
         bool is_spelled = before > text && (strchr("(\"[", before[-1]) || (before[-1] == 'a' && before < at));
         after += g_str_has_prefix(after, "__") ? 2 : 0;

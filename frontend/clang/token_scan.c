@@ -16,6 +16,17 @@ typedef struct {
     CXSourceRangeList *skipped;
 } Lexer;
 
+/* Clang compiles a no-break space and its like as white space, but gives it here as a token. */
+static bool is_wide_space(const Lexer *lexer, CXToken token)
+{
+    if (clang_getTokenKind(token) != CXToken_Punctuation)
+        return false;
+    CXString spelling = clang_getTokenSpelling(lexer->reader->unit, token);
+    gunichar first = g_utf8_get_char_validated(clang_getCString(spelling), -1);
+    clang_disposeString(spelling);
+    return first == 0x85 || first == 0x180E || g_unichar_isspace(first);
+}
+
 static Lexer lexer_begin(Reader *reader, const SourceFile *file)
 {
     CXFile handle = reader->handles->pdata[file->index];
@@ -24,6 +35,13 @@ static Lexer lexer_begin(Reader *reader, const SourceFile *file)
         clang_getRange(clang_getLocationForOffset(reader->unit, handle, 0),
                        clang_getLocationForOffset(reader->unit, handle, (unsigned)file->size));
     clang_tokenize(reader->unit, all, &lexer.tokens, &lexer.count);
+    if (g_str_is_ascii(file->text))
+        return lexer;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < lexer.count; i++)
+        if (!is_wide_space(&lexer, lexer.tokens[i]))
+            lexer.tokens[kept++] = lexer.tokens[i];
+    lexer.count = kept;
     return lexer;
 }
 
@@ -312,8 +330,8 @@ static void read_file_pragmas(Reader *reader, const SourceFile *file)
 
 void read_pragmas(Reader *reader)
 {
-    g_autoptr(GRegex) hint =
-        g_regex_new("omp(x|__)?\\b(?!\\.h)|om?(\\\\|\\?\\?/)\\s|__pragma|" REMARK, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) hint = g_regex_new(
+        "omp(x|__)?(?![A-Za-z0-9_]|\\.h)|om?(\\\\|\\?\\?/)\\s|__pragma|" REMARK, G_REGEX_RAW, 0, NULL);
     g_ptr_array_set_size(reader->lines, 0);
     for (unsigned i = 0; i < reader->program->files->len; i++) {
         const SourceFile *file = reader->program->files->pdata[i];

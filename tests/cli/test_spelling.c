@@ -42,6 +42,7 @@ static void test_lines(void)
         {"", "%\\\n:pragma omp parallel for\n" LOOP, .expected = RACE},
         {"", "/**/#/*\n*/pragma/*\n*/omp/**/parallel/*\n*/for num_threads(n + 2)\n" LOOP, .expected = RACE},
         {"", "\f#\fpragma\vomp\fparallel\tfor\n" LOOP, .expected = RACE},
+        {"", "#pragma\u00a0omp\u00a0parallel\u3000for\n" LOOP, .expected = RACE},
         {"", "\r#pragma omp parallel \\\rfor\r" LOOP, .expected = ":8:.*" RACE},
         {"#define BOTH parallel for", "#pragma omp BOTH\n" LOOP, .expected = RACE},
         {"", "#pragma omp target simd num_threads(2)\n" LOOP, .expected = "`num_threads.2.` is not modelled"},
