@@ -51,7 +51,7 @@ plant_include mlm/model/model.c '"../infer/vote.h"' 'which is no path from the r
 plant_include fusion/api.c '"analysis/term/term.h"' 'which is no door of analysis'
 plant_include cli/main.c '"frontend/source/limits.h"' 'which is no door of frontend'
 plant_include analysis/term/term.c '<isl/set.h>' 'but only analysis/solver may see'
-plant_include frontend/parse.c '"frontend/clang/reader.h"' 'may see that library'
+plant_include frontend/parse.c '"frontend/clang/reader.h"' 'but only frontend/(clang|cxx) may see'
 plant_include mlm/infer/window.c '<torch/torch.h>' 'but only mlm/train may see'
 
 plant_call analysis/term prove_loops 'but analysis/term may not use analysis/loops'

@@ -106,7 +106,7 @@ static void test_bad_input(void)
 static void test_bad_usage(void)
 {
     write_text("good.c", shift);
-    check_trouble("scan", "name at least one C file", false);
+    check_trouble("scan", "name at least one C or C++ file", false);
     check_trouble("scan --fromat json good.c", "--fromat", false);
     check_trouble("scan --format xml good.c", "--format must be text, json", false);
     check_trouble("scan -j 0 good.c", "--jobs", false);
