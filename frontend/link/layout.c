@@ -26,7 +26,7 @@ const Layout type_layout = LAYOUT(Type, true,
     NUMBER(Type, kind), TEXT(Type, name), NUMBER(Type, size), NUMBER(Type, is_signed), NUMBER(Type, is_enum),
     NUMBER(Type, is_union), NUMBER(Type, is_const), NUMBER(Type, is_restrict), NUMBER(Type, is_volatile),
     NUMBER(Type, has_volatile_part), NUMBER(Type, has_const_part), TEXT(Type, unmodelled),
-    NUMBER(Type, is_reference), NUMBER(Type, is_owner), NUMBER(Type, is_constructed),
+    NUMBER(Type, is_reference), NUMBER(Type, is_owner), NUMBER(Type, is_random), NUMBER(Type, is_constructed),
     POINTER(Type, element, &type_layout), NUMBER(Type, count), POINTER(Type, length, &variable_layout));
 
 const Layout field_layout = LAYOUT(Field, true,

@@ -37,7 +37,7 @@ static const struct {
     [REASON_VOLATILE] = {"volatile or atomic objects", NULL},
     [REASON_THREAD_LOCAL] = {"thread-local variables", NULL},
     [REASON_IRREGULAR_JUMP] = {"jumps that are not modelled", "move the construct to a function of its own"},
-    [REASON_UNSUPPORTED] = {"C that is not modelled", NULL},
+    [REASON_UNSUPPORTED] = {"code that is not modelled", NULL},
     [REASON_COMPILE_ERROR] = {"compile errors", NULL},
     [REASON_FRAGMENT] = {"missing declarations", "give the whole file"},
     [REASON_BUDGET] = {"the work limit", "split the construct, or move it to a smaller function"},

@@ -57,6 +57,11 @@ void swaps()
 void conversions(const Counted *counted)
 {
 #pragma omp parallel for
+    for (int i = 0; i < 100; i++) { /* expect: race calls */
+        std::vector<int> own;
+        own.emplace_back(counted[i]);
+    }
+#pragma omp parallel for
     for (int i = 0; i < 100; i++) { /* expect: unproven insert */
         std::vector<int> own;
         own.insert(own.end(), counted, counted + 2);
