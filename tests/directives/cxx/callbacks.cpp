@@ -59,7 +59,7 @@ void conversions(const Counted *counted)
 #pragma omp parallel for
     for (int i = 0; i < 100; i++) { /* expect: race calls */
         std::vector<int> own;
-        own.emplace_back(counted[i]);
+        own.push_back(counted[i]);
     }
 #pragma omp parallel for
     for (int i = 0; i < 100; i++) { /* expect: unproven insert */
