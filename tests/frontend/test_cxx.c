@@ -63,6 +63,9 @@ static void test_later_standard(void)
                         "rest[i] = all[i + 1];\n" SHIFT "rest[i] = all[i];\n}\n");
     assert_run("check --no-mlm a.cpp -- -std=c++20", 1, "2 safe, 1 with a race");
     assert_run("check --no-mlm a.cpp -- -std=c++20", 1, "a.cpp:12:");
+    write_text("a.cpp",
+               "#include <span>\nvoid f(std::span<int> all) {\n" SHIFT "all.subspan<1>()[i] = all[i];\n}\n");
+    assert_run("check --no-mlm a.cpp -- -std=c++20", 0, "`std::span::subspan` is not modelled");
 }
 
 static void test_contracts(void)
