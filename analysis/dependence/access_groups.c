@@ -208,6 +208,7 @@ static Group *group_for(LoopQuery *query, Term *base, GHashTable *known)
         g_ptr_array_extend(found->accesses, g_steal_pointer(&group->accesses), NULL, NULL);
         g_ptr_array_sort(found->accesses, compare_accesses);
         found->is_written |= group->is_written;
+        found->is_discarded |= group->is_discarded;
         g_ptr_array_remove_index(query->groups, i--);
     }
     if (!found) {
@@ -244,6 +245,7 @@ void gather_groups_of(LoopQuery *query, const GPtrArray *events)
             unit <= G_MAXUINT32 && ABS(sum_constant(access->offset)) <= G_MAXUINT32 ? (int64_t)unit : -1;
         Group *group = group_for(query, event->at.base, known);
         group->is_written |= access->is_write;
+        group->is_discarded |= access->event->is_discard;
         g_ptr_array_add(group->accesses, access);
     }
     for (unsigned i = 0; i < query->groups->len; i++)

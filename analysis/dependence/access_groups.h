@@ -23,8 +23,9 @@ typedef struct {
     Object *object;
     GPtrArray *accesses; /* Access, in order */
     bool is_written;
-    bool has_rows;    /* its bases differ, and are read from one table */
-    bool is_unstable; /* the loop computes its base in a way that is not understood */
+    bool is_discarded; /* by some access */
+    bool has_rows;     /* its bases differ, and are read from one table */
+    bool is_unstable;  /* the loop computes its base in a way that is not understood */
 } Group;
 
 void gather_groups(LoopQuery *query);

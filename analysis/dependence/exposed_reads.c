@@ -189,7 +189,7 @@ Term *is_uncovered(const LoopQuery *query, const Group *group, const Access *rea
 {
     Terms *terms = query->terms;
     Covering covering = {query, read, read->offset, read->event->at.size, mode};
-    if (follows_discard(query, group, read->event))
+    if (group->is_discarded && follows_discard(query, group, read->event))
         return terms->no;
     if (covering.size < 0)
         return mode == OVER ? terms->yes : terms->no;

@@ -182,7 +182,10 @@ bool assume_restored(RaceQuery *race, const Group *group)
     if (!race->team || (buffer && buffer->variable && type_is_scalar(buffer->variable->type)))
         return false;
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
-    Group resets = {.base = group->base, .object = group->object, .accesses = accesses};
+    Group resets = {.base = group->base,
+                    .object = group->object,
+                    .accesses = accesses,
+                    .is_discarded = group->is_discarded};
     const Event *reset = NULL, *change = NULL;
     for (unsigned i = group->accesses->len; i-- > 0;) {
         const Access *access = group->accesses->pdata[i];

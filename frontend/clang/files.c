@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-/* A header that one parse has read keeps its SourceFile in the next. */
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+/* A header that one parse has read keeps its SourceFile in the next. */
 static SourceFile *file_named(Reader *reader, const char *path, const char *text, size_t size)
 {
     GPtrArray *files = reader->program->files;

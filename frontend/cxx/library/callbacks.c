@@ -16,7 +16,7 @@ static bool involves_enum(CXType type)
 /* An operator on enumerations may be the program's ([over.match.oper]). */
 static bool may_use_own_operator(const Call *call)
 {
-    bool is_compared = call->owner ? call->owner->library == STD_NODES : true;
+    bool is_compared = !call->owner || call->owner->library == STD_NODES;
     if (!call->site->lowering->has_enum_operator || !is_compared)
         return false;
     for (unsigned i = 0; i < call->spelled; i++)
