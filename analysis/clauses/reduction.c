@@ -262,9 +262,11 @@ Answer find_reduction(const LoopQuery *query, const Group *group, Reduction *red
     const Event *write = first_access(group, true)->event;
     Fold fold = fold_of(query, group);
     const Variable *variable = named_variable(query, group);
-    if (!has_one_type(group, fold.type)) /* a number may be updated through a copy of its bytes */
-        return has_declared_operator(group) ||
-                       (variable && type_is_scalar(variable->type) && first_access(group, false))
+    /* A number may be updated through a copy of its bytes. No operator of OpenMP's own takes a pointer
+     * (OpenMP 5.0, 2.19.5.1). */
+    if (!has_one_type(group, fold.type))
+        return has_declared_operator(group) || (variable && type_is_scalar(variable->type) &&
+                                                !variable->type->element && first_access(group, false))
                    ? ANSWER_UNSURE
                    : ANSWER_NO;
     if (!reads_only_to_update(group))

@@ -263,6 +263,13 @@ void sample_clear(Sample *sample)
     g_hash_table_unref(sample->values);
 }
 
+void sample_reseed(Sample *sample, unsigned seed)
+{
+    sample->seed = seed;
+    sample->fails = sample->has_guessed = false;
+    sample_move_to(sample, 0);
+}
+
 void sample_move_to(Sample *sample, unsigned iteration)
 {
     sample->moves++;

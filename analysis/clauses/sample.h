@@ -25,6 +25,7 @@ typedef struct {
 Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed);
 void sample_clear(Sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
+void sample_reseed(Sample *sample, unsigned seed); /* it is then as a new one */
 void sample_move_to(Sample *sample, unsigned iteration);
 Number sample_value(Sample *sample, Term *term);
 Number sample_any(Sample *sample, const Type *type, unsigned key);

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { SEEDS = 96, ITERATIONS = 6, MAX_ACCESSES = 200 };
+/* A step that inner loops make under several conditions is seldom hit. */
+enum { SEEDS = 96, LINEAR_SEEDS = 768, ITERATIONS = 6, MAX_ACCESSES = 200 };
 
 #define TOLERANCE 1e-4
 
@@ -14,6 +15,7 @@ typedef struct {
     const Group *group;
     Fold fold;
     Term *entry;
+    Term *current; /* of a pointer that stays within its object: what stands for its old value; else NULL */
     GPtrArray *guards; /* Term: of each access, within the loop */
     GArray *constants;
 } Trial;
@@ -23,9 +25,11 @@ Term *entry_value(const LoopQuery *query, const Location *at)
     return at->address->depth < query->target.depth ? memory_peek(query->state, at) : NULL;
 }
 
+/* How far a loop has moved a pointer is not known, but no unseen code has chosen it. */
 static bool is_unmodelled(const Term *term, const void *query)
 {
-    return term->kind == TERM_OPAQUE && is_loop_data(term, query);
+    return term->kind == TERM_OPAQUE && !(term->iteration && term->type == &type_offset) &&
+           is_loop_data(term, query);
 }
 
 /* Code that is not modelled may be handed the old value, and give back the new one. */
@@ -52,6 +56,7 @@ static bool trial_begin(Trial *trial, const LoopQuery *query, const Group *group
                      group,
                      {query->state, at->base, at->type, NULL},
                      entry_value(query, at),
+                     induction ? induction->current : NULL,
                      g_ptr_array_new(),
                      g_array_new(FALSE, FALSE, sizeof(Wide))};
     if (!at->type || (induction && induction->step) || group->accesses->len > MAX_ACCESSES)
@@ -143,8 +148,9 @@ bool run_breaks_reduction(const LoopQuery *query, const Group *group, Reduction 
     if (!trial_begin(&trial, query, group))
         return false;
     unsigned left = reduction == REDUCE_NONE ? (2U << REDUCE_MAXIMUM) - (1U << REDUCE_SUM) : 1U << reduction;
+    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, 0);
     for (unsigned seed = 0; seed < SEEDS && left != 0; seed++) {
-        g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, seed);
+        sample_reseed(&sample, seed);
         Number start = first_value(&trial, &sample);
         /* What may be a flag is taken to begin as one. */
         Number flag = sample.has_guessed
@@ -169,13 +175,16 @@ bool run_breaks_linear(const LoopQuery *query, const Group *group)
     if (!trial_begin(&trial, query, group))
         return false;
     Term *runs = term_given(query->terms, query->iteration->guard, query->iteration->entry);
-    for (unsigned seed = 0; seed < SEEDS; seed++) {
-        g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, seed);
+    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, 0);
+    for (unsigned seed = 0; seed < LINEAR_SEEDS; seed++) {
+        sample_reseed(&sample, seed);
         Number value = first_value(&trial, &sample), step = {0};
         for (unsigned i = 0; i < ITERATIONS; i++) {
-            Number next = run(&trial, &sample, value, i, i + 1);
+            sample_move_to(&sample, i);
             if (!number_is_true(sample_value(&sample, runs)))
                 break;
+            value = trial.current ? number_as(sample_value(&sample, trial.current), trial.fold.type) : value;
+            Number next = run(&trial, &sample, value, i, i + 1);
             Number moved = number_as(number_operate(OP_SUBTRACT, next, value), trial.fold.type);
             if (sample.fails || (i > 0 && differ(step, moved)))
                 return !sample.fails;
