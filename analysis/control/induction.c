@@ -17,7 +17,7 @@ Induction *find_induction(const LoopInvariant *invariant, const Location *at)
     return NULL;
 }
 
-static bool can_be_induction(const Location *at, unsigned depth)
+bool can_be_induction(const Location *at, unsigned depth)
 {
     const Object *object = base_object(at->base);
     return object && object->variable && type_is_scalar(object->variable->type) && at->address == at->base &&
@@ -202,7 +202,7 @@ void set_inductions(State *state, const Iteration *iteration)
             induction->current =
                 induction->is_refuted ? NULL : somewhere_behind(state, induction->start, iteration);
         if (induction->current)
-            memory_put(state, &induction->at, induction->current);
+            induction->setting = memory_put(state, &induction->at, induction->current);
     }
     state->guard = guard;
 }
@@ -383,7 +383,7 @@ static bool primary_stays_in_range(State *state, const Iteration *iteration)
            solver_never(state->solver, term_and(terms, iteration->end_guard, term_not(terms, fits)));
 }
 
-static bool holds_at_end(State *state, const Iteration *iteration, const Induction *induction)
+bool holds_at_end(State *state, const Iteration *iteration, const Induction *induction)
 {
     Terms *terms = state->terms;
     Term *end = memory_peek(state, &induction->at), *step = induction->step;

@@ -11,6 +11,8 @@ void bound_counter(State *state, Iteration *iteration, Term *test);
 /* Checks the invariant's inductions at the end of an iteration, and looks for more. True if nothing changed.
  */
 bool check_inductions(State *state, Iteration *iteration, unsigned trail_length);
+bool holds_at_end(State *state, const Iteration *iteration, const Induction *induction);
+bool can_be_induction(const Location *at, unsigned depth); /* of a loop this deep */
 Term *induction_value(State *state, const Iteration *iteration, const Induction *induction, Term *counter);
 /* How many iterations came before, if the stride is a variable; else NULL. */
 Term *strided_ordinal(State *state, const Iteration *iteration);

@@ -2,14 +2,15 @@
 
 #include "analysis/control/induction.h"
 #include "analysis/control/iteration.h"
+#include "analysis/control/loop_summary.h"
 #include "analysis/control/phases.h"
 #include "analysis/execute/bound_call.h"
 #include "analysis/execute/expression.h"
 #include "analysis/execute/statement.h"
 #include "frontend/ast/operand.h"
 
-/* Each level of a nest is run at least twice. */
-enum { MAX_LOOP_DEPTH = 12, MAX_ATTEMPTS = 8 };
+/* The innermost body of a nest runs a few times for each level. */
+enum { MAX_LOOP_DEPTH = 12, MAX_ATTEMPTS = 8, MAX_CHANGING = 256 };
 
 static void execute_body(State *state, const Node *loop)
 {
@@ -100,10 +101,19 @@ static bool check_writes(State *state, Iteration *iteration)
         Location at = store_footprint(iteration->stores->pdata[i], iteration);
         add_location(state, iteration->invariant->writes, &at);
     }
-    for (unsigned i = 0; i < iteration->crossings->len && state->fuel >= 0; i++)
-        if (loop_may_change(state, iteration, iteration->crossings->pdata[i]))
-            return false;
-    return true;
+    LoopInvariant *invariant = iteration->invariant;
+    bool holds = true;
+    for (unsigned i = 0; i < iteration->crossings->len && state->fuel >= 0; i++) {
+        const Location *at = iteration->crossings->pdata[i];
+        if (!loop_may_change(state, iteration, at))
+            continue;
+        holds = false;
+        invariant->changing = invariant->changing ? invariant->changing : arena_list(state->arena);
+        void *shape = location_shape(state, at);
+        if (invariant->changing->len < MAX_CHANGING && !g_ptr_array_find(invariant->changing, shape, NULL))
+            g_ptr_array_add(invariant->changing, shape);
+    }
+    return holds;
 }
 
 /* Returns the iteration if its invariant held. */
@@ -114,12 +124,17 @@ static Iteration *attempt(State *state, const Node *loop, LoopInvariant *invaria
     Iteration *iteration = iteration_begin(state, loop);
     iteration->invariant = invariant;
     execute_iteration(state, iteration, NULL, 0);
-    bool keeps_inductions = check_inductions(state, iteration, trail);
-    bool has_new_exits = iteration_collect_exits(state, iteration, before) && !invariant->has_exits;
-    invariant->has_exits |= has_new_exits;
+    invariant->is_misled = summary_misleads(state, iteration, trail);
+    bool keeps_inductions = !invariant->is_misled && check_inductions(state, iteration, trail);
+    bool has_exits = iteration_collect_exits(state, iteration, before),
+         has_new_exits = has_exits && !invariant->has_exits;
+    invariant->has_exits |= has_exits;
     iteration_end(state, iteration, trail);
     /* With other inductions the stores go elsewhere, so they tell nothing yet. */
-    return keeps_inductions && check_writes(state, iteration) && !has_new_exits ? iteration : NULL;
+    if (!keeps_inductions || !check_writes(state, iteration) || has_new_exits)
+        return NULL;
+    invariant->is_misled = invariant->is_recalled && summary_overstates(state, iteration, has_exits);
+    return invariant->is_misled ? NULL : iteration;
 }
 
 static unsigned loops_around(const State *state)
@@ -138,6 +153,7 @@ Iteration *run_loop(State *state, const Node *loop)
     if (loops_around(state) >= MAX_LOOP_DEPTH)
         state->fuel = -1;
     LoopInvariant *invariant = invariant_new(state, loop);
+    summary_recall(state, loop, invariant);
     Iteration *iteration = NULL;
     Term *has_waited = state->has_waited;
     for (unsigned attempts = 1; !iteration && state->fuel >= 0; attempts++) {
@@ -152,8 +168,16 @@ Iteration *run_loop(State *state, const Node *loop)
         if (target && (target->depth == state_depth(state) + 1 || target->cut_depth > 0))
             state->has_waited = has_waited;
         invariant->is_wild = attempts >= MAX_ATTEMPTS;
+        bool saw_all = target && !target->has_unseen_writes;
         iteration = attempt(state, loop, invariant);
+        invariant->has_unseen_writes |= !iteration && saw_all && target->has_unseen_writes;
+        if (invariant->is_misled) {
+            invariant = invariant_new(state, loop);
+            attempts = 0;
+        }
     }
+    if (iteration && state->fuel >= 0)
+        summary_keep(state, iteration);
     state->visitor = visitor;
     return state->fuel >= 0 ? iteration : NULL;
 }

@@ -271,6 +271,7 @@ Usage *usage_new(Arena *arena, const Program *program, bool whole_program)
     usage->variables = ARENA_NEW(arena, VariableUse, program->variables->len);
     usage->functions = ARENA_NEW(arena, FunctionUse, program->functions->len);
     usage->errno_reads = arena_list(arena);
+    usage->loop_summaries = arena_set(arena);
     usage->errno_readers = arena_set(arena);
     usage->loops = ARENA_NEW(arena, LoopUse, program->loops->len);
     for (unsigned i = 0; i < program->functions->len; i++)

@@ -45,6 +45,8 @@ typedef struct {
     bool is_sealed; /* code that is not in sight can neither name this file's variables nor call its functions
                      */
     LoopUse *loops; /* by Loop.index */
+    GHashTable *loop_summaries; /* control/loop_summary.c keeps them */
+    unsigned states;            /* counts those that were made */
     StreamUse streams;
     bool converts_pointers; /* to pointers of another type, other than fresh ones */
     const Function

@@ -108,3 +108,33 @@ Term *size_of(State *state, const Type *type)
     return count ? term_multiply(state->terms, count, size_of(state, type->element))
                  : state_fresh(state, TERM_OPAQUE, &type_offset);
 }
+
+static guint64 mixed(guint64 hash, guint64 more)
+{
+    hash = (hash ^ more) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 29;
+}
+
+/* The order of operands is that of their terms, so it must not count. */
+static guint64 term_shape(const State *state, const Term *term, int *budget)
+{
+    const Object *object = base_object(term);
+    if (object)
+        return object->variable ? (guintptr)object->variable : (guintptr)object->name;
+    const Node *name =
+        term_is_leaf(term) && term->kind != TERM_LOAD ? g_hash_table_lookup(state->names, term) : NULL;
+    guint64 hash = mixed(term->kind, !name            ? (guint64)sum_constant(term)
+                                     : name->variable ? (guintptr)name->variable
+                                                      : (guintptr)name);
+    for (unsigned i = 0; i < term->count && --*budget > 0; i++)
+        hash += mixed(term_shape(state, term->operands[i], budget),
+                      term->factors ? (guint64)term->factors[i] : 1);
+    return hash;
+}
+
+void *location_shape(const State *state, const Location *location)
+{
+    enum { MAX_PARTS = 64 };
+    return GSIZE_TO_POINTER(
+        mixed(term_shape(state, location->address, &(int){MAX_PARTS}), (guint64)location->size));
+}

@@ -43,5 +43,7 @@ Term *size_of(State *state, const Type *type);
 Term *as_offset(Term *index);
 Term *count_of(State *state, const Type *array); /* NULL if it is not known */
 Term *name_marker(State *state);
+/* A hash that mostly stays the same when the code runs again with other terms. */
+void *location_shape(const State *state, const Location *location);
 
 #endif

@@ -12,17 +12,24 @@ typedef struct {
     Term *current; /* as the iteration begins; NULL if that is not known */
     /* Both NULL, unless the step varies by the same amount each time, as along the rows of a triangle. */
     Term *first_step, *growth;
+    const Store *setting; /* of `current` */
     bool wraps;
     bool is_refuted;
+    bool is_recalled; /* from the loop's summary */
 } Induction;
 
 /* What is assumed of a loop while its body runs. It is checked afterwards, and weakened until it holds. */
 typedef struct {
     GPtrArray *writes;     /* Location: nothing else changes */
     GPtrArray *inductions; /* Induction */
+    GPtrArray *changing;   /* the location_shape of each read that was wrongly taken not to change; or NULL */
     bool has_exits;        /* it may end other than by its test */
-    bool is_plain;         /* nothing is assumed of how its counter ends */
-    bool is_wild;          /* anything may change */
+    bool has_unseen_writes; /* an attempt that failed was the first of the judged loop to show some */
+    bool is_recalled;       /* it began from the loop's summary */
+    bool recalls_exits;     /* only its summary says so */
+    bool is_misled;         /* by its summary, so the search must begin anew */
+    bool is_plain;          /* nothing is assumed of how its counter ends */
+    bool is_wild;           /* anything may change */
 } LoopInvariant;
 
 /* One pass through a loop's body, or over the bytes that a library function touches. */
@@ -45,6 +52,7 @@ struct Iteration {
     bool is_bounded;      /* the test compares the counter with values that do not change */
     bool is_exact;        /* every iteration that `guard` allows takes place */
     GPtrArray *crossings; /* Location: assumed not to change in the loop */
+    GPtrArray *withheld;  /* Location: assumed to change, only for its shape; or NULL */
     GPtrArray *stores;    /* Store: those that outlive an iteration */
     GPtrArray *exits;     /* Node: the targets of jumps out of it */
 };

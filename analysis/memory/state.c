@@ -12,6 +12,7 @@ State *state_new(Usage *usage, ConstantLookup *constant_at)
     State *state = ARENA_NEW(arena, State, 1);
     state->program = usage->program;
     state->usage = usage;
+    state->serial = ++usage->states;
     state->constant_at = constant_at;
     state->arena = arena;
     state->terms = terms_new(arena);

@@ -108,6 +108,7 @@ struct State {
     Object *hidden_states[STATE_COUNT];
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */
+    unsigned serial;       /* no other state of this usage has it */
     unsigned clock;
     unsigned stops;                  /* counts the calls that do not return */
     long fuel;                       /* below 0, results mean nothing */

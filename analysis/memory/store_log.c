@@ -58,6 +58,13 @@ static Term *unknown_contents(State *state, const Location *at, const Store *sto
                                             .depth = depth});
 }
 
+static void note_location(State *state, GPtrArray *list, const Location *at)
+{
+    const Location *newest = list->len > 0 ? list->pdata[list->len - 1] : NULL;
+    if (!newest || newest->address != at->address || newest->type != at->type || newest->size != at->size)
+        g_ptr_array_add(list, arena_copy(state->arena, at, sizeof *at));
+}
+
 /* Whether the lookup goes on past the beginning of the iteration. */
 static bool crosses(State *state, Lookup *lookup)
 {
@@ -73,12 +80,12 @@ static bool crosses(State *state, Lookup *lookup)
         return false;
     if (iteration->settled || !iteration->invariant || lookup->is_past)
         return true;
-    const Location *newest =
-        iteration->crossings->len > 0 ? iteration->crossings->pdata[iteration->crossings->len - 1] : NULL;
-    if (!newest || newest->address != lookup->at.address || newest->type != lookup->at.type ||
-        newest->size != lookup->at.size)
-        g_ptr_array_add(iteration->crossings, arena_copy(state->arena, &lookup->at, sizeof lookup->at));
-    return true;
+    GPtrArray *changing = iteration->invariant->changing;
+    bool is_withheld = changing && g_ptr_array_find(changing, location_shape(state, &lookup->at), NULL);
+    if (is_withheld && !iteration->withheld)
+        iteration->withheld = arena_list(state->arena);
+    note_location(state, is_withheld ? iteration->withheld : iteration->crossings, &lookup->at);
+    return !is_withheld;
 }
 
 static Term *look(State *state, Lookup lookup);

@@ -38,6 +38,16 @@ static void test_deepest_nest_is_proved(void)
     g_assert_cmpuint(json_count(report, "summary.directives.safe"), ==, 1);
 }
 
+/* Each level takes three passes to find its invariant, which would make half a million of the innermost. */
+static void test_inner_loops_are_summarised(void)
+{
+    write_repeated(HEAD "for (int k = 0; k < n; k++) { int t[11] = {0};\n",
+                   "for (int i@ = 0; i@ < n; i@ += 2) if (t[@] += b[i@], 1)\n", 11, "a[k] = t[0]; } }\n");
+    g_autoptr(cJSON) report = run_for_json("scan " CAPPED "--no-mlm --format json input.c", 0);
+    g_assert_cmpstr(json_text(json_first(json_first(report, "files"), "loops"), "static.verdict"), ==,
+                    "parallel");
+}
+
 static void test_deeper_nest_has_votes(void)
 {
     write_repeated(HEAD, "for (int i@ = 0; i@ < n; i@++)\n", 600, "a[i0] = b[i1]; }\n");
@@ -74,6 +84,7 @@ int main(int count, char **arguments)
     g_test_init(&count, &arguments, NULL);
     tests_add("/limits/nesting-is-refused", test_nesting_is_refused);
     tests_add("/limits/deepest-nest-is-proved", test_deepest_nest_is_proved);
+    tests_add("/limits/inner-loops-are-summarised", test_inner_loops_are_summarised);
     tests_add("/limits/deeper-nest-has-votes", test_deeper_nest_has_votes);
     tests_add("/limits/large-region-proves-no-loop", test_large_region_proves_no_loop);
     tests_add("/limits/votes-if-unknown", test_votes_if_unknown);
