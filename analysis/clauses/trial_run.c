@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* A step that inner loops make under several conditions is seldom hit. */
-enum { SEEDS = 96, LINEAR_SEEDS = 768, ITERATIONS = 6, MAX_ACCESSES = 200 };
+/* A step that inner loops make under several conditions is seldom hit, and then gets more seeds. */
+enum { SEEDS = 96, MOST_SEEDS = 768, ITERATIONS = 6, MAX_ACCESSES = 200 };
 
 #define TOLERANCE 1e-4
 
@@ -176,7 +176,7 @@ bool run_breaks_linear(const LoopQuery *query, const Group *group)
         return false;
     Term *runs = term_given(query->terms, query->iteration->guard, query->iteration->entry);
     g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, 0);
-    for (unsigned seed = 0; seed < LINEAR_SEEDS; seed++) {
+    for (unsigned seed = 0, moves = 0; seed < (moves < SEEDS ? MOST_SEEDS : SEEDS); seed++) {
         sample_reseed(&sample, seed);
         Number value = first_value(&trial, &sample), step = {0};
         for (unsigned i = 0; i < ITERATIONS; i++) {
@@ -188,6 +188,7 @@ bool run_breaks_linear(const LoopQuery *query, const Group *group)
             Number moved = number_as(number_operate(OP_SUBTRACT, next, value), trial.fold.type);
             if (sample.fails || (i > 0 && differ(step, moved)))
                 return !sample.fails;
+            moves += number_is_true(moved);
             step = moved;
             value = next;
         }

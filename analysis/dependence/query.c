@@ -26,17 +26,19 @@ bool is_loop_data(const Term *term, const void *query)
            !(term->kind == TERM_COPY && ((const Term *)term->data)->kind == TERM_COUNTER);
 }
 
-/* Adds the term's unknowns to the set, or only tells whether one of them is in it. */
-static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
+/* Marks the term's unknowns, or only tells whether one of them has the mark. */
+static bool meets(Term *term, unsigned mark, bool adds, unsigned visit)
 {
     if (term->visit == visit)
         return false;
     term->visit = visit;
-    if (term_is_leaf(term) || term->kind == TERM_APPLY)
-        return adds ? !g_hash_table_add(unknowns, term) : g_hash_table_contains(unknowns, term);
+    if (term_is_leaf(term) || term->kind == TERM_APPLY) {
+        term->mark = adds ? mark : term->mark;
+        return term->mark == mark;
+    }
     bool found = false;
     for (unsigned i = 0; i < term->count && (adds || !found); i++)
-        found |= meets(term->operands[i], unknowns, adds, visit);
+        found |= meets(term->operands[i], mark, adds, visit);
     return found;
 }
 
@@ -44,17 +46,17 @@ static bool meets(Term *term, GHashTable *unknowns, bool adds, unsigned visit)
 Term *relevant_part(const LoopQuery *query, Term *core, Term *side)
 {
     Terms *terms = query->terms;
-    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
+    unsigned mark = ++terms->visit;
     g_autoptr(GPtrArray) parts = term_conjuncts(side);
-    meets(core, unknowns, true, ++terms->visit);
+    meets(core, mark, true, ++terms->visit);
     Term *kept = side == terms->no ? side : terms->yes;
     for (unsigned count = 0, before = 1; count != before;) {
         before = count;
         for (unsigned i = 0; i < parts->len && count < MAX_SIDE_PARTS; i++) {
             Term *part = parts->pdata[i];
-            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, unknowns, false, ++terms->visit))
+            if (!part || part->pieces > MAX_SIDE_PIECES || !meets(part, mark, false, ++terms->visit))
                 continue;
-            meets(part, unknowns, true, ++terms->visit);
+            meets(part, mark, true, ++terms->visit);
             kept = term_and(terms, kept, g_steal_pointer(&parts->pdata[i]));
             count++;
         }

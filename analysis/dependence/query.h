@@ -52,6 +52,7 @@ typedef struct {
     const char *objection; /* why the latest conflicts were not assumed away, or NULL */
     bool is_one_iteration; /* both accesses of a pair are in the same, so the second is no copy */
     bool seeks_witness;    /* a proof is out of reach */
+    bool has_witness;      /* from other arguments, so only a proof would be news */
     unsigned passed;       /* a bit for each Check */
     Verdict verdict;       /* until it is concluded, parallel only says that nothing is held against it */
 } LoopQuery;

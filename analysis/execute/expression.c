@@ -7,6 +7,7 @@
 #include "analysis/execute/statement.h"
 #include "analysis/memory/access.h"
 #include "analysis/memory/operators.h"
+#include "analysis/memory/rereads.h"
 
 /* A weak function that nothing defines has a null address. */
 Term *function_address(State *state, const Function *function)
@@ -23,7 +24,18 @@ static Term *evaluate_lvalue(State *state, const Node *node)
     Location at = locate(state, node);
     if (node->type->kind == TYPE_ARRAY)
         return location_pointer(state, &at);
-    return node->type->kind == TYPE_VOID ? state->terms->no : access_read(state, &at, node);
+    if (node->type->kind == TYPE_VOID)
+        return state->terms->no;
+    Term *value = access_read(state, &at, node);
+    if (node->kind == NODE_VARIABLE)
+        note_read(state, node, &at, value);
+    return value;
+}
+
+static Term *evaluate_variable(State *state, const Node *node)
+{
+    Term *value = reread(state, node);
+    return value ? value : evaluate_lvalue(state, node);
 }
 
 /* Evaluates one of two expressions; a missing one gives `fallback`. */
@@ -194,8 +206,9 @@ static Term *evaluate_by_kind(State *state, const Node *node)
         return term_apply(state->terms, APPLY_LITERAL, node->type, g_intern_string(node->text), NULL, 0);
     case NODE_FUNCTION:
         return function_address(state, node->function);
-    case NODE_STRING:
     case NODE_VARIABLE:
+        return evaluate_variable(state, node);
+    case NODE_STRING:
     case NODE_INDEX:
     case NODE_MEMBER:
         return evaluate_lvalue(state, node);

@@ -73,15 +73,12 @@ static bool is_plain_read(const Node *element)
     return type_is_scalar(element->type) && !node_is_target(whole) && whole->parent->op != OP_ADDRESS;
 }
 
-static Location locate_index(State *state, const Node *node)
+static Subscript *new_subscript(State *state, const Node *node, const Subscript *outer)
 {
     unsigned side = node->children[0]->type->element ? 0 : 1;
     const Node *array = node_unwrapped(node->children[side]);
-    Location whole = locate_operand(state, array);
-    if (whole.address == state->terms->no && is_plain_read(node))
-        whole = location_of_object(state, object_of_literal(state, &nowhere), whole.type);
     Subscript *subscript = ARENA_NEW(state->arena, Subscript, 1);
-    subscript->outer = whole.subscripts;
+    subscript->outer = outer;
     subscript->node = node;
     subscript->index = as_offset(evaluate(state, node->children[1 - side]));
     subscript->stride = size_of(state, node->type);
@@ -89,10 +86,37 @@ static Location locate_index(State *state, const Node *node)
     bool may_grow = array->kind == NODE_MEMBER && array->field->is_last;
     if (array->type->kind == TYPE_ARRAY && !may_grow && node->parent->op != OP_ADDRESS)
         subscript->extent = count_of(state, array->type);
-    Location part = locate_part(state, &whole,
-                                term_multiply(state->terms, subscript->index, subscript->stride), node->type);
-    part.subscripts = subscript;
-    return part;
+    return subscript;
+}
+
+/* The offsets of rows are added up first, as their own locations are of no use. Returns what is left to add to
+ * `whole`, whose subscripts include the node's. */
+static Term *offset_of_element(State *state, const Node *node, Location *whole)
+{
+    Terms *terms = state->terms;
+    const Node *array = node_unwrapped(node->children[node->children[0]->type->element ? 0 : 1]);
+    Term *offset = terms->no;
+    if (array->kind == NODE_INDEX && array->type->kind == TYPE_ARRAY && !array->type->element->unmodelled) {
+        offset = offset_of_element(state, array, whole);
+        whole->is_volatile |= array->type->is_volatile;
+        if (whole->is_bounded) {
+            *whole = locate_part(state, whole, offset, array->type);
+            offset = terms->no;
+        }
+    } else {
+        *whole = locate_operand(state, array);
+    }
+    if (whole->address == terms->no && offset == terms->no && is_plain_read(node))
+        *whole = location_of_object(state, object_of_literal(state, &nowhere), whole->type);
+    const Subscript *subscript = whole->subscripts = new_subscript(state, node, whole->subscripts);
+    return term_add(terms, offset, term_multiply(terms, subscript->index, subscript->stride));
+}
+
+static Location locate_index(State *state, const Node *node)
+{
+    Location whole;
+    Term *offset = offset_of_element(state, node, &whole);
+    return locate_part(state, &whole, offset, node->type);
 }
 
 static Location locate_member(State *state, const Node *node)

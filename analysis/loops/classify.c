@@ -20,7 +20,8 @@
 
 static bool is_decided(const LoopQuery *query)
 {
-    return query->verdict.kind == VERDICT_SEQUENTIAL || query->state->fuel < 0;
+    return query->verdict.kind == VERDICT_SEQUENTIAL || query->state->fuel < 0 ||
+           (query->has_witness && query->verdict.kind == VERDICT_UNKNOWN);
 }
 
 static const Event *first_event(const Group *group)
@@ -227,7 +228,8 @@ static void classify_events(LoopQuery *query)
             query_assume(query, ASSUME_LOOP_ASSERTS_HOLD, NULL);
     }
     query_pass(query, CHECK_OBSTACLES);
-    check_header(query);
+    if (!is_decided(query))
+        check_header(query);
     if (is_decided(query))
         return;
     gather_groups(query);
@@ -241,6 +243,7 @@ static void classify_events(LoopQuery *query)
 typedef struct {
     const Node *irregular;
     const GPtrArray *operands;
+    bool has_witness;
     Verdict verdict;
 } Classification;
 
@@ -248,6 +251,7 @@ static void classify(LoopQuery *query, void *data)
 {
     Classification *own = data;
     const Node *irregular = own->irregular;
+    query->has_witness = own->has_witness;
     if (check_form(query) && irregular)
         query_doubt(query, irregular->type || irregular->kind == NODE_GOTO ? irregular : query->loop,
                     REASON_IRREGULAR_JUMP,
@@ -274,7 +278,7 @@ Verdict classify_loop(State *state, const Node *loop, const Node *irregular)
 
 Verdict classify_again(State *state, const Node *loop, const Verdict *general)
 {
-    Classification own = {.operands = general->operands};
+    Classification own = {.operands = general->operands, .has_witness = general->kind == VERDICT_SEQUENTIAL};
     run_query(state, loop, classify, &own);
     return own.verdict;
 }

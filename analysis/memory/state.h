@@ -85,6 +85,8 @@ typedef struct {
     unsigned time;
 } Jump;
 
+typedef struct KeptRead KeptRead;
+
 struct State {
     const Program *program;
     Usage *usage;
@@ -105,6 +107,7 @@ struct State {
     GHashTable *copies;    /* Term -> where and when a record was read */
     GHashTable *firsts;    /* Term -> what this local of the judged iteration was as its inner loop began */
     GHashTable *stretches; /* Term -> stores that do not touch this address */
+    KeptRead *kept_reads;  /* NULL until it is needed */
     Object *hidden_states[STATE_COUNT];
     GPtrArray *subscripts; /* Subscript: those of the call that is being made */
     GHashTable *retries;   /* label -> the loop that backward jumps to it make */

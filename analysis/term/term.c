@@ -213,7 +213,7 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
     if (term->factors)
         term->factors = arena_copy(terms->arena, shape->factors, term->count * sizeof(Wide));
     term->is_bound = term->kind == TERM_COPY && term->value == SIDE_BOUND;
-    term->rewriting = 0;
+    term->rewriting = term->mark = 0;
     term->is_asked = term->is_never = false;
     term->copies[0] = term->copies[1] = term->negation = NULL;
     for (unsigned i = 0; i < term->count; i++) {

@@ -83,6 +83,7 @@ struct Term {
     bool is_bound;           /* a part of it is an atom that TERM_EXISTS binds */
     bool is_asked, is_never; /* what the solver found */
     unsigned id, visit;
+    unsigned mark; /* the visit that has put it into a set */
     unsigned place; /* in Terms.chain, if it is a part of that */
     /* Its latest result of term_rewrite, with that call's number; and of term_copy, by side, with the depth.
      */
