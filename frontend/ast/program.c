@@ -1,6 +1,7 @@
 #include "frontend/ast/program.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 Program *program_new(void)
 {
@@ -61,6 +62,14 @@ void node_list_uses(Arena *arena, Node *node)
 char *input_digest(const char *text, size_t size)
 {
     return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)text, size);
+}
+
+char *input_stamp(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? g_strdup_printf("%ju %jd.%ld", (uintmax_t)status.st_ino,
+                                                      (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec)
+                                    : NULL;
 }
 
 char *place_line(Place place)

@@ -301,6 +301,7 @@ typedef struct {
 } Input;
 
 char *input_digest(const char *text, size_t size);
+char *input_stamp(const char *path); /* differs once the file is written; NULL if it is gone */
 
 typedef struct {
     Arena *arena;
@@ -320,7 +321,7 @@ typedef struct {
     bool strict_aliasing, signed_overflow_wraps;
     bool is_cxx;
     bool has_origins;
-    bool has_all_digests; /* else an input may lack one, unless it is among the files */
+    bool has_all_digests; /* else the headers among the files have their stamps instead, and others none */
     bool is_fragment;     /* its declarations are guesses, so its function counts as damaged */
     bool asks_for_openmp; /* by a flag. Its directives are read either way */
     bool has_hidden_uses; /* an alias or assembly may use names where the tree shows no use */

@@ -189,13 +189,17 @@ bool take_up(Reader *reader, CXCursor *definition)
     return false;
 }
 
+static void list_input(Reader *reader, const char *path, const char *digest)
+{
+    Input input = {path, digest ? arena_printf(reader->arena, "%s", digest) : NULL};
+    if (g_hash_table_add(reader->listed, (void *)path))
+        g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
+}
+
 void add_input(Reader *reader, const char *path, const char *text, size_t size)
 {
-    if (!g_hash_table_add(reader->listed, (void *)path))
-        return;
     g_autofree char *digest = text ? input_digest(text, size) : NULL;
-    Input input = {path, digest ? arena_printf(reader->arena, "%s", digest) : NULL};
-    g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
+    list_input(reader, path, digest);
 }
 
 static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData handles)
@@ -214,10 +218,14 @@ void list_inputs(Reader *reader, CXTranslationUnit unit)
         const char *path = reader_string(reader, clang_getFileName(handles->pdata[i]));
         if (g_hash_table_contains(reader->listed, path) || g_str_equal(path, PROBE_HEADER))
             continue;
-        const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
-        bool is_digested = reader->program->has_all_digests ||
-                           (unit == reader->unit && source_file(reader, handles->pdata[i]));
-        add_input(reader, path, !is_digested ? NULL : contents ? contents : "", size);
+        if (reader->program->has_all_digests) {
+            const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
+            add_input(reader, path, contents ? contents : "", size);
+            continue;
+        }
+        g_autofree char *stamp =
+            unit == reader->unit && source_file(reader, handles->pdata[i]) ? input_stamp(path) : NULL;
+        list_input(reader, path, stamp);
     }
 }
 

@@ -134,9 +134,10 @@ static bool read_text(Program *program, SourceFile *file, const char *digest)
     size_t size = 0;
     if (!digest || !g_file_get_contents(file->path, &text, &size, NULL) || size != file->size)
         return false;
-    g_autofree char *now = input_digest(text, size);
+    g_autofree char *now =
+        program->has_all_digests || file->index == 0 ? input_digest(text, size) : input_stamp(file->path);
     file->text = arena_copy(program->arena, text, size + 1);
-    return g_str_equal(now, digest);
+    return g_strcmp0(now, digest) == 0;
 }
 
 Program *archive_program(const Archive *archive, const void *key)

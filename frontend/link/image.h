@@ -17,7 +17,7 @@ void image_write(GByteArray *out, const Layout *layout, const void *root);
 typedef struct {
     GPtrArray *functions, *variables; /* the shared names that it has, the defined one first */
     GPtrArray *paths;
-    /* Each covers the sections up to its own. */
+    unsigned digested; /* how many of the sections get a digest, which covers all up to its own */
     char *digests[SECTION_COUNT];
 } Contents;
 
@@ -33,7 +33,7 @@ typedef struct {
     unsigned first_ordinal; /* the root's */
 } Importer;
 
-/* Sets the members of `root`. `importer` is NULL unless it is a Definition. */
+/* Sets those members of `root` that are not zero. `importer` is NULL unless it is a Definition. */
 void image_read(Arena *arena, const guint8 *image, const Layout *layout, void *root,
                 const Importer *importer);
 

@@ -35,9 +35,20 @@ static Wide take_number(const guint8 **at)
     }
 }
 
-static unsigned take_count(ImageReader *reader, unsigned section)
+/* A number that is not negative, and has at most 63 bits. */
+static inline guint64 take_natural(const guint8 **next)
 {
-    return (unsigned)take_number(&reader->sections[section]);
+    const guint8 *at = *next;
+    guint64 bits = *at & 0x7fU;
+    for (unsigned shift = 7; *at++ > 0x7f; shift += 7)
+        bits |= (guint64)(*at & 0x7f) << shift;
+    *next = at;
+    return bits >> 1;
+}
+
+static inline unsigned take_count(ImageReader *reader, unsigned section)
+{
+    return (unsigned)take_natural(&reader->sections[section]);
 }
 
 static char *take_bytes(ImageReader *reader, unsigned section, size_t *size)
@@ -48,7 +59,7 @@ static char *take_bytes(ImageReader *reader, unsigned section, size_t *size)
     return text;
 }
 
-static void take_struct(ImageReader *reader, const Layout *layout, void *value, Keeping keeping);
+static void take_struct(ImageReader *reader, const Layout *layout, void *value);
 
 static void *take_pointer(ImageReader *reader, const Layout *layout)
 {
@@ -62,7 +73,7 @@ static void *take_pointer(ImageReader *reader, const Layout *layout)
     g_ptr_array_add(known, value);
     if (layout && importer && layout->is_replaceable) {
         bool is_shared = take_count(reader, SECTION_CODE);
-        take_struct(reader, layout, value, is_shared ? KEPT_ALWAYS : KEPT_IF_LOCAL);
+        take_struct(reader, layout, value);
         known->pdata[number] = value = importer->replace(importer->data, layout, value, is_shared);
     } else if (layout) {
         g_array_append_vals(reader->pending, &(Pending){layout, value}, 1);
@@ -119,8 +130,10 @@ static void take_children(ImageReader *reader, Node *node)
 static void take_tokens(ImageReader *reader, const Layout *layout, GArray *tokens)
 {
     g_array_set_size(tokens, take_count(reader, SECTION_CODE));
-    for (unsigned i = 0; i < tokens->len; i++)
-        take_struct(reader, layout, &g_array_index(tokens, Token, i), KEPT_IF_WHOLE);
+    for (unsigned i = 0; i < tokens->len; i++) {
+        g_array_index(tokens, Token, i) = (Token){0};
+        take_struct(reader, layout, &g_array_index(tokens, Token, i));
+    }
 }
 
 static GPtrArray *take_origins(ImageReader *reader)
@@ -168,17 +181,17 @@ static void take_part(ImageReader *reader, const Part *part, void *owner)
         *(unsigned *)at = take_offset(reader);
         break;
     case PART_ORDINAL:
-        *(unsigned *)at =
-            take_count(reader, SECTION_CODE) + (reader->importer ? reader->importer->first_ordinal : 0);
+        *(unsigned *)at = (unsigned)take_number(&reader->sections[SECTION_CODE]) +
+                          (reader->importer ? reader->importer->first_ordinal : 0);
         break;
     }
 }
 
-static void take_struct(ImageReader *reader, const Layout *layout, void *value, Keeping keeping)
+static void take_struct(ImageReader *reader, const Layout *layout, void *value)
 {
-    for (const Part *part = layout->parts; part->size > 0; part++)
-        if (part->keeping <= keeping)
-            take_part(reader, part, value);
+    for (guint64 present = take_natural(&reader->sections[SECTION_CODE]); present != 0;
+         present &= present - 1)
+        take_part(reader, &layout->parts[__builtin_ctzll(present)], value);
 }
 
 static void take_source(ImageReader *reader)
@@ -208,10 +221,9 @@ void image_read(Arena *arena, const guint8 *image, const Layout *layout, void *r
         image += size;
     }
     take_source(&reader);
-    Keeping keeping = importer ? KEPT_IF_LOCAL : KEPT_IF_WHOLE;
-    take_struct(&reader, layout, root, keeping);
+    take_struct(&reader, layout, root);
     for (unsigned i = 0; i < pending->len; i++) {
         Pending next = g_array_index(pending, Pending, i);
-        take_struct(&reader, next.layout, next.value, keeping);
+        take_struct(&reader, next.layout, next.value);
     }
 }

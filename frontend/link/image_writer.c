@@ -1,6 +1,9 @@
 /* Numbers are LEB128, with the sign in the lowest bit. A pointer or a text is its number from 1, in the order
- * of first mention. Structs follow in that order, but that a replaceable one and a text follow at once. */
+ * of first mention. Structs follow in that order, but that a replaceable one and a text follow at once. Each
+ * begins with a bit for each of its parts, and lacks those that are zero. */
 #include "frontend/link/image.h"
+
+#include "frontend/link/numbering.h"
 
 #include <string.h>
 
@@ -21,7 +24,8 @@ typedef struct {
 
 typedef struct {
     GString *sections[SECTION_COUNT];
-    GHashTable *numbers, *texts;
+    Numbering *numbers;
+    GHashTable *texts;
     GArray *pending;
     /* Of a definition: */
     const Node *root;
@@ -48,10 +52,17 @@ static void put_long_number(GString *out, Wide value)
 
 static inline void put_number(GString *out, Wide value)
 {
-    if (value >= 0 && value <= 0x3f)
-        g_string_append_c(out, (char)(value << 1));
-    else
+    enum { MAX_BYTES = 5 };
+    if (value < 0 || value > G_MAXINT32 || out->len + MAX_BYTES >= out->allocated_len) {
         put_long_number(out, value);
+        return;
+    }
+    char *at = out->str + out->len;
+    guint32 bits = (guint32)value << 1;
+    for (; bits > 0x7f; bits >>= 7)
+        *at++ = (char)(bits | 0x80);
+    *at++ = (char)bits;
+    out->len = (size_t)(at - out->str);
 }
 
 static void put_bytes(GString *out, const char *bytes, size_t size)
@@ -60,17 +71,15 @@ static void put_bytes(GString *out, const char *bytes, size_t size)
     g_string_append_len(out, bytes, (gssize)size);
 }
 
-/* Returns whether it is new. */
-static bool put_mention(Writer *writer, GHashTable *known, const void *value)
+static void put_text(Writer *writer, const char *text)
 {
-    unsigned number = value ? GPOINTER_TO_UINT(g_hash_table_lookup(known, value)) : 0;
-    bool is_new = value && number == 0;
-    if (is_new) {
-        number = g_hash_table_size(known) + 1;
-        g_hash_table_insert(known, (void *)value, GUINT_TO_POINTER(number));
-    }
-    put_number(writer->sections[SECTION_CODE], number);
-    return is_new;
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(writer->texts, text)),
+             next = g_hash_table_size(writer->texts) + 1;
+    put_number(writer->sections[SECTION_CODE], known > 0 ? known : next);
+    if (known > 0)
+        return;
+    g_hash_table_insert(writer->texts, (void *)text, GUINT_TO_POINTER(next));
+    put_bytes(writer->sections[SECTION_CODE], text, strlen(text));
 }
 
 static void put_struct(Writer *writer, const Layout *layout, const void *value, Keeping keeping);
@@ -83,11 +92,15 @@ static Keeping usual_keeping(const Writer *writer)
 /* Without a layout, it is a text. */
 static void put_pointer(Writer *writer, const Layout *layout, const void *value)
 {
-    if (!put_mention(writer, layout ? writer->numbers : writer->texts, value))
+    if (value && !layout) {
+        put_text(writer, value);
         return;
-    if (!layout) {
-        put_bytes(writer->sections[SECTION_CODE], value, strlen(value));
-    } else if (!writer->root || !layout->is_replaceable) {
+    }
+    unsigned known = writer->numbers->count, number = value ? numbering_add(writer->numbers, value) : 0;
+    put_number(writer->sections[SECTION_CODE], number);
+    if (number <= known)
+        return;
+    if (!writer->root || !layout->is_replaceable) {
         g_array_append_vals(writer->pending, &(Pending){layout, value}, 1);
     } else {
         bool is_shared =
@@ -208,11 +221,24 @@ static void put_part(Writer *writer, const Part *part, const void *owner)
     }
 }
 
+/* The bits are code, so they must not tell of places, nor of where a definition's ordinals begin. */
+static bool is_present(const Part *part, const void *owner)
+{
+    const void *at = (const char *)owner + part->offset;
+    return part->kind > PART_LIST ||
+           (part->size == sizeof(void *) ? memcmp(at, &(void *){NULL}, sizeof(void *)) != 0
+                                         : number_at(at, part->size) != 0);
+}
+
 static void put_struct(Writer *writer, const Layout *layout, const void *value, Keeping keeping)
 {
-    for (const Part *part = layout->parts; part->size > 0; part++)
-        if (part->keeping <= keeping)
-            put_part(writer, part, value);
+    guint64 present = 0, bit = 1;
+    for (const Part *part = layout->parts; part->size > 0; part++, bit <<= 1)
+        present |= part->keeping <= keeping && is_present(part, value) ? bit : 0;
+    g_assert(bit != 0);
+    put_number(writer->sections[SECTION_CODE], present);
+    for (; present != 0; present &= present - 1)
+        put_part(writer, &layout->parts[__builtin_ctzll(present)], value);
 }
 
 /* Whole lines, so that a message can show them. Where each begins goes with the places. */
@@ -240,11 +266,11 @@ static void put_source(Writer *writer)
 
 static void write_image(GByteArray *out, Writer *writer, const Layout *layout, const void *root)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL),
-                          texts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(Numbering) numbers = {0};
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending)),
                       stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    *writer = (Writer){.numbers = numbers,
+    *writer = (Writer){.numbers = &numbers,
                        .texts = texts,
                        .pending = pending,
                        .root = writer->root,
@@ -264,7 +290,7 @@ static void write_image(GByteArray *out, Writer *writer, const Layout *layout, c
         put_number(size, section->len);
         g_byte_array_append(out, (const guint8 *)size->str, (unsigned)size->len);
         g_byte_array_append(out, (const guint8 *)section->str, (unsigned)section->len);
-        if (!writer->contents)
+        if (!writer->contents || i >= writer->contents->digested)
             continue;
         g_checksum_update(checksum, (const guchar *)section->str, (gssize)section->len);
         g_autoptr(GChecksum) so_far = g_checksum_copy(checksum);

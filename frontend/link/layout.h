@@ -6,10 +6,11 @@
 
 /* Each is shown with its C type. */
 typedef enum {
-    PART_NUMBER,   /* any integer, enum or bool */
-    PART_TEXT,     /* const char * */
-    PART_POINTER,  /* to a struct of `layout` */
-    PART_LIST,     /* GPtrArray * of such pointers, or of texts if there is no layout */
+    PART_NUMBER,  /* any integer, enum or bool */
+    PART_TEXT,    /* const char * */
+    PART_POINTER, /* to a struct of `layout` */
+    PART_LIST,    /* GPtrArray * of such pointers, or of texts if there is no layout */
+    /* From here on, a part is written even if it is zero. */
     PART_CHILDREN, /* Node.children, behind Node.count */
     PART_TOKENS,   /* GArray * of structs of `layout` */
     PART_ORIGINS,  /* GPtrArray * of Origin, which counts among the places */

@@ -180,7 +180,12 @@ static void write_symbol(Exporter *exporter, Symbol *symbol, const Node *root)
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new(), variables = g_ptr_array_new();
     symbol->paths = arena_list(exporter->arena);
-    Contents contents = {functions, variables, symbol->paths, {NULL}};
+    /* Only a cache asks whether more than the code is the same. */
+    Contents contents = {functions,
+                         variables,
+                         symbol->paths,
+                         exporter->program->has_all_digests ? SECTION_COUNT : SECTION_CODE + 1,
+                         {NULL}};
     Definition definition = {root->function,
                              variable_of(root),
                              (Node *)root,
@@ -191,7 +196,7 @@ static void write_symbol(Exporter *exporter, Symbol *symbol, const Node *root)
     symbol->offset = exporter->images->len;
     image_write_definition(exporter->images, &definition, &contents);
     symbol->length = exporter->images->len - symbol->offset;
-    for (unsigned i = 0; i < SECTION_COUNT; i++) {
+    for (unsigned i = 0; i < contents.digested; i++) {
         symbol->digests[i] = arena_printf(exporter->arena, "%s", contents.digests[i]);
         g_free(contents.digests[i]);
     }

@@ -57,6 +57,8 @@ static void test_changed_file(void)
     g_autoptr(GBytes) written = object_file_new(program, true);
     g_autoptr(Archive) archive = archive_new(NULL);
     g_assert_true(archive_admit(archive, program, archive_store(archive, written, NULL), NULL));
+    g_autoptr(Program) unchanged = archive_program(archive, program);
+    g_assert_nonnull(unchanged);
     write_text("a.h", "enum { N = 2 };");
     g_assert_null(archive_program(archive, program));
 }
