@@ -108,7 +108,7 @@ static Overlap possible_overlap(const LoopQuery *query, const Group *written, co
             if (b->is_repeat || !(a->is_write || b->is_write))
                 continue;
             bool is_typed = types_are_apart(query->state, &a->event->at, &b->event->at);
-            if ((is_typed && overlap == OVERLAP_BY_NEW_TYPE) ||
+            if ((is_typed && (overlap == OVERLAP_BY_NEW_TYPE || is_typed_for_good(written, other))) ||
                 bases_are_apart(query->state, &a->event->at, &b->event->at, true) ||
                 never_both(query, a->event, b->event))
                 continue;

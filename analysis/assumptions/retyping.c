@@ -47,10 +47,15 @@ static bool outlasts_loop(const LoopQuery *query, const Group *written, const Gr
     return at->field != NULL;
 }
 
+bool is_typed_for_good(const Group *one, const Group *other)
+{
+    return has_declared_type(one) || has_declared_type(other);
+}
+
 Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2])
 {
     Retyping found = RETYPED_NEVER;
-    if (has_declared_type(groups[0]) || has_declared_type(groups[1]))
+    if (is_typed_for_good(groups[0], groups[1]))
         return found;
     for (unsigned i = 0; i < 2; i++) {
         if (!accesses[i]->is_write || !may_set_type(query, groups[i], accesses[i]))

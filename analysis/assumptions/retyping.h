@@ -12,6 +12,7 @@ typedef enum {
 } Retyping;
 
 /* For two accesses of the groups whose types differ, and of which one writes. */
+bool is_typed_for_good(const Group *one, const Group *other); /* one of them has a declared type */
 Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2]);
 
 #endif

@@ -244,7 +244,7 @@ static Cursor *cursor_at(const LoopQuery *query, const Event *read, const Access
 typedef struct {
     const LoopQuery *query;
     CursorChoice choice;
-    GHashTable *unknowns;
+    GPtrArray *unknowns;
 } Clues;
 
 /* What a loop leaves in a place or begins an iteration with is not known, nor how far a pointer has moved. */
@@ -257,13 +257,21 @@ static bool note_clue(const Term *term, const void *data)
                    : term->kind == TERM_COUNTER ? clues->choice == ALL_CURSORS && term->depth > depth
                                                 : term->kind == TERM_OPAQUE && term->type == &type_offset;
     if (is_clue && term->depth >= depth)
-        g_hash_table_add(clues->unknowns, (void *)term);
+        g_ptr_array_add(clues->unknowns, (void *)term);
     return false;
 }
 
-static bool is_among(const Term *term, const void *set)
+static bool has_mark(const Term *term, const void *mark)
 {
-    return g_hash_table_contains((GHashTable *)set, term);
+    return term->mark == *(const unsigned *)mark;
+}
+
+static unsigned mark_all(Terms *terms, const GPtrArray *unknowns)
+{
+    unsigned mark = ++terms->visit;
+    for (unsigned i = 0; i < unknowns->len; i++)
+        ((Term *)unknowns->pdata[i])->mark = mark;
+    return mark;
 }
 
 /* Past a barrier, a shared place may hold what another thread has stored. */
@@ -318,29 +326,54 @@ static const GPtrArray *possible_cursors(const LoopQuery *query)
     return reads;
 }
 
-GPtrArray *cursors_of(const LoopQuery *query, const Access *access, CursorChoice choice, RisingTables *rising)
+static GPtrArray *find_cursors(const LoopQuery *query, const Access *access, CursorChoice choice,
+                               RisingTables *rising)
 {
     Terms *terms = query->terms;
     GPtrArray *cursors = g_ptr_array_new();
-    g_autoptr(GHashTable) unknowns = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) tried = g_ptr_array_new();
+    g_autoptr(GPtrArray) unknowns = g_ptr_array_new(), tried = g_ptr_array_new();
     if (access->offset)
         term_find(terms, access->offset, note_clue, &(Clues){query, choice, unknowns});
     if (access->guard)
         term_find(terms, access->guard, note_clue, &(Clues){query, WITHOUT_CLOSED_FORM, unknowns});
-    const GPtrArray *reads = g_hash_table_size(unknowns) > 0 ? possible_cursors(query) : NULL;
+    const GPtrArray *reads = unknowns->len > 0 ? possible_cursors(query) : NULL;
+    unsigned mark = mark_all(terms, unknowns);
     for (unsigned i = reads ? reads->len : 0;
          i-- > 0 && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;) {
         unsigned at = GPOINTER_TO_UINT(reads->pdata[i]);
         const Event *read = event_at(query, at);
-        if (at >= access->event->order || repeats(tried, read) || has_value(cursors, read->value) ||
-            !term_find(terms, read->value, is_among, unknowns) ||
+        if (at >= access->event->order || !term_find(terms, read->value, has_mark, &mark) ||
+            repeats(tried, read) || has_value(cursors, read->value) ||
             term_and(terms, access->event->guard, read->guard) == terms->no)
             continue;
         g_ptr_array_add(tried, (void *)read);
         Cursor *cursor = cursor_at(query, read, access, rising);
         if (cursor)
             g_ptr_array_add(cursors, cursor);
+        mark = mark_all(terms, unknowns);
     }
     return cursors;
+}
+
+typedef struct {
+    const Term *offset, *guard;
+    CursorChoice choice;
+    GPtrArray *cursors;
+} Found;
+
+/* Each pair that an access is in asks again. */
+GPtrArray *cursors_of(const LoopQuery *query, const Access *access, CursorChoice choice, RisingTables *rising)
+{
+    const Event *event = access->event;
+    if (rising || event->order >= query->target.events->len || event_at(query, event->order) != event)
+        return find_cursors(query, access, choice, rising);
+    Found *found = g_hash_table_lookup(query->settled, &event->order);
+    if (!found || found->offset != access->offset || found->guard != access->guard ||
+        found->choice != choice) {
+        found = ARENA_NEW(query->state->arena, Found, 1);
+        *found = (Found){access->offset, access->guard, choice, arena_list(query->state->arena)};
+        g_ptr_array_extend_and_steal(found->cursors, find_cursors(query, access, choice, NULL));
+        g_hash_table_insert(query->settled, (void *)&event->order, found);
+    }
+    return g_ptr_array_ref(found->cursors);
 }

@@ -47,7 +47,8 @@ typedef struct {
     GHashTable *names;     /* Term -> C that gives this value just before the loop */
     GPtrArray *named;      /* those terms, in the order in which the loop reads them */
     GHashTable *settled;   /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
-                              not break it; and the list of events -> those that may read a cursor */
+                              not break it; and the list of events -> those that may read a cursor; and an
+                              event's `order` -> its access's cursors */
     int64_t copied_bytes;  /* that the private copies take */
     const char *objection; /* why the latest conflicts were not assumed away, or NULL */
     bool is_one_iteration; /* both accesses of a pair are in the same, so the second is no copy */

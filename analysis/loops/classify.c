@@ -170,6 +170,41 @@ static bool classify_group(LoopQuery *query, const Group *group)
                                   (write->frame == query->target.frame && own_name_of(query, write->node)));
 }
 
+static bool is_hidden_state(const Term *base)
+{
+    return base_object(base) && base_object(base)->hidden != STATE_NONE;
+}
+
+/* The longest loops mostly print, and that is seen without a look at all else that they do. */
+static bool is_refuted_by_state(LoopQuery *query)
+{
+    enum { MANY_EVENTS = 1000 };
+    State *state = query->state;
+    const GPtrArray *events = query->target.events;
+    if (events->len < MANY_EVENTS)
+        return false;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    for (unsigned i = 0; i < events->len; i++)
+        if (is_hidden_state(((const Event *)events->pdata[i])->at.base))
+            g_ptr_array_add(own, events->pdata[i]);
+    LoopQuery trial = *query;
+    trial.groups = arena_list(state->arena);
+    trial.clauses = arena_list(state->arena);
+    trial.verdict.assumptions = arena_list(state->program->arena);
+    trial.seeks_witness = query->verdict.kind == VERDICT_UNKNOWN;
+    long work = solver_allow(state->solver, 0);
+    solver_allow(state->solver, work);
+    limit_work(&trial, trial.seeks_witness);
+    gather_groups_of(&trial, own);
+    for (unsigned i = 0; i < trial.groups->len && !is_decided(&trial); i++)
+        if (((const Group *)trial.groups->pdata[i])->is_written)
+            classify_group(&trial, trial.groups->pdata[i]);
+    solver_allow(state->solver, work);
+    if (trial.verdict.kind == VERDICT_SEQUENTIAL)
+        query->verdict = trial.verdict;
+    return trial.verdict.kind == VERDICT_SEQUENTIAL;
+}
+
 /* Input and output come first, as they make the plainest reason. */
 static void classify_groups(LoopQuery *query)
 {
@@ -179,8 +214,7 @@ static void classify_groups(LoopQuery *query)
     for (unsigned round = 0; round < 2; round++) {
         for (unsigned i = 0; i < groups->len && !is_decided(query); i++) {
             const Group *group = groups->pdata[i];
-            bool is_state = group->object && group->object->hidden != STATE_NONE;
-            if (is_state != (round == 0) || group->object == counter)
+            if (is_hidden_state(group->base) != (round == 0) || group->object == counter)
                 continue;
             query->seeks_witness = query->verdict.kind == VERDICT_UNKNOWN;
             limit_work(query, query->seeks_witness);
@@ -232,8 +266,10 @@ static void classify_events(LoopQuery *query)
         check_header(query);
     if (is_decided(query))
         return;
-    gather_groups(query);
     gather_names(query);
+    if (is_refuted_by_state(query))
+        return;
+    gather_groups(query);
     check_overlaps(query);
     query_pass(query, CHECK_OVERLAPS);
     classify_groups(query);

@@ -4,7 +4,14 @@
  * determinant, so each division is exact (Bareiss). */
 #include "analysis/solver/simplex.h"
 
+#include <math.h>
+
 enum { FREE = -1, QUICK_PIVOTS = 200 };
+
+typedef struct {
+    double factor;
+    unsigned variable;
+} Estimate;
 
 struct Simplex {
     GArray *summands; /* of all inequalities */
@@ -12,13 +19,19 @@ struct Simplex {
     unsigned count;   /* of variables, and of coordinates */
     bool has_overflowed;
     int slack_of[MAX_VARIABLES];
-    Wide values[MAX_VARIABLES][MAX_VARIABLES]; /* by variable and coordinate; [0][0] is the denominator */
+    GArray *estimates;           /* Estimate: of each summand */
+    unsigned holding;            /* so many of the first inequalities are known to hold at the point */
+    double point[MAX_VARIABLES]; /* each variable's first value, rounded */
+    /* By variable and coordinate; [0][0] is the denominator. A row's odd length spreads a column over the
+     * cache. */
+    Wide values[MAX_VARIABLES][MAX_VARIABLES + 1];
 };
 
 Simplex *simplex_new(void)
 {
     Simplex *simplex = g_new(Simplex, 1);
     simplex->summands = g_array_new(FALSE, FALSE, sizeof(Summand));
+    simplex->estimates = g_array_new(FALSE, FALSE, sizeof(Estimate));
     simplex->ends = g_array_new(FALSE, FALSE, sizeof(unsigned));
     simplex_clear(simplex);
     return simplex;
@@ -27,15 +40,17 @@ Simplex *simplex_new(void)
 void simplex_free(Simplex *simplex)
 {
     g_array_unref(simplex->summands);
+    g_array_unref(simplex->estimates);
     g_array_unref(simplex->ends);
     g_free(simplex);
 }
 
 void simplex_clear(Simplex *simplex)
 {
-    g_array_set_size(simplex->summands, 0);
-    g_array_set_size(simplex->ends, 0);
     simplex->count = 1;
+    simplex->holding = 0;
+    simplex_truncate(simplex, 0);
+    simplex->point[0] = 1;
     simplex->has_overflowed = false;
     simplex->values[0][0] = 1;
 }
@@ -48,12 +63,23 @@ unsigned simplex_new_variable(Simplex *simplex)
     for (unsigned i = 0; i < variable; i++)
         simplex->values[i][variable] = simplex->values[variable][i] = 0;
     simplex->values[variable][variable] = simplex->values[0][0];
+    simplex->point[variable] = 0;
     simplex->slack_of[variable] = FREE;
     return simplex->count++;
 }
 
+static double rounded(Wide value)
+{
+    return value == (int64_t)value ? (double)(int64_t)value : (double)value;
+}
+
 void simplex_add(Simplex *simplex, const Summand *summands, unsigned count)
 {
+    unsigned start = simplex->summands->len;
+    g_array_set_size(simplex->estimates, start + count);
+    for (unsigned i = 0; i < count; i++)
+        g_array_index(simplex->estimates, Estimate, start + i) =
+            (Estimate){rounded(summands[i].factor), summands[i].variable};
     g_array_append_vals(simplex->summands, summands, count);
     g_array_append_val(simplex->ends, simplex->summands->len);
 }
@@ -72,6 +98,7 @@ void simplex_truncate(Simplex *simplex, unsigned size)
 {
     g_array_set_size(simplex->summands, start_of(simplex, size));
     g_array_set_size(simplex->ends, size);
+    simplex->holding = MIN(simplex->holding, size);
     for (unsigned i = 1; i < simplex->count; i++)
         if (simplex->slack_of[i] >= (int)size)
             simplex->slack_of[i] = FREE;
@@ -90,16 +117,34 @@ static inline Wide plus_times(Simplex *simplex, Wide sum, Wide factor, Wide valu
     return sum;
 }
 
-/* How the inequality's sum grows with a coordinate; for coordinate 0, its value at the point. */
-static Wide slope(Simplex *simplex, unsigned inequality, unsigned coordinate)
+/* How the inequality's sum grows with each of the first coordinates; for coordinate 0, its value at the
+ * point. */
+static void add_slopes(Simplex *simplex, unsigned inequality, Wide *slopes, unsigned count)
 {
-    Wide sum = 0;
     for (unsigned i = start_of(simplex, inequality), end = start_of(simplex, inequality + 1); i < end; i++) {
         const Summand *summand = &g_array_index(simplex->summands, Summand, i);
-        Wide value = simplex->values[summand->variable][coordinate];
-        sum = value == 0 ? sum : plus_times(simplex, sum, summand->factor, value);
+        const Wide *row = simplex->values[summand->variable];
+        for (unsigned j = 0; j < count; j++)
+            if (row[j] != 0)
+                slopes[j] = plus_times(simplex, slopes[j], summand->factor, row[j]);
     }
-    return sum;
+}
+
+/* Floating point tells, unless large numbers nearly cancel. */
+static bool holds_at_point(Simplex *simplex, unsigned inequality)
+{
+    double sum = 0, size = 0;
+    for (unsigned i = start_of(simplex, inequality), end = start_of(simplex, inequality + 1); i < end; i++) {
+        const Estimate *summand = &g_array_index(simplex->estimates, Estimate, i);
+        double product = summand->factor * simplex->point[summand->variable];
+        sum += product;
+        size += fabs(product);
+    }
+    if (size < 0x1p52 || fabs(sum) > size * 0x1p-40)
+        return sum >= 0;
+    Wide value = 0;
+    add_slopes(simplex, inequality, &value, 1);
+    return value >= 0;
 }
 
 static int variables_along(const Simplex *simplex, unsigned coordinate)
@@ -141,7 +186,9 @@ static void pivot(Simplex *simplex, const Wide *slopes, unsigned chosen, long *w
             row[i] = old > 1 ? quotient_of(scaled, old) : scaled;
         }
         row[chosen] = own;
+        simplex->point[variable] = rounded(row[0]);
     }
+    simplex->holding = 0;
 }
 
 static void add_multiple(Simplex *simplex, Wide *sum, unsigned inequality, Wide weight)
@@ -169,15 +216,14 @@ static bool is_contradiction(Simplex *simplex, unsigned broken, const Wide *slop
 bool simplex_refutes(Simplex *simplex, long *work)
 {
     for (unsigned pivots = 0; *work > 0 && !simplex->has_overflowed; pivots++) {
-        unsigned broken = 0;
-        while (broken < simplex->ends->len && slope(simplex, broken, 0) >= 0)
-            broken++;
+        while (simplex->holding < simplex->ends->len && holds_at_point(simplex, simplex->holding))
+            simplex->holding++;
+        unsigned broken = simplex->holding;
         *work -= broken + 1;
         if (broken == simplex->ends->len)
             return false;
         Wide slopes[MAX_VARIABLES] = {0};
-        for (unsigned i = 0; i < simplex->count; i++)
-            slopes[i] = slope(simplex, broken, i);
+        add_slopes(simplex, broken, slopes, simplex->count);
         unsigned chosen = choose_coordinate(simplex, slopes, pivots > QUICK_PIVOTS);
         if (chosen == 0)
             return is_contradiction(simplex, broken, slopes);

@@ -61,8 +61,12 @@ static Term *make_sum(Terms *terms, Wide constant, Term **monomials, Wide *facto
     return term_compound(terms, TERM_SUM, constant, monomials, factors, count);
 }
 
-static bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
+G_ALWAYS_INLINE static inline bool add_scaled(Wide base, Wide value, Wide factor, Wide *result)
 {
+    if (factor == 1 || factor == -1) {
+        *result = factor == 1 ? base + value : base - value;
+        return *result > -MAX_FACTOR && *result < MAX_FACTOR;
+    }
     if (is_narrow(base) && is_narrow(value) && is_narrow(factor)) {
         *result = (int64_t)base + (int64_t)value * (int64_t)factor;
         return true;
@@ -94,7 +98,7 @@ static inline Summands summands_of(Term *const *term)
 }
 
 /* left + factor * right; false if that is too large. */
-static inline bool merge(Parts *parts, Term *left, Term *right, Wide factor)
+G_ALWAYS_INLINE static inline bool merge(Parts *parts, Term *left, Term *right, Wide factor)
 {
     Summands a = summands_of(&left), b = summands_of(&right);
     unsigned count = 0, l = 0;
@@ -121,9 +125,10 @@ static inline bool merge(Parts *parts, Term *left, Term *right, Wide factor)
 static Term *merged(Terms *terms, Term *left, Term *right, Wide factor)
 {
     Parts parts;
-    return merge(&parts, left, right, factor)
-               ? make_sum(terms, parts.constant, parts.monomials, parts.factors, parts.count)
-               : NULL;
+    bool fits = factor == 1    ? merge(&parts, left, right, 1)
+                : factor == -1 ? merge(&parts, left, right, -1)
+                               : merge(&parts, left, right, factor);
+    return fits ? make_sum(terms, parts.constant, parts.monomials, parts.factors, parts.count) : NULL;
 }
 
 static Term *merged_narrow(Terms *terms, Term *left, Term *right, int factor)
@@ -143,8 +148,20 @@ static inline Term *combine(Terms *terms, Term *left, Term *right, Wide factor)
                : merged(terms, left, right, factor);
 }
 
+static bool differ_by_constant(const Term *left, const Term *right)
+{
+    bool are_alike = left->kind == TERM_SUM && right->kind == TERM_SUM && left->count == right->count;
+    for (unsigned i = 0; are_alike && i < left->count; i++)
+        are_alike = left->operands[i] == right->operands[i] && left->factors[i] == right->factors[i];
+    return are_alike;
+}
+
 Difference term_difference(Term *left, Term *right)
 {
+    if (differ_by_constant(left, right)) {
+        Wide distance = left->value - right->value;
+        return (Difference){distance, distance, distance, 0};
+    }
     Parts parts;
     if (!merge(&parts, left, right, -1))
         return (Difference){-UNBOUNDED, UNBOUNDED, 0, 1};

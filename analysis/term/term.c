@@ -19,7 +19,6 @@ Terms *terms_new(Arena *arena)
     terms->slot_count = FIRST_SLOTS;
     terms->slots = g_new0(struct Slot, FIRST_SLOTS);
     terms->recent = g_new0(Recent, 1 << RECENT_BITS);
-    terms->newer = g_array_new(FALSE, FALSE, sizeof(struct Slot));
     terms->links = g_ptr_array_new();
     terms->chain = g_ptr_array_new();
     terms->no = term_constant(terms, 0);
@@ -31,7 +30,6 @@ void terms_free(Terms *terms)
 {
     g_free(terms->slots);
     g_free(terms->recent);
-    g_array_unref(terms->newer);
     g_ptr_array_unref(terms->links);
     g_ptr_array_unref(terms->chain);
 }
@@ -65,11 +63,10 @@ static void empty_slot(Terms *terms, struct Slot slot)
 
 void terms_restore(Terms *terms, Arena *arena)
 {
-    for (unsigned i = terms->newer->len; i-- > 0;)
-        empty_slot(terms, g_array_index(terms->newer, struct Slot, i));
+    for (; terms->newest; terms->newest = terms->newest->older)
+        empty_slot(terms, (struct Slot){terms->newest, terms->newest->hash});
     for (unsigned i = 0; i < terms->links->len; i++)
         memset(terms->links->pdata[i], 0, sizeof(void *));
-    g_array_set_size(terms->newer, 0);
     g_ptr_array_set_size(terms->links, 0);
     g_ptr_array_set_size(terms->chain, 0);
     terms->arena = arena;
@@ -207,11 +204,17 @@ static void grow_table(Terms *terms)
 
 static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
 {
-    Term *term = arena_copy(terms->arena, shape, sizeof *shape);
-    if (term->count > 0)
-        term->operands = arena_copy(terms->arena, shape->operands, term->count * sizeof(Term *));
-    if (term->factors)
-        term->factors = arena_copy(terms->arena, shape->factors, term->count * sizeof(Wide));
+    unsigned count = shape->count, factors = shape->factors ? count : 0;
+    Term *term = arena_alloc(terms->arena, sizeof *term + factors * sizeof(Wide) + count * sizeof(Term *));
+    *term = *shape;
+    Wide *own_factors = (Wide *)(term + 1);
+    term->factors = shape->factors ? own_factors : NULL;
+    term->operands = count > 0 ? (Term **)(own_factors + factors) : NULL;
+    for (unsigned i = 0; i < count; i++) {
+        term->operands[i] = shape->operands[i];
+        if (factors > 0)
+            own_factors[i] = shape->factors[i];
+    }
     term->is_bound = term->kind == TERM_COPY && term->value == SIDE_BOUND;
     term->rewriting = term->mark = 0;
     term->is_asked = term->is_never = false;
@@ -227,8 +230,11 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
     if (terms->count > terms->slot_count / 2)
         grow_table(terms);
     put_in_slot(terms, (struct Slot){term, hash});
-    if (terms->lasting > 0)
-        g_array_append_vals(terms->newer, &(struct Slot){term, hash}, 1);
+    term->hash = hash;
+    if (terms->lasting > 0) {
+        term->older = terms->newest;
+        terms->newest = term;
+    }
     return term;
 }
 

@@ -82,13 +82,14 @@ struct Term {
     unsigned length;         /* of a conjunction, how many parts it has; else 1 */
     bool is_bound;           /* a part of it is an atom that TERM_EXISTS binds */
     bool is_asked, is_never; /* what the solver found */
-    unsigned id, visit;
-    unsigned mark; /* the visit that has put it into a set */
+    unsigned id, hash, visit;
+    unsigned mark;  /* the visit that has put it into a set */
     unsigned place; /* in Terms.chain, if it is a part of that */
     /* Its latest result of term_rewrite, with that call's number; and of term_copy, by side, with the depth.
      */
     unsigned rewriting, copy_depths[2];
     Term *rewritten, *copies[2];
+    Term *older;    /* the one that was made before it since the checkpoint, or NULL */
     Term *negation; /* NULL until it is needed */
 };
 
@@ -117,7 +118,7 @@ typedef struct {
     GPtrArray *chain; /* a long conjunction, and before it each of its beginnings */
     /* While there is a checkpoint: */
     unsigned lasting; /* the number of older terms; else 0 */
-    GArray *newer;    /* struct Slot */
+    Term *newest;     /* of those that were made since; or NULL */
     GPtrArray *links; /* the places of older pointers into it */
 } Terms;
 
