@@ -85,6 +85,7 @@ typedef struct {
     const Program *program;
     const Verdict *verdicts;
     const DirectiveResult *results;
+    Vote *votes; /* by loop */
     bool *vouched;
     LoopReport **reports;            /* by loop; NULL for one that is not reported */
     Encoder *encoder;                /* NULL if only the prover votes */
@@ -105,20 +106,29 @@ static GPtrArray *rival_votes(const Unit *unit, const Loop *loop)
     return votes;
 }
 
+static bool model_can_read(const Unit *unit, const Loop *loop)
+{
+    return unit->encoder &&
+           (loop_is_intact(loop) || (unit->program->is_fragment && unit->program->errors->len == 0));
+}
+
+static bool gets_vote(const Unit *unit, const Loop *loop)
+{
+    return model_can_read(unit, loop) && unit->verdicts &&
+           (!unit->scanner->votes_if_unknown || unit->verdicts[loop->index].kind == VERDICT_UNKNOWN);
+}
+
 static LoopReport *describe_loop(const Unit *unit, const Loop *loop)
 {
     Arena *arena = unit->arena;
     const Verdict *verdict = unit->verdicts ? &unit->verdicts[loop->index] : NULL;
     const Variable *counter = loop->node && loop->node->kind == NODE_FOR ? loop_counter(loop->node) : NULL;
-    bool is_whole = loop_is_intact(loop) || (unit->program->is_fragment && unit->program->errors->len == 0);
-    const Model *model = is_whole ? unit->scanner->model : NULL;
-    bool has_vote =
-        model && verdict && (!unit->scanner->votes_if_unknown || verdict->kind == VERDICT_UNKNOWN);
-    Vote vote = has_vote ? model_vote(unit->encoder, unit->program, loop) : (Vote){0};
+    bool has_vote = gets_vote(unit, loop);
+    Vote vote = unit->votes[loop->index];
     bool is_doubted = loop->directive && unit->results[loop->directive->index].status >= DIRECTIVE_UNPROVEN;
-    unit->vouched[loop->index] =
-        has_vote ? vote.is_parallel && vote.is_confident
-                 : model && is_doubted && model_vouches(unit->encoder, unit->program, loop);
+    unit->vouched[loop->index] = has_vote ? vote.is_parallel && vote.is_confident
+                                          : model_can_read(unit, loop) && is_doubted &&
+                                                model_vouches(unit->encoder, unit->program, loop);
     LoopReport *report = unit->reports[loop->index] = ARENA_NEW(arena, LoopReport, 1);
     *report = (LoopReport){.line = loop->place.line,
                            .column = loop->place.column,
@@ -167,12 +177,19 @@ static void explain_votes(const Unit *unit)
 static bool describe_file(FileReport *report, const Unit *unit, const SourceFile *file)
 {
     const Program *program = unit->program;
+    g_autoptr(GPtrArray) listed = g_ptr_array_new(), voted = g_ptr_array_new();
     for (unsigned i = 0; i < program->loops->len; i++) {
-        const Loop *loop = program->loops->pdata[i];
-        if (loop->place.file == file && (loop->directive || !unit->scanner->only_directed) &&
-            !loop_is_outranked(program, unit->results, unit->verdicts, loop))
-            g_ptr_array_add(report->loops, describe_loop(unit, loop));
+        Loop *loop = program->loops->pdata[i];
+        if (loop->place.file != file || (!loop->directive && unit->scanner->only_directed) ||
+            loop_is_outranked(program, unit->results, unit->verdicts, loop))
+            continue;
+        g_ptr_array_add(listed, loop);
+        if (gets_vote(unit, loop))
+            g_ptr_array_add(voted, loop);
     }
+    model_votes(unit->encoder, program, voted, unit->votes);
+    for (unsigned i = 0; i < listed->len; i++)
+        g_ptr_array_add(report->loops, describe_loop(unit, listed->pdata[i]));
     for (unsigned i = 0; i < file->skipped->len; i++) {
         const Place *place = file->skipped->pdata[i];
         g_ptr_array_add(report->skipped_directives,
@@ -202,6 +219,7 @@ void scan_program(Arena *arena, const loopjury_scanner *scanner, Program *progra
         program,
         scanner->skips_verdicts ? NULL : prove_loops(program, scanner->whole_program, scanner->only_directed),
         check_directives(program, scanner->whole_program),
+        ARENA_NEW(program->arena, Vote, program->loops->len + 1),
         ARENA_NEW(program->arena, bool, program->loops->len + 1),
         ARENA_NEW(program->arena, LoopReport *, program->loops->len + 1),
         encoder,

@@ -13,6 +13,10 @@ typedef struct {
     Buffers buffers;
     GHashTable *rows; /* ids and label -> what encoder_recall made of them */
     GHashTable *odds; /* each of those -> its sampled Odds */
+    /* The batch that is being gathered: */
+    GArray *ids;        /* int */
+    GArray *sequences;  /* Sequence */
+    GPtrArray *awaited; /* their rows, which are not yet set */
 } Encoder;
 
 /* Borrows both. The graph may be NULL. */
@@ -25,6 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encoder, encoder_free)
 float *encoder_run(Encoder *encoder, const GArray *ids, unsigned label);
 /* The same, but the encoder keeps the row, as many loops have the same windows. */
 const float *encoder_recall(Encoder *encoder, const GArray *ids, unsigned label);
+/* Says that this will be recalled, so that short windows can be encoded together. */
+void encoder_expect(Encoder *encoder, const GArray *ids, unsigned label);
 
 /* model_logit and sample_odds, for a row of either kind. A graph draws no samples. */
 float encoder_logit(const Encoder *encoder, const float *row, unsigned word);

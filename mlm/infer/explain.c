@@ -22,7 +22,8 @@ static int compare_shifts(const void *left, const void *right)
 GArray *model_explain(Encoder *encoder, const Program *program, const Loop *loop)
 {
     const Model *model = encoder->model;
-    g_auto(Reading) reading = read_loop(encoder, program, loop, false);
+    g_auto(Reading) reading = reading_begin(encoder, program, loop);
+    reading_finish(encoder, &reading, false);
     double odds = encoder_odds(encoder, reading.row, SAMPLING_NONE).mean;
     double scale = copysign(1, odds) / model->tensors[TENSOR_CALIBRATION].values[CALIBRATION_TEMPERATURE];
     GArray *influences = g_array_new(FALSE, FALSE, sizeof(Influence));

@@ -5,7 +5,9 @@
 void reading_clear(Reading *reading)
 {
     outline_clear(&reading->outline);
-    g_array_unref(reading->ids);
+    g_array_unref(reading->all_ids);
+    g_array_unref(reading->windows);
+    g_clear_pointer(&reading->ids, g_array_unref);
 }
 
 /* The whole program, and the place of the loop's label in it. */
@@ -21,31 +23,41 @@ static Outline program_words(const Model *model, const Program *program, const L
     return outline;
 }
 
-Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bool stops_at_doubt)
+Reading reading_begin(Encoder *encoder, const Program *program, const Loop *loop)
 {
     const Model *model = encoder->model;
     bool is_outline = is_by_loop(model->settings.variant);
     unsigned label = 0;
     Reading reading = {.outline = is_outline ? loop_words(program, loop, model->settings.variant, NULL, NULL)
                                              : program_words(model, program, loop, &label)};
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int));
+    GArray *ids = reading.all_ids = g_array_new(FALSE, FALSE, sizeof(int));
     for (unsigned i = 0; i < reading.outline.words->len; i++)
         g_array_append_vals(ids, &(int){model_word_id(model, reading.outline.words->pdata[i])}, 1);
-    g_autoptr(GArray) windows = is_outline ? parts_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
+    reading.windows = is_outline ? parts_of(model, ids) : g_array_new(FALSE, FALSE, sizeof(Window));
     if (!is_outline)
-        g_array_append_vals(windows, (Window[]){window_around(model, ids, label)}, 1);
+        g_array_append_vals(reading.windows, (Window[]){window_around(model, ids, label)}, 1);
+    Window first = g_array_index(reading.windows, Window, 0);
+    reading.label = is_outline ? 0 : label - first.begin;
+    g_autoptr(GArray) part = window_ids(first, ids);
+    encoder_expect(encoder, part, reading.label);
+    return reading;
+}
+
+void reading_finish(Encoder *encoder, Reading *reading, bool stops_at_doubt)
+{
+    const Model *model = encoder->model;
+    const GArray *windows = reading->windows;
     double least = 0;
     for (unsigned i = 0; i < windows->len; i++) {
         Window window = g_array_index(windows, Window, i);
-        g_autoptr(GArray) part = window_ids(window, ids);
-        reading.label = is_outline ? 0 : label - window.begin;
-        const float *row = encoder_recall(encoder, part, reading.label);
+        g_autoptr(GArray) part = window_ids(window, reading->all_ids);
+        const float *row = encoder_recall(encoder, part, reading->label);
         double odds = windows->len > 1 ? encoder_odds(encoder, row, SAMPLING_NONE).mean : 0;
         if (i > 0 && !(odds < least))
             continue;
         least = odds;
-        reading.row = row;
-        reading.window = window;
+        reading->row = row;
+        reading->window = window;
         if (i + 1 < windows->len &&
             (stops_at_doubt || (odds < 0 && odds_are_sure(model, (Odds){.mean = odds})))) {
             Odds sampled = encoder_recall_odds(encoder, row);
@@ -53,7 +65,5 @@ Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bo
                 break;
         }
     }
-    reading.ids = window_ids(reading.window, ids);
-    reading.window_count = windows->len;
-    return reading;
+    reading->ids = window_ids(reading->window, reading->all_ids);
 }

@@ -11,14 +11,16 @@
 typedef struct {
     Outline outline;
     Window window;
-    unsigned window_count;
+    GArray *all_ids, *windows;
     GArray *ids; /* of that window */
     unsigned label;
     const float *row;
 } Reading;
 
+/* The loop's words and windows. The encoder expects the first of those. */
+Reading reading_begin(Encoder *encoder, const Program *program, const Loop *loop);
 /* With `stops_at_doubt`, it is the first window that is not surely parallel. */
-Reading read_loop(Encoder *encoder, const Program *program, const Loop *loop, bool stops_at_doubt);
+void reading_finish(Encoder *encoder, Reading *reading, bool stops_at_doubt);
 void reading_clear(Reading *reading);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 

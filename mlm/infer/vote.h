@@ -14,6 +14,8 @@ typedef struct {
 
 /* For these, the loop must be intact. */
 Vote model_vote(Encoder *encoder, const Program *program, const Loop *loop);
+/* The same for a list, faster. `votes` are by Loop.index. */
+void model_votes(Encoder *encoder, const Program *program, const GPtrArray *loops, Vote *votes);
 /* Whether that vote is a confident `parallel`, which takes less reading to tell. */
 bool model_vouches(Encoder *encoder, const Program *program, const Loop *loop);
 

@@ -58,9 +58,20 @@ static inline void buffers_clear(Buffers *buffers)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffers, buffers_clear)
 
-/* The forward pass, which leaves the label's row in `result`. */
-typedef void Forward(const Model *model, Buffers *buffers, const int *ids, size_t count, size_t label,
-                     float *result);
+typedef struct {
+    size_t length, label;
+} Sequence;
+
+/* Sequences that are encoded together share each load of the weights, and nothing else: each gets the bits
+ * that it would get alone. Dithering runs from token to token, so it takes only one. */
+typedef struct {
+    const int *ids; /* of one after the other */
+    const Sequence *each;
+    size_t count;
+} Sequences;
+
+/* The forward pass, which leaves each label's row in `results`. */
+typedef void Forward(const Model *model, Buffers *buffers, Sequences batch, float *const *results);
 
 /* bits.c */
 BitProduct set_bit_product_portable, set_bit_product_avx2, set_bit_product_avx512;

@@ -9,7 +9,7 @@ enum { QUERIES = 3 * LANES };
 
 typedef struct {
     const Model *model;
-    const int *ids;
+    Sequences batch;
     Matrix x, input, wide, turns, values, queries, result, scores; /* the Buffers, cut to its tokens */
     uint32_t *bits;
 } Pass;
@@ -206,38 +206,85 @@ static void project_words(const Pass *pass)
     size_t count = pass->x.rows, width = pass->x.columns, distinct = 0;
     g_autofree size_t *places = g_new0(size_t, pass->model->vocabulary->len); /* from 1 */
     for (size_t row = 0; row < count; row++) {
-        if (places[pass->ids[row]] == 0) {
+        if (places[pass->batch.ids[row]] == 0) {
             memcpy(row_of(pass->wide, distinct), row_of(pass->x, row), width * sizeof(float));
-            places[pass->ids[row]] = ++distinct;
+            places[pass->batch.ids[row]] = ++distinct;
         }
     }
     Operand words = normalised(pass, part_of(pass->input, 0, distinct, 0, width),
                                part_of(pass->wide, 0, distinct, 0, width), 0, TENSOR_ATTENTION_GAIN);
     set_affine(pass->wide, words, layer_tensor(pass->model, 0, TENSOR_QKV), 0, 3 * width);
     for (size_t row = count; row-- > 0;)
-        memmove(row_of(pass->wide, row), row_of(pass->wide, places[pass->ids[row]] - 1),
+        memmove(row_of(pass->wide, row), row_of(pass->wide, places[pass->batch.ids[row]] - 1),
                 3 * width * sizeof(float));
 }
 
-/* Updates `rows` rows of x, from `top` on. */
-static void run_layer(const Pass *pass, unsigned layer, size_t top, size_t rows)
+static Matrix shortened(Matrix matrix, size_t rows)
 {
-    const ModelTensor *tensors = layer_tensor(pass->model, layer, 0);
-    size_t count = pass->x.rows, width = pass->x.columns, hidden_width = pass->model->settings.hidden;
-    Matrix x = part_of(pass->x, top, rows, 0, width), input = part_of(pass->input, top, rows, 0, width);
-    Matrix queries = part_of(pass->wide, top, rows, 0, width),
-           hidden = part_of(pass->wide, 0, rows, 0, hidden_width);
-    if (layer == 0 && pass->model->settings.binary != BINARY_DITHER) {
+    return part_of(matrix, 0, rows, 0, matrix.columns);
+}
+
+/* For the attention within one sequence. */
+static Pass part_of_pass(const Pass *pass, size_t top, size_t rows)
+{
+    Pass own = *pass;
+    own.x = part_of(pass->x, top, rows, 0, pass->x.columns);
+    own.input = part_of(pass->input, top, rows, 0, pass->input.columns);
+    own.wide = part_of(pass->wide, top, rows, 0, pass->wide.columns);
+    own.values = narrowed(pass->values, rows);
+    own.scores = shortened(pass->scores, rows);
+    return own;
+}
+
+/* The first token that the last layer needs. Dithering's errors come from the earlier ones. */
+static size_t first_needed(const Pass *pass, Sequence sequence)
+{
+    return pass->model->settings.binary == BINARY_DITHER ? 0 : sequence.label;
+}
+
+/* Leaves the heads' results in `input`. The last layer moves the rows that it needs to the top, there and in
+ * x. Returns their number. */
+static size_t run_attention(const Pass *pass, unsigned layer)
+{
+    const Settings *settings = &pass->model->settings;
+    const ModelTensor *factors = layer_tensor(pass->model, layer, TENSOR_QKV);
+    size_t width = pass->x.columns, kept = 0;
+    bool is_last = layer + 1 == settings->layers,
+         is_by_word = layer == 0 && settings->binary != BINARY_DITHER;
+    Operand all = {0};
+    if (is_by_word) {
         project_words(pass);
     } else {
-        Operand all = normalised(pass, pass->input, pass->x, layer, TENSOR_ATTENTION_GAIN);
-        set_affine(queries, rows_of(all, top, rows), &tensors[TENSOR_QKV], 0, width);
-        set_affine(pass->wide, all, &tensors[TENSOR_QKV], width, 2 * width);
+        all = normalised(pass, pass->input, pass->x, layer, TENSOR_ATTENTION_GAIN);
+        set_affine(pass->wide, all, factors, is_last ? width : 0, is_last ? 2 * width : 3 * width);
     }
-    rotate(queries, part_of(pass->turns, top, rows, 0, pass->turns.columns));
-    rotate(part_of(pass->wide, 0, count, width, width), pass->turns);
-    for (size_t first = 0; first < width; first += pass->turns.columns)
-        attend(pass, top, rows, first);
+    for (size_t i = 0, start = 0; i < pass->batch.count; start += pass->batch.each[i++].length) {
+        Sequence sequence = pass->batch.each[i];
+        Pass own = part_of_pass(pass, start, sequence.length);
+        size_t top = is_last ? first_needed(pass, sequence) : 0,
+               rows = (is_last ? sequence.label + 1 : sequence.length) - top;
+        Matrix queries = part_of(own.wide, top, rows, 0, width);
+        if (is_last && !is_by_word)
+            set_affine(queries, rows_of(all, start + top, rows), factors, 0, width);
+        rotate(queries, part_of(own.turns, top, rows, 0, own.turns.columns));
+        rotate(part_of(own.wide, 0, sequence.length, width, width), own.turns);
+        for (size_t first = 0; first < width; first += own.turns.columns)
+            attend(&own, top, rows, first);
+        if (is_last) {
+            memmove(row_of(pass->x, kept), row_of(own.x, top), rows * width * sizeof(float));
+            memmove(row_of(pass->input, kept), row_of(own.input, top), rows * width * sizeof(float));
+        }
+        kept += rows;
+    }
+    return kept;
+}
+
+static void run_layer(const Pass *pass, unsigned layer)
+{
+    const ModelTensor *tensors = layer_tensor(pass->model, layer, 0);
+    size_t rows = run_attention(pass, layer), hidden_width = pass->model->settings.hidden;
+    Matrix x = shortened(pass->x, rows), input = shortened(pass->input, rows),
+           hidden = part_of(pass->wide, 0, rows, 0, hidden_width);
     set_linear(x, x, operand_of(pass, input), &tensors[TENSOR_MERGE], 0);
 
     set_affine(hidden, normalised(pass, input, x, layer, TENSOR_FEED_GAIN), &tensors[TENSOR_EXPAND], 0,
@@ -267,20 +314,18 @@ static Buffers buffers_new(const Settings *settings, size_t count)
     return buffers;
 }
 
-static Matrix shortened(Matrix matrix, size_t rows)
+static Pass pass_in(Buffers *buffers, const Model *model, Sequences batch)
 {
-    return part_of(matrix, 0, rows, 0, matrix.columns);
-}
-
-static Pass pass_in(Buffers *buffers, const Model *model, const int *ids, size_t count)
-{
+    size_t count = 0;
+    for (size_t i = 0; i < batch.count; i++)
+        count += batch.each[i].length;
     if (buffers->x.rows < count) {
         buffers_clear(buffers);
         *buffers = buffers_new(&model->settings, count);
     }
     return (Pass){
         .model = model,
-        .ids = ids,
+        .batch = batch,
         .x = shortened(buffers->x, count),
         .input = shortened(buffers->input, count),
         .wide = shortened(buffers->wide, count),
@@ -293,21 +338,19 @@ static Pass pass_in(Buffers *buffers, const Model *model, const int *ids, size_t
     };
 }
 
-void NAMED(encode, KIND)(const Model *model, Buffers *buffers, const int *ids, size_t count, size_t label,
-                         float *result)
+void NAMED(encode, KIND)(const Model *model, Buffers *buffers, Sequences batch, float *const *results)
 {
-    const Settings *settings = &model->settings;
-    size_t width = settings->width;
-    Pass pass = pass_in(buffers, model, ids, count);
-    for (size_t position = 0; position < count; position++)
+    size_t width = model->settings.width;
+    Pass pass = pass_in(buffers, model, batch);
+    for (size_t position = 0; position < pass.x.rows; position++)
         memcpy(row_of(pass.x, position),
-               row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)ids[position]),
+               row_of(weights(&model->tensors[TENSOR_EMBEDDING]), (size_t)batch.ids[position]),
                width * sizeof(float));
-    for (unsigned layer = 0; layer + 1 < settings->layers; layer++)
-        run_layer(&pass, layer, 0, count);
-    size_t top = settings->binary == BINARY_DITHER ? 0 : label; /* its errors come from the earlier tokens */
-    run_layer(&pass, settings->layers - 1, top, label + 1 - top);
-
-    normalise_rows((Matrix){result, 1, width, width}, part_of(pass.x, label, 1, 0, width),
-                   &model->tensors[TENSOR_FINAL_GAIN]);
+    for (unsigned layer = 0; layer < model->settings.layers; layer++)
+        run_layer(&pass, layer);
+    for (size_t i = 0, rows = 0; i < batch.count; i++) {
+        rows += batch.each[i].label + 1 - first_needed(&pass, batch.each[i]);
+        normalise_rows((Matrix){results[i], 1, width, width}, part_of(pass.x, rows - 1, 1, 0, width),
+                       &model->tensors[TENSOR_FINAL_GAIN]);
+    }
 }

@@ -79,6 +79,12 @@ static void test_kernels(void)
     }
 }
 
+static void encode_alone(Forward *encode, const Model *model, Buffers *buffers, const int *ids, size_t count,
+                         float *row)
+{
+    encode(model, buffers, (Sequences){ids, &(Sequence){count, count / 2}, 1}, &row);
+}
+
 static void test_encoders(void)
 {
     g_autoptr(Model) model = model_shipped(NULL);
@@ -89,12 +95,12 @@ static void test_encoders(void)
         ids[i] = g_test_rand_int_range(0, 60);
     for (size_t count = 1; count <= STRIDE; count += 26) {
         g_auto(Buffers) plain = {0};
-        encode_portable(model, &plain, ids, count, count / 2, expected);
+        encode_alone(encode_portable, model, &plain, ids, count, expected);
         for (const Kernels *kernels = all_kernels; kernels->name; kernels++) {
             if (!kernels->is_supported())
                 continue;
             g_auto(Buffers) buffers = {0};
-            kernels->encode(model, &buffers, ids, count, count / 2, row);
+            encode_alone(kernels->encode, model, &buffers, ids, count, row);
             for (size_t i = 0; i < model->settings.width; i++)
                 g_assert_cmpfloat_with_epsilon(row[i], expected[i], 1e-2);
         }
@@ -113,8 +119,8 @@ static void check_reuse(const Kernels *kernels, const Model *model)
         for (size_t j = 0; j < STRIDE; j++)
             ids[j] = g_test_rand_int_range(0, 60);
         g_auto(Buffers) fresh = {0};
-        kernels->encode(model, &fresh, ids, counts[i], counts[i] / 2, expected);
-        kernels->encode(model, &used, ids, counts[i], counts[i] / 2, row);
+        encode_alone(kernels->encode, model, &fresh, ids, counts[i], expected);
+        encode_alone(kernels->encode, model, &used, ids, counts[i], row);
         g_assert_cmpint(memcmp(row, expected, size), ==, 0);
     }
 }
@@ -127,6 +133,39 @@ static void test_reused_buffers(void)
             continue;
         check_reuse(kernels, model);
         check_reuse(kernels, tiny);
+    }
+}
+
+static void check_batch(const Kernels *kernels, const Model *model)
+{
+    static const Sequence sequences[] = {{20, 10}, {3, 1}, {1, 0}, {49, 24}, {8, 4}};
+    enum { COUNT = G_N_ELEMENTS(sequences), TOKENS = 81 };
+    size_t width = model->settings.width;
+    g_autofree float *together = g_new(float, COUNT *width), *alone = g_new(float, width);
+    float *rows[COUNT];
+    int ids[TOKENS];
+    for (size_t i = 0; i < TOKENS; i++)
+        ids[i] = g_test_rand_int_range(0, 60);
+    for (size_t i = 0; i < COUNT; i++)
+        rows[i] = &together[i * width];
+    g_auto(Buffers) buffers = {0};
+    kernels->encode(model, &buffers, (Sequences){ids, sequences, COUNT}, rows);
+    for (size_t i = 0, start = 0; i < COUNT; start += sequences[i++].length) {
+        encode_alone(kernels->encode, model, &buffers, &ids[start], sequences[i].length, alone);
+        for (size_t j = 0; j < width; j++)
+            g_assert_cmpfloat(rows[i][j], ==, alone[j]);
+    }
+}
+
+static void test_batches(void)
+{
+    static const char *const names[] = {"default", "rounded", "tiny"};
+    run_shell("loopjury export --int8 -o rounded");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(Model) model = model_named(names[i], NULL);
+        for (const Kernels *kernels = all_kernels; kernels->name; kernels++)
+            if (kernels->is_supported())
+                check_batch(kernels, model);
     }
 }
 
@@ -202,6 +241,7 @@ int main(int count, char **arguments)
     tests_add("/kernels/match-plain-code", test_kernels);
     tests_add("/kernels/encoders-agree", test_encoders);
     tests_add("/kernels/reused-buffers", test_reused_buffers);
+    tests_add("/kernels/batches", test_batches);
     tests_add("/kernels/int8", test_int8);
     tests_add("/kernels/integer-products", test_integer_products);
     return g_test_run();
