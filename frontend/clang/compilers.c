@@ -3,6 +3,7 @@
  * is taken instead. A directive that still differs is left unread, and says why. */
 #include "frontend/clang/reader.h"
 #include "frontend/openmp/clause_table.h"
+#include "frontend/source/compiler_tests.h"
 
 #include <string.h>
 
@@ -66,14 +67,8 @@ typedef struct {
     GPtrArray *headers; /* Pragma: for each header with directives that only it includes */
 } Guise;
 
-static bool may_ask(const char *text)
-{
-    return strstr(text, "_OPENMP") || strstr(text, "GNUC_") || strstr(text, "_clang") ||
-           strstr(text, "__llvm") || strstr(text, "__has_");
-}
-
 /* The texts that may ask: the project's files, with those that only a flag makes the system's. */
-static GPtrArray *list_askers(Reader *reader)
+static GPtrArray *list_texts(Reader *reader)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < reader->program->inputs->len; i++) {
@@ -84,10 +79,37 @@ static GPtrArray *list_askers(Reader *reader)
                                    ? clang_getFileContents(reader->unit, file, &size)
                                    : NULL;
         g_autofree char *text = g_strndup(contents, size);
-        if (text && may_ask(text))
+        if (text)
             g_ptr_array_add(texts, g_steal_pointer(&text));
     }
     return texts;
+}
+
+static void add_definitions(GPtrArray *texts, const GPtrArray *flags)
+{
+    for (unsigned i = 0; i < flags->len; i++) {
+        const char *flag = flags->pdata[i];
+        bool follows = i > 0 && g_str_equal(flags->pdata[i - 1], "-D");
+        if (follows || g_str_has_prefix(flag, "-D"))
+            g_ptr_array_add(texts, g_strconcat("#define ", flag + (follows ? 0 : strlen("-D")), NULL));
+    }
+}
+
+/* Those that do ask; none if that cannot reach a directive. */
+static GPtrArray *list_askers(Reader *reader, const GPtrArray *flags, const GPtrArray *own)
+{
+    g_autoptr(GPtrArray) texts = list_texts(reader);
+    GPtrArray *askers = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < texts->len; i++)
+        if (may_ask_for_compiler(texts->pdata[i]))
+            g_ptr_array_add(askers, g_strdup(texts->pdata[i]));
+    bool are_lines = true;
+    for (unsigned i = 0; i < own->len; i++)
+        are_lines &= ((const Pragma *)own->pdata[i])->macro || !((const Pragma *)own->pdata[i])->directive;
+    add_definitions(texts, flags);
+    if (askers->len > 0 && are_lines && !directives_may_vary(texts, macro_names(reader)))
+        g_ptr_array_set_size(askers, 0);
+    return askers;
 }
 
 static bool is_asked_for(const GPtrArray *askers, const Compiler *compiler)
@@ -298,7 +320,7 @@ static bool skips_own_header(const Reader *reader)
 {
     for (unsigned i = 0; i < reader->program->files->len; i++) {
         const SourceFile *file = reader->program->files->pdata[i];
-        if (reader->handles->pdata[i] && may_ask(file->text) && skips_inclusion(reader, file))
+        if (reader->handles->pdata[i] && may_ask_for_compiler(file->text) && skips_inclusion(reader, file))
             return true;
     }
     return false;
@@ -310,7 +332,7 @@ GPtrArray *compare_compilers(Reader *reader, const GPtrArray *flags, GPtrArray *
     size_t count = 0;
     if (reader->lines->len == 0 && !reader->has_operators && !skips_own_header(reader))
         return NULL;
-    g_autoptr(GPtrArray) askers = list_askers(reader);
+    g_autoptr(GPtrArray) askers = list_askers(reader, flags, own);
     for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
         if (!is_asked_for(askers, &compilers[i]) && !(is_real(&compilers[i]) && skips_directive(reader)))
             continue;

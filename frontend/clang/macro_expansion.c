@@ -268,14 +268,19 @@ static enum CXChildVisitResult add_macro(CXCursor cursor, CXCursor parent, CXCli
     return CXChildVisit_Continue;
 }
 
-bool mentions_macro(Reader *reader, const char *text)
+GHashTable *macro_names(Reader *reader)
 {
     if (g_hash_table_size(reader->macros) == 0)
         clang_visitChildren(clang_getTranslationUnitCursor(reader->unit), add_macro, reader->macros);
+    return reader->macros;
+}
+
+bool mentions_macro(Reader *reader, const char *text)
+{
     bool found = false;
     for (; *text && !found; text += MAX(word_length(text), 1)) {
         g_autofree char *word = g_strndup(text, word_length(text));
-        found = g_hash_table_contains(reader->macros, word);
+        found = g_hash_table_contains(macro_names(reader), word);
     }
     return found;
 }

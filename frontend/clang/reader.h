@@ -173,6 +173,7 @@ void read_lost_loops(Reader *reader);
 void add_arguments(GPtrArray *arguments, const char *const *more);
 bool has_argument(const Reader *reader, const char *part);
 void read_clause_macros(Reader *reader);
+GHashTable *macro_names(Reader *reader); /* of all that the unit defines, at any time */
 bool mentions_macro(Reader *reader, const char *text);
 bool is_balanced(const char *text); /* in its parentheses and quotes */
 Directive *spelled_directive(Reader *reader, const char *text, Place place); /* NULL for another pragma */

@@ -2,52 +2,12 @@
  * What hides in headers or in macros' arguments is left to the limits on time and memory. */
 #include "frontend/source/limits.h"
 
-#include "frontend/openmp/clause_table.h"
+#include "frontend/ast/program.h"
+#include "frontend/source/words.h"
 
 #include <string.h>
 
 enum { MAX_OPERATORS = 10000, MAX_EXPANSION = 2000000, TRACKED_DEPTH = 256 };
-
-typedef struct {
-    const char *text;
-    size_t length;
-    bool in_directive, begins_line;
-} Word;
-
-static const char *after_literal(const char *at)
-{
-    char quote = *at++;
-    for (; *at && *at != quote && !strchr("\r\n", *at); at++)
-        at += *at == '\\' && at[1];
-    return at + (*at == quote);
-}
-
-/* The next name, number, literal or sign. Its length is 0 at the end. */
-static Word next_word(Word word)
-{
-    const char *at = word.text + word.length;
-    for (word.begins_line = word.length == 0;;) {
-        const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-        if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
-            at = end ? end + 2 : at + (at[1] == '/' ? strcspn(at, "\r\n") : strlen(at));
-        else if (at[0] == '\\' && (at[1] == '\r' || at[1] == '\n'))
-            at += 2 + g_str_has_prefix(at + 1, "\r\n");
-        else if (g_ascii_isspace(*at))
-            word.begins_line |= strchr("\r\n", *at++) != NULL;
-        else
-            break;
-    }
-    word.in_directive = word.begins_line ? *at == '#' : word.in_directive;
-    word.text = at;
-    word.length =
-        *at == '"' || *at == '\'' ? (size_t)(after_literal(at) - at) : MAX(word_length(at), strnlen(at, 1));
-    return word;
-}
-
-static bool is_word(Word word, const char *text)
-{
-    return word.length == strlen(text) && memcmp(word.text, text, word.length) == 0;
-}
 
 typedef struct {
     Word name;

@@ -115,6 +115,7 @@ static void test_headers(void)
 
 static void test_compilers(void)
 {
+#define LATER "a later GCC builds it"
 #define UNDER(test) "#if " test "\n#pragma omp parallel for\n#endif\n" LOOP
     static const Case cases[] = {
         {"#include <omp.h>", UNDER("_OPENMP >= 201811"), .expected = RACE},
@@ -140,6 +141,22 @@ static void test_compilers(void)
          .header = "#pragma omp parallel for\n"},
         {"", "#if __GNUC__ > 4\nvoid inner(void) {}\n#pragma omp parallel for\n#endif\n" LOOP,
          .expected = "GCC 12 builds it"},
+        /* Ways by which a test reaches a directive that it does not stand around. */
+        {"#define B A\n#if __GNUC__ > 12\n#define A 1\n#endif", UNDER("B"), .expected = LATER},
+        {"#ifdef NEVER\n#elif __GNUC__ < 13\n#else\n#define A\n#endif", UNDER("defined A"),
+         .expected = LATER},
+        {"#if !defined NEVER && __GNUC__ > 12\n#define A\n#endif", UNDER("defined A && !defined(NEVER)"),
+         .expected = LATER},
+        {"#if __GNUC__ > 12\n#define A\n#endif", UNDER("defined NEVER || defined A"), .expected = LATER},
+        {"#if __GNUC__ > 12\n#define A\n#endif", UNDER("!(defined NEVER && !defined A) && defined A"),
+         .expected = LATER},
+        {"#include <stdio.h>\n#if __GNUC__ > 12\n#define A\n#endif", UNDER("defined EOF && defined A"),
+         .expected = LATER},
+        {"#define JOIN(a, b) a##b\n#if __GNUC__ > 12\n#define AB 1\n#endif", UNDER("JOIN(A, B)"),
+         .expected = LATER},
+        {"#if __GNUC__ > 12\n#define A\\\nB 1\n#endif", UNDER("AB"), .expected = LATER},
+        {"%:if __GNUC__ > 12\n%:define A 1\n%:endif", UNDER("A"), .expected = LATER},
+        {"#if __GNUC__ > 12\n#define A 1\n#endif", UNDER("B"), LATER, .flags = "-DB=A"},
     };
     check_cases(cases, G_N_ELEMENTS(cases));
 }
