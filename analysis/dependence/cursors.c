@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/table_entries.h"
 #include "analysis/memory/alias.h"
+#include "analysis/memory/event_index.h"
 
 enum { MAX_CURSORS = 4, MAX_TRIES = 12, MAX_STEPS = 32 };
 
@@ -32,6 +33,7 @@ bool is_rising_width(const LoopQuery *query, Term *term, RisingTables *rising)
 typedef struct {
     const LoopQuery *query;
     const Location *at;
+    Touching events;
     RisingTables *rising;
     int sign;
     bool may_wrap;
@@ -58,7 +60,7 @@ static bool is_implied(const LoopQuery *query, Term *condition, Term *known)
 /* What the write replaces, if a read has just shown that. */
 static Term *value_before(const Search *search, const Event *write)
 {
-    for (unsigned i = write->order; i-- > write->iteration->first_event;) {
+    for (unsigned i = write->order; step_back(search->events, &i) && i >= write->iteration->first_event;) {
         const Event *event = event_at(search->query, i);
         if (touches(search, event, EVENT_WRITE) != RELATION_APART)
             return NULL;
@@ -123,7 +125,8 @@ static Term *start_of(const Search *search, const Event *reset, Term *known)
     Term *happens = term_given(terms, reset->guard, known);
     if (!is_plain_write(search, reset))
         return NULL;
-    for (unsigned i = reset->order; happens != terms->yes && i-- > reset->iteration->first_event;) {
+    for (unsigned i = reset->order;
+         happens != terms->yes && step_back(search->events, &i) && i >= reset->iteration->first_event;) {
         const Event *event = event_at(search->query, i);
         if (touches(search, event, EVENT_WRITE) == RELATION_APART)
             continue;
@@ -160,7 +163,8 @@ static bool find_run(Search *search, Cursor *cursor, GArray *steps)
     const LoopQuery *query = search->query;
     const Event *read = cursor->read;
     CursorStep step = {0};
-    for (unsigned i = read->order; !cursor->reset && i-- > 0 && steps->len <= MAX_STEPS;) {
+    for (unsigned i = read->order;
+         !cursor->reset && step_back(search->events, &i) && steps->len <= MAX_STEPS;) {
         const Event *event = event_at(query, i);
         if (touches(search, event, EVENT_WRITE) == RELATION_APART)
             continue;
@@ -173,7 +177,7 @@ static bool find_run(Search *search, Cursor *cursor, GArray *steps)
     if (!reset || !iteration_contains(reset->iteration, read->iteration) || !runs_in_turn(read, reset))
         return false;
     const Iteration *loop = outermost_after(reset, read);
-    for (unsigned i = read->order + 1; i < query->target.events->len && steps->len <= MAX_STEPS; i++) {
+    for (unsigned i = read->order; step_on(search->events, &i) && steps->len <= MAX_STEPS;) {
         const Event *event = event_at(query, i);
         if (!iteration_contains(reset->iteration, event->iteration))
             break;
@@ -220,8 +224,9 @@ static Cursor *cursor_at(const LoopQuery *query, const Event *read, const Access
                          RisingTables *rising)
 {
     Arena *arena = query->state->arena;
+    Touching events = events_touching(arena, query->settled, query->target.events, &read->at);
     for (int sign = 1; sign >= -1; sign -= 2) {
-        Search search = {query, &read->at, rising, sign, false};
+        Search search = {query, &read->at, events, rising, sign, false};
         Cursor cursor = {.read = read, .sign = sign};
         g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(CursorStep));
         if (!find_run(&search, &cursor, steps))
@@ -259,19 +264,6 @@ static bool note_clue(const Term *term, const void *data)
     if (is_clue && term->depth >= depth)
         g_ptr_array_add(clues->unknowns, (void *)term);
     return false;
-}
-
-static bool has_mark(const Term *term, const void *mark)
-{
-    return term->mark == *(const unsigned *)mark;
-}
-
-static unsigned mark_all(Terms *terms, const GPtrArray *unknowns)
-{
-    unsigned mark = ++terms->visit;
-    for (unsigned i = 0; i < unknowns->len; i++)
-        ((Term *)unknowns->pdata[i])->mark = mark;
-    return mark;
 }
 
 /* Past a barrier, a shared place may hold what another thread has stored. */
@@ -312,18 +304,46 @@ static bool has_value(const GPtrArray *cursors, const Term *value)
     return false;
 }
 
-/* The numbers of the events that may be such reads. Every access of every pair asks for them. */
-static const GPtrArray *possible_cursors(const LoopQuery *query)
+typedef struct {
+    const LoopQuery *query;
+    GHashTable *reads;
+    unsigned order;
+} Listing;
+
+static bool list_read(const Term *term, const void *data)
 {
-    GPtrArray *reads = g_hash_table_lookup(query->settled, query->target.events);
+    const Listing *listing = data;
+    if (term_is_leaf(term) && term->depth >= listing->query->target.depth)
+        list_under(listing->query->state->arena, listing->reads, term, listing->order);
+    return false;
+}
+
+/* For each unknown, the events that may be such reads and whose values have it. Every access asks for them.
+ */
+static GHashTable *possible_cursors(const LoopQuery *query)
+{
+    GHashTable *reads = g_hash_table_lookup(query->settled, query->target.events);
     if (reads)
         return reads;
-    reads = arena_list(query->state->arena);
+    reads = arena_set(query->state->arena);
     for (unsigned i = 0; i < query->target.events->len; i++)
         if (may_be_cursor(query, event_at(query, i)))
-            g_ptr_array_add(reads, GUINT_TO_POINTER(i));
+            term_find(query->terms, event_at(query, i)->value, list_read, &(Listing){query, reads, i});
     g_hash_table_insert(query->settled, query->target.events, reads);
     return reads;
+}
+
+/* The latest of those before this one that has one of the unknowns; or NO_EVENT. */
+static unsigned read_before(const LoopQuery *query, const GPtrArray *unknowns, unsigned order)
+{
+    unsigned latest = NO_EVENT;
+    for (unsigned i = 0; i < unknowns->len; i++) {
+        const GPtrArray *list = g_hash_table_lookup(possible_cursors(query), unknowns->pdata[i]);
+        unsigned count = list ? count_below(list, order) : 0,
+                 own = count > 0 ? GPOINTER_TO_UINT(list->pdata[count - 1]) : NO_EVENT;
+        latest = latest == NO_EVENT || (own != NO_EVENT && own > latest) ? own : latest;
+    }
+    return latest;
 }
 
 static GPtrArray *find_cursors(const LoopQuery *query, const Access *access, CursorChoice choice,
@@ -336,21 +356,17 @@ static GPtrArray *find_cursors(const LoopQuery *query, const Access *access, Cur
         term_find(terms, access->offset, note_clue, &(Clues){query, choice, unknowns});
     if (access->guard)
         term_find(terms, access->guard, note_clue, &(Clues){query, WITHOUT_CLOSED_FORM, unknowns});
-    const GPtrArray *reads = unknowns->len > 0 ? possible_cursors(query) : NULL;
-    unsigned mark = mark_all(terms, unknowns);
-    for (unsigned i = reads ? reads->len : 0;
-         i-- > 0 && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;) {
-        unsigned at = GPOINTER_TO_UINT(reads->pdata[i]);
+    for (unsigned at = read_before(query, unknowns, access->event->order);
+         at != NO_EVENT && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;
+         at = read_before(query, unknowns, at)) {
         const Event *read = event_at(query, at);
-        if (at >= access->event->order || !term_find(terms, read->value, has_mark, &mark) ||
-            repeats(tried, read) || has_value(cursors, read->value) ||
+        if (repeats(tried, read) || has_value(cursors, read->value) ||
             term_and(terms, access->event->guard, read->guard) == terms->no)
             continue;
         g_ptr_array_add(tried, (void *)read);
         Cursor *cursor = cursor_at(query, read, access, rising);
         if (cursor)
             g_ptr_array_add(cursors, cursor);
-        mark = mark_all(terms, unknowns);
     }
     return cursors;
 }

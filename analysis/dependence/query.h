@@ -46,9 +46,8 @@ typedef struct {
     GPtrArray *clauses;    /* Clause */
     GHashTable *names;     /* Term -> C that gives this value just before the loop */
     GPtrArray *named;      /* those terms, in the order in which the loop reads them */
-    GHashTable *settled;   /* stable bases, and conflicts that cannot be; and bound -> an Iteration that does
-                              not break it; and the list of events -> those that may read a cursor; and an
-                              event's `order` -> its access's cursors */
+    GHashTable *settled;   /* what is asked more than once, each by the address of what it is about: stable
+                              bases, conflicts that cannot be, bounds that hold, cursors, indexes of events */
     int64_t copied_bytes;  /* that the private copies take */
     const char *objection; /* why the latest conflicts were not assumed away, or NULL */
     bool is_one_iteration; /* both accesses of a pair are in the same, so the second is no copy */

@@ -175,8 +175,9 @@ static bool is_hidden_state(const Term *base)
     return base_object(base) && base_object(base)->hidden != STATE_NONE;
 }
 
-/* The longest loops mostly print, and that is seen without a look at all else that they do. */
-static bool is_refuted_by_state(LoopQuery *query)
+/* The longest loops mostly print, and that is seen without a look at all else that they do. `is_done` is set
+ * if no second look at the library's state could find more. */
+static bool is_refuted_by_state(LoopQuery *query, bool *is_done)
 {
     enum { MANY_EVENTS = 1000 };
     State *state = query->state;
@@ -200,18 +201,19 @@ static bool is_refuted_by_state(LoopQuery *query)
         if (((const Group *)trial.groups->pdata[i])->is_written)
             classify_group(&trial, trial.groups->pdata[i]);
     solver_allow(state->solver, work);
+    *is_done = trial.seeks_witness;
     if (trial.verdict.kind == VERDICT_SEQUENTIAL)
         query->verdict = trial.verdict;
     return trial.verdict.kind == VERDICT_SEQUENTIAL;
 }
 
 /* Input and output come first, as they make the plainest reason. */
-static void classify_groups(LoopQuery *query)
+static void classify_groups(LoopQuery *query, bool skips_state)
 {
     const Object *counter = object_of_variable(query->state, query->counter);
     const GPtrArray *groups = query->groups;
     unsigned cleared = 0;
-    for (unsigned round = 0; round < 2; round++) {
+    for (unsigned round = skips_state; round < 2; round++) {
         for (unsigned i = 0; i < groups->len && !is_decided(query); i++) {
             const Group *group = groups->pdata[i];
             if (is_hidden_state(group->base) != (round == 0) || group->object == counter)
@@ -267,12 +269,13 @@ static void classify_events(LoopQuery *query)
     if (is_decided(query))
         return;
     gather_names(query);
-    if (is_refuted_by_state(query))
+    bool skips_state = false;
+    if (is_refuted_by_state(query, &skips_state))
         return;
     gather_groups(query);
     check_overlaps(query);
     query_pass(query, CHECK_OVERLAPS);
-    classify_groups(query);
+    classify_groups(query, skips_state);
     check_spelling(query);
 }
 

@@ -201,6 +201,26 @@ static Term *raced_load(Certainty *certainty, Term *load)
     return value ? value : load;
 }
 
+typedef struct {
+    const Term *address;
+    const GPtrArray *events;
+    bool is_written, is_written_before;
+} Writes;
+
+/* Whether the loop writes where the load reads, and whether before that one's loop. Each pair asks again. */
+static const Writes *writes_to(const LoopQuery *query, const Term *load, const Location *at)
+{
+    Writes *writes = g_hash_table_lookup(query->settled, &load->iteration);
+    if (writes && writes->address == at->address && writes->events == query->target.events)
+        return writes;
+    writes = ARENA_NEW(query->state->arena, Writes, 1);
+    *writes = (Writes){at->address, query->target.events, is_written_in_loop(query, at, G_MAXUINT), false};
+    writes->is_written_before =
+        writes->is_written && is_written_in_loop(query, at, load->iteration->first_event);
+    g_hash_table_insert(query->settled, (void *)&load->iteration, writes);
+    return writes;
+}
+
 /* A value that the loop reads is the one from before the loop if nothing in it writes there, or else in its
  * very first iteration. */
 static Term *certain_load(Certainty *certainty, Term *load)
@@ -216,12 +236,12 @@ static Term *certain_load(Certainty *certainty, Term *load)
     Location at = location_at(query->state, certain(certainty, load->operands[0]), load->type);
     const Object *object = base_object(at.base);
     if (!at.base || is_iteration_local(query, at.base) ||
-        is_written_in_loop(query, &at, load->iteration->first_event) ||
-        (query->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed))) {
+        (query->target.has_unseen_writes && !(object && object->is_automatic && !object->is_exposed)) ||
+        writes_to(query, load, &at)->is_written_before) {
         certainty->fails = true;
         return load;
     }
-    if (is_written_in_loop(query, &at, G_MAXUINT))
+    if (writes_to(query, load, &at)->is_written)
         for (const Iteration *iteration = load->iteration; iteration != query->iteration->outer;
              iteration = iteration->outer)
             take_first_trip(certainty, iteration);
