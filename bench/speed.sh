@@ -37,6 +37,7 @@ for ((round = 0; round < runs; round++)); do
     measure_compiler "clang -fsyntax-only (the floor)" clang-19 -fsyntax-only -Wno-implicit-function-declaration -Wno-implicit-int
     measure_own "scan --no-mlm" scan --no-cache --no-mlm
     measure_own "scan" scan --no-cache
+    LOOPJURY_NO_AVX512=1 measure_own "scan, without AVX-512" scan --no-cache
     measure_own "scan, from the cache" scan
     measure_own "check" check --no-cache
 done

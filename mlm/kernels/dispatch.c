@@ -29,18 +29,25 @@ static bool has_avx2(void)
 
 const Kernels all_kernels[] = {
 #ifdef __x86_64__
-    {"VNNI", has_vnni, KERNELS(avx512), set_integer_product_vnni},
-    {"AVX-512", has_avx512, KERNELS(avx512), set_integer_product_avx512},
-    {"AVX2", has_avx2, KERNELS(avx2), set_integer_product_avx2},
+    {"VNNI", has_vnni, KERNELS(avx512), set_integer_product_vnni, true},
+    {"AVX-512", has_avx512, KERNELS(avx512), set_integer_product_avx512, true},
+    {"AVX2", has_avx2, KERNELS(avx2), set_integer_product_avx2, false},
 #endif
-    {"portable", always, KERNELS(portable), set_integer_product_portable},
+    {"portable", always, KERNELS(portable), set_integer_product_portable, false},
     {0},
 };
 
-const Kernels *best_kernels(void)
+static void *choose_kernels(G_GNUC_UNUSED void *data)
 {
     const Kernels *kernels = all_kernels;
-    while (!kernels->is_supported())
+    bool avoids_avx512 = g_strcmp0(g_getenv("LOOPJURY_NO_AVX512"), "1") == 0;
+    while (!kernels->is_supported() || (avoids_avx512 && kernels->is_avx512))
         kernels++;
-    return kernels;
+    return (void *)kernels;
+}
+
+const Kernels *best_kernels(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, choose_kernels, NULL);
 }

@@ -99,10 +99,11 @@ typedef struct {
     Packing *binarise;
     Forward *encode;
     IntegerProduct *set_integer_product;
+    bool is_avx512;
 } Kernels;
 
 /* The fastest first, and the portable ones last; then one without a name. */
 extern const Kernels all_kernels[];
-const Kernels *best_kernels(void);
+const Kernels *best_kernels(void); /* LOOPJURY_NO_AVX512=1 leaves those out, to time the others */
 
 #endif

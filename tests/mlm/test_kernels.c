@@ -169,6 +169,17 @@ static void test_batches(void)
     }
 }
 
+static void test_without_avx512(void)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_setenv("LOOPJURY_NO_AVX512", "1", TRUE);
+    g_assert_true(g_strv_contains((const char *[]){"AVX2", "portable", NULL}, best_kernels()->name));
+}
+
 /* The encoder has 430,080 weights in its matrices, and each loses three bytes. */
 static void test_int8(void)
 {
@@ -242,6 +253,7 @@ int main(int count, char **arguments)
     tests_add("/kernels/encoders-agree", test_encoders);
     tests_add("/kernels/reused-buffers", test_reused_buffers);
     tests_add("/kernels/batches", test_batches);
+    tests_add("/kernels/without-avx512", test_without_avx512);
     tests_add("/kernels/int8", test_int8);
     tests_add("/kernels/integer-products", test_integer_products);
     return g_test_run();
