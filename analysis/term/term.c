@@ -209,7 +209,7 @@ static Term *add_term(Terms *terms, const Term *shape, unsigned hash)
     *term = *shape;
     Wide *own_factors = (Wide *)(term + 1);
     term->factors = shape->factors ? own_factors : NULL;
-    term->operands = count > 0 ? (Term **)(own_factors + factors) : NULL;
+    term->operands = (Term **)(own_factors + factors);
     for (unsigned i = 0; i < count; i++) {
         term->operands[i] = shape->operands[i];
         if (factors > 0)

@@ -247,7 +247,7 @@ static void put_source(Writer *writer)
     GString *out = writer->sections[SECTION_SOURCE];
     g_autoptr(GString) starts = g_string_new(NULL);
     put_number(out, writer->stretches->len);
-    for (unsigned i = 0; i < writer->stretches->len; i++) {
+    for (unsigned i = 0; writer->contents && i < writer->stretches->len; i++) {
         const Stretch *stretch = &g_array_index(writer->stretches, Stretch, i);
         const SourceFile *file = stretch->file;
         size_t begin = MIN(stretch->begin, file->size), end = MIN(stretch->end, file->size);

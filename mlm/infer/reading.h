@@ -11,9 +11,9 @@
 typedef struct {
     Outline outline;
     Window window;
+    unsigned label;
     GArray *all_ids, *windows;
     GArray *ids; /* of that window */
-    unsigned label;
     const float *row;
 } Reading;
 

@@ -34,16 +34,30 @@ static Matrix weights(const ModelTensor *tensor)
     return (Matrix){tensor->values, tensor->rows, tensor->columns, tensor->columns};
 }
 
+/* In an order that does not depend on the width of the vectors. */
+static float sum_of_squares(const float *values, size_t count)
+{
+    float sums[LANES] = {0};
+    size_t whole = count / LANES * LANES;
+    for (size_t first = 0; first < whole; first += LANES)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++)
+            sums[i] += values[first + i] * values[first + i];
+    for (size_t i = whole; i < count; i++)
+        sums[i - whole] += values[i] * values[i];
+    for (size_t half = LANES / 2; half > 0; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            sums[i] += sums[half + i];
+    return sums[0];
+}
+
 /* Each row divided by its root mean square, times a gain. */
 static void normalise_rows(Matrix result, Matrix x, const ModelTensor *gain)
 {
     for (size_t row = 0; row < x.rows; row++) {
         const float *restrict values = row_of(x, row), *restrict gains = gain->values;
-        float squares = 0, *restrict scaled = row_of(result, row);
-#pragma omp simd reduction(+ : squares)
-        for (size_t i = 0; i < x.columns; i++)
-            squares += values[i] * values[i];
-        float scale = 1 / sqrtf(squares / (float)x.columns + NORM_EPSILON);
+        float *restrict scaled = row_of(result, row);
+        float scale = 1 / sqrtf(sum_of_squares(values, x.columns) / (float)x.columns + NORM_EPSILON);
         for (size_t i = 0; i < x.columns; i++)
             scaled[i] = values[i] * scale * gains[i];
     }

@@ -169,6 +169,28 @@ static void test_batches(void)
     }
 }
 
+/* The portable kernels, which come last, round each product before they add it. */
+static void test_same_bits(void)
+{
+    static const char *const names[] = {"default", "tiny"};
+    int ids[STRIDE];
+    for (size_t i = 0; i < STRIDE; i++)
+        ids[i] = g_test_rand_int_range(0, 60);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(Model) model = model_named(names[i], NULL);
+        g_autofree float *expected = g_new(float, model->settings.width),
+                         *row = g_new(float, model->settings.width);
+        g_auto(Buffers) best = {0};
+        encode_alone(best_kernels()->encode, model, &best, ids, STRIDE, expected);
+        for (const Kernels *kernels = best_kernels(); kernels[1].name; kernels++) {
+            g_auto(Buffers) buffers = {0};
+            encode_alone(kernels->encode, model, &buffers, ids, STRIDE, row);
+            for (size_t j = 0; j < model->settings.width; j++)
+                g_assert_cmpfloat(row[j], ==, expected[j]);
+        }
+    }
+}
+
 static void test_without_avx512(void)
 {
     if (!g_test_subprocess()) {
@@ -253,6 +275,7 @@ int main(int count, char **arguments)
     tests_add("/kernels/encoders-agree", test_encoders);
     tests_add("/kernels/reused-buffers", test_reused_buffers);
     tests_add("/kernels/batches", test_batches);
+    tests_add("/kernels/same-bits", test_same_bits);
     tests_add("/kernels/without-avx512", test_without_avx512);
     tests_add("/kernels/int8", test_int8);
     tests_add("/kernels/integer-products", test_integer_products);
