@@ -95,6 +95,8 @@ static inline __attribute__((always_inline)) void set_rows(Block *block, Rounded
     size_t column = 0;
     for (; column + BLOCK_VECTORS * WIDTH <= block->sum.columns; column += BLOCK_VECTORS * WIDTH)
         set_block(block, column, rows, BLOCK_VECTORS);
+    for (; column + WIDTH <= block->sum.columns; column += WIDTH)
+        set_block(block, column, rows, 1);
     for (; column < block->sum.columns; column++)
         for (size_t i = 0; i < rows; i++)
             set_value(block, i, column);

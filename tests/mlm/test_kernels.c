@@ -254,7 +254,8 @@ static void check_integer_product(const ModelTensor *right, Matrix left, size_t 
 /* Each gives the portable one's bits, for a row alone as among others. */
 static void test_integer_products(void)
 {
-    static const unsigned shapes[][4] = {{1, 1, 1, 0}, {13, 96, 96, 0}, {9, 7, 101, 3}, {6, 131, 64, 32}};
+    static const unsigned shapes[][4] = {
+        {1, 1, 1, 0}, {13, 96, 96, 0}, {9, 7, 101, 3}, {6, 131, 64, 32}, {7, 16, 56, 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
         g_autofree float *left = random_values(), *values = random_values(),
                          *scales = g_new(float, shapes[i][2]);
