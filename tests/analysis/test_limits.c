@@ -48,6 +48,24 @@ static void test_inner_loops_are_summarised(void)
                     "parallel");
 }
 
+/* A long body's output is looked at before all else, which must give what a short one gets. */
+static void test_long_body_that_prints(void)
+{
+    static const char *const endings[][2] = {
+        {"puts(\"\"); } }\n", "sequential"},
+        {"if (i == 0) puts(\"\"); } }\n", "parallel"},
+        {"if (i == 0) puts(\"\"); a[i + 1] = a[i]; } }\n", "sequential"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        for (unsigned count = 1; count <= 1000; count *= 1000) {
+            write_repeated("#include <stdio.h>\n" HEAD "for (int i = 0; i < n; i++) {\n", "b[i] += @;\n",
+                           count, endings[i][0]);
+            g_autoptr(cJSON) report = run_for_json("scan " CAPPED "--no-mlm --format json input.c", 0);
+            g_assert_cmpstr(json_text(json_first(json_first(report, "files"), "loops"), "static.verdict"), ==,
+                            endings[i][1]);
+        }
+    }
+}
+
 static void test_deeper_nest_has_votes(void)
 {
     write_repeated(HEAD, "for (int i@ = 0; i@ < n; i@++)\n", 600, "a[i0] = b[i1]; }\n");
@@ -85,6 +103,7 @@ int main(int count, char **arguments)
     tests_add("/limits/nesting-is-refused", test_nesting_is_refused);
     tests_add("/limits/deepest-nest-is-proved", test_deepest_nest_is_proved);
     tests_add("/limits/inner-loops-are-summarised", test_inner_loops_are_summarised);
+    tests_add("/limits/long-body-that-prints", test_long_body_that_prints);
     tests_add("/limits/deeper-nest-has-votes", test_deeper_nest_has_votes);
     tests_add("/limits/large-region-proves-no-loop", test_large_region_proves_no_loop);
     tests_add("/limits/votes-if-unknown", test_votes_if_unknown);
