@@ -89,8 +89,8 @@ static Subscript *new_subscript(State *state, const Node *node, const Subscript 
     return subscript;
 }
 
-/* The offsets of rows are added up first, as their own locations are of no use. Returns what is left to add to
- * `whole`, whose subscripts include the node's. */
+/* The offsets of rows are added up first, as their own locations are of no use. Returns what is left to add
+ * to `whole`, whose subscripts include the node's. */
 static Term *offset_of_element(State *state, const Node *node, Location *whole)
 {
     Terms *terms = state->terms;

@@ -70,5 +70,15 @@ void note_read(State *state, const Node *node, const Location *at, Term *value)
         return;
     state->kept_reads = state->kept_reads ? state->kept_reads : ARENA_NEW(state->arena, KeptRead, KEPT_READS);
     const Object *object = base_object(at->base);
-    state->kept_reads[node->variable->index % KEPT_READS] = (KeptRead){node->variable, state->frame, state->guard, state->iteration, events_of(state), object, object->log, value, state->terms->epoch, is_idle(state, object, value), *at};
+    state->kept_reads[node->variable->index % KEPT_READS] = (KeptRead){node->variable,
+                                                                       state->frame,
+                                                                       state->guard,
+                                                                       state->iteration,
+                                                                       events_of(state),
+                                                                       object,
+                                                                       object->log,
+                                                                       value,
+                                                                       state->terms->epoch,
+                                                                       is_idle(state, object, value),
+                                                                       *at};
 }
