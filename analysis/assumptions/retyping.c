@@ -55,8 +55,6 @@ bool is_typed_for_good(const Group *one, const Group *other)
 Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2])
 {
     Retyping found = RETYPED_NEVER;
-    if (is_typed_for_good(groups[0], groups[1]))
-        return found;
     for (unsigned i = 0; i < 2; i++) {
         if (!accesses[i]->is_write || !may_set_type(query, groups[i], accesses[i]))
             continue;

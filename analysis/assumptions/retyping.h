@@ -11,8 +11,8 @@ typedef enum {
     RETYPED_MAYBE,
 } Retyping;
 
-/* For two accesses of the groups whose types differ, and of which one writes. */
 bool is_typed_for_good(const Group *one, const Group *other); /* one of them has a declared type */
+/* For two accesses of groups that are not, whose types differ, and of which one writes. */
 Retyping retyping_of(const LoopQuery *query, const Group *const groups[2], const Access *const accesses[2]);
 
 #endif

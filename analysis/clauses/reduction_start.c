@@ -86,7 +86,7 @@ bool check_floating_extreme(LoopQuery *query, const Fold *fold, const Event *wri
 {
     Specials specials = specials_in_sight(query->state->program);
     Term *entry = entry_value(query, &write->at);
-    g_auto(Sample) sample = sample_new(fold, NULL, 0);
+    g_auto(Sample) sample = sample_new(fold, NULL);
     double start = entry ? sample_value(&sample, entry).real : 0;
     bool is_known = entry && (!sample.has_guessed || is_from_integer(entry));
     bool is_replaced = isnan(start) || (isinf(start) && (start > 0) == (reduction == REDUCE_MINIMUM));

@@ -249,11 +249,10 @@ Number sample_value(Sample *sample, Term *term)
     return known->value;
 }
 
-Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed)
+Sample sample_new(const Fold *fold, const GArray *constants)
 {
     return (Sample){.fold = fold,
                     .constants = constants,
-                    .seed = seed,
                     .moves = 1,
                     .values = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }

@@ -22,10 +22,10 @@ typedef struct {
     bool has_guessed; /* a value was made up */
 } Sample;
 
-Sample sample_new(const Fold *fold, const GArray *constants, unsigned seed);
+Sample sample_new(const Fold *fold, const GArray *constants);
 void sample_clear(Sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
-void sample_reseed(Sample *sample, unsigned seed); /* it is then as a new one */
+void sample_reseed(Sample *sample, unsigned seed); /* a new one has the seed 0 */
 void sample_move_to(Sample *sample, unsigned iteration);
 Number sample_value(Sample *sample, Term *term);
 Number sample_any(Sample *sample, const Type *type, unsigned key);

@@ -148,7 +148,7 @@ bool run_breaks_reduction(const LoopQuery *query, const Group *group, Reduction 
     if (!trial_begin(&trial, query, group))
         return false;
     unsigned left = reduction == REDUCE_NONE ? (2U << REDUCE_MAXIMUM) - (1U << REDUCE_SUM) : 1U << reduction;
-    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, 0);
+    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants);
     for (unsigned seed = 0; seed < SEEDS && left != 0; seed++) {
         sample_reseed(&sample, seed);
         Number start = first_value(&trial, &sample);
@@ -175,7 +175,7 @@ bool run_breaks_linear(const LoopQuery *query, const Group *group)
     if (!trial_begin(&trial, query, group))
         return false;
     Term *runs = term_given(query->terms, query->iteration->guard, query->iteration->entry);
-    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants, 0);
+    g_auto(Sample) sample = sample_new(&trial.fold, trial.constants);
     for (unsigned seed = 0, moves = 0; seed < (moves < SEEDS ? MOST_SEEDS : SEEDS); seed++) {
         sample_reseed(&sample, seed);
         Number value = first_value(&trial, &sample), step = {0};

@@ -25,9 +25,7 @@ typedef struct {
 
 static Lifetime lifetime_now(const State *state, unsigned depth)
 {
-    const Iteration *iteration = state->iteration;
-    while (iteration && iteration->depth > depth)
-        iteration = iteration->outer;
+    const Iteration *iteration = iteration_at_depth(state->iteration, depth);
     return (Lifetime){state->serial, state->terms->epoch, depth, iteration ? iteration->time : 0};
 }
 

@@ -8,9 +8,7 @@ enum { MAX_CURSORS = 4, MAX_TRIES = 12, MAX_STEPS = 32 };
 
 bool iteration_contains(const Iteration *outer, const Iteration *inner)
 {
-    while (inner && inner->depth > outer->depth)
-        inner = inner->outer;
-    return inner == outer;
+    return iteration_at_depth(inner, outer->depth) == outer;
 }
 
 bool is_rising_width(const LoopQuery *query, Term *term, RisingTables *rising)
@@ -333,17 +331,20 @@ static GHashTable *possible_cursors(const LoopQuery *query)
     return reads;
 }
 
-/* The latest of those before this one that has one of the unknowns; or NO_EVENT. */
-static unsigned read_before(const LoopQuery *query, const GPtrArray *unknowns, unsigned order)
+/* Moves to the latest of those before this one that has one of the unknowns. False if there is none. */
+static bool step_to_read(const LoopQuery *query, const GPtrArray *unknowns, unsigned *order)
 {
-    unsigned latest = NO_EVENT;
+    unsigned from = *order;
+    bool is_found = false;
     for (unsigned i = 0; i < unknowns->len; i++) {
-        const GPtrArray *list = g_hash_table_lookup(possible_cursors(query), unknowns->pdata[i]);
-        unsigned count = list ? count_below(list, order) : 0,
-                 own = count > 0 ? GPOINTER_TO_UINT(list->pdata[count - 1]) : NO_EVENT;
-        latest = latest == NO_EVENT || (own != NO_EVENT && own > latest) ? own : latest;
+        unsigned own = from;
+        if (step_back(listed_under(possible_cursors(query), unknowns->pdata[i]), &own) &&
+            (!is_found || own > *order)) {
+            *order = own;
+            is_found = true;
+        }
     }
-    return latest;
+    return is_found;
 }
 
 static GPtrArray *find_cursors(const LoopQuery *query, const Access *access, CursorChoice choice,
@@ -356,9 +357,8 @@ static GPtrArray *find_cursors(const LoopQuery *query, const Access *access, Cur
         term_find(terms, access->offset, note_clue, &(Clues){query, choice, unknowns});
     if (access->guard)
         term_find(terms, access->guard, note_clue, &(Clues){query, WITHOUT_CLOSED_FORM, unknowns});
-    for (unsigned at = read_before(query, unknowns, access->event->order);
-         at != NO_EVENT && cursors->len < MAX_CURSORS && tried->len < MAX_TRIES;
-         at = read_before(query, unknowns, at)) {
+    for (unsigned at = access->event->order;
+         cursors->len < MAX_CURSORS && tried->len < MAX_TRIES && step_to_read(query, unknowns, &at);) {
         const Event *read = event_at(query, at);
         if (repeats(tried, read) || has_value(cursors, read->value) ||
             term_and(terms, access->event->guard, read->guard) == terms->no)

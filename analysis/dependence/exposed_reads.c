@@ -4,13 +4,6 @@
 
 enum { MAX_COVERS = 24 };
 
-static const Iteration *iteration_at_depth(const Iteration *iteration, unsigned depth)
-{
-    while (iteration && iteration->depth > depth)
-        iteration = iteration->outer;
-    return iteration && iteration->depth == depth ? iteration : NULL;
-}
-
 unsigned shared_depth(const Iteration *a, const Iteration *b)
 {
     unsigned depth = MIN(a->depth, b->depth);

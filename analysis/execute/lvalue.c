@@ -73,14 +73,13 @@ static bool is_plain_read(const Node *element)
     return type_is_scalar(element->type) && !node_is_target(whole) && whole->parent->op != OP_ADDRESS;
 }
 
-static Subscript *new_subscript(State *state, const Node *node, const Subscript *outer)
+static Subscript *new_subscript(State *state, const Node *node, const Node *array, const Node *index,
+                                const Subscript *outer)
 {
-    unsigned side = node->children[0]->type->element ? 0 : 1;
-    const Node *array = node_unwrapped(node->children[side]);
     Subscript *subscript = ARENA_NEW(state->arena, Subscript, 1);
     subscript->outer = outer;
     subscript->node = node;
-    subscript->index = as_offset(evaluate(state, node->children[1 - side]));
+    subscript->index = as_offset(evaluate(state, index));
     subscript->stride = size_of(state, node->type);
     /* C11 6.5.6p8. A struct's last member may be longer than it says, and `&` may point one past the end. */
     bool may_grow = array->kind == NODE_MEMBER && array->field->is_last;
@@ -94,7 +93,8 @@ static Subscript *new_subscript(State *state, const Node *node, const Subscript 
 static Term *offset_of_element(State *state, const Node *node, Location *whole)
 {
     Terms *terms = state->terms;
-    const Node *array = node_unwrapped(node->children[node->children[0]->type->element ? 0 : 1]);
+    unsigned side = node->children[0]->type->element ? 0 : 1;
+    const Node *array = node_unwrapped(node->children[side]);
     Term *offset = terms->no;
     if (array->kind == NODE_INDEX && array->type->kind == TYPE_ARRAY && !array->type->element->unmodelled) {
         offset = offset_of_element(state, array, whole);
@@ -108,7 +108,8 @@ static Term *offset_of_element(State *state, const Node *node, Location *whole)
     }
     if (whole->address == terms->no && offset == terms->no && is_plain_read(node))
         *whole = location_of_object(state, object_of_literal(state, &nowhere), whole->type);
-    const Subscript *subscript = whole->subscripts = new_subscript(state, node, whole->subscripts);
+    const Subscript *subscript = whole->subscripts =
+        new_subscript(state, node, array, node->children[1 - side], whole->subscripts);
     return term_add(terms, offset, term_multiply(terms, subscript->index, subscript->stride));
 }
 

@@ -8,7 +8,13 @@ void list_under(Arena *arena, GHashTable *index, const void *key, unsigned place
     g_ptr_array_add(places, GUINT_TO_POINTER(place));
 }
 
-unsigned count_below(const GPtrArray *places, unsigned place)
+Touching listed_under(GHashTable *index, const void *key)
+{
+    const GPtrArray *places = g_hash_table_lookup(index, key);
+    return (Touching){places, places ? places->len : 0};
+}
+
+static unsigned count_below(const GPtrArray *places, unsigned place)
 {
     unsigned low = 0;
     for (unsigned high = places->len; low < high;) {
@@ -41,8 +47,7 @@ Touching events_touching(Arena *arena, GHashTable *known, const GPtrArray *event
                 list_under(arena, index->by_object, ((const Event *)events->pdata[i])->at.base, i);
         g_hash_table_insert(known, (void *)&events->len, index);
     }
-    const GPtrArray *places = g_hash_table_lookup(index->by_object, at->base);
-    return (Touching){places, places ? places->len : 0};
+    return listed_under(index->by_object, at->base);
 }
 
 bool step_back(Touching touching, unsigned *place)

@@ -4,17 +4,15 @@
 
 #include "analysis/memory/state.h"
 
-#define NO_EVENT G_MAXUINT
-
-/* An index maps each key to a rising list of places. */
-void list_under(Arena *arena, GHashTable *index, const void *key, unsigned place);
-unsigned count_below(const GPtrArray *places, unsigned place);
-
-/* The events that may touch one location. */
+/* Some events of a list, such as those that may touch one location. */
 typedef struct {
     const GPtrArray *places; /* NULL for all */
     unsigned count;
 } Touching;
+
+/* An index maps each key to a rising list of places. */
+void list_under(Arena *arena, GHashTable *index, const void *key, unsigned place);
+Touching listed_under(GHashTable *index, const void *key);
 
 /* `known` keeps an index from call to call. */
 Touching events_touching(Arena *arena, GHashTable *known, const GPtrArray *events, const Location *at);

@@ -50,6 +50,13 @@ unsigned state_depth(const State *state)
     return state->iteration ? state->iteration->depth : 0;
 }
 
+const Iteration *iteration_at_depth(const Iteration *iteration, unsigned depth)
+{
+    while (iteration && iteration->depth > depth)
+        iteration = iteration->outer;
+    return iteration && iteration->depth == depth ? iteration : NULL;
+}
+
 Term *state_fresh(State *state, TermKind kind, const Type *type)
 {
     return term_intern(

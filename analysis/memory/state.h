@@ -135,6 +135,8 @@ State *state_new(Usage *usage, ConstantLookup *constant_at);
 void state_free(State *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(State, state_free)
 unsigned state_depth(const State *state);
+const Iteration *iteration_at_depth(const Iteration *iteration,
+                                    unsigned depth); /* it or one around it; or NULL */
 Term *state_fresh(State *state, TermKind kind, const Type *type);
 /* A value that depends on `source`, and on more that is not known. */
 Term *state_derived(State *state, const Type *type, Term *source);

@@ -189,17 +189,21 @@ bool take_up(Reader *reader, CXCursor *definition)
     return false;
 }
 
-static void list_input(Reader *reader, const char *path, const char *digest)
+void add_input(Reader *reader, const char *path, const char *digest)
 {
     Input input = {path, digest ? arena_printf(reader->arena, "%s", digest) : NULL};
-    if (g_hash_table_add(reader->listed, (void *)path))
-        g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
+    g_hash_table_add(reader->listed, (void *)path);
+    g_ptr_array_add(reader->program->inputs, arena_copy(reader->arena, &input, sizeof input));
 }
 
-void add_input(Reader *reader, const char *path, const char *text, size_t size)
+/* Its stamp, or NULL, unless the program has all digests. */
+static char *header_digest(const Reader *reader, CXTranslationUnit unit, CXFile handle, const char *path)
 {
-    g_autofree char *digest = text ? input_digest(text, size) : NULL;
-    list_input(reader, path, digest);
+    if (!reader->program->has_all_digests)
+        return unit == reader->unit && source_file(reader, handle) ? input_stamp(path) : NULL;
+    size_t size = 0;
+    const char *contents = clang_getFileContents(unit, handle, &size);
+    return input_digest(contents ? contents : "", size);
 }
 
 static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData handles)
@@ -214,18 +218,11 @@ void list_inputs(Reader *reader, CXTranslationUnit unit)
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     clang_getInclusions(unit, note_inclusion, handles);
     for (unsigned i = 0; i < handles->len; i++) {
-        size_t size = 0;
         const char *path = reader_string(reader, clang_getFileName(handles->pdata[i]));
         if (g_hash_table_contains(reader->listed, path) || g_str_equal(path, PROBE_HEADER))
             continue;
-        if (reader->program->has_all_digests) {
-            const char *contents = clang_getFileContents(unit, handles->pdata[i], &size);
-            add_input(reader, path, contents ? contents : "", size);
-            continue;
-        }
-        g_autofree char *stamp =
-            unit == reader->unit && source_file(reader, handles->pdata[i]) ? input_stamp(path) : NULL;
-        list_input(reader, path, stamp);
+        g_autofree char *digest = header_digest(reader, unit, handles->pdata[i], path);
+        add_input(reader, path, digest);
     }
 }
 

@@ -108,8 +108,7 @@ const char *cursor_first_word(Reader *reader, CXCursor cursor);
 bool token_at(Reader *reader, CXSourceLocation start, CXSourceLocation *location, const char **text);
 
 /* files.c */
-void add_input(Reader *reader, const char *path, const char *text,
-               size_t size); /* once; `text` may be NULL */
+void add_input(Reader *reader, const char *path, const char *digest); /* which may be NULL */
 void list_inputs(Reader *reader, CXTranslationUnit unit);
 void read_files(Reader *reader);
 const SourceFile *source_file(const Reader *reader, CXFile file); /* NULL for the system's */

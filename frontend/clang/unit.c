@@ -152,7 +152,8 @@ bool read_unit(Program *program, const char *path, const char *text, GPtrArray *
     };
     g_autofree char *mended = without_false_splices(text);
     reader.overlay = (struct CXUnsavedFile){reader.path, mended ? mended : text, strlen(text)};
-    add_input(&reader, arena_printf(program->arena, "%s", reader.path), text, strlen(text));
+    g_autofree char *digest = input_digest(text, strlen(text));
+    add_input(&reader, arena_printf(program->arena, "%s", reader.path), digest);
     bool is_parsed = parse_with_directives(&reader, error);
     if (is_parsed) {
         read_tree(&reader);

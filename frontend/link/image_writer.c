@@ -50,6 +50,7 @@ static void put_long_number(GString *out, Wide value)
     g_string_append_c(out, (char)bits);
 }
 
+/* A section is bytes, and needs no terminator. */
 static inline void put_number(GString *out, Wide value)
 {
     enum { MAX_BYTES = 5 };

@@ -1,5 +1,5 @@
-/* Numbers pointers from 1, in the order of first mention. An image asks for several for each node, which a
- * GHashTable makes a tenth of a whole scan. */
+/* Numbers pointers from 1, in the order of first mention. An image asks for several for each node, which is
+ * too many for a GHashTable. */
 #ifndef FRONTEND_LINK_NUMBERING_H
 #define FRONTEND_LINK_NUMBERING_H
 

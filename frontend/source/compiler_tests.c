@@ -26,14 +26,16 @@ typedef struct {
     bool has_grown, may_vary;
 } Survey;
 
-static const char *const asking[] = {"GNUC_", "_clang", "__llvm", "__has_", "_OPENMP"};
+/* Parts of the names, besides `_OPENMP`, by which code tells compilers apart. */
+static const char *const asking[] = {"GNUC_", "_clang", "__llvm", "__has_"};
+enum { SHORTEST_ASKING = 5 };
 
 bool may_ask_for_compiler(const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(asking); i++)
         if (strstr(text, asking[i]))
             return true;
-    return false;
+    return strstr(text, "_OPENMP") != NULL;
 }
 
 static guint hash_word(const void *key)
@@ -79,7 +81,7 @@ static unsigned traits_of_line(const Survey *survey, Word word, bool asks_if_def
     unsigned traits = 0;
     for (; word.length > 0 && !word.begins_line; word = next_word(word)) {
         bool asks = g_str_has_prefix(word.text, "##") || (is_word(word, "_OPENMP") && !asks_if_defined);
-        for (size_t i = 0; i + 1 < G_N_ELEMENTS(asking) && word.length >= strlen(asking[0]); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(asking) && word.length >= SHORTEST_ASKING; i++)
             asks |= has_part(word, asking[i]);
         traits |= defined_traits(survey, word) | (asks ? VARIES : 0);
         asks_if_defined = is_word(word, "defined") || (asks_if_defined && is_word(word, "("));

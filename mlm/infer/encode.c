@@ -69,9 +69,10 @@ static void run_batch(Encoder *encoder)
 
 void encoder_expect(Encoder *encoder, const GArray *ids, unsigned label)
 {
+    if (encoder->graph || encoder->model->settings.binary == BINARY_DITHER)
+        return;
     g_autoptr(GBytes) key = key_of(ids, label);
-    if (encoder->graph || encoder->model->settings.binary == BINARY_DITHER ||
-        g_hash_table_contains(encoder->rows, key))
+    if (g_hash_table_contains(encoder->rows, key))
         return;
     if (encoder->ids->len + ids->len > BATCH_TOKENS)
         run_batch(encoder);

@@ -38,7 +38,7 @@ static void test_deepest_nest_is_proved(void)
     g_assert_cmpuint(json_count(report, "summary.directives.safe"), ==, 1);
 }
 
-/* Each level takes three passes to find its invariant, which would make half a million of the innermost. */
+/* Each level takes three passes to find its invariant, which would make 3^11 of the innermost. */
 static void test_inner_loops_are_summarised(void)
 {
     write_repeated(HEAD "for (int k = 0; k < n; k++) { int t[11] = {0};\n",
